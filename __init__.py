@@ -1,0 +1,74 @@
+"""Step through LLVM's resource-binding legalization.
+
+What this file exports is the public API; docs/python.md describes it.
+"""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from bindscope.compiler.bindings.resources import Resource
+from bindscope.compiler.errors import InputError
+from bindscope.compiler.inputs.read import read_source
+from bindscope.compiler.inputs.source import Options, Source
+from bindscope.compiler.load import trace_source
+from bindscope.compiler.passes.step import Step
+from bindscope.compiler.trace import Trace
+
+if TYPE_CHECKING:
+    from bindscope.compiler.checks.finding import Finding
+    from bindscope.compiler.diff import Difference, diff
+
+__all__ = [
+    "Difference",
+    "Finding",
+    "InputError",
+    "Resource",
+    "Step",
+    "Trace",
+    "check",
+    "diff",
+    "legalize",
+    "load",
+]
+
+_ON_DEMAND = {"Finding": "checks.finding", "Difference": "diff", "diff": "diff"}
+"""Every command imports this file, so it leaves out what most of them do not need."""
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    triple: str | None = None,
+    counter_order: str | None = None,
+    drop_unused: bool = False,
+) -> Trace:
+    """Read a file of LLVM IR, bitcode, HLSL or SPIR-V, and run the passes. Raises `InputError`."""
+    options = Options(triple, counter_order, drop_unused)
+    return trace_source(read_source(os.fspath(path), options), options)
+
+
+def legalize(
+    text: str,
+    *,
+    triple: str | None = None,
+    counter_order: str | None = None,
+    drop_unused: bool = False,
+) -> Trace:
+    """Run the passes on the text of a module. Raises `InputError`."""
+    return trace_source(Source("<string>", text), Options(triple, counter_order, drop_unused))
+
+
+def check(*traces: Trace) -> "list[Finding]":
+    """The findings of one module, or of several as a pipeline; the gravest first."""
+    from bindscope.compiler.checks import run
+
+    return run.check(traces)
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module 'bindscope' has no attribute '{name}'")
+        return getattr(import_module(f"bindscope.compiler.{_ON_DEMAND[name]}"), name)

@@ -1,0 +1,1 @@
+"""The engine: it reads modules, runs the passes and judges the result. It draws nothing."""

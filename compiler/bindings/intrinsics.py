@@ -1,0 +1,145 @@
+"""The calls that create handles, decoded through one table for LLVM 20 to trunk."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..ir.calls import Call, bare, integer, parse_call, value_of
+from ..ir.module import Module
+from ..ir.tokens import references, unspell
+from ..ir.types import Malformed, Type, first_type
+from ..limits import U32
+from .handle_types import HandleType, handle_type
+
+FROM_BINDING = "handlefrombinding"
+FROM_IMPLICIT = "handlefromimplicitbinding"
+FROM_HEAP = "handlefromheap"
+COUNTER_FROM_BINDING = "counterhandlefrombinding"
+COUNTER_FROM_IMPLICIT = "counterhandlefromimplicitbinding"
+COUNTER_FROM_HEAP = "counterhandlefromheap"
+
+_FORMS = {
+    FROM_BINDING: (
+        "set binding range index name",
+        "set binding range index nonuniform name",
+        "set binding range index nonuniform",
+    ),
+    FROM_IMPLICIT: ("order set range index name", "order set range index nonuniform name"),
+    FROM_HEAP: ("index", "index sampler"),
+    # LLVM 22 and 23 have `binding` first: see counter_order.py.
+    COUNTER_FROM_BINDING: ("main set binding",),
+    COUNTER_FROM_IMPLICIT: ("main order set",),
+    COUNTER_FROM_HEAP: ("main",),
+}
+"""The roles of each intrinsic's operands, newest form first. A DirectX space is a `set` here."""
+_ROLE_TYPES = {"name": "ptr", "nonuniform": "i1", "sampler": "i1", "main": "target"}
+_SIGNATURES = {
+    (name, *(_ROLE_TYPES.get(role, "i32") for role in form.split())): tuple(form.split())
+    for name, forms in _FORMS.items()
+    for form in forms
+}
+_ORIGINS = {"binding": "explicit", "implicitbinding": "implicit", "heap": "heap"}
+CONSTANT_ROLES = ("order", "set", "binding", "range")
+
+_INTRINSIC = re.compile(r'@"?llvm\.(spv|dx)\.resource\.([a-z]+)')
+_WORD = re.compile(r"\w*")
+
+
+@dataclass(frozen=True, slots=True)
+class Handle:
+    """One call that creates a handle. A number is None if it is absent or not a constant."""
+
+    id: int
+    call: Call
+    intrinsic: str
+    type: HandleType
+    operands: dict[str, str]
+    """Type and value, by role."""
+    set: int | None
+    binding: int | None
+    order: int | None
+    range: int | None
+    name: str | None
+
+    @property
+    def origin(self) -> str:
+        return _ORIGINS[self.intrinsic.partition("from")[2]]
+
+    @property
+    def is_counter(self) -> bool:
+        return "main" in self.operands
+
+    @property
+    def count(self) -> int:
+        """How many descriptors; 0 if unbounded, which clang 22 writes as -1."""
+        if self.intrinsic == FROM_HEAP or self.range == U32:
+            return 0
+        return 1 if self.range is None else self.range
+
+    @property
+    def ir_type(self) -> Type:
+        assert self.type.ir, "a handle's type is read from IR"
+        return self.type.ir
+
+    @property
+    def not_constant(self) -> list[str]:
+        """The operands that LLVM needs to be constants and that are not."""
+        numbers = (self.order, self.set, self.binding, self.range)
+        roles = zip(CONSTANT_ROLES, numbers, strict=True)
+        return [role for role, number in roles if number is None and role in self.operands]
+
+    def value(self, role: str) -> str:
+        return value_of(self.operands[role]) if role in self.operands else ""
+
+
+@lru_cache(maxsize=4096)
+def resource_intrinsic(callee: str) -> tuple[str, str]:
+    """A callee's backend prefix and short name, such as `spv` and `getpointer`, or two blanks."""
+    match = _INTRINSIC.match(callee)
+    return (match[1], match[2]) if match else ("", "")
+
+
+def roles_of(intrinsic: str, arguments: list[str]) -> tuple[str, ...] | None:
+    types = [match[0] for match in map(_WORD.match, arguments) if match]
+    return _SIGNATURES.get((intrinsic, *types))
+
+
+def find_handles(module: Module) -> dict[int, Handle]:
+    handles: dict[int, Handle] = {}
+    for function in module.functions.values():
+        for id in [id for id in function.body if "handlefrom" in module.statements[id]]:
+            try:
+                if handle := _decode(module, id):
+                    handles[id] = handle
+            except Malformed as fault:
+                raise module.error(id, f"malformed resource call: {fault}") from None
+    return handles
+
+
+def _decode(module: Module, id: int) -> Handle | None:
+    call = parse_call(module.statements[id])
+    if call is None:
+        if any(resource_intrinsic(name)[1] in _FORMS for name in references(module.statements[id])):
+            raise Malformed("expected 'call', the handle's type, the intrinsic and its operands")
+        return None
+    prefix, intrinsic = resource_intrinsic(call.callee)
+    if intrinsic not in _FORMS:
+        return None
+    roles = roles_of(intrinsic, call.arguments)
+    if roles is None or ("sampler" in roles and prefix == "spv"):
+        form = ", ".join(f"{_ROLE_TYPES.get(r, 'i32')} {r}" for r in _FORMS[intrinsic][0].split())
+        raise Malformed(f"{intrinsic} takes ({form})")
+    type = handle_type(first_type(call.returns))
+    if (prefix == "dx") != bool(type.register_class) or (prefix == "dx" and "main" in roles):
+        raise Malformed(f"{unspell(call.callee)} cannot give a {type.hlsl} of the other backend")
+    operands = dict(zip(roles, map(bare, call.arguments), strict=True))
+    if missing := [role for role, operand in operands.items() if " " not in operand]:
+        raise Malformed(f"the {missing[0]} operand has no value")
+    if "main" in operands:
+        first_type(operands["main"].rpartition(" ")[0])
+    order, set, binding, range = [
+        integer(operands[role][4:]) if role in operands else None for role in CONSTANT_ROLES
+    ]
+    names = references(operands["name"]) if "name" in operands else None
+    name = module.string(names[-1]) if names else None
+    return Handle(id, call, intrinsic, type, operands, set, binding, order, range, name)

@@ -1,0 +1,1 @@
+"""Findings: a file for each family, all run by `run.check`."""

@@ -1,0 +1,30 @@
+"""Every finding's code, its severity, and what it means."""
+
+ERROR, WARNING, NOTE = "error", "warning", "note"
+
+CODES = {
+    "type-collision": (ERROR, "One binding holds descriptor types that cannot share it."),
+    "duplicate-name": (ERROR, "One name stands on two bindings or types, and LLVM merges them."),
+    "order-id-conflict": (ERROR, "One order ID is used in two sets, which is fatal to LLVM."),
+    "non-constant-binding": (ERROR, "An operand that LLVM must know at compile time is unknown."),
+    "stage-collision": (ERROR, "Two modules put different descriptor types on one binding."),
+    "register-overlap": (ERROR, "Two DirectX register ranges intersect."),
+    "register-exhausted": (ERROR, "An implicit DirectX resource fits in no gap."),
+    "counter-direction": (ERROR, "One DirectX counter is both incremented and decremented."),
+    "heap-needs-sm66": (ERROR, "A descriptor heap is used below shader model 6.6."),
+    "wrong-heap": (ERROR, "A heap call's sampler flag contradicts its type."),
+    "shared-descriptor": (WARNING, "Two names share one descriptor, and one of them is written."),
+    "heap-index-conflict": (WARNING, "One constant heap index is read as two descriptor types."),
+    "missing-nonuniform": (WARNING, "An index varies from lane to lane and is not marked."),
+    "stage-alias": (WARNING, "Two modules put different names of one type on one binding."),
+    "stage-mismatch": (WARNING, "One name, or a heap, has different places in two modules."),
+    "compatible-alias": (NOTE, "Read-only views share one descriptor, which is legal."),
+    "combined-image-sampler": (NOTE, "An image and a sampler share one binding, which is legal."),
+    "heap-overlap": (NOTE, "A heap's typed arrays overlap by design."),
+    "needs-mutable-descriptor": (NOTE, "A heap with several descriptor types needs an extension."),
+    "runtime-array-not-last": (NOTE, "A runtime array cannot have a variable descriptor count."),
+    "device-limit": (NOTE, "The shader needs more than Vulkan guarantees."),
+    "dead-handle": (NOTE, "An unused DirectX handle holds a register that trunk would free."),
+    "counter-order": (NOTE, "Nothing says which operand of a counter call is the set."),
+}
+SEVERITIES = {code: severity for code, (severity, _) in CODES.items()}

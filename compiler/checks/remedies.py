@@ -1,0 +1,108 @@
+"""Fixes that move a resource, to a place that is free in all the modules and in all other fixes.
+
+They use only what clang honours: it ignores `vk::counter_binding` and has no `-fvk-*-shift`.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from ..bindings.resources import HEAP_TITLES, Resource, spell_registers
+from ..passes.directx.registers import Registers
+from ..whatif import Bind, Change
+from .finding import Remedy
+from .scope import SHOWN, Party, Scope
+
+
+def is_movable(party: Party) -> bool:
+    """Whether the HLSL can say where it goes."""
+    return (
+        party.resource.counter_of is None
+        and party.resource.owner is None
+        and not party.resource.heap
+    )
+
+
+class Remedies:
+    def __init__(self, scope: Scope):
+        self._scope = scope
+        self._suggested: dict[object, tuple[int, int]] = {}
+
+    @cached_property
+    def _spaces(self) -> dict[tuple[str | None, int], Registers]:
+        spaces: dict[tuple[str | None, int], Registers] = defaultdict(Registers)
+        for resource in (r for trace in self._scope.traces for r in trace.resources.values()):
+            registers = spaces[resource.register_class, resource.set or 0]
+            if resource.binding is not None:
+                registers.reserve(resource.binding, _span(resource), "")
+        return spaces
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[Party]]:
+        named: dict[str, list[Party]] = defaultdict(list)
+        for module, trace in enumerate(self._scope.traces):
+            for resource in trace.resources.values():
+                if resource.name:
+                    named[resource.name].append(Party(module, resource))
+        return named
+
+    def free_place(self, resource: Resource, own_set: bool = False) -> tuple[int, int]:
+        key = resource.name or resource.id, resource.register_class, own_set
+        if key not in self._suggested:
+            set, kind = resource.set or 0, resource.register_class
+            binding = (
+                None if own_set else self._spaces[kind, set].take(_span(resource), "")["binding"]
+            )
+            if binding is None:
+                set = next(n for n in range(len(self._spaces) + 1) if (kind, n) not in self._spaces)
+                binding = self._spaces[kind, set].take(_span(resource), "")["binding"]
+            self._suggested[key] = set, binding
+        return self._suggested[key]
+
+    def pin(self, party: Party, place: tuple[int, int] | None = None) -> Remedy:
+        """Give a resource one explicit place, in every module that has it."""
+        resource = party.resource
+        set, binding = place or self.free_place(resource)
+        others = [p for p in self._namesakes[resource.name or ""] if p.module != party.module]
+        changes = [(p.module, Bind(p.resource.id, set, binding)) for p in (party, *others)]
+        if kind := resource.register_class:
+            annotation = f": register({spell_registers(kind, binding)}, space{set})"
+        else:
+            annotation = f"[[vk::binding({binding}, {set})]]"
+        return Remedy(
+            f"declare {resource.label} with {annotation}" + " in every stage" * bool(others),
+            changes,
+        )
+
+    def relocate(self, party: Party) -> Remedy:
+        """Move any resource, even one whose place the HLSL cannot give."""
+        resource = party.resource
+        if is_movable(party):
+            return self.pin(party)
+        owner = self._scope.traces[party.module].resources.get(resource.owner or -1)
+        if owner and resource.origin == "implicit" and not owner.heap:
+            moved = self.pin(Party(party.module, owner), self.free_place(owner, own_set=True))
+            why = "; its counter follows it to that set (clang ignores vk::counter_binding)"
+            return Remedy(moved.text + why, moved.changes)
+        set, binding = self.free_place(resource)
+        what = f"the {HEAP_TITLES[resource.heap]}" if resource.heap else resource.label
+        text = f"in the IR, bind {what} to set {set}, binding {binding}; HLSL has no way to say so"
+        return Remedy(text, [(party.module, Bind(resource.id, set, binding))])
+
+    def separate(self, parties: Sequence[Party]) -> Remedy:
+        """Leave one name where it is, and move the others."""
+        stays = min(parties, key=lambda p: (is_movable(p), p.resource.origin != "explicit"))
+        names = {p.resource.heap or p.resource.name or p: p for p in parties}
+        del names[stays.resource.heap or stays.resource.name or stays]
+        return combined([self.relocate(party) for party in names.values()])
+
+
+def combined(remedies: Sequence[Remedy]) -> Remedy:
+    texts = [remedy.text for remedy in remedies]
+    texts[SHOWN:] = [f"and so on for {len(texts) - SHOWN:,} more"] * (len(texts) > SHOWN)
+    changes: list[tuple[int, Change]] = [c for remedy in remedies for c in remedy.changes]
+    return Remedy("\n".join(texts), changes)
+
+
+def _span(resource: Resource) -> int:
+    return resource.count if resource.register_class else 1

@@ -1,0 +1,113 @@
+"""The JSON form of a layout, written and read back."""
+
+import json
+from typing import Any
+
+from .bindings.handle_types import REGISTER_LETTERS, HandleType
+from .bindings.resources import Resource, heap_named
+from .errors import InputError
+from .ir.types import Type
+from .trace import Trace
+
+SCHEMA = 1
+
+
+def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
+    rows: dict[tuple[object, ...], dict[str, Any]] = {}
+    for resource in trace.layout(step):
+        ir = resource.type.ir.text if resource.type.ir else None
+        waiting = resource.id if resource.binding is None and resource.name is None else None
+        key = (
+            resource.name,
+            resource.set,
+            resource.binding,
+            resource.count,
+            ir or resource.id,
+            waiting,
+        )
+        row = rows.setdefault(key, _row(resource, ir))
+        row["used"] |= resource.used
+    entry = {"file": trace.file, "target": trace.target, "resources": list(rows.values())}
+    return (
+        entry
+        | ({"flags": trace.flags} if trace.flags else {})
+        | ({"error": trace.error} if trace.error else {})
+    )
+
+
+def _row(resource: Resource, ir: str | None) -> dict[str, Any]:
+    return {
+        "name": resource.name,
+        "set": resource.set,
+        "binding": resource.binding,
+        "count": resource.count,
+        "origin": resource.origin,
+        "descriptor_type": resource.descriptor_type,
+        "class": resource.register_class,
+        "counter_of": resource.counter_of,
+        "used": resource.used,
+        "line": resource.line or None,
+        "type": resource.type.hlsl,
+        "ir_type": ir,
+    }
+
+
+_FIELDS: dict[str, tuple[type, object]] = {
+    "name": (str, None),
+    "set": (int, None),
+    "binding": (int, None),
+    "count": (int, 1),
+    "origin": (str, "explicit"),
+    "descriptor_type": (str, None),
+    "class": (str, None),
+    "counter_of": (str, None),
+    "used": (bool, True),
+    "type": (str, ""),
+    "ir_type": (str, ""),
+}
+"""What a saved resource may say, and what holds where it does not."""
+
+
+def read_layout(text: str, file: str) -> dict[str, list[Resource]]:
+    """The resources of each module in a saved `layout --json`."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        place = getattr(error, "lineno", 1), getattr(error, "colno", 1)
+        raise InputError(file, f"not valid JSON: {getattr(error, 'msg', error)}", *place) from None
+    try:
+        if document["schema"] != SCHEMA:
+            raise InputError(
+                file, f"the layout has schema {document['schema']}; this bindscope reads {SCHEMA}"
+            )
+        return {
+            str(module["file"]): [_saved(row, id) for id, row in enumerate(module["resources"])]
+            for module in document["modules"]
+        }
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(
+            file, f"not the output of `bindscope layout --json`: bad or missing {error}"
+        ) from None
+
+
+def _saved(row: dict[str, Any], id: int) -> Resource:
+    given: dict[str, Any] = {}
+    for key, (kind, default) in _FIELDS.items():
+        value = row[key] if key == "binding" else row.get(key)
+        if value is not None and (
+            not isinstance(value, kind) or (key == "class" and value not in REGISTER_LETTERS)
+        ):
+            raise KeyError(key)
+        given[key] = default if value is None else value
+    name, count = given["name"], given["count"]
+    ir = Type(given["ir_type"], "target") if given["ir_type"] else None
+    type = HandleType(given["type"], given["descriptor_type"], given["class"], ir=ir)
+    facts = (
+        given["set"],
+        given["binding"],
+        count,
+        given["origin"],
+        given["counter_of"],
+        given["used"],
+    )
+    return Resource(name, *facts, 0, id, type, name or "(unnamed)", None, heap_named(name, count))

@@ -1,0 +1,17 @@
+"""The one exception for input that cannot be used."""
+
+
+class InputError(Exception):
+    """Unreadable input. `line` and `column` count from 1; `str()` gives the usual one-line form."""
+
+    def __init__(self, file: str, message: str, line: int = 1, column: int = 1, detail: str = ""):
+        super().__init__(file, message, line, column, detail)
+        self.file = file
+        self.message = message
+        self.line = line
+        self.column = column
+        self.detail = detail
+        """Another tool's own output, whole."""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}: error: {self.message}"

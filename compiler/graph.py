@@ -1,0 +1,155 @@
+"""The def-use graph at a step, built on demand for the slice around some statements."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import networkx as nx
+
+from .ir.blocks import head
+from .ir.defuse import value_names
+from .ir.tokens import canonical, references
+from .trace import Trace
+
+if TYPE_CHECKING:
+    Graph = nx.DiGraph[int]
+else:
+    Graph = nx.DiGraph
+
+
+def slice_around(
+    trace: Trace, seeds: Iterable[int], depth: int, most: int | None = None
+) -> list[int]:
+    """The seeds, what they come from and what uses them, `depth` edges away; the nearest first."""
+    history, flow = trace.history, trace.shader.flow
+    anchors = (seed if seed < 0 else history.anchor(seed) for seed in seeds)
+    found = dict.fromkeys(islice((id for id in anchors if _is_value(trace, id)), most))
+    up, down = list(found), list(found)
+    for _ in range(depth):
+        up = _grow(found, (v for id in up for v in _sources(trace, id)), most)
+        down = _grow(found, (v for id in down for v in _takers(trace, id)), most)
+    for id in list(found):
+        if id in flow.opcodes:
+            found.update(dict.fromkeys(_made_for(trace, id)))
+    return list(found)
+
+
+def _is_value(trace: Trace, id: int) -> bool:
+    flow = trace.shader.flow
+    return (
+        id < 0
+        or id in flow.opcodes
+        or (id in flow.users and trace.shader.module.function_of(id) is None)
+    )
+
+
+def _grow(found: dict[int, None], candidates: Iterable[int], most: int | None) -> list[int]:
+    fresh = []
+    for id in candidates:
+        if most is not None and len(found) >= most:
+            break
+        if id not in found:
+            found[id] = None
+            fresh.append(id)
+    return fresh
+
+
+def _sources(trace: Trace, id: int) -> Iterable[int]:
+    """Convergence tokens and the names that a module came with only clutter the picture."""
+    flow = trace.shader.flow
+    for value in flow.operands.get(id, ()):
+        is_name = id in flow.handles and value >= 0 and value not in flow.opcodes
+        if not is_name and "convergence" not in flow.callees.get(value, ""):
+            yield value
+    if id < 0:
+        yield from flow.callers_of(id)
+
+
+def _takers(trace: Trace, id: int) -> Iterable[int]:
+    flow = trace.shader.flow
+    yield from _beyond(trace, id)
+    for user in flow.users.get(id, ()):
+        if flow.opcodes[user] != "store" or id in flow.opcodes or id < 0:
+            yield user
+
+
+def _beyond(trace: Trace, id: int) -> list[int]:
+    """Where a value goes on to without being an operand: into a function, or through a global."""
+    flow = trace.shader.flow
+    opcode = flow.opcodes.get(id)
+    if function := trace.shader.module.functions.get(flow.callees.get(id, "")):
+        return function.parameters
+    if opcode == "ret":
+        return flow.callers_of(id)
+    if (
+        opcode == "store"
+        and "target(" in trace.shader.module.statements[id]
+        and (cell := flow.cell(id)) is not None
+    ):
+        holders = [cell, *flow.members.get(cell, ())]
+        return [
+            user for v in holders for user in flow.users.get(v, ()) if flow.opcodes[user] != "store"
+        ]
+    return []
+
+
+def _made_for(trace: Trace, id: int) -> list[int]:
+    """The statements that the passes add for an instruction: beside it, or as its name."""
+    history = trace.history
+    made = [edit.id for edit in history.inserted.get(id, ())]
+    names = {name for _, text in history.versions.get(id, ()) for name in references(text)}
+    return made + [
+        history.new_globals[name] for name in sorted(names) if name in history.new_globals
+    ]
+
+
+def def_use(trace: Trace, step: int, nodes: Iterable[int]) -> Graph:
+    """The graph of those nodes that exist after a step. Edges run from a definition to its use.
+
+    A node has its `text`. An edge's `operand` is False where the value goes through a call or memory.
+    """
+    history, module = trace.history, trace.shader.module
+    graph = Graph()
+    definitions: dict[tuple[object, str], int] = {}
+    scopes = {}
+    for id in nodes:
+        text = module.parameters[~id].name if id < 0 else history.text(id, step)
+        if text:
+            graph.add_node(id, text=text)
+            is_global = text.lstrip().startswith("@")
+            scopes[id] = (
+                None if is_global else module.function_of(id if id < 0 else history.anchor(id))
+            )
+            name = (
+                text if id < 0 else references(text)[0] if is_global else canonical(head(text)[0])
+            )
+            definitions[scopes[id], name] = id
+    for id, text in graph.nodes(data="text"):
+        if id >= 0 and scopes[id]:
+            for name in value_names(text)[bool(head(text)[0]) :]:
+                source = definitions.get((scopes[id] if name[0] == "%" else None, name))
+                if source is not None:
+                    graph.add_edge(source, id, operand=True)
+            graph.add_edges_from(((id, v) for v in _beyond(trace, id) if v in graph), operand=False)
+    return graph
+
+
+def drawing_order(trace: Trace, graphs: Iterable[Graph]) -> list[int]:
+    """One order for the nodes of several graphs: definitions above uses, else as in the text."""
+    union = nx.compose_all(graphs)
+    history, module = trace.history, trace.shader.module
+
+    def position(id: int) -> float:
+        return history.positions[id if id >= 0 else module.parameters[~id].function.id]
+
+    ranks = {id: position(id) for id in union}
+    # A phi's edge from further down would close a cycle.
+    for component in nx.strongly_connected_components(union.copy()):
+        back = [
+            (a, b) for a, b in union.out_edges(component) if b in component and ranks[a] >= ranks[b]
+        ]
+        union.remove_edges_from(back)
+    for id in union:
+        if not union.in_degree(id) and union.out_degree(id) and id not in trace.shader.handles:
+            ranks[id] = min(map(position, union.successors(id))) - 0.5
+    return list(nx.lexicographical_topological_sort(union, key=lambda id: (ranks[id], id)))

@@ -1,0 +1,118 @@
+"""Finds clang, and has it compile HLSL to IR or IR to a SPIR-V binary."""
+
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from ..bindings.target import DIRECTX, backend_of
+from ..errors import InputError
+from ..llvm.process import Failed, run_capped
+from .source import Options, Source
+
+OLDEST = 22
+HOW_TO_GET = (
+    f"install clang {OLDEST} or later (such as `micromamba create -n hlsl -c conda-forge clang=23`) "
+    "and put it on PATH, or name it with --clang or BINDSCOPE_CLANG"
+)
+_STAGES = {
+    "cs": "compute",
+    "vs": "vertex",
+    "ps": "pixel",
+    "gs": "geometry",
+    "hs": "hull",
+    "ds": "domain",
+    "ms": "mesh",
+    "as": "amplification",
+    "lib": "library",
+}
+_PROFILE = re.compile(rf"({'|'.join(_STAGES)})_(\d)_(\d+)")
+_ERROR = re.compile(r"^(.+?):(\d+):(\d+): (?:fatal )?error: (.*)", re.MULTILINE)
+
+
+class Clang(NamedTuple):
+    path: str
+    version: int
+
+
+def find_clang(named: str | None) -> Clang:
+    """Raises `Failed`, saying how to get one."""
+    named = named or os.environ.get("BINDSCOPE_CLANG")
+    names = (
+        [named] if named else ["clang", *(f"clang-{n}" for n in range(OLDEST + 8, OLDEST - 1, -1))]
+    )
+    problem = f"'{named}' was not found" if named else "there is no clang on PATH"
+    for path in filter(None, map(shutil.which, names)):
+        version = re.search(rb"clang version (\d+)", run_capped([path, "--version"]).output)
+        if version and int(version[1]) >= OLDEST:
+            return Clang(path, int(version[1]))
+        problem = f"{path} is clang {int(version[1])}" if version else f"{path} is not clang"
+    raise Failed(f"{problem}; {HOW_TO_GET}")
+
+
+def compile_hlsl(file: str, text: str, on_disk: bool, options: Options) -> Source:
+    try:
+        clang = find_clang(options.clang).path
+    except Failed as failure:
+        raise InputError(file, f"HLSL needs clang, but {failure}") from None
+    command = [clang, "-cc1", "-x", "hlsl", "-std=hlsl202x", "-O3", "-emit-llvm", "-o", "-"]
+    command += ["-triple", hlsl_triple(file, options), "-hlsl-entry", options.entry]
+    command += [f"-I{os.path.abspath(folder)}" for folder in options.includes]
+    # To clang, a leading - starts an option and a leading @ names a file of options.
+    path = os.path.join(".", file) if file.startswith(("-", "@")) else file
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            command += _headers(clang, Path(scratch), options)
+            status, ir, messages = run_capped([*command, path if on_disk else "-"], text.encode())
+    except Failed as failure:
+        raise InputError(file, f"clang {failure}", detail=failure.output) from None
+    if status == 0:
+        return Source(
+            file, ir.decode(errors="replace"), hlsl=text, compiled=True, warnings=messages
+        )
+    if first := _ERROR.search(messages):
+        where = first[1] if os.path.isfile(first[1]) else file
+        raise InputError(where, f"clang: {first[4]}", int(first[2]), int(first[3]), messages)
+    raise InputError(file, "clang could not compile it", detail=messages)
+
+
+def hlsl_triple(file: str, options: Options) -> str:
+    """The stage comes from -T, else from --triple, else from a name such as `sky.ps.hlsl`."""
+    profile = _PROFILE.fullmatch(options.profile or "")
+    if options.profile and not profile:
+        raise InputError(file, f"-T {options.profile} is not a profile such as cs_6_6 or ps_6_0")
+    triple = options.triple or "spirv"
+    if "-" in triple and not profile:
+        return triple
+    hints = [part for part in re.split(r"[._-]", Path(file).stem.lower()) if part in ("vs", "ps")]
+    stage = _STAGES[profile[1] if profile else hints[-1] if hints else "cs"]
+    if backend_of(triple) == DIRECTX:
+        return f"dxil-pc-shadermodel{f'{profile[2]}.{profile[3]}' if profile else '6.6'}-{stage}"
+    return f"{triple.rpartition('-')[0] or 'spirv1.6-unknown-vulkan1.3'}-{stage}"
+
+
+def _headers(clang: str, scratch: Path, options: Options) -> list[str]:
+    resources = os.fsdecode(run_capped([clang, "-print-resource-dir"]).output).strip()
+    include = Path(resources, "include")
+    flags = ["-resource-dir", resources, "-internal-isystem", str(include)]
+    if (include / "hlsl.h").exists():
+        flags.append("-finclude-default-header")
+    else:
+        flags += ["-include", str(Path(__file__).with_name("prelude.hlsl"))]
+    # Defined after the headers, so that -D N=4 does not reach their template parameters.
+    pairs = [define.partition("=") for define in options.defines]
+    lines = [f"#define {name} {value if given else 1}\n" for name, given, value in pairs]
+    (scratch / "defines.hlsl").write_bytes(os.fsencode("".join(lines)))
+    return [*flags, "-include", str(scratch / "defines.hlsl")]
+
+
+def emit_spirv(clang: Clang, ir: str, triple: str) -> bytes:
+    """Run only the backend. Raises `Failed`."""
+    command = [clang.path, "-cc1", "-x", "ir", "-triple", triple, "-O0", "-disable-llvm-passes"]
+    status, binary, messages = run_capped([*command, "-emit-obj", "-o", "-", "-"], ir.encode())
+    if status:
+        errors = re.findall(r"error: (.*)", messages)
+        raise Failed(f"refused the module: {errors[0][:160] if errors else 'no reason given'}")
+    return binary

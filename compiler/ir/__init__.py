@@ -1,0 +1,1 @@
+"""LLVM IR as text: statements, types, calls, edits and def-use."""

@@ -1,0 +1,82 @@
+"""A function's basic blocks: their unwritten numbers, and which of them can be reached."""
+
+import re
+from collections.abc import Iterator
+
+from .calls import parse_call
+from .module import Function, Module
+from .tokens import NAME, references
+from .types import Malformed, first_type
+
+_OPCODE = re.compile(
+    rf"\s*+(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?(#?[a-z]\w*+(?![-$.:]))?"
+)
+_TERMINATORS = frozenset(
+    {"ret", "br", "switch", "unreachable", "indirectbr", "invoke", "callbr", "resume"}
+)
+_ENDS_BLOCK = re.compile(rf"\n[ \t]*+(?:{'|'.join(_TERMINATORS)})\b")
+
+
+def head(text: str) -> tuple[str, str]:
+    """An instruction's result, as written, and its opcode. Either may be empty."""
+    match = _OPCODE.match(text)
+    assert match, "every part of the pattern is optional"
+    return match[1] or "", match[2] or ""
+
+
+def number_unnamed(module: Module, function: Function) -> None:
+    """Give blocks without a label, and results without a name, the numbers that LLVM would."""
+    labels = {id: name for name, id in function.labels.items()}
+    number = sum(module.parameters[~p].name[1:].isdigit() for p in function.parameters)
+    for id, starts_block in _walk(module, function):
+        name = labels.get(id) or head(module.statements[id])[0]
+        if starts_block and id not in labels:
+            function.labels.setdefault(f"%{number}", id)
+            number += 1
+        if not name and _has_result(module.statements[id]):
+            name = f"%{number}"
+            function.values.setdefault(name, id)
+        if re.fullmatch(r"%[0-9]{1,10}", name):
+            number = int(name[1:]) + 1
+
+
+def unreachable(module: Module, function: Function) -> set[int]:
+    """The statements of the blocks that no path from the entry leads to."""
+    body = "".join(module.statements[function.id : function.end])
+    if len(function.labels) <= 1 and len(_ENDS_BLOCK.findall(body)) <= 1:
+        last = next((id for id in reversed(function.body) if head(module.statements[id])[1]), None)
+        if last is None or head(module.statements[last])[1] in _TERMINATORS:
+            return set()
+    blocks: dict[int, list[int]] = {}
+    for id, starts_block in _walk(module, function):
+        if starts_block:
+            block = blocks[id] = []
+        block.append(id)
+    pending = list(blocks)[:1]
+    while pending:
+        if reached := blocks.pop(pending.pop(), None):
+            targets = references(module.statements[reached[-1]])
+            pending += [function.labels[name] for name in targets if name in function.labels]
+    return {id for block in blocks.values() for id in block}
+
+
+def _walk(module: Module, function: Function) -> Iterator[tuple[int, bool]]:
+    """The labels and instructions, each with whether it starts a block."""
+    labels = set(function.labels.values())
+    closed = True
+    for id in function.body:
+        opcode = head(module.statements[id])[1]
+        if opcode or id in labels:
+            yield id, closed or id in labels
+            closed = opcode in _TERMINATORS
+
+
+def _has_result(text: str) -> bool:
+    opcode = head(text)[1]
+    if opcode != "call":
+        return opcode not in (*_TERMINATORS, "store", "fence", "") and opcode[0] != "#"
+    try:
+        call = parse_call(text)
+        return call is not None and first_type(call.returns).text != "void"
+    except Malformed:
+        return False

@@ -1,0 +1,106 @@
+"""The parts of a call instruction, and of any list of operands."""
+
+import re
+from typing import NamedTuple
+
+from ..limits import U32
+from .tokens import CLOSERS, NAME, OPENERS, STRING, blank_comments, canonical
+from .types import Malformed
+
+_HEAD = re.compile(
+    rf"([ \t]*+)(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?call\b"
+    rf'((?:[^@"]++|{STRING})*+)(@{NAME})\s*\('
+)
+_CALLEE = re.compile(rf";[^\n]*|(@{NAME})\s*\(|{STRING}")
+_FLAT = re.compile(r'[^()\[\]{}<>"]*+(?=\))')
+_NESTING = re.compile(rf"{STRING}|[()\[\]{{}}<>,]")
+_ATTRIBUTE = re.compile(
+    rf"({STRING})|(?<=\s)(?:noundef|nonnull|signext|zeroext|immarg|noalias|readonly|readnone"
+    r"|nocapture|align\s+\d+|(?:dereferenceable\w*|range|captures|nofpclass)\([^)]*\))\s+|(\s+)"
+)
+_LAST = re.compile(rf"(?<![-\w$.])[%@]?{NAME}$")
+_INTEGER = re.compile(r"-?[0-9]{1,20}")
+_NAMED_INTEGERS = {"false": 0, "true": 1, "zeroinitializer": 0}
+
+
+class Call(NamedTuple):
+    indent: str
+    result: str
+    """As written; empty if the call has none."""
+    returns: str
+    """Everything between `call` and the callee: flags, convention, attributes and the type."""
+    callee: str
+    arguments: list[str]
+    trailer: str
+    """Everything after the arguments: attributes, bundles, metadata, comment and line ending."""
+
+
+def parse_call(text: str) -> Call | None:
+    """The statement as a direct call, or None if it is anything else."""
+    code = blank_comments(text)
+    head = _HEAD.match(code)
+    if head is None:
+        return None
+    arguments, end = operand_list(code, head.end())
+    return Call(head[1], head[2] or "", head[3], canonical(head[4]), arguments, text[end:])
+
+
+def callee_of(text: str) -> str:
+    """The function that a call, declaration or definition names, or nothing."""
+    return next((canonical(m[1]) for m in _CALLEE.finditer(text) if m[1]), "")
+
+
+def operand_list(code: str, start: int) -> tuple[list[str], int]:
+    """The operands from `start` to the bracket that closes them, and the offset past it."""
+    if flat := _FLAT.match(code, start):
+        return [part.strip() for part in flat[0].split(",")] if flat[
+            0
+        ].strip() else [], flat.end() + 1
+    operands: list[str] = []
+    depth = 0
+    for mark in _NESTING.finditer(code, start):
+        if mark[0] in OPENERS:
+            depth += 1
+        elif depth and mark[0] in CLOSERS:
+            depth -= 1
+        elif depth == 0 and mark[0][0] != '"':
+            operands.append(code[start : mark.start()].strip())
+            start = mark.end()
+            if mark[0] != ",":
+                return operands, start
+    raise Malformed("the list of operands is never closed")
+
+
+def instruction_operands(text: str) -> list[str]:
+    """An instruction cut at its outer commas. The first part has the opcode too."""
+    try:
+        return operand_list(blank_comments(text) + ")", 0)[0]
+    except Malformed:
+        return [text]
+
+
+def bare(operand: str) -> str:
+    """The operand's type and value, on one line, without attributes."""
+    if operand.count(" ") == 1 and operand.isprintable():
+        return operand
+    return _ATTRIBUTE.sub(lambda m: m[1] or (" " if m[2] else ""), operand)
+
+
+def value_of(operand: str) -> str:
+    """The operand less its type: a name, a literal, or a constant expression."""
+    if operand.endswith((")", ">", "]", "}")):
+        return bare(operand).partition(" ")[2]
+    if '"' not in operand:
+        return operand.rpartition(" ")[2].strip()
+    last = _LAST.search(operand)
+    return canonical(last[0]) if last and last[0][0] != '"' else operand
+
+
+def integer(value: str) -> int | None:
+    """A constant as the unsigned 32-bit number that LLVM reads; None for anything else."""
+    return int(value) & U32 if _INTEGER.fullmatch(value) else _NAMED_INTEGERS.get(value)
+
+
+def i32(number: int) -> str:
+    """An operand for an unsigned number, as LLVM prints it."""
+    return f"i32 {number - (1 << 32) if number >> 31 else number}"

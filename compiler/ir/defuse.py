@@ -1,0 +1,85 @@
+"""Which statements use which values, for a whole module."""
+
+from .blocks import head
+from .calls import callee_of, instruction_operands, parse_call, value_of
+from .module import Function, Module
+from .tokens import CLOSERS, OPENERS, canonical, code_tokens, references
+from .types import Malformed
+
+_BEFORE_TYPE = frozenset({"x", "to", "load", "alloca", "getelementptr", "inbounds", "nuw", "phi"})
+
+
+class DefUse:
+    """Values are instructions, parameters and global variables."""
+
+    def __init__(self, module: Module):
+        self.module = module
+        self.opcodes: dict[int, str] = {}
+        self.operands: dict[int, list[int]] = {}
+        self.users: dict[int, list[int]] = {}
+        self.watchers: dict[int, list[int]] = {}
+        """The debug records that mention a value. They are not users."""
+        self.callees: dict[int, str] = {}
+        self.callers: dict[str, list[int]] = {}
+        for function in module.functions.values():
+            self._index(function)
+
+    def _index(self, function: Function) -> None:
+        module, users = self.module, self.users
+        values, variables = function.values, module.variables
+        ambiguous = any(name in module.types for name in values) if module.types else False
+        for id in function.body:
+            text = module.statements[id]
+            result, opcode = head(text)
+            if not opcode:
+                continue
+            callee = callee_of(text) if opcode == "call" else ""
+            if opcode[0] == "#" or callee.startswith("@llvm.dbg."):
+                self._watch(id)
+                continue
+            if opcode == "call":
+                self.callees[id] = callee
+                self.callers.setdefault(callee, []).append(id)
+            self.opcodes[id] = opcode
+            operands = self.operands[id] = []
+            names = value_names(text) if ambiguous else references(text)
+            for name in names[1:] if result else names:
+                value = values.get(name) if name[0] == "%" else variables.get(name)
+                if value is not None and value not in operands:
+                    operands.append(value)
+                    users.setdefault(value, []).append(id)
+
+    def _watch(self, record: int) -> None:
+        for name in value_names(self.module.statements[record]):
+            if (value := self.module.resolve(name, record)) is not None:
+                self.watchers.setdefault(value, []).append(record)
+
+    def arguments(self, id: int) -> list[int | None]:
+        """The values at each place of a call, store, select or the like; None for a constant."""
+        text = self.module.statements[id]
+        try:
+            call = parse_call(text)
+        except Malformed:
+            return []
+        parts = call.arguments if call else instruction_operands(text)
+        return [self.module.resolve(value_of(part), id) for part in parts]
+
+
+def value_names(text: str) -> list[str]:
+    """The names in an instruction less those that stand for types, which are spelled alike."""
+    tokens = code_tokens(text)
+    names: list[str] = []
+    inside: list[str] = []
+    for at, token in enumerate(tokens):
+        before = tokens[at - 1].text if at else ""
+        if token.text in OPENERS:
+            inside.append(before if token.text == "(" else token.text)
+        elif token.text in CLOSERS and inside:
+            inside.pop()
+        elif token.kind in ("local", "global"):
+            after = tokens[at + 1] if at + 1 < len(tokens) else None
+            has_value = after is not None and after.kind != "mark" and after.text != "to"
+            in_type = "target" in inside or "{" in inside or before in _BEFORE_TYPE
+            if token.kind == "global" or not (in_type or has_value):
+                names.append(canonical(token.text))
+    return names

@@ -1,0 +1,86 @@
+"""Edits to a module's statements, and the text of any statement at any step."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from .module import Module
+from .tokens import references
+
+
+class Edit(NamedTuple):
+    id: int
+    """The statement. It keeps its id through every edit; a new one gets a new id."""
+    old: str
+    """Empty for a new statement."""
+    new: str
+    """Empty for an erased statement."""
+    anchor: int
+    """The original statement that this one is, or stands beside."""
+    above: bool = False
+    """Whether a new statement goes before its anchor."""
+
+
+class History:
+    """The edits of each step over an unchanging module. Step 0 is the module itself."""
+
+    def __init__(self, module: Module, steps: Iterable[Iterable[Edit]] = ()):
+        self.module = module
+        self.versions: dict[int, list[tuple[int, str]]] = {}
+        self.inserted: dict[int, list[Edit]] = {}
+        """The first edit of each new statement, by anchor."""
+        self._anchors: dict[int, int] = {}
+        for step, edits in enumerate(steps, 1):
+            for edit in edits:
+                if edit.id >= len(module.statements) and edit.id not in self.versions:
+                    self.inserted.setdefault(edit.anchor, []).append(edit)
+                    self._anchors[edit.id] = edit.anchor
+                self.versions.setdefault(edit.id, []).append((step, edit.new))
+
+    def text(self, id: int, step: int) -> str:
+        """A statement after a step; empty where it does not exist."""
+        for number, text in reversed(self.versions.get(id, ())):
+            if number <= step:
+                return text
+        return "" if id in self._anchors else self.module.statements[id]
+
+    def anchor(self, id: int) -> int:
+        return self._anchors.get(id, id)
+
+    @cached_property
+    def new_globals(self) -> dict[str, int]:
+        edits = (edit for edits in self.inserted.values() for edit in edits)
+        return {references(edit.new)[0]: edit.id for edit in edits if edit.new.startswith("@")}
+
+    @cached_property
+    def order(self) -> list[int]:
+        """Every statement that exists at some step, in the order of the text."""
+        order: list[int] = []
+        start = 0
+        for anchor, edits in sorted(self.inserted.items()):
+            order += range(start, anchor)
+            order += [edit.id for edit in edits if edit.above]
+            order.append(anchor)
+            order += [edit.id for edit in edits if not edit.above]
+            start = anchor + 1
+        order += range(start, len(self.module.statements))
+        return order
+
+    @cached_property
+    def positions(self) -> list[int]:
+        """Each statement's place in `order`."""
+        positions = [0] * len(self.order)
+        for position, id in enumerate(self.order):
+            positions[id] = position
+        return positions
+
+    def texts(self, step: int) -> list[str]:
+        """The module after a step: one text for each entry of `order`."""
+        texts = self.module.statements + [""] * len(self._anchors)
+        for id in self.versions:
+            texts[id] = self.text(id, step)
+        for anchor, edits in self.inserted.items():
+            follows = any(texts[edit.id] for edit in edits if not edit.above)
+            if follows and texts[anchor] and not texts[anchor].endswith("\n"):
+                texts[anchor] += self.module.newline
+        return [texts[id] for id in self.order]

@@ -1,0 +1,34 @@
+"""Named metadata and function attributes, as far as resources depend on them."""
+
+import re
+
+from .calls import operand_list
+from .module import Function, Module
+from .tokens import blank_comments, unescape
+from .types import Malformed
+
+_NODE = re.compile(r"=\s*(?:distinct\s*)?!\{")
+_PAIR = re.compile(r'"([^"]*)"(?:\s*=\s*"([^"]*)")?')
+
+
+def named_nodes(module: Module, name: str) -> list[list[str]]:
+    """The operands of each node that named metadata such as `!dx.valver` lists."""
+    return [_operands(module, node) for node in _operands(module, name)]
+
+
+def string_attributes(module: Module, function: Function) -> dict[str, str]:
+    header = blank_comments(module.statements[function.id])
+    groups = [module.attribute_groups.get(group) for group in re.findall(r"#\d+", header)]
+    texts = [header, *(module.statements[id] for id in groups if id is not None)]
+    return {key: unescape(value) for text in texts for key, value in _PAIR.findall(text)}
+
+
+def _operands(module: Module, name: str) -> list[str]:
+    code = (
+        blank_comments(module.statements[module.metadata[name]]) if name in module.metadata else ""
+    )
+    node = _NODE.search(code)
+    try:
+        return [item for item in operand_list(code, node.end())[0] if item] if node else []
+    except Malformed as fault:
+        raise module.error(module.metadata[name], str(fault)) from None

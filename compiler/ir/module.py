@@ -1,0 +1,182 @@
+"""A module: the user's own text as statements, and an index of the names that they define.
+
+A statement's id is its place in `Module.statements`. Parameters have negative ids.
+"""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from ..errors import InputError
+from .calls import callee_of, operand_list
+from .statements import split
+from .tokens import NAME, blank_comments, canonical, code_tokens, open_brackets, skeleton, unescape
+from .types import Malformed, Type, first_type
+
+_ENTITY = re.compile(
+    rf"\s*+(?:(?P<name>[%@!$^]{NAME})\s*=|(?P<function>define|declare)\b"
+    r'|attributes\s+(?P<group>#\d+)|target\s+(?P<key>triple|datalayout)\s*=\s*"(?P<value>[^"]*)"'
+    r"|(?P<trivia>;|$)|[a-z])"
+)
+_MEMBER = re.compile(rf"\s*+(?:(%{NAME})\s*=|({NAME}):|(\}})|(define\b|declare\b))")
+_STRING_CONSTANT = re.compile(r'\]\s*(?:c"([^"]*)"|zeroinitializer)')
+
+
+class Function:
+    def __init__(self, id: int, name: str):
+        self.id = id
+        self.name = name
+        self.end = id
+        """The closing brace."""
+        self.parameters: list[int] = []
+        self.values: dict[str, int] = {}
+        self.labels: dict[str, int] = {}
+
+    @property
+    def body(self) -> range:
+        return range(self.id + 1, self.end)
+
+
+class Parameter(NamedTuple):
+    function: Function
+    position: int
+    name: str
+
+
+class Module:
+    def __init__(self, text: str, file: str):
+        self.file = file
+        self.text = text
+        self.statements = split(text)
+        self.functions: dict[str, Function] = {}
+        self.declarations: dict[str, int] = {}
+        self.variables: dict[str, int] = {}
+        self.types: dict[str, int] = {}
+        self.metadata: dict[str, int] = {}
+        self.attribute_groups: dict[str, int] = {}
+        self.parameters: list[Parameter] = []
+        self.target: dict[str, str] = {}
+        """The triple and the datalayout, where they are given."""
+        at = 0
+        while at < len(self.statements):
+            at = self._index_entity(at) + 1
+        self._ordered = list(self.functions.values())
+        self._starts = [function.id for function in self._ordered]
+
+    @cached_property
+    def newline(self) -> str:
+        return "\r\n" if self.text[: self.text.find("\n") + 1].endswith("\r\n") else "\n"
+
+    @cached_property
+    def lines(self) -> list[int]:
+        """The line on which each statement starts."""
+        return list(accumulate([text.count("\n") for text in self.statements], initial=1))
+
+    def error(self, id: int, message: str, offset: int | None = None) -> InputError:
+        """An error at an offset into a statement, by default at its first word."""
+        text = self.statements[id]
+        if offset is None:
+            offset = len(text) - len(text.lstrip())
+        before = "".join(self.statements[:id]) + text[:offset]
+        column = len(before) - before.rfind("\n")
+        return InputError(self.file, message, before.count("\n") + 1, column)
+
+    def function_of(self, id: int) -> Function | None:
+        if id < 0:
+            return self.parameters[~id].function
+        at = bisect_right(self._starts, id) - 1
+        return self._ordered[at] if at >= 0 and id <= self._ordered[at].end else None
+
+    def resolve(self, name: str, user: int) -> int | None:
+        """What a name in a statement stands for: an instruction, a parameter or a variable."""
+        function = self.function_of(user) if name.startswith("%") else None
+        return function.values.get(name) if function else self.variables.get(name)
+
+    def defines(self, name: str) -> bool:
+        return name in self.variables or name in self.functions or name in self.declarations
+
+    def string(self, name: str) -> str | None:
+        """The C string that a global holds."""
+        id = self.variables.get(name)
+        match = None if id is None else _STRING_CONSTANT.search(self.statements[id])
+        if id is None or match is None or "i8" not in match.string[: match.start()]:
+            return None
+        return unescape((match[1] or "").removesuffix("\\00")).partition("\0")[0]
+
+    def struct(self, type: Type) -> Type:
+        """The definition of a named type."""
+        if type.text not in self.types:
+            raise Malformed(f"type '{type.text}' is not defined")
+        tokens = code_tokens(text := self.statements[self.types[type.text]])
+        return first_type(text[tokens[1].start :])
+
+    def _index_entity(self, id: int) -> int:
+        """Record the top-level entity that starts at a statement; give its last statement."""
+        text = self.statements[id]
+        entity = _ENTITY.match(text)
+        if entity is None:
+            raise self.error(id, "expected a global, a type, a function or metadata here")
+        if entity["trivia"] is not None and not skeleton(text).strip():
+            return id
+        if entity["function"] == "define":
+            return self._index_function(id)
+        if '"' in skeleton(text) or open_brackets(text):
+            raise self.error(id, "a bracket or a string is left open; is the file cut short?")
+        if name := entity["name"]:
+            tables = {"%": self.types, "@": self.variables, "!": self.metadata}
+            self._define(tables.get(name[0], {}), canonical(name), id)
+        elif entity["function"]:
+            self._define(self.declarations, self._function_name(id), id)
+        elif entity["group"]:
+            self.attribute_groups[entity["group"]] = id
+        elif entity["key"]:
+            self.target[entity["key"]] = entity["value"]
+        return id
+
+    def _define(self, table: dict[str, int], name: str, id: int) -> None:
+        if table.setdefault(name, id) != id:
+            raise self.error(id, f"'{name}' is defined twice")
+
+    def _function_name(self, id: int) -> str:
+        if name := callee_of(self.statements[id]):
+            return name
+        raise self.error(id, "expected a function's name and parameters; is the file cut short?")
+
+    def _index_function(self, header: int) -> int:
+        function = Function(header, self._function_name(header))
+        if self.functions.setdefault(function.name, function) is not function:
+            raise self.error(header, f"'{function.name}' is defined twice")
+        self._index_parameters(function)
+        statements, values = self.statements, function.values
+        for id in range(header + 1, len(statements)):
+            if (member := _MEMBER.match(statements[id])) is None:
+                continue
+            if name := member[1]:
+                self._define(values, canonical(name) if name[1] == '"' else name, id)
+            elif member[2]:
+                function.labels[canonical(f"%{member[2]}")] = id
+            elif member[3]:
+                function.end = id
+                return id
+            else:
+                break
+        raise self.error(header, f"'{function.name}' has no closing '}}'; is the file cut short?")
+
+    def _index_parameters(self, function: Function) -> None:
+        code = blank_comments(self.statements[function.id])
+        name = next(token for token in code_tokens(code) if token.kind == "global")
+        try:
+            parameters, _ = operand_list(code, code.find("(", name.start + len(name.text)) + 1)
+        except Malformed as fault:
+            raise self.error(function.id, f"{fault}; is the file cut short?") from None
+        number = 0
+        for position, parameter in enumerate(p for p in parameters if p != "..."):
+            tokens = code_tokens(parameter)
+            named = len(tokens) > 1 and tokens[-1].kind == "local"
+            value = canonical(tokens[-1].text) if named else f"%{number}"
+            number += value[1:].isdigit()
+            function.values[value] = ~len(self.parameters)
+            function.parameters.append(~len(self.parameters))
+            self.parameters.append(Parameter(function, position, value))

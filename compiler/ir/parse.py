@@ -1,0 +1,56 @@
+"""Text in, a module out whose every name is defined."""
+
+import re
+
+from ..errors import InputError
+from .blocks import number_unnamed
+from .module import Function, Module
+from .tokens import NAME, STRING, canonical, unspell
+
+_USE = re.compile(rf";[^\n]*|{STRING}|([%@]{NAME}|![0-9]+)")
+_CONFLICT = re.compile(r"\n(?:<{7}|>{7}) ")
+
+
+def parse(text: str, file: str) -> Module:
+    if not text.strip():
+        raise InputError(file, "the file is empty")
+    if marker := _CONFLICT.search(text):
+        line = text.count("\n", 0, marker.end()) + 1
+        raise InputError(file, "the file has the markers of a merge conflict", line)
+    module = Module(text, file)
+    if not (module.functions or module.declarations or module.variables or module.target):
+        raise InputError(file, "not LLVM IR: there is no function, global or target in it")
+    start = 0
+    for function in module.functions.values():
+        _check_names(module, range(start, function.id), None)
+        _check_names(module, range(function.id, function.end), function)
+        start = function.end
+    _check_names(module, range(start, len(module.statements)), None)
+    return module
+
+
+def _check_names(module: Module, ids: range, function: Function | None) -> None:
+    names = set(_USE.findall("".join(module.statements[ids.start : ids.stop])))
+    if function:
+        names = names.difference(function.values)
+    undefined = {name for name in names if name and not _defined(module, function, name)}
+    if function and undefined:
+        number_unnamed(module, function)
+        undefined = {name for name in undefined if not _defined(module, function, name)}
+    if not undefined:
+        return
+    for id in ids:
+        for use in _USE.finditer(module.statements[id]):
+            if use[1] in undefined:
+                hint = "; is the file cut short?" if use[1][0] == "!" else ""
+                raise module.error(id, f"'{use[1]}' is used but never defined{hint}", use.start())
+
+
+def _defined(module: Module, function: Function | None, name: str) -> bool:
+    name = canonical(name)
+    if name[0] == "@":
+        # LLVM's parser declares an intrinsic at its first call.
+        return module.defines(name) or unspell(name).startswith("llvm.")
+    if function and (name in function.values or name in function.labels):
+        return True
+    return name in module.types or name in module.metadata

@@ -1,0 +1,101 @@
+"""Splits a module's text into statements, so that joining them gives the text again.
+
+A statement is an instruction, a label, a top-level entity, a function's header or closing brace,
+or a run of blank and comment lines. It owns its line ending.
+"""
+
+import re
+from collections.abc import Iterator
+
+from .tokens import CLOSERS, NAME, OPENERS, Token, code_tokens, open_brackets
+from .types import starts_type
+
+_OPCODES = (
+    "store|br|ret|call|tail|musttail|notail|switch|unreachable|fence|invoke|callbr|resume"
+    "|indirectbr"
+)
+_KEYWORDS = rf"{_OPCODES}|define|declare|attributes|source_filename|target\s+(?:triple|datalayout)"
+_TRIVIA = r"[ \t\r\f]*+(?:;[^\n]*+)?\n"
+_START = rf"[ \t]*+(?:[%@!$^]{NAME}\s*=|{NAME}:|\}}|\#dbg_|(?:{_KEYWORDS})\b)"
+_LINE = r"[^\n]*+\n"
+
+# One search cuts nearly all statements; `_cut` looks token by token at the few that may hold more.
+_CHUNK = re.compile(
+    rf"(?:{_TRIVIA})++"
+    rf"|[ \t]*+{NAME}:(?:{_TRIVIA})?"
+    rf"|[ \t]*+(?:%{NAME}\s*=\s*+)?(?:tail\s++)?{_LINE}(?:(?:{_TRIVIA})*+(?!{_START}){_LINE})*+"
+)
+_STARTERS = frozenset(_OPCODES.split("|")) | {"define", "declare", "attributes"}
+_LEADS_ON = frozenset({"=", ",", "tail", "musttail", "notail"})
+_CONTINUES = frozenset({"to", "unwind", "align", "cleanup", "catch", "filter"})
+_DEFINE = re.compile(r"\s*define\b")
+
+
+def split(text: str) -> list[str]:
+    ended = text.endswith("\n")
+    chunks = iter(_CHUNK.findall(text if ended else text + "\n"))
+    statements: list[str] = []
+    for chunk in chunks:
+        if "{" in chunk or "}" in chunk or chunk[0] == "!":
+            statements.extend(_cut(_close_brackets(chunk, chunks)))
+        elif chunk.count("\n") > 1 or chunk.count("=") > 1:
+            statements.extend(_cut(chunk))
+        else:
+            statements.append(chunk)
+    if not ended:
+        statements[-1] = statements[-1][:-1]
+    return statements
+
+
+def _close_brackets(chunk: str, rest: Iterator[str]) -> str:
+    """Inside a struct or a metadata node, a line may look like the start of a statement."""
+    parts = [chunk]
+    depth = 0 if _DEFINE.match(chunk) else open_brackets(chunk)
+    while depth > 0 and (more := next(rest, None)) is not None:
+        parts.append(more)
+        depth += open_brackets(more)
+    return "".join(parts)
+
+
+def _cut(chunk: str) -> Iterator[str]:
+    if chunk[0] == "!" and chunk.count("\n") == 1:
+        yield chunk
+        return
+    tokens = code_tokens(chunk)
+    start = first = depth = 0
+    called = body = False
+    for at, token in enumerate(tokens):
+        if at > first and depth <= 0 and (body or _begins(chunk, tokens, first, at)):
+            gap = tokens[at - 1].start + len(tokens[at - 1].text)
+            newline = chunk.find("\n", gap, token.start)
+            end = token.start if newline < 0 else newline + 1
+            yield chunk[start:end]
+            start, first, depth, called, body = end, at, 0, False, False
+        if token.text == "{" and depth == 0 and called and tokens[first].text == "define":
+            body = True
+        elif token.text in OPENERS:
+            depth += 1
+        elif token.text in CLOSERS:
+            depth -= 1
+        called = called or token.kind == "global"
+    yield chunk[start:]
+
+
+def _begins(chunk: str, tokens: list[Token], first: int, at: int) -> bool:
+    """Whether `tokens[at]`, outside all brackets, starts a statement of its own."""
+    head, previous, token = tokens[first], tokens[at - 1], tokens[at]
+    if head.text == "}" or "label" in (head.kind, token.kind) or token.text == "}":
+        return True
+    if token.kind in ("local", "global", "metadata"):
+        return token.text[0] != "#" and at + 1 < len(tokens) and tokens[at + 1].text == "="
+    if token.kind != "word" or previous.text in _LEADS_ON:
+        return False
+    if token.text in _STARTERS:
+        return True
+    # An unknown word on a new line, indented no deeper, is an instruction of a newer LLVM.
+    line = chunk.rfind("\n", previous.start, token.start) + 1
+    if not line or starts_type(token) or token.text in _CONTINUES or head.text == "define":
+        return False
+    if previous.text == "call":
+        return False
+    return token.start - line <= head.start - (chunk.rfind("\n", 0, head.start) + 1)

@@ -1,0 +1,96 @@
+"""The lexical level of LLVM IR: names, strings, comments and brackets."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+STRING = r'"[^"\n]*+"'
+NAME = rf"(?:[-\w$.]++|{STRING})"
+
+_TOKEN = re.compile(
+    rf"(?P<comment>;[^\n]*)|(?P<local>%{NAME})|(?P<global>@{NAME})|(?P<label>{NAME}:)"
+    rf"|(?P<string>c?{STRING})|(?P<metadata>[!#][-\w$.]+)|(?P<number>[-+]?\d[\w.]*(?:[-+]\d+)?)"
+    r"|(?P<word>[A-Za-z_$][\w$.]*)|(?P<mark>\S)"
+)
+_OPAQUE = re.compile(rf";[^\n]*|{STRING}")
+_PLAIN = re.compile(r"[-A-Za-z$._][-A-Za-z$._0-9]*")
+_ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|\\)")
+
+REFERENCE = re.compile(rf";[^\n]*|{STRING}|([%@]{NAME})")
+"""Group 1 is a name. Comments and strings match too, with no group, so as to be passed over."""
+
+OPENERS = frozenset("([{<")
+CLOSERS = frozenset(")]}>")
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    start: int
+
+
+def tokenize(text: str) -> Iterator[Token]:
+    for match in _TOKEN.finditer(text):
+        yield Token(match.lastgroup or "mark", match[0], match.start())
+
+
+def code_tokens(text: str) -> list[Token]:
+    return [token for token in tokenize(text) if token.kind != "comment"]
+
+
+def blank_comments(text: str) -> str:
+    """The text with spaces for its comments, so that offsets stay true."""
+    if ";" not in text:
+        return text
+    return _OPAQUE.sub(lambda m: " " * len(m[0]) if m[0][0] == ";" else m[0], text)
+
+
+def skeleton(text: str) -> str:
+    """The text less its comments and strings."""
+    return _OPAQUE.sub("", text)
+
+
+def open_brackets(text: str) -> int:
+    """How many more brackets the text opens than it closes."""
+    count = skeleton(text).count
+    return count("(") + count("[") + count("{") - count(")") - count("]") - count("}")
+
+
+def unescape(body: str) -> str:
+    """The text that the inside of a quoted string stands for."""
+    if "\\" not in body:
+        return body
+    raw = _ESCAPE.sub(lambda m: m[1] if m[1] == b"\\" else bytes([int(m[1], 16)]), body.encode())
+    return raw.decode(errors="backslashreplace")
+
+
+def escape(text: str) -> str:
+    plain = range(0x20, 0x7F)
+    return "".join(
+        chr(b) if b in plain and b not in b'"\\' else f"\\{b:02X}" for b in text.encode()
+    )
+
+
+def spell(sigil: str, text: str) -> str:
+    """A name as LLVM prints it: quoted only where it must be."""
+    return sigil + (text if _PLAIN.fullmatch(text) else f'"{escape(text)}"')
+
+
+def unspell(name: str) -> str:
+    """A name less its sigil and quotes."""
+    return unescape(name[2:-1]) if name[1:2] == '"' else name[1:]
+
+
+def canonical(name: str) -> str:
+    """One spelling for each name: `%"x"` and `%x` are the same value."""
+    return spell(name[0], unspell(name)) if name[1:2] == '"' else name
+
+
+def references(text: str) -> list[str]:
+    """Every local, type and global name in the text, in order."""
+    return [canonical(n) if n[1] == '"' else n for n in REFERENCE.findall(text) if n]
+
+
+def substitute(text: str, values: dict[str, str]) -> str:
+    """The text with other operands in place of some names."""
+    return REFERENCE.sub(lambda m: values.get(canonical(m[1]), m[0]) if m[1] else m[0], text)

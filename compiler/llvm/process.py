@@ -1,0 +1,99 @@
+"""Runs a compiler under caps on time and memory, and leaves no process behind."""
+
+import atexit
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from .. import limits
+
+_running: set[subprocess.Popen[bytes]] = set()
+
+
+class Failed(Exception):
+    """A child gave no answer. The message says why."""
+
+    def __init__(self, message: str, output: str = ""):
+        super().__init__(message)
+        self.output = output
+
+
+class Outcome(NamedTuple):
+    status: int
+    output: bytes
+    messages: str
+
+
+def run_capped(command: Sequence[str], data: bytes = b"") -> Outcome:
+    """Raises `Failed` if the command cannot start, hangs, or dies of a signal."""
+    pipe = subprocess.PIPE
+    try:
+        child = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+        )
+    except OSError as error:
+        raise Failed(f"could not be started: {error.strerror}") from None
+    _running.add(child)
+    with child:
+        try:
+            _cap(child.pid)
+            output, raw = child.communicate(data, limits.CHILD_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise Failed(f"did not finish in {limits.CHILD_SECONDS} s") from None
+        finally:
+            _kill(child)
+            _running.discard(child)
+    messages = raw.decode(errors="replace")
+    if child.returncode < 0:
+        if "out of memory" in messages or "bad_alloc" in messages:
+            raise Failed(f"ran past {limits.CHILD_BYTES // limits.MIB} MiB of memory", messages)
+        said = [line for line in messages.splitlines() if "ERROR" in line or "Assertion" in line]
+        cause = said[0].rpartition("): ")[2][:200] if said else signal.strsignal(-child.returncode)
+        raise Failed(f"crashed: {cause}", messages)
+    return Outcome(child.returncode, output, messages)
+
+
+def ask_llvm(task: str, *arguments: str) -> Any:
+    """Have llvmlite do one of the tasks in child.py."""
+    command = [sys.executable, "-P", "-m", f"{__package__}.child"]
+    status, output, messages = run_capped(command, json.dumps([task, *arguments]).encode())
+    if status:
+        raise Failed(f"stopped: {messages.strip().rpartition(chr(10))[2][:200]}", messages)
+    return json.loads(output)
+
+
+@atexit.register
+def stop_children() -> None:
+    for child in list(_running):
+        _kill(child)
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            child.kill()
+        else:
+            os.killpg(child.pid, signal.SIGKILL)
+
+
+def _cap(pid: int) -> None:
+    """The cap on processor time also ends a child whose parent was killed."""
+    if sys.platform != "linux":
+        return
+    import resource
+
+    caps = {
+        resource.RLIMIT_AS: limits.CHILD_BYTES,
+        resource.RLIMIT_CPU: limits.CHILD_SECONDS + 1,
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, cap in caps.items():
+        with contextlib.suppress(OSError, ValueError):
+            resource.prlimit(pid, kind, (cap, cap))
+    with contextlib.suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, pid, 10)

@@ -1,0 +1,1 @@
+"""Register allocation, shader flags and handle lowering for DirectX."""

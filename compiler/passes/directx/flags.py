@@ -1,0 +1,69 @@
+"""Resource flags for each function, along the call graph, and for the module."""
+
+from collections.abc import Iterator
+
+from ...bindings.intrinsics import Handle
+from ...bindings.shader import Shader
+from ...ir.tokens import unspell
+from ..step import Step
+from . import flag_reasons as reasons
+from .flag_causes import Causes
+from .flag_reasons import FLAGS
+from .records import Records
+
+
+def set_flags(shader: Shader, handles: list[Handle], records: Records) -> Iterator[Step]:
+    masks = dict.fromkeys(shader.module.functions, 0)
+    for flag, because, statement in Causes(shader, handles, records):
+        bit = 1 << FLAGS[flag][0]
+        evidence = {"flag": flag, "because": because, "mask": hex(bit)}
+        if statement is None:
+            masks = {name: mask | bit for name, mask in masks.items()}
+            yield Step(reasons.EVERY_FUNCTION, evidence)
+        elif (function := shader.module.function_of(statement)) and not masks[function.name] & bit:
+            masks[function.name] |= bit
+            group = shader.group_of.get(statement)
+            evidence |= {"function": unspell(function.name), "mask": hex(masks[function.name])}
+            yield Step(reasons.FUNCTION, evidence, [group.id] if group else [], [statement])
+    if any(shader.calls.values()):
+        yield from _propagate(shader, masks)
+    total = 0
+    for mask in masks.values():
+        total |= mask
+    features = [sfi0 for bit, sfi0 in FLAGS.values() if total >> bit & 1 and sfi0 is not None]
+    yield Step(
+        reasons.MODULE,
+        {
+            "mask": hex(total),
+            "sfi0": hex(sum(1 << bit for bit in features)),
+            "functions": {unspell(name): hex(mask) for name, mask in masks.items()},
+        },
+    )
+
+
+def _propagate(shader: Shader, masks: dict[str, int]) -> Iterator[Step]:
+    """Callees first; the functions of a call cycle all get its union."""
+    import networkx as nx
+
+    cycles = nx.condensation(nx.DiGraph(shader.calls))
+    for cycle in reversed(list(nx.topological_sort(cycles))):
+        members = sorted(cycles.nodes[cycle]["members"])
+        callees = sorted({callee for name in members for callee in shader.calls[name]})
+        union = 0
+        for name in members + callees:
+            union |= masks[name]
+        before = {name: masks[name] for name in members}
+        masks.update(dict.fromkeys(members, union))
+        for name, mask in before.items():
+            if gained := union & ~mask:
+                givers = [callee for callee in shader.calls[name] if masks[callee] & gained]
+                evidence = {
+                    "function": unspell(name),
+                    "callees": [unspell(callee) for callee in givers],
+                    "gained": reasons.flag_names(gained),
+                    "cycle": len(members) > 1,
+                    "mask": hex(union),
+                }
+                function = shader.module.functions[name]
+                sites = [id for g in givers for id in shader.flow.callers[g] if id in function.body]
+                yield Step(reasons.INHERIT, evidence, (), sites)

@@ -1,0 +1,236 @@
+"""The one vocabulary for changing a module: replace, insert and erase, recorded as edits."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from ..bindings.counter_order import BINDING_SET
+from ..bindings.intrinsics import COUNTER_FROM_BINDING, FROM_BINDING, Handle
+from ..bindings.shader import Shader
+from ..bindings.target import PREFIXES
+from ..ir.blocks import head
+from ..ir.calls import Call, i32
+from ..ir.edits import Edit
+from ..ir.tokens import (
+    NAME,
+    STRING,
+    canonical,
+    escape,
+    references,
+    skeleton,
+    spell,
+    substitute,
+    unspell,
+)
+from ..ir.types import Type, first_type, mangle
+
+_CONVENTION = re.compile(r"(?<!\S)(?:\w+cc|cc \d+|spir_func|spir_kernel)\s")
+_BUNDLE = re.compile(rf'"convergencectrl"\(token %{NAME}\)')
+_LOCATION = re.compile(r",\s*!dbg\s+!\d+")
+_ENDING = re.compile(rf"{STRING}|([ \t]*(?:;[^\n]*)?\r?\n?)\Z")
+
+
+class Rewriter:
+    def __init__(self, shader: Shader):
+        self.shader = shader
+        self.module = shader.module
+        self.callees = {id: handle.call.callee for id, handle in shader.handles.items()}
+        """What each remaining handle call now calls."""
+        self.declarations = dict(self.module.declarations)
+        self._texts: dict[int, str] = {}
+        self._anchors: dict[int, int] = {}
+        self._pending: list[Edit] = []
+        self._taken: set[tuple[int, str]] = set()
+        self._meanings = {h.call.callee: _meaning(h) for h in shader.handles.values()}
+
+    def commit(self) -> list[Edit]:
+        """The edits since the last commit."""
+        edits, self._pending = self._pending, []
+        return edits
+
+    def reopen(self, edits: list[Edit]) -> None:
+        """Make committed edits part of the next commit."""
+        self._pending[:0] = edits
+
+    def text(self, id: int) -> str:
+        return self._texts[id] if id in self._texts else self.module.statements[id]
+
+    def replace(self, id: int, text: str) -> None:
+        self._pending.append(Edit(id, self.text(id), text, self._anchors.get(id, id)))
+        self._texts[id] = text
+
+    def erase(self, id: int) -> None:
+        self.replace(id, "")
+        self.callees.pop(id, None)
+
+    def insert(self, code: str, anchor: int, above: bool = False) -> int:
+        id = len(self.module.statements) + len(self._anchors)
+        self._anchors[id] = anchor
+        self._texts[id] = code + self.module.newline
+        self._pending.append(Edit(id, "", self._texts[id], anchor, above))
+        return id
+
+    def replace_uses(self, value: int, operand: str, more: Iterable[int] = ()) -> None:
+        """Put an operand in place of an original value, in its users and in `more`."""
+        flow = self.shader.flow
+        name = canonical(head(self.module.statements[value])[0] or self._variable_name(value))
+        for user in (*flow.users.get(value, ()), *flow.watchers.get(value, ()), *more):
+            if (text := substitute(self.text(user), {name: operand})) != self.text(user):
+                self.replace(user, text)
+
+    def erase_value(self, id: int) -> None:
+        """Erase an original instruction or variable; whatever still mentions it gets poison."""
+        self.erase(id)
+        self.replace_uses(id, "poison")
+
+    def erase_if_unused(self, variable: int) -> bool:
+        """Erase a global that is private to the module and that nothing mentions any more."""
+        name = self._variable_name(variable)
+        users = self.shader.flow.users.get(variable, [])
+        if not (self.text(variable) and is_local(self.text(variable))) or name in self._pinned:
+            return False
+        if any(name in references(self.text(user)) for user in reversed(users)):
+            return False
+        self.erase_value(variable)
+        return True
+
+    def _variable_name(self, id: int) -> str:
+        return next(iter(references(self.module.statements[id])), "")
+
+    @cached_property
+    def _pinned(self) -> set[str]:
+        """The globals that initializers and metadata mention."""
+        module = self.module
+        names = [references(module.statements[id])[1:] for id in module.variables.values()]
+        names += [references(module.statements[id]) for id in module.metadata.values()]
+        return {name for mentioned in names for name in mentioned}
+
+    def fresh(self, near: int, stem: str) -> str:
+        """A name for a new value. Numbered values are never renumbered, so new ones are named."""
+        function = self.module.function_of(near)
+        assert function, "values live in functions"
+        name, number = spell("%", stem), 0
+        while (
+            name in function.values or name in function.labels or (function.id, name) in self._taken
+        ):
+            number += 1
+            name = spell("%", f"{stem}.{number}")
+        self._taken.add((function.id, name))
+        return name
+
+    def add_global(self, code: str) -> int:
+        """Append a type or a variable to those that precede the functions."""
+        anchor, above = self._before_functions
+        return self.insert(code, anchor, above)
+
+    def add_string(self, name: str, text: str) -> int:
+        size = len(text.encode()) + 1
+        value = f'[{size} x i8] c"{escape(text)}\\00"'
+        return self.add_global(f"{name} = private unnamed_addr constant {value}, align 1")
+
+    def declare(self, name: str, returns: str, parameters: Iterable[str], suffix: str = "") -> None:
+        if name not in self.declarations:
+            code = f"declare {returns} {name}({', '.join(parameters)}){suffix}"
+            self.declarations[name] = self.append_function(code)
+
+    def append_function(self, code: str) -> int:
+        ends = [function.end for function in self.module.functions.values()]
+        return self.insert(code, max([*ends, *self.module.declarations.values()]))
+
+    def erase_declarations(self, names: Iterable[str]) -> list[str]:
+        """Erase those of the declarations that no handle call needs; give their names."""
+        unused = set(names) & self.declarations.keys() - set(self.callees.values())
+        ordered = sorted(unused, key=self.declarations.__getitem__)
+        for name in ordered:
+            self.erase(self.declarations.pop(name))
+        return ordered
+
+    @cached_property
+    def _before_functions(self) -> tuple[int, bool]:
+        module = self.module
+        first = min([*(f.id for f in module.functions.values()), *module.declarations.values()])
+        earlier = (id for id in reversed(range(first)) if skeleton(module.statements[id]).strip())
+        anchor = next(earlier, None)
+        return (first, True) if anchor is None else (anchor, False)
+
+    def bind(self, handle: Handle, set: int, binding: int, name: str | None = None) -> None:
+        """Turn a handle call into its explicit form. A heap call needs the global with its name."""
+        old = handle.operands
+        place = [i32(set), i32(binding)]
+        if handle.is_counter:
+            intrinsic, types = (
+                COUNTER_FROM_BINDING,
+                (handle.ir_type, first_type(old["main"].rpartition(" ")[0])),
+            )
+            operands = [
+                old["main"],
+                *(place[::-1] if self.shader.counter_order == BINDING_SET else place),
+            ]
+            parameters = [types[1].text, "i32", "i32"]
+        else:
+            intrinsic, types = FROM_BINDING, (handle.ir_type,)
+            operands = [*place, old.get("range", "i32 0"), old["index"]]
+            operands += [old["nonuniform"]] if "nonuniform" in old else []
+            operands += [f"ptr {name}"] if name else [old["name"]] if "name" in old else []
+            parameters = [operand.partition(" ")[0] for operand in operands]
+        callee = self.intrinsic(intrinsic, *types)
+        # Suffixes in hand-written modules are often wrong, so the right name may be in other use.
+        while self._meanings.setdefault(callee, (types[0].text, len(operands))) != (
+            types[0].text,
+            len(operands),
+        ):
+            callee = spell("@", unspell(callee) + ".1")
+        self.declare(callee, types[0].text, parameters)
+        self.callees[handle.id] = callee
+        call = handle.call
+        self.replace(
+            handle.id, spell_call(call, call.result, types[0].text, callee, operands, True)
+        )
+
+    def respell(self, handle: Handle, **changed: str) -> None:
+        """Give a handle call other operands, by role."""
+        call, operands = handle.call, list((handle.operands | changed).values())
+        text = spell_call(call, call.result, handle.ir_type.text, call.callee, operands, True)
+        self.replace(handle.id, text)
+
+    def intrinsic(self, name: str, *overloads: Type) -> str:
+        return mangled_name(PREFIXES[self.shader.target.name], name, overloads)
+
+
+@lru_cache(maxsize=4096)
+def mangled_name(prefix: str, intrinsic: str, overloads: tuple[Type, ...]) -> str:
+    return spell("@", ".".join([f"llvm.{prefix}.resource.{intrinsic}", *map(mangle, overloads)]))
+
+
+def is_local(variable: str) -> bool:
+    return re.search(r"=\s*(?:private|internal)\b", skeleton(variable)) is not None
+
+
+def spell_call(
+    old: Call, result: str, returns: str, callee: str, operands: list[str], converges: bool = False
+) -> str:
+    """A call in an old one's place. It keeps the convention, the debug location and the comment.
+
+    LLVM strips every `convergencectrl` bundle before these passes. We leave the rest of the module
+    alone, so a call that `converges` keeps its own: a function may not mix calls with and without.
+    """
+    trailer, convention = old.trailer, _convention(old.returns)
+    if trailer != "\n":
+        bundle = _BUNDLE.search(trailer) if converges else None
+        location = _LOCATION.search(skeleton(trailer))
+        ending = next(match[1] for match in _ENDING.finditer(trailer) if match[1] is not None)
+        trailer = (
+            (f" [ {bundle[0]} ]" if bundle else "") + (location[0] if location else "") + ending
+        )
+    start = f"{old.indent}{result} = " if result else old.indent
+    return f"{start}call {convention}{returns} {callee}({', '.join(operands)}){trailer}"
+
+
+@lru_cache(maxsize=4096)
+def _convention(returns: str) -> str:
+    match = _CONVENTION.search(skeleton(returns))
+    return match[0].strip() + " " if match else ""
+
+
+def _meaning(handle: Handle) -> tuple[str, int]:
+    return handle.ir_type.text, len(handle.operands)

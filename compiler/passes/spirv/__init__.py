@@ -1,0 +1,1 @@
+"""Binding legalization and instruction selection for Vulkan."""
