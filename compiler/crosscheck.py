@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .bindings.intrinsics import Handle
+from .bindings.resources import array_suffix
 from .bindings.target import SPIRV
-from .errors import InputError
-from .inputs.clang import emit_spirv, find_clang
-from .inputs.spirv import reflect
+from .inputs.clang import emitted_variables, find_clang
 from .ir.calls import i32, parse_call
 from .llvm.process import Failed, ask_llvm
 from .llvm.skeleton import llvm_places
@@ -119,16 +118,13 @@ def _check_variables(trace: Trace) -> Part:
         return Part("variables", NOT_CHECKED, str(failure).partition(";")[0])
     text = _with_released_counters(trace) if clang.version <= 23 else trace.text()
     try:
-        binary = reflect(emit_spirv(clang, text, trace.shader.target.triple), trace.file)
-    except (Failed, InputError) as failure:
+        emitted = emitted_variables(clang, text, trace.shader.target.triple)
+    except Failed as failure:
         return Part("variables", NOT_CHECKED, f"clang {clang.version} {failure}")
     leaders = [merged[0] for merged in variables(trace.shader, trace.resources, trace.handles)]
     ours, theirs = (
-        {
-            f"{r.name} at {r.place}" + f", length {r.count or 'unbounded'}" * (r.count != 1)
-            for r in side
-        }
-        for side in (leaders, binary.resources)
+        {f"{name}{array_suffix(count)} at {set}:{binding}" for name, set, binding, count in side}
+        for side in ({(r.name or "", r.set, r.binding, r.count) for r in leaders}, emitted)
     )
     if ours == theirs:
         same = f"clang {clang.version} compiles our result to the same {counted(len(ours), 'variable')}"

@@ -56,16 +56,16 @@ class Trace:
         """The resources after a step, by default the last, in the order of their places."""
         if step is None:
             return sorted(self.resources.values(), key=place_order)
-        self._require(step)
+        self.require_step(step)
         found = (self.resource_at(id, step) for id in self.resource_ids)
         return sorted(filter(None, found), key=place_order)
 
     def text(self, step: int | None = None) -> str:
         """The IR after a step, by default the last."""
-        step = len(self.rewrites) if step is None else self._require(step)
+        step = len(self.rewrites) if step is None else self.require_step(step)
         return "".join(self.history_at(step).texts(step))
 
-    def _require(self, step: int) -> int:
+    def require_step(self, step: int) -> int:
         if step < 0 or (step > len(self.rewrites) and step > len(self.steps)):
             raise IndexError(f"there is no step {step}: the steps are 0 to {len(self.steps)}")
         return step
@@ -178,7 +178,9 @@ class Trace:
     def flags(self) -> dict[str, object] | None:
         """DirectX's resource flags, for the module and for each function."""
         step = next((step for step in self.rewrites if step.rule == "module-flags"), None)
-        return step and {"module": step.evidence["mask"], "functions": step.evidence["functions"]}
+        if step is None:
+            return None
+        return {"module": step.evidence["mask"], "functions": step.evidence["functions"]}
 
 
 _CLASS_ORDER = {None: 0} | {name: rank for rank, name in enumerate(REGISTER_LETTERS)}

@@ -1,0 +1,53 @@
+"""The samples and the lessons that ship with bindscope.
+
+A sample is `NAME.ll` with the `NAME.hlsl` that it stands for. A pipeline has a module for each
+stage, such as `NAME.vs.ll` and `NAME.ps.ll`. catalog.toml describes them.
+"""
+
+import os
+from typing import NamedTuple
+
+# Not importlib.resources: importing it would take a tenth of a small command's time.
+_ROOT = os.path.dirname(__file__)
+_FOLDERS = ("spirv", "directx", "faults")
+
+
+class Sample(NamedTuple):
+    group: str
+    title: str
+    description: str
+
+
+class SampleModule(NamedTuple):
+    name: str
+    ir: str
+    hlsl: str
+
+
+def catalog() -> dict[str, Sample]:
+    import tomllib
+
+    return {name: Sample(**entry) for name, entry in tomllib.loads(_read("catalog.toml")).items()}
+
+
+def modules(name: str) -> list[SampleModule]:
+    """The modules of a sample, the vertex stage first; nothing for an unknown name."""
+    return [
+        SampleModule(stem, _read(folder, f"{stem}.ll"), _read(folder, f"{stem}.hlsl"))
+        for folder in _FOLDERS
+        for stem in (name, f"{name}.vs", f"{name}.ps")
+        if f"{stem}.ll" in os.listdir(os.path.join(_ROOT, folder))
+    ]
+
+
+def lesson_files() -> list[str]:
+    """The course, in order."""
+    folder = os.path.join(_ROOT, "lessons")
+    return [
+        os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(".toml")
+    ]
+
+
+def _read(*path: str) -> str:
+    with open(os.path.join(_ROOT, *path), encoding="utf-8") as stream:
+        return stream.read()

@@ -1,0 +1,7 @@
+"""The themes that ship with bindscope: data files that give each role a style."""
+
+from pathlib import Path
+
+BUILT_IN = {
+    name: Path(__file__).with_name(f"{name}.toml") for name in ("dark", "light", "high-contrast")
+}

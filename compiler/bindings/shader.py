@@ -114,6 +114,12 @@ class Shader:
         return (self.main_of(handle) or handle) if handle.is_counter else handle
 
     @cached_property
+    def explicit_counters(self) -> dict[str, Handle]:
+        """The `counterhandlefrombinding` calls, by their text."""
+        counters = (h for h in self.handles.values() if h.is_counter and h.origin == "explicit")
+        return {self.module.statements[handle.id]: handle for handle in counters}
+
+    @cached_property
     def flow(self) -> Flow:
         return Flow(self.module, self.handles)
 

@@ -1,4 +1,4 @@
-"""Finds clang, and has it compile HLSL to IR or IR to a SPIR-V binary."""
+"""Finds clang, and has it compile HLSL to IR or IR to SPIR-V."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..bindings.target import DIRECTX, backend_of
 from ..errors import InputError
+from ..limits import U32
 from ..llvm.process import Failed, run_capped
 from .source import Options, Source
 
@@ -108,11 +109,28 @@ def _headers(clang: str, scratch: Path, options: Options) -> list[str]:
     return [*flags, "-include", str(scratch / "defines.hlsl")]
 
 
-def emit_spirv(clang: Clang, ir: str, triple: str) -> bytes:
-    """Run only the backend. Raises `Failed`."""
+def emitted_variables(clang: Clang, ir: str, triple: str) -> set[tuple[str, int, int, int]]:
+    """Name, set, binding and count of each variable that the backend emits. Raises `Failed`.
+
+    They are read from its listing, since clang 23 cannot write an object for code with a phi.
+    """
     command = [clang.path, "-cc1", "-x", "ir", "-triple", triple, "-O0", "-disable-llvm-passes"]
-    status, binary, messages = run_capped([*command, "-emit-obj", "-o", "-", "-"], ir.encode())
+    status, output, messages = run_capped([*command, "-S", "-o", "-", "-"], ir.encode())
     if status:
         errors = re.findall(r"error: (.*)", messages)
         raise Failed(f"refused the module: {errors[0][:160] if errors else 'no reason given'}")
-    return binary
+    listing = output.decode(errors="backslashreplace")
+    names = dict(re.findall(r'OpName (%\d+) "((?:[^"\\]|\\.)*)"', listing))
+    sets = dict(re.findall(r"OpDecorate (%\d+) DescriptorSet (\d+)", listing))
+    code = {id: rest.split() for id, rest in re.findall(r"(%\d+) = (Op.*)", listing)}
+    found = set()
+    for id, binding in re.findall(r"OpDecorate (%\d+) Binding (\d+)", listing):
+        opcode, *operands = code[code[code[id][1]][2]]
+        count = (
+            int(code[operands[1]][2])
+            if opcode == "OpTypeArray"
+            else int(opcode != "OpTypeRuntimeArray")
+        )
+        name = re.sub(r'\\(["\\])', r"\1", names.get(id, ""))
+        found.add((name, int(sets[id]), int(binding), count % U32))
+    return found

@@ -154,38 +154,31 @@ class Rewriter:
         return (first, True) if anchor is None else (anchor, False)
 
     def bind(self, handle: Handle, set: int, binding: int, name: str | None = None) -> None:
-        """Turn a handle call into its explicit form. A heap call needs the global with its name."""
-        old = handle.operands
+        """Turn a handle call into its explicit form. A heap call needs its name's global."""
+        old, returns = handle.operands, handle.ir_type
         place = [i32(set), i32(binding)]
         if handle.is_counter:
-            intrinsic, types = (
-                COUNTER_FROM_BINDING,
-                (handle.ir_type, first_type(old["main"].rpartition(" ")[0])),
-            )
+            main = first_type(old["main"].rpartition(" ")[0])
+            callee = self.intrinsic(COUNTER_FROM_BINDING, returns, main)
             operands = [
                 old["main"],
-                *(place[::-1] if self.shader.counter_order == BINDING_SET else place),
+                *place[:: -1 if self.shader.counter_order == BINDING_SET else 1],
             ]
-            parameters = [types[1].text, "i32", "i32"]
+            parameters = [main.text, "i32", "i32"]
         else:
-            intrinsic, types = FROM_BINDING, (handle.ir_type,)
+            callee = self.intrinsic(FROM_BINDING, returns)
             operands = [*place, old.get("range", "i32 0"), old["index"]]
-            operands += [old["nonuniform"]] if "nonuniform" in old else []
-            operands += [f"ptr {name}"] if name else [old["name"]] if "name" in old else []
+            operands += [old[role] for role in ("nonuniform", "name") if role in old]
+            operands += [f"ptr {name}"] if name else []
             parameters = [operand.partition(" ")[0] for operand in operands]
-        callee = self.intrinsic(intrinsic, *types)
         # Suffixes in hand-written modules are often wrong, so the right name may be in other use.
-        while self._meanings.setdefault(callee, (types[0].text, len(operands))) != (
-            types[0].text,
-            len(operands),
-        ):
+        meaning = returns.text, len(operands)
+        while self._meanings.setdefault(callee, meaning) != meaning:
             callee = spell("@", unspell(callee) + ".1")
-        self.declare(callee, types[0].text, parameters)
+        self.declare(callee, returns.text, parameters)
         self.callees[handle.id] = callee
         call = handle.call
-        self.replace(
-            handle.id, spell_call(call, call.result, types[0].text, callee, operands, True)
-        )
+        self.replace(handle.id, spell_call(call, call.result, returns.text, callee, operands, True))
 
     def respell(self, handle: Handle, **changed: str) -> None:
         """Give a handle call other operands, by role."""

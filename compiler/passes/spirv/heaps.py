@@ -20,7 +20,8 @@ def bind_heaps(rewriter: Rewriter, slots: Slots, handles: list[Handle]) -> Itera
     groups = by_resource(rewriter.shader, handles)
     for heap, title in HEAP_TITLES.items():
         if members := {group: calls for group, calls in groups.items() if group.heap == heap}:
-            evidence = slots.take(0, f"the {title}", "heap") | {"heap": heap, "resource": title}
+            evidence = slots.take(0, f"the {title}", "heap")
+            evidence.update(heap=heap, resource=title)
             calls = [id for ids in members.values() for id in ids]
             yield Step(reasons.HEAP, evidence, [group.id for group in members], calls)
             yield from rewrite_heap(rewriter, heap, members, 0, evidence["binding"])

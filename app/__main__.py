@@ -1,0 +1,5 @@
+"""`python -m bindscope.app`."""
+
+from .cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,79 @@
+"""From the names that people give, such as `a.ll`, `-` or `sample:heap`, to traces."""
+
+import os
+from collections.abc import Sequence
+
+from ..compiler.bindings.resources import Resource
+from ..compiler.documents import read_layout
+from ..compiler.errors import InputError
+from ..compiler.inputs.read import STDIN, decode, read_bytes, read_source, source_from
+from ..compiler.inputs.source import Options, Source
+from ..compiler.load import trace_source
+from ..compiler.prose import listed
+from ..compiler.trace import Trace
+
+SAMPLE = "sample:"
+
+
+def read_sources(names: Sequence[str], options: Options) -> list[Source]:
+    """A sample may be a pipeline, and so give several."""
+    return [
+        source
+        for name in names
+        for source in (_sample(name) if name.startswith(SAMPLE) else [read_source(name, options)])
+    ]
+
+
+def _sample(name: str) -> list[Source]:
+    from .. import samples
+
+    found = samples.modules(name.removeprefix(SAMPLE))
+    if not found:
+        raise InputError(name, f"there is no such sample; there are {', '.join(samples.catalog())}")
+    return [Source(SAMPLE + module.name, module.ir, hlsl=module.hlsl) for module in found]
+
+
+def rebind(traces: Sequence[Trace], requests: Sequence[str]) -> list[Trace]:
+    """Apply each `NAME=SET:BINDING` to every module that has the name."""
+    from ..compiler.quiz import parse_place
+    from ..compiler.whatif import Bind, resources_named, what_if
+
+    changes: list[list[Bind]] = [[] for _ in traces]
+    for request in requests:
+        name, _, spelled = request.rpartition("=")
+        if not name or (place := parse_place(spelled)) is None:
+            raise InputError("--bind", f"'{request}' is not NAME=SET:BINDING, with 32-bit numbers")
+        named = [resources_named(trace, name) for trace in traces]
+        if not any(named):
+            known = sorted({r.label for trace in traces for r in trace.resources.values()})
+            raise InputError(
+                traces[0].file,
+                f"no resource is named '{name}'; there are {listed(known, 12) or 'none'}",
+            )
+        for own, resources in zip(changes, named, strict=True):
+            own += [Bind(resource.id, place.set, place.binding) for resource in resources]
+    return [
+        what_if(trace, own) if own else trace for trace, own in zip(traces, changes, strict=True)
+    ]
+
+
+def read_side(name: str, other: str, options: Options) -> Trace | list[Resource]:
+    """One side of a diff: a module, or a saved layout. Of a saved pipeline, the `other`'s module."""
+    if name.startswith(SAMPLE):
+        source, *more = _sample(name)
+        if more:
+            raise InputError(
+                name, f"this is a pipeline; name one of its modules, such as {source.file}"
+            )
+        return trace_source(source, options)
+    data, file = read_bytes(name), STDIN if name == "-" else name
+    if not data.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{"):
+        return trace_source(source_from(data, file, options), options)
+    modules = read_layout(decode(data, file), file)
+    alike = [own for own in modules if os.path.basename(own) == os.path.basename(other)]
+    chosen = list(modules) if len(modules) == 1 else [other] if other in modules else alike
+    if len(chosen) != 1:
+        raise InputError(
+            file, f"this layout has {listed(modules) or 'no modules'}, and none is clearly {other}"
+        )
+    return modules[chosen[0]]

@@ -1,0 +1,100 @@
+"""Where results go: a terminal, a pipe or a file."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+from ..compiler.errors import InputError
+from .render.rows import Row, plain, visible
+
+_TERMINAL_STYLES = {
+    "title": "bold",
+    "name": "bold",
+    "muted": "dim",
+    "comment": "dim",
+    "border": "blue",
+    "lane": "blue",
+    "accent": "cyan",
+    "type": "cyan",
+    "note": "bold cyan",
+    "place": "magenta",
+    "heap": "magenta",
+    "added": "green",
+    "ok": "green",
+    "removed": "red",
+    "error": "bold red",
+    "changed": "yellow",
+    "warning": "bold yellow",
+}
+"""The terminal's own colours, since its background is not ours to know."""
+_UNWRAPPED = 100_000
+
+
+def width() -> int:
+    """Lines for a pipe are not wrapped, so that a message can be searched for whole."""
+    return min(os.get_terminal_size().columns or 80, 140) if sys.stdout.isatty() else _UNWRAPPED
+
+
+def show(rows: Iterable[Row]) -> None:
+    if not sys.stdout.isatty():
+        write("".join(plain(row.spans).rstrip() + "\n" for row in rows))
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True)
+    for row in rows:
+        text = Text.assemble(
+            *((visible(text), _TERMINAL_STYLES.get(role, "")) for text, role in row.spans)
+        )
+        text.rstrip()
+        console.print(text)
+
+
+def show_json(document: object) -> None:
+    write(json.dumps(document, indent=2) + "\n")
+
+
+def write(text: str) -> None:
+    """Byte for byte, except that a terminal is not given control characters."""
+    if sys.stdout.isatty():
+        text = "\n".join(visible(line.rstrip("\r")) for line in text.split("\n"))
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+    sys.stdout.buffer.flush()
+
+
+def complain(message: str, detail: str = "") -> None:
+    for line in (message, *detail.splitlines()):
+        print(visible(line), file=sys.stderr)
+
+
+def save(path: str, text: str, inputs: Sequence[str] = ()) -> None:
+    """Write a whole file or none of it, and never over an input."""
+    if any(
+        os.path.exists(path) and os.path.exists(own) and os.path.samefile(path, own)
+        for own in inputs
+    ):
+        raise InputError(
+            path, "this is an input, and bindscope never changes one; choose another name"
+        )
+    data = text.encode(errors="backslashreplace")
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:
+                device.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
+    except (OSError, ValueError) as error:
+        raise InputError(path, f"cannot write it: {getattr(error, 'strerror', error)}") from None
+
+
+def _replace(path: str, data: bytes) -> None:
+    draft = os.path.join(os.path.dirname(path), f".bindscope-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb") as stream:
+            stream.write(data)
+        os.replace(draft, path)
+    finally:
+        if os.path.exists(draft):
+            os.unlink(draft)

@@ -1,0 +1,90 @@
+"""The single lines around the panes: the header, the tabs and the footer."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...compiler.checks.finding import Finding
+from .findings import tally
+from .rows import Span, Spans, fit, width_of
+from .view import View
+
+
+class Item(NamedTuple):
+    spans: Spans
+    action: str = ""
+    """What a click on it does."""
+
+
+def header(
+    view: View, findings: Sequence[Finding], verdict: Span, state: str, width: int
+) -> list[Item]:
+    """Where room is short, the least needed parts go first."""
+    trace, total = view.trace, len(view.trace.steps)
+    name = trace.file if trace.file.startswith("sample:") else os.path.basename(trace.file)
+    brand: list[Span] = [(" bindscope ", "brand")]
+    target: list[Span] = [(f" · {trace.shader.target.title}", "muted")]
+    step: list[Span] = (
+        [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
+        if total
+        else [("  no steps ", "muted")]
+    )
+    counts, mode = [(" ", ""), *tally(findings)], [(f" {state}", "changed")] * bool(state)
+    said = [("  ", ""), verdict, (" ", "")]
+
+    def room() -> int:
+        return width - width_of([*brand, (f" {name}", ""), *target, *mode, *step, *counts, *said])
+
+    if room() < 12:
+        brand = []
+    if room() < 0:
+        said[1] = verdict[0].partition(",")[0] + "*" * ("," in verdict[0]), verdict[1]
+    if room() < 0:
+        counts = counts[:2]
+    if room() < 0:
+        target = []
+    title = [(f" {name}", "name")]
+    title = fit(title, max(width_of(title) + min(room(), 0), 8))
+    length = min(room() - 1, 40) if total and room() >= 7 else 0
+    done = round(view.step / total * (length - 1)) if length else 0
+    track = [
+        Item(
+            [("●" if at == done else "━", "accent" if at <= done else "border")],
+            f"go({round(at / (length - 1) * total)})",
+        )
+        for at in range(length)
+    ]
+    gap = Item([(" " * max(room() - length, 0), "")])
+    return [
+        Item(brand, "app.gallery"),
+        Item([*title, *target, *mode]),
+        Item(step, "jump"),
+        *track,
+        gap,
+        Item(counts, "findings"),
+        Item(said, "verdict"),
+    ]
+
+
+def tabs(
+    panes: Sequence[tuple[str, str, str]], front: str, shown: Sequence[str], width: int
+) -> list[Item]:
+    """`panes` has each pane's name, key and title."""
+    spare = width - sum(len(key) + len(title) + 1 for _, key, title in panes) - 2
+    space, pad = " " * (spare >= len(panes)), " " * (spare >= 2 * len(panes))
+    items = []
+    for name, key, title in panes:
+        other = [(f" {key}{space}", "key"), (title + pad, "" if name in shown else "muted")]
+        own = [(f"[{key}{space}{title}]", "focus")]
+        items.append(Item(own if name == front else other, f"show('{name}')"))
+    return items
+
+
+def footer(hints: Sequence[tuple[str, str, str]], width: int) -> list[Item]:
+    """`hints` has each key, its word and its action. The last two are always shown."""
+    items = [
+        Item([(f" {key}", "key"), (f" {word} ", "muted")], action) for key, word, action in hints
+    ]
+    while len(items) > 2 and sum(width_of(item.spans) for item in items) > width:
+        del items[-3]
+    return items

@@ -1,0 +1,90 @@
+"""What stands beside the IR: the HLSL that it comes from, and what the backend makes of it."""
+
+import re
+
+from .ir_text import coloured, shortened
+from .rows import Content, Pick, Row, Span, paragraph, widest, width_of, window, wrap
+from .view import View
+
+_HLSL = re.compile(
+    r"(?P<comment>//.*)|(?P<place>\[\[vk::[^\]]*\]\]|register\([^)]*\))|(?P<heap>\b\w+DescriptorHeap\b)"
+    r"|(?P<keyword>\b(?:cbuffer|struct|namespace|void|return|if|else|for|while|const|static|export|groupshared)\b|#\w+)"
+    r"|(?P<type>\b(?:\w*Buffer|\w*Texture\w+|Sampler\w*State|(?:float|half|u?int|bool)[\dx]*)\b)"
+    r"|(?P<number>\b\d[\w.]*)|(?P<call>\b\w+(?=\())"
+)
+_MOST_LINES = 200
+
+
+def hlsl(view: View, width: int) -> Content:
+    trace = view.trace
+    lines = trace.source.hlsl.rstrip().split("\n")
+    if not trace.source.hlsl:
+        return Content("HLSL", paragraph("This module came without its HLSL.", width, "muted"))
+    declared = {
+        trace.locator.declaration(id): id for id in reversed(trace.resource_ids[:_MOST_LINES])
+    }
+    resource, statement = view.resource_in_focus, view.statement_in_focus
+    handle = statement if statement in trace.shader.handles else resource
+    focus = None if handle is None else trace.locator.declaration(handle)
+    chosen = (
+        None
+        if view.selection.resource is None
+        else trace.locator.declaration(view.selection.resource)
+    )
+    digits, rows = len(str(len(lines))), []
+    for at in window(len(lines), focus or 0, 10 * _MOST_LINES):
+        number = at + 1
+        pick = Pick("resource", declared[number]) if number in declared else None
+        gutter: list[Span] = [
+            (f"{number:>{digits}}", "muted"),
+            ("› " if number == focus else "  ", "accent"),
+        ]
+        for spans in wrap([*gutter, *hlsl_spans(lines[at].rstrip())], width, digits + 6):
+            rows.append(
+                Row(
+                    spans,
+                    pick,
+                    "changed-line" * (number == focus),
+                    number == chosen,
+                    number == focus,
+                )
+            )
+    return Content("HLSL" + " · as it was before the edits" * bool(trace.source.original), rows)
+
+
+def hlsl_spans(line: str) -> list[Span]:
+    spans: list[Span] = []
+    start = 0
+    for match in _HLSL.finditer(line):
+        spans += [(line[start : match.start()], ""), (match[0], match.lastgroup or "")]
+        start = match.end()
+    return [*spans, (line[start:], "")]
+
+
+def output(view: View, width: int, with_cause: bool = True) -> Content:
+    step = view.current
+    excerpt = step.excerpt if step else None
+    if step is None or excerpt is None:
+        text = "This step gives no output. The last phases show SPIR-V variables, or DirectX flags and properties."
+        return Content("Output", paragraph(text, width, "muted"))
+    rows: list[Row] = []
+    for id in step.statements[:1] if with_cause else ():
+        result, rest = shortened(view.trace.history.text(id, view.previous), view.trace.shader)
+        rows += map(
+            Row,
+            wrap(
+                [
+                    (f"; {result}{' = ' * bool(result)}", "comment"),
+                    *((t, "comment") for t, _ in rest),
+                ],
+                width,
+                4,
+            ),
+        )
+    column = widest(code for code, remark in excerpt.lines if remark)
+    for code, remark in excerpt.lines:
+        spans = coloured(code)
+        note: list[Span] = [(f"  ; {remark}", "comment")] if remark else []
+        padding = column - width_of(spans) if column + width_of(note) <= width else 0
+        rows += map(Row, wrap([*spans, (" " * padding * bool(note), ""), *note], width, 4))
+    return Content(excerpt.title, rows)

@@ -1,0 +1,73 @@
+"""Draws a graph with one node on each row and one lane for each value that is still in use.
+
+●        a value starts a lane          ├─●    a fork: the lane goes on to a later user
+│ ●      lanes pass other nodes         ●─╯    a join: a second operand ends here
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+NODE = "●"
+
+
+def draw_lanes(
+    order: Sequence[int], users: Callable[[int], Iterable[int] | None], most: int
+) -> list[list[tuple[str, int | None]]]:
+    """For each row, its characters, each with the node whose lane or edge it draws.
+
+    `users` gives None for a node that is not in this graph: its row only carries the lanes.
+    Edges that point upward are left out, and so are lanes beyond `most`.
+    """
+    row_of = {node: row for row, node in enumerate(order)}
+    lanes: list[int | None] = []
+    pending: dict[int, set[int]] = {}
+    resting: set[int] = set()
+    drawn = []
+    for row, node in enumerate(order):
+        cells: list[tuple[str, int | None]] = []
+        for owner in lanes:
+            cells += [(" " if owner is None else "│", owner), (" ", None)]
+        own = users(node)
+        if own is None:
+            drawn.append(cells)
+            resting = set()
+            continue
+        feeding = [
+            at for at, owner in enumerate(lanes) if owner is not None and node in pending[owner]
+        ]
+        for owner in (lanes[at] for at in feeding):
+            assert owner is not None
+            pending[owner].remove(node)
+        ending = [at for at in feeding if not pending[lanes[at] or 0]]
+        # A lane that ended on the row above would look as if it led here.
+        free = [at for at, owner in enumerate(lanes) if owner is None and at not in resting]
+        home = ending[0] if ending else free[0] if free else len(lanes)
+        if home == len(lanes):
+            lanes.append(None)
+            cells += [(" ", None), (" ", None)]
+        _connect(cells, lanes, feeding, ending, home)
+        cells[2 * home] = NODE, node
+        for at in ending:
+            lanes[at] = None
+        pending[node] = {user for user in own if row_of.get(user, -1) > row}
+        lanes[home] = node if pending[node] and home < most else None
+        resting = {at for at in (*ending, home) if lanes[at] is None}
+        drawn.append(cells)
+    return drawn
+
+
+def _connect(
+    cells: list[tuple[str, int | None]],
+    lanes: list[int | None],
+    feeding: list[int],
+    ending: list[int],
+    home: int,
+) -> None:
+    left, right = min([*feeding, home]), max([*feeding, home])
+    for column in range(2 * left, 2 * right + 1):
+        at = column // 2
+        source = lanes[left if at < home else right]
+        if column % 2 or lanes[at] is None:
+            cells[column] = "─", source
+        elif at in feeding:
+            glyphs = "╰╯┴" if at in ending else "├┤┼"
+            cells[column] = glyphs[0 if at == left else 1 if at == right else 2], lanes[at]

@@ -1,0 +1,281 @@
+"""Descriptor sets or register spaces, before and after the step."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import groupby
+
+from ...compiler.bindings.resources import Resource, spell_registers
+from ...compiler.bindings.target import SPIRV
+from .frame import columns
+from .occupancy import Occupant, Waiter, occupancy
+from .registers import bar
+from .rows import Content, Pick, Row, Span, fit, folded, paragraph, width_of, window, wrap
+from .view import MARKS, View
+
+_MOST = 48
+_MOST_WAITING = 12
+_DESCRIPTOR = len("STORAGE_TEXEL_BUFFER")
+
+
+def layout(view: View, width: int) -> Content:
+    title = "Sets" if view.trace.target == SPIRV else "Registers"
+    if not view.trace.resource_ids:
+        return Content(title, paragraph("This module has no resources.", width, "muted"))
+    sheet = _Sheet(view, width)
+    return Content(title, [*sheet.slots(), *sheet.heap_views(), *sheet.waiting()], sheet.heading())
+
+
+class _Sheet:
+    """The columns are: number, a name for each step shown, type, and remarks."""
+
+    def __init__(self, view: View, width: int):
+        self._view = view
+        self._index = index = occupancy(view.trace)
+        self._width = width
+        self._vulkan = view.trace.target == SPIRV
+        self._number = 8 if self._vulkan else 12
+        self._name = min(index.name_width + 5, width - self._number - 12)
+        both = self._number + 2 * self._name + index.type_width <= width and bool(view.trace.steps)
+        self._steps = (
+            [view.previous] if view.before else [view.previous, view.step] if both else [view.step]
+        )
+        self._type = self._number + len(self._steps) * self._name
+
+    def heading(self) -> list[Span]:
+        titles = ["before"] if self._view.before else ["before", "after"][-len(self._steps) :]
+        if not self._view.trace.steps:
+            titles = ["name"]
+        over = [(self._number + at * self._name + 4, title) for at, title in enumerate(titles)]
+        return columns(*over, (self._type, "type"))
+
+    def slots(self) -> list[Row]:
+        view, first, last = self._view, self._steps[0], self._steps[-1]
+        present = [
+            o
+            for o in self._index.occupants
+            if o.since <= last and o.until > min(first, view.previous)
+        ]
+        focus = view.resource_in_focus
+        centre = next((at for at, o in enumerate(present) if o.resource == focus), 0)
+        shown = window(len(present), centre, _MOST)
+        rows = (
+            [folded(shown.start, "resource", Pick("resource", present[shown.start - 1].resource))]
+            if shown.start
+            else []
+        )
+        for set, members in groupby(present[shown.start : shown.stop], lambda o: o.set):
+            occupants = list(members)
+            rows.append(Row([(f"Set {set}" if self._vulkan else f"space{set}", "title")]))
+            free = occupants[0].binding if shown.start and len(rows) == 2 else 0
+            for _, run in groupby(occupants, lambda o: o.rank):
+                rows += self._run(list(run), free)
+        if shown.stop < len(present):
+            rows.append(
+                folded(
+                    len(present) - shown.stop,
+                    "resource",
+                    Pick("resource", present[shown.stop].resource),
+                )
+            )
+        return rows
+
+    def _run(self, occupants: list[Occupant], free: int) -> list[Row]:
+        """One set of Vulkan, or one class of registers in one space."""
+        rows = [] if self._vulkan else bar(self._view, occupants, self._steps[-1], self._width)
+        for binding, members in groupby(occupants, lambda o: o.binding):
+            if self._vulkan and binding > free:
+                gap = str(free) if binding == free + 1 else f"{free}-{binding - 1}"
+                cells = fit([("    free", "muted")], self._name) * len(self._steps)
+                rows.append(Row([(f"{gap:>{self._number - 2}}  ", "muted"), *cells]))
+            slot = list(members)
+            rows += [row for occupant in slot for row in self._occupant(occupant, slot)]
+            free = binding + 1
+        return rows
+
+    def _occupant(self, occupant: Occupant, slot: Sequence[Occupant]) -> list[Row]:
+        view = self._view
+        resource = view.trace.resource_at(
+            occupant.resource, min(self._steps[-1], occupant.until - 1)
+        )
+        assert resource and (resource.binding is not None or occupant.heap)
+        severity = (
+            view.severities.get(resource.id, "") if not (view.concealed or occupant.heap) else ""
+        )
+        if resource.register_class:
+            number = spell_registers(resource.register_class, occupant.binding, resource.count)
+        else:
+            number = str(occupant.binding) if occupant is slot[0] else ""
+        lead = [(MARKS.get(severity, " "), severity), (f"{number:>{self._number - 3}}  ", "place")]
+        cells = [
+            span
+            for step in self._steps
+            for span in self._cell(occupant, slot, resource, step, severity)
+        ]
+        if occupant.heap:
+            tint = "added-line" if occupant.since == view.step else ""
+            return [
+                Row(
+                    [*lead, *cells, ("reserved", "muted")],
+                    tint=tint,
+                    anchor=bool(tint) and view.following,
+                )
+            ]
+        changed = (
+            view.step in (occupant.since, occupant.until) and view.step > 0 and not view.before
+        )
+        tint = (
+            "" if not changed else "added-line" if occupant.since == view.step else "removed-line"
+        )
+        return self._rows(resource, [*lead, *cells], tint)
+
+    def _cell(
+        self,
+        occupant: Occupant,
+        slot: Sequence[Occupant],
+        resource: Resource,
+        step: int,
+        severity: str,
+    ) -> list[Span]:
+        view, after = self._view, step == self._view.step and not self._view.before
+        if not occupant.since <= step < occupant.until:
+            alone = not any(o.since <= step < o.until for o in slot) and occupant is slot[0]
+            gone = after and occupant.until == step
+            return fit(
+                [(f"-   {resource.label}", "removed") if gone else ("    free" * alone, "muted")],
+                self._name,
+            )
+        there = [o for o in slot if o.since <= step < o.until]
+        joint = (
+            " "
+            if len(there) == 1
+            else "┬"
+            if occupant is there[0]
+            else "└"
+            if occupant is there[-1]
+            else "├"
+        )
+        reserved = view.trace.placed_at.get(resource.id, 0)
+        mark, role = " ", "heap" if occupant.heap or resource.heap else "name"
+        if after and step and step == occupant.since:
+            mark, role = "+", "added"
+        elif (
+            after
+            and view.current
+            and not occupant.heap
+            and resource.id in view.current.resources[:_MOST]
+            and occupant.since < step
+        ):
+            mark, role = ("✓", "added") if reserved == step else ("›", "accent")
+        elif reserved > step and not occupant.heap:
+            mark, role = "○", "muted"
+        return fit(
+            [
+                (f"{mark} ", role),
+                (f"{joint} ", severity or "alias"),
+                (occupant.heap or resource.label, role),
+            ],
+            self._name,
+        )
+
+    def _rows(self, resource: Resource, lead: list[Span], tint: str = "") -> list[Row]:
+        view, room = self._view, self._width - self._type
+        spans: list[Span] = [(resource.hlsl_type, "type")]
+        if resource.owner is not None or resource.counter_of:
+            owner = view.resource(resource.owner) if resource.owner is not None else None
+            where = owner.place if owner and owner.binding is not None else None
+            spans = [
+                ("↳ counter of ", "counter"),
+                (
+                    where or (owner.label if owner else resource.counter_of or ""),
+                    "place" if where else "counter",
+                ),
+            ]
+        column = max(self._index.type_width, 17) + 2
+        if room >= column + _DESCRIPTOR:
+            spans = [
+                *fit(spans, max(column, width_of(spans) + 1)),
+                (resource.type.category, "muted"),
+            ]
+        counter = (
+            view.resource(self._index.counters[resource.id])
+            if resource.id in self._index.counters
+            else None
+        )
+        remarks: list[Span] = [] if resource.used else [("  unused", "muted")]
+        if counter and counter.binding is not None:
+            remarks.append((f"  ⇢ {counter.place}", "counter"))
+        spans += remarks if width_of([*spans, *remarks]) <= room else []
+        selected, anchor = (
+            resource.id == view.selection.resource,
+            resource.id == view.resource_in_focus,
+        )
+        lines = wrap(spans, max(room, 12))
+        lines = [[*lead, *lines[0]], *([(" " * self._type, ""), *line] for line in lines[1:])]
+        return [Row(line, Pick("resource", resource.id), tint, selected, anchor) for line in lines]
+
+    def heap_views(self) -> list[Row]:
+        rows: list[Row] = []
+        resources = filter(None, map(self._view.resource, self._index.heap_views[:_MOST]))
+        for heap, members in groupby(
+            sorted(resources, key=lambda r: r.heap or ""), lambda r: r.heap
+        ):
+            rows.append(Row([(heap or "", "title"), ("  needs no register", "muted")]))
+            for resource in members:
+                cell = fit([(f"    {resource.label}", "heap")], self._name)
+                rows += self._rows(resource, [(" " * self._number, ""), *cell * len(self._steps)])
+        return rows
+
+    def waiting(self) -> list[Row]:
+        view, waiters = self._view, self._index.waiters
+        waiters = waiters[bisect_left(waiters, Waiter(self._steps[0] + 1, -1)) :]
+        centre = next(
+            (at for at, w in enumerate(waiters) if w.resource == view.selection.resource), 0
+        )
+        shown = window(len(waiters), 0 if view.following else centre, _MOST_WAITING)
+        rows = (
+            [
+                Row(
+                    [
+                        (
+                            "Waiting for a binding" if self._vulkan else "Waiting for a register",
+                            "title",
+                        )
+                    ]
+                )
+            ]
+            if waiters
+            else []
+        )
+        rows += (
+            [folded(shown.start, "resource", Pick("resource", waiters[shown.start - 1].resource))]
+            if shown.start
+            else []
+        )
+        for until, id in waiters[shown.start : shown.stop]:
+            resource = view.trace.resource_at(id, self._steps[0])
+            assert resource, "it waits until it is placed or dropped"
+            order = view.trace.shader.groups[id].first.order
+            lead: list[Span] = [
+                (f"{'heap' if order is None else f'ID {order}':>{self._number - 2}}  ", "muted")
+            ]
+            where = f" {'set ' if self._vulkan else 'space'}{resource.set}" if resource.set else ""
+            for step in self._steps:
+                lead += fit(
+                    [(f"?   {resource.label}", "warning"), (where, "muted")]
+                    if step < until
+                    else [],
+                    self._name,
+                )
+            served = until <= view.step and not view.before
+            rows += [
+                row._replace(anchor=row.anchor and not served) for row in self._rows(resource, lead)
+            ]
+        if shown.stop < len(waiters):
+            rows.append(
+                folded(
+                    len(waiters) - shown.stop,
+                    "resource",
+                    Pick("resource", waiters[shown.stop].resource),
+                )
+            )
+        return rows

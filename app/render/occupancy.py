@@ -1,0 +1,92 @@
+"""Who is on which slot, and from which step to which: an index over a trace, made once."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...compiler.bindings.handle_types import REGISTER_LETTERS
+from ...compiler.bindings.target import SPIRV
+from ...compiler.trace import Trace
+from .rows import widest
+
+NEVER = 1 << 62
+_RANKS = {None: 0} | {name: rank for rank, name in enumerate(REGISTER_LETTERS)}
+
+
+class Occupant(NamedTuple):
+    set: int
+    rank: int
+    """Of its register class."""
+    binding: int
+    since: int
+    resource: int
+    until: int = NEVER
+    heap: str = ""
+    """For the reservation of a heap, which stands on its slot before its arrays do."""
+
+
+class Waiter(NamedTuple):
+    until: int
+    resource: int
+
+
+class Occupancy(NamedTuple):
+    occupants: list[Occupant]
+    """In the order of their places."""
+    waiters: list[Waiter]
+    """Resources that start without a place, in the order in which they get one."""
+    heap_views: list[int]
+    """Resources from a DirectX heap, which never get one."""
+    counters: dict[int, int]
+    name_width: int
+    type_width: int
+
+
+@lru_cache(maxsize=16)
+def occupancy(trace: Trace) -> Occupancy:
+    occupants, waiters, heap_views = [], [], []
+    for id in trace.resource_ids:
+        resource = trace.resources.get(id) or trace.resource_at(id, 0)
+        assert resource, "nothing is dropped before the first step"
+        gone = (
+            NEVER
+            if id in trace.resources
+            else max(trace.dropped[h.id] for h in trace.shader.groups[id].handles)
+        )
+        since = 0 if resource.origin == "explicit" else trace.placed_at.get(id, NEVER)
+        if resource.set is not None and resource.binding is not None:
+            rank = _RANKS[resource.register_class]
+            occupants.append(Occupant(resource.set, rank, resource.binding, since, id, gone))
+        if resource.origin == "heap" and trace.target != SPIRV:
+            heap_views.append(id)
+        elif since or resource.binding is None:
+            waiters.append(Waiter(min(since or NEVER, gone), id))
+    names = [resource.label for resource in trace.resources.values()]
+    for number, step in enumerate(trace.rewrites, 1):
+        if step.rule == "heap":
+            e = step.evidence
+            occupants.append(
+                Occupant(e["set"], 0, e["binding"], number, step.resources[0], heap=e["resource"])
+            )
+    types = {resource.hlsl_type for resource in trace.resources.values()}
+    counters = {r.owner: id for id, r in trace.resources.items() if r.owner is not None}
+    return Occupancy(
+        sorted(occupants),
+        sorted(waiters),
+        heap_views,
+        counters,
+        max(widest(names), 13),
+        widest(types),
+    )
+
+
+@lru_cache(maxsize=16)
+def sets_height(trace: Trace) -> int:
+    """About the most rows that the layout takes at any step."""
+    index = occupancy(trace)
+    runs = {(o.set, o.rank) for o in index.occupants}
+    headings = len({set for set, _ in runs}) + bool(index.waiters) + 2 * bool(index.heap_views)
+    gaps = len(runs) + 1 if trace.target == SPIRV else len(runs)
+    return max(
+        len(index.occupants) + len(index.heap_views) + headings + gaps + bool(index.waiters),
+        len(index.waiters) + 1,
+    )

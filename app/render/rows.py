@@ -1,0 +1,157 @@
+"""Rows of text with named roles. No markup is ever parsed, so users' text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+Span = tuple[str, str]
+"""A text and its role in the theme."""
+Spans = Sequence[Span]
+
+_WORDS = re.compile(r"[^ ]+ *| +")
+_NOTABLE = re.compile(
+    r"(?P<place>\b\d+:\d+\b|\b[tubs]\d+\b(?:-[tubs]\d+|\+)?)|(?P<value>%[-\w$.]*\w)"
+)
+
+
+class Pick(NamedTuple):
+    """What choosing a row selects."""
+
+    kind: str
+    """step, resource, statement or finding."""
+    value: int
+    module: int | None = None
+
+
+class Row(NamedTuple):
+    spans: Spans = ()
+    pick: Pick | None = None
+    tint: str = ""
+    """A role for the row's background."""
+    selected: bool = False
+    anchor: bool = False
+    """Whether the row should be scrolled into view."""
+
+
+class Content(NamedTuple):
+    title: str
+    rows: Sequence[Row]
+    heading: Spans = ()
+    """Column titles, drawn into the top of the frame."""
+
+
+def visible(text: str) -> str:
+    """Control characters, which a terminal would obey, spelled as LLVM spells them."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else _spelled(c) for c in text.replace("\t", "    "))
+
+
+def _spelled(character: str) -> str:
+    return "".join(f"\\{byte:02X}" for byte in character.encode(errors="surrogatepass"))
+
+
+def plain(spans: Spans) -> str:
+    return "".join(visible(text) for text, _ in spans)
+
+
+def width_of(spans: Spans) -> int:
+    return cell_len(plain(spans))
+
+
+def widest(texts: Iterable[str]) -> int:
+    return max((cell_len(visible(text)) for text in texts), default=0)
+
+
+def fit(spans: Spans, width: int, fill: Span = (" ", "")) -> list[Span]:
+    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    fitted: list[Span] = []
+    room = max(width, 0)
+    for at, (raw, role) in enumerate(spans):
+        text = visible(raw)
+        size = cell_len(text)
+        if size > room or (size == room and any(more for more, _ in spans[at + 1 :])):
+            return [*fitted, (set_cell_size(text, room - 1) + "…", role)] if room else fitted
+        fitted.append((text, role))
+        room -= size
+    return [*fitted, (fill[0] * room, fill[1])] if room else fitted
+
+
+def wrap(spans: Spans, width: int, indent: int = 0) -> list[list[Span]]:
+    """Lines of at most `width` cells, broken at spaces where possible; the later ones indented."""
+    if width_of(spans) <= width:
+        return [list(spans)]
+    indent = min(indent, width // 2)
+    lines: list[list[Span]] = [[]]
+    used = 0
+    for word in _words(spans):
+        size = cell_len(plain(word).rstrip())
+        if used + size > width and used > indent and size <= width - indent:
+            lines.append([(" " * indent, "")])
+            used = indent
+        for text, role in word:
+            while cell_len(text.rstrip()) > width - used and width - indent > 1:
+                head = chop_cells(text, width - used)[0] if width - used > 1 else ""
+                lines[-1].append((head, role))
+                lines.append([(" " * indent, "")])
+                text, used = text[len(head) :], indent
+            text = text if used + cell_len(text) <= width else text.rstrip()
+            if lines[-1] and lines[-1][-1][1] == role:
+                lines[-1][-1] = lines[-1][-1][0] + text, role
+            else:
+                lines[-1].append((text, role))
+            used += cell_len(text)
+    return lines
+
+
+def _words(spans: Spans) -> list[list[Span]]:
+    """A word may be made of several spans."""
+    words: list[list[Span]] = [[]]
+    for text, role in spans:
+        for piece in _WORDS.findall(visible(text)):
+            words[-1].append((piece, role))
+            if piece[-1] == " ":
+                words.append([])
+    return words
+
+
+def prose(text: str, role: str = "") -> list[Span]:
+    """A sentence, with its places and values picked out."""
+    spans: list[Span] = []
+    start = 0
+    for match in _NOTABLE.finditer(text):
+        spans += [(text[start : match.start()], role), (match[0], match.lastgroup or role)]
+        start = match.end()
+    return [*spans, (text[start:], role)]
+
+
+def paragraph(text: str, width: int, role: str = "", lead: Spans = ()) -> list[Row]:
+    """Wrapped prose, hanging after an optional lead."""
+    return [Row(line) for line in wrap([*lead, *prose(text, role)], width, width_of(lead))]
+
+
+def table(lines: Sequence[Sequence[Span]], gap: int = 2) -> list[list[Span]]:
+    """One span a cell, padded so that the columns line up. Empty columns vanish."""
+    widths = [widest(text for text, _ in column) for column in zip(*lines, strict=True)]
+    return [
+        [
+            span
+            for cell, width in zip(line, widths, strict=True)
+            if width
+            for span in fit([cell], width + gap)
+        ]
+        for line in lines
+    ]
+
+
+def window(length: int, centre: int, most: int) -> range:
+    """At most `most` of `length` places, around one. It moves in strides, so that rows stay put."""
+    stride = max(most // 4, 1)
+    start = max(min((centre - most // 2) // stride * stride + stride // 2, length - most), 0)
+    return range(start, min(start + most, length))
+
+
+def folded(count: int, noun: str, pick: Pick | None = None) -> Row:
+    return Row([(f"  ⋯ {count:,} more {noun}{'s' * (count != 1)}", "muted")], pick)

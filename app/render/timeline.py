@@ -1,0 +1,58 @@
+"""The steps, under their phases. A long trace shows only the neighbourhood of the current step."""
+
+from functools import lru_cache
+from itertools import groupby
+
+from ...compiler.trace import Trace
+from .rows import Content, Pick, Row, folded, prose, window, wrap
+from .view import View
+
+_MOST = 60
+
+
+@lru_cache(maxsize=16)
+def phases(trace: Trace) -> list[tuple[str, range]]:
+    """Each phase with the numbers of its steps."""
+    found, start = [], 1
+    for phase, steps in groupby(trace.steps, lambda step: step.phase):
+        found.append((phase, range(start, start + len(list(steps)))))
+        start = found[-1][1].stop
+    return found
+
+
+def timeline(view: View, width: int) -> Content:
+    rows = _entry(view, 0, "as read", width)
+    folding = len(view.trace.steps) > _MOST
+    for phase, numbers in phases(view.trace):
+        here, done = view.step in numbers, view.step >= numbers.stop
+        glyph = ("▾", "accent") if here else ("✓", "ok") if done else ("▸", "muted")
+        heading = [glyph, (f" {phase}", "title" if here or done else "muted")]
+        if folding and not here:
+            rows.append(Row([*heading, (f"  {len(numbers):,}", "muted")], Pick("step", numbers[0])))
+            continue
+        rows.append(Row(heading, Pick("step", numbers[0])))
+        span = window(len(numbers), view.step - numbers[0], _MOST // 2 if folding else _MOST)
+        if span.start:
+            rows.append(folded(span.start, "step", Pick("step", numbers[span.start - 1])))
+        for number in numbers[span.start : span.stop]:
+            rows += _entry(view, number, view.trace.steps[number - 1].title, width)
+        if span.stop < len(numbers):
+            rows.append(folded(len(numbers) - span.stop, "step", Pick("step", numbers[span.stop])))
+    return Content("Steps", rows)
+
+
+def _entry(view: View, number: int, title: str, width: int) -> list[Row]:
+    here, later = number == view.step, number > view.step
+    if later and view.concealed and " → " in title:
+        title = title.rpartition(" → ")[0] + " → ?"
+    fatal = number > 0 and bool(view.trace.steps[number - 1].applied.error)
+    glyph = ("▶", "accent") if here else ("✗", "error") if fatal else (" ", "")
+    digits = len(str(len(view.trace.steps)))
+    lead = [(f"{number:>{digits + 1}} ", "muted"), glyph, (" ", "")]
+    text = (
+        [(title, "error" if fatal else "muted")]
+        if later or fatal
+        else prose(title, "name" if here else "")
+    )
+    lines = wrap([*lead, *text], width, digits + 6)
+    return [Row(line, Pick("step", number), selected=here, anchor=here) for line in lines]

@@ -1,0 +1,88 @@
+"""What the renderers are given: a trace at a step, and what is selected in it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ...compiler.bindings.resources import Resource
+from ...compiler.passes.step import Step
+from ...compiler.trace import Trace
+
+_SEEDS = 8
+MARKS = {"error": "✗", "warning": "!", "note": "·"}
+"""Each severity's glyph. The severity is also its role."""
+
+
+class Selection(NamedTuple):
+    resource: int | None = None
+    statement: int | None = None
+    path: Sequence[int] = ()
+    """Statements to light up in the graph."""
+
+
+class View(NamedTuple):
+    trace: Trace
+    step: int
+    selection: Selection = Selection()
+    following: bool = True
+    """Whether the panes scroll to what the step did, rather than to the selection."""
+    seeds: Sequence[int] = ()
+    """Where the graph is cut from, besides the step's own statements."""
+    depth: int = 2
+    before: bool = False
+    """Show only what was there before the step."""
+    exact: bool = False
+    concealed: bool = False
+    """In a quiz, later steps do not give their results away."""
+    severities: Mapping[int, str] = {}
+    """For each resource in an error or a warning, the graver."""
+    search: str = ""
+
+    @property
+    def current(self) -> Step | None:
+        return self.trace.steps[self.step - 1] if self.step else None
+
+    @property
+    def previous(self) -> int:
+        return max(self.step - 1, 0)
+
+    @property
+    def resource_in_focus(self) -> int | None:
+        own = self.current.resources if self.current else ()
+        if self.following and own:
+            return own[0]
+        return (
+            self.selection.resource
+            if self.selection.resource is not None
+            else next(iter(own), None)
+        )
+
+    @property
+    def statement_in_focus(self) -> int | None:
+        own = self.current.statements if self.current else ()
+        if self.following and own:
+            return own[0]
+        return (
+            self.selection.statement
+            if self.selection.statement is not None
+            else next(iter(own), None)
+        )
+
+    @property
+    def graph_seeds(self) -> tuple[int, ...]:
+        """What the graph is cut around: the step and the selection, or else the first handles."""
+        shader, step = self.trace.shader, self.current
+        own = (
+            [id for id in step.statements[: 3 * _SEEDS] if id in shader.flow.opcodes]
+            if step
+            else []
+        )
+        if step and not own:
+            own = [
+                h.id for id in step.resources[:_SEEDS] for h in shader.groups[id].handles[:_SEEDS]
+            ]
+        seeds = (*own, *self.seeds) if self.following else tuple(self.seeds or own)
+        return seeds or tuple(islice(shader.handles, _SEEDS))
+
+    def resource(self, id: int) -> Resource | None:
+        return self.trace.resource_at(id, self.step)

@@ -1,0 +1,105 @@
+"""Small screens over another: a question on one line, a page of text, and a load in progress."""
+
+from collections.abc import Callable
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from ..panes.bar import Notice
+from ..panes.pane import Pane
+from ..render.rows import Content
+
+
+class Prompt(ModalScreen[str | None]):
+    """It leaves the screen behind it readable. `accept` acts on an answer, or says what is wrong."""
+
+    DEFAULT_CSS = """
+    Prompt { background: transparent; }
+    Prompt > Vertical { dock: bottom; height: auto; background: $panel; }
+    Prompt Input, Prompt Input:focus { border: none; height: 1; padding: 0 1; background: $primary 25%; }
+    """
+    BINDINGS = [Binding("escape", "dismiss", show=False)]
+
+    def __init__(
+        self, question: str, accept: Callable[[str], str | None], value: str = "", hint: str = ""
+    ):
+        super().__init__()
+        self._question = question
+        self._accept = accept
+        self._notice = Notice()
+        self._input = Input(value, hint)
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield self._notice
+            yield self._input
+
+    def on_mount(self) -> None:
+        self._notice.say(self._question)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if complaint := self._accept(event.value):
+            self._notice.say(complaint, "warning")
+            self._input.select_all()
+        else:
+            self.dismiss(event.value)
+
+
+class Reader(ModalScreen[None]):
+    DEFAULT_CSS = """
+    Reader { align: center middle; }
+    Reader Pane { width: 100%; max-width: 110; height: 100%; max-height: 44; }
+    """
+    BINDINGS = [
+        Binding("escape,q,enter,question_mark,f1,v", "dismiss", show=False),
+        Binding("down,j", "scroll(1)", show=False),
+        Binding("up,k", "scroll(-1)", show=False),
+        Binding("pagedown,space", "scroll(16)", show=False),
+        Binding("pageup", "scroll(-16)", show=False),
+    ]
+
+    def __init__(self, render: Callable[[int], Content]):
+        super().__init__()
+        self.pane = Pane(
+            "text", lambda width: (own := render(width))._replace(title=f"{own.title} · esc closes")
+        )
+
+    def compose(self) -> ComposeResult:
+        yield self.pane
+
+    def action_scroll(self, rows: int) -> None:
+        self.pane.scroll_rows(rows)
+
+
+class Busy(ModalScreen[None]):
+    """Says what a worker is doing. Escape gives the work up."""
+
+    DEFAULT_CSS = "Busy { background: transparent; } Busy Notice { dock: bottom; }"
+    BINDINGS = [Binding("escape,q", "cancel", show=False)]
+
+    def __init__(self, title: str, cancel: Callable[[], None]):
+        super().__init__()
+        self.stage = "Reading"
+        self._title = title
+        self._cancel = cancel
+        self._notice = Notice()
+        self._ticks = 0
+
+    def compose(self) -> ComposeResult:
+        yield self._notice
+
+    def on_mount(self) -> None:
+        self._tick()
+        self.set_interval(0.25, self._tick)
+
+    def _tick(self) -> None:
+        self._notice.say(
+            f"{'◐◓◑◒'[self._ticks % 4]} {self._title}: {self.stage}, {self._ticks // 4} s. Esc cancels."
+        )
+        self._ticks += 1
+
+    def action_cancel(self) -> None:
+        self._cancel()

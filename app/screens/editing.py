@@ -1,0 +1,158 @@
+"""The explorer's what-if actions, and saving and comparing."""
+
+import os
+from collections.abc import Sequence
+
+from ...compiler.bindings.resources import HEAP_TITLES, Resource, spell_place
+from ...compiler.errors import InputError
+from ...compiler.quiz import parse_place
+from ...compiler.whatif import Bind, Change, Drop
+from ..opening import read_side
+from ..output import save
+from ..workspace import Workspace
+from .dialogs import Prompt
+from .navigation import Navigation
+
+
+class Editing(Navigation):
+    def _subject(self) -> Resource | None:
+        if self.session.resource is None:
+            self.notice.say("Select a resource first: ↑ and ↓ in the Sets pane.", "warning")
+        return self.session.resource
+
+    def _try(self, description: str, changes: Sequence[tuple[int, Change]]) -> None:
+        workspace = self.session.workspace
+        self.pause()
+
+        def done(edited: Workspace) -> None:
+            self.session.replace(edited)
+            self.session.go(len(self.session.trace.rewrites))
+            self.bring_forward("changes")
+
+        self.shell.perform(
+            "Running the passes again",
+            lambda _: workspace.edited(description, changes),
+            done,
+            workspace.is_large,
+        )
+
+    def action_bind(self) -> None:
+        if (resource := self._subject()) is None:
+            return
+        kind = resource.register_class
+        name = f"the {HEAP_TITLES[resource.heap]}" if resource.heap else resource.label
+        if kind and resource.heap:
+            self.notice.say("A DirectX heap has no register to change.", "warning")
+            return
+        form = (
+            "a register of its class, such as u3 or u3 space1"
+            if kind
+            else "set:binding, such as 0:4"
+        )
+
+        def judge(text: str) -> str | None:
+            place = parse_place(text)
+            return None if place and place.register_class in (None, kind) else f"Give {form}."
+
+        def apply(text: str | None) -> None:
+            if place := parse_place(text or ""):
+                where = spell_place(place.set, place.binding, kind)
+                self._try(
+                    f"bind {name} to {where}",
+                    [(self.session.module, Bind(resource.id, place.set, place.binding))],
+                )
+
+        self.app.push_screen(
+            Prompt(f"What if {name}, now at {resource.place}, were at … ({form})", judge), apply
+        )
+
+    def action_drop(self) -> None:
+        if resource := self._subject():
+            self._try(f"drop {resource.label}", [(self.session.module, Drop(resource.id))])
+
+    def action_fix(self) -> None:
+        finding = self.session.followed or self.session.finding
+        if finding is None:
+            self.notice.say("There is no finding to fix.")
+        elif not finding.remedy.changes:
+            self.notice.say(
+                f"This is not a change to the bindings, so it cannot be tried here. Fix: {finding.fix}"
+            )
+        else:
+            self._try("; ".join(finding.fix.split("\n")), finding.remedy.changes)
+
+    def action_undo(self) -> None:
+        self._travelled(self.session.undo(), "undo")
+
+    def action_redo(self) -> None:
+        self._travelled(self.session.redo(), "redo")
+
+    def _travelled(self, moved: bool, verb: str) -> None:
+        edits = self.session.workspace.edits
+        now = f"The last edit is now: {edits[-1]}." if edits else "The module is as it was read."
+        self.notice.say(now if moved else f"There is nothing to {verb}.")
+        self.sync()
+
+    def action_save(self) -> None:
+        trace = self.session.trace
+        if trace.source.reflection or not trace.source.original:
+            why = (
+                "A SPIR-V binary cannot be saved."
+                if trace.source.reflection
+                else "This module has no edits to save."
+            )
+            self.notice.say(why, "warning")
+        else:
+            self.ask_to_save("Save the edited IR as", ".edited.ll", trace.source.ir)
+
+    def action_picture(self) -> None:
+        self.ask_to_save(
+            "Save the view as",
+            f".step{self.session.view.step}.svg",
+            self.app.export_screenshot(title="bindscope"),
+        )
+
+    def ask_to_save(self, question: str, suffix: str, text: str) -> None:
+        inputs = [trace.file for trace in self.session.workspace.traces]
+        stem = os.path.splitext(self.session.trace.file.removeprefix("sample:").strip("<>"))[0]
+        warned: set[str] = set()
+
+        def accept(name: str) -> str | None:
+            path = os.path.expanduser(name.strip())
+            if os.path.exists(path) and path not in warned and path not in inputs:
+                warned.add(path)
+                return f"{path} exists. Enter again replaces it."
+            try:
+                save(path, text, inputs)
+            except InputError as error:
+                return f"{error.file}: {error.message}"
+            self.notice.say(f"Saved {path}.", "ok")
+            return None
+
+        self.app.push_screen(Prompt(question, accept, stem + suffix))
+
+    def action_compare(self) -> None:
+        workspace, module, file = (
+            self.session.workspace,
+            self.session.module,
+            self.session.trace.file,
+        )
+
+        def done(compared: Workspace) -> None:
+            self.session.adopt(compared)
+            self.bring_forward("changes")
+
+        def compare(text: str | None) -> None:
+            if name := os.path.expanduser((text or "").strip()):
+                options = self.shell.library.options
+                self.shell.perform(
+                    name,
+                    lambda _: workspace.against(module, name, read_side(name, file, options)),
+                    done,
+                )
+
+        question = "Compare with an older version: a module, a saved layout --json, or sample:NAME"
+        self.app.push_screen(
+            Prompt(question, lambda text: "Give a file's name." if text.strip() == "-" else None),
+            compare,
+        )

@@ -1,0 +1,89 @@
+"""The modules that are open, with their findings: a value that what-if and reload replace whole."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..compiler.bindings.resources import Resource
+from ..compiler.checks.finding import Finding
+from ..compiler.checks.run import check
+from ..compiler.diff import Difference, Side, diff
+from ..compiler.load import Progress
+from ..compiler.trace import Trace
+from ..compiler.whatif import Change, what_if
+from .render.heap import heaps
+from .render.occupancy import sets_height
+from .render.timeline import phases
+
+
+LARGE = 400_000
+"""Characters of IR past which work moves off the screen's thread and shows its progress."""
+
+
+class Comparison(NamedTuple):
+    title: str
+    sides: Sequence[Side | None]
+    """What each module is compared with."""
+    findings: Sequence[Finding] | None
+    """None where the other side is only a layout."""
+
+
+class Workspace(NamedTuple):
+    traces: Sequence[Trace]
+    findings: Sequence[Finding]
+    severities: Sequence[dict[int, str]]
+    """For each module, the resources that are party to an error or a warning."""
+    edits: Sequence[str] = ()
+    comparison: Comparison | None = None
+    differences: Sequence[Sequence[Difference]] = ()
+
+    @property
+    def is_large(self) -> bool:
+        return sum(len(trace.source.ir) for trace in self.traces) > LARGE
+
+    def compared_with(self, comparison: Comparison) -> "Workspace":
+        pairs = zip(comparison.sides, self.traces, strict=True)
+        differences = [[] if old is None or old is new else diff(old, new) for old, new in pairs]
+        return self._replace(comparison=comparison, differences=differences)
+
+    def against(self, module: int, title: str, side: Trace | Sequence[Resource]) -> "Workspace":
+        sides = [side if at == module else None for at in range(len(self.traces))]
+        findings = check([side]) if isinstance(side, Trace) and len(sides) == 1 else None
+        return self.compared_with(Comparison(f"since {title}", sides, findings))
+
+    def edited(self, description: str, changes: Sequence[tuple[int, Change]]) -> "Workspace":
+        traces = [
+            what_if(trace, own)
+            if (own := [change for at, change in changes if at == module])
+            else trace
+            for module, trace in enumerate(self.traces)
+        ]
+        start = (
+            self.comparison
+            if self.edits and self.comparison
+            else Comparison("what if", self.traces, self.findings)
+        )
+        return (
+            open_workspace(traces)._replace(edits=(*self.edits, description)).compared_with(start)
+        )
+
+    def reloaded(self, traces: Sequence[Trace]) -> "Workspace":
+        return open_workspace(traces).compared_with(
+            Comparison("since the reload", self.traces, self.findings)
+        )
+
+
+def open_workspace(traces: Sequence[Trace], progress: Progress = lambda _: None) -> Workspace:
+    """Does all that is slow for a large module, so that no key has to."""
+    progress("Checking")
+    findings = check(traces)
+    severities: list[dict[int, str]] = [{} for _ in traces]
+    for finding in reversed(findings):
+        for at in finding.locations if finding.severity != "note" else ():
+            if at.resource is not None:
+                severities[at.module][at.resource] = finding.severity
+    progress("Laying out")
+    for trace in traces:
+        for index in (phases, sets_height, heaps):
+            index(trace)
+        _ = trace.history.positions, trace.history.new_globals, trace.shader.explicit_counters
+    return Workspace(traces, findings, severities)
