@@ -60,7 +60,7 @@ def _wide(whole: Box, wishes: Wishes) -> dict[str, Box]:
         column = {"lesson": lesson, "steps" if wishes.front == "steps" else "why": None}
     else:
         column = (
-            {"steps": top * 45 // 100, "why": None} if "steps" in wishes.offered else {"why": None}
+            {"steps": top * 52 // 100, "why": None} if "steps" in wishes.offered else {"why": None}
         )
     boxes = _stack(Box(0, 0, left, top), column)
     main: dict[str, int | None]

@@ -71,21 +71,18 @@ class Bindscope(App[None]):
 
     def use_theme(self, theme: Theme) -> None:
         self.palette, colors = theme, theme.colors
-        shades = {
-            "background": colors["background"],
-            "surface": colors["background"],
-            "panel": colors["panel"],
-        }
         self.register_theme(
             TextualTheme(
                 theme.name,
-                colors["accent"],
+                primary=colors["accent"],
                 accent=colors["accent"],
                 foreground=colors["text"],
+                background=colors["background"],
+                surface=colors["background"],
+                panel=colors["panel"],
                 dark=theme.dark,
-                **shades,
             )
-        )  # type: ignore[arg-type]
+        )
         self.theme = theme.name
         for screen in self.screen_stack if self.is_running else ():
             for canvas in screen.query(Canvas):

@@ -14,7 +14,6 @@ from .render.heap import heaps
 from .render.occupancy import sets_height
 from .render.timeline import phases
 
-
 LARGE = 400_000
 """Characters of IR past which work moves off the screen's thread and shows its progress."""
 

@@ -25,8 +25,11 @@ def slice_around(
     anchors = (seed if seed < 0 else history.anchor(seed) for seed in seeds)
     found = dict.fromkeys(islice((id for id in anchors if _is_value(trace, id)), most))
     up, down = list(found), list(found)
-    for _ in range(depth):
+    for level in range(depth):
+        # The other operands of the nearest users make the joins.
+        joined = down if level == 1 else []
         up = _grow(found, (v for id in up for v in _sources(trace, id)), most)
+        _grow(found, (v for id in joined for v in _sources(trace, id)), most)
         down = _grow(found, (v for id in down for v in _takers(trace, id)), most)
     for id in list(found):
         if id in flow.opcodes:
@@ -131,6 +134,8 @@ def def_use(trace: Trace, step: int, nodes: Iterable[int]) -> Graph:
                 if source is not None:
                     graph.add_edge(source, id, operand=True)
             graph.add_edges_from(((id, v) for v in _beyond(trace, id) if v in graph), operand=False)
+    unused_names = [id for id in nx.isolates(graph) if id >= 0 and not scopes[id]]
+    graph.remove_nodes_from(unused_names)
     return graph
 
 

@@ -40,6 +40,10 @@ class ListingPane(Pane):
             rows -= len(listing.rows(earlier))
             self._top, self._skipped = earlier, max(-rows, 0)
 
+    def _shows(self, listing: Listing, position: int, room: int) -> bool:
+        cut = position == self._top and self._skipped
+        return position in self._fill(listing, room)[1] and not cut
+
     def _reveal_focus(self, listing: Listing, room: int) -> None:
         view = listing.view
         id = view.statement_in_focus
@@ -47,15 +51,16 @@ class ListingPane(Pane):
             id = next(iter(view.trace.shader.handles), None)
         wanted = listing.history, view.step, id, view.exact, view.before, self.size
         target = listing.position(id)
-        if wanted != self._revealed and target is not None:
-            if target not in self._fill(listing, room)[1] or (
-                target == self._top and self._skipped
-            ):
-                spare = room - len(listing.rows(target))
-                near = abs(target - self._top) <= self.page and not view.following
-                self._back_up(
-                    listing, target, (spare if target > self._top else 0) if near else spare // 3
-                )
+        if (
+            wanted != self._revealed
+            and target is not None
+            and not self._shows(listing, target, room)
+        ):
+            spare = room - len(listing.rows(target))
+            near = abs(target - self._top) <= self.page and not view.following
+            self._back_up(
+                listing, target, (spare if target > self._top else 0) if near else spare // 3
+            )
         self._revealed = wanted
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -90,14 +95,8 @@ class ListingPane(Pane):
         listing = self.listing()
         view = listing.view
         start = listing.position(view.statement_in_focus)
-        if start is None or start not in self._fill(listing, self.page + 2)[1]:
-            start = (
-                self._top
-                if view.selection.statement is None
-                or start is None
-                or abs(start - self._top) > 4 * self.page
-                else start
-            )
+        if start is None or abs(start - self._top) > 2 * self.page:
+            start = self._top
         moves = view.selection.statement is not None and start == listing.position(
             view.selection.statement
         )

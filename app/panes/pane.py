@@ -24,7 +24,7 @@ class Pane(Canvas):
         self, id: str, render: Callable[[int], Content], active: Callable[[], bool] = lambda: True
     ):
         super().__init__(id)
-        self._render_content = render
+        self._make_content = render
         self._active = active
         self._content: Content | None = None
         self._content_width = 0
@@ -43,7 +43,7 @@ class Pane(Canvas):
     def content(self) -> Content:
         width = max(self.size.width - MARGIN, 8)
         if self._content is None or width != self._content_width:
-            self._content, self._content_width = self._render_content(width), width
+            self._content, self._content_width = self._make_content(width), width
             self._reveal(self._content.rows)
         return self._content
 

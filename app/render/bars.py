@@ -38,11 +38,11 @@ def header(
     if room() < 12:
         brand = []
     if room() < 0:
-        said[1] = verdict[0].partition(",")[0] + "*" * ("," in verdict[0]), verdict[1]
-    if room() < 0:
-        counts = counts[:2]
+        said[1] = verdict[0].replace(", heap not checked", " in part").partition(",")[0], verdict[1]
     if room() < 0:
         target = []
+    if room() < 0:
+        counts = counts[:2]
     title = [(f" {name}", "name")]
     title = fit(title, max(width_of(title) + min(room(), 0), 8))
     length = min(room() - 1, 40) if total and room() >= 7 else 0

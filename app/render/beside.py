@@ -2,8 +2,8 @@
 
 import re
 
-from .ir_text import coloured, shortened
-from .rows import Content, Pick, Row, Span, paragraph, widest, width_of, window, wrap
+from .ir_text import coloured, one_line
+from .rows import Content, Pick, Row, Span, paragraph, plain, widest, width_of, window, wrap
 from .view import View
 
 _HLSL = re.compile(
@@ -69,18 +69,8 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
         return Content("Output", paragraph(text, width, "muted"))
     rows: list[Row] = []
     for id in step.statements[:1] if with_cause else ():
-        result, rest = shortened(view.trace.history.text(id, view.previous), view.trace.shader)
-        rows += map(
-            Row,
-            wrap(
-                [
-                    (f"; {result}{' = ' * bool(result)}", "comment"),
-                    *((t, "comment") for t, _ in rest),
-                ],
-                width,
-                4,
-            ),
-        )
+        cause = plain(one_line(view.trace.history.text(id, view.previous), view.trace.shader))
+        rows += map(Row, wrap([(f"; {cause}", "comment")], width, 4))
     column = widest(code for code, remark in excerpt.lines if remark)
     for code, remark in excerpt.lines:
         spans = coloured(code)

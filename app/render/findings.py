@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...compiler.checks.finding import Finding, Location
 from ...compiler.checks.scope import SHOWN
 from ...compiler.prose import counted
+from .ir_text import one_line
 from .rows import Content, Pick, Row, Span, fit, folded, paragraph, prose, width_of, window, wrap
 from .view import MARKS
 
@@ -66,9 +67,11 @@ def finding_rows(finding: Finding, width: int) -> list[Row]:
 
 def _excerpt(location: Location, severity: str, margin: int, width: int) -> list[Row]:
     gutter: Span = (" " * margin + "| ", "border")
-    source = location.source.strip()
-    source = source if len(source) <= _LONGEST_SOURCE else source[:_LONGEST_SOURCE] + "…"
-    first, *rest = wrap([(source, "")], width - margin - 2, 4)
+    source: list[Span] = [(location.source.strip(), "")]
+    if width_of(source) > width - margin - 2 and "@" in location.source:
+        source = one_line(location.source)
+    source = fit(source, min(width_of(source), _LONGEST_SOURCE))
+    first, *rest = wrap(source, width - margin - 2, 4)
     quoted = [Row([(f"{location.line:>{margin - 1}} | ", "border"), *first])] * bool(location.line)
     label = wrap(
         [("^ " if location.line else "", severity), (location.label, severity)],

@@ -1,18 +1,21 @@
 """The def-use graph around the step and the selection, drawn before and after."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from ...compiler.graph import Graph, def_use, drawing_order, slice_around
 from ...compiler.trace import Trace
 from .frame import columns
-from .ir_text import shortened
-from .lanes import NODE, draw_lanes
+from .ir_text import shortened, terse
+from .lanes import NODE, Cells, draw_lanes, through, touches
 from .rows import Content, Pick, Row, Span, fit, paragraph, plain, widest, width_of
 from .view import View
 
 _NODES_PER_DEPTH = 24
 _SIDE_BY_SIDE = 100
+_ROOMY = 130
 _PRINTED_WIDTH = 600
 _ACCESSES = {"read": "reads", "write": "writes", "count": "counts with"}
 
@@ -33,21 +36,21 @@ def graph(view: View, width: int) -> Content:
     graphs = [_graph(trace, min(at, len(trace.rewrites)), nodes) for at in steps]
     order = drawing_order(trace, graphs)
     half = (width - 3) // 2 if both else width
-    sides = [draw(view, at, own, order, half) for at, own in zip(steps, graphs, strict=True)]
+    sides = [Drawing(view, own, order, half) for own in graphs]
     rows = []
-    for id, *cells in zip(order, *sides, strict=True):
-        spans = [*fit(cells[0], half), (" │ ", "border"), *cells[1]] if both else cells[0]
-        changed = id >= 0 and trace.history.text(id, view.previous) != trace.history.text(
-            id, view.step
-        )
-        tint = "changed-line" if changed else ""
+    for id, cells in _lines(sides):
+        spans = [*fit(cells[0], half), (" ┊ ", "border"), *cells[1]] if both else cells[0]
+        if id is None:
+            rows.append(Row(spans))
+            continue
+        selected, anchor = id == view.selection.statement, id == view.statement_in_focus
         rows.append(
             Row(
                 spans,
                 Pick("statement", id),
-                tint,
-                id == view.selection.statement,
-                id == view.statement_in_focus,
+                "changed-line" * bool(sides[0].change(id)),
+                selected,
+                anchor,
             )
         )
     heading = (
@@ -68,59 +71,80 @@ def _graph(trace: Trace, step: int, nodes: tuple[int, ...]) -> Graph:
     return def_use(trace, step, nodes)
 
 
-def draw(view: View, step: int, graph: Graph, order: Sequence[int], width: int) -> list[list[Span]]:
-    """A line for each node of the order; where this graph lacks the node, only the lanes."""
-    trace, history = view.trace, view.trace.history
-    most = max(width // 6, 2)
-    lanes = draw_lanes(order, lambda id: graph.successors(id) if id in graph else None, most)
-    margin = max(map(len, lanes), default=0)
-    lit = {*view.selection.path}
-    if view.current and (
-        view.current.rule == "nonuniform" or view.current.evidence.get("nonuniform")
-    ):
-        lit.update(view.current.statements)
-    texts = {id: _label(trace, id, graph.nodes[id]["text"], width < 70) for id in graph}
-    names = min(widest(name for name, _ in texts.values()), 16)
-    remarks = _remarks(trace, graph, order)
-    lines = []
-    for id, cells in zip(order, lanes, strict=True):
+class Drawing:
+    """One graph along an order of nodes. Where it lacks a node, the row has only its lanes."""
+
+    def __init__(self, view: View, graph: Graph, order: Sequence[int], width: int):
+        self._view, self._graph, self._width = view, graph, width
+        self.order = order
+        self.lanes = draw_lanes(
+            order, lambda id: graph.successors(id) if id in graph else None, max(width // 6, 2)
+        )
+        self._margin = max(map(len, self.lanes), default=0)
+        self._lit = set(view.selection.path)
+        if (step := view.current) and (
+            step.rule == "nonuniform" or step.evidence.get("nonuniform")
+        ):
+            self._lit.update(step.statements)
+        self._labels = {
+            id: _label(view.trace, id, graph.nodes[id]["text"], width < _ROOMY) for id in graph
+        }
+        self._names = min(widest(name for name, rest in self._labels.values() if rest), 18)
+        self._remarks = _remarks(view.trace, graph, order)
+
+    def change(self, id: int) -> Span | None:
+        view, history = self._view, self._view.trace.history
         old, new = (
             ("", "") if id < 0 else (history.text(id, view.previous), history.text(id, view.step))
         )
-        mark, role = " ", "path" if id in lit else "heap" if id in trace.shader.handles else ""
-        if old != new and id in graph:
-            mark, role = (
-                ("+", "added") if not old else ("-", "removed") if not new else ("~", "changed")
-            )
-        elif id in lit and id in graph:
-            mark = "*"
-        spans: list[Span] = [(f"{mark} ", role)]
-        for glyph, owner in [*cells, *[(" ", None)] * (margin - len(cells))]:
-            shade = role if glyph == NODE else "path" if owner in lit else "lane"
-            spans[-1:] = (
-                [(spans[-1][0] + glyph, shade)]
-                if spans[-1][1] == shade
-                else [spans[-1], (glyph, shade)]
-            )
-        if id in graph:
-            name, rest = texts[id]
-            spans += [
-                (name.ljust(names) + " ", role if role not in ("", "heap") else "value"),
-                *rest,
-            ]
-            remark = [(f"  {remarks[id]}", "comment")] if id in remarks else []
-            spans += remark if width_of([*spans, *remark]) <= width else []
-        lines.append(spans)
-    return lines
+        if old == new:
+            return None
+        return ("+", "added") if not old else ("-", "removed") if not new else ("~", "changed")
+
+    def link(self, row: int) -> list[Span]:
+        """The lanes between a row and the one above."""
+        return [("  ", ""), *self._shaded(through(self.lanes[row - 1], self.lanes[row]), "")]
+
+    def node(self, row: int) -> list[Span]:
+        id = self.order[row]
+        if id not in self._graph:
+            return [("  ", ""), *self._shaded(self.lanes[row], "")]
+        is_handle = id in self._view.trace.shader.handles
+        mark, role = self.change(id) or (
+            ("*", "path") if id in self._lit else (" ", "heap" * is_handle)
+        )
+        name, rest = self._labels[id]
+        spans = [(f"{mark} ", role), *self._shaded(self.lanes[row], role)]
+        spans += [(name.ljust(self._names) + " ", role or "value"), *rest]
+        remark = [(f"  {self._remarks[id]}", "comment")] if id in self._remarks else []
+        return spans + remark if width_of([*spans, *remark]) <= self._width else spans
+
+    def _shaded(self, cells: Cells, node_role: str) -> list[Span]:
+        shades = (
+            (glyph, node_role if glyph == NODE else "path" if owner in self._lit else "lane")
+            for glyph, owner in [*cells, *[(" ", None)] * (self._margin - len(cells))]
+        )
+        return [
+            ("".join(glyph for glyph, _ in run), role)
+            for role, run in groupby(shades, itemgetter(1))
+        ]
 
 
-def _label(trace: Trace, id: int, text: str, terse: bool) -> tuple[str, Sequence[Span]]:
+def _lines(sides: Sequence[Drawing]) -> Iterator[tuple[int | None, list[list[Span]]]]:
+    """Each line of the drawings side by side, with its node if it has one."""
+    for row, id in enumerate(sides[0].order):
+        if row and any(touches(side.lanes[row - 1], side.lanes[row]) for side in sides):
+            yield None, [side.link(row) for side in sides]
+        yield id, [side.node(row) for side in sides]
+
+
+def _label(trace: Trace, id: int, text: str, cramped: bool) -> tuple[str, Sequence[Span]]:
     if id < 0:
         return text, [
             (f"parameter of {trace.shader.module.parameters[~id].function.name}", "muted")
         ]
-    name, rest = shortened(text, trace.shader, terse)
-    return (name, []) if name.startswith("@") and id != trace.history.anchor(id) else (name, rest)
+    name, rest = (terse if cramped else shortened)(text, trace.shader)
+    return (name, []) if name.startswith("@") and cramped else (name, rest)
 
 
 def _remarks(trace: Trace, graph: Graph, order: Sequence[int]) -> dict[int, str]:
@@ -128,7 +152,8 @@ def _remarks(trace: Trace, graph: Graph, order: Sequence[int]) -> dict[int, str]
     shader, remarks = trace.shader, {}
     for id in graph:
         if id in shader.handles:
-            label = shader.group_of[id].label
+            group, own = shader.group_of[id], shader.handles[id].call.result
+            label = group.label if group.name or not own else own
             for statement, kind in shader.flow.accesses(id):
                 if kind in _ACCESSES:
                     remarks[statement] = f"{_ACCESSES[kind]} {label}"
@@ -148,17 +173,18 @@ def graph_text(trace: Trace, step: int) -> list[Row]:
     whole = whole_graph(trace, step)
     order = drawing_order(trace, [whole])
     view = View(trace, min(step, len(trace.steps)))
-    return [Row(line) for line in draw(view, step, whole, order, _PRINTED_WIDTH)]
+    return [Row(cells[0]) for _, cells in _lines([Drawing(view, whole, order, _PRINTED_WIDTH)])]
 
 
 def graph_dot(trace: Trace, step: int) -> str:
     whole = whole_graph(trace, step)
     lines = ["digraph def_use {", '  node [shape=box, fontname="monospace"];']
-    for id, text in whole.nodes(data="text"):
-        name, rest = _label(trace, id, text, False)
+    for id in whole:
+        name, rest = _label(trace, id, whole.nodes[id]["text"], False)
         label = plain([(name, ""), (" = " * bool(name and rest), ""), *rest])
         quoted = label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
         lines.append(f'  "{id}" [label="{quoted}"{", style=bold" * (id in trace.shader.handles)}];')
-    for value, user, operand in whole.edges(data="operand"):
+    for value, user in whole.edges:
+        operand = whole.edges[value, user]["operand"]
         lines.append(f'  "{value}" -> "{user}"{" [style=dashed]" * (not operand)};')
     return "\n".join([*lines, "}\n"])

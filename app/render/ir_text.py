@@ -2,16 +2,18 @@
 
 import re
 from functools import lru_cache
+from itertools import chain, repeat
 
 from ...compiler.bindings.counter_order import BINDING_SET
 from ...compiler.bindings.handle_types import handle_type
 from ...compiler.bindings.intrinsics import COUNTER_FROM_BINDING, resource_intrinsic, roles_of
 from ...compiler.bindings.shader import Shader
-from ...compiler.ir.calls import Call, parse_call, value_of
+from ...compiler.ir.blocks import head
+from ...compiler.ir.calls import Call, instruction_operands, parse_call, value_of
 from ...compiler.ir.tokens import NAME, STRING, blank_comments, tokenize, unspell
 from ...compiler.ir.types import Malformed, first_type, starts_type
 from ...compiler.passes.directx.lowering import OPERATIONS
-from .rows import Span
+from .rows import Span, prose
 
 _LONGEST = 4000
 _ROLES = {
@@ -29,6 +31,8 @@ _NOISE = re.compile(
 )
 _TARGET_TYPE = re.compile(rf'target\((?:[^()"]|{STRING}|\((?:[^()"]|{STRING})*+\))*+\)')
 _INTRINSIC = re.compile(rf'@(?="?llvm\.){NAME}')
+_RESULT = re.compile(rf"([%@]{NAME}) = ")
+_DIRECTX_WORDS = {"set": "space", "binding": "register"}
 _SUFFIX = re.compile(r"\.(?:t(?:spirv|dx)\.|s_|sl_|[pifav]\d).*")
 
 
@@ -57,35 +61,65 @@ def short_name(callee: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def shortened(text: str, shader: Shader, terse: bool = False) -> tuple[str, tuple[Span, ...]]:
-    """An instruction's result, and the rest on one line. `terse` keeps only what tells calls apart."""
-    code = " ".join(blank_comments(text[:_LONGEST]).split())
-    try:
-        call = parse_call(code)
-    except Malformed:
-        call = None
+def shortened(text: str, shader: Shader | None = None) -> tuple[str, tuple[Span, ...]]:
+    """An instruction's result, and the rest on one line. With its shader, names are looked up."""
+    code, call = _read(text)
     if call:
-        return call.result, tuple(_call(call, text, shader, terse))
+        return call.result, tuple(_call(call, text, shader))
     code = _NOISE.sub(lambda match: match[1] or "", code)
     code = _INTRINSIC.sub(lambda match: "@" + short_name(match[0]), code)
-    if terse:
-        code = re.sub(
-            r"\bptr(?: addrspace\(\d+\))? |(?:private|internal) (?:constant \[\d+ x i8\]|global) ",
-            "",
-            code,
-        )
-    result = re.match(rf"([%@]{NAME}) = ", code)
+    result = _RESULT.match(code)
     code = code[result.end() :] if result else code
     spans: list[Span] = []
     start = 0
     for match in _TARGET_TYPE.finditer(code):
         lead = code[start : match.start()]
-        spans += [
-            *coloured(lead),
-            (" " * lead.endswith(" ") + (_handle_name(match[0]) or match[0]), "type"),
-        ]
+        name = " " * lead.endswith(" ") + (_handle_name(match[0]) or match[0])
+        spans += [*coloured(lead), (name, "type")]
         start = match.end()
     return result[1] if result else "", (*spans, *coloured(code[start:]))
+
+
+def one_line(text: str, shader: Shader | None = None) -> list[Span]:
+    result, rest = shortened(text, shader)
+    return [*coloured(result), (" = " * bool(result), ""), *rest]
+
+
+@lru_cache(maxsize=2048)
+def terse(text: str, shader: Shader) -> tuple[str, tuple[Span, ...]]:
+    """Shorter still, for a graph whose edges already show where a handle comes from."""
+    code, call = _read(text)
+    if call is None:
+        result, opcode = head(code)
+        if opcode in ("", "phi"):
+            return shortened(text, shader)
+        parts = instruction_operands(_NOISE.sub(lambda match: match[1] or "", code))
+        values = map(value_of, parts[opcode in ("load", "getelementptr") :])
+        return result, ((opcode, "keyword"), *coloured(" " + ", ".join(values)))
+    labels = _labels(call, text, shader)
+    given = dict(zip(labels, map(value_of, call.arguments), strict=False))
+    if "handlefrom" not in call.callee and "opcode" not in given:
+        shown = [value_of(argument) for argument in call.arguments[bool(labels) :]]
+    else:
+        place = [given[key] for key in ("set", "space", "binding", "register") if key in given]
+        shown = [f"ID {given['order']}"] if "order" in given else []
+        shown += [":".join(place)] if len(place) == 2 and "opcode" not in given else []
+        keys = ("register", "index", "properties", "delta")["opcode" not in given :]
+        shown += [_bare(given[key]) for key in keys if key in given and given.get("range") != "1"]
+        shown += ["non-uniform"] * (given.get("nonuniform") == "true")
+    return call.result, ((short_name(call.callee), "call"), *prose(f"({', '.join(shown)})"))
+
+
+def _read(text: str) -> tuple[str, Call | None]:
+    code = " ".join(blank_comments(text[:_LONGEST]).split())
+    try:
+        return code, parse_call(code)
+    except Malformed:
+        return code, None
+
+
+def _bare(constant: str) -> str:
+    return re.sub(r"(?<=[{,] )i(?:32|8) ", "", constant)
 
 
 def _handle_name(text: str) -> str:
@@ -95,41 +129,32 @@ def _handle_name(text: str) -> str:
         return ""
 
 
-def _labels(call: Call, text: str, shader: Shader) -> tuple[str, ...]:
+def _labels(call: Call, text: str, shader: Shader | None) -> tuple[str, ...]:
     name = short_name(call.callee)
     if name in OPERATIONS:
         return ("opcode", *OPERATIONS[name][1].split())
     prefix, intrinsic = resource_intrinsic(call.callee)
     if intrinsic == COUNTER_FROM_BINDING:
+        if shader is None:
+            return ()
         if handle := shader.explicit_counters.get(text):
             return tuple(handle.operands)
         if shader.counter_order == BINDING_SET:
             return "main", "binding", "set"
     roles = roles_of(intrinsic, call.arguments) or _OTHER_OPERANDS.get(intrinsic, ())
-    return (
-        tuple({"set": "space", "binding": "register"}.get(r, r) for r in roles)
-        if prefix == "dx"
-        else roles
-    )
+    return tuple(_DIRECTX_WORDS.get(role, role) for role in roles) if prefix == "dx" else roles
 
 
-def _call(call: Call, text: str, shader: Shader, terse: bool) -> list[Span]:
-    labels = _labels(call, text, shader)
-    parts: list[list[Span]] = []
-    for at, argument in enumerate(call.arguments):
-        label, value = labels[at] if at < len(labels) else "", value_of(argument)
-        if label == "opcode" or (terse and (label in ("name", "range") or value == "false")):
-            continue
-        if label == "name" and (name := shader.module.string(value)) is not None:
+def _call(call: Call, text: str, shader: Shader | None) -> list[Span]:
+    spans: list[Span] = []
+    labels = chain(_labels(call, text, shader), repeat(""))
+    for label, argument in zip(labels, call.arguments, strict=False):
+        value = _bare(value_of(argument))
+        if label == "name" and shader and (name := shader.module.string(value)) is not None:
             value = f'"{name}"'
-        value = re.sub(r"\bi(?:32|8) ", "", value) if label in ("binding", "properties") else value
-        label = "" if label in ("main", "handle") or (terse and value.startswith("{")) else label
-        parts.append(
-            [(f"{label}{' ' if terse else ': '}" if label else "", "muted"), *coloured(value)]
-        )
-    name = short_name(call.callee)
-    spans: list[Span] = [(name, "call"), ("(", "")]
-    for at, part in enumerate(parts):
-        spans += [(", " if at else "", ""), *part]
-    type = "" if terse else _handle_name(call.returns)
-    return [*spans, (")", ""), *([(" : ", "muted"), (type, "type")] if type else [])]
+        if label != "opcode":
+            named = f"{label}: " if label not in ("", "main", "handle") else ""
+            spans += [(", " * bool(spans), ""), (named, "muted"), *coloured(value)]
+    type = _handle_name(call.returns) if shader else ""
+    typed = [(" : ", "muted"), (type, "type")] if type else []
+    return [(short_name(call.callee), "call"), ("(", ""), *spans, (")", ""), *typed]

@@ -7,12 +7,16 @@
 from collections.abc import Callable, Iterable, Sequence
 
 NODE = "●"
+_OPEN_BELOW = "●│├┤┼"
+_OPEN_ABOVE = "●│├┤┼╰╯┴"
+Cells = list[tuple[str, int | None]]
+"""The characters of a row, each with the node whose lane or edge it draws."""
 
 
 def draw_lanes(
     order: Sequence[int], users: Callable[[int], Iterable[int] | None], most: int
-) -> list[list[tuple[str, int | None]]]:
-    """For each row, its characters, each with the node whose lane or edge it draws.
+) -> list[Cells]:
+    """A row for each node.
 
     `users` gives None for a node that is not in this graph: its row only carries the lanes.
     Edges that point upward are left out, and so are lanes beyond `most`.
@@ -23,7 +27,7 @@ def draw_lanes(
     resting: set[int] = set()
     drawn = []
     for row, node in enumerate(order):
-        cells: list[tuple[str, int | None]] = []
+        cells: Cells = []
         for owner in lanes:
             cells += [(" " if owner is None else "│", owner), (" ", None)]
         own = users(node)
@@ -55,8 +59,21 @@ def draw_lanes(
     return drawn
 
 
+def touches(above: Cells, below: Cells) -> bool:
+    """Whether one node stands right on another, so that their edge needs a row of its own."""
+    return any(upper[0] == lower[0] == NODE for upper, lower in zip(above, below, strict=False))
+
+
+def through(above: Cells, below: Cells) -> Cells:
+    """The lanes that run from one row into the next."""
+    return [
+        ("│", upper[1]) if upper[0] in _OPEN_BELOW and lower[0] in _OPEN_ABOVE else (" ", None)
+        for upper, lower in zip(above, below, strict=False)
+    ]
+
+
 def _connect(
-    cells: list[tuple[str, int | None]],
+    cells: Cells,
     lanes: list[int | None],
     feeding: list[int],
     ending: list[int],

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from ...compiler.bindings.resources import Resource, spell_registers
 from ...compiler.bindings.target import SPIRV
 from .frame import columns
-from .occupancy import Occupant, Waiter, occupancy
+from .occupancy import Occupant, Waiter, briefly, occupancy
 from .registers import bar
 from .rows import Content, Pick, Row, Span, fit, folded, paragraph, width_of, window, wrap
 from .view import MARKS, View
@@ -34,19 +34,38 @@ class _Sheet:
         self._width = width
         self._vulkan = view.trace.target == SPIRV
         self._number = 8 if self._vulkan else 12
-        self._name = min(index.name_width + 5, width - self._number - 12)
-        both = self._number + 2 * self._name + index.type_width <= width and bool(view.trace.steps)
-        self._steps = (
-            [view.previous] if view.before else [view.previous, view.step] if both else [view.step]
-        )
-        self._type = self._number + len(self._steps) * self._name
+        name = min(index.name_width + 5, width - self._number - 12)
+        brief = min(index.brief_width + 5, name)
+        self._columns = {view.previous if view.before else view.step: name}
+        """The width of the names at each step shown."""
+        room = width - self._number - name - index.type_width
+        if room >= brief and view.step and not view.before:
+            self._columns = {
+                view.previous: name if room >= name + _DESCRIPTOR + 2 else brief
+            } | self._columns
+        self._steps = list(self._columns)
+        self._type = self._number + sum(self._columns.values())
 
     def heading(self) -> list[Span]:
-        titles = ["before"] if self._view.before else ["before", "after"][-len(self._steps) :]
-        if not self._view.trace.steps:
-            titles = ["name"]
-        over = [(self._number + at * self._name + 4, title) for at, title in enumerate(titles)]
-        return columns(*over, (self._type, "type"))
+        view = self._view
+        titles = (
+            ["before"]
+            if view.before
+            else ["before", "after"][-len(self._steps) :]
+            if view.step
+            else ["name"]
+        )
+        starts = accumulate(self._columns.values(), initial=self._number + 4)
+        return columns(*zip(starts, titles, strict=False), (self._type, "type"))
+
+    def _names(self, step: int, spans: Sequence[Span]) -> list[Span]:
+        width = self._columns[step]
+        if width < max(self._columns.values()):
+            spans = [(briefly(text), role) for text, role in spans]
+        return fit(spans, width)
+
+    def _same_names(self, spans: Sequence[Span]) -> list[Span]:
+        return [span for step in self._steps for span in self._names(step, spans)]
 
     def slots(self) -> list[Row]:
         view, first, last = self._view, self._steps[0], self._steps[-1]
@@ -85,7 +104,7 @@ class _Sheet:
         for binding, members in groupby(occupants, lambda o: o.binding):
             if self._vulkan and binding > free:
                 gap = str(free) if binding == free + 1 else f"{free}-{binding - 1}"
-                cells = fit([("    free", "muted")], self._name) * len(self._steps)
+                cells = self._same_names([("    free", "muted")])
                 rows.append(Row([(f"{gap:>{self._number - 2}}  ", "muted"), *cells]))
             slot = list(members)
             rows += [row for occupant in slot for row in self._occupant(occupant, slot)]
@@ -140,9 +159,9 @@ class _Sheet:
         if not occupant.since <= step < occupant.until:
             alone = not any(o.since <= step < o.until for o in slot) and occupant is slot[0]
             gone = after and occupant.until == step
-            return fit(
+            return self._names(
+                step,
                 [(f"-   {resource.label}", "removed") if gone else ("    free" * alone, "muted")],
-                self._name,
             )
         there = [o for o in slot if o.since <= step < o.until]
         joint = (
@@ -168,13 +187,13 @@ class _Sheet:
             mark, role = ("✓", "added") if reserved == step else ("›", "accent")
         elif reserved > step and not occupant.heap:
             mark, role = "○", "muted"
-        return fit(
+        return self._names(
+            step,
             [
                 (f"{mark} ", role),
                 (f"{joint} ", severity or "alias"),
                 (occupant.heap or resource.label, role),
             ],
-            self._name,
         )
 
     def _rows(self, resource: Resource, lead: list[Span], tint: str = "") -> list[Row]:
@@ -221,8 +240,8 @@ class _Sheet:
         ):
             rows.append(Row([(heap or "", "title"), ("  needs no register", "muted")]))
             for resource in members:
-                cell = fit([(f"    {resource.label}", "heap")], self._name)
-                rows += self._rows(resource, [(" " * self._number, ""), *cell * len(self._steps)])
+                cells = self._same_names([(f"    {resource.label}", "heap")])
+                rows += self._rows(resource, [(" " * self._number, ""), *cells])
         return rows
 
     def waiting(self) -> list[Row]:
@@ -260,11 +279,11 @@ class _Sheet:
             ]
             where = f" {'set ' if self._vulkan else 'space'}{resource.set}" if resource.set else ""
             for step in self._steps:
-                lead += fit(
+                lead += self._names(
+                    step,
                     [(f"?   {resource.label}", "warning"), (where, "muted")]
                     if step < until
                     else [],
-                    self._name,
                 )
             served = until <= view.step and not view.before
             rows += [

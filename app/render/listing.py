@@ -7,7 +7,7 @@ from itertools import chain
 from ...compiler.bindings.shader import Shader
 from ...compiler.ir.edits import History
 from ...compiler.ir.tokens import skeleton
-from .ir_text import coloured, shortened
+from .ir_text import coloured, one_line
 from .rows import Content, Pick, Row, Span, Spans, fit, folded, plain, wrap
 from .view import View
 
@@ -116,9 +116,7 @@ def _lines(text: str, shader: Shader, exact: bool, width: int) -> list[tuple[int
     if exact or not skeleton(text).strip():
         lines = [coloured(line.rstrip("\r")) for line in text.removesuffix("\n").split("\n")]
     else:
-        result, rest = shortened(text, shader)
-        lead: list[Span] = [*coloured(result), (" = ", "")] if result else []
-        lines = [[("  " if text[0] in " \t" else "", ""), *lead, *rest]]
+        lines = [[("  " if text[0] in " \t" else "", ""), *one_line(text, shader)]]
     return [
         (None if part else offset, spans)
         for offset, line in enumerate(lines)

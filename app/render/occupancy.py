@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...compiler.bindings.handle_types import REGISTER_LETTERS
+from ...compiler.bindings.resources import RESOURCE_HEAP, SAMPLER_HEAP
 from ...compiler.bindings.target import SPIRV
 from ...compiler.trace import Trace
 from .rows import widest
@@ -38,7 +39,13 @@ class Occupancy(NamedTuple):
     """Resources from a DirectX heap, which never get one."""
     counters: dict[int, int]
     name_width: int
+    brief_width: int
     type_width: int
+
+
+def briefly(name: str) -> str:
+    """For the column that only repeats what was there before."""
+    return name.replace(RESOURCE_HEAP, "…Heap").replace(SAMPLER_HEAP, "Sampler…Heap")
 
 
 @lru_cache(maxsize=16)
@@ -67,6 +74,7 @@ def occupancy(trace: Trace) -> Occupancy:
             occupants.append(
                 Occupant(e["set"], 0, e["binding"], number, step.resources[0], heap=e["resource"])
             )
+    names += [trace.shader.groups[id].label for _, id in waiters]
     types = {resource.hlsl_type for resource in trace.resources.values()}
     counters = {r.owner: id for id, r in trace.resources.items() if r.owner is not None}
     return Occupancy(
@@ -75,6 +83,7 @@ def occupancy(trace: Trace) -> Occupancy:
         heap_views,
         counters,
         max(widest(names), 13),
+        max(widest(map(briefly, names)), 13),
         widest(types),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...compiler.trace import Trace
 from .beside import output
-from .ir_text import shortened
+from .ir_text import one_line
 from .rows import Row, paragraph, prose, wrap
 from .view import View
 from .why import introduction
@@ -21,12 +21,7 @@ def step_report(trace: Trace, width: int) -> Iterator[Row]:
         for edit in step.edits:
             for sign, role, text in (("-", "removed", edit.old), ("+", "added", edit.new)):
                 if text:
-                    result, rest = shortened(text, trace.shader)
-                    spans = [
-                        (f"   {sign} ", role),
-                        (f"{result} = " if result else "", "value"),
-                        *rest,
-                    ]
+                    spans = [(f"   {sign} ", role), *one_line(text, trace.shader)]
                     yield from map(Row, wrap(spans, width, 9))
         if step.applied.excerpt:
             content = output(View(trace, number), width - 5, with_cause=False)

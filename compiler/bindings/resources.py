@@ -54,7 +54,8 @@ class Resource:
 
     @property
     def hlsl_type(self) -> str:
-        return self.type.hlsl + array_suffix(self.count)
+        is_array = not (self.register_class and self.origin == "heap")
+        return self.type.hlsl + array_suffix(self.count) * is_array
 
     @property
     def place(self) -> str:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ..bindings.resources import Resource
 from ..bindings.shader import Entry
 from ..explain import how_numbered
+from ..ir.tokens import blank_comments
+from ..prose import listed
 from ..trace import Trace
 from .finding import Location
 
@@ -62,6 +64,9 @@ class Scope:
             else resource.id
         )
         source = trace.locator.lines[line - 1].rstrip("\r")
+        own = trace.shader.module.statements[statement] if statement >= 0 else ""
+        if own.count("\n") > 1 and own.startswith(source):
+            source = " ".join(blank_comments(own).split())
         return Location(trace.file, line, label, source, party.module, resource.id, statement)
 
     def mention(self, party: Party, statements: Iterable[tuple[int, str]]) -> list[Location]:
@@ -74,6 +79,13 @@ class Scope:
     def histories(self, parties: Sequence[Party]) -> list[str]:
         """How each party got its number."""
         several = len({party.module for party in parties}) > 1
+        places = {(party.resource.origin, party.resource.place) for party in parties}
+        if (
+            len(labels(parties)) > 1
+            and not several
+            and places == {("explicit", parties[0].resource.place)}
+        ):
+            return [f"{listed(labels(parties))} each ask for {parties[0].resource.place}."]
         told = (
             how_numbered(self.traces[module], resource, self.titles[module] if several else "")
             for module, resource in parties[:SHOWN]

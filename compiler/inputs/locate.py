@@ -8,7 +8,7 @@ from ..ir.tokens import escape
 from .source import Source
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
-_DECLARED = re.compile(r"\b[ct]buffer\s+(\w+)|(?:\w|>)\s*\b(\w+)\s*(?:\[[^\]\n]*\]\s*)*(?=[:;,])")
+_DECLARED = re.compile(r"\b[ct]buffer\s+(\w+)|(?:\w|>)\s*\b(\w+)\s*(?:\[[^\]\n]*\]\s*)*(?=[:;,=])")
 _RESOURCE_TYPE = re.compile(r"[Bb]uffer|Texture|Sampler|Acceleration|Subpass")
 
 
@@ -43,18 +43,14 @@ class Locator:
 
     def declaration(self, handle: int) -> int | None:
         """The line of the HLSL that declares a handle's resource."""
-        group = self._shader.group_of.get(handle)
-        group = group and (group.owner or group)
-        if group is None:
+        shader = self._shader
+        if handle not in shader.handles:
             return None
+        own = shader.indexed_by(shader.handles[handle])
+        group = shader.group_of[own.id]
         # A heap handle has no name; a sample calls the value what its HLSL calls the variable.
-        name = (
-            group.name
-            or (
-                self._shader.main_of(self._shader.handles[handle]) or self._shader.handles[handle]
-            ).call.result[1:]
-        )
-        lines = self._declarations.get(re.split(r"\.|::", name)[0] if name else "", [])
+        name = group.name or own.call.result[1:]
+        lines = self._declarations.get(name.partition(".")[0], [])
         if len(lines) > 1:
             twins = [other.id for other in self._shader.groups.values() if other.name == group.name]
             return lines[min(twins.index(group.id), len(lines) - 1)]

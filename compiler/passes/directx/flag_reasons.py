@@ -65,6 +65,6 @@ def _module(e: Evidence) -> str:
 
 
 EVERY_FUNCTION = Rule("global-flag", "Flags", "{flag}", _flag, _excerpt)
-FUNCTION = Rule("function-flag", "Flags", "{function}: {flag}", _flag, _excerpt)
+FUNCTION = Rule("function-flag", "Flags", "{flag}", _flag, _excerpt)
 INHERIT = Rule("inherit-flags", "Flags", "{function} inherits", _inherit, _excerpt)
 MODULE = Rule("module-flags", "Flags", "module = {mask}", _module, _excerpt)
