@@ -25,12 +25,12 @@ def slice_around(
     anchors = (seed if seed < 0 else history.anchor(seed) for seed in seeds)
     found = dict.fromkeys(islice((id for id in anchors if _is_value(trace, id)), most))
     up, down = list(found), list(found)
+    nearest = down = _grow(found, (v for id in down for v in _takers(trace, id)), most)
     for level in range(depth):
-        # The other operands of the nearest users make the joins.
-        joined = down if level == 1 else []
         up = _grow(found, (v for id in up for v in _sources(trace, id)), most)
-        _grow(found, (v for id in joined for v in _sources(trace, id)), most)
-        down = _grow(found, (v for id in down for v in _takers(trace, id)), most)
+        down = _grow(found, (v for id in down for v in _takers(trace, id)), most) if level else down
+    if depth > 1:  # The other operands of the nearest users make the joins.
+        _grow(found, (v for id in nearest for v in _sources(trace, id)), most)
     for id in list(found):
         if id in flow.opcodes:
             found.update(dict.fromkeys(_made_for(trace, id)))

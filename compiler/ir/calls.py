@@ -91,7 +91,7 @@ def value_of(operand: str) -> str:
     if operand.endswith((")", ">", "]", "}")):
         return bare(operand).partition(" ")[2]
     if '"' not in operand:
-        return operand.rpartition(" ")[2].strip()
+        return operand.rsplit(maxsplit=1)[-1] if operand else ""
     last = _LAST.search(operand)
     return canonical(last[0]) if last and last[0][0] != '"' else operand
 

@@ -1,0 +1,111 @@
+"""What holds for every module: the samples, and seeded random ones."""
+
+import llvmlite.binding as llvm
+import pytest
+from modules import SAMPLES, Shader, places, random_module, sample
+
+from bindscope import legalize
+from bindscope.compiler.crosscheck import AGREES, DISAGREES, check_numbers
+from bindscope.compiler.graph import def_use, drawing_order, slice_around
+from bindscope.compiler.ir.blocks import head
+from bindscope.compiler.llvm import child, skeleton
+from bindscope.compiler.llvm.copy import Copy
+from bindscope.compiler.passes.spirv.slots import Slots
+
+
+@pytest.fixture(params=[*SAMPLES, *range(25)])
+def trace(request):
+    own = request.param
+    return sample(own)[-1] if isinstance(own, str) else legalize(random_module(own, heaps=True))
+
+
+def test_a_second_run_changes_nothing(trace):
+    again = legalize(trace.text(), counter_order=trace.shader.counter_order)
+    assert again.text() == trace.text()
+    if trace.target == "spirv":
+        assert places(again) == places(trace)
+
+
+def test_the_edits_replay_to_each_steps_module_and_back(trace):
+    statements = dict(enumerate(trace.shader.module.statements))
+
+    def text():
+        return "".join(statements.get(id, "") for id in trace.history.order)
+
+    for number, step in enumerate(trace.steps, 1):
+        for edit in step.edits:
+            assert statements.get(edit.id, "") == edit.old
+            statements[edit.id] = edit.new
+        assert text() == trace.text(number)
+    for step in reversed(trace.steps):
+        statements.update({edit.id: edit.old for edit in reversed(step.edits)})
+    assert text() == trace.source.ir
+
+
+def test_each_steps_module_passes_llvms_verifier(trace):
+    texts = list(dict.fromkeys(trace.text(number) for number in range(len(trace.steps) + 1)))
+    assert child.verify(*texts) == [{}] * len(texts)
+
+
+def test_def_use_edges_equal_llvms_operands(trace):
+    for step in (0, len(trace.rewrites)):
+        module = legalize(trace.text(step)).shader.module
+        parsed = llvm.parse_assembly(Copy(module).text, llvm.create_context())
+        theirs = {
+            (f"%{operand.name}", f"%{user.name}")
+            for function in parsed.functions
+            for block in function.blocks
+            for user in block.instructions
+            for operand in user.operands
+            if user.name and operand.value_kind.name in ("instruction", "argument")
+        }
+        graph = def_use(trace, step, slice_around(trace, trace.shader.flow.opcodes, 1))
+        names = {id: text if id < 0 else head(text)[0] for id, text in graph.nodes(data="text")}
+        ours = {(names[a], names[b]) for a, b, operand in graph.edges(data="operand") if operand}
+        assert {edge for edge in ours if all(edge)} == theirs
+
+
+@pytest.fixture
+def numbers(monkeypatch):
+    """LLVM's pass in this process: a child for each of 300 modules would take minutes."""
+    monkeypatch.setattr(skeleton, "ask_llvm", lambda task, text: child.bind(text))
+
+    def verdict(seed):
+        trace = legalize(random_module(seed), counter_order="set-binding")
+        return check_numbers(trace, trace.handles).verdict
+
+    return verdict
+
+
+def test_our_numbers_equal_those_of_llvms_pass(numbers):
+    assert [seed for seed in range(300) if numbers(seed) != AGREES] == []
+
+
+def test_a_planted_off_by_one_is_caught(numbers, monkeypatch):
+    take = Slots.take
+
+    def skipping_zero(self, set, holder, origin):
+        self.reserve(set, 0, "planted", origin)
+        return take(self, set, holder, origin)
+
+    monkeypatch.setattr(Slots, "take", skipping_zero)
+    assert DISAGREES in map(numbers, range(10))
+
+
+def test_phi_and_call_cycles_end():
+    shader = Shader()
+    first = shader.explicit("A", 0, 0)
+    type = shader.types[first]
+    shader.line(f"br label %loop\nloop:\n  %p = phi {type} [ {first}, %0 ], [ %q, %loop ]")
+    shader.line(
+        f"%q = select i1 true, {type} %p, {type} %p\n  call void @f({type} %q)\n  br i1 true, label %loop, label %end\nend:"
+    )
+    shader.function("f", f"{type} %h", entry=False).line(f"call void @f({type} %h)")
+    shader.types["%h"] = type
+    shader.write("%h")
+    trace = legalize(shader.text)
+    (handle,) = trace.shader.handles
+    assert [access.kind for access in trace.shader.flow.accesses(handle)] == ["write"]
+    graph = def_use(trace, 0, slice_around(trace, [handle], 8))
+    order = drawing_order(trace, [graph])
+    assert (order[0], len(order)) == (handle, 8)

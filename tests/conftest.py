@@ -1,0 +1,65 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+import bindscope
+from bindscope.app.cli import main
+from bindscope.compiler.inputs.clang import find_clang
+from bindscope.compiler.llvm.process import Failed
+
+
+def pytest_sessionstart():
+    checkout = Path(__file__).resolve().parents[1]
+    if Path(bindscope.__file__).resolve().parent != checkout:
+        raise pytest.UsageError("bindscope is another checkout's: run pip install -e .")
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+def _lacking(what):
+    (pytest.fail if os.environ.get("BINDSCOPE_REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def clang():
+    try:
+        found = find_clang(None)
+    except Failed:
+        found = None
+    return found if found and found.version >= 23 else _lacking("clang 23 (set BINDSCOPE_CLANG)")
+
+
+@pytest.fixture(scope="session")
+def opt():
+    return shutil.which("opt-22") or _lacking("opt-22")
+
+
+@pytest.fixture
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or _lacking("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def run(capfd):
+    """Run the command; give its exit status, its output and its messages."""
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            status = exit.code
+        return status, *capfd.readouterr()
+
+    return run

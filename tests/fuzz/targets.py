@@ -1,0 +1,72 @@
+"""What the fuzzers run: any input must give a result or `InputError`.
+
+    pip install atheris
+    python tests/fuzz/targets.py ir -max_total_time=600
+    python tests/fuzz/targets.py spirv -max_total_time=600
+
+A find is written to the current folder. Once it is mended, keep it in tests/fuzz/finds/.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+
+def exercise(data):
+    """Read the bytes as IR or SPIR-V, run the passes and the checks, and make all the words."""
+    from bindscope import InputError, check
+    from bindscope.compiler.bindings.shader import Shader
+    from bindscope.compiler.documents import layout_entry
+    from bindscope.compiler.inputs.read import decode
+    from bindscope.compiler.inputs.source import SPIRV_MAGIC, Options, Source
+    from bindscope.compiler.inputs.spirv import reflect
+    from bindscope.compiler.ir.parse import parse
+    from bindscope.compiler.load import trace_source
+    from bindscope.compiler.trace import Trace
+
+    try:
+        if data.startswith(SPIRV_MAGIC):
+            trace = trace_source(Source("a", reflection=reflect(data, "a")), Options())
+        else:  # Not through `trace_source`, which may start LLVM.
+            text = decode(data, "a")
+            trace = Trace(
+                Source("a", text), Shader(parse(text, "a")), Options(drop_unused=len(data) % 2 == 0)
+            )
+            assert trace.text(0) == text
+        words = [(step.title, step.reason, step.excerpt) for step in trace.steps]
+        return (
+            layout_entry(trace),
+            trace.text(),
+            words,
+            [finding.message for finding in check(trace)],
+        )
+    except InputError as error:
+        return error
+
+
+def seeds(kind):
+    from binaries import assemble, every_kind
+    from modules import SAMPLES, hostile_module, random_module, sample
+
+    if kind == "spirv":
+        return [assemble(every_kind(binding), order) for binding in (0, 9) for order in "<>"]
+    texts = [trace.source.ir for name in SAMPLES for trace in sample(name)]
+    return [
+        text.encode()
+        for text in (*texts, hostile_module(), *(random_module(n, True) for n in range(6)))
+    ]
+
+
+if __name__ == "__main__":
+    import atheris
+
+    sys.path.insert(0, str(Path(__file__).parents[1]))
+    with atheris.instrument_imports(include=["bindscope"]):
+        corpus = seeds(sys.argv[1])
+        for seed in corpus:
+            exercise(seed)
+    folder = Path(tempfile.mkdtemp())
+    for number, seed in enumerate(corpus):
+        (folder / str(number)).write_bytes(seed)
+    atheris.Setup([sys.argv[0], str(folder), "-timeout=10", *sys.argv[2:]], exercise)
+    atheris.Fuzz()

@@ -1,0 +1,36 @@
+"""What the fuzzers found, and a seeded shuffle of whole tokens, which they are slow to reach."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+from fuzz.targets import exercise, seeds
+
+from bindscope import InputError
+
+FINDS = sorted(Path(__file__).with_name("finds").iterdir())
+
+
+@pytest.mark.parametrize("path", FINDS, ids=lambda path: path.name)
+def test_a_find_gives_what_its_name_says(path):
+    assert isinstance(exercise(path.read_bytes()), InputError) == path.name.startswith("refused-")
+
+
+def mutants(seed, number):
+    rng = random.Random(seed)
+    modules = [re.findall(rb'[%@]?[\w.]+|"[^"\n]*"|\s+|.', text) for text in seeds("ir")]
+    for _ in range(number):
+        tokens = list(rng.choice(modules))
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(tokens))
+            alike = [token for token in tokens if token[:1] == tokens[at][:1]]
+            tokens[at] = rng.choice(
+                [b"", b"poison", b"-1", rng.choice(tokens), *[rng.choice(alike)] * 4]
+            )
+        yield b"".join(tokens)
+
+
+def test_shuffled_tokens_give_a_result_or_our_error():
+    refused = [isinstance(exercise(data), InputError) for data in mutants(0, 600)]
+    assert 0 < sum(refused) < len(refused)
