@@ -86,11 +86,12 @@ ACTIONS = {
         Action("picture", "S", "Save the view as SVG", "", True),
     ],
     "App": [
-        Action("app.gallery", "o", "Open a sample, a lesson or a file", "open"),
+        Action("app.gallery", "o", "Gallery of samples and lessons", "gallery"),
+        Action("app.pick_file", "O,ctrl+o", "Open a file", "open", True),
         Action("app.next_theme", "t", "Next theme"),
         Action("app.command_palette", "ctrl+p", "Command palette"),
         Action("help", "question_mark,f1", "Help and glossary", "help"),
-        Action("app.quit", "q", "Quit", "quit"),
+        Action("leave", "q", "Quit", "quit"),
     ],
 }
 BY_NAME = {action.name: action for group in ACTIONS.values() for action in group}

@@ -206,8 +206,10 @@ def _add_loading(parser: argparse.ArgumentParser) -> None:
     add("--drop-unused", action="store_true", help="delete unused handles first")
     add = parser.add_argument_group("compiling HLSL").add_argument
     add("--clang", metavar="PATH", help="clang 22 or later (else BINDSCOPE_CLANG, else PATH)")
-    add("-T", dest="profile", metavar="PROFILE", help="such as ps_6_0 (default: a compute shader)")
-    add("-E", dest="entry", metavar="NAME", default="main", help="the entry point (default: main)")
+    stage = "such as ps_6_0 (default: by the entry's attributes, or by VS or PS in a name; else compute)"
+    add("-T", dest="profiles", metavar="PROFILE", action="append", default=[], help=stage)
+    entry = "the entry point (default: main); several make a pipeline"
+    add("-E", dest="entries", metavar="NAME", action="append", default=[], help=entry)
     add(
         "-D",
         dest="defines",

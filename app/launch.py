@@ -41,8 +41,7 @@ def launch(arguments: Namespace) -> int:
             if arguments.files and not arguments.samples
             else _list_samples()
         )
-    starts = {"learn": _learn, "diff": _diff, "": _explore}
-    return _run(arguments, starts[arguments.command](arguments))
+    return _run(arguments, STARTS[arguments.command](arguments))
 
 
 def _list_samples() -> int:
@@ -103,6 +102,10 @@ def _diff(arguments: Namespace) -> Start:
         raise InputError(arguments.new, "on the screen, NEW must be a module")
     workspace = open_workspace([new]).against(0, arguments.old, old)
     return lambda app: app.explore(workspace, len(new.rewrites))
+
+
+STARTS = {"learn": _learn, "diff": _diff, "": _explore}
+"""For each command, what reads its arguments and gives the first thing to show."""
 
 
 def _theme(name: str | None, settings: "Settings") -> "Theme":

@@ -127,6 +127,13 @@ def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) 
         " ".join(part.split()) for part in re.split(r"\n\s*\n", table.get("text", str).strip())
     )
     pane = table.choice("pane", PANES, last.pane if last else "sets")
+    lacks = {
+        "heap": not any(r.heap for r in trace.resources.values()),
+        "stages": len(traces) < 2,
+        "hlsl": not trace.source.hlsl,
+    }
+    if "pane" in table.values and lacks.get(pane):
+        raise table.error("pane", f"{trace.file} has nothing to show in the pane '{pane}'")
     return Page(
         text,
         pane,

@@ -19,8 +19,8 @@ def read_sources(names: Sequence[str], options: Options) -> list[Source]:
     """A sample may be a pipeline, and so give several."""
     return [
         source
-        for name in names
-        for source in (_sample(name) if name.startswith(SAMPLE) else [read_source(name, options)])
+        for name, own in options.each_stage(names)
+        for source in (_sample(name) if name.startswith(SAMPLE) else [read_source(name, own)])
     ]
 
 
@@ -50,6 +50,11 @@ def rebind(traces: Sequence[Trace], requests: Sequence[str]) -> list[Trace]:
                 traces[0].file,
                 f"no resource is named '{name}'; there are {listed(known, 12) or 'none'}",
             )
+        for resource in (resource for resources in named for resource in resources):
+            if place.register_class not in (None, resource.register_class):
+                raise InputError(
+                    "--bind", f"{name} is a {resource.type.category}, which {spelled} cannot hold"
+                )
         for own, resources in zip(changes, named, strict=True):
             own += [Bind(resource.id, place.set, place.binding) for resource in resources]
     return [

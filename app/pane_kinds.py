@@ -72,7 +72,8 @@ KINDS = {
         "Who holds each binding or register, before and after the step. + arrives in this step, ✓ is"
         " reserved by it, › is its subject, ○ is explicit but not reserved yet, and ? still waits."
         " A bracket joins those that share a slot; ✗ and ! mark errors and warnings. Select a"
-        " resource to learn why it has its number and what keeps it alive.",
+        " resource to learn why it has its number and what keeps it alive. In a type,"
+        " floatN means that the IR does not say how wide a texel is.",
         (*_STEPPING, "play", "cycle(1)", "findings", "bind", "before", "zoom", "app.gallery"),
         lambda session, width: layout.layout(session.view, width),
     ),
@@ -80,7 +81,7 @@ KINDS = {
         "Heap",
         "3",
         "Each typed array of a heap is a ruler over the heap's one index axis. □ is a heap call, ■"
-        " one that has been rewritten and ◆ this step's; ~ marks an index that is not a constant.",
+        " one that has been rewritten and ◆ this step's. Indices that are not constants stand to the right.",
         (*_STEPPING, "enter", "cycle(1)", "bind", "zoom"),
         lambda session, width: heap.heap(session.view, width),
         lambda session: heap.heaps(session.trace),

@@ -50,7 +50,8 @@ def _built_in(name: str) -> Theme:
 def _read(name: str, path: str | Path) -> Theme:
     table = read_table(str(path), VERSION)
     table.allow(("version", "extends", "dark", "colors", "roles"))
-    base = None if name in BUILT_IN else _built_in(table.choice("extends", BUILT_IN, "dark"))
+    usual = "dark" if table.get("dark", bool, True) else "light"
+    base = None if name in BUILT_IN else _built_in(table.choice("extends", BUILT_IN, usual))
     colors, roles = (dict(base.colors), dict(base.roles)) if base else ({}, {})
     own = table.table("colors")
     own.allow(_COLORS)

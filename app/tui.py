@@ -1,5 +1,6 @@
 """The Textual app: it opens things, runs slow work, and holds the theme and the palette."""
 
+import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -54,7 +55,8 @@ class Bindscope(App[None]):
         theme: Theme,
         present: bool = False,
     ):
-        super().__init__()
+        # With NO_COLOR, this has Textual leave the terminal's colours alone rather than paint greys.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.library = library
         self.settings = settings
         self.palette = theme
@@ -190,7 +192,7 @@ class Bindscope(App[None]):
         elif isinstance(value, Lesson):
             self.teach(value)
         elif not isinstance(value, str):
-            self.open_sources(choice.title, lambda: value, slow=True)
+            self.open_sources(choice.title, partial(list, value), slow=True)
         elif choice.kind == "lesson":
             self.teach(read_lesson(value, options))
         else:

@@ -2,13 +2,14 @@
 
 from ..compiler.inputs.source import Options
 from ..compiler.load import trace_source
+from ..compiler.prose import counted
 from ..compiler.quiz import Question
 from .lesson import Lesson, Page
 from .render.rows import Content, Pick, Row, paragraph
 from .render.why import step_rows
 from .session import Session
 from .settings import Settings
-from .workspace import open_workspace
+from .workspace import Workspace, open_workspace
 
 
 class Tutor:
@@ -19,6 +20,8 @@ class Tutor:
             open_workspace([trace_source(s, options) for s in own]) for own in lesson.modules
         ]
         self.number = min(settings.progress(lesson.key)[0], len(lesson.pages) - 1)
+        self._skipped: set[int] = set()
+        self._solved: Workspace | None = None
         self.outcome = ""
         """How the page's question went, once it is over."""
         self.session = self.turn_to(self.number)
@@ -56,12 +59,31 @@ class Tutor:
             for later in self.lesson.pages[number:]
         )
         session.view = session.view._replace(concealed=asks_later)
-        if page.select is not None:
+        earlier = self.lesson.pages[number - 1]
+        if (
+            self._solved
+            and earlier.goal
+            and earlier.workspace == page.workspace
+            and page.ask is None
+        ):
+            session.adopt(self._solved)
+        elif page.select is not None:
             session.pick(Pick("resource", page.select))
         return session
 
-    def finish(self) -> None:
-        self._settings.remember_progress(self.lesson.key, 0, True)
+    def leave_page(self) -> None:
+        """Going forward: keep a solution for the pages to come, and note what was passed over."""
+        passed = self.question is not None or self.unsolved
+        (self._skipped.add if passed else self._skipped.discard)(self.number)
+        self._solved = self.session.workspace if self.page.goal and not passed else None
+
+    def finish(self) -> str:
+        self._settings.remember_progress(self.lesson.key, 0, not self._skipped)
+        if self._skipped:
+            return (
+                f"You skipped {counted(len(self._skipped), 'question')} of “{self.lesson.title}”."
+            )
+        return f"You have finished “{self.lesson.title}”."
 
     def content(self, width: int, with_reason: bool) -> Content:
         """`with_reason` where the Why pane is not on screen."""

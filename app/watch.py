@@ -34,7 +34,9 @@ class Watch:
         """All the modules, the changed ones anew. Raises `InputError`."""
         for at in sorted(self._stale):
             old = self._traces[at]
-            new = trace_source(read_source(old.file, self._options), self._options)
+            new = trace_source(
+                read_source(old.file, old.source.compiled or self._options), self._options
+            )
             if old.shader.module.functions and not (
                 new.shader.module.functions or new.source.reflection
             ):

@@ -34,6 +34,7 @@ class Workspace(NamedTuple):
     edits: Sequence[str] = ()
     comparison: Comparison | None = None
     differences: Sequence[Sequence[Difference]] = ()
+    unedited: "Workspace | None" = None
 
     @property
     def is_large(self) -> bool:
@@ -56,19 +57,17 @@ class Workspace(NamedTuple):
             else trace
             for module, trace in enumerate(self.traces)
         ]
-        start = (
-            self.comparison
-            if self.edits and self.comparison
-            else Comparison("what if", self.traces, self.findings)
+        edited = open_workspace(traces)._replace(
+            edits=(*self.edits, description), unedited=self.unedited or self
         )
-        return (
-            open_workspace(traces)._replace(edits=(*self.edits, description)).compared_with(start)
-        )
+        return edited.compared_with(self._as_read("what if"))
 
     def reloaded(self, traces: Sequence[Trace]) -> "Workspace":
-        return open_workspace(traces).compared_with(
-            Comparison("since the reload", self.traces, self.findings)
-        )
+        return open_workspace(traces).compared_with(self._as_read("since the file changed"))
+
+    def _as_read(self, title: str) -> Comparison:
+        read = self.unedited or self
+        return Comparison(title, read.traces, read.findings)
 
 
 def open_workspace(traces: Sequence[Trace], progress: Progress = lambda _: None) -> Workspace:

@@ -122,13 +122,25 @@ def _check_variables(trace: Trace) -> Part:
     except Failed as failure:
         return Part("variables", NOT_CHECKED, f"clang {clang.version} {failure}")
     leaders = [merged[0] for merged in variables(trace.shader, trace.resources, trace.handles)]
-    ours, theirs = (
-        {f"{name}{array_suffix(count)} at {set}:{binding}" for name, set, binding, count in side}
-        for side in ({(r.name or "", r.set, r.binding, r.count) for r in leaders}, emitted)
+    # Unoptimized, the backend does not delete all dead code, and may keep a variable for it.
+    unused = [resource for resource in trace.resources.values() if not resource.used]
+    ours, dead, theirs = (
+        {
+            f"{name or ''}{array_suffix(count)} at {set}:{binding}"
+            for name, set, binding, count in side
+        }
+        for side in (
+            *([(r.name, r.set, r.binding, r.count) for r in own] for own in (leaders, unused)),
+            emitted,
+        )
     )
+    kept = sorted(theirs & dead - ours)
+    theirs.difference_update(kept)
     if ours == theirs:
         same = f"clang {clang.version} compiles our result to the same {counted(len(ours), 'variable')}"
-        return Part("variables", AGREES, same)
+        return Part(
+            "variables", AGREES, same + f", and keeps the unused {listed(kept)}" * bool(kept)
+        )
     only = {"here": sorted(ours - theirs), f"in clang {clang.version}": sorted(theirs - ours)}
     return Part(
         "variables", DISAGREES, "; ".join(f"only {k}: {listed(v)}" for k, v in only.items() if v)

@@ -14,4 +14,6 @@ class InputError(Exception):
         """Another tool's own output, whole."""
 
     def __str__(self) -> str:
+        if self.file.startswith("--") and self.file[2:].isalpha():  # A flag has no lines.
+            return f"bindscope: error: {self.file}: {self.message}"
         return f"{self.file}:{self.line}:{self.column}: error: {self.message}"

@@ -149,6 +149,7 @@ class Trace:
         name = group.name
         if named and named.name:
             name = named.name + COUNTER_SUFFIX * bool(group.owner)
+        declared = self.locator.declared_type(group) if self.source.hlsl else None
         return Resource(
             name,
             place.set if place else first.set,
@@ -159,7 +160,7 @@ class Trace:
             any(handle.id in live and handle.id not in self.dropped for handle in group.handles),
             self.locator.line(group.id),
             group.id,
-            first.type,
+            first.type._replace(hlsl=declared) if declared else first.type,
             name or group.label,
             group.owner.id if group.owner else None,
             group.heap,

@@ -1,5 +1,6 @@
 """What if: edit a module's text, and run the passes again on the result."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from .inputs.source import Reflection
 from .ir.blocks import head
 from .ir.calls import i32
 from .ir.edits import History
-from .ir.tokens import spell
+from .ir.tokens import references, spell
 from .load import trace_source
 from .passes.rewriter import Rewriter
 from .passes.spirv.heaps import rewrite_heap
@@ -127,6 +128,12 @@ def _drop(rewriter: Rewriter, resource: int) -> None:
     shader, flow = rewriter.shader, rewriter.shader.flow
     groups = [g for g in shader.groups.values() if resource in (g.id, g.owner and g.owner.id)]
     pending = [handle.id for group in groups for handle in group.handles]
+    stores = (
+        user for id in pending for user in flow.users.get(id, ()) if flow.opcodes[user] == "store"
+    )
+    for holder in flow.members.keys() & set(map(flow.cell, stores)):
+        pending += [user for member in flow.members[holder] for user in flow.users.get(member, ())]
+        _unlist_cbuffer(rewriter, holder)
     erased = set(pending)
     while pending:
         value = pending.pop()
@@ -141,6 +148,17 @@ def _drop(rewriter: Rewriter, resource: int) -> None:
     for value in sorted(erased):
         if head(shader.module.statements[value])[0]:
             rewriter.replace_uses(value, "poison" if value in shader.handles else "zeroinitializer")
+
+
+def _unlist_cbuffer(rewriter: Rewriter, holder: int) -> None:
+    """LLVM looks for the handle of every cbuffer in `!hlsl.cbs`."""
+    module = rewriter.module
+    listing, name = module.metadata["!hlsl.cbs"], references(module.statements[holder])[0]
+    nodes = re.findall(r"!\d+", rewriter.text(listing))
+    kept = [
+        node for node in nodes if name not in references(module.statements[module.metadata[node]])
+    ]
+    rewriter.replace(listing, f"!hlsl.cbs = !{{{', '.join(kept)}}}{module.newline}")
 
 
 def _rename(rewriter: Rewriter, change: Rename) -> None:

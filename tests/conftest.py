@@ -2,9 +2,8 @@ import os
 import shutil
 from pathlib import Path
 
-import pytest
-
 import bindscope
+import pytest
 from bindscope.app.cli import main
 from bindscope.compiler.inputs.clang import find_clang
 from bindscope.compiler.llvm.process import Failed

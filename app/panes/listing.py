@@ -70,7 +70,10 @@ class ListingPane(Pane):
         rows, shown = self._fill(listing, self.page)
         if most and listing.elsewhere(shown, most):
             rows, shown = self._fill(listing, self.page - most)
-            pinned = listing.elsewhere(shown, most)
+            begun = bool(rows) and rows[-1].pick != Pick(
+                "statement", listing.history.order[max(shown.stop - 1, 0)]
+            )
+            pinned = listing.elsewhere(range(shown.start, shown.stop + begun), most)
             rows = self._fill(listing, self.page - len(pinned))[0]
             rows += [Row()] * (self.page - len(rows) - len(pinned)) + pinned
         self._shown = rows

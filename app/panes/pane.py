@@ -87,6 +87,16 @@ class Pane(Canvas):
         self._top = max(min(self._top + rows, len(self.content().rows) - self.page), 0)
         self.repaint()
 
+    def turn_page(self, direction: int) -> Pick | None:
+        """Scroll. At an end that folds more rows away, give what opens the fold."""
+        top, rows = self._top, self.content().rows
+        self.scroll_rows(direction * max(self.page - 1, 1))
+        return rows[-1 if direction > 0 else 0].pick if rows and top == self._top else None
+
+    @property
+    def overflows(self) -> bool:
+        return len(self.content().rows) > self.page
+
     def neighbour(self, direction: int) -> Pick | None:
         """What an arrow key selects next. Where there is nothing, the pane scrolls."""
         rows = self.content().rows

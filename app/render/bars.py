@@ -44,7 +44,7 @@ def header(
     if room() < 0:
         counts = counts[:2]
     title = [(f" {name}", "name")]
-    title = fit(title, max(width_of(title) + min(room(), 0), 8))
+    title = fit(title, min(width_of(title), max(width_of(title) + room(), 8)))
     length = min(room() - 1, 40) if total and room() >= 7 else 0
     done = round(view.step / total * (length - 1)) if length else 0
     track = [
@@ -70,12 +70,12 @@ def tabs(
     panes: Sequence[tuple[str, str, str]], front: str, shown: Sequence[str], width: int
 ) -> list[Item]:
     """`panes` has each pane's name, key and title."""
-    spare = width - sum(len(key) + len(title) + 1 for _, key, title in panes) - 2
+    spare = width - sum(len(key) + len(title) + 1 for _, key, title in panes) - 3
     space, pad = " " * (spare >= len(panes)), " " * (spare >= 2 * len(panes))
     items = []
     for name, key, title in panes:
         other = [(f" {key}{space}", "key"), (title + pad, "" if name in shown else "muted")]
-        own = [(f"[{key}{space}{title}]", "focus")]
+        own = [(f"{space}[{key}{space}{title}]", "focus")]
         items.append(Item(own if name == front else other, f"show('{name}')"))
     return items
 

@@ -20,17 +20,15 @@ def hlsl(view: View, width: int) -> Content:
     lines = trace.source.hlsl.rstrip().split("\n")
     if not trace.source.hlsl:
         return Content("HLSL", paragraph("This module came without its HLSL.", width, "muted"))
-    declared = {
-        trace.locator.declaration(id): id for id in reversed(trace.resource_ids[:_MOST_LINES])
-    }
-    resource, statement = view.resource_in_focus, view.statement_in_focus
-    handle = statement if statement in trace.shader.handles else resource
-    focus = None if handle is None else trace.locator.declaration(handle)
-    chosen = (
-        None
-        if view.selection.resource is None
-        else trace.locator.declaration(view.selection.resource)
-    )
+
+    def line_of(handle: int | None) -> int | None:
+        declaration = None if handle is None else trace.locator.declaration(handle)
+        return declaration.main_line if declaration else None
+
+    declared = {line_of(id): id for id in reversed(trace.resource_ids[:_MOST_LINES])}
+    statement = view.statement_in_focus
+    focus = line_of(statement if statement in trace.shader.handles else view.resource_in_focus)
+    chosen = line_of(view.selection.resource)
     digits, rows = len(str(len(lines))), []
     for at in window(len(lines), focus or 0, 10 * _MOST_LINES):
         number = at + 1
@@ -65,7 +63,9 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
     step = view.current
     excerpt = step.excerpt if step else None
     if step is None or excerpt is None:
-        text = "This step gives no output. The last phases show SPIR-V variables, or DirectX flags and properties."
+        others = [number for number, own in enumerate(view.trace.steps, 1) if own.applied.excerpt]
+        where = f" Steps from {others[0]:,} to {others[-1]:,} do." if others else ""
+        text = f"This step gives no output.{where}"
         return Content("Output", paragraph(text, width, "muted"))
     rows: list[Row] = []
     for id in step.statements[:1] if with_cause else ():

@@ -68,7 +68,7 @@ def heap(view: View, width: int) -> Content:
     names = {id: _name(resource, resources) for id, resource in resources.items()}
     margin = min(max(widest(names.values()) + 3, 23), width // 2)
     variables = max(
-        widest(" ".join(list(r.dynamic)[:2]) for h in found.values() for r in h.rulers) + 4, 9
+        widest(" ".join(list(r.dynamic)[:2]) for h in found.values() for r in h.rulers) + 7, 9
     )
     rows: list[Row] = []
     for name, own in found.items():
@@ -98,7 +98,7 @@ def heap(view: View, width: int) -> Content:
             )
     legend: list[Span] = [
         ("─" * 8, "border"),
-        (" □ heap call  ■ rewritten  ◆ this step  ~ dynamic ", "muted"),
+        (" □ heap call  ■ rewritten  ◆ this step ", "muted"),
     ]
     return Content("Heap", rows, legend)
 
@@ -150,7 +150,8 @@ def _ruler(view: View, ruler: _Ruler, ticks: list[str], step: int) -> list[Span]
         spans += [("─" * (len(tick) - 2), "border"), mark, ("─" * (tick != "⋯"), "border")]
     spans.append(("▸ ", "border"))
     for value, handle in list(ruler.dynamic.items())[:2]:
-        spans.append((f"~{value} ", _state(view, handle, step)[1]))
+        glyph, role = _state(view, handle, step)
+        spans.append((f"{glyph} {value}  ", role))
     return spans + [(f"+{len(ruler.dynamic) - 2}", "muted")] * (len(ruler.dynamic) > 2)
 
 

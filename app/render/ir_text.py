@@ -99,11 +99,13 @@ def terse(text: str, shader: Shader) -> tuple[str, tuple[Span, ...]]:
     labels = _labels(call, text, shader)
     given = dict(zip(labels, map(value_of, call.arguments), strict=False))
     if "handlefrom" not in call.callee and "opcode" not in given:
-        shown = [value_of(argument) for argument in call.arguments[bool(labels) :]]
+        values = map(value_of, call.arguments[bool(labels) :])
+        shown = [value for value in values if value.startswith("%") or len(value) < 6]
     else:
         place = [given[key] for key in ("set", "space", "binding", "register") if key in given]
         shown = [f"ID {given['order']}"] if "order" in given else []
-        shown += [":".join(place)] if len(place) == 2 and "opcode" not in given else []
+        if len(place) == 2 and "opcode" not in given:
+            shown.append(":".join(place) if "set" in given else f"reg {place[1]}")
         keys = ("register", "index", "properties", "delta")["opcode" not in given :]
         shown += [_bare(given[key]) for key in keys if key in given and given.get("range") != "1"]
         shown += ["non-uniform"] * (given.get("nonuniform") == "true")
@@ -112,10 +114,7 @@ def terse(text: str, shader: Shader) -> tuple[str, tuple[Span, ...]]:
 
 def _read(text: str) -> tuple[str, Call | None]:
     code = " ".join(blank_comments(text[:_LONGEST]).split())
-    try:
-        return code, parse_call(code)
-    except Malformed:
-        return code, None
+    return code, parse_call(code)
 
 
 def _bare(constant: str) -> str:

@@ -14,7 +14,6 @@ from .view import MARKS, View
 
 _MOST = 48
 _MOST_WAITING = 12
-_DESCRIPTOR = len("STORAGE_TEXEL_BUFFER")
 
 
 def layout(view: View, width: int) -> Content:
@@ -33,7 +32,7 @@ class _Sheet:
         self._index = index = occupancy(view.trace)
         self._width = width
         self._vulkan = view.trace.target == SPIRV
-        self._number = 8 if self._vulkan else 12
+        self._number = index.number_width + 3
         name = min(index.name_width + 5, width - self._number - 12)
         brief = min(index.brief_width + 5, name)
         self._columns = {view.previous if view.before else view.step: name}
@@ -41,7 +40,7 @@ class _Sheet:
         room = width - self._number - name - index.type_width
         if room >= brief and view.step and not view.before:
             self._columns = {
-                view.previous: name if room >= name + _DESCRIPTOR + 2 else brief
+                view.previous: name if room >= name + index.category_width + 1 else brief
             } | self._columns
         self._steps = list(self._columns)
         self._type = self._number + sum(self._columns.values())
@@ -209,10 +208,10 @@ class _Sheet:
                     "place" if where else "counter",
                 ),
             ]
-        column = max(self._index.type_width, 17) + 2
-        if room >= column + _DESCRIPTOR:
+        column = self._index.type_width + 1 + (room > self._index.type_width + 24)
+        if room >= column + self._index.category_width and width_of(spans) < column:
             spans = [
-                *fit(spans, max(column, width_of(spans) + 1)),
+                *fit(spans, column),
                 (resource.type.category, "muted"),
             ]
         counter = (

@@ -38,9 +38,11 @@ class Occupancy(NamedTuple):
     heap_views: list[int]
     """Resources from a DirectX heap, which never get one."""
     counters: dict[int, int]
+    number_width: int
     name_width: int
     brief_width: int
     type_width: int
+    category_width: int
 
 
 def briefly(name: str) -> str:
@@ -74,17 +76,33 @@ def occupancy(trace: Trace) -> Occupancy:
             occupants.append(
                 Occupant(e["set"], 0, e["binding"], number, step.resources[0], heap=e["resource"])
             )
-    names += [trace.shader.groups[id].label for _, id in waiters]
+    for _, id in waiters:
+        group = trace.shader.groups[id]
+        names.append(group.label + f" space{group.first.set}" * bool(group.first.set))
+    names += ["free", *(occupant.heap for occupant in occupants if occupant.heap)]
     types = {resource.hlsl_type for resource in trace.resources.values()}
+    types |= {"↳ counter of 0:00" for resource in trace.resources.values() if resource.counter_of}
+    resources = trace.resources.values()
+    numbers = [
+        r.place.partition(" ")[0] for r in resources if r.register_class and r.binding is not None
+    ]
+    numbers += [
+        "heap",
+        *(f"ID {trace.shader.groups[id].first.order or 0}"[1:] for _, id in waiters),
+    ]
+    if trace.target == SPIRV:  # A gap is written as a range.
+        numbers.append("0" * 2 * len(str(max((o.binding for o in occupants), default=0))))
     counters = {r.owner: id for id, r in trace.resources.items() if r.owner is not None}
     return Occupancy(
         sorted(occupants),
         sorted(waiters),
         heap_views,
         counters,
-        max(widest(names), 13),
-        max(widest(map(briefly, names)), 13),
+        widest(numbers),
+        widest(names),
+        widest(map(briefly, names)),
         widest(types),
+        widest({resource.type.category for resource in trace.resources.values()}),
     )
 
 

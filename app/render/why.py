@@ -25,7 +25,8 @@ def introduction(trace: Trace) -> str:
 def step_rows(view: View, width: int) -> list[Row]:
     if (step := view.current) is None:
         return paragraph(introduction(view.trace), width)
-    heading = wrap(prose(step.title, "error" if step.applied.error else "name"), width)
+    title = prose(step.title, "error" if step.applied.error else "name")
+    heading = wrap([(f"Step {view.step:,}: ", "muted"), *title], width)
     return [*map(Row, heading), *paragraph(step.reason, width)]
 
 

@@ -172,7 +172,7 @@ class Board(Screen[None]):
                 *names,
             ]
             names = [name for name in names if name != "enter"]
-        actions = [BY_NAME[name] for name in dict.fromkeys([*names, "help", "app.quit"])]
+        actions = [BY_NAME[name] for name in dict.fromkeys([*names, "help", "leave"])]
         hints = [
             (shown_keys(a)[0], a.hint, a.name)
             for a in actions
@@ -180,6 +180,8 @@ class Board(Screen[None]):
         ]
         if self.tutor and not self.tutor.unsolved:
             hints.insert(0, ("enter", "answer" if self.tutor.question else "go on", "enter"))
+        if "lesson" in self.boxes and self.panes["lesson"].overflows:
+            hints.insert(1, ("pagedown", "read on", "page(1)"))
         return bars.footer(
             [("z", "unzoom", "zoom")] * self.zoomed
             + [h for h in hints if not self.zoomed or h[0] != "z"],

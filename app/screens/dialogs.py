@@ -38,12 +38,14 @@ class Prompt(ModalScreen[str | None]):
             yield self._input
 
     def on_mount(self) -> None:
-        self._notice.say(self._question)
+        self._notice.say(f"{self._question}  (esc goes back)")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if complaint := self._accept(event.value):
             self._notice.say(complaint, "warning")
             self._input.select_all()
+            if self._input.placeholder:
+                self._input.clear()
         else:
             self.dismiss(event.value)
 

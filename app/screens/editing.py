@@ -1,13 +1,14 @@
 """The explorer's what-if actions, and saving and comparing."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ...compiler.bindings.resources import HEAP_TITLES, Resource, spell_place
 from ...compiler.errors import InputError
 from ...compiler.quiz import parse_place
+from ...compiler.trace import Trace
 from ...compiler.whatif import Bind, Change, Drop
-from ..opening import read_side
+from ..opening import SAMPLE, read_side
 from ..output import save
 from ..workspace import Workspace
 from .dialogs import Prompt
@@ -15,6 +16,9 @@ from .navigation import Navigation
 
 
 class Editing(Navigation):
+    _saved: tuple[Trace, ...] = ()
+    _warned_of: Workspace | None = None
+
     def _subject(self) -> Resource | None:
         if self.session.resource is None:
             self.notice.say("Select a resource first: ↑ and ↓ in the Sets pane.", "warning")
@@ -93,28 +97,54 @@ class Editing(Navigation):
         self.notice.say(now if moved else f"There is nothing to {verb}.")
         self.sync()
 
+    def _unsaved(self) -> list[Trace]:
+        traces = self.session.workspace.traces
+        return [trace for trace in traces if trace.source.original and trace not in self._saved]
+
     def action_save(self) -> None:
-        trace = self.session.trace
-        if trace.source.reflection or not trace.source.original:
-            why = (
-                "A SPIR-V binary cannot be saved."
-                if trace.source.reflection
-                else "This module has no edits to save."
+        """Every edited module of the pipeline, one after the other."""
+        if unsaved := self._unsaved():
+            trace, *others = unsaved
+
+            def saved() -> None:
+                self._saved += (trace,)
+                if others:
+                    self.call_later(self.action_save)
+
+            self._ask_to_save(
+                f"Save the edited IR of {trace.file} as",
+                trace,
+                ".edited.ll",
+                trace.source.ir,
+                saved,
             )
-            self.notice.say(why, "warning")
+        elif self.session.trace.source.reflection:
+            self.notice.say("A SPIR-V binary cannot be saved.", "warning")
         else:
-            self.ask_to_save("Save the edited IR as", ".edited.ll", trace.source.ir)
+            self.notice.say("There are no unsaved edits.", "warning")
+
+    def action_leave(self) -> None:
+        unsaved = self._unsaved() if self.shell.library.on_host and not self.tutor else []
+        if unsaved and self._warned_of is not self.session.workspace:
+            self._warned_of = self.session.workspace
+            self.notice.say("The edits are not saved: s saves them, and q again quits.", "warning")
+        else:
+            self.app.exit()
 
     def action_picture(self) -> None:
-        self.ask_to_save(
-            "Save the view as",
-            f".step{self.session.view.step}.svg",
-            self.app.export_screenshot(title="bindscope"),
-        )
+        picture = self.app.export_screenshot(title="bindscope")
+        suffix = f".step{self.session.view.step}.svg"
+        self._ask_to_save("Save the view as", self.session.trace, suffix, picture, lambda: None)
 
-    def ask_to_save(self, question: str, suffix: str, text: str) -> None:
-        inputs = [trace.file for trace in self.session.workspace.traces]
-        stem = os.path.splitext(self.session.trace.file.removeprefix("sample:").strip("<>"))[0]
+    def _ask_to_save(
+        self, question: str, trace: Trace, suffix: str, text: str, saved: Callable[[], None]
+    ) -> None:
+        inputs = [own.file for own in self.session.workspace.traces]
+        stem = (
+            trace.file.removeprefix(SAMPLE)
+            if trace.file.startswith(SAMPLE)
+            else os.path.splitext(trace.file.strip("<>"))[0]
+        )
         warned: set[str] = set()
 
         def accept(name: str) -> str | None:
@@ -129,7 +159,9 @@ class Editing(Navigation):
             self.notice.say(f"Saved {path}.", "ok")
             return None
 
-        self.app.push_screen(Prompt(question, accept, stem + suffix))
+        self.app.push_screen(
+            Prompt(question, accept, stem + suffix), lambda name: saved() if name else None
+        )
 
     def action_compare(self) -> None:
         workspace, module, file = (

@@ -11,6 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import DirectoryTree, Input
 
 from ...compiler.inputs.read import HLSL_SUFFIXES
+from ..opening import SAMPLE
 from ..panes.bar import Notice
 from ..render.rows import visible
 
@@ -53,6 +54,8 @@ class FilePicker(ModalScreen[str | None]):
             tree = self.query_one(ShaderTree)
             tree.path = path
             tree.focus()
+        elif not os.path.exists(path) and not path.startswith(SAMPLE):
+            self.query_one(Notice).say(f"There is no {path}.", "warning")
         else:
             self.dismiss(os.path.join(".", path) if path == "-" else path)
 

@@ -36,6 +36,8 @@ class Gallery(Screen[None]):
         Binding("up,k", "move(-1)", show=False),
         Binding("pagedown", "move(10)", show=False),
         Binding("pageup", "move(-10)", show=False),
+        Binding("home,g", "move(-999)", show=False),
+        Binding("end,G", "move(999)", show=False),
         Binding("enter", "open", show=False),
         Binding("L", "lessons", show=False),
         Binding("o", "app.pick_file", show=False),

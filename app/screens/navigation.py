@@ -108,8 +108,11 @@ class Navigation(Board):
         pane = self.panes[self.front]
         if self.front == "steps":
             self.action_go(self.session.view.step + direction * pane.page)
-        else:
-            pane.scroll_rows(direction * max(pane.page - 1, 1))
+        elif "lesson" in self.boxes and self.panes["lesson"].overflows:
+            self.panes["lesson"].turn_page(direction)
+        elif pick := pane.turn_page(direction):
+            self.session.pick(pick, recut=self.front != "graph")
+            self.sync()
 
     def on_pane_picked(self, message: Pane.Picked) -> None:
         name = message.pane.id or ""

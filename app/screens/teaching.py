@@ -90,9 +90,10 @@ class Teaching(Editing):
     def action_turn(self, direction: int) -> None:
         if (tutor := self.tutor) is None:
             return
+        if direction > 0:
+            tutor.leave_page()
         if direction > 0 and tutor.is_last:
-            tutor.finish()
-            self.shell.show_gallery(True, f"You have finished “{tutor.lesson.title}”.")
+            self.shell.show_gallery(True, tutor.finish())
         else:
             self.show_page(tutor.number + direction)
 

@@ -52,6 +52,18 @@ def _missing_nonuniform(scope: Scope, module: int, handles: list[Handle]) -> Fin
     locations = [
         scope.locate(party, f"{label} is indexed by {h.value('index')}", h.id) for h in handles
     ]
+    trace = scope.traces[module]
+    if trace.source.compiled:  # Compiling loses the lines of instructions.
+        declared = scope.locate(party, "", handles[0].id)
+        locations = [declared] + [
+            declared._replace(
+                file=trace.file,
+                line=line,
+                source=trace.locator.lines[line - 1],
+                label="indexed here without the mark",
+            )
+            for line in trace.locator.dynamic_accesses(label)
+        ]
     return Finding(
         "missing-nonuniform",
         f"the index of {label} varies from lane to lane, and is not marked",

@@ -7,11 +7,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from ..bindings.handle_types import REGISTER_LETTERS
 from ..bindings.resources import HEAP_TITLES, Resource, spell_registers
+from ..bindings.target import SPIRV
+from ..inputs.declarations import pinned_places
 from ..passes.directx.registers import Registers
 from ..whatif import Bind, Change
 from .finding import Remedy
 from .scope import SHOWN, Party, Scope
+
+_CLASSES = {letter: name for name, letter in REGISTER_LETTERS.items()}
 
 
 def is_movable(party: Party) -> bool:
@@ -35,6 +40,14 @@ class Remedies:
             registers = spaces[resource.register_class, resource.set or 0]
             if resource.binding is not None:
                 registers.reserve(resource.binding, _span(resource), "")
+        for trace in self._scope.traces:
+            # What this build leaves unused may be used by the next.
+            code = "\n".join([trace.source.hlsl, *(own.text for own in trace.source.declarations)])
+            for letter, set, binding in pinned_places(code):
+                if trace.target == SPIRV or letter:
+                    spaces[None if trace.target == SPIRV else _CLASSES[letter], set].reserve(
+                        binding, 1, ""
+                    )
         return spaces
 
     @cached_property
@@ -73,6 +86,27 @@ class Remedies:
             f"declare {resource.label} with {annotation}" + " in every stage" * bool(others),
             changes,
         )
+
+    @cached_property
+    def _highest_implicit(self) -> dict[tuple[int, str | None, int | None], Resource]:
+        return {
+            (module, resource.register_class, resource.set): resource
+            for module, trace in enumerate(self._scope.traces)
+            for resource in trace.layout()
+            if resource.origin == "implicit"
+        }
+
+    def knock_on(self, remedy: Remedy) -> list[str]:
+        """A warning, where a fix frees a slot that an implicit resource will slide into."""
+        for module, change in remedy.changes:
+            if isinstance(change, Bind):
+                moved = self._scope.traces[module].resources[change.resource]
+                last = self._highest_implicit.get((module, moved.register_class, moved.set))
+                if last and (last.binding or 0) > (moved.binding or 0):
+                    return [
+                        f"Freeing {moved.place} moves the implicit resources above it: check again after the fix."
+                    ]
+        return []
 
     def relocate(self, party: Party) -> Remedy:
         """Move any resource, even one whose place the HLSL cannot give."""

@@ -58,6 +58,17 @@ class Scope:
         if trace.source.reflection:
             return Location(trace.file, 0, label, "", party.module, resource.id)
         statement = resource.id if statement is None else statement
+        declared = trace.locator.declaration(resource.id) if trace.source.compiled else None
+        if declared and declared.file:
+            return Location(
+                declared.file,
+                declared.line,
+                label,
+                declared.text,
+                party.module,
+                resource.id,
+                statement,
+            )
         line = trace.locator.line(
             statement
             if trace.locator.has_line(statement) or statement in trace.shader.handles

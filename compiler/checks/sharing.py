@@ -38,10 +38,11 @@ def _shared(scope: Scope, remedies: Remedies, parties: list[Party]) -> Finding:
         return Finding("combined-image-sampler", summary, names, locations, causes, fix)
     if len(types) > 1:
         summary = f"{place} holds {len(types)} descriptor types, for {listed(names)}"
-        causes.append(
-            f"A binding has one type, and this one would need {listed(types)}. In Vulkan, registers"
-            " such as t0, u0, b0 and s0 are all binding 0."
-        )
+        causes.append(f"A binding has one type, and this one would need {listed(types)}.")
+        if "register" in (hlsl := scope.traces[parties[0].module].source.hlsl) or not hlsl:
+            causes.append(
+                "Vulkan keeps only a register's number: t0, u0, b0 and s0 are all binding 0."
+            )
         return Finding(
             "type-collision", summary, names, locations, causes, remedies.separate(parties)
         )

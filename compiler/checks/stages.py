@@ -95,7 +95,7 @@ def _shared_slot(
         fix = Remedy(
             f"give {parties[0].resource.label} one type in all stages, or two names and two bindings"
         )
-    causes = [*_causes(scope, parties, gaps), effect]
+    causes = [*_causes(scope, parties, gaps), effect, *remedies.knock_on(fix)]
     yield Finding(code, f"{place} is {listed(told)}", labels(parties), locations, causes, fix)
 
 
@@ -117,6 +117,7 @@ def _mismatch(
     else:
         fix = Remedy(f"bind the {HEAP_TITLES[name]} to one place in all stages")
     summary = f"{f'the {HEAP_TITLES[name]}' if name in HEAP_TITLES else name} is {told}"
+    causes += remedies.knock_on(fix) if name not in HEAP_TITLES else []
     names = list(dict.fromkeys([name, *labels(parties)]))
     return Finding("stage-mismatch", summary, names, [scope.locate(p) for p in sides], causes, fix)
 

@@ -7,10 +7,11 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from ..bindings.target import DIRECTX, backend_of
+from ..bindings.target import DIRECTX, Target, backend_of
 from ..errors import InputError
 from ..limits import U32
 from ..llvm.process import Failed, run_capped
+from .declarations import blank, find_declarations
 from .source import Options, Source
 
 OLDEST = 22
@@ -29,6 +30,9 @@ _STAGES = {
     "as": "amplification",
     "lib": "library",
 }
+_HINTS = dict.fromkeys(("vs", "vert", "vertex"), "vertex") | dict.fromkeys(
+    ("ps", "frag", "pixel"), "pixel"
+)
 _PROFILE = re.compile(rf"({'|'.join(_STAGES)})_(\d)_(\d+)")
 _ERROR = re.compile(r"^(.+?):(\d+):(\d+): (?:fatal )?error: (.*)", re.MULTILINE)
 
@@ -58,40 +62,77 @@ def compile_hlsl(file: str, text: str, on_disk: bool, options: Options) -> Sourc
         clang = find_clang(options.clang).path
     except Failed as failure:
         raise InputError(file, f"HLSL needs clang, but {failure}") from None
-    command = [clang, "-cc1", "-x", "hlsl", "-std=hlsl202x", "-O3", "-emit-llvm", "-o", "-"]
-    command += ["-triple", hlsl_triple(file, options), "-hlsl-entry", options.entry]
+    entry = next(iter(options.entries), "main")
+    triple = hlsl_triple(file, _named_stage(file, text, entry), options)
+    command = [
+        clang,
+        "-cc1",
+        "-x",
+        "hlsl",
+        "-std=hlsl202x",
+        "-triple",
+        triple,
+        "-hlsl-entry",
+        entry,
+    ]
     command += [f"-I{os.path.abspath(folder)}" for folder in options.includes]
     # To clang, a leading - starts an option and a leading @ names a file of options.
     path = os.path.join(".", file) if file.startswith(("-", "@")) else file
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            command += _headers(clang, Path(scratch), options)
-            status, ir, messages = run_capped([*command, path if on_disk else "-"], text.encode())
+            command += [
+                *_headers(clang, Path(scratch), options),
+                "-o",
+                "-",
+                path if on_disk else "-",
+            ]
+            status, ir, messages = run_capped([*command, "-O3", "-emit-llvm"], text.encode())
+            expanded = b"" if status else run_capped([*command, "-E"], text.encode()).output
     except Failed as failure:
         raise InputError(file, f"clang {failure}", detail=failure.output) from None
     if status == 0:
+        declared = find_declarations(expanded.decode(errors="replace"))
         return Source(
-            file, ir.decode(errors="replace"), hlsl=text, compiled=True, warnings=messages
+            file, ir.decode(errors="replace"), None, text, options, declared, warnings=messages
         )
+    summary = (
+        f"clang cannot compile {entry} as a {triple.rpartition('-')[2]} shader (see -E and -T)"
+    )
     if first := _ERROR.search(messages):
         where = first[1] if os.path.isfile(first[1]) else file
-        raise InputError(where, f"clang: {first[4]}", int(first[2]), int(first[3]), messages)
-    raise InputError(file, "clang could not compile it", detail=messages)
+        raise InputError(where, f"{summary}: {first[4]}", int(first[2]), int(first[3]), messages)
+    raise InputError(file, summary, detail=messages)
 
 
-def hlsl_triple(file: str, options: Options) -> str:
-    """The stage comes from -T, else from --triple, else from a name such as `sky.ps.hlsl`."""
-    profile = _PROFILE.fullmatch(options.profile or "")
-    if options.profile and not profile:
-        raise InputError(file, f"-T {options.profile} is not a profile such as cs_6_6 or ps_6_0")
+def _named_stage(file: str, text: str, entry: str) -> str:
+    """From the entry point's attribute; else from a name such as `SkyPS` or `sky.frag.hlsl`."""
+    found = re.search(rf"\b{re.escape(entry)}\s*\(", blank(text))
+    before = re.split("[;}]", text[: found.start()])[-1] if found else ""
+    if attribute := re.search(r'\[shader\("(\w+)"\)\]|\[numthreads', before):
+        return attribute[1] or "compute"
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", f"{Path(file).stem} {entry}")
+    return next(
+        (_HINTS[word] for word in map(str.lower, reversed(words)) if word in _HINTS), "compute"
+    )
+
+
+def hlsl_triple(file: str, stage: str, options: Options) -> str:
+    """The stage comes from -T, else from a whole --triple, else it is the one given."""
+    spelled = next(iter(options.profiles), "")
+    profile = _PROFILE.fullmatch(spelled)
+    if spelled and not profile:
+        raise InputError(file, f"-T {spelled} is not a profile such as cs_6_6 or ps_6_0")
     triple = options.triple or "spirv"
-    if "-" in triple and not profile:
+    if not backend_of(triple):
+        raise InputError(file, f"the triple '{triple}' starts with neither spirv nor dxil")
+    if triple.rpartition("-")[2] in _STAGES.values() and not profile:
         return triple
-    hints = [part for part in re.split(r"[._-]", Path(file).stem.lower()) if part in ("vs", "ps")]
-    stage = _STAGES[profile[1] if profile else hints[-1] if hints else "cs"]
+    stage = _STAGES[profile[1]] if profile else stage
     if backend_of(triple) == DIRECTX:
-        return f"dxil-pc-shadermodel{f'{profile[2]}.{profile[3]}' if profile else '6.6'}-{stage}"
-    return f"{triple.rpartition('-')[0] or 'spirv1.6-unknown-vulkan1.3'}-{stage}"
+        model = (profile[2], profile[3]) if profile else Target(DIRECTX, triple).shader_model
+        return f"dxil-pc-shadermodel{model[0]}.{model[1]}-{stage}"
+    versions = re.match(r"spirv[\d.]*-\w+-vulkan[\d.]*", triple)
+    return f"{versions[0] if versions else 'spirv1.6-unknown-vulkan1.3'}-{stage}"
 
 
 def _headers(clang: str, scratch: Path, options: Options) -> list[str]:

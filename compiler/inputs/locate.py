@@ -1,15 +1,12 @@
-"""Finds the line of the user's own file that a statement or resource comes from."""
+"""Finds the line of the user's own files that a statement or resource comes from."""
 
 import re
 from functools import cached_property
 
-from ..bindings.shader import Shader
+from ..bindings.shader import Group, Shader
 from ..ir.tokens import escape
+from .declarations import Declaration, blank, find_declarations
 from .source import Source
-
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
-_DECLARED = re.compile(r"\b[ct]buffer\s+(\w+)|(?:\w|>)\s*\b(\w+)\s*(?:\[[^\]\n]*\]\s*)*(?=[:;,=])")
-_RESOURCE_TYPE = re.compile(r"[Bb]uffer|Texture|Sampler|Acceleration|Subpass")
 
 
 class Locator:
@@ -28,7 +25,8 @@ class Locator:
         """The line in `lines`. Compiling and optimizing lose lines: then, that of the resource."""
         source = self._source
         if source.compiled:
-            return self.declaration(statement) or 1
+            declaration = self.declaration(statement)
+            return declaration.main_line if declaration else 1
         if source.unoptimized:
             group = self._shader.group_of.get(statement)
             name = (group.owner or group).name if group else None
@@ -41,32 +39,37 @@ class Locator:
         """Whether `line` means anything for a statement that is no handle."""
         return statement >= 0 and not (self._source.compiled or self._source.unoptimized)
 
-    def declaration(self, handle: int) -> int | None:
-        """The line of the HLSL that declares a handle's resource."""
+    def declaration(self, handle: int) -> Declaration | None:
+        """Where the HLSL declares a handle's resource."""
         shader = self._shader
-        if handle not in shader.handles:
+        if not self._source.hlsl or handle not in shader.handles:
             return None
         own = shader.indexed_by(shader.handles[handle])
         group = shader.group_of[own.id]
         # A heap handle has no name; a sample calls the value what its HLSL calls the variable.
         name = group.name or own.call.result[1:]
-        lines = self._declarations.get(name.partition(".")[0], [])
-        if len(lines) > 1:
-            twins = [other.id for other in self._shader.groups.values() if other.name == group.name]
-            return lines[min(twins.index(group.id), len(lines) - 1)]
-        return lines[0] if lines else None
+        found = self._declarations.get(name) or self._declarations.get(name.rpartition(".")[2], [])
+        if len(found) > 1:
+            twins = [other for other in shader.groups.values() if other.name == group.name]
+            return found[min(twins.index(group), len(found) - 1)]
+        return found[0] if found else None
+
+    def declared_type(self, group: Group) -> str | None:
+        """The IR cannot tell an append buffer from others, nor a `Buffer<float4>`'s width."""
+        is_own = group.first.origin != "heap" and not group.first.is_counter
+        declaration = self.declaration(group.id) if is_own else None
+        return declaration.type if declaration else None
+
+    def dynamic_accesses(self, name: str) -> list[int]:
+        """The lines of the HLSL that index an array by anything but a number or a marked value."""
+        access = re.compile(rf"\b{re.escape(name)}\s*\[(?!\s*(?:\d*\s*\]|NonUniformResourceIndex))")
+        declared = {own.main_line for own in self._declarations.get(name, ())}
+        lines = enumerate(blank(self._source.hlsl).split("\n"), 1)
+        return [number for number, text in lines if access.search(text) and number not in declared]
 
     @cached_property
-    def _declarations(self) -> dict[str, list[int]]:
-        """For each name, the lines that declare it: as a resource if any do, else at all."""
-        code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), self._source.hlsl)
-        resources: dict[str, list[int]] = {}
-        others: dict[str, list[int]] = {}
-        for number, line in enumerate(code.split("\n"), 1):
-            is_resource = (
-                _RESOURCE_TYPE.search(line)
-                and "(" not in line.partition(":")[0].rpartition("]]")[2]
-            )
-            for block, name in _DECLARED.findall(line):
-                (resources if is_resource else others).setdefault(block or name, []).append(number)
-        return {name: lines[:1] for name, lines in others.items()} | resources
+    def _declarations(self) -> dict[str, list[Declaration]]:
+        named: dict[str, list[Declaration]] = {}
+        for declaration in self._source.declarations or find_declarations(self._source.hlsl):
+            named.setdefault(declaration.name, []).append(declaration)
+        return named

@@ -65,6 +65,8 @@ def source_from(data: bytes, file: str, options: Options) -> Source:
             file, "a DXIL container has its handles lowered already; open the HLSL or the IR"
         )
     text = decode(data, file)
+    if text.lstrip().startswith("{"):
+        raise InputError(file, "this is JSON, not a module; only `diff` reads a saved layout")
     suffix = os.path.splitext(file)[1].lower()
     looks_like_hlsl = suffix != ".ll" and not re.search(_IR, text) and re.search(_HLSL, text)
     if text.strip() and (suffix in HLSL_SUFFIXES or looks_like_hlsl):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from ..bindings.resources import Resource
 from ..bindings.shader import Entry
+from ..errors import InputError
+from .declarations import Declaration
 
 SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 """Little-endian and big-endian."""
@@ -15,10 +17,20 @@ class Options(NamedTuple):
     counter_order: str | None = None
     drop_unused: bool = False
     clang: str | None = None
-    profile: str | None = None
-    entry: str = "main"
+    profiles: Sequence[str] = ()
+    entries: Sequence[str] = ()
+    """Several make a pipeline; see `each_stage`."""
     defines: Sequence[str] = ()
     includes: Sequence[str] = ()
+
+    def each_stage(self, files: Sequence[str]) -> list[tuple[str, "Options"]]:
+        """Pair the files with the -E and -T options: each is given once, or once for each module."""
+        lists = [files, self.entries or ["main"], self.profiles or [""]]
+        length = max(map(len, lists)) if files else 0
+        if files and any(len(own) not in (1, length) for own in lists):
+            raise InputError(files[0], "give FILE, -E and -T each once, or once for every module")
+        stages = zip(*([*own] * (length // len(own or " ")) for own in lists), strict=True)
+        return [(file, self._replace(entries=[e], profiles=[t])) for file, e, t in stages]
 
 
 class Reflection(NamedTuple):
@@ -37,8 +49,10 @@ class Source(NamedTuple):
     reflection: Reflection | None = None
     hlsl: str = ""
     """The HLSL that the IR was compiled from, or that a sample stands for."""
-    compiled: bool = False
-    """Whether `file` is the HLSL."""
+    compiled: Options | None = None
+    """How `file` was compiled, if it is the HLSL."""
+    declarations: Sequence[Declaration] = ()
+    """Of the HLSL after preprocessing."""
     unoptimized: str = ""
     """The file's own text, where `ir` is an optimized copy."""
     original: str = ""

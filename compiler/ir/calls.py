@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..limits import U32
 from .tokens import CLOSERS, NAME, OPENERS, STRING, blank_comments, canonical
-from .types import Malformed
+from .types import Malformed, after_type
 
 _HEAD = re.compile(
     rf"([ \t]*+)(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?call\b"
@@ -36,12 +36,15 @@ class Call(NamedTuple):
 
 
 def parse_call(text: str) -> Call | None:
-    """The statement as a direct call, or None if it is anything else."""
+    """The statement as a direct call, or None if it is not a whole one."""
     code = blank_comments(text)
     head = _HEAD.match(code)
     if head is None:
         return None
-    arguments, end = operand_list(code, head.end())
+    try:
+        arguments, end = operand_list(code, head.end())
+    except Malformed:
+        return None
     return Call(head[1], head[2] or "", head[3], canonical(head[4]), arguments, text[end:])
 
 
@@ -89,7 +92,10 @@ def bare(operand: str) -> str:
 def value_of(operand: str) -> str:
     """The operand less its type: a name, a literal, or a constant expression."""
     if operand.endswith((")", ">", "]", "}")):
-        return bare(operand).partition(" ")[2]
+        try:
+            return after_type(bare(operand))
+        except Malformed:
+            return operand
     if '"' not in operand:
         return operand.rsplit(maxsplit=1)[-1] if operand else ""
     last = _LAST.search(operand)

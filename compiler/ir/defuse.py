@@ -4,7 +4,6 @@ from .blocks import head
 from .calls import callee_of, instruction_operands, parse_call, value_of
 from .module import Function, Module
 from .tokens import CLOSERS, OPENERS, canonical, code_tokens, references
-from .types import Malformed
 
 _BEFORE_TYPE = frozenset({"x", "to", "load", "alloca", "getelementptr", "inbounds", "nuw", "phi"})
 
@@ -57,10 +56,7 @@ class DefUse:
     def arguments(self, id: int) -> list[int | None]:
         """The values at each place of a call, store, select or the like; None for a constant."""
         text = self.module.statements[id]
-        try:
-            call = parse_call(text)
-        except Malformed:
-            return []
+        call = parse_call(text)
         parts = call.arguments if call else instruction_operands(text)
         return [self.module.resolve(value_of(part), id) for part in parts]
 

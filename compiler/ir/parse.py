@@ -5,7 +5,7 @@ import re
 from ..errors import InputError
 from .blocks import number_unnamed
 from .module import Function, Module
-from .tokens import NAME, STRING, canonical, unspell
+from .tokens import NAME, STRING, canonical, open_brackets, unspell
 
 _USE = re.compile(rf";[^\n]*|{STRING}|([%@]{NAME}|![0-9]+)")
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) ")
@@ -22,15 +22,20 @@ def parse(text: str, file: str) -> Module:
         raise InputError(file, "not LLVM IR: there is no function, global or target in it")
     start = 0
     for function in module.functions.values():
-        _check_names(module, range(start, function.id), None)
-        _check_names(module, range(function.id, function.end), function)
+        _check(module, range(start, function.id), None)
+        _check(module, range(function.id, function.end), function)
         start = function.end
-    _check_names(module, range(start, len(module.statements)), None)
+    _check(module, range(start, len(module.statements)), None)
     return module
 
 
-def _check_names(module: Module, ids: range, function: Function | None) -> None:
-    names = set(_USE.findall("".join(module.statements[ids.start : ids.stop])))
+def _check(module: Module, ids: range, function: Function | None) -> None:
+    text = "".join(module.statements[ids.start : ids.stop])
+    if function and text.count("(") != text.count(")"):
+        for id in function.body:
+            if open_brackets(module.statements[id]):
+                raise module.error(id, "the brackets of this instruction do not match")
+    names = set(_USE.findall(text))
     if function:
         names = names.difference(function.values)
     undefined = {name for name in names if name and not _defined(module, function, name)}

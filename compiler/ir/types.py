@@ -37,12 +37,14 @@ def starts_type(token: Token) -> bool:
 @lru_cache(maxsize=4096)
 def first_type(text: str) -> Type:
     """The first type in the text, past any keywords and attributes before it."""
+    return _Reader(code_tokens(text)).first()
+
+
+def after_type(text: str) -> str:
+    """What follows the first type in the text."""
     reader = _Reader(code_tokens(text))
-    while not starts_type(reader.peek()):
-        if reader.take().text == "(":
-            while reader.take().text != ")":
-                pass
-    return reader.type(0)
+    reader.first()
+    return text[reader.take().start :]
 
 
 def mangle(type: Type) -> str:
@@ -90,6 +92,13 @@ class _Reader:
         if not _NUMBER.fullmatch(text := self.take().text):
             raise Malformed(f"expected a number in a type, found '{text}'")
         return int(text)
+
+    def first(self) -> Type:
+        while not starts_type(self.peek()):
+            if self.take().text == "(":
+                while self.take().text != ")":
+                    pass
+        return self.type(0)
 
     def type(self, depth: int) -> Type:
         if depth > TYPE_DEPTH:

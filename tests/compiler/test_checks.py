@@ -1,6 +1,12 @@
 """Each finding: when it is raised, when it is not, and that its fix works."""
 
 import pytest
+from bindscope import check, diff, legalize, samples
+from bindscope.app.workspace import open_workspace
+from bindscope.compiler.checks.codes import CODES
+from bindscope.compiler.crosscheck import AGREES, crosscheck
+from bindscope.compiler.explain import why_alive
+from bindscope.compiler.whatif import Bind, Drop, resources_named, what_if
 from modules import (
     DXIL,
     QUEUE,
@@ -16,13 +22,6 @@ from modules import (
     places,
     sample,
 )
-
-from bindscope import check, diff, legalize, samples
-from bindscope.app.workspace import open_workspace
-from bindscope.compiler.checks.codes import CODES
-from bindscope.compiler.crosscheck import AGREES, crosscheck
-from bindscope.compiler.explain import why_alive
-from bindscope.compiler.whatif import Bind, Drop, resources_named, what_if
 
 
 def build(*steps, triple=None):

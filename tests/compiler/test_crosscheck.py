@@ -5,12 +5,11 @@ import time
 from pathlib import Path
 
 import pytest
-from modules import Shader, sample
-
 from bindscope import legalize
 from bindscope.compiler import limits
 from bindscope.compiler.crosscheck import crosscheck, summary
 from bindscope.compiler.llvm.process import Failed, run_capped
+from modules import Shader, sample
 
 
 def verdicts(trace):

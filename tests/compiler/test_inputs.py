@@ -7,8 +7,6 @@ from pathlib import Path
 import llvmlite.binding as llvm
 import pytest
 from binaries import assemble, every_kind, variable
-from modules import SAMPLES, Shader, places, sample
-
 from bindscope import InputError, check, diff, load
 from bindscope.compiler import limits
 from bindscope.compiler.crosscheck import AGREES, crosscheck
@@ -17,6 +15,8 @@ from bindscope.compiler.inputs.read import read_source
 from bindscope.compiler.inputs.source import Options
 from bindscope.compiler.llvm.floats import exact_floats
 from bindscope.compiler.load import trace_source
+from bindscope.compiler.whatif import Drop, what_if
+from modules import SAMPLES, Shader, places, sample
 
 SHADERS = sorted((Path(__file__).parents[1] / "shaders").glob("*.hlsl"))
 
@@ -230,8 +230,8 @@ def test_dxc_flags(clang, tmp_path, monkeypatch):
     )
     trace = compiled(
         "-x.HLSL",
-        profile="ps_6_2",
-        entry="shade",
+        profiles=["ps_6_2"],
+        entries=["shade"],
         defines=["N=3"],
         includes=["my includes"],
         triple="dxil",
@@ -257,3 +257,40 @@ def test_the_fix_works_when_pasted_into_the_hlsl(clang, tmp_path, name):
         line = next(at.line for at in finding.locations if at.label.startswith(resource))
         lines[line - 1] = f"{attribute} {lines[line - 1]}"
     assert check(load(saved(tmp_path / "a.hlsl", "\n".join(lines)))) == []
+
+
+def test_findings_point_into_includes_and_fixes_avoid_what_is_declared(clang, tmp_path):
+    saved(
+        tmp_path / "r.h",
+        "// RWBuffer<float> Y;\nRWBuffer<float> X : register(u0),\n  Y : register(u0);\n",
+    )
+    code = '\n#include "r.h"\n[[vk::binding(1)]] Buffer<float4>\n Unused;\n[numthreads(1,1,1)] void main() { X[0] = Y[0]; }'
+    trace = load(saved(tmp_path / "a.hlsl", code))
+    (finding,) = check(trace)
+    assert [(Path(at.file).name, at.line) for at in finding.locations] == [("r.h", 2), ("r.h", 3)]
+    assert ([r.line for r in trace.layout()], finding.fix) == (
+        [2, 2],
+        "declare Y with [[vk::binding(2, 0)]]",
+    )
+
+
+def test_several_entry_points_of_one_file_are_a_pipeline(clang, run, tmp_path):
+    code = """StructuredBuffer<float4> A : register(t0); Buffer<float4> B : register(t0);
+        float4 VSMain(float4 p : POSITION) : SV_Position { return A[0]; }
+        float4 PSMain(float4 c : COLOR) : SV_Target { return B[0]; }"""
+    status, out, _ = run("check", saved(tmp_path / "a.hlsl", code), "-E", "VSMain", "-E", "PSMain")
+    assert status == 1
+    assert "STORAGE_BUFFER in the vertex shader and UNIFORM_TEXEL_BUFFER in the pixel shader" in out
+
+
+def test_an_unmarked_index_is_shown_in_the_hlsl(clang, tmp_path):
+    (finding,) = check(
+        load(saved(tmp_path / "a.hlsl", sample("missing-nonuniform")[0].source.hlsl))
+    )
+    assert [at.line for at in finding.locations] == [3, 9]
+
+
+def test_a_module_with_a_resource_dropped_still_compiles(clang):
+    (trace,) = sample("explicit")
+    for resource in trace.layout():
+        assert crosscheck(what_if(trace, [Drop(resource.id)]))[-1][:2] == ("variables", AGREES)

@@ -1,11 +1,11 @@
 """Reading IR: nothing is lost, odd layouts load, and faults have a place."""
 
-import pytest
-from modules import RW, SAMPLES, Shader, places, sample
-
 import bindscope
+import pytest
+from bindscope.compiler.ir.calls import value_of
 from bindscope.compiler.ir.parse import parse
 from bindscope.compiler.ir.types import first_type, mangle
+from modules import RW, SAMPLES, Shader, places, sample
 
 NAME = '@n = private constant [2 x i8] c"A\\00"\n'
 CALL = f"call {RW} @llvm.spv.resource.handlefromimplicitbinding(i32 0, i32 2, i32 1, i32 0, ptr @n)"
@@ -96,3 +96,10 @@ def test_a_value_may_share_its_name_with_a_type():
     shader.write(shader.explicit("Live", 0, 1, type))
     layout = bindscope.legalize("%S = type { i32 }\n" + shader.text).layout()
     assert [(r.name, r.used) for r in layout] == [("Dead", False), ("Live", True)]
+
+
+@pytest.mark.parametrize(
+    "value", ["splat (float 0.5)", "<float 1.0, float 2.0>", "zeroinitializer", '%"a b"']
+)
+def test_a_value_is_told_from_its_type(value):
+    assert value_of(f"<2 x float>\tnoundef {value}") == value

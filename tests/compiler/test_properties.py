@@ -2,8 +2,6 @@
 
 import llvmlite.binding as llvm
 import pytest
-from modules import SAMPLES, Shader, places, random_module, sample
-
 from bindscope import legalize
 from bindscope.compiler.crosscheck import AGREES, DISAGREES, check_numbers
 from bindscope.compiler.graph import def_use, drawing_order, slice_around
@@ -11,6 +9,7 @@ from bindscope.compiler.ir.blocks import head
 from bindscope.compiler.llvm import child, skeleton
 from bindscope.compiler.llvm.copy import Copy
 from bindscope.compiler.passes.spirv.slots import Slots
+from modules import SAMPLES, Shader, places, random_module, sample
 
 
 @pytest.fixture(params=[*SAMPLES, *range(25)])

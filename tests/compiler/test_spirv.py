@@ -1,11 +1,10 @@
 """Binding legalization for Vulkan, rule by rule."""
 
 import pytest
-from modules import COUNTER, RO, RW, SAMPLER, TEXELS, Shader, places, sample
-
 from bindscope import check, legalize
 from bindscope.compiler.bindings.handle_types import IMAGE_FORMATS, handle_type
 from bindscope.compiler.ir.types import first_type, mangle
+from modules import COUNTER, RO, RW, SAMPLER, TEXELS, Shader, places, sample
 
 
 def test_implicit_resources_take_the_lowest_free_slots_in_unsigned_order():

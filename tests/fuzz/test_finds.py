@@ -5,9 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from fuzz.targets import exercise, seeds
-
 from bindscope import InputError
+from fuzz.targets import exercise, seeds
 
 FINDS = sorted(Path(__file__).with_name("finds").iterdir())
 

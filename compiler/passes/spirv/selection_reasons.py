@@ -28,7 +28,8 @@ def _variable(e: Evidence) -> str:
         " into it.",
         length == U32 and "LLVM takes a range of -1 literally; only 0 gives a runtime array.",
         e["name"] is None and "The call gives no name, which LLVM 22 and later need.",
-        e["name_clash"] and "An empty name, or a function's, makes LLVM emit the variable twice.",
+        e["name_clash"]
+        and "An empty name, or that of a function or global, makes LLVM emit the variable twice.",
     )
 
 

@@ -8,6 +8,7 @@ from ...bindings.resources import Resource
 from ...bindings.shader import Shader
 from ...bindings.uniformity import path_to
 from ...ir.calls import integer, parse_call, value_of
+from ...ir.module import Module
 from ...limits import U32
 from ..calls import by_resource
 from ..step import Step
@@ -66,8 +67,14 @@ def _describe(shader: Shader, merged: list[Resource], calls: int) -> dict[str, A
         "counter_of": first.counter_of,
         "calls": calls,
         "merged": [f"{other.hlsl_type} at {other.place}" for other in merged[1 : _LISTED + 1]],
-        "name_clash": first.name == "" or f"@{first.name}" in shader.module.functions,
+        "name_clash": first.name == "" or _is_symbol(shader.module, first.name or ""),
     }
+
+
+def _is_symbol(module: Module, text: str) -> bool:
+    """Whether a function or a mutable global has this name."""
+    id = module.variables.get(name := f"@{text}")
+    return name in module.functions or (id is not None and " global " in module.statements[id])
 
 
 def _update_counters(shader: Shader, resources: Mapping[int, Resource]) -> Iterator[Step]:

@@ -1,0 +1,107 @@
+"""The exported page and the served app, in headless Chromium."""
+
+import socket
+import subprocess
+import sys
+
+import pytest
+from benchmarks.generate import generate
+from modules import HOSTILE, hostile_module
+
+SHOWN = HOSTILE.replace("\x1b", "\\1B")
+
+
+def watched(browser):
+    page = browser.new_page(viewport={"width": 1400, "height": 900})
+    seen = {"requests": [], "dialogs": [], "errors": []}
+    page.on("request", lambda request: seen["requests"].append(request.url))
+    page.on("dialog", lambda dialog: (seen["dialogs"].append(dialog.message), dialog.dismiss()))
+    page.on("pageerror", lambda error: seen["errors"].append(str(error)))
+    return page, seen
+
+
+def test_the_page_steps_by_arrow_keys_and_asks_for_nothing(run, browser, tmp_path):
+    path = tmp_path / "out.html"
+    assert run("export", "sample:heap-overlap", "-o", path, "--steps", "3:8")[0] == 0
+    page, seen = watched(browser)
+    page.goto(path.as_uri())
+    assert "resource heap → 0:2" in page.inner_text("section.step:visible")
+    for key in ("ArrowLeft", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    text = page.inner_text("section.step:visible")
+    assert all(
+        words in text
+        for words in (
+            "rewrite %mesh",
+            " Sets ",
+            " Heap ",
+            "Def-use",
+            "+   %mesh = handlefrombinding",
+        )
+    )
+    assert "needs-mutable-descriptor" in page.inner_text("#findings")
+    assert seen == {"requests": [path.as_uri()], "dialogs": [], "errors": []}
+
+
+def test_a_name_stays_text_in_the_page(run, browser, tmp_path):
+    (tmp_path / "<i>.ll").write_text(hostile_module())
+    assert run("export", tmp_path / "<i>.ll", "-o", tmp_path / "out.html")[0] == 0
+    page, seen = watched(browser)
+    page.goto((tmp_path / "out.html").as_uri())
+    assert SHOWN in page.inner_text("body")
+    assert (page.locator("script").count(), page.locator("i").count(), seen["dialogs"]) == (
+        1,
+        0,
+        [],
+    )
+
+
+def test_a_huge_module_needs_a_range(run, tmp_path):
+    (tmp_path / "a.ll").write_text(generate(300))
+    status, _, err = run("export", tmp_path / "a.ll", "-o", tmp_path / "out.html")
+    assert (status, err.endswith("such as --steps 0:299\n")) == (2, True)
+
+
+@pytest.fixture
+def served(tmp_path):
+    (tmp_path / "a.ll").write_text(hostile_module())
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "bindscope.app", "serve", "a.ll", "--port", str(port)]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert f"http://127.0.0.1:{port} to this machine only" in server.stdout.readline()
+            yield f"http://127.0.0.1:{port}/"
+        finally:
+            server.terminate()
+
+
+def test_the_served_app(browser, served):
+    page, seen = watched(browser)
+    painted = bytearray()
+    page.on(
+        "websocket",
+        lambda ws: ws.on(
+            "framereceived", lambda data: isinstance(data, bytes) and painted.extend(data)
+        ),
+    )
+
+    def sees(words):
+        for _ in range(600):
+            if words.encode() in painted:
+                return painted.clear()
+            page.wait_for_timeout(100)
+        pytest.fail(f"{words!r} was never painted")
+
+    page.goto(served)
+    sees("From your instructor")
+    page.click("#terminal", position={"x": 400, "y": 5})
+    page.keyboard.press("Home")
+    page.keyboard.press("Enter")
+    sees("type-collision")
+    page.keyboard.press("g")
+    sees(SHOWN)
+    assert (seen["dialogs"], seen["errors"]) == ([], [])
+    assert all(url.startswith(served) for url in seen["requests"])
+    assert page.request.get(served + "ws", headers={"Origin": "null"}).status == 403
