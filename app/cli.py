@@ -14,7 +14,7 @@ from .output import complain
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(sys.argv[1:] if argv is None else argv)
     # A module is a great many small objects and no garbage; the default spends a third on them.
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(2_000_000, 20, 20)
     try:
         if arguments.command in commands.HEADLESS and not getattr(arguments, "screen", False):
             return commands.HEADLESS[arguments.command](arguments)

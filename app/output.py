@@ -53,7 +53,18 @@ def show(rows: Iterable[Row]) -> None:
 
 
 def show_json(document: object) -> None:
-    write(json.dumps(document, indent=2) + "\n")
+    write(_json(document, "\n") + "\n")
+
+
+def _json(value: object, newline: str) -> str:
+    """Indented, but with each record on one line: that suits a diff, and is several times faster."""
+    inner = newline + "  "
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[" + ",".join(inner + _json(item, inner) for item in value) + newline + "]"
+    if isinstance(value, dict) and not {list, dict}.isdisjoint(map(type, value.values())):
+        pairs = (f"{inner}{json.dumps(key)}: {_json(item, inner)}" for key, item in value.items())
+        return "{" + ",".join(pairs) + newline + "}"
+    return json.dumps(value)
 
 
 def write(text: str) -> None:

@@ -5,7 +5,6 @@ types are the same, so a module can only hint at its order.
 """
 
 import re
-from dataclasses import replace
 
 from ..ir.metadata import named_nodes
 from ..ir.module import Module
@@ -30,8 +29,8 @@ def settle_order(
         if hints.get(counter.id, order) == BINDING_SET:
             main, first, second = counter.operands.values()
             operands = {"main": main, "binding": first, "set": second}
-            handles[counter.id] = replace(
-                counter, operands=operands, set=counter.binding, binding=counter.set
+            handles[counter.id] = counter._replace(
+                operands=operands, set=counter.binding, binding=counter.set
             )
     return order or SET_BINDING, [] if order else [h for h in counters if h.set != h.binding]
 

@@ -1,8 +1,8 @@
 """The calls that create handles, decoded through one table for LLVM 20 to trunk."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..ir.calls import Call, bare, integer, parse_call, value_of
 from ..ir.module import Module
@@ -42,11 +42,10 @@ _ORIGINS = {"binding": "explicit", "implicitbinding": "implicit", "heap": "heap"
 CONSTANT_ROLES = ("order", "set", "binding", "range")
 
 _INTRINSIC = re.compile(r'@"?llvm\.(spv|dx)\.resource\.([a-z]+)')
-_WORD = re.compile(r"\w*")
+_FIRST_WORD = re.compile(r"\0(\w*)")
 
 
-@dataclass(frozen=True, slots=True)
-class Handle:
+class Handle(NamedTuple):
     """One call that creates a handle. A number is None if it is absent or not a constant."""
 
     id: int
@@ -70,7 +69,7 @@ class Handle:
         return "main" in self.operands
 
     @property
-    def count(self) -> int:
+    def count(self) -> int:  # type: ignore[override]
         """How many descriptors; 0 if unbounded, which clang 22 writes as -1."""
         if self.intrinsic == FROM_HEAP or self.range == U32:
             return 0
@@ -84,9 +83,9 @@ class Handle:
     @property
     def not_constant(self) -> list[str]:
         """The operands that LLVM needs to be constants and that are not."""
-        numbers = (self.order, self.set, self.binding, self.range)
-        roles = zip(CONSTANT_ROLES, numbers, strict=True)
-        return [role for role, number in roles if number is None and role in self.operands]
+        return [
+            role for role in CONSTANT_ROLES if role in self.operands and getattr(self, role) is None
+        ]
 
     def value(self, role: str) -> str:
         return value_of(self.operands[role]) if role in self.operands else ""
@@ -100,8 +99,7 @@ def resource_intrinsic(callee: str) -> tuple[str, str]:
 
 
 def roles_of(intrinsic: str, arguments: list[str]) -> tuple[str, ...] | None:
-    types = [match[0] for match in map(_WORD.match, arguments) if match]
-    return _SIGNATURES.get((intrinsic, *types))
+    return _SIGNATURES.get((intrinsic, *_FIRST_WORD.findall("\0".join(["", *arguments]))))
 
 
 def find_handles(module: Module) -> dict[int, Handle]:
@@ -137,9 +135,20 @@ def _decode(module: Module, id: int) -> Handle | None:
         raise Malformed(f"the {missing[0]} operand has no value")
     if "main" in operands:
         first_type(operands["main"].rpartition(" ")[0])
-    order, set, binding, range = [
-        integer(operands[role][4:]) if role in operands else None for role in CONSTANT_ROLES
-    ]
-    names = references(operands["name"]) if "name" in operands else None
-    name = module.string(names[-1]) if names else None
-    return Handle(id, call, intrinsic, type, operands, set, binding, order, range, name)
+    number = {role: integer(operands[role][4:]) for role in CONSTANT_ROLES if role in operands}.get
+    name = None
+    if pointer := operands.get("name"):
+        plain = pointer[4:] in module.variables
+        name = module.string(pointer[4:] if plain else next(reversed(references(pointer)), ""))
+    return Handle(
+        id,
+        call,
+        intrinsic,
+        type,
+        operands,
+        number("set"),
+        number("binding"),
+        number("order"),
+        number("range"),
+        name,
+    )

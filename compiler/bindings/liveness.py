@@ -36,12 +36,13 @@ def live_values(flow: Flow) -> dict[int, int]:
 
 def _spread(flow: Flow, live: dict[int, int], seeds: list[tuple[int, int]]) -> None:
     live.update(seeds)
+    handles, operands_of = flow.handles, flow.operands.get
     queue = [value for value, _ in seeds]
     for user in queue:
-        operands = flow.operands.get(user, [])
-        if user in flow.handles and flow.handles[user].is_counter:
+        operands = operands_of(user, ())
+        if user in handles and handles[user].is_counter:
             # A counter needs its buffer's index, but not the buffer.
-            mains = flow.origins(flow.module.resolve(flow.handles[user].value("main"), user))
+            mains = flow.origins(flow.module.resolve(handles[user].value("main"), user))
             operands = [value for main in mains for value in flow.operands[main.id]]
         for value in operands:
             if value not in live:

@@ -33,11 +33,17 @@ def check_limits(scope: Scope, _: Remedies) -> Iterator[Finding]:
         if high := [party for party in parties if (party.resource.set or 0) >= _SETS]:
             needed = max(party.resource.set or 0 for party in high) + 1
             yield _over(scope, "maxBoundDescriptorSets", needed, _SETS, high)
+        slots = [({p.resource.descriptor_type for p in slot}, slot) for slot in by_slot(parties)]
         for limit, (least, types) in _PER_STAGE.items():
-            users = [party for party in parties if party.resource.descriptor_type in types]
-            needed = sum(max(p.resource.count or 1 for p in slot) for slot in by_slot(users))
+            counting = [slot for held, slot in slots if not types.isdisjoint(held)]
+            needed = sum(map(_descriptors, counting))
             if needed > least:
-                yield _over(scope, limit, needed, least, users)
+                yield _over(scope, limit, needed, least, [p for slot in counting for p in slot])
+
+
+def _descriptors(slot: list[Party]) -> int:
+    """A binding must cover its largest array; a runtime array needs at least one."""
+    return (slot[0].resource.count if len(slot) == 1 else max(p.resource.count for p in slot)) or 1
 
 
 def _over(scope: Scope, limit: str, needed: int, least: int, parties: list[Party]) -> Finding:

@@ -25,6 +25,7 @@ class Party(NamedTuple):
 class Scope:
     def __init__(self, traces: Sequence[Trace]):
         self.traces = traces
+        self._live: dict[tuple[int, Entry | None], list[Party]] = {}
 
     @cached_property
     def titles(self) -> list[str]:
@@ -42,10 +43,14 @@ class Scope:
 
     def live(self, module: int, entry: Entry | None = None) -> list[Party]:
         """The resources with a place that an entry point, or any of them, uses."""
-        trace = self.traces[module]
-        ids = {id for reached in ([entry] if entry else trace.entries) for id in reached.resources}
-        resources = (trace.resources[id] for id in sorted(ids))
-        return [Party(module, resource) for resource in resources if resource.binding is not None]
+        if (module, entry) not in self._live:
+            trace = self.traces[module]
+            ids = {id for own in ([entry] if entry else trace.entries) for id in own.resources}
+            resources = map(trace.resources.__getitem__, sorted(ids))
+            self._live[module, entry] = [
+                Party(module, r) for r in resources if r.binding is not None
+            ]
+        return self._live[module, entry]
 
     def party(self, module: int, handle: int) -> Party:
         trace = self.traces[module]

@@ -8,8 +8,8 @@ from .module import Function, Module
 from .tokens import NAME, references
 from .types import Malformed, first_type
 
-_OPCODE = re.compile(
-    rf"\s*+(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?(#?[a-z]\w*+(?![-$.:]))?"
+OPCODE = re.compile(
+    rf"\s*+(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?(#?[a-z][a-z_0-9]*+(?![-$.:]))?"
 )
 _TERMINATORS = frozenset(
     {"ret", "br", "switch", "unreachable", "indirectbr", "invoke", "callbr", "resume"}
@@ -19,7 +19,7 @@ _ENDS_BLOCK = re.compile(rf"\n[ \t]*+(?:{'|'.join(_TERMINATORS)})\b")
 
 def head(text: str) -> tuple[str, str]:
     """An instruction's result, as written, and its opcode. Either may be empty."""
-    match = _OPCODE.match(text)
+    match = OPCODE.match(text)
     assert match, "every part of the pattern is optional"
     return match[1] or "", match[2] or ""
 

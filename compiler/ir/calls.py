@@ -11,7 +11,7 @@ _HEAD = re.compile(
     rf"([ \t]*+)(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?call\b"
     rf'((?:[^@"]++|{STRING})*+)(@{NAME})\s*\('
 )
-_CALLEE = re.compile(rf";[^\n]*|(@{NAME})\s*\(|{STRING}")
+_CALLEE = re.compile(rf'(?:[^@";]++|{STRING}|;.*+|@{NAME}(?!\s*\())*+(@{NAME})')
 _FLAT = re.compile(r'[^()\[\]{}<>"]*+(?=\))')
 _NESTING = re.compile(rf"{STRING}|[()\[\]{{}}<>,]")
 _ATTRIBUTE = re.compile(
@@ -50,7 +50,8 @@ def parse_call(text: str) -> Call | None:
 
 def callee_of(text: str) -> str:
     """The function that a call, declaration or definition names, or nothing."""
-    return next((canonical(m[1]) for m in _CALLEE.finditer(text) if m[1]), "")
+    match = _CALLEE.match(text)
+    return canonical(match[1]) if match else ""
 
 
 def operand_list(code: str, start: int) -> tuple[list[str], int]:

@@ -1,9 +1,9 @@
 """Which statements use which values, for a whole module."""
 
-from .blocks import head
+from .blocks import OPCODE
 from .calls import callee_of, instruction_operands, parse_call, value_of
 from .module import Function, Module
-from .tokens import CLOSERS, OPENERS, canonical, code_tokens, references
+from .tokens import CLOSERS, OPENERS, REFERENCE, canonical, code_tokens
 
 _BEFORE_TYPE = frozenset({"x", "to", "load", "alloca", "getelementptr", "inbounds", "nuw", "phi"})
 
@@ -24,29 +24,35 @@ class DefUse:
             self._index(function)
 
     def _index(self, function: Function) -> None:
-        module, users = self.module, self.users
+        module, opcodes, all_operands, users = self.module, self.opcodes, self.operands, self.users
         values, variables = function.values, module.variables
-        ambiguous = any(name in module.types for name in values) if module.types else False
-        for id in function.body:
-            text = module.statements[id]
-            result, opcode = head(text)
+        ambiguous = not values.keys().isdisjoint(module.types)
+        texts = module.statements[function.id + 1 : function.end]
+        for id, text, match in zip(function.body, texts, map(OPCODE.match, texts), strict=True):
+            opcode = match and match[2]
             if not opcode:
                 continue
-            callee = callee_of(text) if opcode == "call" else ""
-            if opcode[0] == "#" or callee.startswith("@llvm.dbg."):
-                self._watch(id)
-                continue
-            if opcode == "call":
+            if opcode == "call" and not (callee := callee_of(text)).startswith("@llvm.dbg."):
                 self.callees[id] = callee
                 self.callers.setdefault(callee, []).append(id)
-            self.opcodes[id] = opcode
-            operands = self.operands[id] = []
-            names = value_names(text) if ambiguous else references(text)
-            for name in names[1:] if result else names:
-                value = values.get(name) if name[0] == "%" else variables.get(name)
+            elif opcode == "call" or opcode[0] == "#":
+                self._watch(id)
+                continue
+            opcodes[id] = opcode
+            operands = all_operands[id] = []
+            # Comments and strings come along, and name nothing.
+            names = value_names(text) if ambiguous else REFERENCE.findall(text)
+            for name in names[1:] if match and match[1] else names:
+                value = values.get(name)
+                if value is None:
+                    name = canonical(name)
+                    value = variables.get(name) if name[0] == "@" else values.get(name)
                 if value is not None and value not in operands:
                     operands.append(value)
-                    users.setdefault(value, []).append(id)
+                    if value in users:
+                        users[value].append(id)
+                    else:
+                        users[value] = [id]
 
     def _watch(self, record: int) -> None:
         for name in value_names(self.module.statements[record]):

@@ -21,6 +21,8 @@ _ENTITY = re.compile(
     r"|(?P<trivia>;|$)|[a-z])"
 )
 _MEMBER = re.compile(rf"\s*+(?:(%{NAME})\s*=|({NAME}):|(\}})|(define\b|declare\b))")
+_PLAIN_STRING = re.compile(r'(@[.\w]+) = [a-z_ ]+\[\d+ x i8\] c"[^"]*"(?:, align 1)?\r?\n')
+"""As every resource's name is written: known at a glance to be whole."""
 _STRING_CONSTANT = re.compile(r'\]\s*(?:c"([^"]*)"|zeroinitializer)')
 
 
@@ -115,6 +117,9 @@ class Module:
     def _index_entity(self, id: int) -> int:
         """Record the top-level entity that starts at a statement; give its last statement."""
         text = self.statements[id]
+        if string := _PLAIN_STRING.match(text):
+            self._define(self.variables, string[1], id)
+            return id
         entity = _ENTITY.match(text)
         if entity is None:
             raise self.error(id, "expected a global, a type, a function or metadata here")
@@ -154,7 +159,8 @@ class Module:
             if (member := _MEMBER.match(statements[id])) is None:
                 continue
             if name := member[1]:
-                self._define(values, canonical(name) if name[1] == '"' else name, id)
+                if values.setdefault(canonical(name) if name[1] == '"' else name, id) != id:
+                    raise self.error(id, f"'{name}' is defined twice")
             elif member[2]:
                 function.labels[canonical(f"%{member[2]}")] = id
             elif member[3]:

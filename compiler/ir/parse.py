@@ -5,9 +5,8 @@ import re
 from ..errors import InputError
 from .blocks import number_unnamed
 from .module import Function, Module
-from .tokens import NAME, STRING, canonical, open_brackets, unspell
+from .tokens import REFERENCE, canonical, open_brackets, unspell
 
-_USE = re.compile(rf";[^\n]*|{STRING}|([%@]{NAME}|![0-9]+)")
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) ")
 
 
@@ -35,20 +34,22 @@ def _check(module: Module, ids: range, function: Function | None) -> None:
         for id in function.body:
             if open_brackets(module.statements[id]):
                 raise module.error(id, "the brackets of this instruction do not match")
-    names = set(_USE.findall(text))
+    names = set(REFERENCE.findall(text))
     if function:
-        names = names.difference(function.values)
-    undefined = {name for name in names if name and not _defined(module, function, name)}
+        names = names.difference(function.values, module.variables)
+    undefined = {
+        name for name in names if name[0] in "%@!" and not _defined(module, function, name)
+    }
     if function and undefined:
         number_unnamed(module, function)
         undefined = {name for name in undefined if not _defined(module, function, name)}
     if not undefined:
         return
     for id in ids:
-        for use in _USE.finditer(module.statements[id]):
-            if use[1] in undefined:
-                hint = "; is the file cut short?" if use[1][0] == "!" else ""
-                raise module.error(id, f"'{use[1]}' is used but never defined{hint}", use.start())
+        for use in REFERENCE.finditer(module.statements[id]):
+            if use[0] in undefined:
+                hint = "; is the file cut short?" if use[0][0] == "!" else ""
+                raise module.error(id, f"'{use[0]}' is used but never defined{hint}", use.start())
 
 
 def _defined(module: Module, function: Function | None, name: str) -> bool:

@@ -19,7 +19,13 @@ _TRIVIA = r"[ \t\r\f]*+(?:;[^\n]*+)?\n"
 _START = rf"[ \t]*+(?:[%@!$^]{NAME}\s*=|{NAME}:|\}}|\#dbg_|(?:{_KEYWORDS})\b)"
 _LINE = r"[^\n]*+\n"
 
-# One search cuts nearly all statements; `_cut` looks token by token at the few that may hold more.
+# Nearly all lines are one whole statement, with no brace and at most one "=". A run of them is
+# split in one go. Elsewhere `_CHUNK` takes a statement, and `_cut` looks at it token by token.
+_PLAIN = r"[\t -<>-z|~]*+"
+_RUN = re.compile(
+    rf"(?:[ \t]*+(?:[%@][-$.0-9A-Z_a-z]++ = (?![ \t]*+(?:;|\r?\n|tail\s*\n))|(?:store|br|ret|call) )"
+    rf"{_PLAIN}\r?\n(?=[ ]*+[%@][-$.0-9A-Z_a-z]++ =|{_START}))++"
+)
 _CHUNK = re.compile(
     rf"(?:{_TRIVIA})++"
     rf"|[ \t]*+{NAME}:(?:{_TRIVIA})?"
@@ -33,28 +39,36 @@ _DEFINE = re.compile(r"\s*define\b")
 
 def split(text: str) -> list[str]:
     ended = text.endswith("\n")
-    chunks = iter(_CHUNK.findall(text if ended else text + "\n"))
+    text += "" if ended else "\n"
     statements: list[str] = []
-    for chunk in chunks:
-        if "{" in chunk or "}" in chunk or chunk[0] == "!":
-            statements.extend(_cut(_close_brackets(chunk, chunks)))
-        elif chunk.count("\n") > 1 or chunk.count("=") > 1:
-            statements.extend(_cut(chunk))
-        else:
-            statements.append(chunk)
+    at = 0
+    while at < len(text):
+        if run := _RUN.match(text, at):
+            statements += run[0].splitlines(keepends=True)
+            at = run.end()
+            continue
+        chunk = _chunk(text, at)
+        simple = (
+            chunk.count("\n") <= 1
+            and chunk.count("=") <= 1
+            and "{" not in chunk
+            and "}" not in chunk
+        )
+        statements += [chunk] if simple else _cut(chunk)
+        at += len(chunk)
     if not ended:
         statements[-1] = statements[-1][:-1]
     return statements
 
 
-def _close_brackets(chunk: str, rest: Iterator[str]) -> str:
+def _chunk(text: str, start: int) -> str:
     """Inside a struct or a metadata node, a line may look like the start of a statement."""
-    parts = [chunk]
-    depth = 0 if _DEFINE.match(chunk) else open_brackets(chunk)
-    while depth > 0 and (more := next(rest, None)) is not None:
-        parts.append(more)
-        depth += open_brackets(more)
-    return "".join(parts)
+    end, depth = start, 0
+    while (end == start or depth > 0) and (match := _CHUNK.match(text, end)):
+        nests = "{" in match[0] or match[0][0] == "!" or end > start
+        depth += open_brackets(match[0]) if nests and not _DEFINE.match(text, start) else 0
+        end = match.end()
+    return text[start:end]
 
 
 def _cut(chunk: str) -> Iterator[str]:

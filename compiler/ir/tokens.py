@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 STRING = r'"[^"\n]*+"'
-NAME = rf"(?:[-\w$.]++|{STRING})"
+NAME = rf"(?:[-$.0-9A-Z_a-z]++|{STRING})"
 
 _TOKEN = re.compile(
     rf"(?P<comment>;[^\n]*)|(?P<local>%{NAME})|(?P<global>@{NAME})|(?P<label>{NAME}:)"
@@ -16,8 +16,11 @@ _OPAQUE = re.compile(rf";[^\n]*|{STRING}")
 _PLAIN = re.compile(r"[-A-Za-z$._][-A-Za-z$._0-9]*")
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|\\)")
 
-REFERENCE = re.compile(rf";[^\n]*|{STRING}|([%@]{NAME})")
-"""Group 1 is a name. Comments and strings match too, with no group, so as to be passed over."""
+REFERENCE = re.compile(rf'[%@!;"](?:(?<=[%@]){NAME}|(?<=!)[0-9]++|(?<=;).*|(?<=")[^"\n]*+")')
+"""A name or a metadata number; or a comment or string, matched so as to be passed over.
+
+Starting with one character class lets the search skip ahead, which makes it twice as fast.
+"""
 
 OPENERS = frozenset("([{<")
 CLOSERS = frozenset(")]}>")
@@ -83,14 +86,14 @@ def unspell(name: str) -> str:
 
 def canonical(name: str) -> str:
     """One spelling for each name: `%"x"` and `%x` are the same value."""
-    return spell(name[0], unspell(name)) if name[1:2] == '"' else name
+    return spell(name[0], unspell(name)) if name[:2] in ('%"', '@"') else name
 
 
 def references(text: str) -> list[str]:
     """Every local, type and global name in the text, in order."""
-    return [canonical(n) if n[1] == '"' else n for n in REFERENCE.findall(text) if n]
+    return [canonical(n) if n[1] == '"' else n for n in REFERENCE.findall(text) if n[0] in "%@"]
 
 
 def substitute(text: str, values: dict[str, str]) -> str:
     """The text with other operands in place of some names."""
-    return REFERENCE.sub(lambda m: values.get(canonical(m[1]), m[0]) if m[1] else m[0], text)
+    return REFERENCE.sub(lambda m: values.get(canonical(m[0]), m[0]), text)
