@@ -141,7 +141,10 @@ def def_use(trace: Trace, step: int, nodes: Iterable[int]) -> Graph:
 
 def drawing_order(trace: Trace, graphs: Iterable[Graph]) -> list[int]:
     """One order for the nodes of several graphs: definitions above uses, else as in the text."""
-    union = nx.compose_all(graphs)
+    union = Graph()
+    for graph in graphs:
+        union.add_nodes_from(graph)
+        union.add_edges_from(graph.edges)
     history, module = trace.history, trace.shader.module
 
     def position(id: int) -> float:
@@ -149,7 +152,8 @@ def drawing_order(trace: Trace, graphs: Iterable[Graph]) -> list[int]:
 
     ranks = {id: position(id) for id in union}
     # A phi's edge from further down would close a cycle.
-    for component in nx.strongly_connected_components(union.copy()):
+    has_back_edge = any(ranks[a] >= ranks[b] for a, b in union.edges)
+    for component in list(nx.strongly_connected_components(union)) if has_back_edge else ():
         back = [
             (a, b) for a, b in union.out_edges(component) if b in component and ranks[a] >= ranks[b]
         ]

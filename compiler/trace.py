@@ -136,7 +136,10 @@ class Trace:
             return self.resources.get(id)
         group = self.shader.groups[id]
         dropped = self._dropped_at(group) if self.dropped else None
-        return None if dropped is not None and dropped <= step else self._describe(group, step)
+        if dropped is not None:
+            return None if dropped <= step else self._describe(group, step)
+        settled = max(self.placed_at.get(own.id, 0) for own in (group, group.owner or group))
+        return self.resources[id] if settled <= step else self._describe(group, step)
 
     def _dropped_at(self, group: Group) -> int | None:
         steps = [self.dropped.get(handle.id, 0) for handle in group.handles]
@@ -145,7 +148,7 @@ class Trace:
     def _describe(self, group: Group, step: int) -> Resource:
         first, live = group.first, self.shader.live
         place = self._placement(group, step)
-        named = self._placement(group.owner or group, step)
+        named = self._placement(group.owner, step) if group.owner else place
         name = group.name
         if named and named.name:
             name = named.name + COUNTER_SUFFIX * bool(group.owner)

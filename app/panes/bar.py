@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual import events
 
 from ..render.bars import Item
-from ..render.frame import Line
+from ..render.frame import Line, tinted
 from ..render.rows import Spans, fit, prose, width_of, wrap
 from .canvas import Canvas
 
@@ -13,7 +13,7 @@ _MESSAGE_LINES = 4
 
 
 def _line(spans: Spans, width: int, tint: str) -> Line:
-    return [(text, role, tint) for text, role in fit(spans, width) if text]
+    return tinted(fit(spans, width), tint)
 
 
 class Bar(Canvas):

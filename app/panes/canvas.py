@@ -1,16 +1,19 @@
 """A widget that paints lines of roles in the app's theme."""
 
-from typing import TYPE_CHECKING, cast
+from functools import lru_cache
+from typing import cast
 
 from rich.segment import Segment
+from textual.color import Color
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
 from ..render.frame import Line
+from ..shell import Shell
+from ..theme import Theme
 
-if TYPE_CHECKING:
-    from ..theme import Theme
+_BLACK = Color(0, 0, 0)
 
 
 class Canvas(Widget):
@@ -31,21 +34,20 @@ class Canvas(Widget):
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        theme = cast("Theme", getattr(self.app, "palette"))  # noqa: B009
+        theme = cast("Shell", self.app).palette
         width, height = self.size
         if self._painted != (theme, width, height):
             self._painted = theme, width, height
-            lines = self.lines(width, height) if width > 8 and height else []
-            self._strips = [
-                Strip([Segment(text, theme.style(role, tint)) for text, role, tint in line], width)
-                for line in lines
-            ]
-            for line_filter in self.get_line_filters():
-                self._strips = [
-                    s.apply_filter(line_filter, self.background_colors[1]) for s in self._strips
-                ]
-        blank = Strip.blank(width, self.rich_style)
-        strips = [self._strips[y] if y < len(self._strips) else blank for y in crop.line_range]
-        return (
-            strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
-        )
+            lines = self.lines(width, height)[:height] if width > 8 else []
+            lines += [((" " * width, "", ""),)] * (height - len(lines))
+            self._strips = [_strip(line, theme, width) for line in lines]
+            for line_filter in self.get_line_filters() if self.app.no_color else ():
+                self._strips = [s.apply_filter(line_filter, _BLACK) for s in self._strips]
+        strips = self._strips[crop.y : crop.bottom]
+        return strips if crop.width == width else [s.crop(crop.x, crop.right) for s in strips]
+
+
+@lru_cache(maxsize=4096)
+def _strip(line: Line, theme: Theme, width: int) -> Strip:
+    """Most lines are as they were a step ago, and a strip remembers its escape codes."""
+    return Strip([Segment(text, theme.style(role, tint)) for text, role, tint in line], width)

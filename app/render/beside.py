@@ -1,6 +1,7 @@
 """What stands beside the IR: the HLSL that it comes from, and what the backend makes of it."""
 
 import re
+from functools import lru_cache
 
 from .ir_text import coloured, one_line
 from .rows import Content, Pick, Row, Span, paragraph, plain, widest, width_of, window, wrap
@@ -33,11 +34,7 @@ def hlsl(view: View, width: int) -> Content:
     for at in window(len(lines), focus or 0, 10 * _MOST_LINES):
         number = at + 1
         pick = Pick("resource", declared[number]) if number in declared else None
-        gutter: list[Span] = [
-            (f"{number:>{digits}}", "muted"),
-            ("› " if number == focus else "  ", "accent"),
-        ]
-        for spans in wrap([*gutter, *hlsl_spans(lines[at].rstrip())], width, digits + 6):
+        for spans in _numbered(f"{number:>{digits}}", number == focus, lines[at], width):
             rows.append(
                 Row(
                     spans,
@@ -48,6 +45,12 @@ def hlsl(view: View, width: int) -> Content:
                 )
             )
     return Content("HLSL" + " · as it was before the edits" * bool(trace.source.original), rows)
+
+
+@lru_cache(maxsize=4096)
+def _numbered(number: str, marked: bool, line: str, width: int) -> list[list[Span]]:
+    gutter = [(number, "muted"), ("› " if marked else "  ", "accent")]
+    return wrap([*gutter, *hlsl_spans(line.rstrip())], width, len(number) + 6)
 
 
 def hlsl_spans(line: str) -> list[Span]:

@@ -1,12 +1,13 @@
 """The box around a pane: its title, the mark of the selected rows, and the scroll bar."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from .rows import Content, Row, Span, fit, width_of
 
 MARGIN = 4
 """The cells that a frame takes from a pane's width."""
-Line = list[tuple[str, str, str]]
+Line = tuple[tuple[str, str, str], ...]
 """Text, role and tint."""
 
 
@@ -28,26 +29,34 @@ def framed(
         for text, role in _after(content, width_of(title) - 1)
     ]
     lines = [
-        _line(
+        tinted(
             [(corners[0], border), *fit(title, width - 2, (across, border)), (corners[1], border)]
         )
     ]
     for at in range(height - 2):
         row = rows[at] if at < len(rows) else Row()
         tint = row.tint or ("" if not row.selected else "cursor" if focused else "selected")
-        inner = [
-            ("▌" if row.selected else " ", "focus"),
-            *fit(row.spans, width - MARGIN),
-            (" ", ""),
-        ]
-        edge = ("█", border) if at in thumb else (down, border)
-        lines.append([(down, border, ""), *_line(inner, tint), (*edge, "")])
+        edges = down, "█" if at in thumb else down
+        lines.append(_body(tuple(row.spans), tint, row.selected, width, edges, border))
     note = f" {note} " if note and len(note) + 5 < width else ""
     rule = across * (width - 3 - len(note))
     lines.append(
-        _line([(corners[2] + rule, border), (note, "muted"), (across + corners[3], border)])
+        tinted([(corners[2] + rule, border), (note, "muted"), (across + corners[3], border)])
     )
     return lines
+
+
+@lru_cache(maxsize=4096)
+def _body(
+    spans: tuple[Span, ...],
+    tint: str,
+    selected: bool,
+    width: int,
+    edges: tuple[str, str],
+    border: str,
+) -> Line:
+    inner = [("▌" if selected else " ", "focus"), *fit(spans, width - MARGIN), (" ", "")]
+    return (edges[0], border, ""), *tinted(inner, tint), (edges[1], border, "")
 
 
 def _after(content: Content, covered: int) -> list[Span]:
@@ -70,5 +79,5 @@ def columns(*titles: tuple[int, str]) -> list[Span]:
     return spans
 
 
-def _line(spans: Sequence[Span], tint: str = "") -> Line:
-    return [(text, role, tint) for text, role in spans if text]
+def tinted(spans: Sequence[Span], tint: str = "") -> Line:
+    return tuple((text, role, tint) for text, role in spans if text)

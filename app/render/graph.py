@@ -13,7 +13,7 @@ from .lanes import NODE, Cells, draw_lanes, through, touches
 from .rows import Content, Pick, Row, Span, fit, paragraph, plain, widest, width_of
 from .view import View
 
-_NODES_PER_DEPTH = 24
+_NODES_PER_DEPTH = 16
 _SIDE_BY_SIDE = 100
 _ROOMY = 130
 _PRINTED_WIDTH = 600
@@ -33,8 +33,8 @@ def graph(view: View, width: int) -> Content:
         )
     both = width >= _SIDE_BY_SIDE and not view.before
     steps = [view.previous, view.step] if both else [view.previous if view.before else view.step]
-    graphs = [_graph(trace, min(at, len(trace.rewrites)), nodes) for at in steps]
-    order = drawing_order(trace, graphs)
+    graphs = [_graph(trace, _last_edit(trace, nodes, at), nodes) for at in steps]
+    order = _order(trace, *graphs)
     half = (width - 3) // 2 if both else width
     sides = [Drawing(view, own, order, half) for own in graphs]
     rows = []
@@ -69,6 +69,17 @@ def _slice(trace: Trace, seeds: tuple[int, ...], depth: int) -> tuple[int, ...]:
 @lru_cache(maxsize=64)
 def _graph(trace: Trace, step: int, nodes: tuple[int, ...]) -> Graph:
     return def_use(trace, step, nodes)
+
+
+def _last_edit(trace: Trace, nodes: Sequence[int], step: int) -> int:
+    """Steps that leave a slice alone share its graph."""
+    edits = (at for id in nodes for at, _ in trace.history.versions.get(id, ()) if at <= step)
+    return max(edits, default=0)
+
+
+@lru_cache(maxsize=64)
+def _order(trace: Trace, *graphs: Graph) -> list[int]:
+    return drawing_order(trace, graphs)
 
 
 class Drawing:

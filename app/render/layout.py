@@ -12,8 +12,8 @@ from .registers import bar
 from .rows import Content, Pick, Row, Span, fit, folded, paragraph, width_of, window, wrap
 from .view import MARKS, View
 
-_MOST = 48
-_MOST_WAITING = 12
+_MOST = 32
+_MOST_WAITING = 8
 
 
 def layout(view: View, width: int) -> Content:

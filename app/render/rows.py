@@ -58,7 +58,8 @@ def plain(spans: Spans) -> str:
 
 
 def width_of(spans: Spans) -> int:
-    return cell_len(plain(spans))
+    text = "".join([text for text, _ in spans])
+    return len(text) if text.isascii() and text.isprintable() else cell_len(visible(text))
 
 
 def widest(texts: Iterable[str]) -> int:

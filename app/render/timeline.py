@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from ...compiler.trace import Trace
-from .rows import Content, Pick, Row, folded, prose, window, wrap
+from .rows import Content, Pick, Row, Span, folded, prose, window, wrap
 from .view import View
 
 _MOST = 60
@@ -46,13 +46,15 @@ def _entry(view: View, number: int, title: str, width: int) -> list[Row]:
     if later and view.concealed and " → " in title:
         title = title.rpartition(" → ")[0] + " → ?"
     fatal = number > 0 and bool(view.trace.steps[number - 1].applied.error)
-    glyph = ("▶", "accent") if here else ("✗", "error") if fatal else (" ", "")
-    digits = len(str(len(view.trace.steps)))
-    lead = [(f"{number:>{digits + 1}} ", "muted"), glyph, (" ", "")]
-    text = (
-        [(title, "error" if fatal else "muted")]
-        if later or fatal
-        else prose(title, "name" if here else "")
+    label = f"{number:>{len(str(len(view.trace.steps))) + 1}} "
+    lines = _lines(
+        label, title, "error" if fatal else "name" if here else "muted" * later, here, width
     )
-    lines = wrap([*lead, *text], width, digits + 6)
     return [Row(line, Pick("step", number), selected=here, anchor=here) for line in lines]
+
+
+@lru_cache(maxsize=1024)
+def _lines(label: str, title: str, role: str, here: bool, width: int) -> list[list[Span]]:
+    glyph = ("▶", "accent") if here else ("✗", "error") if role == "error" else (" ", "")
+    text = [(title, role)] if role in ("error", "muted") else prose(title, role)
+    return wrap([(label, "muted"), glyph, (" ", ""), *text], width, len(label) + 4)

@@ -8,7 +8,7 @@ from ...compiler.bindings.resources import Resource
 from ...compiler.passes.step import Step
 from ...compiler.trace import Trace
 
-_SEEDS = 8
+_SEEDS = 6
 MARKS = {"error": "✗", "warning": "!", "note": "·"}
 """Each severity's glyph. The severity is also its role."""
 
@@ -73,7 +73,7 @@ class View(NamedTuple):
         """What the graph is cut around: the step and the selection, or else the first handles."""
         shader, step = self.trace.shader, self.current
         own = (
-            [id for id in step.statements[: 3 * _SEEDS] if id in shader.flow.opcodes]
+            [id for id in step.statements[: 2 * _SEEDS] if id in shader.flow.opcodes]
             if step
             else []
         )

@@ -83,6 +83,12 @@ class Handle(NamedTuple):
     @property
     def not_constant(self) -> list[str]:
         """The operands that LLVM needs to be constants and that are not."""
+        if (
+            self.set is not None
+            and self.range is not None
+            and (self.binding, self.order) != (None, None)
+        ):
+            return []
         return [
             role for role in CONSTANT_ROLES if role in self.operands and getattr(self, role) is None
         ]
@@ -114,6 +120,11 @@ def find_handles(module: Module) -> dict[int, Handle]:
     return handles
 
 
+@lru_cache(maxsize=4096)
+def _returned(text: str) -> HandleType:
+    return handle_type(first_type(text))
+
+
 def _decode(module: Module, id: int) -> Handle | None:
     call = parse_call(module.statements[id])
     if call is None:
@@ -127,12 +138,13 @@ def _decode(module: Module, id: int) -> Handle | None:
     if roles is None or ("sampler" in roles and prefix == "spv"):
         form = ", ".join(f"{_ROLE_TYPES.get(r, 'i32')} {r}" for r in _FORMS[intrinsic][0].split())
         raise Malformed(f"{intrinsic} takes ({form})")
-    type = handle_type(first_type(call.returns))
+    type = _returned(call.returns)
     if (prefix == "dx") != bool(type.register_class) or (prefix == "dx" and "main" in roles):
         raise Malformed(f"{unspell(call.callee)} cannot give a {type.hlsl} of the other backend")
     operands = dict(zip(roles, map(bare, call.arguments), strict=True))
-    if missing := [role for role, operand in operands.items() if " " not in operand]:
-        raise Malformed(f"the {missing[0]} operand has no value")
+    for role, operand in operands.items():
+        if " " not in operand:
+            raise Malformed(f"the {role} operand has no value")
     if "main" in operands:
         first_type(operands["main"].rpartition(" ")[0])
     number = {role: integer(operands[role][4:]) for role in CONSTANT_ROLES if role in operands}.get

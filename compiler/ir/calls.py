@@ -1,6 +1,7 @@
 """The parts of a call instruction, and of any list of operands."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..limits import U32
@@ -103,6 +104,7 @@ def value_of(operand: str) -> str:
     return canonical(last[0]) if last and last[0][0] != '"' else operand
 
 
+@lru_cache(maxsize=256)
 def integer(value: str) -> int | None:
     """A constant as the unsigned 32-bit number that LLVM reads; None for anything else."""
     return int(value) & U32 if _INTEGER.fullmatch(value) else _NAMED_INTEGERS.get(value)

@@ -1,5 +1,7 @@
 """Which statements use which values, for a whole module."""
 
+from functools import cached_property
+
 from .blocks import OPCODE
 from .calls import callee_of, instruction_operands, parse_call, value_of
 from .module import Function, Module
@@ -15,7 +17,6 @@ class DefUse:
         self.module = module
         self.opcodes: dict[int, str] = {}
         self.operands: dict[int, list[int]] = {}
-        self.users: dict[int, list[int]] = {}
         self.watchers: dict[int, list[int]] = {}
         """The debug records that mention a value. They are not users."""
         self.callees: dict[int, str] = {}
@@ -24,7 +25,7 @@ class DefUse:
             self._index(function)
 
     def _index(self, function: Function) -> None:
-        module, opcodes, all_operands, users = self.module, self.opcodes, self.operands, self.users
+        module, opcodes, all_operands = self.module, self.opcodes, self.operands
         values, variables = function.values, module.variables
         ambiguous = not values.keys().isdisjoint(module.types)
         texts = module.statements[function.id + 1 : function.end]
@@ -49,10 +50,14 @@ class DefUse:
                     value = variables.get(name) if name[0] == "@" else values.get(name)
                 if value is not None and value not in operands:
                     operands.append(value)
-                    if value in users:
-                        users[value].append(id)
-                    else:
-                        users[value] = [id]
+
+    @cached_property
+    def users(self) -> dict[int, list[int]]:
+        users: dict[int, list[int]] = {}
+        for id, operands in self.operands.items():
+            for value in operands:
+                users.setdefault(value, []).append(id)
+        return users
 
     def _watch(self, record: int) -> None:
         for name in value_names(self.module.statements[record]):
