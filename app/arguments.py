@@ -99,7 +99,10 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         prog=f"bindscope {command}".strip(),
         usage=None
         if command
-        else "bindscope [FILE ...] [options]\n       bindscope COMMAND ... (see bindscope COMMAND --help)",
+        else (
+            "bindscope [FILE ...] [options]\n       bindscope COMMAND ... (see"
+            " bindscope COMMAND --help)"
+        ),
         description=f"{summary[0].upper()}{summary[1:]}.",
         epilog=f"{listing}examples:\n{shown}\n{_EXITS}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -206,7 +209,10 @@ def _add_loading(parser: argparse.ArgumentParser) -> None:
     add("--drop-unused", action="store_true", help="delete unused handles first")
     add = parser.add_argument_group("compiling HLSL").add_argument
     add("--clang", metavar="PATH", help="clang 22 or later (else BINDSCOPE_CLANG, else PATH)")
-    stage = "such as ps_6_0 (default: by the entry's attributes, or by VS or PS in a name; else compute)"
+    stage = (
+        "such as ps_6_0 (default: by the entry's attributes, or by VS or PS in a"
+        " name; else compute)"
+    )
     add("-T", dest="profiles", metavar="PROFILE", action="append", default=[], help=stage)
     entry = "the entry point (default: main); several make a pipeline"
     add("-E", dest="entries", metavar="NAME", action="append", default=[], help=entry)

@@ -28,7 +28,8 @@ def load(arguments: Namespace, sources: Sequence[Source] | None = None) -> list[
         for handle in trace.shader.guessed_counters[:1]:
             where = f"{trace.file}:{trace.locator.line(handle.id)}:1"
             output.complain(
-                f"{where}: warning: nothing says which operand is the set; reading set first (see --counter-order)"
+                f"{where}: warning: nothing says which operand is the set; reading set first"
+                " (see --counter-order)"
             )
         if arguments.step is not None:
             try:

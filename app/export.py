@@ -3,8 +3,10 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
+from pathlib import Path
+from string import Template
 
 from ..compiler.errors import InputError
 from ..compiler.trace import Trace
@@ -20,36 +22,6 @@ from .workspace import open_workspace
 MOST_STEPS = 300
 _MOST_FINDINGS = 100
 _WIDTH = 132
-_SCRIPT = """
-const steps = [...document.querySelectorAll("section.step")];
-const menu = document.querySelector("select");
-function show(at) {
-  at = Math.max(0, Math.min(at, steps.length - 1));
-  steps.forEach((step, n) => step.hidden = n !== at);
-  menu.selectedIndex = at;
-  history.replaceState(null, "", "#" + steps[at].dataset.step);
-}
-const moves = {ArrowRight: 1, n: 1, ArrowLeft: -1, p: -1, End: Infinity, Home: -Infinity};
-addEventListener("keydown", event => {
-  if (event.key in moves && !(event.altKey || event.ctrlKey || event.metaKey)) {
-    event.preventDefault();
-    show(menu.selectedIndex + moves[event.key]);
-  }
-});
-menu.onchange = () => show(menu.selectedIndex);
-for (const button of document.querySelectorAll("button"))
-  button.onclick = () => show(menu.selectedIndex + Number(button.value));
-show(steps.findIndex(step => "#" + step.dataset.step === location.hash));
-"""
-_STYLE = """
-body {{ margin: 0; background: {background}; color: {text}; print-color-adjust: exact; }}
-body, pre, select, button {{ font: min(15px, 1.2vw)/1.17 "DejaVu Sans Mono", Menlo, Consolas, monospace; }}
-nav {{ position: sticky; top: 0; padding: .6em 1em; background: {panel}; display: flex; gap: 1em; align-items: baseline; }}
-select, button {{ background: {background}; color: inherit; border: 1px solid {accent}; padding: .2em .8em; }}
-section {{ margin: .6em 1em; }}
-pre {{ margin: 0; }}
-@media print {{ nav {{ position: static; }} section[hidden] {{ display: block; }} section {{ break-inside: avoid; }} }}
-"""
 
 
 def step_range(trace: Trace, spelled: str | None) -> range:
@@ -62,7 +34,10 @@ def step_range(trace: Trace, spelled: str | None) -> range:
         example = f"{steps[0]}:{steps[0] + MOST_STEPS - 1}"
         raise InputError(
             trace.file,
-            f"a page holds {MOST_STEPS} steps, not {len(steps):,}; choose some, such as --steps {example}",
+            (
+                f"a page holds {MOST_STEPS} steps, not {len(steps):,}; choose some, such"
+                f" as --steps {example}"
+            ),
         )
     return steps
 
@@ -82,21 +57,20 @@ def export_page(trace: Trace, steps: range, theme: Theme) -> str:
     ]
     closing = [Content("Findings", [*rows, Row(tally(workspace.findings))])]
     closing += [beside.hlsl(View(trace, 0), _WIDTH - MARGIN)] if trace.source.hlsl else []
-    digest = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
-    name = _text(trace.file)
-    return f"""<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
-<link rel="icon" href="data:,"><title>{name} · bindscope</title>
-<style>{_STYLE.format(**theme.colors)}{_role_styles(theme)}</style></head>
-<body><nav><b class="brand"> bindscope </b><b>{name}</b>
-<button value="-1" aria-label="Previous step">←</button>
-<select aria-label="Step">{"".join(f"<option>{_text(title)}</option>" for title in titles)}</select>
-<button value="1" aria-label="Next step">→</button><span class="muted">The arrow keys step.</span></nav>
-{chr(10).join(sections)}
-<section id="findings">{_boxes(closing)}</section>
-<script>{_SCRIPT}</script></body></html>
-"""
+    script = _page_file("export.js")
+    return Template(_page_file("export.html")).substitute(
+        name=_text(trace.file),
+        style=_page_file("export.css") + _theme_styles(theme),
+        options="".join(f"<option>{_text(title)}</option>" for title in titles),
+        steps="\n".join(sections),
+        findings=_boxes(closing),
+        script=script,
+        digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _page_file(name: str) -> str:
+    return (Path(__file__).with_name("page") / name).read_text("utf-8")
 
 
 def _panes(view: View) -> Iterator[Content]:
@@ -112,7 +86,7 @@ def _panes(view: View) -> Iterator[Content]:
         yield hunks(view, width)
 
 
-def _boxes(contents: Iterator[Content] | Sequence[Content]) -> str:
+def _boxes(contents: Iterable[Content]) -> str:
     lines = [
         "".join(_span(*cell) for cell in line)
         for content in contents
@@ -131,7 +105,9 @@ def _text(text: str) -> str:
     return escape(visible(text))
 
 
-def _role_styles(theme: Theme) -> str:
+def _theme_styles(theme: Theme) -> str:
     """Tints come first, so that a role's own background wins."""
+    colors = "".join(f" --{name}: {color};" for name, color in theme.colors.items())
     roles = sorted(theme.roles, key=lambda role: not role.endswith("-line"))
-    return "".join(f".{role} {{ {theme.roles[role].get_html_style()} }}\n" for role in roles)
+    rules = (f".{role} {{ {theme.roles[role].get_html_style()} }}\n" for role in roles)
+    return f":root {{{colors} }}\n" + "".join(rules)

@@ -69,7 +69,10 @@ def find_lesson(name: str, options: Options) -> Lesson:
     if not paths and not os.path.exists(name):
         raise InputError(
             name,
-            f"there is no such lesson or file; the course has {listed((h.key for h in headings), 12)}",
+            (
+                "there is no such lesson or file; the course has"
+                f" {listed((h.key for h in headings), 12)}"
+            ),
         )
     return read_lesson(paths[0] if paths else name, options)
 
@@ -157,7 +160,7 @@ def _resource(table: Table, key: str, trace: Trace) -> int | None:
 
 
 def _step(table: Table, trace: Trace) -> int:
-    """A number, `last`, or the first step of a rule; a rule may be followed by words of its title."""
+    """A number, `last`, or the first step of a rule, with any words of its title after it."""
     wanted = table.values["step"]
     if isinstance(wanted, int) and 0 <= wanted <= len(trace.steps):
         return wanted

@@ -63,7 +63,7 @@ def rebind(traces: Sequence[Trace], requests: Sequence[str]) -> list[Trace]:
 
 
 def read_side(name: str, other: str, options: Options) -> Trace | list[Resource]:
-    """One side of a diff: a module, or a saved layout. Of a saved pipeline, the `other`'s module."""
+    """One side of a diff: a module, or the part of a saved layout that goes with `other`."""
     if name.startswith(SAMPLE):
         source, *more = _sample(name)
         if more:

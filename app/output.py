@@ -57,7 +57,7 @@ def show_json(document: object) -> None:
 
 
 def _json(value: object, newline: str) -> str:
-    """Indented, but with each record on one line: that suits a diff, and is several times faster."""
+    """Indented, but with each record on one line: that suits a diff, and is faster."""
     inner = newline + "  "
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return "[" + ",".join(inner + _json(item, inner) for item in value) + newline + "]"

@@ -69,7 +69,8 @@ KINDS = {
     "sets": PaneKind(
         "Sets",
         "2",
-        "Who holds each binding or register, before and after the step. + arrives in this step, ✓ is"
+        "Who holds each binding or register, before and after the step. +"
+        " arrives in this step, ✓ is"
         " reserved by it, › is its subject, ○ is explicit but not reserved yet, and ? still waits."
         " A bracket joins those that share a slot; ✗ and ! mark errors and warnings. Select a"
         " resource to learn why it has its number and what keeps it alive. In a type,"
@@ -81,7 +82,8 @@ KINDS = {
         "Heap",
         "3",
         "Each typed array of a heap is a ruler over the heap's one index axis. □ is a heap call, ■"
-        " one that has been rewritten and ◆ this step's. Indices that are not constants stand to the right.",
+        " one that has been rewritten and ◆ this step's. Indices that are not"
+        " constants stand to the right.",
         (*_STEPPING, "enter", "cycle(1)", "bind", "zoom"),
         lambda session, width: heap.heap(session.view, width),
         lambda session: heap.heaps(session.trace),
@@ -90,7 +92,8 @@ KINDS = {
         "Graph",
         "4",
         "The def-use graph around the step or the selection. Each ● is a value, and its lane runs"
-        " down to its users: ├ forks, ╯ and ╰ join, and an unbroken │ only passes by. ~ is rewritten"
+        " down to its users: ├ forks, ╯ and ╰ join, and an unbroken │ only"
+        " passes by. ~ is rewritten"
         " by this step, + added, - erased, and * on the lit path. Enter cuts the slice anew around"
         " the selected node.",
         (*_STEPPING, "depth(1)", "depth(-1)", "before", "zoom"),
@@ -154,7 +157,10 @@ KINDS = {
     "why": PaneKind(
         "Why",
         "w",
-        "The reason for this step; and for a selected resource, why it has its number and what keeps it alive.",
+        (
+            "The reason for this step; and for a selected resource, why it has its number"
+            " and what keeps it alive."
+        ),
         (*_STEPPING, "cycle(1)", "zoom"),
         lambda session, width: why.why(session.view, width, session.followed),
     ),

@@ -34,4 +34,4 @@ class Shell(Protocol):
         done: Callable[[T], None],
         slow: bool = True,
     ) -> None:
-        """Do work that may raise `InputError`. Slow work shows its progress and can be cancelled."""
+        """Do work that may raise `InputError`. Slow work shows progress and can be cancelled."""

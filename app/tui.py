@@ -55,7 +55,7 @@ class Bindscope(App[None]):
         theme: Theme,
         present: bool = False,
     ):
-        # With NO_COLOR, this has Textual leave the terminal's colours alone rather than paint greys.
+        # With NO_COLOR, Textual then leaves the terminal's colours alone, and paints no greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.library = library
         self.settings = settings

@@ -83,5 +83,10 @@ def open_workspace(traces: Sequence[Trace], progress: Progress = lambda _: None)
     for trace in traces:
         for index in (phases, sets_height, heaps):
             index(trace)
-        _ = trace.history.positions, trace.history.new_globals, trace.shader.explicit_counters
+        _ = (
+            trace.history.positions,
+            trace.history.new_globals,
+            trace.shader.flow.users,
+            trace.shader.explicit_counters,
+        )
     return Workspace(traces, findings, severities)

@@ -137,7 +137,10 @@ def _check_variables(trace: Trace) -> Part:
     kept = sorted(theirs & dead - ours)
     theirs.difference_update(kept)
     if ours == theirs:
-        same = f"clang {clang.version} compiles our result to the same {counted(len(ours), 'variable')}"
+        same = (
+            f"clang {clang.version} compiles our result to the same"
+            f" {counted(len(ours), 'variable')}"
+        )
         return Part(
             "variables", AGREES, same + f", and keeps the unused {listed(kept)}" * bool(kept)
         )

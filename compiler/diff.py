@@ -112,9 +112,11 @@ class _Causes:
         if a and b:
             return f"{b.label} went from {a.place} to {b.place}"
         if b:
-            return f"{b.label} {'became live' if b.counter_of and b.counter_of in self._before else 'was added'}"
+            woke = b.counter_of and b.counter_of in self._before
+            return f"{b.label} became live" if woke else f"{b.label} was added"
         assert a, "a pair has at least one side"
-        return f"{a.label} {'is no longer used' if a.counter_of and a.counter_of in self._after else 'was removed'}"
+        idle = a.counter_of and a.counter_of in self._after
+        return f"{a.label} is no longer used" if idle else f"{a.label} was removed"
 
     def _trigger(self, added: Resource | None) -> str:
         trace = self._trace
@@ -155,6 +157,5 @@ def _extent(resource: Resource) -> tuple[object, ...]:
 
 
 def _retyped(a: Resource, b: Resource) -> str:
-    return f"changed from {a.hlsl_type} ({a.type.category}) to {b.hlsl_type} ({b.type.category})".replace(
-        "from  ", "from "
-    )
+    old, new = (f"{r.hlsl_type} ({r.type.category})".strip() for r in (a, b))
+    return f"changed from {old} to {new}"

@@ -109,7 +109,7 @@ def _made_for(trace: Trace, id: int) -> list[int]:
 def def_use(trace: Trace, step: int, nodes: Iterable[int]) -> Graph:
     """The graph of those nodes that exist after a step. Edges run from a definition to its use.
 
-    A node has its `text`. An edge's `operand` is False where the value goes through a call or memory.
+    A node has its `text`. An edge is no `operand` where the value goes through a call or memory.
     """
     history, module = trace.history, trace.shader.module
     graph = Graph()

@@ -59,7 +59,10 @@ class Question(NamedTuple):
         resource = self.resource
         kind = resource.register_class
         if kind and guess.register_class not in (None, kind):
-            return f"{self.subject} is a {resource.type.hlsl}, so it takes a {REGISTER_LETTERS[kind]} register."
+            return (
+                f"{self.subject} is a {resource.type.hlsl}, so it takes a"
+                f" {REGISTER_LETTERS[kind]} register."
+            )
         if not kind and guess.register_class:
             return "Vulkan has no register classes: a place is set:binding."
         if (guess.set, guess.binding) == (resource.set, resource.binding):
@@ -68,15 +71,24 @@ class Question(NamedTuple):
         if guess.set != resource.set:
             if resource.heap:
                 return "Heaps always go in set 0."
-            return f"The call for {self.subject} names {'space' if kind else 'set '}{resource.set}; the pass never changes that."
+            return (
+                f"The call for {self.subject} names {'space' if kind else 'set '}{resource.set};"
+                " the pass never changes that."
+            )
         if resource.origin == "explicit":
             return f"{self.subject} names its own binding, and it is not {place}: look at its call."
         last = last_register(guess.binding, resource.count if kind else 1)
         if holders := self._holders(guess.binding, guess.binding):
             return f"{place} is held by {holders[0]}."
         if holders := self._holders(guess.binding, last):
-            return f"{place} is free, but all of {self.subject} does not fit there: it would run into {holders[0]}."
-        return f"{place} is free, but a lower {'gap fits' if kind else 'slot is free'} too, and the lowest wins."
+            return (
+                f"{place} is free, but all of {self.subject} does not fit there: it would"
+                f" run into {holders[0]}."
+            )
+        return (
+            f"{place} is free, but a lower {'gap fits' if kind else 'slot is free'} too,"
+            " and the lowest wins."
+        )
 
     def _holders(self, first: int, last: int) -> list[str]:
         wanted, step = (self.resource.register_class, self.resource.set), self.step

@@ -67,14 +67,11 @@ class _Sheet:
         return [span for step in self._steps for span in self._names(step, spans)]
 
     def slots(self) -> list[Row]:
-        view, first, last = self._view, self._steps[0], self._steps[-1]
-        present = [
-            o
-            for o in self._index.occupants
-            if o.since <= last and o.until > min(first, view.previous)
-        ]
-        focus = view.resource_in_focus
-        centre = next((at for at, o in enumerate(present) if o.resource == focus), 0)
+        view, last = self._view, self._steps[-1]
+        previous, focus = view.previous, view.resource_in_focus
+        present = [o for o in self._index.occupants if o.since <= last and o.until > previous]
+        ids = [occupant.resource for occupant in present]
+        centre = ids.index(focus) if focus is not None and focus in ids else 0
         shown = window(len(present), centre, _MOST)
         rows = (
             [folded(shown.start, "resource", Pick("resource", present[shown.start - 1].resource))]
@@ -246,10 +243,9 @@ class _Sheet:
     def waiting(self) -> list[Row]:
         view, waiters = self._view, self._index.waiters
         waiters = waiters[bisect_left(waiters, Waiter(self._steps[0] + 1, -1)) :]
-        centre = next(
-            (at for at, w in enumerate(waiters) if w.resource == view.selection.resource), 0
-        )
-        shown = window(len(waiters), 0 if view.following else centre, _MOST_WAITING)
+        ids = [] if view.following else [waiter.resource for waiter in waiters]
+        centre = next((at for at, id in enumerate(ids) if id == view.selection.resource), 0)
+        shown = window(len(waiters), centre, _MOST_WAITING)
         rows = (
             [
                 Row(

@@ -11,7 +11,10 @@ from .view import View
 
 def introduction(trace: Trace) -> str:
     if trace.source.reflection:
-        return f"A SPIR-V binary has no steps: its compiler chose the numbers of its {counted(len(trace.resources), 'resource')} already."
+        return (
+            "A SPIR-V binary has no steps: its compiler chose the numbers of its"
+            f" {counted(len(trace.resources), 'resource')} already."
+        )
     if not trace.shader.handles:
         return "This module has no resources: no call in it creates a handle."
     origins = [group.first.origin for group in trace.shader.groups.values()]

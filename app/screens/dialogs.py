@@ -14,12 +14,14 @@ from ..render.rows import Content
 
 
 class Prompt(ModalScreen[str | None]):
-    """It leaves the screen behind it readable. `accept` acts on an answer, or says what is wrong."""
+    """The screen behind it stays readable. `accept` takes an answer, or says what is wrong."""
 
     DEFAULT_CSS = """
     Prompt { background: transparent; }
     Prompt > Vertical { dock: bottom; height: auto; background: $panel; }
-    Prompt Input, Prompt Input:focus { border: none; height: 1; padding: 0 1; background: $primary 25%; }
+    Prompt Input, Prompt Input:focus {
+        border: none; height: 1; padding: 0 1; background: $primary 25%;
+    }
     """
     BINDINGS = [Binding("escape", "dismiss", show=False)]
 
@@ -99,7 +101,8 @@ class Busy(ModalScreen[None]):
 
     def _tick(self) -> None:
         self._notice.say(
-            f"{'◐◓◑◒'[self._ticks % 4]} {self._title}: {self.stage}, {self._ticks // 4} s. Esc cancels."
+            f"{'◐◓◑◒'[self._ticks % 4]} {self._title}: {self.stage},"
+            f" {self._ticks // 4} s. Esc cancels."
         )
         self._ticks += 1
 

@@ -80,7 +80,8 @@ class Editing(Navigation):
             self.notice.say("There is no finding to fix.")
         elif not finding.remedy.changes:
             self.notice.say(
-                f"This is not a change to the bindings, so it cannot be tried here. Fix: {finding.fix}"
+                "This is not a change to the bindings, so it cannot be tried here."
+                f" Fix: {finding.fix}"
             )
         else:
             self._try("; ".join(finding.fix.split("\n")), finding.remedy.changes)

@@ -68,7 +68,8 @@ class Teaching(Editing):
         def reveal(text: str | None) -> None:
             if text is not None:
                 done(
-                    f"{'Right' if text.strip() else 'The answer'}: {question.subject} lands on {question.resource.place}."
+                    f"{'Right' if text.strip() else 'The answer'}: {question.subject} lands"
+                    f" on {question.resource.place}."
                 )
                 self.action_go(question.step)
 

@@ -86,7 +86,7 @@ class Flow(DefUse):
         return self.callers.get(function.name, []) if function else []
 
     def origins(self, value: int | None, strict: bool = False) -> list[Handle]:
-        """The calls that may have made a handle. `strict` stops at select and load, as LLVM does."""
+        """The calls that may have made a handle. Like LLVM, `strict` stops at select and load."""
         found: list[Handle] = []
         seen: set[int] = set()
         pending = [value]

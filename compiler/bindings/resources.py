@@ -20,7 +20,7 @@ _HEAP_ARRAY = re.compile(rf"({RESOURCE_HEAP}|{SAMPLER_HEAP})(?:\.\d+)?(\.counter
 
 @dataclass(frozen=True, slots=True)
 class Resource:
-    """One name, place and type. For DirectX, `set` is the space and `binding` the first register."""
+    """One name, place and type. For DirectX, `set` and `binding` are space and first register."""
 
     name: str | None
     set: int | None

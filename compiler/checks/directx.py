@@ -58,7 +58,10 @@ def _overlap(
         causes.append(
             "In DirectX an array takes a register for each element; in Vulkan, one binding in all."
         )
-    says = f"resource {a.name or ''} at register {a.binding} overlaps with resource {b.name or ''} at register {b.binding} in space {a.set}"
+    says = (
+        f"resource {a.name or ''} at register {a.binding} overlaps with resource {b.name or ''}"
+        f" at register {b.binding} in space {a.set}"
+    )
     if a.count == b.count == 0 and a.binding == b.binding:
         says = ""
         causes.append("LLVM misses two unbounded arrays with the same start.")
@@ -104,7 +107,8 @@ def _heaps(scope: Scope, module: int) -> Iterator[Finding]:
             [scope.locate(party) for party in parties],
             ["createHandleFromHeap first appears in DXIL 1.6."],
             Remedy(
-                f"compile for shader model 6.6: --triple dxil-pc-shadermodel6.6-{trace.shader.target.stage}"
+                "compile for shader model 6.6: --triple"
+                f" dxil-pc-shadermodel6.6-{trace.shader.target.stage}"
             ),
         )
     for party in parties:
@@ -117,10 +121,12 @@ def _heaps(scope: Scope, module: int) -> Iterator[Finding]:
                 labels([party]),
                 [scope.locate(party)],
                 [
-                    "LLVM copies the call's sampler flag into createHandleFromHeap without checking it."
+                    "LLVM copies the call's sampler flag into createHandleFromHeap"
+                    " without checking it."
                 ],
                 Remedy(
-                    f"take it from {right}DescriptorHeap: pass i1 {str(resource.type.is_sampler).lower()}"
+                    f"take it from {right}DescriptorHeap: pass i1"
+                    f" {str(resource.type.is_sampler).lower()}"
                 ),
                 path=[resource.id],
             )

@@ -41,14 +41,18 @@ def check_fatal(scope: Scope, remedies: Remedies) -> Iterator[Finding]:
                     labels([party]),
                     [scope.locate(party, "", handle.id)],
                     [
-                        "Trunk has the set first and LLVM 22 and 23 the binding; the module does not say which wrote it."
+                        "Trunk has the set first and LLVM 22 and 23 the binding; the module"
+                        " does not say which wrote it."
                     ],
                     Remedy("pass --counter-order set-binding or --counter-order binding-set"),
                 )
 
 
 def guessed_order(handle: Handle) -> str:
-    return f"this counter is read as set {handle.set}, binding {handle.binding}, but may mean the reverse"
+    return (
+        f"this counter is read as set {handle.set}, binding {handle.binding}, but"
+        " may mean the reverse"
+    )
 
 
 def _no_place(scope: Scope, remedies: Remedies, module: int, step: Step, number: int) -> Finding:
@@ -61,7 +65,8 @@ def _no_place(scope: Scope, remedies: Remedies, module: int, step: Step, number:
             for p in parties
         ]
         causes = [
-            "Calls with one ID share one binding. clang numbers the IDs of each file from 0, so linked files clash."
+            "Calls with one ID share one binding. clang numbers the IDs of each file from 0,"
+            " so linked files clash."
         ]
         fix = combined(
             [remedies.relocate(p) for p in parties if p.resource.set != parties[0].resource.set]
@@ -90,7 +95,10 @@ def _unknown_operand(trace: Trace, handle: Handle) -> tuple[str, str, str] | Non
     if roles := handle.not_constant:
         return (
             f"the {listed(roles)} of {{}} is not a constant",
-            "LLVM casts these operands to constants and crashes if they are not. Optimizing the module did not make them so.",
+            (
+                "LLVM casts these operands to constants and crashes if they are not. Optimizing"
+                " the module did not make them so."
+            ),
             "compile with -O1 or higher, and let only the index vary",
         )
     if trace.target != SPIRV or handle.id not in trace.shader.live:
@@ -104,7 +112,13 @@ def _unknown_operand(trace: Trace, handle: Handle) -> tuple[str, str, str] | Non
     if handle.is_counter and trace.shader.operand(handle, "main") not in trace.shader.handles:
         return (
             "the buffer of {} is not a handle call",
-            "A counter copies its name, range and index from that call. LLVM crashes on a select, a phi or poison.",
-            "take the counter of each buffer, or choose between indices rather than between handles",
+            (
+                "A counter copies its name, range and index from that call. LLVM crashes on a"
+                " select, a phi or poison."
+            ),
+            (
+                "take the counter of each buffer, or choose between indices rather"
+                " than between handles"
+            ),
         )
     return None

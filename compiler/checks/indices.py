@@ -71,7 +71,10 @@ def _missing_nonuniform(scope: Scope, module: int, handles: list[Handle]) -> Fin
         locations + scope.mention(party, [(path[0], "this value differs between lanes")]),
         [
             f"The index comes from {' → '.join(chain)} → the handle.",
-            "Unmarked, a driver may use one lane's descriptor for the whole wave. It works on some GPUs only.",
+            (
+                "Unmarked, a driver may use one lane's descriptor for the whole wave. It"
+                " works on some GPUs only."
+            ),
         ],
         Remedy(
             f"write {party.resource.heap or label}[NonUniformResourceIndex(index)]",
@@ -112,7 +115,8 @@ def _index_conflict(
         labels(parties),
         locations,
         [
-            "An element of a heap holds one descriptor at a time, so all but one of these reads are undefined."
+            "An element of a heap holds one descriptor at a time, so all but one of"
+            " these reads are undefined."
         ],
         Remedy("put each resource at a heap index of its own"),
         path=[handle.id for handle in handles],

@@ -33,9 +33,13 @@ def check_limits(scope: Scope, _: Remedies) -> Iterator[Finding]:
         if high := [party for party in parties if (party.resource.set or 0) >= _SETS]:
             needed = max(party.resource.set or 0 for party in high) + 1
             yield _over(scope, "maxBoundDescriptorSets", needed, _SETS, high)
-        slots = [({p.resource.descriptor_type for p in slot}, slot) for slot in by_slot(parties)]
+        slots: dict[tuple[str | None, ...], list[list[Party]]] = {}
+        for slot in by_slot(parties):
+            slots.setdefault(tuple(p.resource.descriptor_type for p in slot), []).append(slot)
         for limit, (least, types) in _PER_STAGE.items():
-            counting = [slot for held, slot in slots if not types.isdisjoint(held)]
+            counting = [
+                slot for held, own in slots.items() if types.intersection(held) for slot in own
+            ]
             needed = sum(map(_descriptors, counting))
             if needed > least:
                 yield _over(scope, limit, needed, least, [p for slot in counting for p in slot])
@@ -48,12 +52,13 @@ def _descriptors(slot: list[Party]) -> int:
 
 def _over(scope: Scope, limit: str, needed: int, least: int, parties: list[Party]) -> Finding:
     largest = sorted(parties, key=lambda party: -party.resource.count)[: SHOWN // 4]
+    names = labels(parties)
     return Finding(
         "device-limit",
         f"{limit} must be at least {needed:,}; Vulkan guarantees {least}",
-        labels(parties),
+        names,
         [scope.locate(party) for party in largest],
-        [f"Counted: {listed(labels(parties))}. Most desktop devices allow far more."],
+        [f"Counted: {listed(names)}. Most desktop devices allow far more."],
         Remedy(f"check VkPhysicalDeviceLimits::{limit}"),
     )
 
@@ -65,7 +70,10 @@ def _runtime_arrays(scope: Scope, parties: list[Party]) -> Iterator[Finding]:
         if top.resource.binding != first.binding:
             yield Finding(
                 "runtime-array-not-last",
-                f"the runtime array at {first.place} lies below {top.resource.label} at {top.resource.place}",
+                (
+                    f"the runtime array at {first.place} lies below {top.resource.label} at"
+                    f" {top.resource.place}"
+                ),
                 labels([*arrays, top]),
                 [scope.locate(arrays[0]), scope.locate(top)],
                 [

@@ -104,7 +104,8 @@ class Remedies:
                 last = self._highest_implicit.get((module, moved.register_class, moved.set))
                 if last and (last.binding or 0) > (moved.binding or 0):
                     return [
-                        f"Freeing {moved.place} moves the implicit resources above it: check again after the fix."
+                        f"Freeing {moved.place} moves the implicit resources above it: check"
+                        " again after the fix."
                     ]
         return []
 

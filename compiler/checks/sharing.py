@@ -18,8 +18,7 @@ def check_sharing(scope: Scope, remedies: Remedies) -> Iterator[Finding]:
     for module, trace, entry in scope.entries(SPIRV):
         for parties in by_slot(scope.live(module, entry)):
             # LLVM folds the calls with one name into one variable: names.py reports that.
-            one_variable = not trace.source.reflection and len(labels(parties)) == 1
-            if len(parties) == 1 or one_variable:
+            if len(parties) == 1 or (not trace.source.reflection and len(labels(parties)) == 1):
                 continue
             heaps = {party.resource.heap for party in parties}
             if len(heaps) == 1 and None not in heaps:
@@ -55,7 +54,8 @@ def _shared(scope: Scope, remedies: Remedies, parties: list[Party]) -> Finding:
         return Finding("compatible-alias", summary, names, locations, causes, fix)
     summary = f"{listed(names)} are one {types[0]} at {place}, written through {listed(written)}"
     causes.append(
-        "The types match, so no validator objects: each name sees the other's writes, in no set order."
+        "The types match, so no validator objects: each name sees the other's"
+        " writes, in no set order."
     )
     accesses = [location for party in parties[:SHOWN] for location in _accesses(scope, party)]
     path = [location.statement for location in accesses if location.statement is not None]
@@ -92,7 +92,8 @@ def _heap_arrays(scope: Scope, parties: list[Party]) -> Iterator[Finding]:
         names,
         locations,
         [
-            "A SPIR-V array has one element type, so each type taken from a heap is a view of its own."
+            "A SPIR-V array has one element type, so each type taken from a heap is"
+            " a view of its own."
         ],
         Remedy(f"nothing: bind the heap once, at {first.place}"),
         step=step,

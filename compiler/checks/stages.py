@@ -93,7 +93,8 @@ def _shared_slot(
     fix = remedies.separate(parties)
     if not fix.text:
         fix = Remedy(
-            f"give {parties[0].resource.label} one type in all stages, or two names and two bindings"
+            f"give {parties[0].resource.label} one type in all stages, or two"
+            " names and two bindings"
         )
     causes = [*_causes(scope, parties, gaps), effect, *remedies.knock_on(fix)]
     yield Finding(code, f"{place} is {listed(told)}", labels(parties), locations, causes, fix)

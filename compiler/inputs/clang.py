@@ -16,7 +16,8 @@ from .source import Options, Source
 
 OLDEST = 22
 HOW_TO_GET = (
-    f"install clang {OLDEST} or later (such as `micromamba create -n hlsl -c conda-forge clang=23`) "
+    f"install clang {OLDEST} or later (such as `micromamba create -n hlsl -c"
+    " conda-forge clang=23`) "
     "and put it on PATH, or name it with --clang or BINDSCOPE_CLANG"
 )
 _STAGES = {

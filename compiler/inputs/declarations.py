@@ -73,6 +73,6 @@ def _lines(source: str) -> Iterator[tuple[str, int, int, str]]:
 
 
 def pinned_places(code: str) -> Iterator[tuple[str, int, int]]:
-    """The register letter (if any), set and binding of each annotation, used in this build or not."""
+    """The register letter (if any), set and binding of each annotation, in use or not."""
     for binding, set, letter, register, space in _PINNED.findall(code):
         yield letter, int(set or space or 0), int(binding or register)

@@ -92,6 +92,7 @@ def _disassemble(data: bytes, file: str) -> str:
     command = shlex.join(["llvm-dis", file, "-o", os.path.splitext(file)[0] + ".ll"])
     raise InputError(
         file,
-        f"LLVM 22 cannot read this bitcode ({answer['unreadable']}). If it is newer, make text with "
+        f"LLVM 22 cannot read this bitcode ({answer['unreadable']}). If it is"
+        " newer, make text with "
         f"the LLVM that wrote it: `{command}`, or compile with -S -emit-llvm",
     )

@@ -24,7 +24,7 @@ class Options(NamedTuple):
     includes: Sequence[str] = ()
 
     def each_stage(self, files: Sequence[str]) -> list[tuple[str, "Options"]]:
-        """Pair the files with the -E and -T options: each is given once, or once for each module."""
+        """Pair the files with -E and -T: each is given once, or once for each module."""
         lists = [files, self.entries or ["main"], self.profiles or [""]]
         length = max(map(len, lists)) if files else 0
         if files and any(len(own) not in (1, length) for own in lists):

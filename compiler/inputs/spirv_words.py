@@ -25,7 +25,6 @@ class Op(IntEnum):
     TypeArray = 28
     TypeRuntimeArray = 29
     TypeStruct = 30
-    TypePointer = 32
     Constant = 43
     SpecConstant = 50
     Function = 54

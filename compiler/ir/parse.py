@@ -1,6 +1,7 @@
 """Text in, a module out whose every name is defined."""
 
 import re
+from itertools import filterfalse
 
 from ..errors import InputError
 from .blocks import number_unnamed
@@ -34,9 +35,10 @@ def _check(module: Module, ids: range, function: Function | None) -> None:
         for id in function.body:
             if open_brackets(module.statements[id]):
                 raise module.error(id, "the brackets of this instruction do not match")
-    names = set(REFERENCE.findall(text))
-    if function:
-        names = names.difference(function.values, module.variables)
+    others = filterfalse(
+        (function.values if function else {}).__contains__, REFERENCE.findall(text)
+    )
+    names = set(filterfalse(module.variables.__contains__, others))
     undefined = {
         name for name in names if name[0] in "%@!" and not _defined(module, function, name)
     }

@@ -23,7 +23,8 @@ _LINE = r"[^\n]*+\n"
 # split in one go. Elsewhere `_CHUNK` takes a statement, and `_cut` looks at it token by token.
 _PLAIN = r"[\t -<>-z|~]*+"
 _RUN = re.compile(
-    rf"(?:[ \t]*+(?:[%@][-$.0-9A-Z_a-z]++ = (?![ \t]*+(?:;|\r?\n|tail\s*\n))|(?:store|br|ret|call) )"
+    r"(?:[ \t]*+(?:[%@][-$.0-9A-Z_a-z]++ = (?![ \t]*+(?:;|\r?\n|tail\s*\n))"
+    r"|(?:store|br|ret|call) )"
     rf"{_PLAIN}\r?\n(?=[ ]*+[%@][-$.0-9A-Z_a-z]++ =|{_START}))++"
 )
 _CHUNK = re.compile(

@@ -28,7 +28,10 @@ UNREACHABLE = Rule(
     "skip {resource}, unreachable",
     lambda e: sentences(
         f"No path from the function's entry leads to this call for {e['resource']}.",
-        "LLVM deletes such blocks before the pass, so the call neither reserves nor takes a binding.",
+        (
+            "LLVM deletes such blocks before the pass, so the call neither reserves"
+            " nor takes a binding."
+        ),
     ),
 )
 DROP_UNUSED = Rule(

@@ -123,7 +123,7 @@ class Causes:
                 yield Cause("AdvancedTextureOps", "a texture offset is not a constant", id)
 
     def _through_pointer(self, pointer: int) -> list[int]:
-        """By the time flags are set, an access through `getpointer` is a load or atomic intrinsic."""
+        """When flags are set, an access through `getpointer` has become an intrinsic."""
         flow = self._shader.flow
         found = list(flow.users.get(pointer, ()))
         offsets = [user for user in found if flow.opcodes[user] == "getelementptr"]

@@ -58,7 +58,10 @@ def _inherit(e: Evidence) -> str:
 def _module(e: Evidence) -> str:
     names = flag_names(int(e["mask"], 16))
     return sentences(
-        f"The module's resource flags are the union over its functions: {listed(names, 11) or 'none'}.",
+        (
+            "The module's resource flags are the union over its functions:"
+            f" {listed(names, 11) or 'none'}."
+        ),
         f"The container's SFI0 word numbers them differently, and comes to {e['sfi0']}.",
         "LLVM's own mask also has flags that are not about resources, such as WaveOps.",
     )

@@ -17,7 +17,10 @@ def _span(e: Evidence, span: Evidence) -> str:
 def _wish(e: Evidence) -> str:
     letter, space = REGISTER_LETTERS[e["class"]], f"space{e['set']}"
     if e["count"] == 0:
-        return f"{e['resource']} is unbounded, so it needs all {letter} registers of {space} from some point up."
+        return (
+            f"{e['resource']} is unbounded, so it needs all {letter} registers of"
+            f" {space} from some point up."
+        )
     in_a_row = " in a row" if e["count"] > 1 else ""
     return (
         f"{e['resource']} needs {counted(e['count'], f'{letter} register')}{in_a_row} in {space}."
@@ -88,7 +91,10 @@ def _lowered(e: Evidence) -> str:
 
 def _lower_binding(e: Evidence) -> str:
     if e["operation"] == "createHandle":
-        how = f"Below shader model 6.6 it becomes createHandle, which names record {e['record']} of its class."
+        how = (
+            "Below shader model 6.6 it becomes createHandle, which names record"
+            f" {e['record']} of its class."
+        )
     else:
         how = "It becomes createHandleFromBinding, which carries the whole range."
     return sentences(
@@ -101,7 +107,10 @@ def _lower_binding(e: Evidence) -> str:
 
 def _lower_heap(e: Evidence) -> str:
     return sentences(
-        f"DirectX has real heaps, so {e['value']} needs no register. It becomes createHandleFromHeap,",
+        (
+            f"DirectX has real heaps, so {e['value']} needs no register. It becomes"
+            " createHandleFromHeap,"
+        ),
         f"for descriptor {e['index']} of the {e['heap']} heap.",
         _lowered(e),
     )
@@ -141,7 +150,10 @@ NEEDS_SM66 = Rule(
     "Lower",
     "{value} needs model 6.6",
     lambda e: sentences(
-        f"{e['value']} comes from a heap, but createHandleFromHeap needs shader model 6.6 (DXIL 1.6)",
+        (
+            f"{e['value']} comes from a heap, but createHandleFromHeap needs shader"
+            " model 6.6 (DXIL 1.6)"
+        ),
         f"and the target is {e['shader_model']}. Lowering ends here.",
     ),
     error="createHandleFromHeap needs shader model 6.6",

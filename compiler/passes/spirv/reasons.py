@@ -17,7 +17,10 @@ def lowest_free(e: Evidence) -> str:
     hidden = e["binding"] - len(e["taken"])
     return sentences(
         hidden
-        and f"The first {counted(hidden, 'slot')} of the set {'is' if hidden == 1 else 'are'} taken;",
+        and (
+            f"The first {counted(hidden, 'slot')} of the set"
+            f" {'is' if hidden == 1 else 'are'} taken;"
+        ),
         f"{listed(held)}, so the lowest free slot is {e['place']}.",
     )
 
@@ -103,7 +106,10 @@ def _heap_call(e: Evidence) -> str:
 def _counter_call(e: Evidence) -> str:
     return sentences(
         f"{e['value']} is the counter of {e['buffer']}. It becomes a counterhandlefrombinding at",
-        f"{e['place']}. The call has no index or name: it borrows its buffer's, so each heap buffer",
+        (
+            f"{e['place']}. The call has no index or name: it borrows its buffer's,"
+            " so each heap buffer"
+        ),
         "type gets a counter array of its own, all on this binding.",
     )
 

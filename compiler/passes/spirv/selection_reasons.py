@@ -18,7 +18,10 @@ def _variable(e: Evidence) -> str:
         else "a runtime array"
     )
     return sentences(
-        f"{e['resource']} becomes {shape} in the {e['storage_class']} storage class, decorated with",
+        (
+            f"{e['resource']} becomes {shape} in the {e['storage_class']} storage"
+            " class, decorated with"
+        ),
         f"set {e['set']} and binding {e['binding']}. This is what the driver and reflection see.",
         e["counter_of"]
         and f"A counter takes the name, range and index of its buffer, {e['counter_of']}.",
@@ -44,7 +47,10 @@ def _no_variable(e: Evidence) -> str:
 
 def _increment(e: Evidence) -> str:
     return sentences(
-        f"An access chain reaches the integer in {e['resource']}, and OpAtomicIAdd adds {e['delta']}.",
+        (
+            f"An access chain reaches the integer in {e['resource']}, and"
+            f" OpAtomicIAdd adds {e['delta']}."
+        ),
         "The atomic returns the old value. That is the first free element, just where an append",
         "should write, so an increment gives the old value.",
     )
@@ -52,7 +58,10 @@ def _increment(e: Evidence) -> str:
 
 def _decrement(e: Evidence) -> str:
     return sentences(
-        f"An access chain reaches the integer in {e['resource']}, and OpAtomicIAdd adds {e['delta']}.",
+        (
+            f"An access chain reaches the integer in {e['resource']}, and"
+            f" OpAtomicIAdd adds {e['delta']}."
+        ),
         "The atomic returns the old value, which is one past the last element. A consume must read",
         f"the last, so {e['delta']} is added again: a decrement gives the new value.",
     )

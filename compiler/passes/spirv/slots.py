@@ -18,7 +18,7 @@ class Slots:
         return None if first is slot else str(first["holder"])
 
     def take(self, set: int, holder: str, origin: str) -> dict[str, Any]:
-        """Reserve the lowest free binding (`getAndReserveFirstUnusedBinding`); give the evidence."""
+        """Reserve the lowest free binding; give it with the evidence."""
         taken = self._sets.setdefault(set, {})
         binding = self._lowest.get(set, 0)
         while binding in taken:
