@@ -126,7 +126,7 @@ class Drawing:
         )
         name, rest = self._labels[id]
         spans = [(f"{mark} ", role), *self._shaded(self.lanes[row], role)]
-        spans += [(name.ljust(self._names) + " ", role or "value"), *rest]
+        spans += [(name and name.ljust(self._names) + " ", role or "value"), *rest]
         remark = [(f"  {self._remarks[id]}", "comment")] if id in self._remarks else []
         return spans + remark if width_of([*spans, *remark]) <= self._width else spans
 

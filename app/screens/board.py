@@ -1,5 +1,6 @@
 """The explorer's panes and bars: which are shown, which is in front, and keeping them current."""
 
+import re
 import sys
 from functools import partial
 from importlib import import_module
@@ -97,6 +98,12 @@ class Board(Screen[None]):
     def repaint_bars(self) -> None:
         for bar in self._bars:
             bar.repaint()
+
+    def picture(self) -> str:
+        """The screen as SVG, less the web font that would have a viewer fetch something."""
+        svg = re.sub(r"@font-face \{[^}]*\}\s*", "", self.app.export_screenshot(title="bindscope"))
+        svg = svg.replace("Fira Code,", "Fira Code, DejaVu Sans Mono, Menlo, Consolas,")
+        return svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
 
     def _wishes(self, offered: list[str]) -> Wishes:
         trace, step = self.session.trace, self.session.view.current

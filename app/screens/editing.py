@@ -133,7 +133,7 @@ class Editing(Navigation):
             self.app.exit()
 
     def action_picture(self) -> None:
-        picture = self.app.export_screenshot(title="bindscope")
+        picture = self.picture()
         suffix = f".step{self.session.view.step}.svg"
         self._ask_to_save("Save the view as", self.session.trace, suffix, picture, lambda: None)
 

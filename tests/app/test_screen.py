@@ -138,7 +138,8 @@ async def test_what_if_with_undo_redo_and_save(tmp_path, monkeypatch):
         assert "Output was removed" in user.text
     assert Path("a.ll").read_text() == text
     assert places(load("b.ll"))["Output"] == "0:3"
-    assert "<svg" in next(tmp_path.glob("*.svg")).read_text()
+    picture = next(tmp_path.glob("*.svg")).read_text()
+    assert ("<svg" in picture, "@font-face" in picture) == (True, False)
 
 
 async def test_reload_keeps_the_step_and_the_selection(tmp_path):

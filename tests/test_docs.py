@@ -1,0 +1,99 @@
+"""The examples in the docs are run, and their tables are held to the code's."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from bindscope import check, legalize
+from bindscope.app.actions import BY_NAME
+from bindscope.app.arguments import COMMANDS
+from bindscope.app.glossary import GLOSSARY
+from bindscope.app.lesson import read_lesson
+from bindscope.app.pane_kinds import KINDS
+from bindscope.app.theme import find_theme
+from bindscope.compiler.checks.codes import CODES
+from bindscope.compiler.inputs.source import Options
+
+ROOT = Path(__file__).parents[1]
+PAGES = {
+    path.name: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))
+}
+
+
+def blocks(text, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+
+@pytest.mark.parametrize(
+    "page", sorted(name for name, text in PAGES.items() if blocks(text, "console"))
+)
+def test_commands_print_what_is_shown(run, page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for command, shown in re.findall(
+        r"(?m)^\$ bindscope (.*)\n((?:[^$\n].*\n|\n)*)", "".join(blocks(PAGES[page], "console"))
+    ):
+        command, _, file = command.partition(" > ")
+        status, out, err = run(*shlex.split(command))
+        assert (status < 2, err) == (True, "")
+        if file:
+            Path(file).write_text(out)
+        else:
+            assert doctest.OutputChecker().check_output(
+                shown, out, doctest.ELLIPSIS | doctest.DONT_ACCEPT_BLANKLINE
+            ), out
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_each_code_has_an_example_that_raises_it(code):
+    section = PAGES["findings.md"].split(f"### {code}\n")[1].split("\n#")[0]
+    if found := blocks(section, "llvm"):
+        text = f'@name = constant [2 x i8] c"A\\00"\n@kept = global i32 0\ndefine void @f(i32 %n) {{\n{found[0]}ret void\n}}\n'
+        assert code in [finding.code for finding in check(legalize(text))]
+    else:
+        assert f"{CODES[code][0]}[{code}]" in blocks(section, "console")[0]
+
+
+def test_the_python_example(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, tried = doctest.testfile("docs/python.md", module_relative=False, encoding="utf-8")
+    assert (failed, tried > 5) == (0, True)
+
+
+def test_the_lesson_and_the_theme_shown(tmp_path):
+    path = tmp_path / "a.toml"
+    path.write_text(blocks(PAGES["workshops.md"], "toml")[0])
+    assert [page.step for page in read_lesson(str(path), Options()).pages] == [0, 3]
+    path.write_text(blocks(PAGES["screen.md"], "toml")[0])
+    assert not find_theme(str(path)).dark
+
+
+def test_the_tables_are_whole():
+    assert [
+        word
+        for word, meaning in GLOSSARY.items()
+        if f"| {word} | {meaning} |" not in PAGES["glossary.md"]
+    ] == []
+    entries = [
+        *(action.title for action in BY_NAME.values()),
+        *(kind.help for kind in KINDS.values()),
+    ]
+    assert [entry for entry in entries if f"| {entry} |" not in PAGES["screen.md"]] == []
+
+
+def test_links_lead_somewhere():
+    for name, text in PAGES.items():
+        for target in re.findall(r"\]\(([\w./-]+)", text):
+            assert (ROOT / ("" if name == "README.md" else "docs") / target).exists(), (
+                name,
+                target,
+            )
+
+
+def test_the_examples_of_help_that_use_samples_run(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = [example for _, *own in COMMANDS.values() for example in own if "sample:" in example]
+    assert len(examples) >= 6
+    assert [example for example in examples if run(*example.split())[0] > 1] == []
