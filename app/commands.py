@@ -16,12 +16,10 @@ from .render.rows import Row
 
 
 def load(arguments: Namespace, sources: Sequence[Source] | None = None) -> list[Trace]:
+    """The modules with any `--bind` applied; but of `sources` that are given, as they are."""
     options = options_of(arguments)
-    traces = [
-        trace_source(source, options)
-        for source in sources or read_sources(arguments.files, options)
-    ]
-    traces = rebind(traces, arguments.bind) if arguments.bind else traces
+    traces = [trace_source(s, options) for s in sources or read_sources(arguments.files, options)]
+    traces = rebind(traces, arguments.bind) if arguments.bind and not sources else traces
     for trace in traces:
         if trace.source.warnings:
             output.complain(*trace.source.warnings.split("\n", 1))

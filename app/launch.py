@@ -81,7 +81,7 @@ def _explore(arguments: Namespace) -> Start:
         return lambda app: app.open_sources(
             sources[0].file, lambda: sources, True, arguments.bind, step
         )
-    workspace = open_workspace(commands.load(arguments, sources))
+    workspace = open_workspace(commands.load(arguments, sources)).rebound(arguments.bind)
     return lambda app: app.explore(workspace, step)
 
 

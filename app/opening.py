@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ..compiler.bindings.resources import Resource
 from ..compiler.documents import read_layout
@@ -11,6 +12,9 @@ from ..compiler.inputs.source import Options, Source
 from ..compiler.load import trace_source
 from ..compiler.prose import listed
 from ..compiler.trace import Trace
+
+if TYPE_CHECKING:
+    from ..compiler.whatif import Bind
 
 SAMPLE = "sample:"
 
@@ -34,11 +38,17 @@ def _sample(name: str) -> list[Source]:
 
 
 def rebind(traces: Sequence[Trace], requests: Sequence[str]) -> list[Trace]:
-    """Apply each `NAME=SET:BINDING` to every module that has the name."""
-    from ..compiler.quiz import parse_place
-    from ..compiler.whatif import Bind, resources_named, what_if
+    from ..compiler.whatif import what_if_each
 
-    changes: list[list[Bind]] = [[] for _ in traces]
+    return what_if_each(traces, bind_changes(traces, requests))
+
+
+def bind_changes(traces: Sequence[Trace], requests: Sequence[str]) -> "list[tuple[int, Bind]]":
+    """Each `NAME=SET:BINDING`, for every module that has the name."""
+    from ..compiler.quiz import parse_place
+    from ..compiler.whatif import Bind, resources_named
+
+    changes = []
     for request in requests:
         name, _, spelled = request.rpartition("=")
         if not name or (place := parse_place(spelled)) is None:
@@ -55,11 +65,9 @@ def rebind(traces: Sequence[Trace], requests: Sequence[str]) -> list[Trace]:
                 raise InputError(
                     "--bind", f"{name} is a {resource.type.category}, which {spelled} cannot hold"
                 )
-        for own, resources in zip(changes, named, strict=True):
-            own += [Bind(resource.id, place.set, place.binding) for resource in resources]
-    return [
-        what_if(trace, own) if own else trace for trace, own in zip(traces, changes, strict=True)
-    ]
+        for module, resources in enumerate(named):
+            changes += [(module, Bind(r.id, place.set, place.binding)) for r in resources]
+    return changes
 
 
 def read_side(name: str, other: str, options: Options) -> Trace | list[Resource]:

@@ -23,7 +23,7 @@ class Session:
         self.followed: Finding | None = None
         """The finding whose cause is on screen."""
         self._steps: dict[int, int] = {}
-        self._undo: list[Workspace] = []
+        self._undo = [workspace.unedited] if workspace.unedited else []
         self._redo: list[Workspace] = []
 
     @property

@@ -19,7 +19,7 @@ from .actions import ACTIONS, BY_NAME, shown_keys
 from .glossary import GLOSSARY
 from .lesson import Lesson, read_lesson
 from .library import Choice, Library
-from .opening import read_sources, rebind
+from .opening import read_sources
 from .pane_kinds import KINDS
 from .panes.canvas import Canvas
 from .render.help import help_page
@@ -69,6 +69,7 @@ class Bindscope(App[None]):
         self._start(self)
 
     def on_unmount(self) -> None:
+        self.workers.cancel_all()
         _stop_children()
 
     def use_theme(self, theme: Theme) -> None:
@@ -107,6 +108,7 @@ class Bindscope(App[None]):
         slow: bool = True,
     ) -> None:
         cancelled = threading.Event()
+        threads: list[int] = []
 
         def progress(stage: str) -> None:
             if cancelled.is_set():
@@ -114,6 +116,7 @@ class Bindscope(App[None]):
             busy.stage = stage
 
         def attempt() -> Callable[[], None]:
+            threads.append(threading.get_ident())
             try:
                 return partial(done, work(progress))
             except InputError as error:
@@ -129,7 +132,8 @@ class Bindscope(App[None]):
                 outcome()
 
         def give_up() -> None:
-            _stop_children()
+            for thread in threads:
+                _stop_children(thread)
             self._tell("Cancelled.", "warning")
 
         busy = Busy(title, lambda: finish(give_up))
@@ -181,7 +185,7 @@ class Bindscope(App[None]):
     ) -> None:
         def work(progress: Progress) -> Workspace:
             traces = [trace_source(source, self.library.options, progress) for source in read()]
-            return open_workspace(rebind(traces, binds) if binds else traces, progress)
+            return open_workspace(traces, progress).rebound(binds)
 
         self.perform(title, work, partial(self.explore, step=step), slow)
 
@@ -267,7 +271,7 @@ class Bindscope(App[None]):
             )
 
 
-def _stop_children() -> None:
+def _stop_children(thread: int | None = None) -> None:
     from ..compiler.llvm.process import stop_children
 
-    stop_children()
+    stop_children(thread)

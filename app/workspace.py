@@ -9,7 +9,8 @@ from ..compiler.checks.run import check
 from ..compiler.diff import Difference, Side, diff
 from ..compiler.load import Progress
 from ..compiler.trace import Trace
-from ..compiler.whatif import Change, what_if
+from ..compiler.whatif import Change, what_if_each
+from .opening import bind_changes
 from .render.heap import heaps
 from .render.occupancy import sets_height
 from .render.timeline import phases
@@ -51,16 +52,16 @@ class Workspace(NamedTuple):
         return self.compared_with(Comparison(f"since {title}", sides, findings))
 
     def edited(self, description: str, changes: Sequence[tuple[int, Change]]) -> "Workspace":
-        traces = [
-            what_if(trace, own)
-            if (own := [change for at, change in changes if at == module])
-            else trace
-            for module, trace in enumerate(self.traces)
-        ]
+        traces = what_if_each(self.traces, changes)
         edited = open_workspace(traces)._replace(
             edits=(*self.edits, description), unedited=self.unedited or self
         )
         return edited.compared_with(self._as_read("what if"))
+
+    def rebound(self, requests: Sequence[str]) -> "Workspace":
+        """With the command line's `--bind` as a first edit."""
+        changes = bind_changes(self.traces, requests)
+        return self.edited(f"--bind {', '.join(requests)}", changes) if changes else self
 
     def reloaded(self, traces: Sequence[Trace]) -> "Workspace":
         return open_workspace(traces).compared_with(self._as_read("since the file changed"))

@@ -26,21 +26,25 @@ class Part(NamedTuple):
 
 
 def crosscheck(trace: Trace, with_clang: bool = True) -> list[Part]:
+    return list(each_part(trace, with_clang))
+
+
+def each_part(trace: Trace, with_clang: bool) -> Iterator[Part]:
+    """One process runs at a time, so whoever stops asking starts no more."""
     if trace.source.reflection:
-        return [
-            Part("module", NOT_CHECKED, "a SPIR-V binary has its numbers already, and no steps")
-        ]
-    parts = list(_verify(trace))
+        yield Part("module", NOT_CHECKED, "a SPIR-V binary has its numbers already, and no steps")
+        return
+    yield from _verify(trace)
     if trace.target != SPIRV:
-        return [*parts, Part("DirectX", NOT_CHECKED, "llvmlite has no DirectX backend")]
+        yield Part("DirectX", NOT_CHECKED, "llvmlite has no DirectX backend")
+        return
     numbered = [handle for handle in trace.handles if handle.origin != "heap"]
     if numbered:
-        parts.append(check_numbers(trace, numbered))
+        yield check_numbers(trace, numbered)
     if len(numbered) < len(trace.handles):
-        parts.append(Part("heap", NOT_CHECKED, "no release of LLVM has the heap intrinsics yet"))
+        yield Part("heap", NOT_CHECKED, "no release of LLVM has the heap intrinsics yet")
     if with_clang and trace.handles:
-        parts.append(_check_variables(trace))
-    return parts
+        yield _check_variables(trace)
 
 
 def summary(parts: list[Part]) -> tuple[str, str]:

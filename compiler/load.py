@@ -45,4 +45,6 @@ def _optimized(source: Source, options: Options) -> tuple[Source, Shader] | None
         return None
     optimized = source._replace(ir=answer["text"], unoptimized=source.ir)
     shader = _shader(optimized, options)
-    return None if _is_unoptimized(shader) or not shader.handles else (optimized, shader)
+    # A compiler's module may well have only unused resources; a hand-written one meant its calls.
+    emptied = not shader.handles and "!llvm.ident" not in shader.module.metadata
+    return None if emptied or _is_unoptimized(shader) else (optimized, shader)

@@ -49,6 +49,12 @@ def resources_named(trace: Trace, name: str) -> list[Resource]:
     return [r for r in trace.resources.values() if name in (r.label, r.heap)]
 
 
+def what_if_each(traces: Sequence[Trace], changes: Sequence[tuple[int, Change]]) -> list[Trace]:
+    """Each change names its module by its place among the traces."""
+    owns = ([change for at, change in changes if at == module] for module in range(len(traces)))
+    return [what_if(trace, own) if own else trace for trace, own in zip(traces, owns, strict=True)]
+
+
 def what_if(trace: Trace, changes: Sequence[Change]) -> Trace:
     source = trace.source
     if source.reflection:

@@ -29,7 +29,7 @@ _NOISE = re.compile(
     rf"({STRING})|(?<![-\w$.%@])(?:tail|noundef|nonnull|reassoc|nnan|ninf|nsz|arcp|afn|contract"
     r"|(?:local_)?unnamed_addr|nofpclass\([^)]*\))\s+|,\s*(?:align \d+|![a-z][\w.]* !\d+)"
 )
-_TARGET_TYPE = re.compile(rf'target\((?:[^()"]|{STRING}|\((?:[^()"]|{STRING})*+\))*+\)')
+_TARGET_TYPE = re.compile(rf'target\((?>(?:[^()"]|{STRING}|\((?>(?:[^()"]|{STRING})*)\))*)\)')
 _INTRINSIC = re.compile(rf'@(?="?llvm\.){NAME}')
 _RESULT = re.compile(rf"([%@]{NAME}) = ")
 _DIRECTX_WORDS = {"set": "space", "binding": "register"}

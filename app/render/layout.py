@@ -32,16 +32,17 @@ class _Sheet:
         self._index = index = occupancy(view.trace)
         self._width = width
         self._vulkan = view.trace.target == SPIRV
-        self._number = index.number_width + 3
+        self._number = index.number_width + (3 if self._vulkan else 4)
         name = min(index.name_width + 5, width - self._number - 12)
+        spare = width - self._number - 2 * name - index.type_width - index.category_width
+        name += 4 * (spare >= 24)
         brief = min(index.brief_width + 5, name)
         self._columns = {view.previous if view.before else view.step: name}
         """The width of the names at each step shown."""
         room = width - self._number - name - index.type_width
         if room >= brief and view.step and not view.before:
-            self._columns = {
-                view.previous: name if room >= name + index.category_width + 1 else brief
-            } | self._columns
+            roomy = room > name + index.category_width
+            self._columns = {view.previous: name if roomy else brief} | self._columns
         self._steps = list(self._columns)
         self._type = self._number + sum(self._columns.values())
 
@@ -157,7 +158,7 @@ class _Sheet:
             gone = after and occupant.until == step
             return self._names(
                 step,
-                [(f"-   {resource.label}", "removed") if gone else ("    free" * alone, "muted")],
+                [(f"  - {resource.label}", "removed") if gone else ("    free" * alone, "muted")],
             )
         there = [o for o in slot if o.since <= step < o.until]
         joint = (
@@ -186,8 +187,8 @@ class _Sheet:
         return self._names(
             step,
             [
-                (f"{mark} ", role),
                 (f"{joint} ", severity or "alias"),
+                (f"{mark} ", role),
                 (occupant.heap or resource.label, role),
             ],
         )
@@ -276,7 +277,7 @@ class _Sheet:
             for step in self._steps:
                 lead += self._names(
                     step,
-                    [(f"?   {resource.label}", "warning"), (where, "muted")]
+                    [(f"  ? {resource.label}", "warning"), (where, "muted")]
                     if step < until
                     else [],
                 )

@@ -9,7 +9,7 @@ from ...compiler.checks.finding import Finding
 from ...compiler.checks.scope import Scope
 from ...compiler.trace import Trace, place_order
 from .frame import columns
-from .rows import Content, Pick, Row, Span, fit, folded, window, wrap
+from .rows import Content, Pick, Row, Span, fit, folded, width_of, window, wrap
 from .view import MARKS
 
 _MOST = 48
@@ -85,9 +85,14 @@ def _cell(
     lines = []
     for r in resources[:8]:
         name = (r.label, faults.get((module, r.id), "name" if r.used else "muted"))
-        lines += wrap(
-            [name, (f"  {r.hlsl_type}", "type"), ("" if r.used else "  unused", "muted")], width, 2
-        )
+        type: list[Span] = [(r.hlsl_type, "type"), ("" if r.used else "  unused", "muted")]
+        category: list[Span] = [(f"  {r.type.category}", "muted")]
+        for line in ([name, ("  ", ""), *type, *category], [name, ("  ", ""), *type]):
+            if width_of(line) <= width:
+                lines.append(line)
+                break
+        else:
+            lines += [*wrap([name], width), *wrap(type, width)]
     return lines + [[(f"⋯ {len(resources) - 8} more", "muted")]] * (len(resources) > 8) or [
         [("·", "muted")]
     ]

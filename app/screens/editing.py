@@ -43,7 +43,7 @@ class Editing(Navigation):
     def action_bind(self) -> None:
         if (resource := self._subject()) is None:
             return
-        kind = resource.register_class
+        trace, kind = self.session.trace, resource.register_class
         name = f"the {HEAP_TITLES[resource.heap]}" if resource.heap else resource.label
         if kind and resource.heap:
             self.notice.say("A DirectX heap has no register to change.", "warning")
@@ -59,7 +59,9 @@ class Editing(Navigation):
             return None if place and place.register_class in (None, kind) else f"Give {form}."
 
         def apply(text: str | None) -> None:
-            if place := parse_place(text or ""):
+            if self.session.trace is not trace:
+                self.notice.say("The file changed meanwhile; choose again.", "warning")
+            elif place := parse_place(text or ""):
                 where = spell_place(place.set, place.binding, kind)
                 self._try(
                     f"bind {name} to {where}",

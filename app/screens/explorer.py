@@ -1,12 +1,13 @@
 """The explorer: its keys, and what it does in the background, asking LLVM and watching files."""
 
 from functools import partial
+from itertools import takewhile
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from textual import events
 from textual.binding import Binding
-from textual.worker import Worker
+from textual.worker import Worker, get_current_worker
 
 from ...compiler.errors import InputError
 from ...compiler.prose import counted
@@ -51,7 +52,7 @@ class Explorer(Teaching):
         self._reloading: Worker[None] | None = None
         self._stale = False
         self._watch = (
-            Watch(session.workspace.traces, shell.library.options)
+            Watch((session.workspace.unedited or session.workspace).traces, shell.library.options)
             if shell.library.on_host and not tutor
             else None
         )
@@ -112,11 +113,12 @@ class Explorer(Teaching):
             self._reloading = self.run_worker(partial(self._reload, self._watch), thread=True)
 
     def _crosscheck(self, trace: Trace) -> None:
-        from ...compiler.crosscheck import crosscheck
+        from ...compiler.crosscheck import each_part
 
-        self._verdicts[trace] = crosscheck(
-            trace, with_clang=self.shell.library.on_host and not self.session.workspace.is_large
-        )
+        with_clang = self.shell.library.on_host and not self.session.workspace.is_large
+        worker = get_current_worker()
+        parts = takewhile(lambda _: not worker.is_cancelled, each_part(trace, with_clang))
+        self._verdicts[trace] = list(parts)
         self.call_later(self._show_verdict)
 
     def _show_verdict(self) -> None:
@@ -125,7 +127,7 @@ class Explorer(Teaching):
             self.app.screen.pane.invalidate()
 
     def verdict(self) -> Span:
-        if (parts := self._verdicts.get(self.session.trace)) is None:
+        if not (parts := self._verdicts.get(self.session.trace)):
             return "asking LLVM…", "muted"
         from ...compiler.crosscheck import summary
         from ..render.verdict import VERDICT_ROLES

@@ -21,6 +21,8 @@ def settle_order(
     module: Module, handles: dict[int, Handle], chosen: str | None
 ) -> tuple[str, list[Handle]]:
     """Turn round the counters in `handles` that need it. Give the order, and the guessed calls."""
+    if chosen not in (None, SET_BINDING, BINDING_SET):
+        raise ValueError(f"counter_order is {SET_BINDING!r} or {BINDING_SET!r}, not {chosen!r}")
     counters = [h for h in handles.values() if h.intrinsic == COUNTER_FROM_BINDING]
     order = chosen or _stated_order(module, handles)
     hints = {} if order else {h.id: hint for h in counters if (hint := _hint(module, handles, h))}

@@ -81,9 +81,9 @@ class Remedies:
         if kind := resource.register_class:
             annotation = f": register({spell_registers(kind, binding)}, space{set})"
         else:
-            annotation = f"[[vk::binding({binding}, {set})]]"
+            annotation = f"with [[vk::binding({binding}, {set})]]"
         return Remedy(
-            f"declare {resource.label} with {annotation}" + " in every stage" * bool(others),
+            f"declare {resource.label} {annotation}" + " in every stage" * bool(others),
             changes,
         )
 

@@ -67,14 +67,16 @@ def source_from(data: bytes, file: str, options: Options) -> Source:
     text = decode(data, file)
     if text.lstrip().startswith("{"):
         raise InputError(file, "this is JSON, not a module; only `diff` reads a saved layout")
+    if "\r" in text and "\n" not in text:
+        raise InputError(file, "its lines end in CR alone; save it with LF or CRLF")
+    if text.startswith("\x1b["):
+        raise InputError(file, "it has a terminal's colour codes in it; save it as plain text")
     suffix = os.path.splitext(file)[1].lower()
     looks_like_hlsl = suffix != ".ll" and not re.search(_IR, text) and re.search(_HLSL, text)
     if text.strip() and (suffix in HLSL_SUFFIXES or looks_like_hlsl):
         from .clang import compile_hlsl
 
         return compile_hlsl(file, text, os.path.isfile(file), options)
-    if "\r" in text and "\n" not in text:
-        raise InputError(file, "its lines end in CR alone; save it with LF or CRLF")
     return Source(file, text)
 
 

@@ -9,10 +9,10 @@ from .tokens import CLOSERS, NAME, OPENERS, STRING, blank_comments, canonical
 from .types import Malformed, after_type
 
 _HEAD = re.compile(
-    rf"([ \t]*+)(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?call\b"
-    rf'((?:[^@"]++|{STRING})*+)(@{NAME})\s*\('
+    rf"([ \t]*+)(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?call(?![-\w$.:])"
+    rf'((?>(?:[^@"]++|{STRING})*))(@{NAME})\s*\('
 )
-_CALLEE = re.compile(rf'(?:[^@";]++|{STRING}|;.*+|@{NAME}(?!\s*\())*+(@{NAME})')
+_CALLEE = re.compile(rf'(?>(?:[^@";]++|{STRING}|;.*+|@{NAME}(?!\s*\())*)(@{NAME})')
 _FLAT = re.compile(r'[^()\[\]{}<>"]*+(?=\))')
 _NESTING = re.compile(rf"{STRING}|[()\[\]{{}}<>,]")
 _ATTRIBUTE = re.compile(

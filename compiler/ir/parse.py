@@ -49,7 +49,7 @@ def _check(module: Module, ids: range, function: Function | None) -> None:
         return
     for id in ids:
         for use in REFERENCE.finditer(module.statements[id]):
-            if use[0] in undefined:
+            if use[0] in undefined and "blockaddress(" not in use.string:
                 hint = "; is the file cut short?" if use[0][0] == "!" else ""
                 raise module.error(id, f"'{use[0]}' is used but never defined{hint}", use.start())
 

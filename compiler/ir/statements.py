@@ -23,14 +23,15 @@ _LINE = r"[^\n]*+\n"
 # split in one go. Elsewhere `_CHUNK` takes a statement, and `_cut` looks at it token by token.
 _PLAIN = r"[\t -<>-z|~]*+"
 _RUN = re.compile(
-    r"(?:[ \t]*+(?:[%@][-$.0-9A-Z_a-z]++ = (?![ \t]*+(?:;|\r?\n|tail\s*\n))"
+    r"(?>(?:[ \t]*+(?:[%@][-$.0-9A-Z_a-z]++ = (?![ \t]*+(?:;|\r?\n|tail\s*\n))"
     r"|(?:store|br|ret|call) )"
-    rf"{_PLAIN}\r?\n(?=[ ]*+[%@][-$.0-9A-Z_a-z]++ =|{_START}))++"
+    rf"{_PLAIN}\r?\n(?=[ ]*+[%@][-$.0-9A-Z_a-z]++ =|{_START})){{1,256}})"
 )
 _CHUNK = re.compile(
-    rf"(?:{_TRIVIA})++"
+    rf"(?>(?:{_TRIVIA})+)"
     rf"|[ \t]*+{NAME}:(?:{_TRIVIA})?"
-    rf"|[ \t]*+(?:%{NAME}\s*=\s*+)?(?:tail\s++)?{_LINE}(?:(?:{_TRIVIA})*+(?!{_START}){_LINE})*+"
+    rf"|[ \t]*+(?:%{NAME}\s*=\s*+)?(?:tail\s++)?{_LINE}"
+    rf"(?>(?:(?>(?:{_TRIVIA})*)(?!{_START}){_LINE})*)"
 )
 _STARTERS = frozenset(_OPCODES.split("|")) | {"define", "declare", "attributes"}
 _LEADS_ON = frozenset({"=", ",", "tail", "musttail", "notail"})

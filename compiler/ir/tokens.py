@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+# Patterns here and elsewhere write (?>(?:x)*) for (?:x)*+, which Python before 3.11.5 gets wrong.
 STRING = r'"[^"\n]*+"'
 NAME = rf"(?:[-$.0-9A-Z_a-z]++|{STRING})"
 

@@ -7,12 +7,14 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from .. import limits
 
-_running: set[subprocess.Popen[bytes]] = set()
+_running: dict[subprocess.Popen[bytes], int] = {}
+"""Each child, with the thread that waits for it."""
 
 
 class Failed(Exception):
@@ -38,7 +40,7 @@ def run_capped(command: Sequence[str], data: bytes = b"") -> Outcome:
         )
     except OSError as error:
         raise Failed(f"could not be started: {error.strerror}") from None
-    _running.add(child)
+    _running[child] = threading.get_ident()
     with child:
         try:
             _cap(child.pid)
@@ -47,7 +49,7 @@ def run_capped(command: Sequence[str], data: bytes = b"") -> Outcome:
             raise Failed(f"did not finish in {limits.CHILD_SECONDS} s") from None
         finally:
             _kill(child)
-            _running.discard(child)
+            del _running[child]
     messages = raw.decode(errors="replace")
     if child.returncode < 0:
         if "out of memory" in messages or "bad_alloc" in messages:
@@ -68,9 +70,11 @@ def ask_llvm(task: str, *arguments: str) -> Any:
 
 
 @atexit.register
-def stop_children() -> None:
-    for child in list(_running):
-        _kill(child)
+def stop_children(thread: int | None = None) -> None:
+    """All of them, or those of one thread."""
+    for child, waiter in list(_running.items()):
+        if thread in (None, waiter):
+            _kill(child)
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:

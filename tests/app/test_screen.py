@@ -43,7 +43,7 @@ async def test_play_and_pause():
 
 async def test_one_selection_links_the_panes():
     async with opened("sample:counters", size=LARGE) as user:
-        await user.click("?   Survivors.counter")
+        await user.click("? Survivors.counter")
         assert "What keeps it alive? The updatecounter call" in user.pane("why")
         await user.sees("updatecounter(1)")
         marked = " ".join(line for line in user.lines if "▌" in line)
@@ -110,7 +110,10 @@ async def test_from_a_finding_to_its_step_and_its_fix():
     async with opened("sample:stage-collision", size=LARGE) as user:
         assert "error[stage-collision]" in user.pane("findings")
         await user.press("9")
-        assert "✗ 0:0 Camera cbuffer Picked.counter counter" in user.pane("stages")
+        assert (
+            "✗ 0:0 Camera cbuffer UNIFORM_BUFFER Picked.counter counter STORAGE_BUFFER"
+            in user.pane("stages")
+        )
         await user.press("m g f enter")
         assert "stage-collision.ps · SPIR-V step 2/5" in user.text
         assert "fix: declare Camera with [[vk::binding(2, 0)]]" in user.pane("why")
@@ -158,6 +161,13 @@ async def test_reload_keeps_the_step_and_the_selection(tmp_path):
         await user.sees("Reloaded: 3 changes")
         assert "step 3/11" in user.text
         assert user.app.screen.session.resource.label == selected
+
+
+async def test_bind_on_the_command_line_is_a_first_edit():
+    async with opened("sample:counters", "--bind", "Step=0:1") as user:
+        assert "✗ new error[type-collision]" in user.text
+        await user.press("u")
+        assert "no findings" in user.text
 
 
 async def test_diff_on_screen():
@@ -223,7 +233,7 @@ async def test_without_colour_the_marks_remain(monkeypatch):
             if style
             for c in (style.color, style.bgcolor)
         )
-        assert "+   Lights" in next(line for line in user.lines if "▌" in line)
+        assert "+ Lights" in next(line for line in user.lines if "▌" in line)
 
 
 @pytest.mark.parametrize("size", [SMALL, LARGE, (30, 8)])

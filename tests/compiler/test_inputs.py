@@ -67,6 +67,15 @@ def test_another_encoding_is_named(tmp_path, encoding):
         load(saved(tmp_path / "a.ll", ("; é\n" + sample("explicit")[0].source.ir).encode(encoding)))
 
 
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [(lambda text: text.replace("\n", "\r"), "CR alone"), ("\x1b[32m{}".format, "colour codes")],
+)
+def test_text_that_llvm_cannot_read_either_is_refused_with_its_cause(tmp_path, change, cause):
+    with pytest.raises(InputError, match=cause):
+        load(saved(tmp_path / "a", change(sample("explicit")[0].source.ir)))
+
+
 def test_past_the_limits(tmp_path):
     with open(tmp_path / "big.ll", "wb") as stream:
         stream.truncate(limits.FILE_BYTES + 1)

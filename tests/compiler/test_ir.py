@@ -1,6 +1,9 @@
 """Reading IR: nothing is lost, odd layouts load, and faults have a place."""
 
 import bindscope
+import re
+from pathlib import Path
+
 import pytest
 from bindscope.compiler.ir.calls import value_of
 from bindscope.compiler.ir.parse import parse
@@ -103,3 +106,11 @@ def test_a_value_may_share_its_name_with_a_type():
 )
 def test_a_value_is_told_from_its_type(value):
     assert value_of(f"<2 x float>\tnoundef {value}") == value
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5 matches those wrongly, and then no module loads."""
+    root = Path(__file__).parents[2]
+    sources = [path for folder in ("app", "compiler") for path in (root / folder).rglob("*.py")]
+    code = {path: re.sub(r"(?m)^#.*", "", path.read_text()) for path in sources}
+    assert [name for name, text in code.items() if re.search(r"(?<!\\)\)[*+?]\+", text)] == []

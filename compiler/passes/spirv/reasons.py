@@ -46,7 +46,7 @@ def _implicit(e: Evidence) -> str:
         subject,
         f"Implicit resources are served in order of ID, and ID {e['order']} is next.",
         lowest_free(e),
-        e["counter"] and "A counter takes any free slot, not the one after its buffer.",
+        e["counter"] and "Where its buffer is plays no part.",
         e["count"] != 1 and "The whole array takes this one binding.",
         e["shared_with"] and f"The same ID gives {listed(e['shared_with'])} the same binding.",
         e["skipped"]
