@@ -2,8 +2,9 @@ import os
 import shutil
 from pathlib import Path
 
-import bindscope
 import pytest
+
+import bindscope
 from bindscope.app.cli import main
 from bindscope.compiler.inputs.clang import find_clang
 from bindscope.compiler.llvm.process import Failed

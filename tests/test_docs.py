@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+
 from bindscope import check, legalize
 from bindscope.app.actions import BY_NAME
 from bindscope.app.arguments import COMMANDS

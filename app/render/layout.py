@@ -48,13 +48,8 @@ class _Sheet:
 
     def heading(self) -> list[Span]:
         view = self._view
-        titles = (
-            ["before"]
-            if view.before
-            else ["before", "after"][-len(self._steps) :]
-            if view.step
-            else ["name"]
-        )
+        titles = ["before", "after"][-len(self._steps) :] if view.step else ["name"]
+        titles = ["before"] if view.before else titles
         starts = accumulate(self._columns.values(), initial=self._number + 4)
         return columns(*zip(starts, titles, strict=False), (self._type, "type"))
 

@@ -78,36 +78,39 @@ class Remedies:
         set, binding = place or self.free_place(resource)
         others = [p for p in self._namesakes[resource.name or ""] if p.module != party.module]
         changes = [(p.module, Bind(p.resource.id, set, binding)) for p in (party, *others)]
-        if kind := resource.register_class:
-            annotation = f": register({spell_registers(kind, binding)}, space{set})"
-        else:
-            annotation = f"with [[vk::binding({binding}, {set})]]"
-        return Remedy(
-            f"declare {resource.label} {annotation}" + " in every stage" * bool(others),
-            changes,
-        )
+        text = f"declare {resource.label} {_annotation(resource, set, binding)}"
+        return Remedy(text + " in every stage" * bool(others), changes)
 
     @cached_property
-    def _highest_implicit(self) -> dict[tuple[int, str | None, int | None], Resource]:
-        return {
-            (module, resource.register_class, resource.set): resource
-            for module, trace in enumerate(self._scope.traces)
-            for resource in trace.layout()
-            if resource.origin == "implicit"
-        }
+    def _implicit(self) -> dict[tuple[int, str | None, int | None], list[Party]]:
+        """The implicit resources of each run of numbers in each module, in order."""
+        runs: dict[tuple[int, str | None, int | None], list[Party]] = defaultdict(list)
+        for module, trace in enumerate(self._scope.traces):
+            for r in (r for r in trace.layout() if r.origin == "implicit"):
+                runs[module, r.register_class, r.set].append(Party(module, r))
+        return runs
 
-    def knock_on(self, remedy: Remedy) -> list[str]:
-        """A warning, where a fix frees a slot that an implicit resource will slide into."""
+    def steadied(self, remedy: Remedy, moving: set[tuple[int, int]]) -> Remedy:
+        """Implicit resources slide into a slot that a fix frees, so pin them where they are.
+
+        Those in `moving`, by module and id, get their places from other fixes.
+        """
+        sliding: dict[Party, None] = {}
         for module, change in remedy.changes:
             if isinstance(change, Bind):
-                moved = self._scope.traces[module].resources[change.resource]
-                last = self._highest_implicit.get((module, moved.register_class, moved.set))
-                if last and (last.binding or 0) > (moved.binding or 0):
-                    return [
-                        f"Freeing {moved.place} moves the implicit resources above it: check"
-                        " again after the fix."
-                    ]
-        return []
+                freed = self._scope.traces[module].resources[change.resource]
+                for party in self._implicit[module, freed.register_class, freed.set][-SHOWN - 1 :]:
+                    above = (party.resource.binding or 0) > (freed.binding or 0)
+                    if above and (module, party.resource.id) not in moving:
+                        sliding[party] = None
+        if len(sliding) > SHOWN or not all(map(is_movable, sliding)):
+            return combined([remedy, Remedy("then check again: implicit numbers will move down")])
+        pins = []
+        for module, resource in sliding:
+            place = resource.set or 0, resource.binding or 0
+            text = f"declare {resource.label} {_annotation(resource, *place)}, to keep it there"
+            pins.append(Remedy(text, [(module, Bind(resource.id, *place))]))
+        return combined([remedy, *pins])
 
     def relocate(self, party: Party) -> Remedy:
         """Move any resource, even one whose place the HLSL cannot give."""
@@ -133,10 +136,16 @@ class Remedies:
 
 
 def combined(remedies: Sequence[Remedy]) -> Remedy:
-    texts = [remedy.text for remedy in remedies]
+    texts = list(dict.fromkeys(remedy.text for remedy in remedies))
     texts[SHOWN:] = [f"and so on for {len(texts) - SHOWN:,} more"] * (len(texts) > SHOWN)
     changes: list[tuple[int, Change]] = [c for remedy in remedies for c in remedy.changes]
     return Remedy("\n".join(texts), changes)
+
+
+def _annotation(resource: Resource, set: int, binding: int) -> str:
+    if kind := resource.register_class:
+        return f": register({spell_registers(kind, binding)}, space{set})"
+    return f"with [[vk::binding({binding}, {set})]]"
 
 
 def _span(resource: Resource) -> int:

@@ -1,9 +1,11 @@
 """Modules of one pipeline that disagree. Each was numbered alone, yet they share one layout."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..bindings.resources import HEAP_TITLES
 from ..prose import listed
+from ..whatif import Bind
 from .finding import Finding, Remedy
 from .remedies import Remedies, combined, is_movable
 from .scope import SHOWN, Party, Scope, by_slot, categories, labels
@@ -11,8 +13,13 @@ from .sharing import COMBINABLE, mutable_descriptor
 
 
 def check_stages(scope: Scope, remedies: Remedies) -> Iterator[Finding]:
-    if len(scope.traces) < 2:
-        return
+    found = list(_disagreements(scope, remedies)) if len(scope.traces) > 1 else []
+    changes = [change for finding in found for change in finding.remedy.changes]
+    moving = {(module, change.resource) for module, change in changes if isinstance(change, Bind)}
+    return (replace(f, remedy=remedies.steadied(f.remedy, moving)) for f in found)
+
+
+def _disagreements(scope: Scope, remedies: Remedies) -> Iterator[Finding]:
     parties = [party for module in range(len(scope.traces)) for party in scope.live(module)]
     gaps = {module: _missing_ids(scope, module) for module in range(len(scope.traces))}
     named: dict[tuple[str, str], list[Party]] = {}
@@ -96,7 +103,7 @@ def _shared_slot(
             f"give {parties[0].resource.label} one type in all stages, or two"
             " names and two bindings"
         )
-    causes = [*_causes(scope, parties, gaps), effect, *remedies.knock_on(fix)]
+    causes = [*_causes(scope, parties, gaps), effect]
     yield Finding(code, f"{place} is {listed(told)}", labels(parties), locations, causes, fix)
 
 
@@ -118,7 +125,6 @@ def _mismatch(
     else:
         fix = Remedy(f"bind the {HEAP_TITLES[name]} to one place in all stages")
     summary = f"{f'the {HEAP_TITLES[name]}' if name in HEAP_TITLES else name} is {told}"
-    causes += remedies.knock_on(fix) if name not in HEAP_TITLES else []
     names = list(dict.fromkeys([name, *labels(parties)]))
     return Finding("stage-mismatch", summary, names, [scope.locate(p) for p in sides], causes, fix)
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 from benchmarks.generate import generate
 from modules import HOSTILE, hostile_module
 

@@ -6,11 +6,13 @@ import subprocess
 import sys
 
 import pytest
+from sarif_pydantic import Sarif
+
+from bindscope.app.arguments import COMMANDS
+
 from benchmarks.generate import generate
 from binaries import assemble, every_kind
-from bindscope.app.arguments import COMMANDS
 from modules import HOSTILE, Shader, hostile_module, sample
-from sarif_pydantic import Sarif
 
 MAIN = [sys.executable, "-m", "bindscope.app"]
 

@@ -8,6 +8,7 @@ from bindscope.app.guest import guest_app
 from bindscope.app.serve import guest_library
 from bindscope.app.theme import find_theme
 from bindscope.compiler import crosscheck
+
 from modules import hostile_module
 from screen import using
 

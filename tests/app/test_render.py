@@ -4,13 +4,15 @@ import random
 
 import networkx as nx
 import pytest
-from benchmarks.generate import generate
+
 from bindscope import legalize
 from bindscope.app.pane_kinds import KINDS
 from bindscope.app.render.lanes import draw_lanes
 from bindscope.app.render.rows import fit, plain, width_of, wrap
 from bindscope.app.session import Session
 from bindscope.app.workspace import open_workspace
+
+from benchmarks.generate import generate
 from modules import SAMPLES, sample
 
 

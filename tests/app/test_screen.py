@@ -5,10 +5,12 @@ import re
 from pathlib import Path
 
 import pytest
-from benchmarks.generate import generate
-from binaries import assemble, every_kind
+
 from bindscope import load
 from bindscope.app.actions import BY_NAME
+
+from benchmarks.generate import generate
+from binaries import assemble, every_kind
 from modules import HOSTILE, Shader, hostile_module, places, sample
 from screen import LARGE, SMALL, opened
 

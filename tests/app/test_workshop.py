@@ -4,11 +4,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from bindscope import InputError
 from bindscope.app.lesson import course, read_lesson
 from bindscope.app.settings import Settings, settings_path
 from bindscope.app.theme import find_theme
 from bindscope.compiler.inputs.source import Options
+
 from screen import LARGE, SMALL, opened
 
 STORED = Path(__file__).parents[1] / "formats" / "v1"

@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 import bindscope
+
 from generate import generate
 from terminal import Terminal
 

@@ -1,12 +1,14 @@
 """Each finding: when it is raised, when it is not, and that its fix works."""
 
 import pytest
+
 from bindscope import check, diff, legalize, samples
 from bindscope.app.workspace import open_workspace
 from bindscope.compiler.checks.codes import CODES
 from bindscope.compiler.crosscheck import AGREES, crosscheck
 from bindscope.compiler.explain import why_alive
 from bindscope.compiler.whatif import Bind, Drop, resources_named, what_if
+
 from modules import (
     DXIL,
     QUEUE,
@@ -133,6 +135,20 @@ def test_a_counters_collision_is_told_whole():
         "A pipeline has one layout, and no binding of it can suit both."
     )
     assert finding.fix == "declare Camera with [[vk::binding(2, 0)]]"
+
+
+def test_a_fix_pins_what_would_slide_into_the_slot_that_it_frees():
+    frame = ("read", "implicit", "Frame", 2, 0, TEXELS)
+    stages = build(("read", "implicit", "Bones", 0), frame) + build(
+        ("read", "implicit", "Palette", 1), frame
+    )
+    workspace = open_workspace(stages)
+    (finding,) = workspace.findings
+    assert finding.fix.split("\n") == [
+        "declare Palette with [[vk::binding(2, 0)]]",
+        "declare Frame with [[vk::binding(1, 0)]], to keep it there",
+    ]
+    assert workspace.edited("fix", finding.remedy.changes).findings == []
 
 
 def test_overlaps_come_in_llvms_order_and_words():

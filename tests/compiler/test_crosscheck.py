@@ -5,10 +5,12 @@ import time
 from pathlib import Path
 
 import pytest
+
 from bindscope import legalize
 from bindscope.compiler import limits
 from bindscope.compiler.crosscheck import crosscheck, summary
 from bindscope.compiler.llvm.process import Failed, run_capped
+
 from modules import Shader, sample
 
 

@@ -4,10 +4,12 @@ import re
 import subprocess
 
 import pytest
+
 from bindscope import InputError, check, legalize
 from bindscope.compiler.bindings.handle_types import RESOURCE_KINDS
 from bindscope.compiler.crosscheck import AGREES, crosscheck
 from bindscope.compiler.passes.directx.records import find_records
+
 from modules import DXIL, QUEUE, SRV, UAV, Shader, places, sample
 
 FLOAT4 = 'target("dx.TypedBuffer", <4 x float>, 1, 0, 0)'

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import llvmlite.binding as llvm
 import pytest
-from binaries import assemble, every_kind, variable
+
 from bindscope import InputError, check, diff, load
 from bindscope.compiler import limits
 from bindscope.compiler.crosscheck import AGREES, crosscheck
@@ -16,6 +16,8 @@ from bindscope.compiler.inputs.source import Options
 from bindscope.compiler.llvm.floats import exact_floats
 from bindscope.compiler.load import trace_source
 from bindscope.compiler.whatif import Drop, what_if
+
+from binaries import assemble, every_kind, variable
 from modules import SAMPLES, Shader, places, sample
 
 SHADERS = sorted((Path(__file__).parents[1] / "shaders").glob("*.hlsl"))

@@ -1,13 +1,15 @@
 """Reading IR: nothing is lost, odd layouts load, and faults have a place."""
 
-import bindscope
 import re
 from pathlib import Path
 
 import pytest
+
+import bindscope
 from bindscope.compiler.ir.calls import value_of
 from bindscope.compiler.ir.parse import parse
 from bindscope.compiler.ir.types import first_type, mangle
+
 from modules import RW, SAMPLES, Shader, places, sample
 
 NAME = '@n = private constant [2 x i8] c"A\\00"\n'

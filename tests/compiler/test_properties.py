@@ -2,6 +2,7 @@
 
 import llvmlite.binding as llvm
 import pytest
+
 from bindscope import legalize
 from bindscope.compiler.crosscheck import AGREES, DISAGREES, check_numbers
 from bindscope.compiler.graph import def_use, drawing_order, slice_around
@@ -9,6 +10,7 @@ from bindscope.compiler.ir.blocks import head
 from bindscope.compiler.llvm import child, skeleton
 from bindscope.compiler.llvm.copy import Copy
 from bindscope.compiler.passes.spirv.slots import Slots
+
 from modules import SAMPLES, Shader, places, random_module, sample
 
 

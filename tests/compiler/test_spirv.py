@@ -1,9 +1,11 @@
 """Binding legalization for Vulkan, rule by rule."""
 
 import pytest
+
 from bindscope import check, legalize
 from bindscope.compiler.bindings.handle_types import IMAGE_FORMATS, handle_type
 from bindscope.compiler.ir.types import first_type, mangle
+
 from modules import COUNTER, RO, RW, SAMPLER, TEXELS, Shader, places, sample
 
 

@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 
 import pytest
+
 from bindscope import InputError
+
 from fuzz.targets import exercise, seeds
 
 FINDS = sorted(Path(__file__).with_name("finds").iterdir())
