@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 REPORTS = ("findings", "stages", "changes")
-_WIDE = 120, 30
+_WIDE = 120, 33
 
 
 class Box(NamedTuple):
@@ -27,10 +27,11 @@ class Wishes(NamedTuple):
     text_height: Callable[[str, int], int]
     """How tall the Why or the lesson would like to be at a width."""
     zoomed: bool = False
-    presenting: bool = False
+    wide: bool = False
 
 
 def is_wide(width: int, height: int) -> bool:
+    """Of the whole screen, so that a passing message does not rearrange it."""
     return width >= _WIDE[0] and height >= _WIDE[1]
 
 
@@ -38,7 +39,7 @@ def arrange(width: int, height: int, wishes: Wishes) -> dict[str, Box]:
     whole = Box(0, 0, width, height)
     if wishes.zoomed:
         return {wishes.front: whole}
-    if wishes.presenting or not is_wide(width, height):
+    if not wishes.wide:
         return _narrow(whole, wishes)
     return _wide(whole, wishes)
 

@@ -168,15 +168,16 @@ def verify(arguments: Namespace) -> int:
     from ..compiler.crosscheck import DISAGREES, crosscheck
     from .render.verdict import verdict_rows
 
-    results = [(trace.file, crosscheck(trace)) for trace in load(arguments)]
+    results = [(trace.source, crosscheck(trace)) for trace in load(arguments)]
     if arguments.json:
         modules = [
-            {"file": file, "parts": [part._asdict() for part in parts]} for file, parts in results
+            {"file": source.file, "parts": [part._asdict() for part in parts]}
+            for source, parts in results
         ]
         output.show_json({"schema": SCHEMA, "modules": modules})
     else:
-        for file, parts in results:
-            output.show([Row([(file, "title")]), *verdict_rows(parts, output.width())])
+        for source, parts in results:
+            output.show([Row([(source.title, "title")]), *verdict_rows(parts, output.width())])
     return int(any(part.verdict == DISAGREES for _, parts in results for part in parts))
 
 

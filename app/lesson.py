@@ -98,7 +98,7 @@ def _open(table: Table, options: Options) -> list[Trace]:
         raise table.error(
             "modules", "'modules' must list at least one file or sample:NAME, in quotes"
         )
-    folder = os.path.dirname(table.file) or "."
+    folder = os.path.dirname(table.file)
     try:
         sources = read_sources(
             [n if n.startswith(SAMPLE) else os.path.join(folder, n) for n in names], options

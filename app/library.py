@@ -16,7 +16,10 @@ class Choice(NamedTuple):
     description: str
     kind: str
     """sample, lesson, given or file."""
-    value: str | Lesson | Sequence[Source] = ""
+    path: str = ""
+    """Of a sample, or of a lesson in the course."""
+    sources: Sequence[Source] = ()
+    lesson: Lesson | None = None
 
 
 class Library(NamedTuple):
@@ -33,9 +36,9 @@ class Library(NamedTuple):
         )
         for sources in groups:
             title = sources[0].file if len(sources) == 1 else "All of these, as one pipeline"
-            found.append(Choice("From your instructor", "", title, "", "given", sources))
+            found.append(Choice("From your instructor", "", title, "", "given", sources=sources))
         found += [
-            Choice("From your instructor", own.key, own.title, own.summary, "lesson", own)
+            Choice("From your instructor", own.key, own.title, own.summary, "lesson", lesson=own)
             for own in self.lessons
         ]
         for name, sample in samples.catalog().items():

@@ -190,17 +190,15 @@ class Bindscope(App[None]):
         self.perform(title, work, partial(self.explore, step=step), slow)
 
     def open_choice(self, choice: Choice) -> None:
-        value, options = choice.value, self.library.options
+        options = self.library.options
         if choice.kind == "file":
             self.action_pick_file()
-        elif isinstance(value, Lesson):
-            self.teach(value)
-        elif not isinstance(value, str):
-            self.open_sources(choice.title, partial(list, value), slow=True)
         elif choice.kind == "lesson":
-            self.teach(read_lesson(value, options))
+            self.teach(choice.lesson or read_lesson(choice.path, options))
+        elif choice.kind == "given":
+            self.open_sources(choice.title, lambda: choice.sources, slow=True)
         else:
-            self.open_sources(value, lambda: read_sources([value], options), slow=False)
+            self.open_sources(choice.path, lambda: read_sources([choice.path], options), slow=False)
 
     def action_pick_file(self) -> None:
         if not self.library.on_host:

@@ -21,7 +21,7 @@ def header(
 ) -> list[Item]:
     """Where room is short, the least needed parts go first."""
     trace, total = view.trace, len(view.trace.steps)
-    name = trace.file if trace.file.startswith("sample:") else os.path.basename(trace.file)
+    name = os.path.basename(trace.source.title)
     brand: list[Span] = [(" bindscope ", "brand")]
     target: list[Span] = [(f" · {trace.shader.target.title}", "muted")]
     step: list[Span] = (

@@ -1,5 +1,6 @@
 """What stands beside the IR: the HLSL that it comes from, and what the backend makes of it."""
 
+import os
 import re
 from functools import lru_cache
 
@@ -44,6 +45,11 @@ def hlsl(view: View, width: int) -> Content:
                     number == focus,
                 )
             )
+        for own in (
+            own for own in trace.source.declarations if own.file and own.main_line == number
+        ):
+            where = f"  // {os.path.basename(own.file)}:{own.line}"
+            rows += map(Row, _numbered(" " * digits, False, f"  {own.text.strip()}{where}", width))
     return Content("HLSL" + " · as it was before the edits" * bool(trace.source.original), rows)
 
 

@@ -165,6 +165,8 @@ def _remarks(trace: Trace, graph: Graph, order: Sequence[int]) -> dict[int, str]
         if id in shader.handles:
             group, own = shader.group_of[id], shader.handles[id].call.result
             label = group.label if group.name or not own else own
+            if label.lstrip("%") not in own:  # clang numbers most of its handles.
+                remarks[id] = label
             for statement, kind in shader.flow.accesses(id):
                 if kind in _ACCESSES:
                     remarks[statement] = f"{_ACCESSES[kind]} {label}"

@@ -9,7 +9,14 @@ def layout_report(trace: Trace, step: int | None) -> list[Row]:
     resources = trace.layout(step)
     when = "" if step is None else f" · after step {step}"
     note = " · a binary, which has no steps" * bool(trace.source.reflection)
-    rows = [Row([(trace.file, "title"), (f" · {trace.shader.target.title}{when}{note}", "muted")])]
+    rows = [
+        Row(
+            [
+                (trace.source.title, "title"),
+                (f" · {trace.shader.target.title}{when}{note}", "muted"),
+            ]
+        )
+    ]
     if not resources:
         return [*rows, Row([("This module has no resources.", "")])]
     kind = "descriptor" if trace.target == "spirv" else "class"

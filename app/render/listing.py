@@ -86,7 +86,8 @@ class Listing:
             if own := self.rows(position):
                 first = next((row for row in own if row.tint == "added-line"), own[0])
                 arrow = "↑" if position < shown.start else "↓"
-                spans = [(f"{arrow:>{self._digits}} ", "muted"), *first.spans[1:]]
+                cut = "…" * (sum(row.tint == first.tint for row in own) > 1)
+                spans = [(f"{arrow:>{self._digits}} ", "muted"), *first.spans[1:], (cut, "muted")]
                 rows.append(first._replace(spans=fit(spans, self._width)))
         return rows + ([folded(len(hidden) - len(rows), "edit")] if len(hidden) > most else [])
 

@@ -60,7 +60,7 @@ def pipeline(
     for place, sides in slots[shown.start : shown.stop]:
         own = {faults.get((at, r.id), "") for at, side in enumerate(sides) for r in side}
         severity = next((name for name in MARKS if name in own), "")
-        cells = [_cell(side, at, faults, column - 1) for at, side in enumerate(sides)]
+        cells = [_cell(side, at, faults, column - 2) for at, side in enumerate(sides)]
         chosen = any(resource.id == selected for resource in sides[module])
         for number, line in enumerate(zip_longest(*cells, fillvalue=[])):
             lead: list[Span] = (
@@ -86,13 +86,10 @@ def _cell(
     for r in resources[:8]:
         name = (r.label, faults.get((module, r.id), "name" if r.used else "muted"))
         type: list[Span] = [(r.hlsl_type, "type"), ("" if r.used else "  unused", "muted")]
-        category: list[Span] = [(f"  {r.type.category}", "muted")]
-        for line in ([name, ("  ", ""), *type, *category], [name, ("  ", ""), *type]):
-            if width_of(line) <= width:
-                lines.append(line)
-                break
-        else:
-            lines += [*wrap([name], width), *wrap(type, width)]
+        category: list[Span] = [(r.type.category, "muted")]
+        whole = [name, ("  ", ""), *type, ("  ", ""), *category]
+        parts = [whole] if width_of(whole) <= width else [[name, ("  ", ""), *category], type]
+        lines += [line for part in parts for line in wrap(part, width)]
     return lines + [[(f"⋯ {len(resources) - 8} more", "muted")]] * (len(resources) > 8) or [
         [("·", "muted")]
     ]

@@ -117,8 +117,11 @@ class Board(Screen[None]):
             heap_height(trace) + 2,
             lambda name, width: len(self._content(name, width - MARGIN).rows) + 2,
             self.zoomed,
-            self.presenting,
+            self._is_wide(),
         )
+
+    def _is_wide(self) -> bool:
+        return is_wide(*self.app.size) and not self.presenting
 
     def _place(self, boxes: dict[str, Box]) -> None:
         for name, pane in self.panes.items():
@@ -137,7 +140,7 @@ class Board(Screen[None]):
 
     def _content(self, name: str, width: int) -> Content:
         if name == "lesson":
-            alone = self.presenting or not is_wide(*self._area.size)
+            alone = not self._is_wide()
             return self.tutor.content(width, alone) if self.tutor else Content("", ())
         if name == "graph" and not self._graph_ready and self.front != name:
             return Content("Def-use", [Row([("…", "muted")])])

@@ -107,20 +107,12 @@ class Gallery(Screen[None]):
         choice = self._choices[self._at]
         rows = paragraph(choice.description, width)
         if choice.kind == "sample":
-            rows.append(Row([(f"bindscope {choice.value}", "muted")]))
-        for module in (
-            samples.modules(choice.name)
-            if choice.kind == "sample" and self.has_class("-wide")
-            else ()
-        ):
-            rows += [
-                Row(),
-                *(
-                    Row(part)
-                    for line in module.hlsl.splitlines()
-                    for part in wrap(hlsl_spans(line), width, 4)
-                ),
-            ]
+            rows.append(Row([(f"bindscope {choice.path}", "muted")]))
+        modules = samples.modules(choice.name) if choice.kind == "sample" else choice.sources
+        sources = [module.hlsl or module.ir[:4000] for module in modules]
+        for text in sources if self.has_class("-wide") else ():
+            lines = (wrap(hlsl_spans(line), width, 4) for line in text.splitlines()[:100])
+            rows += [Row(), *(Row(part) for parts in lines for part in parts)]
         return Content(choice.title, rows)
 
     def _choose(self, at: int) -> None:

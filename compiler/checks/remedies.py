@@ -127,9 +127,20 @@ class Remedies:
         text = f"in the IR, bind {what} to set {set}, binding {binding}; HLSL has no way to say so"
         return Remedy(text, [(party.module, Bind(resource.id, set, binding))])
 
+    def _holds_up(self, party: Party) -> bool:
+        """Whether moving it would let a counter, which cannot be pinned, slide into its slot."""
+        resource = party.resource
+        run = self._implicit[party.module, resource.register_class, resource.set][-SHOWN:]
+        return any(
+            not is_movable(p) and (p.resource.binding or 0) > (resource.binding or 0) for p in run
+        )
+
     def separate(self, parties: Sequence[Party]) -> Remedy:
         """Leave one name where it is, and move the others."""
-        stays = min(parties, key=lambda p: (is_movable(p), p.resource.origin != "explicit"))
+        stays = min(
+            parties,
+            key=lambda p: (is_movable(p), not self._holds_up(p), p.resource.origin != "explicit"),
+        )
         names = {p.resource.heap or p.resource.name or p: p for p in parties}
         del names[stays.resource.heap or stays.resource.name or stays]
         return combined([self.relocate(party) for party in names.values()])

@@ -91,6 +91,8 @@ def compile_hlsl(file: str, text: str, on_disk: bool, options: Options) -> Sourc
             expanded = b"" if status else run_capped([*command, "-E"], text.encode()).output
     except Failed as failure:
         raise InputError(file, f"clang {failure}", detail=failure.output) from None
+    if status == 0 and not triple.endswith("library") and b'"hlsl.shader"' not in ir:
+        raise InputError(file, f"there is no entry point '{entry}' in it; name one with -E")
     if status == 0:
         declared = find_declarations(expanded.decode(errors="replace"))
         return Source(
@@ -160,7 +162,7 @@ def emitted_variables(clang: Clang, ir: str, triple: str) -> set[tuple[str, int,
     status, output, messages = run_capped([*command, "-S", "-o", "-", "-"], ir.encode())
     if status:
         errors = re.findall(r"error: (.*)", messages)
-        raise Failed(f"refused the module: {errors[0][:160] if errors else 'no reason given'}")
+        raise Failed(f"cannot compile it: {errors[0][:160] if errors else 'no reason given'}")
     listing = output.decode(errors="backslashreplace")
     names = dict(re.findall(r'OpName (%\d+) "((?:[^"\\]|\\.)*)"', listing))
     sets = dict(re.findall(r"OpDecorate (%\d+) DescriptorSet (\d+)", listing))

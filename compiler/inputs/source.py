@@ -61,3 +61,9 @@ class Source(NamedTuple):
     """For each line of an edited `ir`, the line that it had."""
     warnings: str = ""
     """What clang had to say."""
+
+    @property
+    def title(self) -> str:
+        """The file, and the entry point where one file may be loaded for several."""
+        entries = self.compiled.entries if self.compiled else ()
+        return " ".join([self.file, *(f"({entry})" for entry in entries if entry != "main")])

@@ -97,7 +97,7 @@ def test_the_served_app(browser, served):
 
     page.goto(served)
     sees("From your instructor")
-    page.click("#terminal", position={"x": 400, "y": 5})
+    page.wait_for_selector(".xterm-helper-textarea:focus", state="attached")
     page.keyboard.press("Home")
     page.keyboard.press("Enter")
     sees("type-collision")

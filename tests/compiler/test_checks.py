@@ -151,6 +151,16 @@ def test_a_fix_pins_what_would_slide_into_the_slot_that_it_frees():
     assert workspace.edited("fix", finding.remedy.changes).findings == []
 
 
+def test_a_fix_does_not_free_a_slot_for_a_counter():
+    pixel = Shader()
+    pixel.read(pixel.implicit("Colors", 0))
+    pixel.count(pixel.counter(pixel.explicit("Debug", 0, 5), "implicitbinding", 1, 0))
+    workspace = open_workspace(
+        [legalize(pixel.text), *build(("read", "explicit", "Camera", 0, 0, TEXELS))]
+    )
+    assert workspace.findings[0].fix == "declare Camera with [[vk::binding(2, 0)]]"
+
+
 def test_overlaps_come_in_llvms_order_and_words():
     calls = [
         ("A", 0, 5, SRV),

@@ -291,6 +291,7 @@ def test_several_entry_points_of_one_file_are_a_pipeline(clang, run, tmp_path):
         float4 PSMain(float4 c : COLOR) : SV_Target { return B[0]; }"""
     status, out, _ = run("check", saved(tmp_path / "a.hlsl", code), "-E", "VSMain", "-E", "PSMain")
     assert status == 1
+    assert "there is no entry point 'main'" in run("check", tmp_path / "a.hlsl")[2]
     assert "STORAGE_BUFFER in the vertex shader and UNIFORM_TEXEL_BUFFER in the pixel shader" in out
 
 

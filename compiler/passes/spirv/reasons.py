@@ -50,8 +50,8 @@ def _implicit(e: Evidence) -> str:
         e["count"] != 1 and "The whole array takes this one binding.",
         e["shared_with"] and f"The same ID gives {listed(e['shared_with'])} the same binding.",
         e["skipped"]
-        and f"{counted(e['skipped'], 'ID')} before it had no call: unused resources and counters"
-        " are optimized away, and take no slot.",
+        and f"No call has the {counted(e['skipped'], 'ID')} just below: what is optimized away as"
+        " unused, or has since been pinned, takes no turn.",
     )
 
 
