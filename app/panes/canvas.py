@@ -29,8 +29,12 @@ class Canvas(Widget):
     def lines(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
 
-    def repaint(self) -> None:
+    def forget(self) -> None:
+        """Draw anew the next time that Textual paints."""
         self._painted = None
+
+    def repaint(self) -> None:
+        self.forget()
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:

@@ -92,7 +92,7 @@ class ListingPane(Pane):
                 rows -= size
                 if rows < 0:
                     break
-        self.repaint()
+        self._rescroll()
 
     def neighbour(self, direction: int) -> Pick | None:
         listing = self.listing()

@@ -34,11 +34,16 @@ class Pane(Canvas):
 
     @property
     def page(self) -> int:
-        return max(self.size.height - 2, 1)
+        return max(self.outer_size.height - 2, 1)
 
-    def invalidate(self) -> None:
+    def forget(self) -> None:
         self._content = None
-        self.repaint()
+        super().forget()
+
+    def _rescroll(self) -> None:
+        """Paint the same content again."""
+        super().forget()
+        self.refresh()
 
     def content(self) -> Content:
         width = max(self.size.width - MARGIN, 8)
@@ -48,7 +53,7 @@ class Pane(Canvas):
         return self._content
 
     def on_resize(self) -> None:
-        self.invalidate()
+        self.repaint()
 
     def _reveal(self, rows: Sequence[Row]) -> None:
         anchors = [at for at, row in enumerate(rows) if row.anchor]
@@ -62,10 +67,11 @@ class Pane(Canvas):
     def lines(self, width: int, height: int) -> list[Line]:
         content = self.content()
         total = len(content.rows)
-        self._top = max(min(self._top, total - self.page), 0)
-        self._shown = content.rows[self._top : self._top + self.page]
-        below = total - self._top - self.page
-        thumb = self._thumb(self._top, self.page, total)
+        page = self.page
+        self._top = max(min(self._top, total - page), 0)
+        self._shown = content.rows[self._top : self._top + page]
+        below = total - self._top - page
+        thumb = self._thumb(self._top, page, total)
         return framed(
             content,
             self._shown,
@@ -85,7 +91,7 @@ class Pane(Canvas):
 
     def scroll_rows(self, rows: int) -> None:
         self._top = max(min(self._top + rows, len(self.content().rows) - self.page), 0)
-        self.repaint()
+        self._rescroll()
 
     def turn_page(self, direction: int) -> Pick | None:
         """Scroll. At an end that folds more rows away, give what opens the fold."""

@@ -91,9 +91,9 @@ class Board(Screen[None]):
         self._bars[1].display = not self.presenting
         if self._area.size.area:
             self._place(arrange(*self._area.size, self._wishes(offered)))
-        for name in self.boxes:
-            self.panes[name].invalidate()
-        self.repaint_bars()
+        for canvas in (*map(self.panes.__getitem__, self.boxes), *self._bars):
+            canvas.forget()
+        self.refresh()  # Once for all, which is quicker than a message from each.
 
     def repaint_bars(self) -> None:
         for bar in self._bars:
@@ -152,7 +152,7 @@ class Board(Screen[None]):
         def work() -> None:
             import_module(_GRAPH_MODULE)
             self._graph_ready = True
-            self.call_later(self.panes["graph"].invalidate)
+            self.call_later(self.panes["graph"].repaint)
 
         if not self._graph_ready:
             self.run_worker(work, thread=True)

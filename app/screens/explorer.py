@@ -124,7 +124,7 @@ class Explorer(Teaching):
     def _show_verdict(self) -> None:
         self.repaint_bars()
         if isinstance(self.app.screen, Reader):
-            self.app.screen.pane.invalidate()
+            self.app.screen.pane.repaint()
 
     def verdict(self) -> Span:
         if not (parts := self._verdicts.get(self.session.trace)):

@@ -119,7 +119,7 @@ class Gallery(Screen[None]):
         self._at = max(0, min(at, len(self._choices) - 1))
         self.notice.say("")
         for pane in self._panes:
-            pane.invalidate()
+            pane.repaint()
 
     def action_move(self, by: int) -> None:
         self._choose(self._at + by)

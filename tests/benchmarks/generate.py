@@ -1,6 +1,12 @@
-"""A seeded module of any size, at about eleven lines for each handle."""
+"""A seeded module of any size, at about eleven lines for each handle.
+
+python tests/benchmarks/generate.py HANDLES [heaps]
+"""
 
 import random
+import sys
+
+from bindscope.compiler.ir.types import first_type, mangle
 
 _COUNTER = 'target("spirv.VulkanBuffer", i32, 12, 1)'
 _TYPES = [
@@ -13,8 +19,6 @@ _TYPES = [
 
 def generate(handles, heaps=False):
     """Each handle is read, folded into a sum in six instructions, and written if it can be."""
-    from bindscope.compiler.ir.types import first_type, mangle
-
     rng = random.Random(handles)
     numbers = rng.sample(range(2 * handles), handles)
     strings, body, total = [], [], "0"
@@ -70,3 +74,7 @@ def generate(handles, heaps=False):
         "\ndefine void @main() #0 {\nentry:", *body, "  ret void\n}\n",
         'attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }\n',
     ])  # fmt: skip
+
+
+if __name__ == "__main__":
+    sys.stdout.write(generate(int(sys.argv[1]), heaps="heaps" in sys.argv))

@@ -11,15 +11,13 @@ import time
 from pathlib import Path
 from statistics import median
 
-import bindscope
-
-from generate import generate
 from terminal import Terminal
 
+HERE = Path(__file__).resolve().parent
 COMMAND = str(Path(sys.executable).with_name("bindscope"))
-MINIMAL = [sys.executable, str(Path(__file__).with_name("minimal.py"))]
+MINIMAL = [sys.executable, str(HERE / "minimal.py")]
 SAMPLE = "sample:heap-counters"
-KEYS = 20
+KEYS = 40
 
 
 def measure(command):
@@ -95,6 +93,8 @@ def key_times(file, steps, environment):
 
 
 def screen(big, environment):
+    import bindscope
+
     def first_frame(command, words):
         with Terminal(command, environment) as terminal:
             return terminal.wait_for(words)
@@ -105,7 +105,7 @@ def screen(big, environment):
     ]
     ours, theirs = map(median, zip(*frames, strict=True))
     row("First frame, a sample", ours, "minimal app", theirs, 1.5)
-    sample = Path(bindscope.__file__).with_name("samples") / "spirv" / "heap-counters.ll"
+    sample = HERE.parents[1] / "samples" / "spirv" / "heap-counters.ll"
     small = key_times(SAMPLE, len(bindscope.load(sample).steps), environment)
     large = key_times(big, len(bindscope.load(big).steps), environment)
     for key in small:
@@ -124,12 +124,14 @@ def main():
         "the benchmark needs llc-22 (Debian: apt install llvm-22)"
     )
     for folder in ("app", "compiler", "samples", "themes"):
-        compileall.compile_dir(Path(bindscope.__file__).with_name(folder), quiet=1)
+        compileall.compile_dir(HERE.parents[1] / folder, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         files = {size: f"{scratch}/{size}.ll" for size in (8, 1_000, 10_000, "heaps")}
         for size, path in files.items():
-            Path(path).write_text(
-                generate(10_000, heaps=True) if size == "heaps" else generate(size)
+            # In another process: a child's peak memory is never reported as less than ours.
+            shape = ["10000", "heaps"] if size == "heaps" else [str(size)]
+            Path(path).write_bytes(
+                subprocess.check_output([sys.executable, HERE / "generate.py", *shape])
             )
         print("| Work | Ours | Beside | Theirs | Ratio | Target | |\n|---|--:|---|--:|--:|--:|---|")
         if "screen" not in sys.argv:
