@@ -1,6 +1,7 @@
 """The def-use graph at a step, built on demand for the slice around some statements."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -129,7 +130,7 @@ def def_use(trace: Trace, step: int, nodes: Iterable[int]) -> Graph:
             definitions[scopes[id], name] = id
     for id, text in graph.nodes(data="text"):
         if id >= 0 and scopes[id]:
-            for name in value_names(text)[bool(head(text)[0]) :]:
+            for name in _operand_names(text):
                 source = definitions.get((scopes[id] if name[0] == "%" else None, name))
                 if source is not None:
                     graph.add_edge(source, id, operand=True)
@@ -137,6 +138,11 @@ def def_use(trace: Trace, step: int, nodes: Iterable[int]) -> Graph:
     unused_names = [id for id in nx.isolates(graph) if id >= 0 and not scopes[id]]
     graph.remove_nodes_from(unused_names)
     return graph
+
+
+@lru_cache(maxsize=4096)
+def _operand_names(text: str) -> list[str]:
+    return value_names(text)[bool(head(text)[0]) :]
 
 
 def drawing_order(trace: Trace, graphs: Iterable[Graph]) -> list[int]:

@@ -1,6 +1,8 @@
 """A line of clickable items, and the line for messages."""
 
 from collections.abc import Callable
+from itertools import groupby
+from operator import itemgetter
 
 from textual import events
 
@@ -13,7 +15,8 @@ _MESSAGE_LINES = 4
 
 
 def _line(spans: Spans, width: int, tint: str) -> Line:
-    return tinted(fit(spans, width), tint)
+    runs = [("".join(text for text, _ in run), role) for role, run in groupby(spans, itemgetter(1))]
+    return tinted(fit(runs, width), tint)
 
 
 class Bar(Canvas):

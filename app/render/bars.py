@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...compiler.checks.finding import Finding
@@ -47,13 +48,7 @@ def header(
     title = fit(title, min(width_of(title), max(width_of(title) + room(), 8)))
     length = min(room() - 1, 40) if total and room() >= 7 else 0
     done = round(view.step / total * (length - 1)) if length else 0
-    track = [
-        Item(
-            [("●" if at == done else "━", "accent" if at <= done else "border")],
-            f"go({round(at / (length - 1) * total)})",
-        )
-        for at in range(length)
-    ]
+    track = _track(done, length, total)
     gap = Item([(" " * max(room() - length, 0), "")])
     return [
         Item(brand, "app.gallery"),
@@ -63,6 +58,17 @@ def header(
         gap,
         Item(counts, "findings"),
         Item(said, "verdict"),
+    ]
+
+
+@lru_cache(maxsize=256)
+def _track(done: int, length: int, total: int) -> list[Item]:
+    return [
+        Item(
+            [("●" if at == done else "━", "accent" if at <= done else "border")],
+            f"go({round(at / (length - 1) * total)})",
+        )
+        for at in range(length)
     ]
 
 
@@ -85,6 +91,7 @@ def footer(hints: Sequence[tuple[str, str, str]], width: int) -> list[Item]:
     items = [
         Item([(f" {key}", "key"), (f" {word} ", "muted")], action) for key, word, action in hints
     ]
-    while len(items) > 2 and sum(width_of(item.spans) for item in items) > width:
-        del items[-3]
+    excess = width_of([span for item in items for span in item.spans]) - width
+    while len(items) > 2 and excess > 0:
+        excess -= width_of(items.pop(-3).spans)
     return items

@@ -71,8 +71,8 @@ def fit(spans: Spans, width: int, fill: Span = (" ", "")) -> list[Span]:
     fitted: list[Span] = []
     room = max(width, 0)
     for at, (raw, role) in enumerate(spans):
-        text = visible(raw)
-        size = cell_len(text)
+        text = raw if raw.isprintable() else visible(raw)
+        size = len(text) if text.isascii() else cell_len(text)
         if size > room or (size == room and any(more for more, _ in spans[at + 1 :])):
             return [*fitted, (set_cell_size(text, room - 1) + "…", role)] if room else fitted
         fitted.append((text, role))
