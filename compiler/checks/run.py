@@ -31,7 +31,11 @@ def check(traces: Sequence[Trace]) -> list[Finding]:
     scope = Scope(traces)
     remedies = Remedies(scope)
     found = {
-        (finding.code, finding.summary, *finding.locations): finding
+        (
+            finding.code,
+            finding.summary,
+            *((at.file, at.line, at.label) for at in finding.locations),
+        ): finding
         for family in _CHECKS
         for finding in family(scope, remedies)
     }

@@ -49,7 +49,7 @@ async def test_one_selection_links_the_panes():
         assert "What keeps it alive? The updatecounter call" in user.pane("why")
         await user.sees("updatecounter(1)")
         marked = " ".join(line for line in user.lines if "▌" in line)
-        assert marked.count("%Survivors.counter") == 2
+        assert marked.count("%Survivors.counter") == 3  # Both sides of the graph, and the IR.
         assert "AppendStructuredBuffer<float4>" in marked
         await user.press("enter")
         assert "step 4/12" in user.text

@@ -290,9 +290,12 @@ def test_several_entry_points_of_one_file_are_a_pipeline(clang, run, tmp_path):
         float4 VSMain(float4 p : POSITION) : SV_Position { return A[0]; }
         float4 PSMain(float4 c : COLOR) : SV_Target { return B[0]; }"""
     status, out, _ = run("check", saved(tmp_path / "a.hlsl", code), "-E", "VSMain", "-E", "PSMain")
-    assert status == 1
+    assert (status, out.count("error[type-collision]")) == (1, 1)
     assert "there is no entry point 'main'" in run("check", tmp_path / "a.hlsl")[2]
-    assert "STORAGE_BUFFER in the vertex shader and UNIFORM_TEXEL_BUFFER in the pixel shader" in out
+    headings = re.findall(
+        r"a.hlsl \((\w+)\)", run("layout", tmp_path / "a.hlsl", "-E", "VSMain", "-E", "PSMain")[1]
+    )
+    assert headings == ["VSMain", "PSMain"]
 
 
 def test_an_unmarked_index_is_shown_in_the_hlsl(clang, tmp_path):
