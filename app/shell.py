@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
-from ..compiler.errors import InputError
 from ..compiler.load import Progress
 from .library import Choice, Library
 from .settings import Settings
@@ -24,8 +23,6 @@ class Shell(Protocol):
     def show_gallery(self, at_lessons: bool = False, message: str = "") -> None: ...
 
     def show_help(self, lead: tuple[str, str]) -> None: ...
-
-    def report(self, error: InputError) -> None: ...
 
     def perform(
         self,

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from .bindings.handle_types import REGISTER_LETTERS
-from .bindings.resources import HEAP_TITLES, Resource, spell_place
+from .bindings.handle_types import REGISTER_CLASSES, REGISTER_LETTERS
+from .bindings.resources import Resource, spell_place
 from .limits import U32
 from .passes.directx.registers import last_register
 from .trace import Trace
@@ -27,7 +27,7 @@ def parse_place(text: str) -> Place | None:
     if pair := _PAIR.fullmatch(text):
         place = Place(int(pair[1]), int(pair[2]))
     elif register := _REGISTER.fullmatch(text):
-        kind = next(kind for kind, letter in REGISTER_LETTERS.items() if letter == register[1])
+        kind = REGISTER_CLASSES[register[1]]
         place = Place(int(register[3] or 0), int(register[2]), kind)
     return place if place and max(place.set, place.binding) <= U32 else None
 
@@ -43,8 +43,7 @@ class Question(NamedTuple):
 
     @property
     def subject(self) -> str:
-        resource = self.resource
-        return f"the {HEAP_TITLES[resource.heap]}" if resource.heap else resource.label
+        return self.resource.subject
 
     @property
     def form(self) -> str:
@@ -93,7 +92,7 @@ class Question(NamedTuple):
     def _holders(self, first: int, last: int) -> list[str]:
         wanted, step = (self.resource.register_class, self.resource.set), self.step
         return [
-            f"the {HEAP_TITLES[other.heap]}" if other.heap else other.label
+            other.subject
             for other in self.trace.layout()
             if (other.register_class, other.set) == wanted
             and other.binding is not None

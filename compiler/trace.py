@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from .bindings.handle_types import REGISTER_LETTERS
+from .bindings.handle_types import CLASS_RANKS
 from .bindings.intrinsics import Handle
 from .bindings.resources import COUNTER_SUFFIX, Resource
 from .bindings.shader import Entry, Group, Shader
@@ -127,7 +127,7 @@ class Trace:
         if reflection := self.source.reflection:
             return {resource.id: resource for resource in reflection.resources}
         groups = self.shader.groups.values()
-        kept = [g for g in groups if not self.dropped or self._dropped_at(g) is None]
+        kept = [g for g in groups if not self.dropped or self.dropped_at(g) is None]
         return {group.id: self._describe(group, len(self.rewrites)) for group in kept}
 
     def resource_at(self, id: int, step: int) -> Resource | None:
@@ -135,13 +135,14 @@ class Trace:
         if self.source.reflection or step >= len(self.rewrites):
             return self.resources.get(id)
         group = self.shader.groups[id]
-        dropped = self._dropped_at(group) if self.dropped else None
+        dropped = self.dropped_at(group) if self.dropped else None
         if dropped is not None:
             return None if dropped <= step else self._describe(group, step)
         settled = max(self.placed_at.get(own.id, 0) for own in (group, group.owner or group))
         return self.resources[id] if settled <= step else self._describe(group, step)
 
-    def _dropped_at(self, group: Group) -> int | None:
+    def dropped_at(self, group: Group) -> int | None:
+        """The step that drops the last of a resource's handles, if all are dropped."""
         steps = [self.dropped.get(handle.id, 0) for handle in group.handles]
         return max(steps) if all(steps) else None
 
@@ -187,9 +188,6 @@ class Trace:
         return {"module": step.evidence["mask"], "functions": step.evidence["functions"]}
 
 
-_CLASS_ORDER = {None: 0} | {name: rank for rank, name in enumerate(REGISTER_LETTERS)}
-
-
 def place_order(resource: Resource) -> tuple[bool, int, int, int, str, int]:
-    place = resource.set or 0, _CLASS_ORDER[resource.register_class], resource.binding or 0
+    place = resource.set or 0, CLASS_RANKS[resource.register_class], resource.binding or 0
     return resource.binding is None, *place, resource.label if resource.heap else "", resource.id

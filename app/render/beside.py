@@ -5,7 +5,19 @@ import re
 from functools import lru_cache
 
 from .ir_text import coloured, one_line
-from .rows import Content, Pick, Row, Span, paragraph, plain, widest, width_of, window, wrap
+from .rows import (
+    Content,
+    Pick,
+    Row,
+    Span,
+    highlighted,
+    paragraph,
+    plain,
+    widest,
+    width_of,
+    window,
+    wrap,
+)
 from .view import View
 
 _HLSL = re.compile(
@@ -60,12 +72,7 @@ def _numbered(number: str, marked: bool, line: str, width: int) -> list[list[Spa
 
 
 def hlsl_spans(line: str) -> list[Span]:
-    spans: list[Span] = []
-    start = 0
-    for match in _HLSL.finditer(line):
-        spans += [(line[start : match.start()], ""), (match[0], match.lastgroup or "")]
-        start = match.end()
-    return [*spans, (line[start:], "")]
+    return highlighted(line, _HLSL)
 
 
 def output(view: View, width: int, with_cause: bool = True) -> Content:

@@ -6,7 +6,20 @@ from ...compiler.checks.finding import Finding, Location
 from ...compiler.checks.scope import SHOWN
 from ...compiler.prose import counted
 from .ir_text import one_line
-from .rows import Content, Pick, Row, Span, fit, folded, paragraph, prose, width_of, window, wrap
+from .rows import (
+    Content,
+    Pick,
+    Row,
+    Span,
+    fit,
+    folded,
+    folds,
+    paragraph,
+    prose,
+    width_of,
+    window,
+    wrap,
+)
 from .view import MARKS
 
 _MOST = 60
@@ -86,7 +99,8 @@ def findings_list(findings: Sequence[Finding], chosen: int | None, width: int) -
     if not findings:
         return Content("Findings", paragraph("No findings.", width, "ok"))
     shown = window(len(findings), chosen or 0, _MOST)
-    rows = [folded(shown.start, "finding", Pick("finding", shown.start - 1))] if shown.start else []
+    above, below = folds(shown, len(findings), "finding", lambda at: Pick("finding", at))
+    rows: list[Row] = []
     for at in shown:
         own = finding_rows(findings[at], width) if at == chosen else headline(findings[at], width)
         rows += [
@@ -100,6 +114,4 @@ def findings_list(findings: Sequence[Finding], chosen: int | None, width: int) -
             for n, row in enumerate(own)
         ]
         rows += [Row()] * (at == chosen)
-    if shown.stop < len(findings):
-        rows.append(folded(len(findings) - shown.stop, "finding", Pick("finding", shown.stop)))
-    return Content("Findings", rows)
+    return Content("Findings", [*above, *rows, *below])

@@ -32,7 +32,7 @@ def graph(view: View, width: int) -> Content:
             ),
         )
     both = width >= _SIDE_BY_SIDE and not view.before
-    steps = [view.previous, view.step] if both else [view.previous if view.before else view.step]
+    steps = [view.previous, view.step] if both else [view.shown_step]
     graphs = [_graph(trace, _last_edit(trace, nodes, at), nodes) for at in steps]
     order = _order(trace, *graphs)
     half = (width - 3) // 2 if both else width

@@ -58,7 +58,7 @@ def heap(view: View, width: int) -> Content:
         return Content(
             "Heap", paragraph("This module takes nothing from a descriptor heap.", width, "muted")
         )
-    step = view.previous if view.before else view.step
+    step = view.shown_step
     resources = {
         ruler.resource: view.trace.resource_at(ruler.resource, step)
         or view.trace.resources[ruler.resource]

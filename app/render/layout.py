@@ -9,7 +9,7 @@ from ...compiler.bindings.target import SPIRV
 from .frame import columns
 from .occupancy import Occupant, Waiter, briefly, occupancy
 from .registers import bar
-from .rows import Content, Pick, Row, Span, fit, folded, paragraph, width_of, window, wrap
+from .rows import Content, Pick, Row, Span, fit, folds, paragraph, width_of, window, wrap
 from .view import MARKS, View
 
 _MOST = 32
@@ -37,7 +37,7 @@ class _Sheet:
         spare = width - self._number - 2 * name - index.type_width - index.category_width
         name += 4 * (spare >= 24)
         brief = min(index.brief_width + 5, name)
-        self._columns = {view.previous if view.before else view.step: name}
+        self._columns = {view.shown_step: name}
         """The width of the names at each step shown."""
         room = width - self._number - name - index.type_width
         if room >= brief and view.step and not view.before:
@@ -69,26 +69,15 @@ class _Sheet:
         ids = [occupant.resource for occupant in present]
         centre = ids.index(focus) if focus is not None and focus in ids else 0
         shown = window(len(present), centre, _MOST)
-        rows = (
-            [folded(shown.start, "resource", Pick("resource", present[shown.start - 1].resource))]
-            if shown.start
-            else []
-        )
+        above, below = folds(shown, len(present), "resource", lambda at: Pick("resource", ids[at]))
+        rows: list[Row] = []
         for set, members in groupby(present[shown.start : shown.stop], lambda o: o.set):
             occupants = list(members)
             rows.append(Row([(f"Set {set}" if self._vulkan else f"space{set}", "title")]))
-            free = occupants[0].binding if shown.start and len(rows) == 2 else 0
+            free = occupants[0].binding if above and len(rows) == 1 else 0
             for _, run in groupby(occupants, lambda o: o.rank):
                 rows += self._run(list(run), free)
-        if shown.stop < len(present):
-            rows.append(
-                folded(
-                    len(present) - shown.stop,
-                    "resource",
-                    Pick("resource", present[shown.stop].resource),
-                )
-            )
-        return rows
+        return [*above, *rows, *below]
 
     def _run(self, occupants: list[Occupant], free: int) -> list[Row]:
         """One set of Vulkan, or one class of registers in one space."""
@@ -242,25 +231,11 @@ class _Sheet:
         ids = [] if view.following else [waiter.resource for waiter in waiters]
         centre = next((at for at, id in enumerate(ids) if id == view.selection.resource), 0)
         shown = window(len(waiters), centre, _MOST_WAITING)
-        rows = (
-            [
-                Row(
-                    [
-                        (
-                            "Waiting for a binding" if self._vulkan else "Waiting for a register",
-                            "title",
-                        )
-                    ]
-                )
-            ]
-            if waiters
-            else []
+        above, below = folds(
+            shown, len(waiters), "resource", lambda at: Pick("resource", waiters[at].resource)
         )
-        rows += (
-            [folded(shown.start, "resource", Pick("resource", waiters[shown.start - 1].resource))]
-            if shown.start
-            else []
-        )
+        title = "Waiting for a binding" if self._vulkan else "Waiting for a register"
+        rows = [Row([(title, "title")]), *above] if waiters else []
         for until, id in waiters[shown.start : shown.stop]:
             resource = view.trace.resource_at(id, self._steps[0])
             assert resource, "it waits until it is placed or dropped"
@@ -280,12 +255,4 @@ class _Sheet:
             rows += [
                 row._replace(anchor=row.anchor and not served) for row in self._rows(resource, lead)
             ]
-        if shown.stop < len(waiters):
-            rows.append(
-                folded(
-                    len(waiters) - shown.stop,
-                    "resource",
-                    Pick("resource", waiters[shown.stop].resource),
-                )
-            )
-        return rows
+        return rows + below

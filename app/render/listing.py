@@ -19,7 +19,7 @@ class Listing:
 
     def __init__(self, view: View, width: int):
         self.view = view
-        self.history: History = view.trace.history_at(view.previous if view.before else view.step)
+        self.history: History = view.trace.history_at(view.shown_step)
         self._width = width
         self._digits = len(str(self.history.module.lines[-1]))
         self._own = self.history is view.trace.history
@@ -47,9 +47,7 @@ class Listing:
 
     def text(self, position: int) -> str:
         view = self.view
-        return self.history.text(
-            self.history.order[position], view.previous if view.before else view.step
-        )
+        return self.history.text(self.history.order[position], view.shown_step)
 
     def rows(self, position: int) -> list[Row]:
         view, id = self.view, self.history.order[position]

@@ -3,14 +3,13 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...compiler.bindings.handle_types import REGISTER_LETTERS
+from ...compiler.bindings.handle_types import CLASS_RANKS
 from ...compiler.bindings.resources import RESOURCE_HEAP, SAMPLER_HEAP
 from ...compiler.bindings.target import SPIRV
 from ...compiler.trace import Trace
 from .rows import widest
 
 NEVER = 1 << 62
-_RANKS = {None: 0} | {name: rank for rank, name in enumerate(REGISTER_LETTERS)}
 
 
 class Occupant(NamedTuple):
@@ -56,14 +55,11 @@ def occupancy(trace: Trace) -> Occupancy:
     for id in trace.resource_ids:
         resource = trace.resources.get(id) or trace.resource_at(id, 0)
         assert resource, "nothing is dropped before the first step"
-        gone = (
-            NEVER
-            if id in trace.resources
-            else max(trace.dropped[h.id] for h in trace.shader.groups[id].handles)
-        )
+        dropped = None if id in trace.resources else trace.dropped_at(trace.shader.groups[id])
+        gone = dropped or NEVER
         since = 0 if resource.origin == "explicit" else trace.placed_at.get(id, NEVER)
         if resource.set is not None and resource.binding is not None:
-            rank = _RANKS[resource.register_class]
+            rank = CLASS_RANKS[resource.register_class]
             occupants.append(Occupant(resource.set, rank, resource.binding, since, id, gone))
         if resource.origin == "heap" and trace.target != SPIRV:
             heap_views.append(id)

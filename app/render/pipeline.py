@@ -9,7 +9,7 @@ from ...compiler.checks.finding import Finding
 from ...compiler.checks.scope import Scope
 from ...compiler.trace import Trace, place_order
 from .frame import columns
-from .rows import Content, Pick, Row, Span, fit, folded, width_of, window, wrap
+from .rows import Content, Pick, Row, Span, fit, folds, width_of, window, wrap
 from .view import MARKS
 
 _MOST = 48
@@ -52,11 +52,8 @@ def pipeline(
     margin = max((len(slots[at][0]) for at in shown), default=0) + 4
     margin = max(margin, 11)
     column = max((width - margin) // len(traces), 8)
-    rows = (
-        [folded(shown.start, "binding", _pick(slots[shown.start - 1], module))]
-        if shown.start
-        else []
-    )
+    above, below = folds(shown, len(slots), "binding", lambda at: _pick(slots[at], module))
+    rows = [*above]
     for place, sides in slots[shown.start : shown.stop]:
         own = {faults.get((at, r.id), "") for at, side in enumerate(sides) for r in side}
         severity = next((name for name in MARKS if name in own), "")
@@ -68,8 +65,7 @@ def pipeline(
             )
             spans = [*fit(lead, margin), *(span for cell in line for span in fit(cell, column))]
             rows.append(Row(spans, _pick((place, sides), module), "", chosen, chosen))
-    if shown.stop < len(slots):
-        rows.append(folded(len(slots) - shown.stop, "binding", _pick(slots[shown.stop], module)))
+    rows += below
     titles = [
         f"{'▶ ' * (at == module)}{title.removeprefix('the ')}"[: column - 3]
         for at, title in enumerate(Scope(traces).titles)

@@ -1,7 +1,7 @@
 """Rows of text with named roles. No markup is ever parsed, so users' text stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -71,7 +71,7 @@ def fit(spans: Spans, width: int, fill: Span = (" ", "")) -> list[Span]:
     fitted: list[Span] = []
     room = max(width, 0)
     for at, (raw, role) in enumerate(spans):
-        text = raw if raw.isprintable() else visible(raw)
+        text = visible(raw)
         size = len(text) if text.isascii() else cell_len(text)
         if size > room or (size == room and any(more for more, _ in spans[at + 1 :])):
             return [*fitted, (set_cell_size(text, room - 1) + "…", role)] if room else fitted
@@ -118,14 +118,19 @@ def _words(spans: Spans) -> list[list[Span]]:
     return words
 
 
-def prose(text: str, role: str = "") -> list[Span]:
-    """A sentence, with its places and values picked out."""
+def highlighted(text: str, pattern: re.Pattern[str], role: str = "") -> list[Span]:
+    """Each match takes the name of its group as its role."""
     spans: list[Span] = []
     start = 0
-    for match in _NOTABLE.finditer(text):
+    for match in pattern.finditer(text):
         spans += [(text[start : match.start()], role), (match[0], match.lastgroup or role)]
         start = match.end()
     return [*spans, (text[start:], role)]
+
+
+def prose(text: str, role: str = "") -> list[Span]:
+    """A sentence, with its places and values picked out."""
+    return highlighted(text, _NOTABLE, role)
 
 
 def paragraph(text: str, width: int, role: str = "", lead: Spans = ()) -> list[Row]:
@@ -156,3 +161,13 @@ def window(length: int, centre: int, most: int) -> range:
 
 def folded(count: int, noun: str, pick: Pick | None = None) -> Row:
     return Row([(f"  ⋯ {count:,} more {noun}{'s' * (count != 1)}", "muted")], pick)
+
+
+def folds(
+    shown: range, length: int, noun: str, pick: Callable[[int], Pick]
+) -> tuple[list[Row], list[Row]]:
+    """The row above a window and the row below, if any. Each picks the nearest that it hides."""
+    rest = length - shown.stop
+    above = [folded(shown.start, noun, pick(shown.start - 1))] if shown.start else []
+    below = [folded(rest, noun, pick(shown.stop))] if rest else []
+    return above, below

@@ -1,10 +1,11 @@
 """The steps, under their phases. A long trace shows only the neighbourhood of the current step."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
 from ...compiler.trace import Trace
-from .rows import Content, Pick, Row, Span, folded, prose, window, wrap
+from .rows import Content, Pick, Row, Span, folds, prose, window, wrap
 from .view import View
 
 _MOST = 60
@@ -31,14 +32,17 @@ def timeline(view: View, width: int) -> Content:
             rows.append(Row([*heading, (f"  {len(numbers):,}", "muted")], Pick("step", numbers[0])))
             continue
         rows.append(Row(heading, Pick("step", numbers[0])))
-        span = window(len(numbers), view.step - numbers[0], _MOST // 2 if folding else _MOST)
-        if span.start:
-            rows.append(folded(span.start, "step", Pick("step", numbers[span.start - 1])))
-        for number in numbers[span.start : span.stop]:
-            rows += _entry(view, number, view.trace.steps[number - 1].title, width)
-        if span.stop < len(numbers):
-            rows.append(folded(len(numbers) - span.stop, "step", Pick("step", numbers[span.stop])))
+        rows += _entries(view, numbers, _MOST // 2 if folding else _MOST, width)
     return Content("Steps", rows)
+
+
+def _entries(view: View, numbers: Sequence[int], most: int, width: int) -> list[Row]:
+    shown = window(len(numbers), view.step - numbers[0], most)
+    above, below = folds(shown, len(numbers), "step", lambda at: Pick("step", numbers[at]))
+    rows: list[Row] = []
+    for number in numbers[shown.start : shown.stop]:
+        rows += _entry(view, number, view.trace.steps[number - 1].title, width)
+    return [*above, *rows, *below]
 
 
 def _entry(view: View, number: int, title: str, width: int) -> list[Row]:

@@ -47,6 +47,11 @@ class View(NamedTuple):
         return max(self.step - 1, 0)
 
     @property
+    def shown_step(self) -> int:
+        """The step to draw where there is room for only one."""
+        return self.previous if self.before else self.step
+
+    @property
     def resource_in_focus(self) -> int | None:
         own = self.current.resources if self.current else ()
         if self.following and own:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 
-from ...compiler.bindings.resources import HEAP_TITLES, Resource, spell_place
+from ...compiler.bindings.resources import Resource, spell_place
 from ...compiler.errors import InputError
 from ...compiler.quiz import parse_place
 from ...compiler.trace import Trace
@@ -44,7 +44,7 @@ class Editing(Navigation):
         if (resource := self._subject()) is None:
             return
         trace, kind = self.session.trace, resource.register_class
-        name = f"the {HEAP_TITLES[resource.heap]}" if resource.heap else resource.label
+        name = resource.subject
         if kind and resource.heap:
             self.notice.say("A DirectX heap has no register to change.", "warning")
             return

@@ -15,6 +15,9 @@ IMAGE_FORMATS = (  # noqa: SIM905
 DIMENSIONS = ("1D", "2D", "3D", "Cube", "Rect", "Buffer", "SubpassData")
 REGISTER_LETTERS = {"SRV": "t", "UAV": "u", "CBV": "b", "Sampler": "s"}
 """In the order of DXIL's class numbers."""
+REGISTER_CLASSES = {letter: name for name, letter in REGISTER_LETTERS.items()}
+CLASS_RANKS = {None: 0} | {name: rank for rank, name in enumerate(REGISTER_LETTERS)}
+"""For sorting places. Vulkan's have no class."""
 RESOURCE_KINDS = (  # noqa: SIM905
     "Invalid Texture1D Texture2D Texture2DMS Texture3D TextureCube Texture1DArray Texture2DArray "
     "Texture2DMSArray TextureCubeArray TypedBuffer RawBuffer StructuredBuffer CBuffer Sampler "

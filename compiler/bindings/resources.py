@@ -58,6 +58,11 @@ class Resource:
         return self.type.hlsl + array_suffix(self.count) * is_array
 
     @property
+    def subject(self) -> str:
+        """What holds its place, for a sentence: a heap's arrays are bound as one. Not public."""
+        return f"the {HEAP_TITLES[self.heap]}" if self.heap else self.label
+
+    @property
     def place(self) -> str:
         if self.set is None or self.binding is None:
             return "unbound"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..ir.calls import integer
 from ..ir.metadata import string_attributes
 from ..ir.module import Module
+from ..ir.reach import reachable
 from ..ir.tokens import unspell
 from .counter_order import settle_order
 from .flow import Flow
@@ -143,7 +144,9 @@ class Shader:
             for name, function in module.functions.items()
         }
         roots = [
-            (unspell(name), stage, self._reach(name)) for name, stage in stages.items() if stage
+            (unspell(name), stage, reachable(name, self.calls.__getitem__))
+            for name, stage in stages.items()
+            if stage
         ]
         entries = []
         for name, stage, reached in roots or [("", self.target.stage, set(module.functions))]:
@@ -160,11 +163,3 @@ class Shader:
                 if caller := self.module.function_of(id):
                     calls[caller.name].append(callee)
         return calls
-
-    def _reach(self, root: str) -> set[str]:
-        reached, pending = {root}, [root]
-        while pending:
-            fresh = set(self.calls[pending.pop()]) - reached
-            reached |= fresh
-            pending += fresh
-        return reached

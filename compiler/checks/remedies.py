@@ -7,16 +7,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from ..bindings.handle_types import REGISTER_LETTERS
-from ..bindings.resources import HEAP_TITLES, Resource, spell_registers
+from ..bindings.handle_types import REGISTER_CLASSES
+from ..bindings.resources import Resource, spell_registers
 from ..bindings.target import SPIRV
 from ..inputs.declarations import pinned_places
 from ..passes.directx.registers import Registers
 from ..whatif import Bind, Change
 from .finding import Remedy
 from .scope import SHOWN, Party, Scope
-
-_CLASSES = {letter: name for name, letter in REGISTER_LETTERS.items()}
 
 
 def is_movable(party: Party) -> bool:
@@ -45,9 +43,9 @@ class Remedies:
             code = "\n".join([trace.source.hlsl, *(own.text for own in trace.source.declarations)])
             for letter, set, binding in pinned_places(code):
                 if trace.target == SPIRV or letter:
-                    spaces[None if trace.target == SPIRV else _CLASSES[letter], set].reserve(
-                        binding, 1, ""
-                    )
+                    spaces[
+                        None if trace.target == SPIRV else REGISTER_CLASSES[letter], set
+                    ].reserve(binding, 1, "")
         return spaces
 
     @cached_property
@@ -123,7 +121,7 @@ class Remedies:
             why = "; its counter follows it to that set (clang ignores vk::counter_binding)"
             return Remedy(moved.text + why, moved.changes)
         set, binding = self.free_place(resource)
-        what = f"the {HEAP_TITLES[resource.heap]}" if resource.heap else resource.label
+        what = resource.subject
         text = f"in the IR, bind {what} to set {set}, binding {binding}; HLSL has no way to say so"
         return Remedy(text, [(party.module, Bind(resource.id, set, binding))])
 

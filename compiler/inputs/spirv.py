@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..bindings.handle_types import HandleType, image_type
 from ..bindings.resources import Resource, heap_named
 from ..bindings.shader import Entry
+from ..ir.reach import reachable
 from ..limits import TYPE_DEPTH, U32
 from .source import Reflection
 from .spirv_words import Binary, Op, Words
@@ -42,12 +43,7 @@ def reflect(data: bytes, file: str) -> Reflection:
 
 
 def _reach(binary: Binary, function: int) -> set[int]:
-    reached, pending = {function}, [function]
-    while pending:
-        fresh = binary.touched.get(pending.pop(), set()) - reached
-        reached |= fresh
-        pending += fresh
-    return reached
+    return reachable(function, lambda id: binary.touched.get(id, ()))
 
 
 def _resource(binary: Binary, id: int, used: bool) -> Resource:

@@ -1,9 +1,12 @@
-"""The handle calls that a pass has to deal with, in the orders that both backends take them."""
+"""What both backends do with handle calls: the orders they take them in, and the clean-up."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..bindings.intrinsics import Handle
 from ..bindings.shader import Group, Shader
+from ..ir.tokens import unspell
+from .rewriter import Rewriter
+from .step import Rule, Step
 
 
 def by_resource(shader: Shader, handles: Iterable[Handle]) -> dict[Group, list[int]]:
@@ -20,3 +23,11 @@ def by_order(handles: Iterable[Handle]) -> list[tuple[int, list[Handle]]]:
         if handle.order is not None:
             orders.setdefault(handle.order, []).append(handle)
     return sorted(orders.items(), key=lambda item: item[0])
+
+
+def drop_declarations(rewriter: Rewriter, rule: Rule, names: Iterable[str]) -> Iterator[Step]:
+    """One step that erases those of the declarations that nothing calls any more, if any."""
+    if dead := rewriter.erase_declarations(names):
+        edits = rewriter.commit()
+        evidence = {"declarations": [unspell(name) for name in dead]}
+        yield Step(rule, evidence, (), [edit.id for edit in edits], edits)

@@ -7,8 +7,7 @@ from typing import Any
 from ...bindings.intrinsics import Handle
 from ...bindings.resources import spell_place
 from ...bindings.shader import Group
-from ...ir.tokens import unspell
-from ..calls import by_order, by_resource
+from ..calls import by_order, by_resource, drop_declarations
 from ..rewriter import Rewriter
 from ..step import Placement, Step
 from . import reasons
@@ -38,10 +37,7 @@ def allocate(rewriter: Rewriter, handles: list[Handle]) -> Iterator[Step]:
         evidence = _granted(evidence, binding)
         yield Step(reasons.IMPLICIT, evidence, resources, ids, rewriter.commit(), placed)
     implicit = [name for name in rewriter.declarations if "handlefromimplicitbinding" in name]
-    if dead := rewriter.erase_declarations(implicit):
-        edits = rewriter.commit()
-        names = {"declarations": [unspell(name) for name in dead]}
-        yield Step(reasons.DROP_IMPLICIT, names, (), [edit.id for edit in edits], edits)
+    yield from drop_declarations(rewriter, reasons.DROP_IMPLICIT, implicit)
 
 
 def _request(group: Group) -> dict[str, Any]:

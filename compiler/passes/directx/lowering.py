@@ -12,6 +12,7 @@ from ...ir.datalayout import DataLayout
 from ...ir.tokens import canonical, references, unspell
 from ...ir.types import Malformed, first_type
 from ...limits import U32
+from ..calls import drop_declarations
 from ..rewriter import Rewriter, spell_call
 from ..step import Step
 from . import reasons
@@ -72,10 +73,7 @@ class Lowering:
             - casts
             - flow.callers.keys()
         )
-        if dead := rewriter.erase_declarations(called):
-            edits = rewriter.commit()
-            names = {"declarations": [unspell(name) for name in dead]}
-            yield Step(reasons.DROP_LOWERED, names, (), [edit.id for edit in edits], edits)
+        yield from drop_declarations(rewriter, reasons.DROP_LOWERED, called)
 
     def _lower(self, handle: Handle) -> Step:
         rewriter, call = self._rewriter, handle.call

@@ -9,7 +9,7 @@ from ...bindings.resources import COUNTER_HEAP, HEAP_TITLES
 from ...bindings.shader import Group
 from ...ir.module import Module
 from ...ir.tokens import unspell
-from ..calls import by_resource
+from ..calls import by_resource, drop_declarations
 from ..rewriter import Rewriter, mangled_name
 from ..step import Placement, Step
 from . import reasons
@@ -25,10 +25,9 @@ def bind_heaps(rewriter: Rewriter, slots: Slots, handles: list[Handle]) -> Itera
             calls = [id for ids in members.values() for id in ids]
             yield Step(reasons.HEAP, evidence, [group.id for group in members], calls)
             yield from rewrite_heap(rewriter, heap, members, 0, evidence["binding"])
-    if dead := rewriter.erase_declarations(handle.call.callee for handle in handles):
-        edits = rewriter.commit()
-        names = {"declarations": [unspell(name) for name in dead]}
-        yield Step(reasons.DROP_DECLARATIONS, names, (), [edit.id for edit in edits], edits)
+    yield from drop_declarations(
+        rewriter, reasons.DROP_DECLARATIONS, (handle.call.callee for handle in handles)
+    )
 
 
 def rewrite_heap(

@@ -45,12 +45,16 @@ def _no_variable(e: Evidence) -> str:
     )
 
 
+def _atomic_add(e: Evidence) -> str:
+    return (
+        f"An access chain reaches the integer in {e['resource']},"
+        f" and OpAtomicIAdd adds {e['delta']}."
+    )
+
+
 def _increment(e: Evidence) -> str:
     return sentences(
-        (
-            f"An access chain reaches the integer in {e['resource']}, and"
-            f" OpAtomicIAdd adds {e['delta']}."
-        ),
+        _atomic_add(e),
         "The atomic returns the old value. That is the first free element, just where an append",
         "should write, so an increment gives the old value.",
     )
@@ -58,10 +62,7 @@ def _increment(e: Evidence) -> str:
 
 def _decrement(e: Evidence) -> str:
     return sentences(
-        (
-            f"An access chain reaches the integer in {e['resource']}, and"
-            f" OpAtomicIAdd adds {e['delta']}."
-        ),
+        _atomic_add(e),
         "The atomic returns the old value, which is one past the last element. A consume must read",
         f"the last, so {e['delta']} is added again: a decrement gives the new value.",
     )
