@@ -106,7 +106,7 @@ def legalize(arguments: Namespace) -> int:
     if arguments.output in (None, "-"):
         output.write(trace.text(arguments.step))
     else:
-        output.save(arguments.output, trace.text(arguments.step), arguments.files)
+        output.save(arguments.output, trace.text(arguments.step), trace.source.inputs)
     return 0
 
 
@@ -189,7 +189,7 @@ def export(arguments: Namespace) -> int:
     page = export_page(
         trace, step_range(trace, arguments.steps), find_theme(arguments.theme or "dark")
     )
-    output.save(arguments.output, page, arguments.files)
+    output.save(arguments.output, page, trace.source.inputs)
     return 0
 
 

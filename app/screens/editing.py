@@ -142,7 +142,7 @@ class Editing(Navigation):
     def _ask_to_save(
         self, question: str, trace: Trace, suffix: str, text: str, saved: Callable[[], None]
     ) -> None:
-        inputs = [own.file for own in self.session.workspace.traces]
+        inputs = [file for own in self.session.workspace.traces for file in own.source.inputs]
         stem = (
             trace.file.removeprefix(SAMPLE)
             if trace.file.startswith(SAMPLE)

@@ -36,6 +36,8 @@ _HINTS = dict.fromkeys(("vs", "vert", "vertex"), "vertex") | dict.fromkeys(
 )
 _PROFILE = re.compile(rf"({'|'.join(_STAGES)})_(\d)_(\d+)")
 _ERROR = re.compile(r"^(.+?):(\d+):(\d+): (?:fatal )?error: (.*)", re.MULTILINE)
+_ENTERED = re.compile(rb'^# 1 "(?!<)((?:[^"\\\n]|\\[\\"tn]|\\[0-3][0-7]{2})*)" 1', re.MULTILINE)
+"""The preprocessor's marker on entering a file, whose name is escaped as in C."""
 
 
 class Clang(NamedTuple):
@@ -95,9 +97,8 @@ def compile_hlsl(file: str, text: str, on_disk: bool, options: Options) -> Sourc
         raise InputError(file, f"there is no entry point '{entry}' in it; name one with -E")
     if status == 0:
         declared = find_declarations(expanded.decode(errors="replace"))
-        return Source(
-            file, ir.decode(errors="replace"), None, text, options, declared, warnings=messages
-        )
+        source = Source(file, ir.decode(errors="replace"), None, text, options, declared)
+        return source._replace(warnings=messages, included=_included(expanded))
     summary = (
         f"clang cannot compile {entry} as a {triple.rpartition('-')[2]} shader (see -E and -T)"
     )
@@ -105,6 +106,11 @@ def compile_hlsl(file: str, text: str, on_disk: bool, options: Options) -> Sourc
         where = first[1] if os.path.isfile(first[1]) else file
         raise InputError(where, f"{summary}: {first[4]}", int(first[2]), int(first[3]), messages)
     raise InputError(file, summary, detail=messages)
+
+
+def _included(expanded: bytes) -> list[str]:
+    names = dict.fromkeys(_ENTERED.findall(expanded))
+    return [os.fsdecode(name.decode("unicode_escape").encode("latin-1")) for name in names]
 
 
 def _named_stage(file: str, text: str, entry: str) -> str:
@@ -156,7 +162,7 @@ def _headers(clang: str, scratch: Path, options: Options) -> list[str]:
 def emitted_variables(clang: Clang, ir: str, triple: str) -> set[tuple[str, int, int, int]]:
     """Name, set, binding and count of each variable that the backend emits. Raises `Failed`.
 
-    They are read from its listing, since clang 23 cannot write an object for code with a phi.
+    They are read from its listing, since clang 23 fails to write an object for many modules.
     """
     command = [clang.path, "-cc1", "-x", "ir", "-triple", triple, "-O0", "-disable-llvm-passes"]
     status, output, messages = run_capped([*command, "-S", "-o", "-", "-"], ir.encode())

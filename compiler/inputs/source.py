@@ -61,6 +61,13 @@ class Source(NamedTuple):
     """For each line of an edited `ir`, the line that it had."""
     warnings: str = ""
     """What clang had to say."""
+    included: Sequence[str] = ()
+    """The headers that clang read."""
+
+    @property
+    def inputs(self) -> list[str]:
+        """The files that no output may replace."""
+        return [self.file, *self.included]
 
     @property
     def title(self) -> str:

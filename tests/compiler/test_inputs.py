@@ -253,6 +253,23 @@ def test_dxc_flags(clang, tmp_path, monkeypatch):
     )
 
 
+@pytest.mark.parametrize("command", ["legalize", "export"])
+@pytest.mark.parametrize("folder", ["plain", 'é "odd\\'])
+def test_no_output_replaces_an_included_header(clang, run, tmp_path, command, folder):
+    (tmp_path / folder).mkdir()
+    code = "RWBuffer<float> B;\n"
+    inner = tmp_path / folder / "inner.h"
+    saved(inner, code)
+    saved(tmp_path / "outer.h", '#include "inner.h"\n')
+    shader = saved(
+        tmp_path / "a.hlsl", '#include "outer.h"\n[numthreads(1,1,1)] void main() { B[0] = 1; }'
+    )
+    status, _, errors = run(command, shader, "-I", inner.parent, "-o", inner)
+    assert (status, inner.read_text()) == (2, code)
+    assert "this is an input" in errors
+    assert run(command, shader, "-I", inner.parent, "-o", tmp_path / "out")[0] == 0
+
+
 def test_clangs_errors_are_passed_on_whole(clang, tmp_path):
     with pytest.raises(InputError) as raised:
         load(saved(tmp_path / "a.hlsl", "[numthreads(1,1,1)]\nvoid main() { one; two; }\n"))
