@@ -38,12 +38,13 @@ def load(arguments: Namespace, sources: Sequence[Source] | None = None) -> list[
 
 
 def load_sides(arguments: Namespace) -> tuple[Trace | list[Resource], Trace | list[Resource]]:
-    options = options_of(arguments)
-    old = read_side(arguments.old, arguments.new, options)
-    new = read_side(arguments.new, arguments.old, options)
-    return old, rebind([new], arguments.bind)[0] if arguments.bind and isinstance(
-        new, Trace
-    ) else new
+    sides = options_of(arguments).each_stage([arguments.old, arguments.new])
+    (_, old_options), (_, new_options) = sides
+    old = read_side(arguments.old, arguments.new, old_options)
+    new = read_side(arguments.new, arguments.old, new_options)
+    if arguments.bind and isinstance(new, Trace):
+        (new,) = rebind([new], arguments.bind)
+    return old, new
 
 
 def _load_ir(arguments: Namespace) -> Trace:

@@ -1,5 +1,6 @@
 """Files as people have them: saved in any way, compiled, optimized or not, or binary."""
 
+import json
 import re
 import subprocess
 from pathlib import Path
@@ -300,6 +301,19 @@ def test_findings_point_into_includes_and_fixes_avoid_what_is_declared(clang, tm
         [2, 2],
         "declare Y with [[vk::binding(2, 0)]]",
     )
+
+
+def test_each_side_of_a_diff_takes_its_own_entry_point(clang, run, tmp_path):
+    old = saved(
+        tmp_path / "a.hlsl", "RWBuffer<float> A; [numthreads(1,1,1)] void P() { A[0] = 1; }"
+    )
+    new = saved(
+        tmp_path / "b.hlsl", "RWBuffer<float> B; [numthreads(1,1,1)] void Q() { B[0] = 1; }"
+    )
+    changes = json.loads(run("diff", old, new, "-E", "P", "-E", "Q", "--json")[1])["changes"]
+    assert {(c["name"], c["change"]) for c in changes} == {("A", "removed"), ("B", "added")}
+    status, _, errors = run("diff", old, new, "-E", "P", "-E", "Q", "-E", "R")
+    assert (status, "once for every module" in errors) == (2, True)
 
 
 def test_several_entry_points_of_one_file_are_a_pipeline(clang, run, tmp_path):
