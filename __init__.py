@@ -7,17 +7,19 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from bindscope.compiler.bindings.resources import Resource
+from bindscope.compiler.compilers import trace_program
 from bindscope.compiler.errors import InputError
-from bindscope.compiler.inputs.read import read_source
-from bindscope.compiler.inputs.source import Options, Source
-from bindscope.compiler.load import trace_source
-from bindscope.compiler.passes.step import Step
+from bindscope.compiler.model.options import Options
+from bindscope.compiler.model.resource import Resource
+from bindscope.compiler.model.step import Step
+from bindscope.compiler.readers.file import read_file
+from bindscope.compiler.readers.llvm.read import read_ir_text
+from bindscope.compiler.readers.read import read_program
 from bindscope.compiler.trace import Trace
 
 if TYPE_CHECKING:
     from bindscope.compiler.checks.finding import Finding
-    from bindscope.compiler.diff import Difference, diff
+    from bindscope.compiler.queries.diff import Difference, diff
 
 __all__ = [
     "Difference",
@@ -32,7 +34,7 @@ __all__ = [
     "load",
 ]
 
-_ON_DEMAND = {"Finding": "checks.finding", "Difference": "diff", "diff": "diff"}
+_ON_DEMAND = {"Finding": "checks.finding", "Difference": "queries.diff", "diff": "queries.diff"}
 """Every command imports this file, so it leaves out what most of them do not need."""
 
 
@@ -45,7 +47,7 @@ def load(
 ) -> Trace:
     """Read a file of LLVM IR, bitcode, HLSL or SPIR-V, and run the passes. Raises `InputError`."""
     options = Options(triple, counter_order, drop_unused)
-    return trace_source(read_source(os.fspath(path), options), options)
+    return trace_program(read_program(read_file(os.fspath(path)), options))
 
 
 def legalize(
@@ -56,14 +58,16 @@ def legalize(
     drop_unused: bool = False,
 ) -> Trace:
     """Run the passes on the text of a module. Raises `InputError`."""
-    return trace_source(Source("<string>", text), Options(triple, counter_order, drop_unused))
+    options = Options(triple, counter_order, drop_unused)
+    return trace_program(read_ir_text(text, "<string>", options))
 
 
 def check(*traces: Trace) -> "list[Finding]":
     """The findings of one module, or of several as a pipeline; the gravest first."""
     from bindscope.compiler.checks import run
+    from bindscope.compiler.pipeline import Pipeline
 
-    return run.check(traces)
+    return run.check(Pipeline(traces))
 
 
 if not TYPE_CHECKING:

@@ -14,6 +14,11 @@ class InputError(Exception):
         """Another tool's own output, whole."""
 
     def __str__(self) -> str:
-        if self.file.startswith("--") and self.file[2:].isalpha():  # A flag has no lines.
-            return f"bindscope: error: {self.file}: {self.message}"
         return f"{self.file}:{self.line}:{self.column}: error: {self.message}"
+
+
+class FlagError(InputError):
+    """A flag that cannot be used. It stands where the file would, and has no lines."""
+
+    def __str__(self) -> str:
+        return f"bindscope: error: {self.file}: {self.message}"

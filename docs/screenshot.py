@@ -4,22 +4,24 @@ import asyncio
 import re
 from pathlib import Path
 
-from bindscope.app import arguments, launch
-from bindscope.app.library import Library
-from bindscope.app.settings import Settings
-from bindscope.app.theme import find_theme
-from bindscope.app.tui import Bindscope
+from bindscope.app.cli.main import parse
+from bindscope.app.course.catalog import Catalog
+from bindscope.app.render.theme import find_theme
+from bindscope.app.state.settings import Settings
+from bindscope.app.tui.application import Bindscope
+from bindscope.app.tui.explorer.saver import picture
 
 
 async def main() -> None:
-    start = launch.STARTS[""](arguments.parse(["sample:heap-counters", "--step", "7"]))
-    app = Bindscope(start, Library(), Settings(), find_theme("dark"))
+    command, arguments = parse(["sample:heap-counters", "--step", "7"])
+    start = command.start(arguments)
+    app = Bindscope(start, Catalog(), Settings(), find_theme("dark"))
     async with app.run_test(size=(160, 48)) as pilot:
         await pilot.pause(1)
         await app.workers.wait_for_complete()
         await pilot.pause()
-        picture = app.screen.picture()
-    Path(__file__).with_suffix(".svg").write_text(re.sub(r"terminal-\d+", "terminal", picture))
+        svg = picture(app)
+    Path(__file__).with_suffix(".svg").write_text(re.sub(r"terminal-\d+", "terminal", svg))
 
 
 asyncio.run(main())

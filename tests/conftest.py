@@ -6,8 +6,8 @@ import pytest
 
 import bindscope
 from bindscope.app.cli import main
-from bindscope.compiler.inputs.clang import find_clang
-from bindscope.compiler.llvm.process import Failed
+from bindscope.compiler.tools.clang import find_clang
+from bindscope.compiler.tools.process import Failed
 
 
 def pytest_sessionstart():

@@ -2,11 +2,10 @@
 
 import random
 
-from bindscope import samples
-from bindscope.app.opening import read_sources
-from bindscope.compiler.inputs.source import Options
+from bindscope import check, legalize, samples
+from bindscope.app.state.inputs import open_names
 from bindscope.compiler.ir.tokens import escape
-from bindscope.compiler.load import trace_source
+from bindscope.compiler.model.options import Options
 
 RW = 'target("spirv.VulkanBuffer", [0 x i32], 12, 1)'
 RO = 'target("spirv.VulkanBuffer", [0 x i32], 12, 0)'
@@ -24,11 +23,11 @@ SAMPLES = list(samples.catalog())
 
 
 def sample(name):
-    return [trace_source(s, Options()) for s in read_sources([f"sample:{name}"], Options())]
+    return open_names([f"sample:{name}"], Options())
 
 
 def places(trace, step=None):
-    return {resource.label: resource.place for resource in trace.layout(step)}
+    return {resource.label: resource.where for resource in trace.layout(step)}
 
 
 class Shader:
@@ -152,3 +151,15 @@ def hostile_module():
     shader.write(shader.explicit("Plain", 0, 1))
     shader.line("; \x1b[31m[bold]<b>")
     return shader.text
+
+
+def build(*steps, triple=None):
+    """A module from calls such as ("read", "explicit", "A", 0, 0)."""
+    shader = Shader(triple) if triple else Shader()
+    for use, create, *arguments in steps:
+        getattr(shader, use)(getattr(shader, create)(*arguments))
+    return [legalize(shader.text)]
+
+
+def faults(*traces):
+    return [finding.code for finding in check(*traces) if finding.severity != "note"]

@@ -2,20 +2,21 @@
 
 from contextlib import asynccontextmanager
 
-from bindscope.app import arguments, launch
-from bindscope.app.library import Library
-from bindscope.app.settings import Settings, settings_path
-from bindscope.app.theme import find_theme
-from bindscope.app.tui import Bindscope
+from bindscope.app.cli.flags import options_of
+from bindscope.app.cli.main import parse
+from bindscope.app.course.catalog import Catalog
+from bindscope.app.render.theme import find_theme
+from bindscope.app.state.settings import Settings, settings_path
+from bindscope.app.tui.application import Bindscope
 
 SMALL, LARGE = (80, 24), (160, 48)
 
 
 def make_app(*words, theme="dark"):
-    parsed = arguments.parse([str(word) for word in words])
-    start = launch.STARTS[parsed.command](parsed)
+    command, parsed = parse([str(word) for word in words])
+    start = command.start(parsed)
     return Bindscope(
-        start, Library(arguments.options_of(parsed)), Settings(settings_path()), find_theme(theme)
+        start, Catalog(options_of(parsed)), Settings(settings_path()), find_theme(theme)
     )
 
 
@@ -24,8 +25,13 @@ class User:
         self.pilot, self.app = pilot, pilot.app
 
     @property
+    def strips(self):
+        """The one use of Textual's private API: it has no public way to read a frame as text."""
+        return self.app.screen._compositor.render_strips()
+
+    @property
     def lines(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return [strip.text for strip in self.strips]
 
     @property
     def text(self):
@@ -33,7 +39,7 @@ class User:
         return " ".join("".join(c for c in " ".join(self.lines) if c not in "│┃█▌").split())
 
     def pane(self, name):
-        region = self.app.screen.panes[name].region
+        region = self.app.screen.board.panes[name].region
         return " ".join(
             " ".join(
                 line[region.x + 2 : region.right - 1]

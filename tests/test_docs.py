@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from bindscope import check, legalize
-from bindscope.app.actions import BY_NAME
-from bindscope.app.arguments import COMMANDS
-from bindscope.app.glossary import GLOSSARY
-from bindscope.app.lesson import read_lesson
-from bindscope.app.pane_kinds import KINDS
-from bindscope.app.theme import find_theme
+from bindscope.app.cli.main import COMMANDS, command_module
+from bindscope.app.course.glossary import GLOSSARY
+from bindscope.app.course.lesson import read_lesson
+from bindscope.app.render.theme import find_theme
+from bindscope.app.tui.actions import BY_NAME
+from bindscope.app.tui.pane_kinds import KINDS
 from bindscope.compiler.checks.codes import CODES
-from bindscope.compiler.inputs.source import Options
+from bindscope.compiler.model.options import Options
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -94,6 +94,11 @@ def test_links_lead_somewhere():
 
 def test_the_examples_of_help_that_use_samples_run(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    examples = [example for _, *own in COMMANDS.values() for example in own if "sample:" in example]
+    examples = [
+        example
+        for name in COMMANDS
+        for example in command_module(name).EXAMPLES
+        if "sample:" in example
+    ]
     assert len(examples) >= 6
     assert [example for example in examples if run(*example.split())[0] > 1] == []

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...compiler.checks.finding import Finding
-from .findings import tally
+from .reports.findings import tally
 from .rows import Span, Spans, fit, width_of
 from .view import View
 
@@ -17,20 +17,26 @@ class Item(NamedTuple):
     """What a click on it does."""
 
 
+class Hint(NamedTuple):
+    key: str
+    word: str
+    action: str
+
+
 def header(
     view: View, findings: Sequence[Finding], verdict: Span, state: str, width: int
 ) -> list[Item]:
     """Where room is short, the least needed parts go first."""
     trace, total = view.trace, len(view.trace.steps)
-    name = os.path.basename(trace.source.title)
+    name = os.path.basename(trace.program.title)
     brand: list[Span] = [(" bindscope ", "brand")]
-    target: list[Span] = [(f" · {trace.shader.target.title}", "muted")]
+    target: list[Span] = [(f" · {trace.program.target.title}", "muted")]
     step: list[Span] = (
         [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
         if total
         else [("  no steps ", "muted")]
     )
-    counts, mode = [(" ", ""), *tally(findings)], [(f" {state}", "changed")] * bool(state)
+    counts, mode = [(" ", ""), *tally(findings)], [(f" {state}" if state else "", "changed")]
     said = [("  ", ""), verdict, (" ", "")]
 
     def room() -> int:
@@ -51,13 +57,13 @@ def header(
     track = _track(done, length, total)
     gap = Item([(" " * max(room() - length, 0), "")])
     return [
-        Item(brand, "app.gallery"),
+        Item(brand, "do('gallery')"),
         Item([*title, *target, *mode]),
-        Item(step, "jump"),
+        Item(step, "do('jump')"),
         *track,
         gap,
-        Item(counts, "findings"),
-        Item(said, "verdict"),
+        Item(counts, "do('findings')"),
+        Item(said, "do('verdict')"),
     ]
 
 
@@ -77,7 +83,8 @@ def tabs(
 ) -> list[Item]:
     """`panes` has each pane's name, key and title."""
     spare = width - sum(len(key) + len(title) + 1 for _, key, title in panes) - 3
-    space, pad = " " * (spare >= len(panes)), " " * (spare >= 2 * len(panes))
+    space = " " if spare >= len(panes) else ""
+    pad = " " if spare >= 2 * len(panes) else ""
     items = []
     for name, key, title in panes:
         other = [(f" {key}{space}", "key"), (title + pad, "" if name in shown else "muted")]
@@ -86,8 +93,8 @@ def tabs(
     return items
 
 
-def footer(hints: Sequence[tuple[str, str, str]], width: int) -> list[Item]:
-    """`hints` has each key, its word and its action. The last two are always shown."""
+def footer(hints: Sequence[Hint], width: int) -> list[Item]:
+    """The last two hints are always shown."""
     items = [
         Item([(f" {key}", "key"), (f" {word} ", "muted")], action) for key, word, action in hints
     ]

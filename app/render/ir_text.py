@@ -4,15 +4,12 @@ import re
 from functools import lru_cache
 from itertools import chain, repeat
 
-from ...compiler.bindings.counter_order import BINDING_SET
-from ...compiler.bindings.handle_types import handle_type
-from ...compiler.bindings.intrinsics import COUNTER_FROM_BINDING, resource_intrinsic, roles_of
-from ...compiler.bindings.shader import Shader
 from ...compiler.ir.blocks import head
 from ...compiler.ir.calls import Call, instruction_operands, parse_call, value_of
 from ...compiler.ir.tokens import NAME, STRING, blank_comments, tokenize, unspell
-from ...compiler.ir.types import Malformed, first_type, starts_type
-from ...compiler.passes.directx.lowering import OPERATIONS
+from ...compiler.ir.types import starts_type
+from ...compiler.lowering.code import Code
+from ...compiler.queries.operands import handle_type_name, operand_labels
 from .rows import Span, prose
 
 _LONGEST = 4000
@@ -24,7 +21,6 @@ _ROLES = {
     "metadata": "muted",
     "label": "title",
 }
-_OTHER_OPERANDS = {"getpointer": ("", "index"), "updatecounter": ("", "delta")}
 _NOISE = re.compile(
     rf"({STRING})|(?<![-\w$.%@])(?:tail|noundef|nonnull|reassoc|nnan|ninf|nsz|arcp|afn|contract"
     r"|(?:local_)?unnamed_addr|nofpclass\([^)]*\))\s+|,\s*(?:align \d+|![a-z][\w.]* !\d+)"
@@ -32,7 +28,6 @@ _NOISE = re.compile(
 _TARGET_TYPE = re.compile(rf'target\((?>(?:[^()"]|{STRING}|\((?>(?:[^()"]|{STRING})*)\))*)\)')
 _INTRINSIC = re.compile(rf'@(?="?llvm\.){NAME}')
 _RESULT = re.compile(rf"([%@]{NAME}) = ")
-_DIRECTX_WORDS = {"set": "space", "binding": "register"}
 _SUFFIX = re.compile(r"\.(?:t(?:spirv|dx)\.|s_|sl_|[pifav]\d).*")
 
 
@@ -61,99 +56,79 @@ def short_name(callee: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def shortened(text: str, shader: Shader | None = None) -> tuple[str, tuple[Span, ...]]:
-    """An instruction's result, and the rest on one line. With its shader, names are looked up."""
-    code, call = _read(text)
+def shortened(text: str, code: Code | None = None) -> tuple[str, tuple[Span, ...]]:
+    """An instruction's result, and the rest on one line. With its module, names are looked up."""
+    line, call = _read(text)
     if call:
-        return call.result, tuple(_call(call, text, shader))
-    code = _NOISE.sub(lambda match: match[1] or "", code)
-    code = _INTRINSIC.sub(lambda match: "@" + short_name(match[0]), code)
-    result = _RESULT.match(code)
-    code = code[result.end() :] if result else code
+        return call.result, tuple(_call(call, text, code))
+    line = _NOISE.sub(lambda match: match[1] or "", line)
+    line = _INTRINSIC.sub(lambda match: "@" + short_name(match[0]), line)
+    result = _RESULT.match(line)
+    line = line[result.end() :] if result else line
     spans: list[Span] = []
     start = 0
-    for match in _TARGET_TYPE.finditer(code):
-        lead = code[start : match.start()]
-        name = " " * lead.endswith(" ") + (_handle_name(match[0]) or match[0])
+    for match in _TARGET_TYPE.finditer(line):
+        lead = line[start : match.start()]
+        name = (" " if lead.endswith(" ") else "") + (handle_type_name(match[0]) or match[0])
         spans += [*coloured(lead), (name, "type")]
         start = match.end()
-    return result[1] if result else "", (*spans, *coloured(code[start:]))
+    return result[1] if result else "", (*spans, *coloured(line[start:]))
 
 
-def one_line(text: str, shader: Shader | None = None) -> list[Span]:
-    result, rest = shortened(text, shader)
-    return [*coloured(result), (" = " * bool(result), ""), *rest]
+def one_line(text: str, code: Code | None = None) -> list[Span]:
+    result, rest = shortened(text, code)
+    return [*coloured(result), (" = " if result else "", ""), *rest]
 
 
 @lru_cache(maxsize=2048)
-def terse(text: str, shader: Shader) -> tuple[str, tuple[Span, ...]]:
+def terse(text: str, code: Code) -> tuple[str, tuple[Span, ...]]:
     """Shorter still, for a graph whose edges already show where a handle comes from."""
-    code, call = _read(text)
+    line, call = _read(text)
     if call is None:
-        result, opcode = head(code)
+        result, opcode = head(line)
         if opcode in ("", "phi"):
-            return shortened(text, shader)
-        parts = instruction_operands(_NOISE.sub(lambda match: match[1] or "", code))
-        values = map(value_of, parts[opcode in ("load", "getelementptr") :])
+            return shortened(text, code)
+        parts = instruction_operands(_NOISE.sub(lambda match: match[1] or "", line))
+        values = map(value_of, parts[1:] if opcode in ("load", "getelementptr") else parts)
         return result, ((opcode, "keyword"), *coloured(" " + ", ".join(values)))
-    labels = _labels(call, text, shader)
+    labels = operand_labels(call, text, code)
     given = dict(zip(labels, map(value_of, call.arguments), strict=False))
     if "handlefrom" not in call.callee and "opcode" not in given:
-        values = map(value_of, call.arguments[bool(labels) :])
+        values = map(value_of, call.arguments[1:] if labels else call.arguments)
         shown = [value for value in values if value.startswith("%") or len(value) < 6]
     else:
         place = [given[key] for key in ("set", "space", "binding", "register") if key in given]
         shown = [f"ID {given['order']}"] if "order" in given else []
         if len(place) == 2 and "opcode" not in given:
             shown.append(":".join(place) if "set" in given else f"reg {place[1]}")
-        keys = ("register", "index", "properties", "delta")["opcode" not in given :]
+        keys = ["index", "properties", "delta"]
+        if "opcode" in given:
+            keys.insert(0, "register")
         shown += [_bare(given[key]) for key in keys if key in given and given.get("range") != "1"]
-        shown += ["non-uniform"] * (given.get("nonuniform") == "true")
+        if given.get("nonuniform") == "true":
+            shown.append("non-uniform")
     return call.result, ((short_name(call.callee), "call"), *prose(f"({', '.join(shown)})"))
 
 
 def _read(text: str) -> tuple[str, Call | None]:
-    code = " ".join(blank_comments(text[:_LONGEST]).split())
-    return code, parse_call(code)
+    line = " ".join(blank_comments(text[:_LONGEST]).split())
+    return line, parse_call(line)
 
 
 def _bare(constant: str) -> str:
     return re.sub(r"(?<=[{,] )i(?:32|8) ", "", constant)
 
 
-def _handle_name(text: str) -> str:
-    try:
-        return handle_type(first_type(text)).hlsl if "target(" in text else ""
-    except Malformed:
-        return ""
-
-
-def _labels(call: Call, text: str, shader: Shader | None) -> tuple[str, ...]:
-    name = short_name(call.callee)
-    if name in OPERATIONS:
-        return ("opcode", *OPERATIONS[name][1].split())
-    prefix, intrinsic = resource_intrinsic(call.callee)
-    if intrinsic == COUNTER_FROM_BINDING:
-        if shader is None:
-            return ()
-        if handle := shader.explicit_counters.get(text):
-            return tuple(handle.operands)
-        if shader.counter_order == BINDING_SET:
-            return "main", "binding", "set"
-    roles = roles_of(intrinsic, call.arguments) or _OTHER_OPERANDS.get(intrinsic, ())
-    return tuple(_DIRECTX_WORDS.get(role, role) for role in roles) if prefix == "dx" else roles
-
-
-def _call(call: Call, text: str, shader: Shader | None) -> list[Span]:
+def _call(call: Call, text: str, code: Code | None) -> list[Span]:
     spans: list[Span] = []
-    labels = chain(_labels(call, text, shader), repeat(""))
+    labels = chain(operand_labels(call, text, code), repeat(""))
     for label, argument in zip(labels, call.arguments, strict=False):
         value = _bare(value_of(argument))
-        if label == "name" and shader and (name := shader.module.string(value)) is not None:
+        if label == "name" and code and (name := code.history.module.string(value)) is not None:
             value = f'"{name}"'
         if label != "opcode":
             named = f"{label}: " if label not in ("", "main", "handle") else ""
-            spans += [(", " * bool(spans), ""), (named, "muted"), *coloured(value)]
-    type = _handle_name(call.returns) if shader else ""
+            spans += [(", " if spans else "", ""), (named, "muted"), *coloured(value)]
+    type = handle_type_name(call.returns) if code else ""
     typed = [(" : ", "muted"), (type, "type")] if type else []
     return [(short_name(call.callee), "call"), ("(", ""), *spans, (")", ""), *typed]

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
+
+from ...compiler.prose import counted
 
 Span = tuple[str, str]
 """A text and its role in the theme."""
@@ -16,13 +19,19 @@ _NOTABLE = re.compile(
 )
 
 
+class PickKind(Enum):
+    STEP = auto()
+    RESOURCE = auto()
+    STATEMENT = auto()
+    FINDING = auto()
+
+
 class Pick(NamedTuple):
     """What choosing a row selects."""
 
-    kind: str
-    """step, resource, statement or finding."""
+    kind: PickKind
     value: int
-    module: int | None = None
+    stage: int | None = None
 
 
 class Row(NamedTuple):
@@ -160,7 +169,7 @@ def window(length: int, centre: int, most: int) -> range:
 
 
 def folded(count: int, noun: str, pick: Pick | None = None) -> Row:
-    return Row([(f"  ⋯ {count:,} more {noun}{'s' * (count != 1)}", "muted")], pick)
+    return Row([(f"  ⋯ {counted(count, f'more {noun}')}", "muted")], pick)
 
 
 def folds(

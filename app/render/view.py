@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ...compiler.bindings.resources import Resource
-from ...compiler.passes.step import Step
+from ...compiler.lowering.code import Code
+from ...compiler.model.resource import Resource
+from ...compiler.model.step import Step
 from ...compiler.trace import Trace
 
 _SEEDS = 6
@@ -39,6 +40,17 @@ class View(NamedTuple):
     search: str = ""
 
     @property
+    def code(self) -> Code:
+        assert self.trace.code, "the panes that show IR are offered only where there is some"
+        return self.trace.code
+
+    @property
+    def subjects(self) -> Sequence[int]:
+        """The statements that the step is about."""
+        code, step = self.trace.code, self.current
+        return code.subjects(step) if code and step else ()
+
+    @property
     def current(self) -> Step | None:
         return self.trace.steps[self.step - 1] if self.step else None
 
@@ -64,7 +76,7 @@ class View(NamedTuple):
 
     @property
     def statement_in_focus(self) -> int | None:
-        own = self.current.statements if self.current else ()
+        own = self.subjects
         if self.following and own:
             return own[0]
         return (
@@ -76,18 +88,14 @@ class View(NamedTuple):
     @property
     def graph_seeds(self) -> tuple[int, ...]:
         """What the graph is cut around: the step and the selection, or else the first handles."""
-        shader, step = self.trace.shader, self.current
-        own = (
-            [id for id in step.statements[: 2 * _SEEDS] if id in shader.flow.opcodes]
-            if step
-            else []
-        )
+        code, step = self.code, self.current
+        own = [id for id in self.subjects[: 2 * _SEEDS] if code.is_instruction(id)]
         if step and not own:
             own = [
-                h.id for id in step.resources[:_SEEDS] for h in shader.groups[id].handles[:_SEEDS]
+                id for resource in step.resources[:_SEEDS] for id in code.calls(resource)[:_SEEDS]
             ]
         seeds = (*own, *self.seeds) if self.following else tuple(self.seeds or own)
-        return seeds or tuple(islice(shader.handles, _SEEDS))
+        return seeds or tuple(islice(code.handles, _SEEDS))
 
     def resource(self, id: int) -> Resource | None:
-        return self.trace.resource_at(id, self.step)
+        return self.trace.layouts.resource(id, self.step)

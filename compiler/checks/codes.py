@@ -1,6 +1,17 @@
 """Every finding's code, its severity, and what it means."""
 
-ERROR, WARNING, NOTE = "error", "warning", "note"
+from ..model.word import Word
+
+
+class Severity(Word):
+    """The gravest first."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+ERROR, WARNING, NOTE = Severity
 
 CODES = {
     "type-collision": (ERROR, "One binding holds descriptor types that cannot share it."),

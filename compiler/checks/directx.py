@@ -1,157 +1,107 @@
-"""What `DXILPostOptimizationValidation` reports, and misuses of the DirectX heaps."""
+"""Checks of DirectX IR: counters that move both ways, misused heaps, and dead handles."""
 
 from collections.abc import Iterator
 
-from ..bindings.resources import SAMPLER_HEAP, spell_place
-from ..bindings.target import DIRECTX
-from ..passes.directx.allocate import allocate
-from ..passes.directx.records import Record, find_records
-from ..passes.directx.registers import last_register
-from ..passes.prepare import unused_handles
-from ..passes.rewriter import Rewriter
+from ..analysis.shader import Shader
+from ..analysis.triple import Triple
+from ..analysis.unused import unused_handles
+from ..lowering.directx.records import find_records
+from ..model.change import Drop
+from ..model.heap import Heap
+from ..model.target import DIRECTX
+from ..numbering.rules import Quote
+from ..pipeline import Pipeline, StageResource
 from ..prose import listed
-from ..whatif import Drop
 from .finding import Finding, Remedy
+from .members import labels, locate, mention
 from .remedies import Remedies
-from .scope import Scope, labels
-
-_MOST_OVERLAPS = 1000
-"""N ranges on one register make N² pairs."""
 
 
-def check_directx(scope: Scope, remedies: Remedies) -> Iterator[Finding]:
-    for module, trace in enumerate(scope.traces):
-        if trace.target != DIRECTX or any(handle.not_constant for handle in trace.handles):
+def check_directx(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
+    for stage, _trace, code in pipeline.stages_with_code(DIRECTX):
+        shader = code.shader
+        if not any(handle.not_constant for handle in shader.active):
+            yield from _counters(pipeline, stage, shader)
+            yield from _heaps(pipeline.members(stage), shader.triple)
+            yield from _dead_handles(pipeline, stage, shader)
+
+
+def _counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:
+    if not any((update.delta or 0) < 0 for update in shader.flow.counter_updates):
+        return
+    places = {id: own.place for id, own in pipeline.traces[stage].resources.items() if own.place}
+    for record in find_records(shader, places).ordered:
+        if not (record.increments and record.decrements):
             continue
-        records = find_records(trace.shader, trace.handles, trace.placements).ordered
-        yield from (_both_ways(scope, module, r) for r in records if r.increments and r.decrements)
-        for pair, _ in zip(_overlapping(records), range(_MOST_OVERLAPS), strict=False):
-            yield _overlap(scope, remedies, module, *pair)
-        yield from _heaps(scope, module)
-        yield from _dead_handles(scope, module)
-
-
-def _overlapping(records: list[Record]) -> Iterator[tuple[Record, Record]]:
-    for at, record in enumerate(records):
-        if (place := record.place) is None:
-            continue
-        handle, last = record.first, last_register(place.binding, record.first.count)
-        for later in map(records.__getitem__, range(at + 1, len(records))):
-            other = later.first
-            if later.place is None or other.type.category != handle.type.category:
-                break
-            if later.place.set != place.set or later.place.binding > last:
-                break
-            same_range = (later.place.binding, other.count) == (place.binding, handle.count)
-            if not (same_range and other.value("name") == handle.value("name")):
-                yield record, later
-
-
-def _overlap(
-    scope: Scope, remedies: Remedies, module: int, first: Record, second: Record
-) -> Finding:
-    parties = [scope.party(module, record.first.id) for record in (first, second)]
-    a, b = (party.resource for party in parties)
-    assert b.set is not None and b.binding is not None
-    causes = scope.histories(parties)
-    if a.count != 1:
-        causes.append(
-            "In DirectX an array takes a register for each element; in Vulkan, one binding in all."
+        member = pipeline.member(stage, shader.group_of[record.first.id].id)
+        up, down = record.increments[0], record.decrements[0]
+        updates = mention(member, [(up, "incremented here"), (down, "decremented here")])
+        yield Finding(
+            "counter-direction",
+            f"the counter of {member.resource.label} is both incremented and decremented",
+            labels([member]),
+            [locate(member), *updates],
+            ["Within one shader, Direct3D lets a counter move one way only."],
+            Remedy("append to one buffer and consume from another, or split the shader in two"),
+            Quote(
+                "LLVM",
+                "RWStructuredBuffers may increment or decrement their counters, but not both.",
+            ),
+            path=[up, down],
         )
-    says = (
-        f"resource {a.name or ''} at register {a.binding} overlaps with resource {b.name or ''}"
-        f" at register {b.binding} in space {a.set}"
-    )
-    if a.count == b.count == 0 and a.binding == b.binding:
-        says = ""
-        causes.append("LLVM misses two unbounded arrays with the same start.")
-    summary = (
-        f"{a.label} and {b.label} overlap at {spell_place(b.set, b.binding, b.register_class)}"
-    )
-    locations = [scope.locate(party) for party in reversed(parties)]
-    return Finding(
-        "register-overlap",
-        summary,
-        labels(parties),
-        locations,
-        causes,
-        remedies.pin(parties[1]),
-        says,
-    )
 
 
-def _both_ways(scope: Scope, module: int, record: Record) -> Finding:
-    party = scope.party(module, record.first.id)
-    calls = [(record.increments[0], "incremented here"), (record.decrements[0], "decremented here")]
-    return Finding(
-        "counter-direction",
-        f"the counter of {party.resource.label} is both incremented and decremented",
-        labels([party]),
-        [scope.locate(party), *scope.mention(party, calls)],
-        ["Within one shader, Direct3D lets a counter move one way only."],
-        Remedy("append to one buffer and consume from another, or split the shader in two"),
-        "RWStructuredBuffers may increment or decrement their counters, but not both.",
-        path=[id for id, _ in calls],
-    )
-
-
-def _heaps(scope: Scope, module: int) -> Iterator[Finding]:
-    trace = scope.traces[module]
-    parties = [scope.party(module, id) for id, r in trace.resources.items() if r.origin == "heap"]
-    if parties and trace.shader.target.shader_model < (6, 6):
-        model = ".".join(map(str, trace.shader.target.shader_model))
+def _heaps(members: list[StageResource], triple: Triple) -> Iterator[Finding]:
+    views = [member for member in members if member.resource.is_heap_view]
+    if views and triple.shader_model < (6, 6):
+        names, newer = labels(views), f"dxil-pc-shadermodel6.6-{triple.shader_type}"
         yield Finding(
             "heap-needs-sm66",
-            f"a descriptor heap is used in shader model {model}, by {listed(labels(parties))}",
-            labels(parties),
-            [scope.locate(party) for party in parties],
+            f"a descriptor heap is used in shader model {triple.model_name}, by {listed(names)}",
+            names,
+            [locate(view) for view in views],
             ["createHandleFromHeap first appears in DXIL 1.6."],
-            Remedy(
-                "compile for shader model 6.6: --triple"
-                f" dxil-pc-shadermodel6.6-{trace.shader.target.stage}"
-            ),
+            Remedy(f"compile for shader model 6.6: --triple {newer}"),
         )
-    for party in parties:
-        resource = party.resource
-        if (resource.heap == SAMPLER_HEAP) != resource.type.is_sampler:
-            right = "Sampler" if resource.type.is_sampler else "Resource"
+    for view in views:
+        resource, is_sampler = view.resource, view.resource.type.is_sampler
+        right = Heap.SAMPLER if is_sampler else Heap.RESOURCE
+        if resource.heap != right:
             yield Finding(
                 "wrong-heap",
                 f"{resource.label} is a {resource.type.hlsl}, but comes from {resource.heap}",
-                labels([party]),
-                [scope.locate(party)],
+                labels([view]),
+                [locate(view)],
                 [
-                    "LLVM copies the call's sampler flag into createHandleFromHeap"
-                    " without checking it."
+                    "LLVM copies the call's sampler flag into createHandleFromHeap without checking"
+                    " it."
                 ],
-                Remedy(
-                    f"take it from {right}DescriptorHeap: pass i1"
-                    f" {str(resource.type.is_sampler).lower()}"
-                ),
+                Remedy(f"take it from {right}: pass i1 {str(is_sampler).lower()}"),
                 path=[resource.id],
             )
 
 
-def _dead_handles(scope: Scope, module: int) -> Iterator[Finding]:
-    trace = scope.traces[module]
-    dead = unused_handles(trace.shader).keys() - trace.dropped.keys()
-    if not dead:
+def _dead_handles(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:
+    trace = pipeline.traces[stage]
+    dead = unused_handles(shader.flow).keys() - shader.skipped
+    groups = [g for g in shader.groups.values() if all(h.id in dead for h in g.handles)]
+    if not groups:
         return
-    steps = allocate(Rewriter(trace.shader), [h for h in trace.handles if h.id not in dead])
+    kept = shader.by_resource(handle for handle in shader.active if handle.id not in dead)
+    steps = trace.numbering.number([trace.program.declarations[group.id] for group in kept])
     moves = [
-        f"{resource.label} from {resource.place} to {step.evidence['place']}"
+        f"{resource.label} from {resource.where} to {placement.place}"
         for step in steps
-        for place in step.placements
-        if (resource := trace.resources[place.resource]).binding != place.binding
+        for placement in step.placements
+        if (resource := trace.resources[placement.resource]).place != placement.place
     ]
-    groups = [g for g in trace.shader.groups.values() if all(h.id in dead for h in g.handles)]
-    parties = [scope.party(module, group.id) for group in groups]
-    if moves and parties:
+    members = [pipeline.member(stage, group.id) for group in groups]
+    if moves:
         yield Finding(
             "dead-handle",
-            f"dropping the unused {listed(labels(parties))} would move other registers",
-            labels(parties),
-            [scope.locate(party) for party in parties],
+            f"dropping the unused {listed(labels(members))} would move other registers",
+            labels(members),
+            [locate(member) for member in members],
             [f"Trunk deletes unused handles before it allocates, which moves {listed(moves)}."],
-            Remedy("pass --drop-unused to see that layout", [(module, Drop(g.id)) for g in groups]),
+            Remedy("pass --drop-unused to see that layout", [(stage, Drop(g.id)) for g in groups]),
         )

@@ -1,107 +1,117 @@
-"""Faults that stop or crash LLVM, and operands whose meaning had to be guessed."""
+"""Faults that stop or crash the compiler, and operands whose meaning had to be guessed."""
 
 from collections.abc import Iterator
 
-from ..bindings.intrinsics import Handle
-from ..bindings.target import SPIRV
-from ..passes.directx.reasons import obstacles
-from ..passes.step import Step
+from ..analysis.intrinsics import Handle
+from ..analysis.shader import Shader
+from ..model.target import SPIRV
+from ..numbering.llvm_vulkan import OrderConflict
+from ..numbering.registers import NoRoom, obstacles
+from ..numbering.rules import Quote
+from ..pipeline import Pipeline, StageResource
 from ..prose import listed
-from ..trace import Trace
 from .finding import Finding, Remedy
+from .members import histories, labels, locate
 from .remedies import Remedies, combined
-from .scope import Party, Scope, labels
 
 
-def check_fatal(scope: Scope, remedies: Remedies) -> Iterator[Finding]:
-    for module, trace in enumerate(scope.traces):
-        for number, step in enumerate(trace.rewrites, 1):
-            if step.rule in ("order-id-conflict", "register-exhausted"):
-                yield _no_place(scope, remedies, module, step, number)
-        for handle in trace.handles:
-            if fault := _unknown_operand(trace, handle):
-                party = scope.party(module, handle.id)
-                label, location = party.resource.label, scope.locate(party, "", handle.id)
-                summary, cause, fix = fault
-                yield Finding(
-                    "non-constant-binding",
-                    summary.format(label),
-                    [label],
-                    [location],
-                    [cause],
-                    Remedy(fix),
-                    path=[handle.id],
-                )
-        for handle in trace.shader.guessed_counters:
-            if handle.id not in trace.dropped:
-                party = scope.party(module, handle.id)
-                yield Finding(
-                    "counter-order",
-                    guessed_order(handle),
-                    labels([party]),
-                    [scope.locate(party, "", handle.id)],
-                    [
-                        "Trunk has the set first and LLVM 22 and 23 the binding; the module"
-                        " does not say which wrote it."
-                    ],
-                    Remedy("pass --counter-order set-binding or --counter-order binding-set"),
-                )
+def check_fatal(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
+    for stage, trace in pipeline.stages():
+        for number, step in trace.layouts.failures.items():
+            members = [pipeline.member(stage, id) for id in step.resources]
+            if isinstance(step, OrderConflict):
+                yield _order_conflict(remedies, members, step, number)
+            elif isinstance(step, NoRoom):
+                yield _no_room(pipeline, remedies, members, step, number)
+        if trace.code:
+            yield from _operands(pipeline, stage, trace.code.shader)
 
 
-def guessed_order(handle: Handle) -> str:
-    return (
-        f"this counter is read as set {handle.set}, binding {handle.binding}, but"
-        " may mean the reverse"
+def _order_conflict(
+    remedies: Remedies, members: list[StageResource], step: OrderConflict, number: int
+) -> Finding:
+    set = members[0].resource.set
+    return Finding(
+        "order-id-conflict",
+        f"{listed(labels(members))} have order ID {step.order} in different sets",
+        labels(members),
+        [
+            locate(m, f"{m.resource.label}: {m.resource.hlsl_type}, in set {m.resource.set}")
+            for m in members
+        ],
+        [
+            "Calls with one ID share one binding. clang numbers the IDs of each file from 0, so"
+            " linked files clash."
+        ],
+        combined([remedies.relocate(member) for member in members if member.resource.set != set]),
+        Quote(members[0].trace.numbering.name, step.error),
+        number,
     )
 
 
-def _no_place(scope: Scope, remedies: Remedies, module: int, step: Step, number: int) -> Finding:
-    parties = [scope.party(module, id) for id in step.resources]
-    names, e = labels(parties), step.evidence
-    if step.rule == "order-id-conflict":
-        summary = f"{listed(names)} have order ID {e['order']} in different sets"
-        locations = [
-            scope.locate(p, f"{p.resource.label}: {p.resource.hlsl_type}, in set {p.resource.set}")
-            for p in parties
-        ]
-        causes = [
-            "Calls with one ID share one binding. clang numbers the IDs of each file from 0,"
-            " so linked files clash."
-        ]
-        fix = combined(
-            [remedies.relocate(p) for p in parties if p.resource.set != parties[0].resource.set]
-        )
-    else:
-        summary = (
-            f"{listed(names)} fits nowhere among the {e['class']} registers of space{e['set']}"
-        )
-        holders = {span["holder"] for span in e["taken"][-1:]}
-        blockers = [
-            Party(module, r) for r in scope.traces[module].resources.values() if r.label in holders
-        ]
-        locations = [scope.locate(party) for party in parties + blockers]
-        causes = [
-            obstacles(e),
-            *scope.histories(blockers),
+def _no_room(
+    pipeline: Pipeline, remedies: Remedies, members: list[StageResource], step: NoRoom, number: int
+) -> Finding:
+    highest = [span.holder for span in step.taken[-1:]]
+    blockers = [m for m in pipeline.members(members[0].stage) if m.resource.label in highest]
+    return Finding(
+        "register-exhausted",
+        f"{listed(labels(members))} fits nowhere among the {step.register_class} registers of"
+        f" space{step.set}",
+        labels(members + blockers),
+        [locate(member) for member in members + blockers],
+        [
+            obstacles(step.register_class, step.taken, step.gaps_tried),
+            *histories(pipeline, blockers),
             "An unbounded array takes every register up to the top.",
-        ]
-        fix = combined([remedies.pin(party) for party in parties])
-        names = labels(parties + blockers)
-    return Finding(step.rule, summary, names, locations, causes, fix, step.applied.error, number)
+        ],
+        combined([remedies.pin(member) for member in members]),
+        Quote(members[0].trace.numbering.name, step.error),
+        number,
+    )
 
 
-def _unknown_operand(trace: Trace, handle: Handle) -> tuple[str, str, str] | None:
+def _operands(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:
+    for handle in shader.active:
+        if fault := _unknown_operand(shader, handle):
+            member = pipeline.member(stage, shader.group_of[handle.id].id)
+            summary, cause, fix = fault
+            yield Finding(
+                "non-constant-binding",
+                summary.format(member.resource.label),
+                labels([member]),
+                [locate(member, "", handle.id)],
+                [cause],
+                Remedy(fix),
+                path=[handle.id],
+            )
+    for handle in shader.guessed_counters:
+        if handle.id not in shader.skipped:
+            member = pipeline.member(stage, shader.group_of[handle.id].id)
+            yield Finding(
+                "counter-order",
+                f"this counter is read as set {handle.set}, binding {handle.binding}, but may mean"
+                " the reverse",
+                labels([member]),
+                [locate(member, "", handle.id)],
+                [
+                    "Trunk has the set first and LLVM 22 and 23 the binding; the module does not"
+                    " say which wrote it."
+                ],
+                Remedy("pass --counter-order set-binding or --counter-order binding-set"),
+            )
+
+
+def _unknown_operand(shader: Shader, handle: Handle) -> tuple[str, str, str] | None:
     """The summary, as a template for the resource's label; the cause; the fix."""
     if roles := handle.not_constant:
         return (
             f"the {listed(roles)} of {{}} is not a constant",
-            (
-                "LLVM casts these operands to constants and crashes if they are not. Optimizing"
-                " the module did not make them so."
-            ),
+            "LLVM casts these operands to constants and crashes if they are not. Optimizing the"
+            " module did not make them so.",
             "compile with -O1 or higher, and let only the index vary",
         )
-    if trace.target != SPIRV or handle.id not in trace.shader.live:
+    if shader.triple.target != SPIRV or handle.id not in shader.live:
         return None
     if "name" in handle.operands and handle.name is None:
         return (
@@ -109,16 +119,12 @@ def _unknown_operand(trace: Trace, handle: Handle) -> tuple[str, str, str] | Non
             "LLVM knows a variable by that string, and crashes without one.",
             "pass a global that holds the resource's name",
         )
-    if handle.is_counter and trace.shader.operand(handle, "main") not in trace.shader.handles:
+    if handle.is_counter and shader.operand(handle, "main") not in shader.handles:
         return (
             "the buffer of {} is not a handle call",
-            (
-                "A counter copies its name, range and index from that call. LLVM crashes on a"
-                " select, a phi or poison."
-            ),
-            (
-                "take the counter of each buffer, or choose between indices rather"
-                " than between handles"
-            ),
+            "A counter copies its name, range and index from that call. LLVM crashes on a select,"
+            " a phi or poison.",
+            "take the counter of each buffer, or choose between indices rather than between"
+            " handles",
         )
     return None

@@ -1,12 +1,13 @@
-"""A finding: a fault in a shader, with every party, the cause and the fix."""
+"""A finding: a fault in a shader, with every resource concerned, the cause and the fix."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..model.change import Change
+from ..numbering.rules import Quote
 from ..prose import sentences
-from ..whatif import Change
-from .codes import SEVERITIES
+from .codes import SEVERITIES, Severity
 
 
 class Location(NamedTuple):
@@ -17,14 +18,14 @@ class Location(NamedTuple):
     label: str
     source: str
     """The text of the line."""
-    module: int
-    """Which of the modules that were checked together."""
+    stage: int
+    """Its position in the pipeline."""
     resource: int | None = None
     statement: int | None = None
 
 
 class Remedy(NamedTuple):
-    """A fix in words, and as changes to the modules, where it can be made in the IR."""
+    """A fix in words, and as changes to each stage, where it can be tried."""
 
     text: str = ""
     changes: Sequence[tuple[int, Change]] = ()
@@ -40,20 +41,26 @@ class Finding:
     locations: Sequence[Location]
     causes: Sequence[str] = ()
     remedy: Remedy = Remedy()
-    llvm_says: str = ""
+    quote: Quote | None = None
     step: int | None = None
-    """In the first location's module. By default, the step that decided that resource's number."""
+    """In the first location's stage. By default, the step that decided that resource's number."""
     path: Sequence[int] = ()
-    """Statements of that module that show the cause."""
+    """Statements of that stage that show the cause."""
+    is_about_a_path: bool = False
+    """Whether the def-use graph shows the cause best."""
 
     @property
-    def severity(self) -> str:
+    def severity(self) -> Severity:
         return SEVERITIES[self.code]
 
     @property
     def message(self) -> str:
-        quote = self.llvm_says and f"LLVM says: {self.llvm_says}"
+        quote = self.quote and f"{self.quote.compiler} says: {self.quote.message}"
         return sentences(f"{self.summary}.", *self.causes, quote)
+
+    @property
+    def is_between_stages(self) -> bool:
+        return self.severity != Severity.NOTE and len({at.stage for at in self.locations}) > 1
 
     @property
     def fix(self) -> str:

@@ -2,37 +2,45 @@
 
 from collections.abc import Iterator
 
-from ..bindings.handle_types import RESOURCE_KINDS
-from ..bindings.intrinsics import Handle
-from ..bindings.resources import HEAP_TITLES
-from ..bindings.shader import Shader
-from ..bindings.uniformity import path_to
+from ..analysis.intrinsics import Handle
+from ..analysis.shader import Shader
+from ..analysis.uniformity import path_to
 from ..ir.calls import integer
 from ..ir.tokens import references
+from ..model.change import MarkNonUniform
+from ..model.heap import Heap
+from ..pipeline import Pipeline, StageResource
 from ..prose import listed
-from ..whatif import MarkNonUniform
 from .finding import Finding, Remedy
+from .members import SHOWN, labels, locate, mention
 from .remedies import Remedies
-from .scope import SHOWN, Scope, labels
 
 
-def check_indices(scope: Scope, _: Remedies) -> Iterator[Finding]:
-    for module, trace, entry in scope.entries():
-        unmarked: dict[int, list[Handle]] = {}
-        descriptors: dict[tuple[str, int], list[Handle]] = {}
-        for id in sorted(entry.handles):
-            handle = trace.shader.handles[id]
-            if handle.is_counter or handle.count == 1:
-                continue
-            resource, index = scope.party(module, id).resource, integer(handle.value("index"))
-            if index is None and _is_unmarked(trace.shader, handle):
-                unmarked.setdefault(resource.id, []).append(handle)
-            elif index is not None and resource.heap:
-                descriptors.setdefault((resource.heap, index), []).append(handle)
-        yield from (_missing_nonuniform(scope, module, handles) for handles in unmarked.values())
-        for (heap, index), handles in descriptors.items():
-            if len({_view(handle) for handle in handles}) > 1:
-                yield _index_conflict(scope, module, heap, index, handles)
+def check_indices(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
+    for stage, _trace, code in pipeline.stages_with_code():
+        for entry in code.shader.entry_points:
+            yield from _check_entry(pipeline, stage, code.shader, entry.handles)
+
+
+def _check_entry(
+    pipeline: Pipeline, stage: int, shader: Shader, calls: list[int]
+) -> Iterator[Finding]:
+    unmarked: dict[int, list[Handle]] = {}
+    descriptors: dict[tuple[Heap, int], list[tuple[StageResource, Handle]]] = {}
+    for handle in map(shader.handles.__getitem__, calls):
+        if handle.is_counter or handle.count == 1:
+            continue
+        member = pipeline.member(stage, shader.group_of[handle.id].id)
+        index = integer(handle.value("index"))
+        if index is None and _is_unmarked(shader, handle):
+            unmarked.setdefault(member.resource.id, []).append(handle)
+        elif index is not None and member.resource.heap:
+            descriptors.setdefault((member.resource.heap, index), []).append((member, handle))
+    for id, handles in unmarked.items():
+        yield _missing_nonuniform(pipeline.member(stage, id), shader, handles)
+    for (heap, index), readers in descriptors.items():
+        if len({_view(handle) for _, handle in readers}) > 1:
+            yield _index_conflict(heap, index, readers)
 
 
 def _is_unmarked(shader: Shader, handle: Handle) -> bool:
@@ -41,34 +49,25 @@ def _is_unmarked(shader: Shader, handle: Handle) -> bool:
     return index in uniformity.varying and index not in uniformity.marked and not flagged
 
 
-def _missing_nonuniform(scope: Scope, module: int, handles: list[Handle]) -> Finding:
-    shader = scope.traces[module].shader
-    party = scope.party(module, handles[0].id)
-    label, index = party.resource.label, shader.operand(handles[0], "index")
+def _missing_nonuniform(member: StageResource, shader: Shader, handles: list[Handle]) -> Finding:
+    label, index = member.resource.label, shader.operand(handles[0], "index")
     assert index is not None
     path = path_to(index, shader.uniformity.varying)
     chain = [_operation(shader, id) for id in path]
-    chain[SHOWN // 2 : -SHOWN // 2] = ["…"] * (len(chain) > SHOWN)
-    locations = [
-        scope.locate(party, f"{label} is indexed by {h.value('index')}", h.id) for h in handles
-    ]
-    trace = scope.traces[module]
-    if trace.source.compiled:  # Compiling loses the lines of instructions.
-        declared = scope.locate(party, "", handles[0].id)
+    if len(chain) > SHOWN:
+        chain[SHOWN // 2 : -SHOWN // 2] = ["…"]
+    locations = [locate(member, f"{label} is indexed by {h.value('index')}", h.id) for h in handles]
+    if accesses := member.trace.program.dynamic_accesses(member.resource.id):
+        declared, remark = locate(member), "indexed here without the mark"
         locations = [declared] + [
-            declared._replace(
-                file=trace.file,
-                line=line,
-                source=trace.locator.lines[line - 1],
-                label="indexed here without the mark",
-            )
-            for line in trace.locator.dynamic_accesses(label)
+            declared._replace(file=at.file, line=at.line, source=at.text, label=remark)
+            for at in accesses
         ]
     return Finding(
         "missing-nonuniform",
         f"the index of {label} varies from lane to lane, and is not marked",
         [label],
-        locations + scope.mention(party, [(path[0], "this value differs between lanes")]),
+        locations + mention(member, [(path[0], "this value differs between lanes")]),
         [
             f"The index comes from {' → '.join(chain)} → the handle.",
             (
@@ -77,10 +76,11 @@ def _missing_nonuniform(scope: Scope, module: int, handles: list[Handle]) -> Fin
             ),
         ],
         Remedy(
-            f"write {party.resource.heap or label}[NonUniformResourceIndex(index)]",
-            [(module, MarkNonUniform(handle.id)) for handle in handles],
+            f"write {member.resource.heap or label}[NonUniformResourceIndex(index)]",
+            [(member.stage, MarkNonUniform(handle.id)) for handle in handles],
         ),
         path=[*path, handles[0].id],
+        is_about_a_path=True,
     )
 
 
@@ -97,22 +97,20 @@ def _operation(shader: Shader, id: int) -> str:
 
 def _view(handle: Handle) -> str:
     type = handle.type
-    return type.descriptor or f"{type.register_class} {RESOURCE_KINDS[type.kind]}"
+    return type.descriptor or f"{type.register_class} {type.kind.name}"
 
 
-def _index_conflict(
-    scope: Scope, module: int, heap: str, index: int, handles: list[Handle]
-) -> Finding:
-    parties = [scope.party(module, handle.id) for handle in handles]
+def _index_conflict(heap: Heap, index: int, readers: list[tuple[StageResource, Handle]]) -> Finding:
+    members, handles = zip(*readers, strict=True)
     views = list(dict.fromkeys(map(_view, handles)))
     locations = [
-        scope.locate(party, f"index {index} as {handle.type.hlsl}, {_view(handle)}", handle.id)
-        for party, handle in zip(parties, handles, strict=True)
+        locate(member, f"index {index} as {handle.type.hlsl}, {_view(handle)}", handle.id)
+        for member, handle in readers
     ]
     return Finding(
         "heap-index-conflict",
-        f"descriptor {index} of the {HEAP_TITLES[heap]} is read as {listed(views)}",
-        labels(parties),
+        f"descriptor {index} of the {heap.noun} is read as {listed(views)}",
+        labels(members),
         locations,
         [
             "An element of a heap holds one descriptor at a time, so all but one of"

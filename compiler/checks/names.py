@@ -3,25 +3,30 @@
 from collections.abc import Iterator
 from itertools import count
 
-from ..bindings.target import SPIRV
-from ..passes.spirv.variables import variables
+from ..lowering.spirv.selection_steps import EmitVariable
+from ..lowering.spirv.variables import variables
+from ..model.change import Rename
+from ..pipeline import Pipeline, StageResource
 from ..prose import listed
-from ..whatif import Rename
 from .finding import Finding, Remedy
+from .members import histories, locate
 from .remedies import Remedies, combined
-from .scope import Party, Scope
 
 
-def check_names(scope: Scope, _: Remedies) -> Iterator[Finding]:
-    for module, trace in enumerate(scope.traces):
+def check_names(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
+    for stage, trace, code in pipeline.stages_with_code():
         taken = {resource.name for resource in trace.resources.values()}
-        if trace.target != SPIRV or trace.error or len(taken) == len(trace.resources):
+        if (
+            not trace.numbering.merges_namesakes
+            or trace.error
+            or len(taken) == len(trace.resources)
+        ):
             continue
-        for first, *others in variables(trace.shader, trace.resources, trace.handles):
+        for first, *others in variables(code.shader, trace.resources):
             if not others or (first.owner is not None and first.owner != others[0].owner):
                 continue
-            parties = [Party(module, resource) for resource in (first, *others)]
-            lost = [other.place for other in others if other.place != first.place]
+            members = [StageResource(stage, trace, resource) for resource in (first, *others)]
+            lost = [other.where for other in others if other.place != first.place]
             if lost:
                 effect = (
                     f"Every access goes to {first.place}, and {listed(lost)} drops"
@@ -33,24 +38,24 @@ def check_names(scope: Scope, _: Remedies) -> Iterator[Finding]:
             renames = [
                 Remedy(
                     f"rename the {other.label} on line {other.line} to {name}",
-                    [(module, Rename(other.id, name))],
+                    [(stage, Rename(other.id, name))],
                 )
                 for other, name in zip(others, fresh, strict=False)
             ]
             step = next(
                 n
                 for n, s in enumerate(trace.steps, 1)
-                if s.rule == "variable" and first.id in s.resources
+                if isinstance(s, EmitVariable) and first.id in s.resources
             )
             yield Finding(
                 "duplicate-name",
                 (
-                    f"{len(parties)} resources are named {first.label}, and LLVM merges"
+                    f"{len(members)} resources are named {first.label}, and LLVM merges"
                     " them into one variable"
                 ),
                 [first.label],
-                [scope.locate(party) for party in parties],
-                [*scope.histories(parties), f"The name has no namespace in it. {effect}"],
+                [locate(member) for member in members],
+                [*histories(pipeline, members), f"The name has no namespace in it. {effect}"],
                 combined(renames)
                 if first.owner is None
                 else Remedy("give the counter one place in all its calls"),

@@ -1,23 +1,22 @@
-"""Runs every check on one module, or on several as a pipeline."""
+"""Runs every check on a pipeline, which may be a single stage."""
 
-from collections.abc import Sequence
-
-from ..trace import Trace
-from .codes import ERROR, NOTE, WARNING
+from ..pipeline import Pipeline
+from .codes import Severity
+from .device import check_limits
 from .directx import check_directx
 from .fatal import check_fatal
 from .finding import Finding
 from .indices import check_indices
-from .limits import check_limits
 from .names import check_names
+from .overlaps import check_overlaps
 from .remedies import Remedies
-from .scope import Scope
 from .sharing import check_sharing
 from .stages import check_stages
 
 _CHECKS = (
     check_fatal,
     check_directx,
+    check_overlaps,
     check_sharing,
     check_names,
     check_stages,
@@ -26,19 +25,13 @@ _CHECKS = (
 )
 
 
-def check(traces: Sequence[Trace]) -> list[Finding]:
+def check(pipeline: Pipeline) -> list[Finding]:
     """The findings, gravest first. One that several entry points share is given once."""
-    scope = Scope(traces)
-    remedies = Remedies(scope)
-    found = {
-        (
-            finding.code,
-            finding.summary,
-            *((at.file, at.line, at.label) for at in finding.locations),
-        ): finding
-        for family in _CHECKS
-        for finding in family(scope, remedies)
-    }
-    return sorted(
-        found.values(), key=lambda finding: (ERROR, WARNING, NOTE).index(finding.severity)
-    )
+    remedies = Remedies(pipeline)
+    found = {_key(own): own for family in _CHECKS for own in family(pipeline, remedies)}
+    return sorted(found.values(), key=lambda finding: list(Severity).index(finding.severity))
+
+
+def _key(finding: Finding) -> tuple[object, ...]:
+    places = ((at.file, at.line, at.label) for at in finding.locations)
+    return finding.code, finding.summary, *places

@@ -2,35 +2,36 @@
 
 from collections.abc import Iterator
 
-from ..bindings.resources import HEAP_TITLES
-from ..bindings.target import SPIRV
-from ..explain import writes
-from ..passes.spirv.requirements import MUTABLE_EXTENSION
+from ..analysis.flow import AccessKind
+from ..model.heap import MUTABLE_EXTENSION
+from ..model.target import SPIRV
+from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 from .finding import Finding, Location, Remedy
+from .members import SHOWN, by_slot, categories, histories, labels, locate, mention
 from .remedies import Remedies
-from .scope import SHOWN, Party, Scope, by_slot, categories, labels
 
 COMBINABLE = {"SAMPLER", "SAMPLED_IMAGE", "COMBINED_IMAGE_SAMPLER"}
 
 
-def check_sharing(scope: Scope, remedies: Remedies) -> Iterator[Finding]:
-    for module, trace, entry in scope.entries(SPIRV):
-        for parties in by_slot(scope.live(module, entry)):
+def check_sharing(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
+    for stage, entry in pipeline.entries(SPIRV):
+        merges = pipeline.traces[stage].numbering.merges_namesakes
+        for members in by_slot(pipeline.live(stage, entry)).values():
             # LLVM folds the calls with one name into one variable: names.py reports that.
-            if len(parties) == 1 or (not trace.source.reflection and len(labels(parties)) == 1):
+            if len(members) == 1 or (merges and len(labels(members)) == 1):
                 continue
-            heaps = {party.resource.heap for party in parties}
+            heaps = {member.resource.heap for member in members}
             if len(heaps) == 1 and None not in heaps:
-                yield from _heap_arrays(scope, parties)
+                yield from _heap_arrays(members)
             else:
-                yield _shared(scope, remedies, parties)
+                yield _shared(pipeline, remedies, members)
 
 
-def _shared(scope: Scope, remedies: Remedies, parties: list[Party]) -> Finding:
-    place, names, types = parties[0].resource.place, labels(parties), categories(parties)
-    locations = [scope.locate(party) for party in parties]
-    causes = scope.histories(parties)
+def _shared(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]) -> Finding:
+    place, names, types = members[0].resource.place, labels(members), categories(members)
+    locations = [locate(member) for member in members]
+    causes = histories(pipeline, members)
     if len(types) > 1 and COMBINABLE.issuperset(types):
         summary = f"{listed(names)} share {place} as an image and its sampler"
         fix = Remedy(f"give {place} the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER")
@@ -38,15 +39,16 @@ def _shared(scope: Scope, remedies: Remedies, parties: list[Party]) -> Finding:
     if len(types) > 1:
         summary = f"{place} holds {len(types)} descriptor types, for {listed(names)}"
         causes.append(f"A binding has one type, and this one would need {listed(types)}.")
-        if "register" in (hlsl := scope.traces[parties[0].module].source.hlsl) or not hlsl:
+        hlsl = members[0].trace.program.hlsl
+        if hlsl is None or "register" in hlsl.text:
             causes.append(
                 "Vulkan keeps only a register's number: t0, u0, b0 and s0 are all binding 0."
             )
         return Finding(
-            "type-collision", summary, names, locations, causes, remedies.separate(parties)
+            "type-collision", summary, names, locations, causes, remedies.separate(members)
         )
     written = labels(
-        party for party in parties if writes(scope.traces[party.module], party.resource)
+        member for member in members if member.trace.program.writes(member.resource.id)
     )
     if not written:
         summary = f"{listed(names)} are read-only views of the {types[0]} at {place}"
@@ -57,38 +59,33 @@ def _shared(scope: Scope, remedies: Remedies, parties: list[Party]) -> Finding:
         "The types match, so no validator objects: each name sees the other's"
         " writes, in no set order."
     )
-    accesses = [location for party in parties[:SHOWN] for location in _accesses(scope, party)]
+    accesses = [location for member in members[:SHOWN] for location in _accesses(member)]
     path = [location.statement for location in accesses if location.statement is not None]
-    fix = remedies.separate(parties)
+    fix = remedies.separate(members)
     return Finding(
         "shared-descriptor", summary, names, locations + accesses, causes, fix, path=path
     )
 
 
-def _accesses(scope: Scope, party: Party) -> list[Location]:
+def _accesses(member: StageResource) -> list[Location]:
     """The first read and the first write."""
-    trace, label = scope.traces[party.module], party.resource.label
-    if trace.source.reflection:
-        return []
-    found = {
-        access.kind: access.statement
-        for handle in reversed(trace.shader.groups[party.resource.id].handles)
-        for access in reversed(trace.shader.flow.accesses(handle.id))
-    }
-    verbs = {"read": "read", "write": "written", "count": "updated"}
-    return scope.mention(
-        party, [(found[k], f"{label} is {v} here") for k, v in verbs.items() if k in found]
+    code, label = member.trace.code, member.resource.label
+    accesses = code.accesses(member.resource.id) if code else []
+    first = {access.kind: access.statement for access in reversed(accesses)}
+    verbs = {AccessKind.READ: "read", AccessKind.WRITE: "written", AccessKind.COUNT: "updated"}
+    return mention(
+        member, [(first[k], f"{label} is {v} here") for k, v in verbs.items() if k in first]
     )
 
 
-def _heap_arrays(scope: Scope, parties: list[Party]) -> Iterator[Finding]:
-    parties = sorted(parties, key=lambda party: party.resource.label)
-    first, names, types = parties[0].resource, labels(parties), categories(parties)
-    heap, locations = HEAP_TITLES[first.heap or ""], [scope.locate(party) for party in parties]
-    step = max(scope.traces[p.module].placed_at.get(p.resource.id, 0) for p in parties)
+def _heap_arrays(members: list[StageResource]) -> Iterator[Finding]:
+    members = sorted(members, key=lambda member: member.resource.label)
+    first, names, types = members[0].resource, labels(members), categories(members)
+    locations = [locate(member) for member in members]
+    step = max(m.trace.layouts.placed_at.get(m.resource.id, 0) for m in members)
     yield Finding(
         "heap-overlap",
-        f"the {len(parties)} arrays of the {heap} overlap on {first.place}, by design",
+        f"the {len(members)} arrays of {first.subject} overlap on {first.place}, by design",
         names,
         locations,
         [
@@ -99,17 +96,17 @@ def _heap_arrays(scope: Scope, parties: list[Party]) -> Iterator[Finding]:
         step=step,
     )
     if len(types) > 1:
-        yield mutable_descriptor(parties, locations, step)
+        yield mutable_descriptor(members, locations, step)
 
 
 def mutable_descriptor(
-    parties: list[Party], locations: list[Location], step: int | None = None
+    members: list[StageResource], locations: list[Location], step: int | None = None
 ) -> Finding:
-    first, types = parties[0].resource, categories(parties)
+    first, types = members[0].resource, categories(members)
     return Finding(
         "needs-mutable-descriptor",
-        f"the {HEAP_TITLES[first.heap or '']} at {first.place} needs {MUTABLE_EXTENSION}",
-        labels(parties),
+        f"{first.subject} at {first.place} needs {MUTABLE_EXTENSION}",
+        labels(members),
         locations,
         [f"Its elements are read as {listed(types)}; only a mutable binding can hold them all."],
         Remedy(

@@ -4,12 +4,13 @@ import llvmlite.binding as llvm
 import pytest
 
 from bindscope import legalize
-from bindscope.compiler.crosscheck import AGREES, DISAGREES, check_numbers
-from bindscope.compiler.graph import def_use, drawing_order, slice_around
 from bindscope.compiler.ir.blocks import head
-from bindscope.compiler.llvm import child, skeleton
-from bindscope.compiler.llvm.copy import Copy
-from bindscope.compiler.passes.spirv.slots import Slots
+from bindscope.compiler.ir.tokens import skeleton
+from bindscope.compiler.numbering.slots import Slots
+from bindscope.compiler.queries.crosscheck import Verdict, check_numbers
+from bindscope.compiler.queries.graph import def_use, drawing_order, slice_around
+from bindscope.compiler.tools import child
+from bindscope.compiler.tools.copy import Copy
 
 from modules import SAMPLES, Shader, places, random_module, sample
 
@@ -21,26 +22,27 @@ def trace(request):
 
 
 def test_a_second_run_changes_nothing(trace):
-    again = legalize(trace.text(), counter_order=trace.shader.counter_order)
+    again = legalize(trace.text(), counter_order=trace.code.shader.counter_order)
     assert again.text() == trace.text()
     if trace.target == "spirv":
         assert places(again) == places(trace)
 
 
 def test_the_edits_replay_to_each_steps_module_and_back(trace):
-    statements = dict(enumerate(trace.shader.module.statements))
+    statements = dict(enumerate(trace.code.shader.module.statements))
 
     def text():
-        return "".join(statements.get(id, "") for id in trace.history.order)
+        return "".join(statements.get(id, "") for id in trace.code.history.order)
 
-    for number, step in enumerate(trace.steps, 1):
-        for edit in step.edits:
+    numbers = range(1, len(trace.steps) + 1)
+    for number in numbers:
+        for edit in trace.code.edits(number):
             assert statements.get(edit.id, "") == edit.old
             statements[edit.id] = edit.new
         assert text() == trace.text(number)
-    for step in reversed(trace.steps):
-        statements.update({edit.id: edit.old for edit in reversed(step.edits)})
-    assert text() == trace.source.ir
+    for number in reversed(numbers):
+        statements.update({edit.id: edit.old for edit in reversed(trace.code.edits(number))})
+    assert text() == trace.program.text
 
 
 def test_each_steps_module_passes_llvms_verifier(trace):
@@ -49,8 +51,8 @@ def test_each_steps_module_passes_llvms_verifier(trace):
 
 
 def test_def_use_edges_equal_llvms_operands(trace):
-    for step in (0, len(trace.rewrites)):
-        module = legalize(trace.text(step)).shader.module
+    for step in (0, trace.layouts.last_step):
+        module = legalize(trace.text(step)).code.shader.module
         parsed = llvm.parse_assembly(Copy(module).text, llvm.create_context())
         theirs = {
             (f"%{operand.name}", f"%{user.name}")
@@ -60,7 +62,9 @@ def test_def_use_edges_equal_llvms_operands(trace):
             for operand in user.operands
             if user.name and operand.value_kind.name in ("instruction", "argument")
         }
-        graph = def_use(trace, step, slice_around(trace, trace.shader.flow.opcodes, 1))
+        graph = def_use(
+            trace.code, step, slice_around(trace.code, trace.code.shader.flow.opcodes, 1)
+        )
         names = {id: text if id < 0 else head(text)[0] for id, text in graph.nodes(data="text")}
         ours = {(names[a], names[b]) for a, b, operand in graph.edges(data="operand") if operand}
         assert {edge for edge in ours if all(edge)} == theirs
@@ -73,13 +77,13 @@ def numbers(monkeypatch):
 
     def verdict(seed):
         trace = legalize(random_module(seed), counter_order="set-binding")
-        return check_numbers(trace, trace.handles).verdict
+        return check_numbers(trace, trace.code.shader, trace.code.shader.active).verdict
 
     return verdict
 
 
 def test_our_numbers_equal_those_of_llvms_pass(numbers):
-    assert [seed for seed in range(300) if numbers(seed) != AGREES] == []
+    assert [seed for seed in range(300) if numbers(seed) != Verdict.AGREES] == []
 
 
 def test_a_planted_off_by_one_is_caught(numbers, monkeypatch):
@@ -90,7 +94,7 @@ def test_a_planted_off_by_one_is_caught(numbers, monkeypatch):
         return take(self, set, holder, origin)
 
     monkeypatch.setattr(Slots, "take", skipping_zero)
-    assert DISAGREES in map(numbers, range(10))
+    assert Verdict.DISAGREES in map(numbers, range(10))
 
 
 def test_phi_and_call_cycles_end():
@@ -105,8 +109,8 @@ def test_phi_and_call_cycles_end():
     shader.types["%h"] = type
     shader.write("%h")
     trace = legalize(shader.text)
-    (handle,) = trace.shader.handles
-    assert [access.kind for access in trace.shader.flow.accesses(handle)] == ["write"]
-    graph = def_use(trace, 0, slice_around(trace, [handle], 8))
-    order = drawing_order(trace, [graph])
+    (handle,) = trace.code.shader.handles
+    assert [access.kind for access in trace.code.shader.flow.accesses(handle)] == ["write"]
+    graph = def_use(trace.code, 0, slice_around(trace.code, [handle], 8))
+    order = drawing_order(trace.code, [graph])
     assert (order[0], len(order)) == (handle, 8)

@@ -15,23 +15,23 @@ from pathlib import Path
 def exercise(data):
     """Read the bytes as IR or SPIR-V, run the passes and the checks, and make all the words."""
     from bindscope import InputError, check
-    from bindscope.compiler.bindings.shader import Shader
-    from bindscope.compiler.documents import layout_entry
-    from bindscope.compiler.inputs.read import decode
-    from bindscope.compiler.inputs.source import SPIRV_MAGIC, Options, Source
-    from bindscope.compiler.inputs.spirv import reflect
-    from bindscope.compiler.ir.parse import parse
-    from bindscope.compiler.load import trace_source
-    from bindscope.compiler.trace import Trace
+    from bindscope.compiler.analysis.shader import read_shader
+    from bindscope.compiler.compilers import trace_program
+    from bindscope.compiler.formats.layout import layout_entry
+    from bindscope.compiler.model.options import Options
+    from bindscope.compiler.readers.file import InputFile, decode
+    from bindscope.compiler.readers.llvm.program import IrProgram
+    from bindscope.compiler.readers.read import SPIRV_MAGIC
+    from bindscope.compiler.readers.spirv.reflect import read_spirv
 
+    file, options = InputFile("a", data), Options(drop_unused=len(data) % 2 == 0)
     try:
         if data.startswith(SPIRV_MAGIC):
-            trace = trace_source(Source("a", reflection=reflect(data, "a")), Options())
-        else:  # Not through `trace_source`, which may start LLVM.
-            text = decode(data, "a")
-            trace = Trace(
-                Source("a", text), Shader(parse(text, "a")), Options(drop_unused=len(data) % 2 == 0)
-            )
+            trace = trace_program(read_spirv(file, options))
+        else:  # Not through `read_ir`, which may start LLVM.
+            text = decode(file)
+            shader = read_shader(text, "a", options)
+            trace = trace_program(IrProgram(file="a", options=options, shader=shader, text=text))
             assert trace.text(0) == text
         words = [(step.title, step.reason, step.excerpt) for step in trace.steps]
         return (
@@ -50,7 +50,7 @@ def seeds(kind):
 
     if kind == "spirv":
         return [assemble(every_kind(binding), order) for binding in (0, 9) for order in "<>"]
-    texts = [trace.source.ir for name in SAMPLES for trace in sample(name)]
+    texts = [trace.program.text for name in SAMPLES for trace in sample(name)]
     return [
         text.encode()
         for text in (*texts, hostile_module(), *(random_module(n, True) for n in range(6)))

@@ -1,0 +1,61 @@
+"""`bindscope diff`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ....compiler.errors import InputError
+from ....compiler.formats.reports import diff_document
+from ....compiler.queries.diff import Side, diff
+from ....compiler.trace import Trace
+from ...render.reports.changes import difference_rows
+from ...render.rows import Row
+from ...state.inputs import read_side, rebind
+from .. import output
+from ..flags import add_bind, add_json, add_theme, stages_of
+from ..loading import exit_status
+from ..screen import Start, open_screen
+
+EXAMPLES = ("diff old.ll new.ll", "diff bindings.lock shader.hlsl", "diff old.ll new.ll --screen")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help="a module, or a saved `layout --json`")
+    parser.add_argument("new", metavar="NEW", help="likewise")
+    add_json(parser)
+    parser.add_argument("--screen", action="store_true", help="show the changes on the screen")
+    add_theme(parser)
+    add_bind(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.screen and sys.stdout.isatty():
+        return open_screen(arguments, start(arguments))
+    old, new = _load_sides(arguments)
+    differences = diff(old, new)
+    if arguments.json:
+        output.show_json(diff_document(differences))
+    elif differences:
+        output.show(difference_rows(differences, output.width(), most=len(differences)))
+    else:
+        output.show([Row([("no changes", "ok")])])
+    stopped = exit_status([side for side in (old, new) if isinstance(side, Trace)])
+    return 1 if stopped or differences else 0
+
+
+def start(arguments: Namespace) -> Start:
+    from ...state.workspace import open_workspace
+
+    old, new = _load_sides(arguments)
+    if not isinstance(new, Trace):
+        raise InputError(arguments.new, "on the screen, NEW must be a module")
+    workspace = open_workspace([new]).against(0, arguments.old, old)
+    return lambda app: app.explore(workspace, new.layouts.last_step)
+
+
+def _load_sides(arguments: Namespace) -> tuple[Side, Side]:
+    (_, old_options), (_, new_options) = stages_of(arguments, [arguments.old, arguments.new])
+    old = read_side(arguments.old, arguments.new, old_options)
+    new = read_side(arguments.new, arguments.old, new_options)
+    if isinstance(new, Trace):
+        (new,) = rebind([new], arguments.bind)
+    return old, new

@@ -1,0 +1,58 @@
+"""`bindscope [FILE...]`: the screen; or, off a terminal, the layout."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from .... import samples
+from ...render.rows import Row, table
+from ...state.inputs import trace_inputs
+from .. import output
+from ..flags import FILE_HELP, add_bind, add_files, add_present, add_step, add_theme
+from ..loading import announce, read_stages
+from ..screen import Start, open_screen
+from ..version import version
+
+EXAMPLES = ("", "sample:heap-overlap", "shader.hlsl", "vs.ll ps.ll")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_files(parser, "*", f"{FILE_HELP}. Several are one pipeline; with none, a gallery opens")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument("--samples", action="store_true", help="list the samples")
+    add_step(parser)
+    add_theme(parser)
+    add_present(parser)
+    add_bind(parser)
+    parser.set_defaults(json=False)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.version:
+        output.write(f"bindscope {version()}\n")
+        return 0
+    if sys.stdout.isatty() and not arguments.samples:
+        return open_screen(arguments, start(arguments))
+    if arguments.files and not arguments.samples:
+        from . import layout
+
+        return layout.run(arguments)
+    catalog = samples.catalog().items()
+    lines = [[(f"sample:{name}", "accent"), (own.title, "")] for name, own in catalog]
+    output.show(map(Row, table(lines)))
+    return 0
+
+
+def start(arguments: Namespace) -> Start:
+    from ...state.workspace import LARGE, open_workspace
+
+    if not arguments.files:
+        return lambda app: app.show_gallery()
+    inputs, step = read_stages(arguments), arguments.step or 0
+    if sum(len(own.file.data) for own in inputs) > LARGE:
+        title, read = inputs[0].file.name, partial(trace_inputs, inputs)
+        return lambda app: app.open_traces(title, read, True, arguments.bind, step)
+    traces = trace_inputs(inputs)
+    announce(traces, arguments.step)
+    workspace = open_workspace(traces).rebound(arguments.bind)
+    return lambda app: app.explore(workspace, step)

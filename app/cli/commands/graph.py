@@ -1,0 +1,29 @@
+"""`bindscope graph`."""
+
+from argparse import ArgumentParser, Namespace
+
+from ...render.panes.graph import graph_dot, graph_text
+from ...render.rows import Row
+from .. import output
+from ..flags import add_bind, add_files, add_step
+from ..loading import exit_status, load_stage, require_code
+
+EXAMPLES = ("graph sample:counters", "graph shader.ll --format dot | dot -Tsvg")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_files(parser, 1)
+    add_step(parser)
+    parser.add_argument("--format", choices=("text", "dot"), default="text")
+    add_bind(parser)
+
+
+def run(arguments: Namespace) -> int:
+    trace = load_stage(arguments)
+    code = require_code(trace)
+    step = trace.layouts.last_step + 1 if arguments.step is None else arguments.step
+    if arguments.format == "dot":
+        output.write(graph_dot(code, step))
+    else:
+        output.show(graph_text(trace, step) or [Row([("This module has no resources.", "")])])
+    return exit_status([trace], arguments.step)

@@ -1,0 +1,43 @@
+"""`bindscope learn`. Off a terminal it lists the course, or checks a lesson."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ...course.lesson import course, find_lesson
+from ...render.rows import Row, table
+from .. import output
+from ..flags import add_present, add_theme, options_of
+from ..screen import Start, open_screen
+
+EXAMPLES = ("learn", "learn counters", "learn my-lesson.toml", "learn --list")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    help = "a lesson's name or number, or a lesson file"
+    parser.add_argument("lesson", nargs="?", metavar="LESSON", help=help)
+    parser.add_argument("--list", action="store_true", help="list the lessons")
+    add_theme(parser)
+    add_present(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if sys.stdout.isatty() and not arguments.list:
+        return open_screen(arguments, start(arguments))
+    if arguments.lesson:
+        lesson = find_lesson(arguments.lesson, options_of(arguments))
+        verdict = f": {len(lesson.pages)} pages, no mistakes"
+        output.show([Row([(lesson.title, "title"), (verdict, "")])])
+    else:
+        lines = [
+            [(str(number), "muted"), (own.key, "accent"), (own.title, "")]
+            for number, own in enumerate(course(), 1)
+        ]
+        output.show(map(Row, table(lines)))
+    return 0
+
+
+def start(arguments: Namespace) -> Start:
+    if not arguments.lesson:
+        return lambda app: app.show_gallery(at_lessons=True)
+    lesson = find_lesson(arguments.lesson, options_of(arguments))
+    return lambda app: app.teach(lesson)

@@ -1,0 +1,41 @@
+"""`bindscope serve`."""
+
+from argparse import ArgumentParser, Namespace
+
+from ....compiler.errors import InputError
+from ...course.catalog import Catalog
+from ...course.lesson import read_lesson
+from ...render.theme import find_theme
+from ...state.inputs import read_inputs, trace_inputs
+from .. import output
+from ..flags import add_files, add_theme, options_of, stages_of
+
+EXAMPLES = ("serve", "serve vs.hlsl ps.hlsl my-lesson.toml --port 8080")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_files(parser, "*", "modules and lessons that visitors may open")
+    add_theme(parser)
+    help = "the address to listen on (default: %(default)s)"
+    parser.add_argument("--host", default="127.0.0.1", help=help)
+    parser.add_argument("--port", type=int, default=8000, help="(default: %(default)s)")
+
+
+def run(arguments: Namespace) -> int:
+    try:
+        from ...web.server import serve
+    except ImportError:
+        message = "this needs the `serve` extra: pip install textual-serve"
+        raise InputError("serve", message) from None
+    catalog, theme = guest_catalog(arguments), find_theme(arguments.theme or "dark")
+    serve(catalog, theme, arguments.host, arguments.port, output.write)
+    return 0
+
+
+def guest_catalog(arguments: Namespace) -> Catalog:
+    """Everything is read, and any HLSL compiled, before the first visitor comes."""
+    options = options_of(arguments)
+    lessons = [name for name in arguments.files if name.lower().endswith(".toml")]
+    modules = [name for name in arguments.files if name not in lessons]
+    traces = trace_inputs(read_inputs(stages_of(arguments, modules)))
+    return Catalog(options, False, traces, [read_lesson(name, options) for name in lessons])

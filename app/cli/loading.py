@@ -1,0 +1,65 @@
+"""Loads what a command names, and says on standard error what there is to say of it."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from itertools import islice
+
+from ...compiler.errors import InputError
+from ...compiler.lowering.code import Code
+from ...compiler.trace import Trace
+from ..state.inputs import StageInput, read_inputs, rebind, trace_inputs
+from .flags import stages_of
+from .output import complain
+
+
+def read_stages(arguments: Namespace) -> list[StageInput]:
+    return read_inputs(stages_of(arguments, arguments.files))
+
+
+def load_pipeline(arguments: Namespace) -> list[Trace]:
+    """With any `--bind` applied."""
+    traces = rebind(trace_inputs(read_stages(arguments)), arguments.bind)
+    announce(traces, arguments.step)
+    return traces
+
+
+def load_stage(arguments: Namespace) -> Trace:
+    trace, *others = load_pipeline(arguments)
+    if others:
+        names = ", ".join(own.file for own in (trace, *others))
+        raise InputError(
+            arguments.files[0], f"this is a pipeline; name one of its modules: {names}"
+        )
+    return trace
+
+
+def require_code(trace: Trace) -> Code:
+    if trace.code is None:
+        message = "a SPIR-V binary has no steps and no IR; try layout, check or diff"
+        raise InputError(trace.file, message)
+    return trace.code
+
+
+def announce(traces: Sequence[Trace], step: int | None) -> None:
+    """Pass on the readers' warnings, and refuse a step that is not there."""
+    for trace in traces:
+        if trace.program.warnings:
+            complain(*trace.program.warnings.split("\n", 1))
+        for line in trace.program.guesses():
+            complain(line)
+        try:
+            trace.require_step(step)
+        except IndexError as error:
+            raise InputError(trace.file, str(error)) from None
+
+
+def exit_status(traces: Sequence[Trace], step: int | None = None) -> int:
+    """Say where each pass stopped, if it did by that step."""
+    status = 0
+    for trace in traces:
+        for number, failure in islice(trace.layouts.failures.items(), 1):
+            if step is None or number <= step:
+                at = trace.position_of(failure)
+                complain(f"{at.file}:{at.line}:1: error: {failure.error}")
+                status = 1
+    return status

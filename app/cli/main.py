@@ -1,0 +1,80 @@
+"""The `bindscope` command: finds the subcommand, runs it, and turns failures into exit codes."""
+
+import argparse
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+
+from ...compiler.errors import InputError
+from ..garbage import collect_rarely
+from .flags import add_reading_flags
+from .output import complain
+
+COMMANDS = {
+    "layout": "print the descriptor sets or registers",
+    "steps": "print every step, with its reason and its edits",
+    "legalize": "print the rewritten IR",
+    "graph": "draw the def-use graph around the handles",
+    "check": "report collisions and other findings",
+    "diff": "say what moved between two layouts, and why",
+    "verify": "have LLVM check the module and our numbers",
+    "learn": "take the course, or one lesson",
+    "export": "write a page that steps without bindscope",
+    "serve": "serve the screen to browsers",
+}
+"""Each is a file of commands/. Without one, commands/explore.py runs."""
+
+_SUMMARY = "step through LLVM's resource-binding legalization"
+_USAGE = (
+    "bindscope [FILE ...] [options]\n       bindscope COMMAND ... (see bindscope COMMAND --help)"
+)
+_EXITS = """exit status:
+  0  fine
+  1  an error finding, a difference, a disagreement, or a pass that could not finish
+  2  a wrong call or unreadable input"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command, arguments = parse(sys.argv[1:] if argv is None else argv)
+    collect_rarely()
+    try:
+        return int(command.run(arguments))
+    except InputError as error:
+        complain(str(error), error.detail)
+        return 2
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+
+
+def command_module(name: str) -> ModuleType:
+    return import_module(f"{__package__}.commands.{name or 'explore'}")
+
+
+def parse(argv: Sequence[str]) -> tuple[ModuleType, Namespace]:
+    """The first word is a command, or else the screen is meant."""
+    name = argv[0] if argv and argv[0] in COMMANDS else ""
+    command, summary = command_module(name), COMMANDS.get(name, _SUMMARY)
+    examples = "".join(f"  bindscope {example}".rstrip() + "\n" for example in command.EXAMPLES)
+    epilog = f"examples:\n{examples}\n{_EXITS}"
+    if not name:
+        listing = "".join(f"  {own:<10}{does}\n" for own, does in COMMANDS.items())
+        epilog = f"commands:\n{listing}\n{epilog}"
+    parser = ArgumentParser(
+        prog=f"bindscope {name}".strip(),
+        usage=None if name else _USAGE,
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.set_defaults(bind=[], step=None)
+    command.add_arguments(parser)
+    add_reading_flags(parser)
+    return command, parser.parse_intermixed_args(argv[1:] if name else argv)

@@ -1,0 +1,53 @@
+"""Opens the screen for a command. What can be refused has been refused before."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ...compiler.errors import InputError
+from ..garbage import collect_as_usual
+from .flags import options_of
+from .output import complain
+
+if TYPE_CHECKING:
+    from ..render.theme import Theme
+    from ..state.settings import Settings
+    from ..tui.application import Bindscope
+
+Start = Callable[["Bindscope"], None]
+"""Shows the first thing."""
+
+
+def open_screen(arguments: Namespace, start: Start) -> int:
+    from ..course.catalog import Catalog
+    from ..state.settings import Settings, settings_path
+    from ..tui.application import Bindscope
+
+    if not sys.stdin.isatty():
+        # The module came down a pipe, so the keys must come from the terminal itself.
+        try:
+            os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY), 0)
+        except (OSError, AttributeError):
+            raise InputError("<stdin>", "the screen needs a terminal for its keys") from None
+    settings = Settings(settings_path())
+    theme, present = _theme(arguments.theme, settings), getattr(arguments, "present", False)
+    app = Bindscope(start, Catalog(options_of(arguments)), settings, theme, present)
+    collect_as_usual()
+    app.run()
+    return app.return_code or 0
+
+
+def _theme(name: str | None, settings: "Settings") -> "Theme":
+    from ..render.theme import find_theme
+
+    if name:
+        theme = find_theme(name)
+        settings.remember_theme(theme.name)
+        return theme
+    try:
+        return find_theme(settings.theme)
+    except InputError as error:
+        complain(f"{error}".replace(": error: ", ": warning: ", 1))
+        return find_theme("dark")

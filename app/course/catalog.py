@@ -1,0 +1,58 @@
+"""What the gallery offers: samples, lessons, and what an instructor has handed out."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ... import samples
+from ...compiler.model.options import Options
+from ...compiler.trace import Trace
+from ..state.inputs import SAMPLE
+from .lesson import Lesson, course
+
+_GIVEN = "From your instructor"
+_FILES = "LLVM IR or bitcode, HLSL (with clang), or a SPIR-V binary from any compiler."
+
+
+class OfferKind(Enum):
+    FILE = auto()
+    SAMPLE = auto()
+    LESSON = auto()
+    GIVEN = auto()
+
+
+class Offer(NamedTuple):
+    kind: OfferKind
+    group: str
+    title: str
+    description: str = ""
+    name: str = ""
+    path: str = ""
+    """Of a sample, or of a lesson in the course."""
+    traces: Sequence[Trace] = ()
+    lesson: Lesson | None = None
+
+
+class Catalog(NamedTuple):
+    options: Options = Options()
+    on_host: bool = True
+    """False for a visitor of `serve`, who may not touch the host's files."""
+    traces: Sequence[Trace] = ()
+    lessons: Sequence[Lesson] = ()
+
+    def offers(self) -> Iterator[Offer]:
+        if self.on_host:
+            yield Offer(OfferKind.FILE, "Files", "Open a file…", _FILES)
+        for trace in self.traces:
+            yield Offer(OfferKind.GIVEN, _GIVEN, trace.file, traces=[trace])
+        if len(self.traces) > 1:
+            yield Offer(
+                OfferKind.GIVEN, _GIVEN, "All of these, as one pipeline", traces=self.traces
+            )
+        for own in self.lessons:
+            yield Offer(OfferKind.LESSON, _GIVEN, own.title, own.summary, own.key, lesson=own)
+        for name, sample in samples.catalog().items():
+            group, path = f"Samples: {sample.group}", SAMPLE + name
+            yield Offer(OfferKind.SAMPLE, group, sample.title, sample.description, name, path)
+        for number, (key, title, summary, path) in enumerate(course(), 1):
+            yield Offer(OfferKind.LESSON, "Lessons", f"{number}. {title}", summary, key, path)

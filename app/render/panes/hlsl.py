@@ -1,0 +1,65 @@
+"""The HLSL that a module comes from, with the declaration in question marked."""
+
+import os
+import re
+from functools import lru_cache
+from itertools import islice
+
+from ..rows import (
+    Content,
+    Pick,
+    PickKind,
+    Row,
+    Span,
+    highlighted,
+    paragraph,
+    window,
+    wrap,
+)
+from ..view import View
+
+_HLSL = re.compile(
+    r"(?P<comment>//.*)|(?P<place>\[\[vk::[^\]]*\]\]|register\([^)]*\))|(?P<heap>\b\w+DescriptorHeap\b)"
+    r"|(?P<keyword>\b(?:cbuffer|struct|namespace|void|return|if|else|for|while|const|static|export|groupshared)\b|#\w+)"
+    r"|(?P<type>\b(?:\w*Buffer|\w*Texture\w+|Sampler\w*State|(?:float|half|u?int|bool)[\dx]*)\b)"
+    r"|(?P<number>\b\d[\w.]*)|(?P<call>\b\w+(?=\())"
+)
+_MOST_LINES = 200
+
+
+def hlsl(view: View, width: int) -> Content:
+    program, code = view.trace.program, view.trace.code
+    if program.hlsl is None:
+        return Content("HLSL", paragraph("This module came without its HLSL.", width, "muted"))
+    lines = program.hlsl.text.rstrip().split("\n")
+
+    def line_of(resource: int | None) -> int | None:
+        written = None if resource is None else program.declarations[resource].written
+        return written.position.main_line if written else None
+
+    declared = {line_of(id): id for id in reversed(list(islice(program.declarations, _MOST_LINES)))}
+    created = code.resource_of(view.statement_in_focus) if code else None
+    focus = line_of(view.resource_in_focus if created is None else created)
+    chosen = line_of(view.selection.resource)
+    included = [own.position for own in program.hlsl.variables if own.position.included_at]
+    digits, rows = len(str(len(lines))), []
+    for at in window(len(lines), focus or 0, 10 * _MOST_LINES):
+        number = at + 1
+        pick = Pick(PickKind.RESOURCE, declared[number]) if number in declared else None
+        tint = "changed-line" if number == focus else ""
+        for spans in _numbered(f"{number:>{digits}}", number == focus, lines[at], width):
+            rows.append(Row(spans, pick, tint, number == chosen, number == focus))
+        for own in (own for own in included if own.included_at == number):
+            text = f"  {own.text.strip()}  // {os.path.basename(own.file)}:{own.line}"
+            rows += map(Row, _numbered(" " * digits, False, text, width))
+    return Content("HLSL · as it was before the edits" if program.is_edited else "HLSL", rows)
+
+
+@lru_cache(maxsize=4096)
+def _numbered(number: str, marked: bool, line: str, width: int) -> list[list[Span]]:
+    gutter = [(number, "muted"), ("› " if marked else "  ", "accent")]
+    return wrap([*gutter, *hlsl_spans(line.rstrip())], width, len(number) + 6)
+
+
+def hlsl_spans(line: str) -> list[Span]:
+    return highlighted(line, _HLSL)

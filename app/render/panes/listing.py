@@ -1,0 +1,150 @@
+"""The IR at a step, with that step's diff. Only the statements asked for are ever drawn."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+
+from ....compiler.ir.edits import History
+from ....compiler.ir.tokens import skeleton
+from ....compiler.lowering.code import Code
+from ..ir_text import coloured, one_line
+from ..rows import Content, Pick, PickKind, Row, Span, Spans, fit, folded, plain, wrap
+from ..view import View
+
+_SIGNS = {"-": "removed", "+": "added", " ": "muted"}
+
+
+class Listing:
+    """Statements are addressed by their position in the history's order."""
+
+    def __init__(self, view: View, width: int):
+        self.view = view
+        self.history: History = view.code.history_at(view.shown_step)
+        self._width = width
+        self._digits = len(str(self.history.module.lines[-1]))
+        self._own = self.history is view.code.history
+        self._subjects = set(view.subjects[:200] if self._own else ())
+        edits = view.code.edits(view.step) if self._own else ()
+        self.edited = list(dict.fromkeys(edit.id for edit in edits))
+
+    def __len__(self) -> int:
+        return len(self.history.order)
+
+    @property
+    def title(self) -> str:
+        view, words = self.view, ["IR"]
+        if view.code.unoptimized:
+            words.append("optimized" if self._own else "as read")
+        words += [word for word, holds in (("exact", view.exact), ("before", view.before)) if holds]
+        return " · ".join(words)
+
+    def position(self, id: int | None) -> int | None:
+        if id is None or not self._own:
+            return None
+        function = self.history.module.function_of(id) if id < 0 else None
+        return self.history.positions[function.id if function else id]
+
+    def text(self, position: int) -> str:
+        view = self.view
+        return self.history.text(self.history.order[position], view.shown_step)
+
+    def rows(self, position: int) -> list[Row]:
+        view, id = self.view, self.history.order[position]
+        old, new = (self.history.text(id, step) for step in (view.previous, view.step))
+        versions = (
+            [(" ", new)] if old == new else [("-", old), ("+", new)][: 1 if view.before else 2]
+        )
+        line = self.history.module.lines[id] if id == self.history.anchor(id) else None
+        pick = Pick(PickKind.STATEMENT, id) if self._own else None
+        selected = self._own and id == view.selection.statement
+        rows = []
+        for sign, text in versions:
+            tint = "" if sign == " " else f"{_SIGNS[sign]}-line"
+            mark = ("›", "accent") if sign == " " and id in self._subjects else (sign, _SIGNS[sign])
+            for offset, spans in _lines(
+                text, view.code, view.exact, self._width - self._digits - 3
+            ):
+                number = "" if line is None or offset is None else line + offset
+                spans = _found(spans, view.search) if view.search else spans
+                gutter = [(f"{number:>{self._digits}} ", "muted"), mark, (" ", "")]
+                rows.append(Row([*gutter, *spans], pick, tint, selected))
+        return rows
+
+    def walk(self, start: int, direction: int = 1) -> Iterator[int]:
+        """The positions from one to an end."""
+        return iter(range(start, len(self) if direction > 0 else -1, direction))
+
+    def elsewhere(self, shown: range, most: int) -> list[Row]:
+        """One row for each of the step's edits that is out of sight."""
+        hidden = [self.history.positions[id] for id in self.edited]
+        hidden = sorted(position for position in hidden if position not in shown)
+        rows = []
+        for position in hidden if len(hidden) <= most else hidden[: most - 1]:
+            if own := self.rows(position):
+                first = next((row for row in own if row.tint == "added-line"), own[0])
+                arrow = "↑" if position < shown.start else "↓"
+                cut = "…" if sum(row.tint == first.tint for row in own) > 1 else ""
+                spans = [(f"{arrow:>{self._digits}} ", "muted"), *first.spans[1:], (cut, "muted")]
+                rows.append(first._replace(spans=fit(spans, self._width)))
+        return rows + ([folded(len(hidden) - len(rows), "edit")] if len(hidden) > most else [])
+
+    def find(self, needle: str, start: int, direction: int) -> int | None:
+        """The next position whose text, exact or shortened, holds the needle; it wraps round."""
+        needle = needle.lower()
+        restart = 0 if direction > 0 else len(self) - 1
+        for position in chain(
+            self.walk(start + direction, direction), self.walk(restart, direction)
+        ):
+            text = self.text(position)
+            if self._own and text:
+                text += self.view.code.describe_handle(self.history.order[position])
+            if needle in text.lower():
+                return position
+        return None
+
+
+@lru_cache(maxsize=1024)
+def _lines(text: str, code: Code, exact: bool, width: int) -> list[tuple[int | None, Spans]]:
+    """Wrapped lines; each with its offset among the statement's own lines, if it starts one."""
+    if not text:
+        return []
+    if exact or not skeleton(text).strip():
+        lines = [coloured(line.rstrip("\r")) for line in text.removesuffix("\n").split("\n")]
+    else:
+        lines = [[("  " if text[0] in " \t" else "", ""), *one_line(text, code)]]
+    return [
+        (None if part else offset, spans)
+        for offset, line in enumerate(lines)
+        for part, spans in enumerate(wrap(line, width, 6))
+    ]
+
+
+def _found(spans: Spans, needle: str) -> Spans:
+    """The spans, with the first match in a role of its own."""
+    start = plain(spans).lower().find(needle.lower())
+    if start < 0:
+        return spans
+    marked: list[Span] = []
+    for text, role in ((plain([span]), span[1]) for span in spans):
+        low, high = max(start, 0), max(start + len(needle), 0)
+        marked += [(text[:low], role), (text[low:high], "match"), (text[high:], role)]
+        start -= len(text)
+    return marked
+
+
+def hunks(view: View, width: int, context: int = 2, most: int = 12) -> Content:
+    """What the step changed or looked at, with a few statements around each."""
+    listing = Listing(view, width)
+    ids = [
+        *listing.edited,
+        *(view.subjects if view.current else view.code.handles),
+    ]
+    centres = [
+        at for at in map(listing.position, list(dict.fromkeys(ids))[:most]) if at is not None
+    ]
+    near = {at + offset for at in centres for offset in range(-context, context + 1)}
+    rows: list[Row] = []
+    for position in sorted(at for at in near if 0 <= at < len(listing)):
+        rows += [Row([("  ⋯", "muted")])] if rows and position - 1 not in near else []
+        rows += listing.rows(position)
+    return Content(listing.title, rows)

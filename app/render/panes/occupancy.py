@@ -1,0 +1,102 @@
+"""Who is on which slot, and from which step to which: an index over a trace, made once."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ....compiler.model.heap import Heap
+from ....compiler.model.place import Place, Register
+from ....compiler.model.step import HeapDecision
+from ....compiler.trace import Trace
+from ..rows import widest
+
+NEVER = 1 << 62
+
+
+class Occupant(NamedTuple):
+    place: Place
+    since: int
+    resource: int
+    until: int = NEVER
+    heap: str = ""
+    """For the reservation of a heap, which stands on its slot before its arrays do."""
+
+
+class Waiter(NamedTuple):
+    until: int
+    resource: int
+
+
+class Occupancy(NamedTuple):
+    occupants: list[Occupant]
+    """In the order of their places."""
+    waiters: list[Waiter]
+    """Resources that start without a place, in the order in which they get one."""
+    heap_views: list[int]
+    """Resources from a DirectX heap, which never get one."""
+    counters: dict[int, int]
+    number_width: int
+    name_width: int
+    brief_width: int
+    type_width: int
+    category_width: int
+
+
+def briefly(name: str) -> str:
+    """For the column that only repeats what was there before."""
+    return name.replace(Heap.RESOURCE, "…Heap").replace(Heap.SAMPLER, "Sampler…Heap")
+
+
+@lru_cache(maxsize=16)
+def occupancy(trace: Trace) -> Occupancy:
+    layouts, declarations = trace.layouts, trace.program.declarations
+    occupants, waiters, heap_views = [], [], []
+    for id in declarations:
+        resource = trace.resources.get(id) or layouts.resource(id, 0)
+        assert resource, "nothing is removed before the first step"
+        gone = layouts.removed_at.get(id, NEVER)
+        since = 0 if declarations[id].asked else layouts.placed_at.get(id, NEVER)
+        if resource.place:
+            occupants.append(Occupant(resource.place, since, id, gone))
+        if resource.is_heap_view:
+            heap_views.append(id)
+        elif since:
+            waiters.append(Waiter(min(since, gone), id))
+    for number, step in enumerate(trace.steps[: layouts.last_step], 1):
+        if isinstance(step, HeapDecision):
+            occupants.append(Occupant(step.place, number, step.resources[0], heap=step.resource))
+    resources, waiting = trace.resources.values(), [declarations[id] for _, id in waiters]
+    names = ["free", *(own.label for own in resources), *(o.heap for o in occupants if o.heap)]
+    names += [f"{own.label} space{own.set}" if own.set else own.label for own in waiting]
+    types = {resource.hlsl_type for resource in resources}
+    types |= {"↳ counter of 0:00" for resource in resources if resource.counter_of}
+    numbers = ["heap", *(f"D {own.order or 0}" for own in waiting)]
+    numbers += [own.place.registers for own in resources if isinstance(own.place, Register)]
+    if not trace.program.target.has_ranges:  # A gap is written as a range.
+        numbers.append("0" * 2 * len(str(max((o.place.binding for o in occupants), default=0))))
+    counters = {r.owner: id for id, r in trace.resources.items() if r.owner is not None}
+    return Occupancy(
+        sorted(occupants, key=lambda own: (own.place.rank, own.since, own.resource)),
+        sorted(waiters),
+        heap_views,
+        counters,
+        widest(numbers),
+        widest(names),
+        widest(map(briefly, names)),
+        widest(types),
+        widest({resource.type.category for resource in trace.resources.values()}),
+    )
+
+
+@lru_cache(maxsize=16)
+def sets_height(trace: Trace) -> int:
+    """About the most rows that the layout takes at any step."""
+    index = occupancy(trace)
+    spaces = {occupant.place.number_space for occupant in index.occupants}
+    rows = len(index.occupants) + len(spaces) + len({set for _, set in spaces})
+    if not trace.program.target.has_ranges:
+        rows += 1
+    if index.waiters:
+        rows += 2
+    if index.heap_views:
+        rows += len(index.heap_views) + 2
+    return max(rows, len(index.waiters) + 1)

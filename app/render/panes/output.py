@@ -1,0 +1,26 @@
+"""What the backend makes of a step."""
+
+from ..ir_text import coloured, one_line
+from ..rows import Content, Row, Span, paragraph, plain, widest, width_of, wrap
+from ..view import View
+
+
+def output(view: View, width: int, with_cause: bool = True) -> Content:
+    step = view.current
+    excerpt = step.excerpt if step else None
+    if step is None or excerpt is None:
+        others = [number for number, own in enumerate(view.trace.steps, 1) if own.excerpt]
+        where = f" Steps from {others[0]:,} to {others[-1]:,} do." if others else ""
+        text = f"This step gives no output.{where}"
+        return Content("Output", paragraph(text, width, "muted"))
+    rows: list[Row] = []
+    for id in view.subjects[:1] if with_cause else ():
+        cause = plain(one_line(view.code.history.text(id, view.previous), view.code))
+        rows += map(Row, wrap([(f"; {cause}", "comment")], width, 4))
+    column = widest(code for code, remark in excerpt.lines if remark)
+    for code, remark in excerpt.lines:
+        spans = coloured(code)
+        note: list[Span] = [(f"  ; {remark}", "comment")] if remark else []
+        padding = column - width_of(spans) if column + width_of(note) <= width else 0
+        rows += map(Row, wrap([*spans, (" " * padding if note else "", ""), *note], width, 4))
+    return Content(excerpt.title, rows)

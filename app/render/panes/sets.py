@@ -1,0 +1,272 @@
+"""Descriptor sets or register spaces, before and after the step."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate, groupby
+
+from ....compiler.model.place import Register
+from ....compiler.model.resource import Resource
+from ..frame import columns
+from ..rows import Content, Pick, PickKind, Row, Span, fit, folds, paragraph, width_of, window, wrap
+from ..view import MARKS, View
+from .occupancy import Occupant, Waiter, briefly, occupancy
+from .registers import bar
+
+_MOST = 32
+_MOST_WAITING = 8
+
+
+def sets(view: View, width: int) -> Content:
+    title = view.trace.program.target.layout_title
+    if not view.trace.program.declarations:
+        return Content(title, paragraph("This module has no resources.", width, "muted"))
+    sheet = _Sheet(view, width)
+    return Content(title, [*sheet.slots(), *sheet.heap_views(), *sheet.waiting()], sheet.heading())
+
+
+class _Sheet:
+    """The columns are: number, a name for each step shown, type, and remarks."""
+
+    def __init__(self, view: View, width: int):
+        self._view = view
+        self._index = index = occupancy(view.trace)
+        self._width = width
+        self._target = view.trace.program.target
+        self._number = index.number_width + (4 if self._target.has_ranges else 3)
+        name = min(index.name_width + 5, width - self._number - 12)
+        spare = width - self._number - 2 * name - index.type_width - index.category_width
+        if spare >= 24:
+            name += 4
+        brief = min(index.brief_width + 5, name)
+        self._columns = {view.shown_step: name}
+        """The width of the names at each step shown."""
+        room = width - self._number - name - index.type_width
+        if room >= brief and view.step and not view.before:
+            roomy = room > name + index.category_width
+            self._columns = {view.previous: name if roomy else brief} | self._columns
+        self._steps = list(self._columns)
+        self._type = self._number + sum(self._columns.values())
+
+    def heading(self) -> list[Span]:
+        view = self._view
+        titles = ["before", "after"][-len(self._steps) :] if view.step else ["name"]
+        titles = ["before"] if view.before else titles
+        starts = accumulate(self._columns.values(), initial=self._number + 4)
+        return columns(*zip(starts, titles, strict=False), (self._type, "type"))
+
+    def _names(self, step: int, spans: Sequence[Span]) -> list[Span]:
+        width = self._columns[step]
+        if width < max(self._columns.values()):
+            spans = [(briefly(text), role) for text, role in spans]
+        return fit(spans, width)
+
+    def _same_names(self, spans: Sequence[Span]) -> list[Span]:
+        return [span for step in self._steps for span in self._names(step, spans)]
+
+    def slots(self) -> list[Row]:
+        view, last = self._view, self._steps[-1]
+        previous, focus = view.previous, view.resource_in_focus
+        present = [o for o in self._index.occupants if o.since <= last and o.until > previous]
+        ids = [occupant.resource for occupant in present]
+        centre = ids.index(focus) if focus is not None and focus in ids else 0
+        shown = window(len(present), centre, _MOST)
+        above, below = folds(
+            shown, len(present), "resource", lambda at: Pick(PickKind.RESOURCE, ids[at])
+        )
+        rows: list[Row] = []
+        for set, members in groupby(present[shown.start : shown.stop], lambda o: o.place.set):
+            occupants = list(members)
+            rows.append(Row([(self._target.set_heading.format(set), "title")]))
+            free = occupants[0].place.binding if above and len(rows) == 1 else 0
+            for _, run in groupby(occupants, lambda o: o.place.number_space):
+                rows += self._run(list(run), free)
+        return [*above, *rows, *below]
+
+    def _run(self, occupants: list[Occupant], free: int) -> list[Row]:
+        """One set of Vulkan, or one class of registers in one space."""
+        as_bar = self._target.has_ranges
+        rows = bar(occupants, self._steps[-1], self._width) if as_bar else []
+        for binding, members in groupby(occupants, lambda o: o.place.binding):
+            if not as_bar and binding > free:
+                gap = str(free) if binding == free + 1 else f"{free}-{binding - 1}"
+                cells = self._same_names([("    free", "muted")])
+                rows.append(Row([(f"{gap:>{self._number - 2}}  ", "muted"), *cells]))
+            slot = list(members)
+            rows += [row for occupant in slot for row in self._occupant(occupant, slot)]
+            free = binding + 1
+        return rows
+
+    def _occupant(self, occupant: Occupant, slot: Sequence[Occupant]) -> list[Row]:
+        view = self._view
+        resource = view.trace.layouts.resource(
+            occupant.resource, min(self._steps[-1], occupant.until - 1)
+        )
+        assert resource and (resource.binding is not None or occupant.heap)
+        severity = (
+            view.severities.get(resource.id, "") if not (view.concealed or occupant.heap) else ""
+        )
+        if isinstance(occupant.place, Register):
+            number = occupant.place.registers
+        else:
+            number = str(occupant.place.binding) if occupant is slot[0] else ""
+        lead = [(MARKS.get(severity, " "), severity), (f"{number:>{self._number - 3}}  ", "place")]
+        cells = [
+            span
+            for step in self._steps
+            for span in self._cell(occupant, slot, resource, step, severity)
+        ]
+        if occupant.heap:
+            tint = "added-line" if occupant.since == view.step else ""
+            return [
+                Row(
+                    [*lead, *cells, ("reserved", "muted")],
+                    tint=tint,
+                    anchor=bool(tint) and view.following,
+                )
+            ]
+        changed = (
+            view.step in (occupant.since, occupant.until) and view.step > 0 and not view.before
+        )
+        tint = (
+            "" if not changed else "added-line" if occupant.since == view.step else "removed-line"
+        )
+        return self._rows(resource, [*lead, *cells], tint)
+
+    def _cell(
+        self,
+        occupant: Occupant,
+        slot: Sequence[Occupant],
+        resource: Resource,
+        step: int,
+        severity: str,
+    ) -> list[Span]:
+        view, after = self._view, step == self._view.step and not self._view.before
+        if not occupant.since <= step < occupant.until:
+            alone = not any(o.since <= step < o.until for o in slot) and occupant is slot[0]
+            gone = after and occupant.until == step
+            return self._names(
+                step,
+                [
+                    (f"  - {resource.label}", "removed")
+                    if gone
+                    else ("    free" if alone else "", "muted")
+                ],
+            )
+        there = [o for o in slot if o.since <= step < o.until]
+        joint = (
+            " "
+            if len(there) == 1
+            else "┬"
+            if occupant is there[0]
+            else "└"
+            if occupant is there[-1]
+            else "├"
+        )
+        reserved = view.trace.layouts.placed_at.get(resource.id, 0)
+        mark, role = " ", "heap" if occupant.heap or resource.heap else "name"
+        if after and step and step == occupant.since:
+            mark, role = "+", "added"
+        elif (
+            after
+            and view.current
+            and not occupant.heap
+            and resource.id in view.current.resources[:_MOST]
+            and occupant.since < step
+        ):
+            mark, role = ("✓", "added") if reserved == step else ("›", "accent")
+        elif reserved > step and not occupant.heap:
+            mark, role = "○", "muted"
+        return self._names(
+            step,
+            [
+                (f"{joint} ", severity or "alias"),
+                (f"{mark} ", role),
+                (occupant.heap or resource.label, role),
+            ],
+        )
+
+    def _rows(self, resource: Resource, lead: list[Span], tint: str = "") -> list[Row]:
+        view, room = self._view, self._width - self._type
+        spans: list[Span] = [(resource.hlsl_type, "type")]
+        if resource.is_counter:
+            owner = view.resource(resource.owner) if resource.owner is not None else None
+            where = owner.where if owner and owner.place else None
+            spans = [
+                ("↳ counter of ", "counter"),
+                (
+                    where or (owner.label if owner else resource.counter_of or ""),
+                    "place" if where else "counter",
+                ),
+            ]
+        column = self._index.type_width + (2 if room > self._index.type_width + 24 else 1)
+        if room >= column + self._index.category_width and width_of(spans) < column:
+            spans = [
+                *fit(spans, column),
+                (resource.type.category, "muted"),
+            ]
+        counter = (
+            view.resource(self._index.counters[resource.id])
+            if resource.id in self._index.counters
+            else None
+        )
+        remarks: list[Span] = [] if resource.used else [("  unused", "muted")]
+        if counter and counter.binding is not None:
+            remarks.append((f"  ⇢ {counter.place}", "counter"))
+        spans += remarks if width_of([*spans, *remarks]) <= room else []
+        selected, anchor = (
+            resource.id == view.selection.resource,
+            resource.id == view.resource_in_focus,
+        )
+        lines = wrap(spans, max(room, 12))
+        lines = [[*lead, *lines[0]], *([(" " * self._type, ""), *line] for line in lines[1:])]
+        return [
+            Row(line, Pick(PickKind.RESOURCE, resource.id), tint, selected, anchor)
+            for line in lines
+        ]
+
+    def heap_views(self) -> list[Row]:
+        rows: list[Row] = []
+        resources = filter(None, map(self._view.resource, self._index.heap_views[:_MOST]))
+        for heap, members in groupby(
+            sorted(resources, key=lambda r: r.heap or ""), lambda r: r.heap
+        ):
+            rows.append(Row([(heap or "", "title"), ("  needs no register", "muted")]))
+            for resource in members:
+                cells = self._same_names([(f"    {resource.label}", "heap")])
+                rows += self._rows(resource, [(" " * self._number, ""), *cells])
+        return rows
+
+    def waiting(self) -> list[Row]:
+        view, waiters = self._view, self._index.waiters
+        waiters = waiters[bisect_left(waiters, Waiter(self._steps[0] + 1, -1)) :]
+        ids = [] if view.following else [waiter.resource for waiter in waiters]
+        centre = next((at for at, id in enumerate(ids) if id == view.selection.resource), 0)
+        shown = window(len(waiters), centre, _MOST_WAITING)
+        above, below = folds(
+            shown,
+            len(waiters),
+            "resource",
+            lambda at: Pick(PickKind.RESOURCE, waiters[at].resource),
+        )
+        title = f"Waiting for a {self._target.slot_noun}"
+        rows = [Row([(title, "title")]), *above] if waiters else []
+        for until, id in waiters[shown.start : shown.stop]:
+            resource = view.trace.layouts.resource(id, self._steps[0])
+            assert resource, "it waits until it is placed or dropped"
+            order = view.trace.program.declarations[id].order
+            lead: list[Span] = [
+                (f"{'heap' if order is None else f'ID {order}':>{self._number - 2}}  ", "muted")
+            ]
+            where = f" {self._target.spell_set(resource.set)}" if resource.set else ""
+            for step in self._steps:
+                lead += self._names(
+                    step,
+                    [(f"  ? {resource.label}", "warning"), (where, "muted")]
+                    if step < until
+                    else [],
+                )
+            served = until <= view.step and not view.before
+            rows += [
+                row._replace(anchor=row.anchor and not served) for row in self._rows(resource, lead)
+            ]
+        return rows + below

@@ -1,0 +1,73 @@
+"""The steps, under their phases. A long trace shows only the neighbourhood of the current step."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from ....compiler.model.step import Decision
+from ....compiler.trace import Trace
+from ..rows import Content, Pick, PickKind, Row, Span, folds, prose, window, wrap
+from ..view import View
+
+_MOST = 60
+
+
+@lru_cache(maxsize=16)
+def phases(trace: Trace) -> list[tuple[str, range]]:
+    """Each phase with the numbers of its steps."""
+    found, start = [], 1
+    for phase, steps in groupby(trace.steps, lambda step: step.phase):
+        found.append((phase, range(start, start + len(list(steps)))))
+        start = found[-1][1].stop
+    return found
+
+
+def timeline(view: View, width: int) -> Content:
+    rows = _entry(view, 0, width)
+    folding = len(view.trace.steps) > _MOST
+    for phase, numbers in phases(view.trace):
+        here, done = view.step in numbers, view.step >= numbers.stop
+        glyph = ("▾", "accent") if here else ("✓", "ok") if done else ("▸", "muted")
+        heading = [glyph, (f" {phase}", "title" if here or done else "muted")]
+        if folding and not here:
+            rows.append(
+                Row([*heading, (f"  {len(numbers):,}", "muted")], Pick(PickKind.STEP, numbers[0]))
+            )
+            continue
+        rows.append(Row(heading, Pick(PickKind.STEP, numbers[0])))
+        rows += _entries(view, numbers, _MOST // 2 if folding else _MOST, width)
+    return Content("Steps", rows)
+
+
+def _entries(view: View, numbers: Sequence[int], most: int, width: int) -> list[Row]:
+    shown = window(len(numbers), view.step - numbers[0], most)
+    above, below = folds(shown, len(numbers), "step", lambda at: Pick(PickKind.STEP, numbers[at]))
+    rows: list[Row] = []
+    for number in numbers[shown.start : shown.stop]:
+        rows += _entry(view, number, width)
+    return [*above, *rows, *below]
+
+
+def _entry(view: View, number: int, width: int) -> list[Row]:
+    here, later = number == view.step, number > view.step
+    step = view.trace.steps[number - 1] if number else None
+    title = step.title if step else "as read"
+    if later and view.concealed and isinstance(step, Decision):
+        title = step.question
+    fatal = step is not None and step.error
+    label = f"{number:>{len(str(len(view.trace.steps))) + 1}} "
+    lines = _lines(
+        label,
+        title,
+        "error" if fatal else "name" if here else "muted" if later else "",
+        here,
+        width,
+    )
+    return [Row(line, Pick(PickKind.STEP, number), selected=here, anchor=here) for line in lines]
+
+
+@lru_cache(maxsize=1024)
+def _lines(label: str, title: str, role: str, here: bool, width: int) -> list[list[Span]]:
+    glyph = ("▶", "accent") if here else ("✗", "error") if role == "error" else (" ", "")
+    text = [(title, role)] if role in ("error", "muted") else prose(title, role)
+    return wrap([(label, "muted"), glyph, (" ", ""), *text], width, len(label) + 4)

@@ -1,0 +1,70 @@
+"""The reason for the step, and the answers about the selected resource."""
+
+from ....compiler.checks.finding import Finding
+from ....compiler.model.declaration import Origin
+from ....compiler.prose import counted, sentences
+from ....compiler.queries.explain import why_alive, why_number
+from ....compiler.trace import Trace
+from ..reports.findings import fix_rows, headline
+from ..rows import Content, Row, paragraph, prose, wrap
+from ..view import View
+
+
+def introduction(trace: Trace) -> str:
+    if trace.program.compiler is None:
+        return (
+            "A SPIR-V binary has no steps: its compiler chose the numbers of its"
+            f" {counted(len(trace.resources), 'resource')} already."
+        )
+    if not trace.program.declarations:
+        return "This module has no resources: no call in it creates a handle."
+    origins = [declaration.origin for declaration in trace.program.declarations.values()]
+    return sentences(
+        f"The module as it was read: {counted(len(origins), 'resource')}, of which",
+        f"{origins.count(Origin.EXPLICIT):,} explicit,",
+        f"{origins.count(Origin.IMPLICIT):,} implicit and",
+        f"{origins.count(Origin.HEAP):,} from a heap. {counted(len(trace.steps), 'step')} follow.",
+    )
+
+
+def step_rows(view: View, width: int) -> list[Row]:
+    if (step := view.current) is None:
+        return paragraph(introduction(view.trace), width)
+    title = prose(step.title, "error" if step.error else "name")
+    heading = wrap([(f"Step {view.step:,}: ", "muted"), *title], width)
+    return [*map(Row, heading), *paragraph(step.reason, width)]
+
+
+def why(view: View, width: int, finding: Finding | None = None) -> Content:
+    sections = [step_rows(view, width)]
+    if finding:
+        sections.insert(0, [*headline(finding, width), *fix_rows(finding, width)])
+    elif view.selection.resource is not None:
+        sections.insert(
+            len(sections) if view.following else 0,
+            _resource_rows(view, view.selection.resource, width),
+        )
+    rows = [row for section in sections if section for row in (Row(), *section)]
+    return Content("Why", rows[1:])
+
+
+def _resource_rows(view: View, id: int, width: int) -> list[Row]:
+    trace, now = view.trace, view.resource(id)
+    resource = trace.resources.get(id)
+    if resource is None or now is None:
+        return []
+    heading = [
+        (now.label, "name"),
+        (f"  {resource.hlsl_type}", "type"),
+        (f"  {resource.type.category}", "muted"),
+    ]
+    decided = trace.layouts.decided_at.get(id, 0)
+    if decided > view.step and view.concealed:
+        number = f"Step {decided} decides that."
+    elif decided and decided == view.step:
+        number = "This step decides that."
+    else:
+        number = (f"Step {decided}: " if decided else "") + why_number(trace, resource)
+    asked = [("Why this number? ", number), ("What keeps it alive? ", why_alive(trace, resource))]
+    lines = [line for q, answer in asked for line in wrap([(q, "accent"), *prose(answer)], width)]
+    return [*map(Row, wrap(heading, width, 2)), *map(Row, lines)]

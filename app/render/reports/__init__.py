@@ -1,0 +1,1 @@
+"""What the commands print. The screen shows some of it too."""

@@ -1,0 +1,26 @@
+"""What LLVM said, part by part."""
+
+from collections.abc import Sequence
+
+from ....compiler.queries.crosscheck import Part, Verdict, summary
+from ..rows import Row, Span, paragraph
+
+VERDICT_ROLES = {Verdict.AGREES: "ok", Verdict.DISAGREES: "error", Verdict.NOT_CHECKED: "muted"}
+
+
+def verdict_span(parts: list[Part]) -> Span:
+    verdict, words = summary(parts)
+    return words, VERDICT_ROLES[verdict]
+
+
+def verdict_rows(parts: Sequence[Part], width: int) -> list[Row]:
+    return [
+        row
+        for name, verdict, detail in parts
+        for row in paragraph(
+            detail,
+            width,
+            "",
+            [(f"  {name:<11}", "name"), (f"{verdict:<13}", VERDICT_ROLES[verdict])],
+        )
+    ]

@@ -1,0 +1,175 @@
+"""All that changes while a person explores: the modules, the step and the selection."""
+
+from collections.abc import Sequence
+
+from ...compiler.checks.finding import Finding
+from ...compiler.model.resource import Resource
+from ...compiler.trace import Trace
+from ..render.rows import Pick, PickKind
+from ..render.view import Selection, View
+from .observable import Observable
+from .workspace import Workspace
+
+DEPTHS = range(1, 9)
+
+
+class Session(Observable):
+    def __init__(self, workspace: Workspace):
+        self.restart(workspace)
+
+    def restart(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.stage = 0
+        self.view = View(workspace.traces[0], 0, severities=workspace.severities[0])
+        self.chosen: int | None = 0 if workspace.findings else None
+        """The finding that the findings pane spells out."""
+        self.followed: Finding | None = None
+        """The finding whose cause is on screen."""
+        self._steps: dict[int, int] = {}
+        self._undo = [workspace.unedited] if workspace.unedited else []
+        self._redo: list[Workspace] = []
+
+    @property
+    def trace(self) -> Trace:
+        return self.view.trace
+
+    @property
+    def finding(self) -> Finding | None:
+        return None if self.chosen is None else self.workspace.findings[self.chosen]
+
+    @property
+    def resource(self) -> Resource | None:
+        """The selected resource, or else the step's."""
+        id = self.view._replace(following=False).resource_in_focus
+        return None if id is None else self.trace.resources.get(id)
+
+    def go(self, step: int) -> None:
+        self.followed = None
+        self.view = self.view._replace(
+            step=max(0, min(step, len(self.trace.steps))), following=True
+        )
+
+    def switch(self, stage: int) -> None:
+        if stage == self.stage:
+            return
+        self._steps[self.stage], self.stage = self.view.step, stage
+        self._show(self._steps.get(stage, 0), Selection())
+
+    def clear(self) -> None:
+        self.followed = None
+        self.view = self.view._replace(selection=Selection(), seeds=(), following=True, search="")
+
+    def pick(self, pick: Pick, recut: bool = True) -> None:
+        """`recut` is off while moving within the graph, which should then hold still."""
+        if pick.kind == PickKind.STEP:
+            self.go(pick.value)
+            return
+        if pick.kind == PickKind.FINDING:
+            self.chosen = pick.value
+            self._select_finding(self.workspace.findings[pick.value])
+            return
+        if pick.stage is not None:
+            self.switch(pick.stage)
+        self.followed = None
+        selection = (
+            self._resource(pick.value)
+            if pick.kind == PickKind.RESOURCE
+            else self._statement(pick.value)
+        )
+        seeds = (
+            self._seeds(selection, pick.kind == PickKind.RESOURCE)
+            if recut
+            else self.view.graph_seeds
+        )
+        self.view = self.view._replace(selection=selection, seeds=seeds, following=False)
+
+    def follow_finding(self) -> None:
+        """Go to the step that caused the chosen finding."""
+        if (finding := self.finding) is None:
+            return
+        self._select_finding(finding)
+        decided = (
+            self.trace.layouts.decided_at.get(at.resource or -1, 0)
+            for at in finding.locations
+            if at.stage == self.stage
+        )
+        self.view = self.view._replace(step=max(decided) if finding.step is None else finding.step)
+        self.followed = finding
+
+    def follow_selection(self) -> None:
+        """Go to the step that gave the selected resource its number, or that rewrites the line."""
+        resource, statement, _ = self.view.selection
+        code = self.trace.code
+        edits = code.history.versions.get(statement, ()) if code and statement is not None else ()
+        step = self.trace.layouts.decided_at.get(resource, 0) if resource is not None else 0
+        if edits and statement != resource:
+            step = edits[0][0]
+        self.view = self.view._replace(step=step or self.view.step)
+
+    def _select_finding(self, finding: Finding) -> None:
+        first = finding.locations[0]
+        self.switch(first.stage)
+        lines = [
+            at.statement
+            for at in finding.locations
+            if at.stage == first.stage and at.statement is not None
+        ]
+        selection = Selection(first.resource, first.statement, (*finding.path, *lines)[:32])
+        self.view = self.view._replace(selection=selection, seeds=selection.path, following=False)
+
+    def _resource(self, id: int) -> Selection:
+        if (code := self.trace.code) is None:
+            return Selection(id)
+        return Selection(id, next(iter(code.calls(id)), None), code.lifeline(id)[:32])
+
+    def _statement(self, id: int) -> Selection:
+        return Selection(self.view.code.resource_near(id), id)
+
+    def _seeds(self, selection: Selection, whole: bool) -> Sequence[int]:
+        if whole and self.trace.code and selection.resource is not None:
+            return tuple(self.trace.code.calls(selection.resource)[:8])
+        return () if selection.statement is None else (selection.statement,)
+
+    def replace(self, workspace: Workspace) -> None:
+        self._undo.append(self.workspace)
+        self._redo.clear()
+        self.adopt(workspace)
+
+    def undo(self) -> bool:
+        return self._travel(self._undo, self._redo)
+
+    def redo(self) -> bool:
+        return self._travel(self._redo, self._undo)
+
+    def _travel(self, source: list[Workspace], other: list[Workspace]) -> bool:
+        if not source:
+            return False
+        other.append(self.workspace)
+        self.adopt(source.pop())
+        return True
+
+    def adopt(self, workspace: Workspace) -> None:
+        """Take other modules, and keep the step and the selection as far as they still exist."""
+        old, step = self.trace, self.view.step
+        selected = old.resources.get(self.view.selection.resource or -1)
+        self.workspace, self.followed = workspace, None
+        self.chosen = (
+            min(self.chosen or 0, len(workspace.findings) - 1) if workspace.findings else None
+        )
+        at_end = step > 0 and step == len(old.steps)
+        self._show(len(workspace.traces[self.stage].steps) if at_end else step, Selection())
+        twins = [r for r in self.trace.resources.values() if selected and r.label == selected.label]
+        if selected and twins:
+            self.pick(
+                Pick(PickKind.RESOURCE, min(twins, key=lambda r: abs(r.line - selected.line)).id)
+            )
+
+    def _show(self, step: int, selection: Selection) -> None:
+        trace, severities = (
+            self.workspace.traces[self.stage],
+            self.workspace.severities[self.stage],
+        )
+        self.view = self.view._replace(
+            trace=trace, severities=severities, selection=selection, seeds=()
+        )
+        self.go(step)

@@ -1,0 +1,74 @@
+"""What is remembered between runs: the theme, and progress in the lessons."""
+
+import contextlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from ...compiler.errors import InputError
+from .saving import save
+
+VERSION = 1
+
+
+def settings_path() -> Path:
+    return user_data_path("bindscope", appauthor=False) / "settings.json"
+
+
+class Settings:
+    """With no path, nothing is read or written. A damaged file never stops the app."""
+
+    def __init__(self, path: Path | None = None):
+        self._path = path
+        self._damaged = False
+        self._values = self._read() or {"version": VERSION}
+
+    @property
+    def theme(self) -> str:
+        theme = self._values.get("theme")
+        return theme if isinstance(theme, str) else "dark"
+
+    def remember_theme(self, name: str) -> None:
+        self._values = (self._read() or self._values) | {"theme": name}
+        self._write()
+
+    def progress(self, lesson: str) -> tuple[int, bool]:
+        """The page to go on from, and whether the lesson was ever finished."""
+        entry = self._lessons().get(lesson)
+        page = entry.get("page") if isinstance(entry, dict) else None
+        return page if isinstance(page, int) and page > 0 else 0, isinstance(
+            entry, dict
+        ) and entry.get("done") is True
+
+    def remember_progress(self, lesson: str, page: int, done: bool) -> None:
+        self._values = self._read() or self._values
+        entry = {"page": page, "done": done or self.progress(lesson)[1]}
+        self._values["lessons"] = self._lessons() | {lesson: entry}
+        self._write()
+
+    def _lessons(self) -> dict[str, Any]:
+        lessons = self._values.get("lessons")
+        return lessons if isinstance(lessons, dict) else {}
+
+    def _read(self) -> dict[str, Any]:
+        """Read afresh before each change, since another bindscope may be open."""
+        try:
+            values = json.loads(self._path.read_text("utf-8-sig")) if self._path else {}
+        except OSError:
+            return {}
+        except (ValueError, RecursionError):
+            values = None
+        self._damaged = not isinstance(values, dict)
+        return values if isinstance(values, dict) else {}
+
+    def _write(self) -> None:
+        if self._path is None:
+            return
+        with contextlib.suppress(OSError, InputError):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            if self._damaged:
+                os.replace(self._path, self._path.with_suffix(".damaged"))
+            save(str(self._path), json.dumps(self._values, indent=2) + "\n")

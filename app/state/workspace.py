@@ -1,0 +1,93 @@
+"""The modules that are open, with their findings: a value that what-if and reload replace whole."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...compiler.checks.codes import Severity
+from ...compiler.checks.finding import Finding
+from ...compiler.checks.run import check
+from ...compiler.model.change import Change
+from ...compiler.model.resource import Resource
+from ...compiler.pipeline import Pipeline
+from ...compiler.queries.diff import Difference, Side, diff
+from ...compiler.queries.whatif import bind_changes, what_if_each
+from ...compiler.readers.file import Progress, quietly
+from ...compiler.trace import Trace
+from ..render.panes.heap import heaps
+from ..render.panes.occupancy import sets_height
+from ..render.panes.timeline import phases
+
+LARGE = 400_000
+"""Characters of IR past which work moves off the screen's thread and shows its progress."""
+
+
+class Comparison(NamedTuple):
+    title: str
+    sides: Sequence[Side | None]
+    """What each stage is compared with."""
+    findings: Sequence[Finding] | None
+    """None where the other side is only a layout."""
+
+
+class Workspace(NamedTuple):
+    traces: Sequence[Trace]
+    findings: Sequence[Finding]
+    severities: Sequence[dict[int, str]]
+    """For each stage, the resources that are in an error or a warning."""
+    edits: Sequence[str] = ()
+    comparison: Comparison | None = None
+    differences: Sequence[Sequence[Difference]] = ()
+    unedited: "Workspace | None" = None
+
+    @property
+    def is_large(self) -> bool:
+        return (
+            sum(len(trace.code.history.module.text) for trace in self.traces if trace.code) > LARGE
+        )
+
+    def compared_with(self, comparison: Comparison) -> "Workspace":
+        pairs = zip(comparison.sides, self.traces, strict=True)
+        differences = [[] if old is None or old is new else diff(old, new) for old, new in pairs]
+        return self._replace(comparison=comparison, differences=differences)
+
+    def against(self, stage: int, title: str, side: Trace | Sequence[Resource]) -> "Workspace":
+        sides = [side if at == stage else None for at in range(len(self.traces))]
+        findings = check(Pipeline([side])) if isinstance(side, Trace) and len(sides) == 1 else None
+        return self.compared_with(Comparison(f"since {title}", sides, findings))
+
+    def edited(self, description: str, changes: Sequence[tuple[int, Change]]) -> "Workspace":
+        traces = what_if_each(self.traces, changes)
+        edited = open_workspace(traces)._replace(
+            edits=(*self.edits, description), unedited=self.unedited or self
+        )
+        return edited.compared_with(self._as_read("what if"))
+
+    def rebound(self, requests: Sequence[str]) -> "Workspace":
+        """With the command line's `--bind` as a first edit."""
+        changes = bind_changes(self.traces, requests)
+        return self.edited(f"--bind {', '.join(requests)}", changes) if changes else self
+
+    def reloaded(self, traces: Sequence[Trace]) -> "Workspace":
+        return open_workspace(traces).compared_with(self._as_read("since the file changed"))
+
+    def _as_read(self, title: str) -> Comparison:
+        read = self.unedited or self
+        return Comparison(title, read.traces, read.findings)
+
+
+def open_workspace(traces: Sequence[Trace], progress: Progress = quietly) -> Workspace:
+    """Does all that is slow for a large module, so that no key has to."""
+    progress("Checking")
+    findings = check(Pipeline(traces))
+    severities: list[dict[int, str]] = [{} for _ in traces]
+    for finding in reversed(findings):
+        for at in finding.locations if finding.severity != Severity.NOTE else ():
+            if at.resource is not None:
+                severities[at.stage][at.resource] = finding.severity
+    progress("Laying out")
+    for trace in traces:
+        for index in (phases, sets_height, heaps):
+            index(trace)
+        if trace.code:
+            trace.code.build_indexes()
+    return Workspace(traces, findings, severities)

@@ -1,0 +1,90 @@
+"""A versioned TOML file that people write, whose mistakes are reported with their line."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from ..compiler.errors import InputError
+from ..compiler.prose import listed
+from ..compiler.readers.file import decode, read_file
+
+T = TypeVar("T")
+_KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "a table",
+}
+
+
+class Table:
+    def __init__(self, file: str, lines: list[str], values: Mapping[str, Any], start: int = 0):
+        self.file = file
+        self.values = values
+        self._lines = lines
+        self._start = start
+
+    def error(self, key: str, message: str) -> InputError:
+        """An error at a key's line, or else at the table's."""
+        setting = re.compile(rf"""\s*\[*["']?{re.escape(key)}["']?\s*[=\]]""")
+        found = (
+            at
+            for at in range(self._start, len(self._lines))
+            if key in self.values and setting.match(self._lines[at])
+        )
+        return InputError(self.file, message, next(found, self._start) + 1)
+
+    def allow(self, keys: Iterable[str]) -> None:
+        known = list(keys)
+        for key in self.values:
+            if key not in known:
+                raise self.error(key, f"unknown key '{key}'; the keys are {listed(known, 50)}")
+
+    def get(self, key: str, kind: type[T], default: T | None = None) -> T:
+        """A key with no default must be there."""
+        value = self.values.get(key, default)
+        if value is None:
+            raise self.error(key, f"'{key}' is missing")
+        if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
+            raise self.error(key, f"'{key}' must be {_KINDS[kind]}")
+        return value
+
+    def choice(self, key: str, choices: Iterable[str], default: str) -> str:
+        value, known = self.get(key, str, default), list(choices)
+        if key in self.values and value not in known:
+            raise self.error(key, f"'{key}' cannot be '{value}'; choose among {listed(known, 50)}")
+        return value
+
+    def table(self, key: str) -> "Table":
+        return Table(self.file, self._lines, self.get(key, dict, {}), self.error(key, "").line - 1)
+
+    def tables(self, key: str) -> list["Table"]:
+        heading = re.compile(rf"\s*\[\[\s*{re.escape(key)}\s*\]\]")
+        starts = iter(at for at, line in enumerate(self._lines) if heading.match(line))
+        entries = self.values.get(key)
+        if (
+            not entries
+            or not isinstance(entries, list)
+            or not all(isinstance(e, dict) for e in entries)
+        ):
+            raise self.error(key, f"there must be at least one [[{key}]]")
+        return [Table(self.file, self._lines, entry, next(starts, 0)) for entry in entries]
+
+
+def read_table(path: str, version: int) -> Table:
+    text = decode(read_file(path))
+    try:
+        table = Table(path, text.split("\n"), tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
+        line, column = map(int, place.groups()) if place else (text.rstrip().count("\n") + 1, 1)
+        raise InputError(
+            path, f"not valid TOML: {str(error).partition(' (at ')[0]}", line, column
+        ) from None
+    if (found := table.get("version", int)) != version:
+        raise table.error(
+            "version", f"the file has version {found}; this bindscope reads version {version}"
+        )
+    return table

@@ -1,0 +1,237 @@
+"""The Textual app: it opens things, and holds the theme and the palette."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from textual.app import App, SystemCommand
+from textual.markup import escape
+from textual.screen import Screen
+from textual.theme import Theme as TextualTheme
+
+from ...compiler.errors import InputError
+from ...compiler.readers.file import Progress, quietly
+from ...compiler.trace import Trace
+from ...themes import BUILT_IN
+from ..course.catalog import Catalog, Offer, OfferKind
+from ..course.glossary import GLOSSARY
+from ..course.lesson import Lesson, read_lesson
+from ..course.tutor import Tutor
+from ..render.panes.help import help_page
+from ..render.rows import Content, paragraph, visible
+from ..render.theme import Theme, find_theme
+from ..state.inputs import open_names
+from ..state.session import Session
+from ..state.settings import Settings
+from ..state.workspace import Workspace, open_workspace
+from .actions import ACTIONS, BY_NAME, Handlers, shown_keys
+from .explorer.screen import Explorer
+from .job import Job, stop_compilers
+from .pane_kinds import KINDS
+from .screens.dialogs import Reader
+from .screens.gallery import Gallery
+from .widgets.canvas import Canvas
+
+T = TypeVar("T")
+_WELCOME = (
+    "bindscope",
+    "Choose a sample or a lesson with ↑ ↓ and Enter. These keys work once a module is open.",
+)
+
+
+class Bindscope(App[None]):
+    TITLE = "bindscope"
+
+    def __init__(
+        self,
+        start: Callable[["Bindscope"], None],
+        catalog: Catalog,
+        settings: Settings,
+        theme: Theme,
+        present: bool = False,
+    ):
+        # With NO_COLOR, Textual then leaves the terminal's colours alone, and paints no greys.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
+        self.catalog = catalog
+        self.settings = settings
+        self.palette = theme
+        self._start = start
+        self._present = present
+        self._themes = list(dict.fromkeys([*BUILT_IN, theme.name]))
+        self.use_theme(theme)
+
+    def on_mount(self) -> None:
+        self._start(self)
+
+    def on_unmount(self) -> None:
+        self.workers.cancel_all()
+        stop_compilers()
+
+    def use_theme(self, theme: Theme) -> None:
+        self.palette, colors = theme, theme.colors
+        self.register_theme(
+            TextualTheme(
+                theme.name,
+                primary=colors["accent"],
+                accent=colors["accent"],
+                foreground=colors["text"],
+                background=colors["background"],
+                surface=colors["background"],
+                panel=colors["panel"],
+                dark=theme.dark,
+            )
+        )
+        self.theme = theme.name
+        for screen in self.screen_stack if self.is_running else ():
+            for canvas in screen.query(Canvas):
+                canvas.repaint()
+
+    def action_next_theme(self) -> None:
+        self.choose_theme(
+            self._themes[(self._themes.index(self.palette.name) + 1) % len(self._themes)]
+        )
+
+    def choose_theme(self, name: str) -> None:
+        self.perform(name, lambda _: find_theme(name), self.use_theme, slow=False)
+        self.settings.remember_theme(self.palette.name)
+
+    def perform(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
+        slow: bool = True,
+    ) -> None:
+        if slow:
+            cancelled = partial(self._tell, "Cancelled.", "warning")
+            Job(self, title, done, self.report, cancelled).start(work)
+            return
+        try:
+            done(work(quietly))
+        except InputError as error:
+            self.report(error)
+
+    def report(self, error: InputError) -> None:
+        self._tell(str(error), "error")
+        if error.detail:
+            lines = [str(error), "", *error.detail.splitlines()]
+            self.push_screen(
+                Reader(
+                    lambda width: Content(
+                        "Error", [row for line in lines for row in paragraph(line, width)]
+                    )
+                )
+            )
+
+    def _tell(self, message: str, role: str) -> None:
+        if not isinstance(self.screen, Explorer | Gallery):
+            self.show_gallery()
+        assert isinstance(self.screen, Explorer | Gallery)
+        self.screen.notice.say(message, role)
+
+    def _show(self, screen: Screen[None]) -> None:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.push_screen(screen)
+
+    def explore(self, workspace: Workspace, step: int = 0) -> None:
+        session = Session(workspace)
+        session.go(step)
+        self._show(Explorer(self, session, None, self._present))
+
+    def teach(self, lesson: Lesson) -> None:
+        tutor = Tutor(lesson, self.settings)
+        self._show(Explorer(self, tutor.session, tutor, self._present))
+
+    def open_traces(
+        self,
+        title: str,
+        read: Callable[[Progress], Sequence[Trace]],
+        slow: bool,
+        binds: Sequence[str] = (),
+        step: int = 0,
+    ) -> None:
+        def work(progress: Progress) -> Workspace:
+            return open_workspace(read(progress), progress).rebound(binds)
+
+        self.perform(title, work, partial(self.explore, step=step), slow)
+
+    def _open_path(self, path: str | None, slow: bool = True) -> None:
+        if path:
+            self.open_traces(path, partial(open_names, [path], self.catalog.options), slow)
+
+    def open_offer(self, offer: Offer) -> None:
+        match offer.kind:
+            case OfferKind.FILE:
+                self._pick_file()
+            case OfferKind.LESSON:
+                self.teach(offer.lesson or read_lesson(offer.path, self.catalog.options))
+            case OfferKind.GIVEN:
+                self.open_traces(offer.title, lambda _: offer.traces, slow=True)
+            case OfferKind.SAMPLE:
+                self._open_path(offer.path, slow=False)
+
+    def actions(self) -> Handlers:
+        return {
+            "gallery": self._gallery,
+            "pick_file": self._pick_file,
+            "next_theme": self.action_next_theme,
+            "command_palette": self.action_command_palette,
+        }
+
+    def _pick_file(self) -> None:
+        from .screens.files import FilePicker
+
+        self.push_screen(FilePicker(), self._open_path)
+
+    def show_gallery(self, at_lessons: bool = False, message: str = "") -> None:
+        gallery = Gallery(self, at_lessons)
+        self.push_screen(gallery)
+        gallery.notice.say(message, "ok")
+
+    def _gallery(self) -> None:
+        self.show_gallery(isinstance(self.screen, Explorer) and self.screen.state.tutor is not None)
+
+    def action_leave_gallery(self) -> None:
+        if any(isinstance(screen, Explorer) for screen in self.screen_stack):
+            self.pop_screen()
+
+    def action_help(self) -> None:
+        self.show_help(_WELCOME)
+
+    def show_help(self, lead: tuple[str, str]) -> None:
+        keys = {
+            group: [
+                (" ".join(shown_keys(a)), a.title)
+                for a in actions
+                if self.catalog.on_host or not a.on_host
+            ]
+            for group, actions in ACTIONS.items()
+        }
+        self.push_screen(Reader(partial(help_page, lead, keys, GLOSSARY)))
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        """Ours alone: Textual's own would let a visitor save a screenshot on the host."""
+        if isinstance(screen, Explorer):
+            yield from _explorer_commands(screen)
+        for offer in self.catalog.offers():
+            title = escape(visible(f"{offer.group.removesuffix('s')}: {offer.title}"))
+            yield SystemCommand(title, escape(visible(offer.name)), partial(self.open_offer, offer))
+        for name in self._themes:
+            yield SystemCommand(
+                escape(visible(f"Theme: {name}")), "", partial(self.choose_theme, name)
+            )
+
+
+def _explorer_commands(explorer: Explorer) -> Iterator[SystemCommand]:
+    left_out = {"down", "up", "page_down", "page_up", "command_palette"}
+    if explorer.state.tutor is None:
+        left_out |= {"next_page", "previous_page"}
+    for name, action in BY_NAME.items():
+        if name not in left_out and explorer.allows(name):
+            key = escape(f"key: {shown_keys(action)[0]}")
+            yield SystemCommand(action.title, key, explorer.handlers[name])
+    for name in explorer.state.offered:
+        kind, show = KINDS[name], partial(explorer.state.show, name)
+        yield SystemCommand(f"Pane: {kind.tab}", f"key: {kind.digit}", show)

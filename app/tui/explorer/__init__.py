@@ -1,0 +1,1 @@
+"""The explorer: one screen, and the parts that it is composed of."""

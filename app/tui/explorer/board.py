@@ -1,0 +1,100 @@
+"""The explorer's panes, placed as its state and the screen's size call for."""
+
+import sys
+from functools import partial
+from importlib import import_module
+
+from textual.containers import Container
+
+from ...render.frame import MARGIN
+from ...render.panes.heap import heap_height
+from ...render.panes.occupancy import sets_height
+from ...render.rows import Content, Row
+from ..arrangement import Box, PaneNeeds, arrange, is_wide
+from ..pane_kinds import KINDS
+from ..widgets.listing import ListingPane
+from ..widgets.pane import Pane
+from .state import ExplorerState
+
+_GRAPH_MODULE = __name__.replace("tui.explorer.board", "render.panes.graph")
+
+
+class Board(Container):
+    DEFAULT_CSS = "Board { height: 1fr; } Board > Pane { position: absolute; display: none; }"
+
+    def __init__(self, state: ExplorerState):
+        self._state = state
+        self.boxes: dict[str, Box] = {}
+        """Where each pane that is on screen stands."""
+        self.listing = ListingPane("ir", lambda: state.session.view)
+        names = [name for name in (*KINDS, "lesson") if name != "ir"]
+        self.panes = {name: Pane(name, partial(self._content, name)) for name in names}
+        self.panes["ir"] = self.listing
+        self._graph_ready = _GRAPH_MODULE in sys.modules
+        super().__init__(*self.panes.values())
+
+    def on_mount(self) -> None:
+        self.set_timer(0.05, self._import_graph)
+
+    def on_resize(self) -> None:
+        self.arrange_panes()
+
+    def forget(self) -> None:
+        for pane in self.panes.values():
+            pane.forget()
+
+    def arrange_panes(self) -> None:
+        if not self.size.area:
+            return
+        boxes = arrange(*self.size, self._needs())
+        for name, pane in self.panes.items():
+            if (box := boxes.get(name)) != self.boxes.get(name):
+                pane.display = box is not None
+                if box:
+                    pane.styles.offset = box.x, box.y
+                    pane.styles.width, pane.styles.height = box.width, box.height
+        self.boxes = boxes
+        self.screen.set_focus(self.panes[self._state.panes.front], scroll_visible=False)
+
+    @property
+    def _is_wide(self) -> bool:
+        return is_wide(*self.app.size) and not self._state.presenting
+
+    def _needs(self) -> PaneNeeds:
+        state, offered = self._state, self._state.offered
+        trace, step, panes = state.session.trace, state.session.view.current, state.panes
+        side = "hlsl" if "hlsl" in offered else None
+        if panes.front in ("output", "hlsl"):
+            side = panes.front
+        elif step and step.excerpt:
+            side = "output"
+        return PaneNeeds(
+            front=panes.front,
+            offered=[*offered, "lesson"] if state.tutor else offered,
+            report=panes.report,
+            side=side,
+            sets_height=sets_height(trace) + 2,
+            heap_height=heap_height(trace) + 2,
+            text_height=lambda name, width: len(self._content(name, width - MARGIN).rows) + 2,
+            zoomed=panes.zoomed,
+            wide=self._is_wide,
+        )
+
+    def _content(self, name: str, width: int) -> Content:
+        state = self._state
+        if name == "lesson":
+            return state.tutor.content(width, not self._is_wide) if state.tutor else Content("", ())
+        if name == "graph" and not self._graph_ready and state.panes.front != name:
+            return Content("Def-use", [Row([("…", "muted")])])
+        return KINDS[name].render(state.session, width)
+
+    def _import_graph(self) -> None:
+        """Importing networkx takes as long as starting Textual, so it waits for the first frame."""
+
+        def work() -> None:
+            import_module(_GRAPH_MODULE)
+            self._graph_ready = True
+            self.call_later(self.panes["graph"].repaint)
+
+        if not self._graph_ready:
+            self.run_worker(work, thread=True)

@@ -1,0 +1,126 @@
+"""The what-if actions, and comparing with another file."""
+
+import os
+from collections.abc import Sequence
+
+from ....compiler.model.change import Bind, Change, Drop
+from ....compiler.model.place import parse_place
+from ....compiler.model.resource import Resource
+from ...state.inputs import read_side
+from ...state.workspace import Workspace
+from ..actions import Handlers
+from ..screens.dialogs import Prompt
+from ..services import AppServices
+from ..widgets.bar import Notice
+from .state import ExplorerState
+from .stepper import Stepper
+
+
+class Editor:
+    def __init__(
+        self, state: ExplorerState, services: AppServices, notice: Notice, stepper: Stepper
+    ):
+        self._state = state
+        self._session = state.session
+        self._services = services
+        self._notice = notice
+        self._stepper = stepper
+
+    def actions(self) -> Handlers:
+        return {
+            "bind": self._bind,
+            "drop": self._drop,
+            "fix": self._fix,
+            "undo": lambda: self._travelled(self._session.undo(), "undo"),
+            "redo": lambda: self._travelled(self._session.redo(), "redo"),
+            "compare": self._compare,
+        }
+
+    def _subject(self) -> Resource | None:
+        if self._session.resource is None:
+            self._notice.say("Select a resource first: ↑ and ↓ in the Sets pane.", "warning")
+        return self._session.resource
+
+    def _try(self, description: str, changes: Sequence[tuple[int, Change]]) -> None:
+        session, workspace = self._session, self._session.workspace
+        self._stepper.pause()
+
+        def done(edited: Workspace) -> None:
+            session.replace(edited)
+            session.go(session.trace.layouts.last_step)
+            self._state.show("changes")
+
+        self._services.perform(
+            "Running the passes again",
+            lambda _: workspace.edited(description, changes),
+            done,
+            workspace.is_large,
+        )
+
+    def _bind(self) -> None:
+        if (resource := self._subject()) is None:
+            return
+        if resource.is_heap_view:
+            self._notice.say("A DirectX heap has no register to change.", "warning")
+            return
+        session, trace = self._session, self._session.trace
+        form = f"{trace.program.target.place_noun}, such as {resource.at(1, 3).start}"
+
+        def judge(text: str) -> str | None:
+            place = parse_place(text)
+            suits = place and place.register_class in (None, resource.register_class)
+            return None if suits else f"Give {form}."
+
+        def apply(text: str | None) -> None:
+            if session.trace is not trace:
+                self._notice.say("The file changed meanwhile; choose again.", "warning")
+            elif place := parse_place(text or ""):
+                change = Bind(resource.id, place.set, place.binding)
+                where = resource.at(place.set, place.binding).start
+                self._try(f"bind {resource.subject} to {where}", [(session.stage, change)])
+
+        question = f"What if {resource.subject}, now at {resource.where}, were at … ({form})"
+        self._notice.app.push_screen(Prompt(question, judge), apply)
+
+    def _drop(self) -> None:
+        if resource := self._subject():
+            self._try(f"drop {resource.label}", [(self._session.stage, Drop(resource.id))])
+
+    def _fix(self) -> None:
+        finding = self._session.followed or self._session.finding
+        if finding is None:
+            self._notice.say("There is no finding to fix.")
+        elif not finding.remedy.changes:
+            self._notice.say(
+                "This is not a change to the bindings, so it cannot be tried here."
+                f" Fix: {finding.fix}"
+            )
+        else:
+            self._try("; ".join(finding.fix.split("\n")), finding.remedy.changes)
+
+    def _travelled(self, moved: bool, verb: str) -> None:
+        edits = self._session.workspace.edits
+        now = f"The last edit is now: {edits[-1]}." if edits else "The module is as it was read."
+        self._notice.say(now if moved else f"There is nothing to {verb}.")
+
+    def _compare(self) -> None:
+        session, options = self._session, self._services.catalog.options
+        workspace, stage, file = session.workspace, session.stage, session.trace.file
+
+        def done(compared: Workspace) -> None:
+            session.adopt(compared)
+            self._state.show("changes")
+
+        def compare(text: str | None) -> None:
+            if name := os.path.expanduser((text or "").strip()):
+                self._services.perform(
+                    name,
+                    lambda _: workspace.against(stage, name, read_side(name, file, options)),
+                    done,
+                )
+
+        def judge(text: str) -> str | None:
+            return "Give a file's name." if text.strip() == "-" else None
+
+        question = "Compare with an older version: a module, a saved layout --json, or sample:NAME"
+        self._notice.app.push_screen(Prompt(question, judge), compare)

@@ -1,0 +1,81 @@
+"""The actions that find a text or a line in the IR."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import partial
+
+from ...render.rows import Pick, PickKind
+from ..actions import Handlers
+from ..screens.dialogs import Prompt
+from ..widgets.bar import Notice
+from .board import Board
+from .state import ExplorerState
+
+
+class Finder:
+    def __init__(self, state: ExplorerState, board: Board, notice: Notice):
+        self._state = state
+        self._session = state.session
+        self._board = board
+        self._notice = notice
+
+    def actions(self) -> Handlers:
+        actions: Handlers = {
+            "find": self._ask_for_text,
+            "next_match": partial(self._again, 1),
+            "previous_match": partial(self._again, -1),
+            "line": self._ask_for_line,
+        }
+        return {name: partial(self._with_ir, action) for name, action in actions.items()}
+
+    def _with_ir(self, action: Callable[[], object]) -> None:
+        if self._session.trace.code:
+            action()
+        else:
+            self._notice.say("There is no IR to search: this is a binary.", "warning")
+
+    def _ask_for_text(self) -> None:
+        def accept(text: str) -> str | None:
+            self._session.view = self._session.view._replace(search=text)
+            return self._find(1) if text else None
+
+        question = "Find in the IR. Then N goes to the next match, and P to the previous."
+        self._board.app.push_screen(Prompt(question, accept, self._session.view.search))
+
+    def _again(self, direction: int) -> None:
+        if not self._session.view.search:
+            self._ask_for_text()
+        elif complaint := self._find(direction):
+            self._notice.say(complaint, "warning")
+
+    def _find(self, direction: int) -> str | None:
+        self._leave_unoptimized()
+        listing, view = self._board.listing.listing(), self._session.view
+        start = listing.position(view.selection.statement)
+        found = listing.find(view.search, -1 if start is None else start, direction)
+        if found is None:
+            return f"'{view.search}' is not in the IR at this step."
+        self._select(listing.history.order[found])
+        return None
+
+    def _ask_for_line(self) -> None:
+        def accept(text: str) -> str | None:
+            lines = self._session.view.code.history.module.lines
+            line = int(text.strip()[:12]) if text.strip().isdecimal() else 0
+            if not 0 < line <= lines[-1]:
+                return f"Give a line from 1 to {max(lines[-1] - 1, 1):,}."
+            self._leave_unoptimized()
+            self._select(min(bisect_right(lines, line), len(lines) - 1) - 1)
+            return None
+
+        self._board.app.push_screen(Prompt("Go to a line of the IR", accept))
+
+    def _select(self, statement: int) -> None:
+        self._session.pick(Pick(PickKind.STATEMENT, statement))
+        self._state.show("ir")
+
+    def _leave_unoptimized(self) -> None:
+        """Only statements of the optimized module can be selected."""
+        view = self._session.view
+        if view.code.unoptimized and view.shown_step == 0:
+            self._session.view = view._replace(step=1, before=False)

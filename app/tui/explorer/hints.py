@@ -1,0 +1,34 @@
+"""Which keys the explorer's footer offers just now."""
+
+from ...render.bars import Hint
+from ..actions import BY_NAME, shown_keys
+from ..pane_kinds import KINDS
+from .state import ExplorerState
+
+
+def footer_hints(state: ExplorerState, on_host: bool, lesson_overflows: bool) -> list[Hint]:
+    session, tutor, panes = state.session, state.tutor, state.panes
+    names = list(KINDS[panes.front].actions)
+    if session.followed:
+        names = ["fix", "findings", *names]
+    if len(session.workspace.traces) > 1:
+        names.insert(2, "module")
+    if tutor:
+        names = ["previous_page", "next_page", *(name for name in names if name != "enter")]
+    if tutor and tutor.unsolved:
+        names = ["findings", "bind", "fix", "undo", *names]
+    if panes.zoomed:
+        names = [name for name in names if name != "zoom"]
+    actions = [BY_NAME[name] for name in dict.fromkeys([*names, "help", "leave"])]
+    hints = [_hint(action.name, action.hint) for action in actions if on_host or not action.on_host]
+    if tutor and not tutor.unsolved:
+        hints.insert(0, _hint("enter", "answer" if tutor.question else "go on"))
+    if lesson_overflows:
+        hints.insert(1, _hint("page_down", "read on"))
+    if panes.zoomed:
+        hints.insert(0, _hint("zoom", "unzoom"))
+    return hints
+
+
+def _hint(name: str, word: str) -> Hint:
+    return Hint(shown_keys(BY_NAME[name])[0], word, f"do('{name}')")

@@ -1,0 +1,48 @@
+"""Shows a file anew when it changes on disk."""
+
+from textual.worker import Worker
+
+from ....compiler.errors import InputError
+from ....compiler.prose import counted, sentences
+from ...state.watch import Watch
+from ...state.workspace import Workspace
+from ..widgets.bar import Notice
+from .state import ExplorerState
+
+
+class Reloader:
+    def __init__(self, state: ExplorerState, notice: Notice):
+        self._state = state
+        self._session = state.session
+        self._notice = notice
+        workspace = state.session.workspace
+        self._watch = Watch((workspace.unedited or workspace).traces)
+        self._worker: Worker[None] | None = None
+
+    def poll(self) -> None:
+        if (self._worker is None or self._worker.is_finished) and self._watch.has_changed():
+            self._worker = self._notice.run_worker(self._reload, thread=True)
+
+    def _reload(self) -> None:
+        try:
+            workspace = self._session.workspace.reloaded(self._watch.reread())
+        except InputError as error:
+            self._notice.call_later(self._failed, error)
+        else:
+            self._notice.call_later(self._show, workspace)
+
+    def _show(self, workspace: Workspace) -> None:
+        had_edits, self._state.stale = self._session.workspace.edits, False
+        self._session.replace(workspace)
+        changes = sum(map(len, workspace.differences))
+        message = sentences(
+            f"Reloaded: {counted(changes, 'change')} to the layout; 0 shows them."
+            if changes
+            else "Reloaded: the layout is the same.",
+            had_edits and "u brings your edits back.",
+        )
+        self._notice.say(message, "ok")
+
+    def _failed(self, error: InputError) -> None:
+        self._state.stale = True
+        self._notice.say(f"Still showing the last good version. {error}", "error")

@@ -1,0 +1,98 @@
+"""The actions that write files, and quitting with edits unsaved."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
+from textual.app import App
+
+from ....compiler.errors import InputError
+from ....compiler.trace import Trace
+from ...state.inputs import SAMPLE
+from ...state.saving import save
+from ...state.workspace import Workspace
+from ..actions import Handlers
+from ..screens.dialogs import Prompt
+from ..services import AppServices
+from ..widgets.bar import Notice
+from .state import ExplorerState
+
+
+class Saver:
+    def __init__(self, state: ExplorerState, services: AppServices, notice: Notice):
+        self._state = state
+        self._session = state.session
+        self._services = services
+        self._notice = notice
+        self._saved: set[Trace] = set()
+        self._warned_of: Workspace | None = None
+
+    def actions(self) -> Handlers:
+        return {"save": self._save, "picture": self._save_picture, "leave": self._leave}
+
+    def _unsaved(self) -> list[Trace]:
+        edited = (own for own in self._session.workspace.traces if own.program.is_edited)
+        return [trace for trace in edited if trace.code and trace not in self._saved]
+
+    def _save(self) -> None:
+        """Every edited stage of the pipeline, one after the other."""
+        if not (unsaved := self._unsaved()):
+            has_ir = self._session.trace.code is not None
+            why = "There are no unsaved edits." if has_ir else "A SPIR-V binary cannot be saved."
+            self._notice.say(why, "warning")
+            return
+        trace, *others = unsaved
+        assert trace.code, "only IR is saved"
+
+        def saved() -> None:
+            self._saved.add(trace)
+            if others:
+                self._notice.call_later(self._save)
+
+        question = f"Save the edited IR of {trace.file} as"
+        self._ask(question, trace, ".edited.ll", trace.code.history.module.text, saved)
+
+    def _leave(self) -> None:
+        could_save = self._services.catalog.on_host and not self._state.tutor
+        if could_save and self._unsaved() and self._warned_of is not self._session.workspace:
+            self._warned_of = self._session.workspace
+            self._notice.say("The edits are not saved: s saves them, and q again quits.", "warning")
+        else:
+            self._notice.app.exit()
+
+    def _save_picture(self) -> None:
+        suffix, svg = f".step{self._session.view.step}.svg", picture(self._notice.app)
+        self._ask("Save the view as", self._session.trace, suffix, svg, lambda: None)
+
+    def _ask(
+        self, question: str, trace: Trace, suffix: str, text: str, saved: Callable[[], None]
+    ) -> None:
+        inputs = [file for own in self._session.workspace.traces for file in own.program.inputs]
+        if trace.file.startswith(SAMPLE):
+            stem = trace.file.removeprefix(SAMPLE)
+        else:
+            stem = os.path.splitext(trace.file.strip("<>"))[0]
+        warned: set[str] = set()
+
+        def accept(name: str) -> str | None:
+            path = os.path.expanduser(name.strip())
+            if os.path.exists(path) and path not in warned and path not in inputs:
+                warned.add(path)
+                return f"{path} exists. Enter again replaces it."
+            try:
+                save(path, text, inputs)
+            except InputError as error:
+                return f"{error.file}: {error.message}"
+            self._notice.say(f"Saved {path}.", "ok")
+            return None
+
+        prompt = Prompt(question, accept, stem + suffix)
+        self._notice.app.push_screen(prompt, lambda name: saved() if name else None)
+
+
+def picture(app: App[Any]) -> str:
+    """The screen as SVG, less the web font that would have a viewer fetch something."""
+    svg = re.sub(r"@font-face \{[^}]*\}\s*", "", app.export_screenshot(title="bindscope"))
+    svg = svg.replace("Fira Code,", "Fira Code, DejaVu Sans Mono, Menlo, Consolas,")
+    return svg.replace("<svg ", '<svg xml:space="preserve" ', 1)

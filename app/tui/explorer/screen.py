@@ -1,0 +1,168 @@
+"""The explorer's screen: it holds the parts, passes keys to them, and redraws on any change."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+
+from ....compiler.checks.codes import Severity
+from ...course.tutor import Tutor
+from ...render import bars
+from ...state.session import Session
+from ..actions import BY_NAME, Handlers
+from ..pane_kinds import KINDS
+from ..screens.dialogs import Reader
+from ..services import AppServices
+from ..widgets.bar import Bar, Notice
+from ..widgets.pane import Pane
+from .board import Board
+from .editor import Editor
+from .finder import Finder
+from .hints import footer_hints
+from .navigator import Navigator
+from .reloader import Reloader
+from .saver import Saver
+from .state import ExplorerState
+from .stepper import Stepper
+from .teacher import Teacher
+from .verifier import Verifier
+
+_POLL_SECONDS = 0.3
+
+
+class Explorer(Screen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        *(Binding(own.keys, f"do('{name}')", own.title) for name, own in BY_NAME.items()),
+        *(Binding(own.digit, f"show('{name}')") for name, own in KINDS.items() if name != "why"),
+    ]
+
+    def __init__(
+        self,
+        services: AppServices,
+        session: Session,
+        tutor: Tutor | None = None,
+        present: bool = False,
+    ):
+        super().__init__()
+        self.state = state = ExplorerState(session, tutor)
+        self.board = board = Board(state)
+        self.notice = notice = Notice()
+        self._services = services
+        self._present = present
+        self._redraw_due = False
+        self._bars = (
+            Bar("header", self._header),
+            Bar("tabs", self._tabs, ""),
+            Bar("footer", self._footer),
+        )
+        on_host = services.catalog.on_host
+        self._stepper = stepper = Stepper(state, board)
+        self._navigator = Navigator(state, board, stepper)
+        self._teacher = Teacher(state, services, notice, stepper, self._navigator)
+        self._verifier = Verifier(session, on_host, self, self._show_verdict)
+        self._reloader = Reloader(state, notice) if on_host and not tutor else None
+        self.handlers: Handlers = {
+            **stepper.actions(),
+            **self._navigator.actions(),
+            **Finder(state, board, notice).actions(),
+            **Editor(state, services, notice, stepper).actions(),
+            **Saver(state, services, notice).actions(),
+            **self._teacher.actions(),
+            **self._verifier.actions(),
+            **services.actions(),
+            "help": self._help,
+        }
+        state.show(self._first_pane())
+
+    def _first_pane(self) -> str:
+        session, workspace = self.state.session, self.state.session.workspace
+        if self.state.tutor:
+            return self.state.tutor.page.pane
+        if workspace.comparison:
+            return "changes"
+        if session.view.step == 0 and any(f.severity == Severity.ERROR for f in workspace.findings):
+            session.follow_finding()
+            return "findings"
+        return "stages" if len(workspace.traces) > 1 else "sets"
+
+    def compose(self) -> ComposeResult:
+        header, tabs, footer = self._bars
+        yield from (header, tabs, self.board, self.notice, footer)
+
+    def on_mount(self) -> None:
+        self.state.on_change = self.state.session.on_change = self._changed
+        if self._present:
+            self._teacher.toggle_presenting()
+        if self.state.session.trace.program.warnings:
+            self.notice.say("clang has warnings for this file: press v to read them.", "warning")
+        self.set_interval(_POLL_SECONDS, self._verifier.poll)
+        if self._reloader:
+            self.set_interval(_POLL_SECONDS, self._reloader.poll)
+
+    def _changed(self) -> None:
+        """An action may change several things; they are drawn once, when it is over."""
+        self.board.forget()
+        if not self._redraw_due:
+            self._redraw_due = True
+            self.call_next(self._redraw)
+
+    def _redraw(self) -> None:
+        self._redraw_due = False
+        self._bars[1].display = not self.state.presenting
+        self.board.arrange_panes()
+        for bar in self._bars:
+            bar.forget()
+        self.refresh()  # Once for all, which is quicker than a message from each.
+
+    def _show_verdict(self) -> None:
+        self._bars[0].repaint()
+        if isinstance(self.app.screen, Reader):
+            self.app.screen.update()
+
+    def allows(self, name: str) -> bool:
+        return self._services.catalog.on_host or not BY_NAME[name].on_host
+
+    def action_do(self, name: str) -> None:
+        if self.allows(name):
+            self.handlers[name]()
+
+    def action_show(self, pane: str) -> None:
+        self.state.show(pane)
+
+    def action_go(self, step: int) -> None:
+        self._stepper.go(step)
+
+    def on_key(self, event: events.Key) -> None:
+        if not self.state.stale:
+            self.notice.say("")
+
+    def on_pane_picked(self, message: Pane.Picked) -> None:
+        name = message.pane.id or ""
+        self._navigator.pick(name, message.pick)
+        self.state.show(name)
+        if message.pick and message.twice:
+            self._navigator.follow()
+
+    def _help(self) -> None:
+        kind = KINDS[self.state.panes.front]
+        self._services.show_help((f"The {kind.tab} pane", kind.help))
+
+    def _header(self, width: int) -> list[bars.Item]:
+        session, verdict = self.state.session, self._verifier.verdict()
+        return bars.header(
+            session.view, session.workspace.findings, verdict, self.state.modes, width
+        )
+
+    def _tabs(self, width: int) -> list[bars.Item]:
+        state, front = self.state, self.state.panes.front
+        titles = {"sets": state.session.trace.program.target.layout_title}
+        names = [name for name in state.offered if name != "why" or name == front]
+        panes = [(name, KINDS[name].digit, titles.get(name, KINDS[name].tab)) for name in names]
+        return bars.tabs(panes, front, list(self.board.boxes), width)
+
+    def _footer(self, width: int) -> list[bars.Item]:
+        overflows = "lesson" in self.board.boxes and self.board.panes["lesson"].overflows
+        return bars.footer(
+            footer_hints(self.state, self._services.catalog.on_host, overflows), width
+        )

@@ -1,0 +1,47 @@
+"""All that the explorer shows. Any change to it, or to its session, redraws the screen."""
+
+from ...course.tutor import Tutor
+from ...state.observable import Observable
+from ...state.session import Session
+from ..pane_kinds import KINDS
+from .pane_state import PaneState
+
+
+class ExplorerState(Observable):
+    def __init__(self, session: Session, tutor: Tutor | None):
+        self.session = session
+        self.tutor = tutor
+        self.presenting = False
+        self.quizzing = False
+        self.playing = False
+        self.stale = False
+        """Whether a file has changed into something that cannot be read."""
+        self._panes = PaneState()
+
+    @property
+    def panes(self) -> PaneState:
+        return self._panes.limited_to(self.offered)
+
+    @panes.setter
+    def panes(self, panes: PaneState) -> None:
+        self._panes = panes
+
+    @property
+    def offered(self) -> list[str]:
+        return [name for name, kind in KINDS.items() if kind.offered(self.session)]
+
+    def show(self, name: str) -> None:
+        if name in self.offered:
+            self.panes = self.panes.showing(name, in_lesson=self.tutor is not None)
+
+    @property
+    def modes(self) -> str:
+        """Words for the header."""
+        modes = {
+            "stale": self.stale,
+            "edited": self.session.workspace.edits,
+            "playing": self.playing,
+            "quiz": self.quizzing,
+            "before": self.session.view.before,
+        }
+        return " ".join(f"({word})" for word, holds in modes.items() if holds)

@@ -1,0 +1,67 @@
+"""Has the real compiler check what is on screen, in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import takewhile
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from textual.widget import Widget
+from textual.worker import Worker, get_current_worker
+
+from ....compiler.trace import Trace
+from ...render.rows import Content, Row, Span, paragraph
+from ...state.session import Session
+from ..actions import Handlers
+from ..screens.dialogs import Reader
+
+if TYPE_CHECKING:
+    from ....compiler.queries.crosscheck import Part
+
+
+class Verifier:
+    """The cross-check is imported only once the first frame is up."""
+
+    def __init__(self, session: Session, on_host: bool, owner: Widget, done: Callable[[], None]):
+        self._session = session
+        self._on_host = on_host
+        self._owner = owner
+        self._done = done
+        self._parts: WeakKeyDictionary[Trace, list[Part]] = WeakKeyDictionary()
+        self._worker: Worker[None] | None = None
+
+    def actions(self) -> Handlers:
+        return {"verdict": lambda: self._owner.app.push_screen(Reader(self._page))}
+
+    def poll(self) -> None:
+        trace = self._session.trace
+        if trace not in self._parts and (self._worker is None or self._worker.is_finished):
+            self._worker = self._owner.run_worker(partial(self._check, trace), thread=True)
+
+    def _check(self, trace: Trace) -> None:
+        from ....compiler.queries.crosscheck import each_part
+
+        with_clang = self._on_host and not self._session.workspace.is_large
+        worker = get_current_worker()
+        parts = takewhile(lambda _: not worker.is_cancelled, each_part(trace, with_clang))
+        self._parts[trace] = list(parts)
+        self._owner.call_later(self._done)
+
+    def verdict(self) -> Span:
+        if not (parts := self._parts.get(self._session.trace)):
+            return "asking LLVM…", "muted"
+        from ...render.reports.verdict import verdict_span
+
+        return verdict_span(parts)
+
+    def _page(self, width: int) -> Content:
+        from ...render.reports.verdict import verdict_rows
+
+        trace = self._session.trace
+        if parts := self._parts.get(trace):
+            rows = verdict_rows(parts, width)
+        else:
+            rows = paragraph("LLVM is still at work.", width, "muted")
+        warnings = trace.program.warnings.splitlines()
+        remarks = [row for line in warnings for row in paragraph(line, width)]
+        return Content("What LLVM says", [*rows, Row(), *remarks])

@@ -1,0 +1,173 @@
+"""The panes: what each is called, what it shows, and when it is on offer."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..render.panes.findings import findings_list
+from ..render.panes.heap import heap, heaps
+from ..render.panes.hlsl import hlsl
+from ..render.panes.listing import hunks
+from ..render.panes.output import output
+from ..render.panes.sets import sets
+from ..render.panes.stages import stages
+from ..render.panes.timeline import timeline
+from ..render.panes.why import why
+from ..render.reports.changes import difference_rows, finding_changes
+from ..render.rows import Content, Row, paragraph
+from ..state.session import Session
+
+
+class PaneKind(NamedTuple):
+    tab: str
+    digit: str
+    help: str
+    actions: tuple[str, ...]
+    """For the footer."""
+    render: Callable[[Session, int], Content]
+    offered: Callable[[Session], object] = lambda session: True
+
+
+def _graph(session: Session, width: int) -> Content:
+    from ..render.panes.graph import graph
+
+    return graph(session.view, width)
+
+
+def _stages(session: Session, width: int) -> Content:
+    traces, found = session.workspace.traces, session.workspace.findings
+    return stages(traces, found, session.stage, session.view.resource_in_focus, width)
+
+
+def _changes(session: Session, width: int) -> Content:
+    workspace = session.workspace
+    if workspace.comparison is None:
+        return Content("Changes", paragraph("Nothing has changed.", width, "muted"))
+    rows = [
+        row
+        for edit in workspace.edits
+        for row in paragraph(edit, width, "", [("✎ edit    ", "accent")])
+    ]
+    for stage, differences in enumerate(workspace.differences):
+        if differences and len(workspace.traces) > 1:
+            rows.append(Row([(workspace.traces[stage].file, "title")]))
+        selected = session.view.selection.resource if stage == session.stage else None
+        rows += difference_rows(differences, width, stage, selected)
+    rows += (
+        [] if any(workspace.differences) else paragraph("The layout is the same.", width, "muted")
+    )
+    if workspace.comparison.findings is not None:
+        rows += finding_changes(workspace.comparison.findings, workspace.findings, width)
+    return Content(f"Changes · {workspace.comparison.title}", rows)
+
+
+def _has_ir(session: Session) -> bool:
+    return session.trace.code is not None
+
+
+_STEPPING = ("next", "previous")
+KINDS = {
+    "steps": PaneKind(
+        "Steps",
+        "1",
+        "Every step of the passes, under its phase. A long trace folds to the steps near this one.",
+        (*_STEPPING, "play", "next_pane", "findings", "gallery"),
+        lambda session, width: timeline(session.view, width),
+        _has_ir,
+    ),
+    "sets": PaneKind(
+        "Sets",
+        "2",
+        "Who holds each binding or register, before and after the step. +"
+        " arrives in this step, ✓ is"
+        " reserved by it, › is its subject, ○ is explicit but not reserved yet, and ? still waits."
+        " A bracket joins those that share a slot; ✗ and ! mark errors and warnings. Select a"
+        " resource to learn why it has its number and what keeps it alive. In a type,"
+        " floatN means that the IR does not say how wide a texel is.",
+        (*_STEPPING, "play", "next_pane", "findings", "bind", "before", "zoom", "gallery"),
+        lambda session, width: sets(session.view, width),
+    ),
+    "heap": PaneKind(
+        "Heap",
+        "3",
+        "Each typed array of a heap is a ruler over the heap's one index axis. □ is a heap call, ■"
+        " one that has been rewritten and ◆ this step's. Indices that are not"
+        " constants stand to the right.",
+        (*_STEPPING, "enter", "next_pane", "bind", "zoom"),
+        lambda session, width: heap(session.view, width),
+        lambda session: heaps(session.trace),
+    ),
+    "graph": PaneKind(
+        "Graph",
+        "4",
+        "The def-use graph around the step or the selection. Each ● is a value, and its lane runs"
+        " down to its users: ├ forks, ╯ and ╰ join, and an unbroken │ only"
+        " passes by. ~ is rewritten"
+        " by this step, + added, - erased, and * on the lit path. Enter cuts the slice anew around"
+        " the selected node.",
+        (*_STEPPING, "wider", "narrower", "before", "zoom"),
+        _graph,
+        _has_ir,
+    ),
+    "ir": PaneKind(
+        "IR",
+        "5",
+        "The module at this step, with the step's diff. Calls are shortened and their operands"
+        " labelled. Edits that are out of sight are pinned below, with an arrow.",
+        (*_STEPPING, "find", "exact", "before", "zoom"),
+        lambda session, width: hunks(session.view, width),
+        _has_ir,
+    ),
+    "output": PaneKind(
+        "Output",
+        "6",
+        "What the backend makes of the step: an excerpt of SPIR-V assembly, or DirectX's flags and"
+        " ResourceProperties field by field.",
+        (*_STEPPING, "next_pane", "zoom"),
+        lambda session, width: output(session.view, width),
+        _has_ir,
+    ),
+    "hlsl": PaneKind(
+        "HLSL",
+        "7",
+        "The source of the module. › marks the declaration of the resource in question.",
+        (*_STEPPING, "enter", "next_pane", "zoom"),
+        lambda session, width: hlsl(session.view, width),
+        lambda session: session.trace.program.hlsl,
+    ),
+    "findings": PaneKind(
+        "Findings",
+        "8",
+        "Errors, warnings and notes, as `bindscope check` prints them. Enter goes to the step that"
+        " caused one, and a applies its fix as a what-if.",
+        ("enter", "fix", "undo", "findings", "next_pane", "zoom"),
+        lambda session, width: findings_list(session.workspace.findings, session.chosen, width),
+    ),
+    "stages": PaneKind(
+        "Stages",
+        "9",
+        "The final layout of the whole pipeline, with a column for each module. ▶ marks the module"
+        " that the other panes step through.",
+        ("module", "enter", "findings", "bind", "next_pane"),
+        _stages,
+        lambda session: len(session.workspace.traces) > 1,
+    ),
+    "changes": PaneKind(
+        "Changes",
+        "0",
+        "What moved and why, and which findings came and went: since your what-if edits, since the"
+        " file changed on disk, or against another file.",
+        ("undo", "redo", "save", "findings", "enter", "next_pane"),
+        _changes,
+        lambda session: session.workspace.comparison,
+    ),
+    "why": PaneKind(
+        "Why",
+        "w",
+        (
+            "The reason for this step; and for a selected resource, why it has its number"
+            " and what keeps it alive."
+        ),
+        (*_STEPPING, "next_pane", "zoom"),
+        lambda session, width: why(session.view, width, session.followed),
+    ),
+}

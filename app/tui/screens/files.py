@@ -1,0 +1,61 @@
+"""The file picker."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import ModalScreen
+from textual.widgets import DirectoryTree, Input
+
+from ....compiler.readers.read import HLSL_SUFFIXES
+from ...render.rows import visible
+from ...state.inputs import SAMPLE
+from ..widgets.bar import Notice
+
+_SUFFIXES = (".ll", ".bc", ".spv", "", *HLSL_SUFFIXES)
+
+
+class ShaderTree(DirectoryTree):
+    ICON_NODE, ICON_NODE_EXPANDED, ICON_FILE = "▸ ", "▾ ", "  "
+
+    def filter_paths(self, paths: Iterable[Path]) -> Iterable[Path]:
+        shown = (path for path in paths if not path.name.startswith("."))
+        return [path for path in shown if path.suffix.lower() in _SUFFIXES or os.path.isdir(path)]
+
+    def process_label(self, label: Text | str) -> Text:
+        return Text(visible(str(label)))
+
+
+class FilePicker(ModalScreen[str | None]):
+    DEFAULT_CSS = "FilePicker { background: $background; } FilePicker ShaderTree { height: 1fr; }"
+    BINDINGS = [
+        Binding("escape", "dismiss", show=False),
+        Binding("down", "app.focus_next", show=False),
+    ]
+
+    def compose(self) -> ComposeResult:
+        yield Notice()
+        yield Input(placeholder="A path to a file or a folder")
+        yield ShaderTree(".")
+
+    def on_mount(self) -> None:
+        self.query_one(Notice).say(
+            "Open IR, bitcode, HLSL or SPIR-V. Type a path, or ↓ to browse. Esc goes back."
+        )
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        path = os.path.expanduser(event.value.strip() or ".")
+        if os.path.isdir(path):
+            tree = self.query_one(ShaderTree)
+            tree.path = path
+            tree.focus()
+        elif not os.path.exists(path) and not path.startswith(SAMPLE):
+            self.query_one(Notice).say(f"There is no {path}.", "warning")
+        else:
+            self.dismiss(os.path.join(".", path) if path == "-" else path)
+
+    def on_directory_tree_file_selected(self, event: DirectoryTree.FileSelected) -> None:
+        self.dismiss(os.path.join(".", event.path))

@@ -1,0 +1,159 @@
+"""The gallery: samples, lessons, and the way to a file."""
+
+from itertools import groupby
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.screen import Screen
+from textual.widgets import Footer, OptionList
+from textual.widgets.option_list import Option
+
+from .... import samples
+from ....compiler.trace import Trace
+from ...course.catalog import Offer, OfferKind
+from ...render.bars import Item
+from ...render.panes.hlsl import hlsl_spans
+from ...render.rows import Content, Row, Spans, paragraph, visible, wrap
+from ..services import AppServices
+from ..widgets.bar import Bar, Notice
+from ..widgets.pane import Pane
+
+_TAGLINE = " Step through LLVM's binding passes, and see why each resource got its number"
+
+
+class OfferList(OptionList):
+    BINDINGS = [
+        Binding("down,j", "cursor_down", "choose", key_display="↑↓"),
+        Binding("k", "cursor_up", show=False),
+        Binding("g", "first", show=False),
+        Binding("G", "last", show=False),
+        Binding("enter", "select", "open", key_display="enter"),
+    ]
+
+    def on_click(self, event: events.Click) -> None:
+        """A first click shows what an offer is about, and a second opens it."""
+        clicked = event.style.meta.get("option")
+        if clicked is not None and clicked != self.highlighted:
+            self.highlighted = clicked
+            event.prevent_default()
+
+
+class Gallery(Screen[None]):
+    DEFAULT_CSS = """
+    Gallery > Container { height: 1fr; }
+    Gallery OfferList, Gallery OfferList:focus {
+        height: 1fr; max-height: 100%; border: heavy $accent; border-title-style: bold;
+        background: $background; background-tint: transparent; scrollbar-size-vertical: 1;
+        & > .option-list--option-highlighted { background: $primary 25%; color: $foreground; }
+        & > .option-list--option-disabled { color: $foreground; }
+    }
+    Gallery #about { height: 6; }
+    Gallery.-wide > Container { layout: horizontal; }
+    Gallery.-wide OfferList { width: 68; }
+    Gallery.-wide #about { width: 1fr; height: 1fr; }
+    """
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
+    BINDINGS = [
+        Binding("L", "lessons", "lessons"),
+        Binding("o", "pick_file", "open a file"),
+        Binding("escape", "app.leave_gallery", show=False),
+        Binding("t", "app.next_theme", "theme"),
+        Binding("question_mark,f1", "app.help", "help"),
+        Binding("q", "app.quit", "quit"),
+    ]
+
+    def __init__(self, services: AppServices, at_lessons: bool = False):
+        super().__init__()
+        self._services = services
+        self._at_lessons = at_lessons
+        self._offers = list(services.catalog.offers())
+        self._current = next(own for own in self._offers if own.kind != OfferKind.FILE)
+        self._list = OfferList(markup=False)
+        self._list.border_title = "Gallery"
+        self._about = Pane("about", self._describe)
+        self._about.can_focus = False
+        self.notice = Notice()
+
+    def compose(self) -> ComposeResult:
+        yield Bar("header", _header)
+        yield Container(self._list, self._about)
+        yield self.notice
+        yield Footer(show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._fill())
+        if self._at_lessons:
+            self._current = self._first_unfinished_lesson()
+        self._fill()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "pick_file" or self._services.catalog.on_host
+
+    def _fill(self) -> None:
+        options: list[Option] = []
+        for group, members in groupby(enumerate(self._offers), lambda pair: pair[1].group):
+            gap = "\n" if options else ""
+            options.append(Option(self._styled([(gap + group, "title")]), disabled=True))
+            options += [Option(self._styled(self._label(offer)), str(at)) for at, offer in members]
+        self._list.set_options(options)
+        self._highlight(self._current)
+
+    def _label(self, offer: Offer) -> Spans:
+        mark = "  ", ""
+        if offer.kind == OfferKind.LESSON:
+            page, done = self._services.settings.progress(offer.name)
+            mark = ("✓ ", "ok") if done else ("◐ ", "changed") if page else mark
+        name = f"{offer.name:<23}" if offer.kind == OfferKind.SAMPLE else ""
+        return [mark, (name, "accent"), (visible(offer.title), "")]
+
+    def _styled(self, spans: Spans) -> Text:
+        roles = self._services.palette.roles
+        return Text.assemble(*((text, roles.get(role, "")) for text, role in spans))
+
+    def _highlight(self, offer: Offer) -> None:
+        self._list.highlighted = self._list.get_option_index(str(self._offers.index(offer)))
+
+    def _describe(self, width: int) -> Content:
+        offer = self._current
+        rows = paragraph(offer.description, width)
+        sources = [_source(trace) for trace in offer.traces]
+        if offer.kind == OfferKind.SAMPLE:
+            rows.append(Row([(f"bindscope {offer.path}", "muted")]))
+            sources = [module.hlsl for module in samples.modules(offer.name)]
+        for text in sources if self.has_class("-wide") else ():
+            lines = (wrap(hlsl_spans(line), width, 4) for line in text.splitlines()[:100])
+            rows += [Row(), *(Row(part) for parts in lines for part in parts)]
+        return Content(offer.title, rows)
+
+    def _first_unfinished_lesson(self) -> Offer:
+        lessons = [offer for offer in self._offers if offer.kind == OfferKind.LESSON]
+        progress = self._services.settings.progress
+        return next((own for own in lessons if not progress(own.name)[1]), lessons[0])
+
+    def action_lessons(self) -> None:
+        self._highlight(self._first_unfinished_lesson())
+
+    def action_pick_file(self) -> None:
+        self._services.actions()["pick_file"]()
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_id and (offer := self._offers[int(event.option_id)]) is not self._current:
+            self._current = offer
+            self.notice.say("")
+            self._about.repaint()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_id:
+            self._services.open_offer(self._offers[int(event.option_id)])
+
+
+def _header(width: int) -> list[Item]:
+    return [Item([(" bindscope ", "brand"), (_TAGLINE if width > 90 else "", "muted")])]
+
+
+def _source(trace: Trace) -> str:
+    hlsl = trace.program.hlsl
+    return hlsl.text if hlsl else trace.text(0)[:4000]

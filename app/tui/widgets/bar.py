@@ -1,0 +1,66 @@
+"""A line of clickable items, and the line for messages."""
+
+from collections.abc import Callable
+from itertools import groupby
+from operator import itemgetter
+
+from textual import events
+
+from ...render.bars import Item
+from ...render.frame import Line, tinted
+from ...render.rows import Spans, fit, prose, width_of, wrap
+from .canvas import Canvas
+
+_MESSAGE_LINES = 4
+
+
+def _line(spans: Spans, width: int, tint: str) -> Line:
+    runs = [("".join(text for text, _ in run), role) for role, run in groupby(spans, itemgetter(1))]
+    return tinted(fit(runs, width), tint)
+
+
+class Bar(Canvas):
+    DEFAULT_CSS = "Bar { height: 1; }"
+
+    def __init__(self, id: str, items: Callable[[int], list[Item]], tint: str = "panel-line"):
+        super().__init__(id)
+        self._items = items
+        self._tint = tint
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        return [
+            _line([span for item in self._items(width) for span in item.spans], width, self._tint)
+        ]
+
+    async def on_click(self, event: events.Click) -> None:
+        x = event.x
+        for item in self._items(self.size.width):
+            x -= width_of(item.spans)
+            if x < 0:
+                if item.action:
+                    await self.app.run_action(item.action, self.screen)
+                return
+
+
+class Notice(Canvas):
+    """A message. It takes no room while there is none."""
+
+    DEFAULT_CSS = "Notice { display: none; }"
+
+    def __init__(self) -> None:
+        super().__init__("notice")
+        self.text = ""
+        self._role = ""
+
+    def say(self, text: str, role: str = "accent") -> None:
+        if text or self.text:
+            self.text, self._role = text, role
+            self.styles.height = len(self._wrapped(self.app.size.width))
+            self.display = bool(text)
+            self.repaint()
+
+    def _wrapped(self, width: int) -> list[list[tuple[str, str]]]:
+        return wrap([(" ", ""), *prose(self.text, self._role)], width - 1, 1)[:_MESSAGE_LINES]
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        return [_line(spans, width, "panel-line") for spans in self._wrapped(width)]

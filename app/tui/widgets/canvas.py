@@ -1,0 +1,58 @@
+"""A widget that paints lines of roles in the app's theme."""
+
+from functools import lru_cache
+from typing import cast
+
+from rich.segment import Segment
+from textual.color import Color
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ...render.frame import Line
+from ...render.theme import Theme
+from ..services import AppServices
+
+_BLACK = Color(0, 0, 0)
+
+
+class Canvas(Widget):
+    """Lines are made when Textual paints, never when a key comes, so a held key queues no work."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str | None = None):
+        super().__init__(id=id)
+        self._strips: list[Strip] = []
+        self._painted: object = None
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        """A canvas is blank until a subclass draws on it."""
+        return []
+
+    def forget(self) -> None:
+        """Draw anew the next time that Textual paints."""
+        self._painted = None
+
+    def repaint(self) -> None:
+        self.forget()
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        theme = cast("AppServices", self.app).palette
+        width, height = self.size
+        if self._painted != (theme, width, height):
+            self._painted = theme, width, height
+            lines = self.lines(width, height)[:height] if width > 8 else []
+            lines += [((" " * width, "", ""),)] * (height - len(lines))
+            self._strips = [_strip(line, theme, width) for line in lines]
+            for line_filter in self.get_line_filters() if self.app.no_color else ():
+                self._strips = [s.apply_filter(line_filter, _BLACK) for s in self._strips]
+        strips = self._strips[crop.y : crop.bottom]
+        return strips if crop.width == width else [s.crop(crop.x, crop.right) for s in strips]
+
+
+@lru_cache(maxsize=4096)
+def _strip(line: Line, theme: Theme, width: int) -> Strip:
+    """Most lines are as they were a step ago, and a strip remembers its escape codes."""
+    return Strip([Segment(text, theme.style(role, tint)) for text, role, tint in line], width)

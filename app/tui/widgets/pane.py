@@ -1,0 +1,146 @@
+"""A framed, scrolling list of rows, each of which may select something."""
+
+from collections.abc import Callable, Sequence
+
+from textual import events
+from textual.message import Message
+
+from ...render.frame import MARGIN, Line, framed
+from ...render.rows import Content, Pick, Row
+from .canvas import Canvas
+
+_WHEEL = 3
+
+
+class Pane(Canvas, can_focus=True):
+    FOCUS_ON_CLICK = False  # The screen decides which pane comes to the front.
+
+    class Picked(Message):
+        def __init__(self, pane: "Pane", pick: Pick | None, twice: bool):
+            super().__init__()
+            self.pane = pane
+            self.pick = pick
+            self.twice = twice
+
+    def __init__(self, id: str, render: Callable[[int], Content]):
+        super().__init__(id)
+        self._make_content = render
+        self._content: Content | None = None
+        self._content_width = 0
+        self._top = 0
+        self._cursor: int | None = None
+        self._shown: Sequence[Row] = ()
+
+    @property
+    def page(self) -> int:
+        return max(self.outer_size.height - 2, 1)
+
+    @property
+    def is_in_front(self) -> bool:
+        return self.screen.focused is self
+
+    def forget(self) -> None:
+        self._content = None
+        super().forget()
+
+    def _rescroll(self) -> None:
+        """Paint the same content again."""
+        super().forget()
+        self.refresh()
+
+    def content(self) -> Content:
+        width = max(self.size.width - MARGIN, 8)
+        if self._content is None or width != self._content_width:
+            self._content, self._content_width = self._make_content(width), width
+            self._reveal(self._content.rows)
+        return self._content
+
+    def on_resize(self) -> None:
+        self.repaint()
+
+    def _reveal(self, rows: Sequence[Row]) -> None:
+        anchors = [at for at, row in enumerate(rows) if row.anchor]
+        if not anchors:
+            self._top = self._top if any(row.pick for row in rows) else 0
+            return
+        first, last = anchors[0], min(anchors[-1], anchors[0] + self.page - 1)
+        margin = min(2, (self.page - 1 - last + first) // 2)
+        self._top = max(min(self._top, first - margin), last + margin - self.page + 1)
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        content = self.content()
+        total = len(content.rows)
+        page = self.page
+        self._top = max(min(self._top, total - page), 0)
+        self._shown = content.rows[self._top : self._top + page]
+        below = total - self._top - page
+        thumb = self._thumb(self._top, page, total)
+        return framed(
+            content,
+            self._shown,
+            width,
+            height,
+            self.is_in_front,
+            thumb,
+            f"↓ {below} more" if below > 0 else "",
+        )
+
+    def _thumb(self, top: int, shown: int, total: int) -> range:
+        if shown >= total:
+            return range(0)
+        length = max(self.page * shown // total, 1)
+        start = round((self.page - length) * min(top / (total - shown), 1))
+        return range(start, start + length)
+
+    def scroll_rows(self, rows: int) -> None:
+        self._top = max(min(self._top + rows, len(self.content().rows) - self.page), 0)
+        self._rescroll()
+
+    def turn_page(self, direction: int) -> Pick | None:
+        """Scroll. At an end that folds more rows away, give what opens the fold."""
+        top, rows = self._top, self.content().rows
+        self.scroll_rows(direction * max(self.page - 1, 1))
+        return rows[-1 if direction > 0 else 0].pick if rows and top == self._top else None
+
+    @property
+    def overflows(self) -> bool:
+        return len(self.content().rows) > self.page
+
+    def neighbour(self, direction: int) -> Pick | None:
+        """What an arrow key selects next. Where there is nothing, the pane scrolls."""
+        rows = self.content().rows
+        own = [at for at, row in enumerate(rows) if row.selected]
+        if own and self._cursor not in own:
+            self._cursor = own[0]
+        if not own:
+            anchored = (at for at, row in enumerate(rows) if row.anchor and row.pick)
+            ahead = range(next(anchored, self._top), len(rows))
+        else:
+            ahead = range(
+                (self._cursor or 0) + direction, len(rows) if direction > 0 else -1, direction
+            )
+        unread = (
+            own
+            and direction > 0
+            and self._top + self.page - 1 in own
+            and self._top + self.page in own
+        )
+        target = next((at for at in ahead if rows[at].pick and not rows[at].selected), None)
+        if target is None or unread:
+            self.scroll_rows(direction)
+            return None
+        self._cursor = target
+        return rows[target].pick
+
+    def on_click(self, event: events.Click) -> None:
+        row = self._shown[event.y - 1] if 0 < event.y <= len(self._shown) else Row()
+        self._cursor = self._top + event.y - 1
+        self.post_message(self.Picked(self, row.pick, event.chain > 1))
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        event.stop()
+        self.scroll_rows(_WHEEL)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        event.stop()
+        self.scroll_rows(-_WHEEL)

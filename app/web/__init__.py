@@ -1,0 +1,1 @@
+"""For browsers: the exported page and the served screen."""

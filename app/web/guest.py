@@ -1,0 +1,19 @@
+"""The app as a visitor of `serve` gets it: no files, no saving, no clang and nothing remembered."""
+
+import pickle
+import sys
+from pathlib import Path
+
+from ..course.catalog import Catalog
+from ..render.theme import Theme
+from ..state.settings import Settings
+from ..tui.application import Bindscope
+
+
+def guest_app(catalog: Catalog, theme: Theme) -> Bindscope:
+    return Bindscope(lambda app: app.show_gallery(), catalog, Settings(), theme)
+
+
+if __name__ == "__main__":
+    # The server wrote this file, in a folder that only its own user can enter.
+    guest_app(*pickle.loads(Path(sys.argv[1]).read_bytes())).run()

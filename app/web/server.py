@@ -1,0 +1,53 @@
+"""The screen in a browser, a process for each visitor, on a page that asks nothing elsewhere."""
+
+import pickle
+import shlex
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from textual_serve.server import Server
+
+from ...compiler.errors import InputError
+from ..course.catalog import Catalog
+from ..render.theme import Theme
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class WorkshopServer(Server):
+    def __init__(self, command: str, host: str, port: int, say: Callable[[str], None]):
+        self._say = say
+        super().__init__(
+            command, host, port, "bindscope", templates_path=Path(__file__).with_name("page")
+        )
+
+    def initialize_logging(self) -> None:
+        """Requests are not logged."""
+
+    async def on_startup(self, app: web.Application) -> None:
+        reach = "this machine only" if self.host in _LOOPBACK else "anyone who can reach it"
+        self._say(f"Serving bindscope on {self.public_url} to {reach}. Ctrl+C stops.\n")
+
+    async def handle_websocket(self, request: web.Request) -> web.WebSocketResponse:
+        """Another site's page, open in a browser nearby, must not read the modules."""
+        origin = urlsplit(request.headers.get("Origin", f"//{request.host}"))
+        if origin.netloc != request.host or (
+            self.host in _LOOPBACK and origin.hostname not in _LOOPBACK
+        ):
+            raise web.HTTPForbidden
+        return await super().handle_websocket(request)
+
+
+def serve(catalog: Catalog, theme: Theme, host: str, port: int, say: Callable[[str], None]) -> None:
+    with tempfile.TemporaryDirectory() as private:
+        path = Path(private, "catalog.pickle")
+        path.write_bytes(pickle.dumps((catalog, theme)))
+        command = shlex.join([sys.executable, "-P", "-m", f"{__package__}.guest", str(path)])
+        try:
+            WorkshopServer(command, host, port, say).serve()
+        except (OSError, OverflowError) as error:
+            raise InputError("serve", f"cannot listen on {host}:{port}: {error}") from None

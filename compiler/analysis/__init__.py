@@ -1,0 +1,1 @@
+"""What IR says about resources: handles, their types, where they flow and which are live."""

@@ -1,0 +1,173 @@
+"""The calls that create handles, decoded through one table for LLVM 20 to trunk."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..ir.calls import Call, bare, integer, parse_call, value_of
+from ..ir.module import Module
+from ..ir.tokens import references, unspell
+from ..ir.types import Malformed, Type, first_type
+from ..limits import U32
+from ..model.declaration import Origin
+from ..model.resource_type import ResourceType
+from .handle_types import handle_type
+
+FROM_BINDING = "handlefrombinding"
+FROM_IMPLICIT = "handlefromimplicitbinding"
+FROM_HEAP = "handlefromheap"
+COUNTER_FROM_BINDING = "counterhandlefrombinding"
+COUNTER_FROM_IMPLICIT = "counterhandlefromimplicitbinding"
+COUNTER_FROM_HEAP = "counterhandlefromheap"
+
+_FORMS = {
+    FROM_BINDING: (
+        "set binding range index name",
+        "set binding range index nonuniform name",
+        "set binding range index nonuniform",
+    ),
+    FROM_IMPLICIT: ("order set range index name", "order set range index nonuniform name"),
+    FROM_HEAP: ("index", "index sampler"),
+    # LLVM 22 and 23 have `binding` first: see counter_order.py.
+    COUNTER_FROM_BINDING: ("main set binding",),
+    COUNTER_FROM_IMPLICIT: ("main order set",),
+    COUNTER_FROM_HEAP: ("main",),
+}
+"""The roles of each intrinsic's operands, newest form first. A DirectX space is a `set` here."""
+_ROLE_TYPES = {"name": "ptr", "nonuniform": "i1", "sampler": "i1", "main": "target"}
+_SIGNATURES = {
+    (name, *(_ROLE_TYPES.get(role, "i32") for role in form.split())): tuple(form.split())
+    for name, forms in _FORMS.items()
+    for form in forms
+}
+_ORIGINS = {
+    FROM_BINDING: Origin.EXPLICIT,
+    FROM_IMPLICIT: Origin.IMPLICIT,
+    FROM_HEAP: Origin.HEAP,
+    COUNTER_FROM_BINDING: Origin.EXPLICIT,
+    COUNTER_FROM_IMPLICIT: Origin.IMPLICIT,
+    COUNTER_FROM_HEAP: Origin.HEAP,
+}
+CONSTANT_ROLES = ("order", "set", "binding", "range")
+
+_INTRINSIC = re.compile(r'@"?llvm\.(spv|dx)\.resource\.([a-z]+)')
+_FIRST_WORD = re.compile(r"\0(\w*)")
+
+
+class Handle(NamedTuple):
+    """One call that creates a handle. A number is None if it is absent or not a constant."""
+
+    id: int
+    call: Call
+    intrinsic: str
+    type: ResourceType
+    ir_type: Type
+    operands: dict[str, str]
+    """Type and value, by role."""
+    set: int | None
+    binding: int | None
+    order: int | None
+    range: int | None
+    name: str | None
+
+    @property
+    def origin(self) -> Origin:
+        return _ORIGINS[self.intrinsic]
+
+    @property
+    def is_counter(self) -> bool:
+        return "main" in self.operands
+
+    @property
+    def count(self) -> int:  # type: ignore[override]
+        """How many descriptors; 0 if unbounded, which clang 22 writes as -1."""
+        if self.intrinsic == FROM_HEAP or self.range == U32:
+            return 0
+        return 1 if self.range is None else self.range
+
+    @property
+    def not_constant(self) -> list[str]:
+        """The operands that LLVM needs to be constants and that are not."""
+        if (
+            self.set is not None
+            and self.range is not None
+            and (self.binding, self.order) != (None, None)
+        ):
+            return []
+        return [
+            role for role in CONSTANT_ROLES if role in self.operands and getattr(self, role) is None
+        ]
+
+    def value(self, role: str) -> str:
+        return value_of(self.operands[role]) if role in self.operands else ""
+
+
+@lru_cache(maxsize=4096)
+def resource_intrinsic(callee: str) -> tuple[str, str]:
+    """A callee's backend prefix and short name, such as `spv` and `getpointer`, or two blanks."""
+    match = _INTRINSIC.match(callee)
+    return (match[1], match[2]) if match else ("", "")
+
+
+def roles_of(intrinsic: str, arguments: list[str]) -> tuple[str, ...] | None:
+    return _SIGNATURES.get((intrinsic, *_FIRST_WORD.findall("\0".join(["", *arguments]))))
+
+
+def find_handles(module: Module) -> dict[int, Handle]:
+    handles: dict[int, Handle] = {}
+    for function in module.functions.values():
+        for id in [id for id in function.body if "handlefrom" in module.statements[id]]:
+            try:
+                if handle := _decode(module, id):
+                    handles[id] = handle
+            except Malformed as fault:
+                raise module.error(id, f"malformed resource call: {fault}") from None
+    return handles
+
+
+@lru_cache(maxsize=4096)
+def _returned(text: str) -> tuple[ResourceType, Type]:
+    ir_type = first_type(text)
+    return handle_type(ir_type), ir_type
+
+
+def _decode(module: Module, id: int) -> Handle | None:
+    call = parse_call(module.statements[id])
+    if call is None:
+        if any(resource_intrinsic(name)[1] in _FORMS for name in references(module.statements[id])):
+            raise Malformed("expected 'call', the handle's type, the intrinsic and its operands")
+        return None
+    prefix, intrinsic = resource_intrinsic(call.callee)
+    if intrinsic not in _FORMS:
+        return None
+    roles = roles_of(intrinsic, call.arguments)
+    if roles is None or ("sampler" in roles and prefix == "spv"):
+        form = ", ".join(f"{_ROLE_TYPES.get(r, 'i32')} {r}" for r in _FORMS[intrinsic][0].split())
+        raise Malformed(f"{intrinsic} takes ({form})")
+    type, ir_type = _returned(call.returns)
+    if (prefix == "dx") != bool(type.register_class) or (prefix == "dx" and "main" in roles):
+        raise Malformed(f"{unspell(call.callee)} cannot give a {type.hlsl} of the other backend")
+    operands = dict(zip(roles, map(bare, call.arguments), strict=True))
+    for role, operand in operands.items():
+        if " " not in operand:
+            raise Malformed(f"the {role} operand has no value")
+    if "main" in operands:
+        first_type(operands["main"].rpartition(" ")[0])
+    number = {role: integer(operands[role][4:]) for role in CONSTANT_ROLES if role in operands}.get
+    name = None
+    if pointer := operands.get("name"):
+        plain = pointer[4:] in module.variables
+        name = module.string(pointer[4:] if plain else next(reversed(references(pointer)), ""))
+    return Handle(
+        id,
+        call,
+        intrinsic,
+        type,
+        ir_type,
+        operands,
+        number("set"),
+        number("binding"),
+        number("order"),
+        number("range"),
+        name,
+    )

@@ -1,0 +1,213 @@
+"""A module read as a shader: its target, its handles grouped by resource, and its entry points."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from ..ir.blocks import unreachable
+from ..ir.calls import integer
+from ..ir.metadata import string_attributes
+from ..ir.module import Module
+from ..ir.parse import parse
+from ..ir.tokens import unspell
+from ..model.declaration import Origin
+from ..model.heap import COUNTER_SUFFIX, Heap, heap_named
+from ..model.options import Options
+from ..model.target import SPIRV
+from ..reach import reachable
+from .counter_order import settle_order
+from .flow import Flow
+from .intrinsics import Handle, find_handles, resource_intrinsic
+from .liveness import live_values
+from .triple import choose_triple
+from .uniformity import Uniformity
+from .unused import unused_handles
+
+
+class Group:
+    """The handles of one resource. Its id is that of the first, and is the resource's id."""
+
+    __slots__ = ("first", "handles", "id", "owner")
+
+    def __init__(self, first: Handle, owner: "Group | None"):
+        self.id = first.id
+        self.first = first
+        self.handles = [first]
+        self.owner = owner
+
+    @property
+    def name(self) -> str | None:
+        if self.owner is None:
+            return self.first.name
+        return None if self.owner.name is None else self.owner.name + COUNTER_SUFFIX
+
+    @property
+    def label(self) -> str:
+        if self.owner:
+            return self.owner.label + COUNTER_SUFFIX
+        return self.first.name or self.first.call.result or "(unnamed)"
+
+    @property
+    def count(self) -> int:
+        return (self.owner or self).first.count
+
+    @property
+    def heap(self) -> Heap | None:
+        first = self.first
+        if first.origin != Origin.HEAP:
+            return heap_named(self.name, self.count)
+        if first.is_counter:
+            return Heap.COUNTER
+        flag = integer(first.value("sampler"))
+        is_sampler = first.type.is_sampler if flag is None else flag
+        return Heap.SAMPLER if is_sampler else Heap.RESOURCE
+
+
+class EntryPoint(NamedTuple):
+    name: str
+    shader_type: str
+    handles: list[int]
+    """The live calls that it reaches, in the order of the text."""
+
+
+def read_shader(text: str, file: str, options: Options) -> "Shader":
+    return Shader(parse(text, file), options)
+
+
+class Shader:
+    def __init__(self, module: Module, options: Options):
+        self.module = module
+        self._options = options
+        self.handles = find_handles(module)
+        prefixes = {
+            resource_intrinsic(h.call.callee)[0]: h for h in reversed(self.handles.values())
+        }
+        self.triple = choose_triple(module, options.triple, prefixes)
+        for prefix, handle in prefixes.items():
+            if prefix != self.triple.prefix:
+                message = f"an llvm.{prefix} intrinsic, but the target is {self.triple.text}"
+                raise module.error(handle.id, message)
+        self.counter_order, self.guessed_counters = settle_order(
+            module, self.handles, options.counter_order
+        )
+        self.groups: dict[int, Group] = {}
+        self.group_of: dict[int, Group] = {}
+        self._group()
+
+    def _group(self) -> None:
+        found: dict[tuple[object, ...], Group] = {}
+        for handle in sorted(self.handles.values(), key=lambda handle: handle.is_counter):
+            main = self.main_of(handle) if handle.is_counter else None
+            owner = self.group_of.get(main.id) if main and not main.is_counter else None
+            key = (
+                *(handle.intrinsic, handle.set, handle.binding, handle.order, handle.count),
+                *(handle.name, handle.ir_type.text, handle.operands.get("sampler"), owner),
+            )
+            if group := found.get(key):
+                group.handles.append(handle)
+            else:
+                group = found[key] = Group(handle, owner)
+            self.group_of[handle.id] = group
+        self.groups = {group.id: group for group in sorted(found.values(), key=lambda g: g.id)}
+
+    def for_module(self, module: Module) -> "Shader":
+        """An edited module, read as this one was."""
+        return Shader(module, self._options._replace(counter_order=self.counter_order))
+
+    @property
+    def is_unoptimized(self) -> bool:
+        return any(handle.not_constant for handle in self.handles.values())
+
+    @cached_property
+    def unreachable(self) -> list[int]:
+        """The calls in blocks that the SPIR-V backend deletes before it binds anything."""
+        functions = self.module.functions.values() if self.triple.target == SPIRV else ()
+        dead = (unreachable(self.module, function) for function in functions)
+        return [id for ids in dead for id in sorted(ids & self.handles.keys())]
+
+    @cached_property
+    def dropped(self) -> dict[int, list[int]]:
+        """The calls that --drop-unused deletes, each with its idle stores."""
+        return unused_handles(self.flow) if self._options.drop_unused else {}
+
+    @cached_property
+    def skipped(self) -> set[int]:
+        return {*self.unreachable, *self.dropped}
+
+    @cached_property
+    def active(self) -> list[Handle]:
+        """The calls that take part in numbering."""
+        return [handle for handle in self.handles.values() if handle.id not in self.skipped]
+
+    def by_resource(self, handles: Iterable[Handle]) -> dict[Group, list[int]]:
+        groups: dict[Group, list[int]] = {}
+        for handle in handles:
+            groups.setdefault(self.group_of[handle.id], []).append(handle.id)
+        return groups
+
+    def operand(self, handle: Handle, role: str) -> int | None:
+        """The value that a handle call has in a role, unless it is a constant."""
+        return self.module.resolve(handle.value(role), handle.id)
+
+    def main_of(self, counter: Handle) -> Handle | None:
+        source = self.operand(counter, "main")
+        if source is not None and source in self.handles:
+            return self.handles[source]
+        return next(iter(self.flow.origins(source)), None)
+
+    def indexed_by(self, handle: Handle) -> Handle:
+        """The call whose index picks this handle's descriptor: a counter follows its buffer."""
+        return (self.main_of(handle) or handle) if handle.is_counter else handle
+
+    @cached_property
+    def explicit_counters(self) -> dict[str, Handle]:
+        """The `counterhandlefrombinding` calls, by their text."""
+        counters = (
+            h for h in self.handles.values() if h.is_counter and h.origin == Origin.EXPLICIT
+        )
+        return {self.module.statements[handle.id]: handle for handle in counters}
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.module, self.handles)
+
+    @cached_property
+    def live(self) -> dict[int, int]:
+        return live_values(self.flow)
+
+    @cached_property
+    def uniformity(self) -> Uniformity:
+        return Uniformity(self.flow)
+
+    @cached_property
+    def entry_points(self) -> list[EntryPoint]:
+        """A module with none is one whole."""
+        module = self.module
+        handles: dict[str, list[int]] = {name: [] for name in module.functions}
+        for id in self.handles.keys() & self.live.keys() - self.skipped:
+            if function := module.function_of(id):
+                handles[function.name].append(id)
+        stages = {
+            name: string_attributes(module, function).get("hlsl.shader")
+            for name, function in module.functions.items()
+        }
+        roots = [
+            (unspell(name), stage, reachable(name, self.calls.__getitem__))
+            for name, stage in stages.items()
+            if stage
+        ]
+        whole = "", self.triple.shader_type, set(module.functions)
+        return [
+            EntryPoint(name, type, sorted(id for function in reached for id in handles[function]))
+            for name, type, reached in roots or [whole]
+        ]
+
+    @cached_property
+    def calls(self) -> dict[str, list[str]]:
+        """The call graph, among the functions that have a body."""
+        calls: dict[str, list[str]] = {name: [] for name in self.module.functions}
+        for callee in calls:
+            for id in self.flow.callers.get(callee, ()):
+                if caller := self.module.function_of(id):
+                    calls[caller.name].append(callee)
+        return calls

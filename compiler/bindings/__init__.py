@@ -1,1 +1,0 @@
-"""What a module says about resources: handles, their types and where they flow."""

@@ -1,0 +1,85 @@
+"""What a Vulkan device must offer beyond the guaranteed minimum."""
+
+from collections.abc import Iterator
+
+from ..model.target import SPIRV
+from ..pipeline import Pipeline, StageResource
+from ..prose import listed
+from .finding import Finding, Remedy
+from .members import SHOWN, by_slot, histories, labels, locate
+from .remedies import Remedies
+
+_SETS = 4
+_PER_STAGE = {
+    "maxPerStageDescriptorSamplers": (16, {"SAMPLER", "COMBINED_IMAGE_SAMPLER"}),
+    "maxPerStageDescriptorUniformBuffers": (12, {"UNIFORM_BUFFER"}),
+    "maxPerStageDescriptorStorageBuffers": (4, {"STORAGE_BUFFER"}),
+    "maxPerStageDescriptorSampledImages": (
+        16,
+        {"SAMPLED_IMAGE", "COMBINED_IMAGE_SAMPLER", "UNIFORM_TEXEL_BUFFER"},
+    ),
+    "maxPerStageDescriptorStorageImages": (4, {"STORAGE_IMAGE", "STORAGE_TEXEL_BUFFER"}),
+}
+"""Core Vulkan's minimum for each limit, and the descriptor types that count toward it."""
+_PER_STAGE["maxPerStageResources"] = (
+    128,
+    {t for _, ts in _PER_STAGE.values() for t in ts} - {"SAMPLER"},
+)
+
+
+def check_limits(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
+    for stage, entry in pipeline.entries(SPIRV):
+        members = pipeline.live(stage, entry)
+        yield from _runtime_arrays(pipeline, members)
+        if high := [member for member in members if (member.resource.set or 0) >= _SETS]:
+            needed = max(member.resource.set or 0 for member in high) + 1
+            yield _over("maxBoundDescriptorSets", needed, _SETS, high)
+        slots: dict[tuple[str | None, ...], list[list[StageResource]]] = {}
+        for slot in by_slot(members).values():
+            slots.setdefault(tuple(m.resource.descriptor_type for m in slot), []).append(slot)
+        for limit, (least, types) in _PER_STAGE.items():
+            counting = [
+                slot for held, own in slots.items() if types.intersection(held) for slot in own
+            ]
+            needed = sum(map(_descriptors, counting))
+            if needed > least:
+                yield _over(limit, needed, least, [m for slot in counting for m in slot])
+
+
+def _descriptors(slot: list[StageResource]) -> int:
+    """A binding must cover its largest array; a runtime array needs at least one."""
+    return (slot[0].resource.count if len(slot) == 1 else max(m.resource.count for m in slot)) or 1
+
+
+def _over(limit: str, needed: int, least: int, members: list[StageResource]) -> Finding:
+    largest = sorted(members, key=lambda member: -member.resource.count)[: SHOWN // 4]
+    names = labels(members)
+    return Finding(
+        "device-limit",
+        f"{limit} must be at least {needed:,}; Vulkan guarantees {least}",
+        names,
+        [locate(member) for member in largest],
+        [f"Counted: {listed(names)}. Most desktop devices allow far more."],
+        Remedy(f"check VkPhysicalDeviceLimits::{limit}"),
+    )
+
+
+def _runtime_arrays(pipeline: Pipeline, members: list[StageResource]) -> Iterator[Finding]:
+    highest = {m.resource.set: m for m in sorted(members, key=lambda m: m.resource.binding or 0)}
+    for arrays in by_slot(member for member in members if member.resource.count == 0).values():
+        first, top = arrays[0].resource, highest[arrays[0].resource.set]
+        if top.resource.binding != first.binding:
+            yield Finding(
+                "runtime-array-not-last",
+                (
+                    f"the runtime array at {first.place} lies below {top.resource.label} at"
+                    f" {top.resource.place}"
+                ),
+                labels([*arrays, top]),
+                [locate(arrays[0]), locate(top)],
+                [
+                    *histories(pipeline, arrays[:1]),
+                    "Only a set's highest binding can have a variable descriptor count.",
+                ],
+                Remedy(f"give {first.place} a fixed descriptorCount in the set layout"),
+            )

@@ -1,0 +1,62 @@
+"""Each compiler's rules for each target, and the running of them on a program."""
+
+from functools import partial
+from typing import NamedTuple
+
+from .lazy import resolve
+from .lowering.code import Code
+from .lowering.passes import run_passes
+from .model.layout import LayoutHistory
+from .model.options import Compiler
+from .model.program import Program
+from .model.step import Step
+from .model.target import DIRECTX, SPIRV, Target
+from .numbering.rules import Numbering
+from .readers.llvm.program import IrProgram
+from .trace import Trace
+
+
+class Rules(NamedTuple):
+    """Given by name, so that a command loads only the rules that it runs."""
+
+    numbering: str
+    lowering: str = ""
+    """Rewrites the IR as the numbering decided."""
+    selection: str = ""
+    """Says what the backend then emits. It changes nothing."""
+
+
+RULES: dict[tuple[Compiler | None, Target], Rules] = {
+    (Compiler.CLANG, SPIRV): Rules(
+        "numbering.llvm_vulkan:LlvmVulkan",
+        "lowering.spirv.legalize:lower_spirv",
+        "lowering.spirv.variables:select",
+    ),
+    (Compiler.CLANG, DIRECTX): Rules(
+        "numbering.llvm_directx:LlvmDirectX", "lowering.directx.legalize:lower_directx"
+    ),
+    (None, SPIRV): Rules("numbering.decorated:Decorated"),
+    (None, DIRECTX): Rules("numbering.decorated:Decorated"),
+}
+
+
+def trace_program(program: Program) -> Trace:
+    rules = RULES[program.compiler, program.target]
+    numbering: Numbering = resolve(f"{__package__}.{rules.numbering}")(program)
+    code = None
+    if isinstance(program, IrProgram):
+        steps, code = run_passes(program, numbering, resolve(f"{__package__}.{rules.lowering}"))
+    else:
+        steps = list(numbering.number(list(program.declarations.values())))
+    layouts = LayoutHistory(program, steps)
+    # Selection needs the liveness of every instruction, which `legalize` does without.
+    all_steps = partial(_with_selection, steps, rules.selection, code, layouts)
+    return Trace(program, numbering, layouts, code, all_steps)
+
+
+def _with_selection(
+    steps: list[Step], selection: str, code: Code | None, layouts: LayoutHistory
+) -> list[Step]:
+    if not selection or code is None or layouts.failures:
+        return steps
+    return [*steps, *resolve(f"{__package__}.{selection}")(code.shader, layouts.final)]

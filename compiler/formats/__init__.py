@@ -1,0 +1,1 @@
+"""The documents that bindscope writes and reads back: JSON and SARIF."""

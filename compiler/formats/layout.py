@@ -1,0 +1,131 @@
+"""The JSON form of a layout, written and read back."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import InputError
+from ..model.declaration import Origin
+from ..model.heap import heap_named
+from ..model.place import RegisterClass, place_of
+from ..model.resource import Resource
+from ..model.resource_type import ResourceType
+from ..trace import Trace
+
+SCHEMA = 1
+
+
+def layout_document(traces: Sequence[Trace], step: int | None = None) -> dict[str, Any]:
+    return {"schema": SCHEMA, "modules": [layout_entry(trace, step) for trace in traces]}
+
+
+def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
+    rows: dict[tuple[object, ...], dict[str, Any]] = {}
+    for resource in trace.layout(step):
+        ir = resource.type.ir
+        waiting = resource.id if resource.binding is None and resource.name is None else None
+        key = (
+            resource.name,
+            resource.set,
+            resource.binding,
+            resource.count,
+            ir or resource.id,
+            waiting,
+        )
+        row = rows.setdefault(key, _row(resource, ir))
+        row["used"] |= resource.used
+    entry: dict[str, Any] = {
+        "file": trace.file,
+        "target": trace.target,
+        "resources": list(rows.values()),
+    }
+    if flags := trace.layouts.flags:
+        functions = {name: str(mask) for name, mask in flags.functions.items()}
+        entry["flags"] = {"module": str(flags.module), "functions": functions}
+    if trace.error:
+        entry["error"] = trace.error
+    return entry
+
+
+def _row(resource: Resource, ir: str | None) -> dict[str, Any]:
+    return {
+        "name": resource.name,
+        "set": resource.set,
+        "binding": resource.binding,
+        "count": resource.count,
+        "origin": resource.origin,
+        "descriptor_type": resource.descriptor_type,
+        "class": resource.register_class,
+        "counter_of": resource.counter_of,
+        "used": resource.used,
+        "line": resource.line or None,
+        "type": resource.type.hlsl,
+        "ir_type": ir,
+    }
+
+
+_FIELDS: dict[str, tuple[type, object]] = {
+    "name": (str, None),
+    "set": (int, None),
+    "binding": (int, None),
+    "count": (int, 1),
+    "origin": (str, "explicit"),
+    "descriptor_type": (str, None),
+    "class": (str, None),
+    "counter_of": (str, None),
+    "used": (bool, True),
+    "type": (str, ""),
+    "ir_type": (str, ""),
+}
+"""What a saved resource may say, and what holds where it does not."""
+
+
+def read_layout(text: str, file: str) -> dict[str, list[Resource]]:
+    """The resources of each module in a saved `layout --json`."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        place = getattr(error, "lineno", 1), getattr(error, "colno", 1)
+        raise InputError(file, f"not valid JSON: {getattr(error, 'msg', error)}", *place) from None
+    try:
+        if document["schema"] != SCHEMA:
+            raise InputError(
+                file, f"the layout has schema {document['schema']}; this bindscope reads {SCHEMA}"
+            )
+        return {
+            str(module["file"]): [_saved(row, id) for id, row in enumerate(module["resources"])]
+            for module in document["modules"]
+        }
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        raise InputError(
+            file, f"not the output of `bindscope layout --json`: bad or missing {error}"
+        ) from None
+
+
+def _saved(row: dict[str, Any], id: int) -> Resource:
+    given: dict[str, Any] = {}
+    for key, (kind, default) in _FIELDS.items():
+        value = row[key] if key == "binding" else row.get(key)
+        if value is not None and not isinstance(value, kind):
+            raise KeyError(key)
+        given[key] = default if value is None else value
+    name, count, set, binding = (given[key] for key in ("name", "count", "set", "binding"))
+    register_class = given["class"] and RegisterClass(given["class"])
+    placed = set is not None and binding is not None
+    return Resource(
+        name=name,
+        set=set,
+        binding=binding,
+        count=count,
+        origin=Origin(given["origin"]),
+        counter_of=given["counter_of"],
+        used=given["used"],
+        line=0,
+        id=id,
+        type=ResourceType(
+            given["type"], given["descriptor_type"], register_class, ir=given["ir_type"] or None
+        ),
+        label=name or "(unnamed)",
+        place=place_of(register_class, count, set, binding) if placed else None,
+        heap=heap_named(name, count),
+    )

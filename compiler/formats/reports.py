@@ -1,0 +1,82 @@
+"""Steps, findings and differences as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..checks.finding import Finding
+from ..lowering.code import Code
+from ..model.step import Step
+from ..queries.diff import Difference
+from ..trace import Trace
+from .layout import SCHEMA
+
+Document = dict[str, Any]
+
+
+def steps_document(trace: Trace) -> Document:
+    steps = [
+        {
+            "number": number,
+            "phase": step.phase,
+            "rule": step.rule,
+            "title": step.title,
+            "reason": step.reason,
+            "evidence": step.evidence,
+            "edits": _edits(trace.code, number) if trace.code else [],
+            "output": _output(step),
+        }
+        for number, step in enumerate(trace.steps, 1)
+    ]
+    return {
+        "schema": SCHEMA,
+        "file": trace.file,
+        "target": trace.target,
+        "error": trace.error,
+        "steps": steps,
+    }
+
+
+def _edits(code: Code, step: int) -> list[Document]:
+    lines = code.history.module.lines
+    return [
+        {"line": lines[edit.anchor], "old": edit.old or None, "new": edit.new or None}
+        for edit in code.edits(step)
+    ]
+
+
+def _output(step: Step) -> list[str]:
+    excerpt = step.excerpt
+    lines = excerpt.lines if excerpt else []
+    return [f"{code}  ; {remark}" if remark else code for code, remark in lines]
+
+
+def findings_document(findings: Sequence[Finding]) -> Document:
+    entries = [
+        {
+            "code": finding.code,
+            "severity": finding.severity,
+            "message": finding.message,
+            "resources": list(finding.resources),
+            "locations": [
+                {"file": at.file, "line": at.line or None, "label": at.label}
+                for at in finding.locations
+            ],
+            "fix": finding.fix,
+        }
+        for finding in findings
+    ]
+    return {"schema": SCHEMA, "findings": entries}
+
+
+def diff_document(differences: Sequence[Difference]) -> Document:
+    changes = [
+        {
+            "name": d.name,
+            "change": d.change,
+            "reason": d.reason,
+            "old": d.old and d.old.where,
+            "new": d.new and d.new.where,
+        }
+        for d in differences
+    ]
+    return {"schema": SCHEMA, "changes": changes}

@@ -1,1 +1,0 @@
-"""Readers for the kinds of file that people bring."""

@@ -1,0 +1,48 @@
+"""What every backend does with handle calls: binding them as decided, and the clean-up."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from operator import itemgetter
+
+from ..ir.tokens import unspell
+from ..model.step import Step
+from ..prose import counted
+from .rewriter import Rewriter
+
+
+def bind_calls(rewriter: Rewriter, step: Step) -> None:
+    """Give the calls of the resources that a step has placed their explicit form."""
+    shader = rewriter.shader
+    calls = [
+        (handle.id, placement.place)
+        for placement in step.placements
+        for handle in shader.groups[placement.resource].handles
+        if handle.binding is None and handle.id not in shader.skipped
+    ]
+    for id, place in sorted(calls, key=itemgetter(0)):
+        rewriter.bind(shader.handles[id], place.set, place.binding)
+
+
+@dataclass(frozen=True)
+class DropDeclarations(Step):
+    rule = "drop-declarations"
+    phase = "Clean up"
+
+    declarations: list[str]
+
+    @property
+    def title(self) -> str:
+        return "drop declarations"
+
+    @property
+    def reason(self) -> str:
+        dead = counted(len(self.declarations), "declaration")
+        return f"No call is left for {dead}, which LLVM deletes."
+
+
+def drop_declarations(
+    rewriter: Rewriter, names: Iterable[str], step: type[DropDeclarations] = DropDeclarations
+) -> Iterator[Step]:
+    """One step that erases those of the declarations that nothing calls any more, if any."""
+    if dead := rewriter.erase_declarations(names):
+        yield step([unspell(name) for name in dead], statements=list(dead.values()))

@@ -1,0 +1,66 @@
+"""Resource flags for each function, along the call graph, and for the module."""
+
+from collections.abc import Iterator
+
+from ...analysis.shader import Shader
+from ...ir.tokens import unspell
+from ...model.step import Mask, Step
+from .flag_causes import Causes
+from .flag_steps import FLAGS, FunctionFlag, GlobalFlag, InheritFlags, ModuleFlags, flag_names
+from .records import Records
+
+
+def set_flags(shader: Shader, records: Records) -> Iterator[Step]:
+    masks = dict.fromkeys(shader.module.functions, 0)
+    for flag, because, statement in Causes(shader, records):
+        bit = 1 << FLAGS[flag][0]
+        if statement is None:
+            masks = {name: mask | bit for name, mask in masks.items()}
+            yield GlobalFlag(flag, because, Mask(bit))
+        elif (function := shader.module.function_of(statement)) and not masks[function.name] & bit:
+            masks[function.name] |= bit
+            group = shader.group_of.get(statement)
+            yield FunctionFlag(
+                flag,
+                because,
+                Mask(masks[function.name]),
+                unspell(function.name),
+                resources=[group.id] if group else [],
+                statements=[statement],
+            )
+    if any(shader.calls.values()):
+        yield from _propagate(shader, masks)
+    total = 0
+    for mask in masks.values():
+        total |= mask
+    features = [sfi0 for bit, sfi0 in FLAGS.values() if total >> bit & 1 and sfi0 is not None]
+    functions = {unspell(name): Mask(mask) for name, mask in masks.items()}
+    yield ModuleFlags(Mask(total), Mask(sum(1 << bit for bit in features)), functions)
+
+
+def _propagate(shader: Shader, masks: dict[str, int]) -> Iterator[Step]:
+    """Callees first; the functions of a call cycle all get its union."""
+    import networkx as nx
+
+    cycles = nx.condensation(nx.DiGraph(shader.calls))
+    for cycle in reversed(list(nx.topological_sort(cycles))):
+        members = sorted(cycles.nodes[cycle]["members"])
+        callees = sorted({callee for name in members for callee in shader.calls[name]})
+        union = 0
+        for name in members + callees:
+            union |= masks[name]
+        before = {name: masks[name] for name in members}
+        masks.update(dict.fromkeys(members, union))
+        for name, mask in before.items():
+            if gained := union & ~mask:
+                givers = [callee for callee in shader.calls[name] if masks[callee] & gained]
+                function = shader.module.functions[name]
+                sites = [id for g in givers for id in shader.flow.callers[g] if id in function.body]
+                yield InheritFlags(
+                    unspell(name),
+                    [unspell(callee) for callee in givers],
+                    flag_names(gained),
+                    len(members) > 1,
+                    Mask(union),
+                    statements=sites,
+                )

@@ -1,0 +1,63 @@
+"""`DXILResourceAnalysis`: the resource records, their IDs and their counters' directions."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ...analysis.intrinsics import Handle
+from ...analysis.shader import Shader
+from ...limits import U32
+from ...model.declaration import Origin
+from ...model.place import Place
+
+
+class Record:
+    def __init__(self, first: Handle, place: Place | None):
+        self.first = first
+        self.place = place
+        """None for a descriptor of a heap."""
+        self.id: int | None = None
+        self.increments: list[int] = []
+        self.decrements: list[int] = []
+
+    @property
+    def has_counter(self) -> bool:
+        return bool(self.increments or self.decrements)
+
+
+class Records(NamedTuple):
+    ordered: list[Record]
+    of_handle: dict[int, Record]
+
+
+def find_records(shader: Shader, places: Mapping[int, Place]) -> Records:
+    """A handle that has neither a place nor a heap is left out."""
+    found: dict[tuple[object, ...], Record] = {}
+    of_handle: dict[int, Record] = {}
+    for handle in shader.active:
+        place = places.get(shader.group_of[handle.id].id)
+        if place:
+            key: tuple[object, ...] = (place.set, place.binding, handle.count, handle.name)
+        elif handle.origin == Origin.HEAP:
+            key = (shader.operand(handle, "index"), handle.value("index"))
+        else:
+            continue
+        of_handle[handle.id] = found.setdefault((*key, handle.ir_type.text), Record(handle, place))
+    ordered = sorted(found.values(), key=_rank)
+    ids: dict[str, int] = defaultdict(int)
+    for record in ordered:
+        if record.place:
+            record.id = ids[record.first.type.category]
+            ids[record.first.type.category] += 1
+    for id, _, buffer, delta in shader.flow.counter_updates:
+        for origin in shader.flow.origins(buffer, strict=True):
+            if delta and (counted := of_handle.get(origin.id)):
+                (counted.decrements if delta < 0 else counted.increments).append(id)
+    return Records(ordered, of_handle)
+
+
+def _rank(record: Record) -> tuple[int, ...]:
+    type, place = record.first.type, record.place
+    where = (place.set, place.binding) if place else (U32 + 1, 0)
+    assert type.register_class, "every resource of DirectX has a class"
+    return type.register_class.number, *where, record.first.count or U32, type.kind

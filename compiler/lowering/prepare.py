@@ -1,0 +1,118 @@
+"""What happens before bindings are handed out: calls that drop out, and faults that stop all."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..analysis.shader import Shader
+from ..model.step import Step
+from ..prose import listed
+from .rewriter import Rewriter
+
+
+def remove_calls(rewriter: Rewriter) -> Iterator[Step]:
+    shader = rewriter.shader
+    skipped: set[int] = set()
+
+    def about(call: int, step: Step) -> Step:
+        """A resource is gone with its last call."""
+        skipped.add(call)
+        group = shader.group_of[call]
+        removed = [group.id] if all(handle.id in skipped for handle in group.handles) else []
+        return replace(step, resources=[group.id], statements=[call], removed=removed)
+
+    for call in shader.unreachable:
+        yield about(call, SkipUnreachable(shader.group_of[call].label))
+    for call, stores in shader.dropped.items():
+        for store in stores:
+            rewriter.erase(store)
+        rewriter.erase_value(call)
+        yield about(call, DropUnused(shader.group_of[call].label, bool(stores)))
+
+
+def first_not_constant(shader: Shader) -> Step | None:
+    for handle in shader.active:
+        if roles := handle.not_constant:
+            group = shader.group_of[handle.id]
+            operands = [role.replace("order", "order ID") for role in roles]
+            return NotConstant(group.label, operands, resources=[group.id], statements=[handle.id])
+    return None
+
+
+class Optimize(Step):
+    rule = "optimize"
+    phase = "Prepare"
+
+    @property
+    def title(self) -> str:
+        return "optimize at O1"
+
+    @property
+    def reason(self) -> str:
+        return (
+            "This module is unoptimized: its handle calls load their sets and bindings from memory,"
+            " and LLVM's pass needs constants. llvmlite's O1 pipeline inlines and folds them, and"
+            " deletes unused resources as an optimized build does. The steps that follow work on"
+            " the result, which has lines of its own."
+        )
+
+
+@dataclass(frozen=True)
+class SkipUnreachable(Step):
+    rule = "unreachable"
+    phase = "Prepare"
+
+    resource: str
+
+    @property
+    def title(self) -> str:
+        return f"skip {self.resource}, unreachable"
+
+    @property
+    def reason(self) -> str:
+        return (
+            f"No path from the function's entry leads to this call for {self.resource}. LLVM"
+            " deletes such blocks before the pass, so the call neither reserves nor takes a"
+            " binding."
+        )
+
+
+@dataclass(frozen=True)
+class DropUnused(Step):
+    rule = "drop-unused"
+    phase = "Prepare"
+
+    resource: str
+    stored: bool
+
+    @property
+    def title(self) -> str:
+        return f"drop {self.resource}, unused"
+
+    @property
+    def reason(self) -> str:
+        fate = "only stored to a private global that nothing reads" if self.stored else "never used"
+        return (
+            f"This handle of {self.resource} is {fate}. With --drop-unused it is deleted first, as"
+            " trunk does for DirectX, and holds no place."
+        )
+
+
+@dataclass(frozen=True)
+class NotConstant(Step):
+    rule = "non-constant-binding"
+    phase = "Prepare"
+    error = "a set, binding, range or order ID is not a constant"
+
+    resource: str
+    operands: list[str]
+
+    @property
+    def title(self) -> str:
+        return f"{self.resource} is not constant"
+
+    @property
+    def reason(self) -> str:
+        return (
+            f"The {listed(self.operands)} of {self.resource} must be known at compile time, but"
+            " here comes from an instruction. LLVM's pass would crash, so the trace ends."
+        )

@@ -1,0 +1,225 @@
+"""The one vocabulary for changing a module: replace, insert and erase, recorded as edits."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from ..analysis.intrinsics import COUNTER_FROM_BINDING, FROM_BINDING, Handle
+from ..analysis.shader import Shader
+from ..analysis.unused import is_local
+from ..ir.blocks import head
+from ..ir.calls import Call, i32
+from ..ir.edits import Edit
+from ..ir.tokens import (
+    NAME,
+    STRING,
+    canonical,
+    escape,
+    references,
+    skeleton,
+    spell,
+    substitute,
+    unspell,
+)
+from ..ir.types import Type, first_type, mangle
+from ..model.options import CounterOrder
+
+_CONVENTION = re.compile(r"(?<!\S)(?:\w+cc|cc \d+|spir_func|spir_kernel)\s")
+_BUNDLE = re.compile(rf'"convergencectrl"\(token %{NAME}\)')
+_LOCATION = re.compile(r",\s*!dbg\s+!\d+")
+_ENDING = re.compile(rf"{STRING}|([ \t]*(?:;[^\n]*)?\r?\n?)\Z")
+
+
+class Rewriter:
+    def __init__(self, shader: Shader):
+        self.shader = shader
+        self.module = shader.module
+        self.callees = {id: handle.call.callee for id, handle in shader.handles.items()}
+        """What each remaining handle call now calls."""
+        self.declarations = dict(self.module.declarations)
+        self._texts: dict[int, str] = {}
+        self._anchors: dict[int, int] = {}
+        self._pending: list[Edit] = []
+        self._taken: set[tuple[int, str]] = set()
+        self._meanings = {h.call.callee: _meaning(h) for h in shader.handles.values()}
+
+    def commit(self) -> list[Edit]:
+        """The edits since the last commit."""
+        edits, self._pending = self._pending, []
+        return edits
+
+    def inserted_beside(self, anchor: int) -> list[int]:
+        """The statements that have been put beside one since the last commit."""
+        return [edit.id for edit in self._pending if edit.anchor == anchor != edit.id]
+
+    def text(self, id: int) -> str:
+        return self._texts[id] if id in self._texts else self.module.statements[id]
+
+    def replace(self, id: int, text: str) -> None:
+        self._pending.append(Edit(id, self.text(id), text, self._anchors.get(id, id)))
+        self._texts[id] = text
+
+    def erase(self, id: int) -> None:
+        self.replace(id, "")
+        self.callees.pop(id, None)
+
+    def insert(self, code: str, anchor: int, above: bool = False) -> int:
+        id = len(self.module.statements) + len(self._anchors)
+        self._anchors[id] = anchor
+        self._texts[id] = code + self.module.newline
+        self._pending.append(Edit(id, "", self._texts[id], anchor, above))
+        return id
+
+    def replace_uses(self, value: int, operand: str, more: Iterable[int] = ()) -> None:
+        """Put an operand in place of an original value, in its users and in `more`."""
+        flow = self.shader.flow
+        name = canonical(head(self.module.statements[value])[0] or self._variable_name(value))
+        for user in (*flow.users.get(value, ()), *flow.watchers.get(value, ()), *more):
+            if (text := substitute(self.text(user), {name: operand})) != self.text(user):
+                self.replace(user, text)
+
+    def erase_value(self, id: int) -> None:
+        """Erase an original instruction or variable; whatever still mentions it gets poison."""
+        self.erase(id)
+        self.replace_uses(id, "poison")
+
+    def erase_if_unused(self, variable: int) -> bool:
+        """Erase a global that is private to the module and that nothing mentions any more."""
+        name = self._variable_name(variable)
+        users = self.shader.flow.users.get(variable, [])
+        if not (self.text(variable) and is_local(self.text(variable))) or name in self._pinned:
+            return False
+        if any(name in references(self.text(user)) for user in reversed(users)):
+            return False
+        self.erase_value(variable)
+        return True
+
+    def _variable_name(self, id: int) -> str:
+        return next(iter(references(self.module.statements[id])), "")
+
+    @cached_property
+    def _pinned(self) -> set[str]:
+        """The globals that initializers and metadata mention."""
+        module = self.module
+        names = [references(module.statements[id])[1:] for id in module.variables.values()]
+        names += [references(module.statements[id]) for id in module.metadata.values()]
+        return {name for mentioned in names for name in mentioned}
+
+    def fresh(self, near: int, stem: str) -> str:
+        """A name for a new value. Numbered values are never renumbered, so new ones are named."""
+        function = self.module.function_of(near)
+        assert function, "values live in functions"
+        name, number = spell("%", stem), 0
+        while (
+            name in function.values or name in function.labels or (function.id, name) in self._taken
+        ):
+            number += 1
+            name = spell("%", f"{stem}.{number}")
+        self._taken.add((function.id, name))
+        return name
+
+    def add_global(self, code: str) -> int:
+        """Append a type or a variable to those that precede the functions."""
+        anchor, above = self._before_functions
+        return self.insert(code, anchor, above)
+
+    def add_string(self, name: str, text: str) -> int:
+        size = len(text.encode()) + 1
+        value = f'[{size} x i8] c"{escape(text)}\\00"'
+        return self.add_global(f"{name} = private unnamed_addr constant {value}, align 1")
+
+    def declare(self, name: str, returns: str, parameters: Iterable[str], suffix: str = "") -> None:
+        if name not in self.declarations:
+            code = f"declare {returns} {name}({', '.join(parameters)}){suffix}"
+            self.declarations[name] = self.append_function(code)
+
+    def append_function(self, code: str) -> int:
+        ends = [function.end for function in self.module.functions.values()]
+        return self.insert(code, max([*ends, *self.module.declarations.values()]))
+
+    def erase_declarations(self, names: Iterable[str]) -> dict[str, int]:
+        """Erase those of the declarations that no handle call needs; give them by name."""
+        unused = set(names) & self.declarations.keys() - set(self.callees.values())
+        ordered = sorted(unused, key=self.declarations.__getitem__)
+        erased = {name: self.declarations.pop(name) for name in ordered}
+        for id in erased.values():
+            self.erase(id)
+        return erased
+
+    @cached_property
+    def _before_functions(self) -> tuple[int, bool]:
+        module = self.module
+        first = min([*(f.id for f in module.functions.values()), *module.declarations.values()])
+        earlier = (id for id in reversed(range(first)) if skeleton(module.statements[id]).strip())
+        anchor = next(earlier, None)
+        return (first, True) if anchor is None else (anchor, False)
+
+    def bind(self, handle: Handle, set: int, binding: int, name: str | None = None) -> None:
+        """Turn a handle call into its explicit form. A heap call needs its name's global."""
+        old, returns = handle.operands, handle.ir_type
+        place = [i32(set), i32(binding)]
+        if handle.is_counter:
+            main = first_type(old["main"].rpartition(" ")[0])
+            callee = self.intrinsic(COUNTER_FROM_BINDING, returns, main)
+            if self.shader.counter_order == CounterOrder.BINDING_SET:
+                place.reverse()
+            operands = [old["main"], *place]
+            parameters = [main.text, "i32", "i32"]
+        else:
+            callee = self.intrinsic(FROM_BINDING, returns)
+            operands = [*place, old.get("range", "i32 0"), old["index"]]
+            operands += [old[role] for role in ("nonuniform", "name") if role in old]
+            operands += [f"ptr {name}"] if name else []
+            parameters = [operand.partition(" ")[0] for operand in operands]
+        # Suffixes in hand-written modules are often wrong, so the right name may be in other use.
+        meaning = returns.text, len(operands)
+        while self._meanings.setdefault(callee, meaning) != meaning:
+            callee = spell("@", unspell(callee) + ".1")
+        self.declare(callee, returns.text, parameters)
+        self.callees[handle.id] = callee
+        call = handle.call
+        self.replace(handle.id, spell_call(call, call.result, returns.text, callee, operands, True))
+
+    def respell(self, handle: Handle, **changed: str) -> None:
+        """Give a handle call other operands, by role."""
+        call, operands = handle.call, list((handle.operands | changed).values())
+        text = spell_call(call, call.result, handle.ir_type.text, call.callee, operands, True)
+        self.replace(handle.id, text)
+
+    def intrinsic(self, name: str, *overloads: Type) -> str:
+        return mangled_name(self.shader.triple.prefix, name, overloads)
+
+
+@lru_cache(maxsize=4096)
+def mangled_name(prefix: str, intrinsic: str, overloads: tuple[Type, ...]) -> str:
+    return spell("@", ".".join([f"llvm.{prefix}.resource.{intrinsic}", *map(mangle, overloads)]))
+
+
+def spell_call(
+    old: Call, result: str, returns: str, callee: str, operands: list[str], converges: bool = False
+) -> str:
+    """A call in an old one's place. It keeps the convention, the debug location and the comment.
+
+    LLVM strips every `convergencectrl` bundle before these passes. We leave the rest of the module
+    alone, so a call that `converges` keeps its own: a function may not mix calls with and without.
+    """
+    trailer, convention = old.trailer, _convention(old.returns)
+    if trailer != "\n":
+        bundle = _BUNDLE.search(trailer) if converges else None
+        location = _LOCATION.search(skeleton(trailer))
+        ending = next(match[1] for match in _ENDING.finditer(trailer) if match[1] is not None)
+        trailer = (
+            (f" [ {bundle[0]} ]" if bundle else "") + (location[0] if location else "") + ending
+        )
+    start = f"{old.indent}{result} = " if result else old.indent
+    return f"{start}call {convention}{returns} {callee}({', '.join(operands)}){trailer}"
+
+
+@lru_cache(maxsize=4096)
+def _convention(returns: str) -> str:
+    match = _CONVENTION.search(skeleton(returns))
+    return match[0].strip() + " " if match else ""
+
+
+def _meaning(handle: Handle) -> tuple[str, int]:
+    return handle.ir_type.text, len(handle.operands)

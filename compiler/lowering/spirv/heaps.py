@@ -1,0 +1,102 @@
+"""The descriptor heaps become runtime arrays: one binding for a heap, one array for a type."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from ...analysis.intrinsics import FROM_HEAP, Handle
+from ...analysis.shader import Group
+from ...ir.module import Module
+from ...ir.tokens import unspell
+from ...model.heap import Heap
+from ...model.place import Place
+from ...model.step import Placement, Step
+from ...numbering.slots import EVIDENCE_SLOTS
+from ..rewriter import Rewriter, mangled_name
+from .heap_steps import HeapArray, HeapCall, HeapCounterCall
+
+
+def rewrite_heap(
+    rewriter: Rewriter, heap: Heap, resources: Sequence[int], place: Place
+) -> Iterator[Step]:
+    """`resources` are the heap's: one for each type that is taken from it."""
+    shader = rewriter.shader
+    groups = (shader.groups[id] for id in resources)
+    calls = {own: [h for h in own.handles if h.id not in shader.skipped] for own in groups}
+    if heap == Heap.COUNTER:
+        return _rewrite_counters(rewriter, calls, place)
+    return _rewrite_arrays(rewriter, heap, calls, place)
+
+
+def _rewrite_arrays(
+    rewriter: Rewriter, heap: Heap, calls: dict[Group, list[Handle]], place: Place
+) -> Iterator[Step]:
+    module = rewriter.module
+    names = _free_names(module, heap.value)
+    siblings: list[str] = []
+    for group in sorted(calls, key=lambda group: _declaration_rank(module, group)):
+        name, in_use = next(names)
+        string = rewriter.add_string(f"@{name}.str", name)
+        yield HeapArray(
+            name,
+            group.first.type.hlsl,
+            place,
+            siblings=siblings[:EVIDENCE_SLOTS],
+            types=len(calls),
+            names_in_use=in_use,
+            resources=[group.id],
+            statements=[string],
+            placements=[Placement(group.id, place, name)],
+        )
+        siblings.append(name)
+        for handle in calls[group]:
+            rewriter.bind(handle, place.set, place.binding, f"@{name}.str")
+            value, index = handle.call.result or "the call", handle.value("index")
+            yield HeapCall(value, index, name, place, resources=[group.id], statements=[handle.id])
+
+
+def _rewrite_counters(
+    rewriter: Rewriter, calls: dict[Group, list[Handle]], place: Place
+) -> Iterator[Step]:
+    for group, handles in calls.items():
+        for handle in handles:
+            rewriter.bind(handle, place.set, place.binding)
+            yield HeapCounterCall(
+                handle.call.result or "the call",
+                handle.value("main"),
+                place,
+                resources=[group.id],
+                statements=[handle.id],
+                placements=[Placement(group.id, place)] if handle is handles[0] else [],
+            )
+
+
+def _free_names(module: Module, base: str) -> Iterator[tuple[str, list[str]]]:
+    """`Base`, `Base.1`, ... less those that the module uses; each with the ones passed over."""
+    held = {module.string(n) for n, id in module.variables.items() if base in module.statements[id]}
+    in_use: list[str] = []
+    for number in count():
+        name = f"{base}.{number}" if number else base
+        if name in held or module.defines(f"@{name}.str"):
+            in_use.append(name)
+        else:
+            yield name, in_use
+            in_use = []
+
+
+def _declaration_rank(module: Module, group: Group) -> tuple[int, bytes, int]:
+    """Where a type's first declaration stands once LLVM's parser is done with the module.
+
+    Well-mangled declarations keep their place. The parser then appends undeclared intrinsics,
+    sorted by their written names, and last makes the ill-mangled ones anew.
+    """
+    right = unspell(mangled_name("spv", FROM_HEAP, (group.first.ir_type,)))
+    well_mangled = re.compile(re.escape(right) + (r"(\.\d+)?" if "s_s" in right else ""))
+    ranks = []
+    for callee, latest in {handle.call.callee: handle.id for handle in group.handles}.items():
+        if callee in module.declarations:
+            rank = 0 if well_mangled.fullmatch(unspell(callee)) else 2
+            ranks.append((rank, b"", module.declarations[callee]))
+        else:
+            ranks.append((1, unspell(callee).encode(), -latest))
+    return min(ranks)

@@ -1,0 +1,54 @@
+"""A resource as its input declares it, before it is numbered."""
+
+from typing import NamedTuple
+
+from .heap import Heap
+from .hlsl import Variable
+from .place import Place, place_of
+from .resource_type import ResourceType
+from .word import Word
+
+
+class Origin(Word):
+    """Who chooses a resource's place."""
+
+    EXPLICIT = "explicit"
+    IMPLICIT = "implicit"
+    HEAP = "heap"
+
+
+class Declaration(NamedTuple):
+    id: int
+    """The resource's, at every step."""
+    name: str | None
+    label: str
+    """The name, or what stands in for one."""
+    type: ResourceType
+    length: int
+    """How many descriptors; 0 if unbounded."""
+    origin: Origin
+    set: int | None
+    binding: int | None
+    """With `set`, what it asks for."""
+    order: int | None = None
+    """LLVM's order ID, for an implicit resource."""
+    is_counter: bool = False
+    owner: int | None = None
+    """For a counter, its buffer, if that is known."""
+    counter_of: str | None = None
+    heap: Heap | None = None
+    symbol: str = ""
+    """What the compiler knows it by. Two resources with one name may differ in this."""
+    counter_order: str | None = None
+    """For an explicit counter, how its call was read."""
+    written: Variable | None = None
+    """Its declaration in HLSL, if there is one."""
+
+    def at(self, set: int, binding: int) -> Place:
+        return place_of(self.type.register_class, self.length, set, binding)
+
+    @property
+    def asked(self) -> Place | None:
+        if self.set is None or self.binding is None:
+            return None
+        return self.at(self.set, self.binding)

@@ -1,0 +1,28 @@
+"""The options that one stage is read and numbered with."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .word import Word
+
+
+class Compiler(Word):
+    CLANG = "clang"
+
+
+class CounterOrder(Word):
+    """Of the last two operands of `counterhandlefrombinding`."""
+
+    SET_BINDING = "set-binding"
+    BINDING_SET = "binding-set"
+
+
+class Options(NamedTuple):
+    triple: str | None = None
+    counter_order: str | None = None
+    drop_unused: bool = False
+    clang: str | None = None
+    profile: str | None = None
+    entry: str | None = None
+    defines: Sequence[str] = ()
+    includes: Sequence[str] = ()

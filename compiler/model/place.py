@@ -1,0 +1,123 @@
+"""Where a resource is bound: a Vulkan binding, or a range of DirectX registers."""
+
+import re
+from dataclasses import dataclass, replace
+
+from ..limits import U32
+from .word import Word
+
+_PAIR = re.compile(r"([0-9]{1,10})\s*[:, ]\s*([0-9]{1,10})")
+_REGISTER = re.compile(
+    r"([tubs])([0-9]{1,10})(?:\+|-[tubs]?[0-9]+)?(?:[,\s]*space\s*([0-9]{1,10}))?"
+)
+
+
+class RegisterClass(Word):
+    """In the order of DXIL's class numbers."""
+
+    SRV = "SRV"
+    UAV = "UAV"
+    CBV = "CBV"
+    SAMPLER = "Sampler"
+
+    @property
+    def letter(self) -> str:
+        return "tubs"[self.number]
+
+    @property
+    def number(self) -> int:
+        return _CLASS_NUMBERS[self]
+
+    @staticmethod
+    def of_letter(letter: str) -> "RegisterClass":
+        return list(RegisterClass)["tubs".index(letter)]
+
+
+_CLASS_NUMBERS = {member: number for number, member in enumerate(RegisterClass)}
+
+NumberSpace = tuple[RegisterClass | None, int | None]
+"""Places compete only within one: a Vulkan set, or one register class of a DirectX space."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """What `Binding` and `Register` share. For DirectX, `set` and `binding` are the space and the
+    first register."""
+
+    set: int
+    binding: int
+    register_class: RegisterClass | None = None
+    slots: int = 1
+    """How many numbers it takes; 0 for all up to the top."""
+
+    @property
+    def last(self) -> int:
+        return min(self.binding + self.slots - 1, U32) if self.slots else U32
+
+    @property
+    def number_space(self) -> NumberSpace:
+        return self.register_class, self.set
+
+    @property
+    def start(self) -> "Place":
+        """Its first slot alone."""
+        return self if self.slots == 1 else replace(self, slots=1)
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """For sorting."""
+        return self.set, self.register_class.number if self.register_class else 0, self.binding
+
+    def overlaps(self, other: "Place") -> bool:
+        intersect = self.binding <= other.last and other.binding <= self.last
+        return intersect and self.number_space == other.number_space
+
+    def moved_to(self, set: int, binding: int) -> "Place":
+        return replace(self, set=set, binding=binding)
+
+
+class Binding(Place):
+    """`0:2`. All kinds of resource share a set's numbers, and an array takes one."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return f"{self.set}:{self.binding}"
+
+
+class Register(Place):
+    """`u2`, `t3-t6 space1` or, if unbounded, `t3+`. An array takes a range in its class."""
+
+    __slots__ = ()
+    register_class: RegisterClass
+
+    def __str__(self) -> str:
+        return f"{self.registers} space{self.set}" if self.set else self.registers
+
+    @property
+    def registers(self) -> str:
+        letter = self.register_class.letter
+        if self.slots > 1:
+            return f"{letter}{self.binding}-{letter}{self.binding + self.slots - 1}"
+        return f"{letter}{self.binding}" if self.slots else f"{letter}{self.binding}+"
+
+
+def place_of(register_class: RegisterClass | None, count: int, set: int, binding: int) -> Place:
+    """The place that `count` descriptors take. Only DirectX's resources have a register class."""
+    if register_class is None:
+        return Binding(set, binding)
+    return Register(set, binding, register_class, count)
+
+
+def parse_place(text: str) -> Place | None:
+    """`0:2`, `u3` or `u3 space1`."""
+    text = text.strip().lower()
+    place: Place
+    if pair := _PAIR.fullmatch(text):
+        place = Binding(int(pair[1]), int(pair[2]))
+    elif register := _REGISTER.fullmatch(text):
+        letter, number, space = register.groups()
+        place = Register(int(space or 0), int(number), RegisterClass.of_letter(letter))
+    else:
+        return None
+    return place if max(place.set, place.binding) <= U32 else None

@@ -1,0 +1,91 @@
+"""What a reader gives: declarations, entry points and uses, whatever the kind of file."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .declaration import Declaration
+from .hlsl import Hlsl
+from .options import Compiler, Options
+from .position import Position
+from .target import Target
+
+
+class Entry(NamedTuple):
+    """An entry point, with the live resources that it reaches."""
+
+    name: str
+    shader_type: str
+    """Such as `pixel` or `compute`."""
+    resources: frozenset[int]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Program(ABC):
+    """Each reader has a subclass. Ask a program what it has, never which reader made it."""
+
+    file: str
+    """The name for messages."""
+    options: Options
+    hlsl: Hlsl | None = None
+    """The source that it was made from, or that a sample stands for."""
+    headers: Sequence[str] = ()
+    warnings: str = ""
+    """What a compiler had to say of it."""
+    is_edited: bool = False
+
+    @property
+    @abstractmethod
+    def target(self) -> Target: ...
+
+    @property
+    @abstractmethod
+    def compiler(self) -> Compiler | None:
+        """Whose rules number it. None if it has its numbers already."""
+
+    @property
+    @abstractmethod
+    def declarations(self) -> Mapping[int, Declaration]: ...
+
+    @property
+    @abstractmethod
+    def entries(self) -> Sequence[Entry]:
+        """A program without entry points is one whole, with no name."""
+
+    @property
+    @abstractmethod
+    def used(self) -> Collection[int]:
+        """The resources that reach a side effect."""
+
+    @abstractmethod
+    def writes(self, resource: int) -> bool: ...
+
+    def position(self, resource: int) -> Position:
+        """Where the user's files declare a resource."""
+        return Position(self.file, 0)
+
+    def line(self, resource: int) -> int:
+        """That line in the main file."""
+        return self.position(resource).main_line
+
+    def statement_position(self, statement: int) -> Position | None:
+        """The user's line behind a statement of the IR, if it is known."""
+        return None
+
+    def dynamic_accesses(self, resource: int) -> list[Position]:
+        """Where the source indexes an array unmarked, if the IR's statements cannot say."""
+        return []
+
+    def guesses(self) -> list[str]:
+        """A warning for each thing that the reader had to guess."""
+        return []
+
+    @property
+    def title(self) -> str:
+        return self.file
+
+    @property
+    def inputs(self) -> list[str]:
+        """The files that it was read from, which no output may replace."""
+        return [self.file, *self.headers]

@@ -1,0 +1,135 @@
+"""A step: one rule applied once. Each rule is a dataclass of what it looked at and decided."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, NamedTuple
+
+from .heap import Heap
+from .place import Place
+from .word import Word
+
+
+class Excerpt(NamedTuple):
+    """What the backend makes of a step: lines of code, each with a remark."""
+
+    title: str
+    lines: list[tuple[str, str]]
+
+
+class Placement(NamedTuple):
+    resource: int
+    place: Place
+    name: str | None = None
+    """A name that the compiler makes up."""
+
+
+class Mask(int):
+    """A set of bits, which is always shown in hexadecimal."""
+
+    def __str__(self) -> str:
+        return hex(self)
+
+
+class ShaderFlags(NamedTuple):
+    """DirectX's resource flags."""
+
+    module: Mask
+    functions: dict[str, Mask]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """Public: `rule`, `phase`, `title`, `reason` and `evidence`.
+
+    The last three are made from the subclass's fields, so the screen and the JSON cannot disagree.
+    """
+
+    rule: ClassVar[str]
+    phase: ClassVar[str]
+    error: ClassVar[str] = ""
+    """For a fault that the compiler does not get past, the message."""
+
+    resources: Sequence[int] = ()
+    statements: Sequence[int] = ()
+    """The IR that it is about, where that is not just the calls of its resources."""
+    placements: Sequence[Placement] = ()
+    removed: Sequence[int] = ()
+    """Resources that are gone after it."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def reason(self) -> str: ...
+
+    @property
+    def excerpt(self) -> Excerpt | None:
+        return None
+
+    @property
+    def path(self) -> Sequence[int]:
+        """Statements along which it follows a value."""
+        return ()
+
+    @property
+    def flags(self) -> ShaderFlags | None:
+        """The shader's flags, if this step settles them."""
+        return None
+
+    @property
+    def evidence(self) -> dict[str, Any]:
+        """The rule's own fields, as plain JSON values."""
+        evidence: dict[str, Any] = {}
+        for field in fields(self)[len(fields(Step)) :]:
+            value = getattr(self, field.name)
+            if isinstance(value, Place):
+                evidence |= _place_evidence(value)
+            else:
+                evidence["class" if field.name == "register_class" else field.name] = _plain(value)
+        return evidence
+
+
+class Decision(Step):
+    """A step that gives something a place."""
+
+    resource: str
+    place: Place
+
+    @property
+    def title(self) -> str:
+        return f"{self.resource} → {self.place}"
+
+    @property
+    def question(self) -> str:
+        """The title, with the answer left out."""
+        return f"{self.resource} → ?"
+
+
+class Choice(Decision):
+    """A decision in which the compiler chooses the number, so that a learner can predict it."""
+
+
+class HeapDecision(Decision):
+    """A decision for a whole heap, which holds its place before any of its arrays does."""
+
+    heap: Heap
+
+
+def _place_evidence(place: Place) -> dict[str, Any]:
+    numbers = {"set": place.set, "binding": place.binding, "place": str(place)}
+    if place.register_class is None:
+        return numbers
+    return {"class": place.register_class.value, "count": place.slots, **numbers}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Word | Mask):
+        return str(value)
+    if hasattr(value, "_asdict"):
+        return _plain(value._asdict())
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list) else value

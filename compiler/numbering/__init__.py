@@ -1,0 +1,1 @@
+"""How each compiler numbers resources: pure functions from declarations to steps."""

@@ -1,0 +1,131 @@
+"""DirectX's allocator: ranges of registers, for one class in one space."""
+
+from bisect import bisect_left, insort
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..limits import U32
+from ..model.place import Place, Register, RegisterClass
+from ..model.step import Step
+from ..prose import counted, listed, sentences
+
+_EVIDENCE = 6
+"""How many of the ranges and gaps below a choice its evidence names."""
+
+
+class HeldRange(NamedTuple):
+    first: int
+    last: int
+    holder: str
+
+
+class Gap(NamedTuple):
+    first: int
+    last: int
+
+    def holds(self, count: int) -> bool:
+        """An unbounded array needs the gap that reaches the top."""
+        return self.last - self.first + 1 >= count if count else self.first <= self.last == U32
+
+
+class Search(NamedTuple):
+    first: int | None
+    """None if nothing fits."""
+    taken: list[HeldRange]
+    gaps_tried: list[Gap]
+
+
+class Registers:
+    """All explicit ranges are reserved before any is taken."""
+
+    def __init__(self) -> None:
+        self._held: list[HeldRange] = []
+        self._gaps: list[Gap] | None = None
+        self._first_fit: dict[int, int] = {}
+
+    def reserve(self, place: Place, holder: str) -> None:
+        insort(self._held, HeldRange(place.binding, place.last, holder))
+
+    def take(self, count: int, holder: str) -> Search:
+        """`findAvailableBinding`: the start of the lowest gap that holds `count` registers."""
+        if self._gaps is None:
+            self._gaps = self._find_gaps()
+        gaps = self._gaps
+        # Gaps only shrink, so the search for a size goes on from where it last ended.
+        at = self._first_fit.get(count, 0)
+        while at < len(gaps) and not gaps[at].holds(count):
+            at += 1
+        self._first_fit[count] = at
+        first = gaps[at].first if at < len(gaps) else None
+        end = len(self._held) if first is None else bisect_left(self._held, (first,))
+        taken = self._held[max(end - _EVIDENCE, 0) : end]
+        passed = [gap for gap in gaps[max(at - 8 * _EVIDENCE, 0) : at] if gap.holds(1)]
+        if first is not None:
+            last = first + count - 1 if count else U32
+            gaps[at] = Gap(last + 1, gaps[at].last)
+            insort(self._held, HeldRange(first, last, holder))
+        return Search(first, taken, passed[-_EVIDENCE:])
+
+    def _find_gaps(self) -> list[Gap]:
+        gaps, free = [], 0
+        for first, last, _ in self._held:
+            if first > free:
+                gaps.append(Gap(free, first - 1))
+            free = max(free, last + 1)
+        return [*gaps, Gap(free, U32)]
+
+
+def need(label: str, register_class: RegisterClass, space: int, count: int) -> str:
+    """What a resource needs of the allocator, in a sentence."""
+    letter = register_class.letter
+    if count == 0:
+        return (
+            f"{label} is unbounded, so it needs all {letter} registers of space{space} from some"
+            " point up."
+        )
+    in_a_row = " in a row" if count > 1 else ""
+    return f"{label} needs {counted(count, f'{letter} register')}{in_a_row} in space{space}."
+
+
+def obstacles(
+    register_class: RegisterClass, taken: Sequence[HeldRange], gaps: Sequence[Gap]
+) -> str:
+    """Who holds the lower registers, and which gaps were too small."""
+
+    def spell(span: HeldRange | Gap) -> str:
+        count = 0 if span.last == U32 else span.last - span.first + 1
+        return Register(0, span.first, register_class, count).registers
+
+    noun = "gap" if len(gaps) == 1 else "gaps"
+    return sentences(
+        taken and f"Taken: {listed(f'{spell(span)} by {span.holder}' for span in taken)}.",
+        gaps and f"Too small: the {noun} at {listed(map(spell, gaps))}.",
+    )
+
+
+@dataclass(frozen=True)
+class NoRoom(Step):
+    """An implicit resource fits in no gap. Each compiler has its own message for that."""
+
+    rule = "register-exhausted"
+    phase = "Implicit"
+
+    resource: str
+    register_class: RegisterClass
+    set: int
+    count: int
+    taken: list[HeldRange]
+    gaps_tried: list[Gap]
+
+    @property
+    def title(self) -> str:
+        return f"{self.resource} fits nowhere"
+
+    @property
+    def reason(self) -> str:
+        return sentences(
+            need(self.resource, self.register_class, self.set, self.count),
+            obstacles(self.register_class, self.taken, self.gaps_tried),
+            "No gap is left that holds it.",
+        )

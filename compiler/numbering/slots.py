@@ -1,0 +1,55 @@
+"""Vulkan's allocator: in each set, one number space for all kinds, and one number for an array."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..model.declaration import Origin
+from ..model.place import Binding, Place
+from ..prose import counted, listed, sentences
+
+EVIDENCE_SLOTS = 8
+"""How many of the taken slots below a choice its evidence names."""
+
+
+class HeldSlot(NamedTuple):
+    binding: int
+    holder: str
+    origin: Origin
+
+
+class Slots:
+    def __init__(self) -> None:
+        self._sets: dict[int, dict[int, HeldSlot]] = {}
+        self._lowest: dict[int, int] = {}
+
+    def reserve(self, set: int, binding: int, holder: str, origin: Origin) -> str | None:
+        """Reserve a slot. Give whoever had it first, if anyone."""
+        slot = HeldSlot(binding, holder, origin)
+        first = self._sets.setdefault(set, {}).setdefault(binding, slot)
+        return None if first is slot else first.holder
+
+    def take(self, set: int, holder: str, origin: Origin) -> tuple[Binding, list[HeldSlot]]:
+        """Reserve the lowest free binding. Give it, and the nearest slots below it."""
+        taken = self._sets.setdefault(set, {})
+        binding = self._lowest.get(set, 0)
+        while binding in taken:
+            binding += 1
+        self._lowest[set] = binding
+        self.reserve(set, binding, holder, origin)
+        below = [taken[lower] for lower in range(max(binding - EVIDENCE_SLOTS, 0), binding)]
+        return Binding(set, binding), below
+
+
+def lowest_free(place: Place, taken: Sequence[HeldSlot]) -> str:
+    """Why a slot was the lowest free one."""
+    if not taken:
+        return f"Nothing holds {place}, the lowest slot of set {place.set}."
+    first, *rest = taken
+    held = [f"{place.set}:{first.binding} is held by {first.holder}"]
+    held += [f"{place.set}:{slot.binding} by {slot.holder}" for slot in rest]
+    hidden = place.binding - len(taken)
+    verb = "is" if hidden == 1 else "are"
+    return sentences(
+        hidden and f"The first {counted(hidden, 'slot')} of the set {verb} taken;",
+        f"{listed(held)}, so the lowest free slot is {place}.",
+    )

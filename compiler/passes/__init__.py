@@ -1,1 +1,0 @@
-"""The passes, each a generator of steps."""

@@ -1,0 +1,69 @@
+"""A pipeline: the shader stages that share one layout."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from .lowering.code import Code
+from .model.program import Entry
+from .model.resource import Resource
+from .model.target import Target
+from .trace import Trace
+
+
+class StageResource(NamedTuple):
+    """A resource of one stage of a pipeline."""
+
+    stage: int
+    trace: Trace
+    resource: Resource
+
+
+class Pipeline:
+    """A stage is known by its position. Each has its own options, on its program."""
+
+    def __init__(self, traces: Sequence[Trace]):
+        self.traces = tuple(traces)
+        self._live: dict[tuple[int, Entry | None], list[StageResource]] = {}
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """`the pixel shader` where shader types tell the stages apart, else the file's name."""
+        types = [trace.program.entries[0].shader_type for trace in self.traces]
+        if len(set(types)) == len(types) and "library" not in types:
+            return [f"the {type} shader" for type in types]
+        names = [os.path.basename(trace.file) for trace in self.traces]
+        return names if len(set(names)) == len(names) else [trace.file for trace in self.traces]
+
+    def stages(self, target: Target | None = None) -> Iterator[tuple[int, Trace]]:
+        for stage, trace in enumerate(self.traces):
+            if target in (None, trace.program.target):
+                yield stage, trace
+
+    def stages_with_code(self, target: Target | None = None) -> Iterator[tuple[int, Trace, Code]]:
+        return ((stage, trace, trace.code) for stage, trace in self.stages(target) if trace.code)
+
+    def entries(self, target: Target | None = None) -> Iterator[tuple[int, Entry]]:
+        for stage, trace in self.stages(target):
+            yield from ((stage, entry) for entry in trace.program.entries)
+
+    def member(self, stage: int, resource: int) -> StageResource:
+        trace = self.traces[stage]
+        return StageResource(stage, trace, trace.resources[resource])
+
+    def members(self, stage: int) -> list[StageResource]:
+        trace = self.traces[stage]
+        return [StageResource(stage, trace, resource) for resource in trace.resources.values()]
+
+    def live(self, stage: int, entry: Entry | None = None) -> list[StageResource]:
+        """The resources with a place that an entry point, or any of them, uses."""
+        if (stage, entry) not in self._live:
+            trace = self.traces[stage]
+            entries = [entry] if entry else trace.program.entries
+            ids = sorted({id for own in entries for id in own.resources})
+            resources = map(trace.resources.__getitem__, ids)
+            self._live[stage, entry] = [
+                StageResource(stage, trace, resource) for resource in resources if resource.place
+            ]
+        return self._live[stage, entry]

@@ -1,0 +1,1 @@
+"""Questions about a trace: what moved, what if, why, who uses it, and does the compiler agree."""

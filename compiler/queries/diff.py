@@ -1,0 +1,177 @@
+"""What differs between two layouts, and why."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..model.declaration import Origin
+from ..model.place import NumberSpace
+from ..model.resource import Resource
+from ..model.word import Word
+from ..prose import listed
+from ..trace import Trace
+
+Side = Trace | Sequence[Resource]
+"""A module, or a saved layout."""
+
+
+class ChangeKind(Word):
+    """In the order in which they are listed."""
+
+    MOVED = "moved"
+    RETYPED = "retyped"
+    ADDED = "added"
+    REMOVED = "removed"
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    name: str
+    change: ChangeKind
+    reason: str
+    old: Resource | None
+    new: Resource | None
+
+
+def diff(old: Side, new: Side) -> list[Difference]:
+    """What was added, removed, moved or retyped from one layout to the other."""
+    # A binary has no variable for a resource that is not used.
+    binary = any(isinstance(side, Trace) and side.code is None for side in (old, new))
+    before, after = (
+        [r for r in (side.layout() if isinstance(side, Trace) else side) if r.used or not binary]
+        for side in (old, new)
+    )
+    pairs = [(a, b) for a, b in _match(before, after) if not (a and b and _same(a, b))]
+    causes = _Causes(pairs, {r.name for r in before}, {r.name for r in after}, new)
+    found = [causes.describe(a, b) for a, b in pairs]
+    return sorted(found, key=lambda d: list(ChangeKind).index(d.change))
+
+
+Pair = tuple[Resource | None, Resource | None]
+
+
+def _start(resource: Resource) -> tuple[int | None, int | None]:
+    return resource.set, resource.binding
+
+
+def _same_type(a: Resource, b: Resource) -> bool:
+    elements_differ = a.type.ir and b.type.ir and a.type.ir != b.type.ir
+    return (a.type.category, a.count) == (b.type.category, b.count) and not elements_differ
+
+
+def _same(a: Resource, b: Resource) -> bool:
+    return _start(a) == _start(b) and _same_type(a, b)
+
+
+def _match(before: list[Resource], after: list[Resource]) -> Iterator[Pair]:
+    """By name. Among namesakes and the nameless: equal ones first, then by type, then in order."""
+    named: dict[str | None, tuple[list[Resource], list[Resource]]] = {}
+    for side, resources in enumerate((before, after)):
+        for resource in resources:
+            named.setdefault(resource.name, ([], []))[side].append(resource)
+    keys = (
+        lambda r: (_start(r), r.type.category, r.type.hlsl),
+        _start,
+        lambda r: r.type.hlsl,
+        lambda r: r.name or r,
+    )
+    for olds, news in named.values():
+        for key in keys:
+            waiting: dict[object, list[Resource]] = {}
+            for resource in reversed(news):
+                waiting.setdefault(key(resource), []).append(resource)
+            unmatched = []
+            for resource in olds:
+                if candidates := waiting.get(key(resource)):
+                    yield resource, candidates.pop()
+                else:
+                    unmatched.append(resource)
+            olds, news = unmatched, [r for rest in waiting.values() for r in reversed(rest)]
+        yield from ((resource, None) for resource in olds)
+        yield from ((None, resource) for resource in news)
+
+
+class _Causes:
+    def __init__(
+        self, pairs: list[Pair], before: set[str | None], after: set[str | None], new: Side
+    ):
+        self._before, self._after = before, after
+        self._trace = new if isinstance(new, Trace) else None
+        self._roots: dict[NumberSpace, list[Pair]] = {}
+        """For each number space, the changes that are not themselves pushed by others."""
+        for a, b in pairs:
+            if not (a and b and _is_pushed(a, b)) and not (a and b and _extent(a) == _extent(b)):
+                for run in {r.number_space for r in (a, b) if r}:
+                    self._roots.setdefault(run, []).append((a, b))
+
+    def describe(self, a: Resource | None, b: Resource | None) -> Difference:
+        if a and b and _start(a) != _start(b):
+            reason = f"{b.label} moved from {a.where} to {b.where} because {self._why_moved(a, b)}"
+            also = "" if _same_type(a, b) else f"; it also {_retyped(a, b)}"
+            return Difference(b.label, ChangeKind.MOVED, reason + also, a, b)
+        if a and b:
+            return Difference(
+                b.label, ChangeKind.RETYPED, f"{b.label} at {b.where} {_retyped(a, b)}", a, b
+            )
+        either = a or b
+        assert either, "a pair has at least one side"
+        place = (
+            "" if either.binding is None else f", {'and took' if b else 'and freed'} {either.where}"
+        )
+        reason = self._event(a, b) + place + self._trigger(b)
+        return Difference(either.label, ChangeKind.ADDED if b else ChangeKind.REMOVED, reason, a, b)
+
+    def _event(self, a: Resource | None, b: Resource | None) -> str:
+        if a and b:
+            return f"{b.label} went from {a.where} to {b.where}"
+        if b:
+            woke = b.counter_of and b.counter_of in self._before
+            return f"{b.label} became live" if woke else f"{b.label} was added"
+        assert a, "a pair has at least one side"
+        idle = a.counter_of and a.counter_of in self._after
+        return f"{a.label} is no longer used" if idle else f"{a.label} was removed"
+
+    def _trigger(self, added: Resource | None) -> str:
+        trace = self._trace
+        if not (trace and trace.code and added and added.counter_of and added.used):
+            return ""
+        update = trace.program.statement_position(trace.code.lifeline(added.id)[-1])
+        return f": see the updatecounter call at {update.file}:{update.line}" if update else ""
+
+    def _why_moved(self, a: Resource, b: Resource) -> str:
+        if b.origin == Origin.EXPLICIT:
+            return (
+                "it now has an explicit binding"
+                if a.origin != Origin.EXPLICIT
+                else "its explicit binding changed"
+            )
+        if a.origin == Origin.EXPLICIT:
+            return "it lost its explicit binding"
+        if a.set != b.set:
+            return "its buffer changed sets" if b.counter_of else "its set changed"
+        if a.binding is None or b.binding is None:
+            return f"the pass {'now' if a.binding is None else 'no longer'} finds it a place"
+        reach = max(a.binding, b.binding) + max(_slots(b) - 1, 0)
+        events = [
+            self._event(x, y)
+            for x, y in self._roots.get(b.number_space, [])[:64]
+            if any(r and r.binding is not None and r.binding <= reach for r in (x, y))
+        ]
+        return listed(events, 4) or "the order of the declarations changed"
+
+
+def _is_pushed(a: Resource, b: Resource) -> bool:
+    same_span = _slots(a) == _slots(b)
+    return Origin.EXPLICIT not in (a.origin, b.origin) and a.set == b.set and same_span
+
+
+def _extent(resource: Resource) -> tuple[object, ...]:
+    return _start(resource), _slots(resource)
+
+
+def _slots(resource: Resource) -> int:
+    return resource.at(0, 0).slots
+
+
+def _retyped(a: Resource, b: Resource) -> str:
+    old, new = (f"{r.hlsl_type} ({r.type.category})".strip() for r in (a, b))
+    return f"changed from {old} to {new}"

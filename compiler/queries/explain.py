@@ -1,0 +1,38 @@
+"""Answers about one resource: why it has its number, and what keeps it alive."""
+
+from ..analysis.flow import AccessKind
+from ..model.resource import Resource
+from ..prose import counted, listed, sentences
+from ..trace import Trace
+
+_ACCESS_NOUNS = {
+    AccessKind.READ: "read",
+    AccessKind.WRITE: "write",
+    AccessKind.COUNT: "counter update",
+}
+
+
+def why_number(trace: Trace, resource: Resource) -> str:
+    """The whole reason, from the step that decided."""
+    step = trace.layouts.deciding_step(resource.id)
+    return step.reason if step else trace.numbering.summary(resource)
+
+
+def why_alive(trace: Trace, resource: Resource) -> str:
+    if not resource.used:
+        return "Nothing keeps it alive: no side effect depends on it."
+    if (code := trace.code) is None:
+        entries = [entry.name for entry in trace.program.entries if resource.id in entry.resources]
+        return f"It is used by {listed(entries) or 'a function'}."
+    flow = code.shader.flow
+    kinds = [access.kind for access in code.accesses(resource.id)]
+    uses = [counted(kinds.count(k), noun) for k, noun in _ACCESS_NOUNS.items() if k in kinds]
+    effect = code.lifeline(resource.id)[-1]
+    what = flow.callees.get(effect, "").lstrip("@").partition(".t")[0].rpartition("resource.")[2]
+    position = trace.program.statement_position(effect)
+    located = f" on line {position.line}" if position else ""
+    return sentences(
+        f"The {what + ' call' if what else flow.opcodes[effect]}{located} keeps it alive.",
+        uses and f"It has {listed(uses)}.",
+        AccessKind.UNKNOWN in kinds and "It is also handed to a function whose body is unknown.",
+    )

@@ -1,0 +1,53 @@
+"""What if: change a program, and run the passes again on the result."""
+
+from collections.abc import Sequence
+
+from ..compilers import trace_program
+from ..errors import FlagError, InputError
+from ..model.binary import BinaryProgram
+from ..model.change import Bind, Change
+from ..model.place import parse_place
+from ..model.resource import Resource
+from ..prose import listed
+from ..readers.llvm.program import IrProgram
+from ..trace import Trace
+from .ir_changes import edit_ir
+
+
+def resources_named(trace: Trace, name: str) -> list[Resource]:
+    """The resources with a name or label; a heap's name stands for all its arrays."""
+    return [r for r in trace.resources.values() if name in (r.label, r.heap)]
+
+
+def bind_changes(traces: Sequence[Trace], requests: Sequence[str]) -> list[tuple[int, Change]]:
+    """Each `--bind NAME=SET:BINDING`, for every stage that has the name."""
+    changes: list[tuple[int, Change]] = []
+    for request in requests:
+        name, _, spelled = request.rpartition("=")
+        if not name or (place := parse_place(spelled)) is None:
+            raise FlagError("--bind", f"'{request}' is not NAME=SET:BINDING, with 32-bit numbers")
+        named = [(at, r) for at, trace in enumerate(traces) for r in resources_named(trace, name)]
+        if not named:
+            known = sorted({r.label for trace in traces for r in trace.resources.values()})
+            message = f"no resource is named '{name}'; there are {listed(known, 12) or 'none'}"
+            raise InputError(traces[0].file, message)
+        for stage, resource in named:
+            if place.register_class not in (None, resource.register_class):
+                message = f"{name} is a {resource.type.category}, which {spelled} cannot hold"
+                raise FlagError("--bind", message)
+            changes.append((stage, Bind(resource.id, place.set, place.binding)))
+    return changes
+
+
+def what_if_each(traces: Sequence[Trace], changes: Sequence[tuple[int, Change]]) -> list[Trace]:
+    """Each change comes with its stage."""
+    owns = ([change for at, change in changes if at == stage] for stage in range(len(traces)))
+    return [what_if(trace, own) if own else trace for trace, own in zip(traces, owns, strict=True)]
+
+
+def what_if(trace: Trace, changes: Sequence[Change]) -> Trace:
+    program = trace.program
+    if isinstance(program, IrProgram):
+        return trace_program(edit_ir(program, trace.resources, changes))
+    assert isinstance(program, BinaryProgram), "a program has IR, or else its numbers"
+    return trace_program(program.changed(changes))

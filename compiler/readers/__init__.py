@@ -1,0 +1,1 @@
+"""A reader for each kind of input. Each gives a `Program`; `read.py` chooses among them."""

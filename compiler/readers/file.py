@@ -1,0 +1,61 @@
+"""A file's bytes, from a path or from standard input."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..limits import FILE_BYTES, MIB
+
+STDIN = "<stdin>"
+
+Progress = Callable[[str], None]
+"""Told what is about to be done. It may raise, to give up."""
+
+
+def quietly(activity: str) -> None:
+    """The `Progress` that tells nobody."""
+
+
+class InputFile(NamedTuple):
+    name: str
+    data: bytes
+    hlsl: str = ""
+    """For a sample, the source that it stands for."""
+
+    @property
+    def suffix(self) -> str:
+        return os.path.splitext(self.name)[1].lower()
+
+
+def read_file(path: str) -> InputFile:
+    """The file, or standard input for `-`."""
+    name = STDIN if path == "-" else path
+    try:
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as stream:
+            too_big = os.fstat(stream.fileno()).st_size > FILE_BYTES
+            data = b"" if too_big else stream.read(FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(name, f"cannot read it: {getattr(error, 'strerror', error)}") from None
+    if too_big or len(data) > FILE_BYTES:
+        raise InputError(name, f"the file is larger than the limit of {FILE_BYTES // MIB} MiB")
+    return InputFile(name, data)
+
+
+def decode(file: InputFile) -> str:
+    data = file.data
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        data, at = error.object, error.start
+    else:
+        if (at := data.find(b"\0")) < 0:
+            return text
+    raise InputError(
+        file.name,
+        f"not UTF-8 text (byte {data[at]:#04x}): the file is binary, or in another encoding such "
+        "as UTF-16 or Latin-1; save it as UTF-8",
+        data.count(b"\n", 0, at) + 1,
+        at - data.rfind(b"\n", 0, at),
+    )

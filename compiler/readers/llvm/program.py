@@ -1,0 +1,141 @@
+"""A program that has IR. Its declarations and uses are read from the handle calls."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from ...analysis.flow import AccessKind
+from ...analysis.shader import Group, Shader
+from ...ir.parse import parse
+from ...ir.tokens import blank_comments
+from ...model.declaration import Declaration, Origin
+from ...model.hlsl import Variable
+from ...model.options import Compiler
+from ...model.position import Position
+from ...model.program import Entry, Program
+from ...model.target import Target
+
+_CHANGING = (AccessKind.WRITE, AccessKind.COUNT, AccessKind.UNKNOWN)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class IrProgram(Program):
+    """Here the IR is the user's file. Where it is not, a subclass finds the user's lines."""
+
+    shader: Shader
+    text: str
+    """The IR as it was read, before any what-if."""
+    lines: Sequence[int] = ()
+    """For each line of edited IR, the line of `text` that it comes from."""
+    unoptimized: str = ""
+    """The file's own text, where `text` is an optimized copy."""
+
+    @property
+    def target(self) -> Target:
+        return self.shader.triple.target
+
+    @property
+    def compiler(self) -> Compiler:
+        return Compiler.CLANG
+
+    @cached_property
+    def declarations(self) -> Mapping[int, Declaration]:
+        return {id: self._declaration(group) for id, group in self.shader.groups.items()}
+
+    def _declaration(self, group: Group) -> Declaration:
+        first, owner = group.first, group.owner
+        type, origin = first.type, first.origin
+        written = self.variable_of(owner or group) if self.hlsl else None
+        if written and not first.is_counter and origin != Origin.HEAP:
+            # The IR cannot tell an append buffer from others, nor a `Buffer<float4>`'s width.
+            type = type._replace(hlsl=written.type)
+        return Declaration(
+            id=group.id,
+            name=group.name,
+            label=group.label,
+            type=type,
+            length=group.count,
+            origin=origin,
+            set=first.set,
+            binding=first.binding,
+            order=first.order,
+            is_counter=first.is_counter,
+            owner=owner.id if owner else None,
+            counter_of=owner.name if owner else None,
+            heap=group.heap,
+            symbol=first.operands.get("name", ""),
+            counter_order=self.shader.counter_order if first.is_counter else None,
+            written=written,
+        )
+
+    def variable_of(self, group: Group) -> Variable | None:
+        """By name; among namesakes, in order."""
+        # A heap handle has no name; a sample calls the value what its HLSL calls the variable.
+        name = group.name or group.first.call.result[1:]
+        found = self._variables.get(name) or self._variables.get(name.rpartition(".")[2], [])
+        if len(found) > 1:
+            twins = [other for other in self.shader.groups.values() if other.name == group.name]
+            return found[min(twins.index(group), len(found) - 1)]
+        return found[0] if found else None
+
+    @cached_property
+    def _variables(self) -> dict[str, list[Variable]]:
+        named: dict[str, list[Variable]] = {}
+        for variable in self.hlsl.variables if self.hlsl else ():
+            named.setdefault(variable.name, []).append(variable)
+        return named
+
+    @cached_property
+    def entries(self) -> Sequence[Entry]:
+        group_of = self.shader.group_of
+        return [
+            Entry(name, shader_type, frozenset(group_of[id].id for id in handles))
+            for name, shader_type, handles in self.shader.entry_points
+        ]
+
+    @cached_property
+    def used(self) -> Collection[int]:
+        shader = self.shader
+        return {shader.group_of[h.id].id for h in shader.active if h.id in shader.live}
+
+    def writes(self, resource: int) -> bool:
+        group = self.shader.groups[resource]
+        accesses = (a for handle in group.handles for a in self.shader.flow.accesses(handle.id))
+        return group.first.type.writable and any(a.kind in _CHANGING for a in accesses)
+
+    def guesses(self) -> list[str]:
+        return [
+            f"{self.file}:{self.line(self.shader.group_of[handle.id].id)}:1: warning: nothing says"
+            " which operand is the set; reading set first (see --counter-order)"
+            for handle in self.shader.guessed_counters[:1]
+        ]
+
+    def line_as_read(self, statement: int) -> int:
+        line = self.shader.module.lines[statement]
+        return self.lines[line - 1] if self.lines else line
+
+    def position(self, resource: int) -> Position:
+        return self._quote(resource)
+
+    def line(self, resource: int) -> int:
+        return self.line_as_read(resource)
+
+    def statement_position(self, statement: int) -> Position | None:
+        return self._quote(statement) if statement >= 0 else None
+
+    def _quote(self, statement: int) -> Position:
+        line = self.line_as_read(statement)
+        quoted, whole = self._text_lines[line - 1], self.shader.module.statements[statement]
+        if whole.count("\n") > 1 and whole.startswith(quoted):
+            quoted = " ".join(blank_comments(whole).split())
+        return Position(self.file, line, quoted.rstrip("\r"))
+
+    @cached_property
+    def _text_lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def edited(self, ir: str, lines: Sequence[int]) -> Self:
+        """With other IR. `lines` gives, for each of its lines, the line of `text`."""
+        shader = self.shader.for_module(parse(ir, self.file))
+        return replace(self, shader=shader, lines=lines, is_edited=True)

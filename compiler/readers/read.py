@@ -1,0 +1,70 @@
+"""Chooses the reader for a file: a binary by its magic number, text by its name or its words."""
+
+import codecs
+import re
+from collections.abc import Callable
+
+from ..errors import InputError
+from ..lazy import resolve
+from ..model.options import Options
+from ..model.program import Program
+from .file import InputFile, Progress, quietly
+
+HLSL_SUFFIXES = (".hlsl", ".hlsli", ".fx")
+SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
+"""Little-endian and big-endian."""
+
+_BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+_IR_WORDS = rb"(?m)^[ \t]*(?:define|declare|target|source_filename|[@%][^ \n]+ =) "
+_HLSL_WORDS = rb"numthreads|SV_\w|\bcbuffer\b|Buffer\s*<|\bregister\s*\(|#\s*include"
+
+
+def _starts_with(*magic: bytes) -> Callable[[InputFile], bool]:
+    return lambda file: file.data.removeprefix(codecs.BOM_UTF8).startswith(magic)
+
+
+def _is_json(file: InputFile) -> bool:
+    return file.data.lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"{")
+
+
+def _is_hlsl(file: InputFile) -> bool:
+    if file.suffix in HLSL_SUFFIXES:
+        return bool(file.data.strip())
+    if file.suffix == ".ll" or re.search(_IR_WORDS, file.data):
+        return False
+    return re.search(_HLSL_WORDS, file.data) is not None
+
+
+_BINARY_READERS = (
+    (_starts_with(*SPIRV_MAGIC), "spirv.reflect:read_spirv"),
+    (_starts_with(*_BITCODE_MAGIC), "llvm.bitcode:read_bitcode"),
+)
+_REFUSALS = (
+    (
+        _starts_with(b"DXBC"),
+        "a DXIL container has its handles lowered already; open the HLSL or the IR",
+    ),
+    (_is_json, "this is JSON, not a module; only `diff` reads a saved layout"),
+    (
+        lambda file: b"\n" not in file.data and b"\r" in file.data,
+        "its lines end in CR alone; save it with LF or CRLF",
+    ),
+    (_starts_with(b"\x1b["), "it has a terminal's colour codes in it; save it as plain text"),
+)
+_TEXT_READERS = ((_is_hlsl, "hlsl.read:read_hlsl"),)
+
+
+def read_program(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
+    reader = resolve(f"{__package__}.{_reader_for(file)}")
+    program: Program = reader(file, options, progress)
+    return program
+
+
+def _reader_for(file: InputFile) -> str:
+    for accepts, reader in _BINARY_READERS:
+        if accepts(file):
+            return reader
+    for applies, message in _REFUSALS:
+        if applies(file):
+            raise InputError(file.name, message)
+    return next((reader for accepts, reader in _TEXT_READERS if accepts(file)), "llvm.read:read_ir")

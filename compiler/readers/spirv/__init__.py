@@ -1,0 +1,1 @@
+"""SPIR-V binaries, from any compiler."""

@@ -1,0 +1,1 @@
+"""Real compilers, each run in a capped child process."""

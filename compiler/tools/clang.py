@@ -1,0 +1,179 @@
+"""Finds clang, and has it compile HLSL to IR or IR to SPIR-V."""
+
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from ..analysis.triple import Triple, given_triple
+from ..errors import InputError
+from ..limits import U32
+from ..model.options import Options
+from ..model.target import DIRECTX
+from .process import Failed, run_capped
+
+OLDEST = 22
+HOW_TO_GET = (
+    f"install clang {OLDEST} or later (such as `micromamba create -n hlsl -c"
+    " conda-forge clang=23`) "
+    "and put it on PATH, or name it with --clang or BINDSCOPE_CLANG"
+)
+_STAGES = {
+    "cs": "compute",
+    "vs": "vertex",
+    "ps": "pixel",
+    "gs": "geometry",
+    "hs": "hull",
+    "ds": "domain",
+    "ms": "mesh",
+    "as": "amplification",
+    "lib": "library",
+}
+_PROFILE = re.compile(rf"({'|'.join(_STAGES)})_(\d)_(\d+)")
+_ERROR = re.compile(r"^(.+?):(\d+):(\d+): (?:fatal )?error: (.*)", re.MULTILINE)
+_ENTERED = re.compile(rb'^# 1 "(?!<)((?:[^"\\\n]|\\[\\"tn]|\\[0-3][0-7]{2})*)" 1', re.MULTILINE)
+"""The preprocessor's marker on entering a file, whose name is escaped as in C."""
+
+
+class Clang(NamedTuple):
+    path: str
+    version: int
+
+
+def find_clang(named: str | None) -> Clang:
+    """Raises `Failed`, saying how to get one."""
+    named = named or os.environ.get("BINDSCOPE_CLANG")
+    names = (
+        [named] if named else ["clang", *(f"clang-{n}" for n in range(OLDEST + 8, OLDEST - 1, -1))]
+    )
+    problem = f"'{named}' was not found" if named else "there is no clang on PATH"
+    for path in filter(None, map(shutil.which, names)):
+        version = re.search(rb"clang version (\d+)", run_capped([path, "--version"]).output)
+        if version and int(version[1]) >= OLDEST:
+            return Clang(path, int(version[1]))
+        problem = f"{path} is clang {int(version[1])}" if version else f"{path} is not clang"
+    raise Failed(f"{problem}; {HOW_TO_GET}")
+
+
+class Compiled(NamedTuple):
+    ir: str
+    expanded: str
+    headers: list[str]
+    warnings: str
+
+
+def compile_hlsl(file: str, text: str, on_disk: bool, options: Options, stage: str) -> Compiled:
+    try:
+        clang = find_clang(options.clang).path
+    except Failed as failure:
+        raise InputError(file, f"HLSL needs clang, but {failure}") from None
+    entry = options.entry or "main"
+    triple = hlsl_triple(file, stage, options)
+    command = [
+        clang,
+        "-cc1",
+        "-x",
+        "hlsl",
+        "-std=hlsl202x",
+        "-triple",
+        triple,
+        "-hlsl-entry",
+        entry,
+    ]
+    command += [f"-I{os.path.abspath(folder)}" for folder in options.includes]
+    # To clang, a leading - starts an option and a leading @ names a file of options.
+    path = os.path.join(".", file) if file.startswith(("-", "@")) else file
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            command += [
+                *_headers(clang, Path(scratch), options),
+                "-o",
+                "-",
+                path if on_disk else "-",
+            ]
+            status, ir, messages = run_capped([*command, "-O3", "-emit-llvm"], text.encode())
+            expanded = b"" if status else run_capped([*command, "-E"], text.encode()).output
+    except Failed as failure:
+        raise InputError(file, f"clang {failure}", detail=failure.output) from None
+    if status == 0 and not triple.endswith("library") and b'"hlsl.shader"' not in ir:
+        raise InputError(file, f"there is no entry point '{entry}' in it; name one with -E")
+    if status == 0:
+        return Compiled(
+            ir.decode(errors="replace"),
+            expanded.decode(errors="replace"),
+            _included(expanded),
+            messages,
+        )
+    summary = (
+        f"clang cannot compile {entry} as a {triple.rpartition('-')[2]} shader (see -E and -T)"
+    )
+    if first := _ERROR.search(messages):
+        where = first[1] if os.path.isfile(first[1]) else file
+        raise InputError(where, f"{summary}: {first[4]}", int(first[2]), int(first[3]), messages)
+    raise InputError(file, summary, detail=messages)
+
+
+def _included(expanded: bytes) -> list[str]:
+    names = dict.fromkeys(_ENTERED.findall(expanded))
+    return [os.fsdecode(name.decode("unicode_escape").encode("latin-1")) for name in names]
+
+
+def hlsl_triple(file: str, stage: str, options: Options) -> str:
+    """The stage comes from -T, else from a whole --triple, else it is the one given."""
+    spelled = options.profile or ""
+    profile = _PROFILE.fullmatch(spelled)
+    if spelled and not profile:
+        raise InputError(file, f"-T {spelled} is not a profile such as cs_6_6 or ps_6_0")
+    triple = given_triple(options.triple or "spirv", file).text
+    if triple.rpartition("-")[2] in _STAGES.values() and not profile:
+        return triple
+    stage = _STAGES[profile[1]] if profile else stage
+    if Triple(triple).target == DIRECTX:
+        model = (profile[2], profile[3]) if profile else Triple(triple).shader_model
+        return f"dxil-pc-shadermodel{model[0]}.{model[1]}-{stage}"
+    versions = re.match(r"spirv[\d.]*-\w+-vulkan[\d.]*", triple)
+    return f"{versions[0] if versions else 'spirv1.6-unknown-vulkan1.3'}-{stage}"
+
+
+def _headers(clang: str, scratch: Path, options: Options) -> list[str]:
+    resources = os.fsdecode(run_capped([clang, "-print-resource-dir"]).output).strip()
+    include = Path(resources, "include")
+    flags = ["-resource-dir", resources, "-internal-isystem", str(include)]
+    if (include / "hlsl.h").exists():
+        flags.append("-finclude-default-header")
+    else:
+        flags += ["-include", str(Path(__file__).with_name("prelude.hlsl"))]
+    # Defined after the headers, so that -D N=4 does not reach their template parameters.
+    pairs = [define.partition("=") for define in options.defines]
+    lines = [f"#define {name} {value if given else 1}\n" for name, given, value in pairs]
+    (scratch / "defines.hlsl").write_bytes(os.fsencode("".join(lines)))
+    return [*flags, "-include", str(scratch / "defines.hlsl")]
+
+
+def emitted_variables(clang: Clang, ir: str, triple: str) -> set[tuple[str, int, int, int]]:
+    """Name, set, binding and count of each variable that the backend emits. Raises `Failed`.
+
+    They are read from its listing, since clang 23 fails to write an object for many modules.
+    """
+    command = [clang.path, "-cc1", "-x", "ir", "-triple", triple, "-O0", "-disable-llvm-passes"]
+    status, output, messages = run_capped([*command, "-S", "-o", "-", "-"], ir.encode())
+    if status:
+        errors = re.findall(r"error: (.*)", messages)
+        raise Failed(f"cannot compile it: {errors[0][:160] if errors else 'no reason given'}")
+    listing = output.decode(errors="backslashreplace")
+    names = dict(re.findall(r'OpName (%\d+) "((?:[^"\\]|\\.)*)"', listing))
+    sets = dict(re.findall(r"OpDecorate (%\d+) DescriptorSet (\d+)", listing))
+    code = {id: rest.split() for id, rest in re.findall(r"(%\d+) = (Op.*)", listing)}
+    found = set()
+    for id, binding in re.findall(r"OpDecorate (%\d+) Binding (\d+)", listing):
+        opcode, *operands = code[code[code[id][1]][2]]
+        count = (
+            int(code[operands[1]][2])
+            if opcode == "OpTypeArray"
+            else int(opcode != "OpTypeRuntimeArray")
+        )
+        name = re.sub(r'\\(["\\])', r"\1", names.get(id, ""))
+        found.add((name, int(sets[id]), int(binding), count % U32))
+    return found

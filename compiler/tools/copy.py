@@ -1,0 +1,113 @@
+"""A throwaway copy of a module that LLVM 22 can read. No line of it moves.
+
+Shader intrinsics get made-up `llvm.*` names, one for each signature. LLVM then takes any signature,
+old or new, and still lets the calls return `dx.*` types. intrinsics.py checks the signatures.
+"""
+
+import re
+
+from ..ir.calls import Call, callee_of, parse_call
+from ..ir.module import Module
+from ..ir.tokens import NAME, STRING, blank_comments, canonical, references, substitute
+from ..ir.types import Malformed, first_type
+from .floats import exact_floats
+
+_SHADER_INTRINSIC = re.compile(r'@"?llvm\.(?:spv|dx|structured)\.')
+_STAND_IN = re.compile(r"@llvm\.bindscope\.\d+")
+_NEWER = re.compile(
+    rf"({STRING}|[%@]{NAME})|,\s*target_mem\w*:\s*\w+|\btarget_mem\w*:\s*\w+,\s*"
+    r"|\b(?:denormal_fpenv|dead_on_return)\([^)]*\)|\b(?:nooutline|flatten|noipa)\b(?![:.])"
+    r"|(?<=[us]itofp)(?:\s+(?:reassoc|nnan|ninf|nsz|arcp|afn|contract|fast)\b)+"
+)
+_HOLDS_NEWER = re.compile("target_mem|itofp|denormal_fp|dead_on|nooutline|flatten|noipa")
+_ONLY_TARGET_MEMORY = re.compile(r"memory\(target_mem\w*:\s*\w+\)")
+_BYTE_TYPE = re.compile(rf"({STRING}|[%@]{NAME})|\bb(8|16|32|64)\b(?![:.])")
+_UNOPTIMIZABLE = re.compile(r"\b(?:optnone|noinline)\b")
+_DATALAYOUT = re.compile(r'(target\s+datalayout\s*=\s*")([^"]*)')
+_ELEMENT_ALIGNED = "v32:16-v48:16-v64:32-v96:32-v128:32-v192:64-v256:64"
+"""The nearest that LLVM 22 comes to `ve`."""
+_PURE = "nounwind willreturn memory(none)"
+
+
+class Copy:
+    def __init__(self, module: Module, optimizable: bool = False):
+        self._module = module
+        self._optimizable = optimizable
+        self._stand_ins: dict[tuple[str, str, bool], str] = {}
+        self._declarations: list[str] = []
+        texts = [self._downgrade(self._rename(text)) for text in module.statements]
+        for name, id in module.declarations.items():
+            if _SHADER_INTRINSIC.match(name):
+                texts[id] = "\n" * texts[id].count("\n")
+        self.text = "".join([*texts, "\n", *map(self._downgrade, self._declarations)])
+
+    def restore(self, text: str) -> str:
+        """LLVM's print of the copy, with the module's own intrinsic names and datalayout."""
+        names = {stand_in: callee for (callee, _, _), stand_in in self._stand_ins.items()}
+        own = self._module.target.get("datalayout", "")
+        declared: set[str] = set()
+        lines = []
+        for line in text.split("\n"):
+            line = substitute(line, names) if _STAND_IN.search(line) else line
+            if line.startswith("declare"):
+                if callee_of(line) in declared:
+                    continue
+                declared.add(callee_of(line))
+            lines.append(
+                _DATALAYOUT.sub(lambda m: m[1] + own, line) if line.startswith("target") else line
+            )
+        return "\n".join(lines)
+
+    def _rename(self, text: str) -> str:
+        if not _SHADER_INTRINSIC.search(text):
+            return text
+        try:
+            call = parse_call(text)
+            if call is None or not _SHADER_INTRINSIC.match(call.callee):
+                return text
+            types = ", ".join(first_type(_type_part(argument)).text for argument in call.arguments)
+            signature = f"{first_type(call.returns).text} @({types})"
+        except Malformed:
+            return text
+        key = call.callee, signature, "convergencectrl" in call.trailer
+        if key not in self._stand_ins:
+            name = self._stand_ins[key] = f"@llvm.bindscope.{len(self._stand_ins)}"
+            head, _, tail = signature.partition(" @(")
+            attributes = self._attributes(call) + (" convergent" if key[2] else "")
+            self._declarations.append(f"declare {head} {name}({tail} {attributes}\n")
+        if "structured.alloca" in call.callee:
+            text = text.replace(call.returns, f" {first_type(call.returns).text} ", 1)
+        return substitute(text, {call.callee: self._stand_ins[key]})
+
+    def _attributes(self, call: Call) -> str:
+        """The optimizer deletes an unused handle only if it knows the call to be pure."""
+        id = self._module.declarations.get(call.callee)
+        own = "" if id is None else blank_comments(self._module.statements[id])
+        if groups := re.findall(r"#\d+", own.rpartition(")")[2]):
+            return " ".join(groups)
+        return _PURE if "handlefrom" in call.callee else ""
+
+    def _downgrade(self, text: str) -> str:
+        if "datalayout" in text:
+            return _DATALAYOUT.sub(_datalayout, text)
+        if _HOLDS_NEWER.search(text):
+            text = _NEWER.sub(lambda m: m[1] or "", text)
+            text = _ONLY_TARGET_MEMORY.sub("memory(none)", text)
+        if self._optimizable and text.startswith("attributes"):
+            text = _UNOPTIMIZABLE.sub("nounwind", text)
+        if " b" in text:
+            text = _BYTE_TYPE.sub(lambda m: m[1] or f"i{m[2]}", text)
+        return exact_floats(text) if "float" in text or "half" in text or "double" in text else text
+
+
+def _type_part(argument: str) -> str:
+    """Less the value where that is a name, so that equal types meet in `first_type`'s cache."""
+    names = references(argument)
+    return (
+        argument.removesuffix(names[-1]) if names and canonical(argument) != names[-1] else argument
+    )
+
+
+def _datalayout(match: re.Match[str]) -> str:
+    entries = [_ELEMENT_ALIGNED if entry == "ve" else entry for entry in match[2].split("-")]
+    return match[1] + "-".join(entries)

@@ -1,0 +1,169 @@
+"""The headless commands: output, exit status, and what they leave alone."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from sarif_pydantic import Sarif
+
+from bindscope.app.cli.main import COMMANDS
+
+from benchmarks.generate import generate
+from binaries import assemble, every_kind
+from modules import HOSTILE, Shader, hostile_module, sample
+
+MAIN = [sys.executable, "-m", "bindscope.app"]
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.ll").write_text(sample("counters")[0].program.text)
+
+
+def test_layout_json(run):
+    status, out, _ = run("layout", "a.ll", "--json", "--step", 3)
+    document = json.loads(out)
+    (module,) = document["modules"]
+    assert (status, document["schema"], module["file"], module["target"]) == (0, 1, "a.ll", "spirv")
+    assert module["resources"][0] == {
+        "name": "Alive.counter", "set": 0, "binding": 0, "count": 1, "origin": "implicit",
+        "descriptor_type": "STORAGE_BUFFER", "class": None, "counter_of": "Alive", "used": True, "line": 16,
+        "type": "counter", "ir_type": 'target("spirv.VulkanBuffer", i32, 12, 1)',
+    }  # fmt: skip
+    assert [r["binding"] for r in module["resources"]] == [0, 1, 2, None, None]
+
+
+def test_steps_json_and_text_agree(run):
+    steps = json.loads(run("steps", "a.ll", "--json")[1])["steps"]
+    text = run("steps", "a.ll")[1]
+    assert all(step["reason"] in text for step in steps)
+    assert "counterhandlefrombinding" in steps[2]["edits"][0]["new"]
+
+
+def test_legalize_writes_whole_files_and_never_its_input(run, tmp_path):
+    before = (tmp_path / "a.ll").read_bytes()
+    assert run("legalize", "a.ll", "-o", "b.ll") == (0, "", "")
+    assert (
+        (tmp_path / "b.ll").read_text()
+        == run("legalize", "a.ll")[1]
+        == sample("counters")[0].text()
+    )
+    os.symlink("a.ll", "link.ll")
+    assert (
+        run("legalize", "a.ll", "-o", "link.ll")[0]
+        == run("legalize", "a.ll", "-o", "no/b.ll")[0]
+        == 2
+    )
+    assert (tmp_path / "a.ll").read_bytes() == before
+    assert sorted(os.listdir()) == ["a.ll", "b.ll", "link.ll"]
+
+
+def test_graph_is_drawn_with_forks_and_joins(run):
+    text = run("graph", "a.ll")[1]
+    assert all(glyph in text for glyph in "●│├╯")
+    assert "writes Survivors" in text
+    assert run("graph", "a.ll", "--format", "dot")[1].count(" -> ") >= 12
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ("layout sample:type-collision", 0), ("check sample:type-collision", 1),
+        ("check sample:type-collision --ignore type-collision", 0), ("check sample:stage-alias", 0),
+        ("check sample:stage-alias --strict", 1), ("check sample:heap-overlap --strict", 0),
+        ("check sample:type-collision --bind Source=0:5 --bind Target=1:0", 0),
+        ("layout sample:dx-register-exhausted", 1), ("legalize sample:dx-register-exhausted", 1),
+        ("diff a.ll a.ll", 0), ("diff a.ll a.ll --bind Alive=0:0", 1), ("verify a.ll", 0),
+        ("check a.ll --ignore nonsense", 2), ("layout a.ll --step 99", 2), ("layout a.ll --step -1", 2),
+        ("layout missing.ll", 2), ("layout .", 2), ("layout sample:../x", 2), ("layout", 2),
+        ("layout a.ll --bind Nobody=0:0", 2), ("layout a.ll --bind Alive=0:4294967296", 2),
+        ("layout a.ll --triple x86_64", 2), ("layout a.ll --triple dxil", 2), ("steps sample:stage-alias", 2),
+    ],
+)  # fmt: skip
+def test_exit_status(run, arguments, status):
+    got, out, err = run(*arguments.split())
+    assert got == status
+    assert status != 2 or (out == "" and "error" in err)
+
+
+def test_an_empty_module_and_a_binary_say_what_they_are(run, tmp_path):
+    (tmp_path / "empty.ll").write_text(Shader().text)
+    (tmp_path / "a.spv").write_bytes(assemble(every_kind()))
+    assert all(
+        "no resources" in run(command, "empty.ll")[1] for command in ("layout", "steps", "graph")
+    )
+    assert "has no steps" in run("steps", "a.spv")[1]
+    assert run("legalize", "a.spv")[0] == 2
+
+
+def test_a_saved_layout_is_a_lock_file(run, tmp_path):
+    (tmp_path / "lock").write_text(run("layout", "a.ll", "sample:explicit", "--json")[1])
+    assert run("diff", "lock", "a.ll")[:2] == (0, "no changes\n")
+    status, out, _ = run("diff", "lock", "a.ll", "--json", "--bind", "Step=0:0")
+    assert status == 1
+    assert {c["name"]: c["reason"] for c in json.loads(out)["changes"]}[
+        "Alive.counter"
+    ] == "Alive.counter moved from 0:0 to 0:3 because Step went from 0:4 to 0:0"
+    for broken in (
+        '{"schema": 1,\n"modules": [',
+        '{"schema": 2}',
+        '{"schema": 1, "modules": [{"file": "a", "resources": [{"binding": "x"}]}]}',
+    ):
+        (tmp_path / "lock").write_text(broken)
+        status, _, err = run("diff", "lock", "a.ll")
+        assert (status, err[:5]) == (2, "lock:")
+
+
+def test_sarif_is_read_by_a_sarif_library(run, tmp_path):
+    (tmp_path / "my é.ll").write_text(sample("type-collision")[0].program.text)
+    log = Sarif.model_validate_json(run("check", "my é.ll", "--format", "sarif")[1])
+    (result,) = log.runs[0].results
+    assert (log.version, result.rule_id, result.level.value) == ("2.1.0", "type-collision", "error")
+    place = result.locations[0].physical_location
+    assert (place.artifact_location.uri, place.region.start_line) == ("my%20%C3%A9.ll", 16)
+    assert log.runs[0].tool.driver.rules[result.rule_index].id == "type-collision"
+
+
+@pytest.mark.parametrize("command", ["layout", "steps", "check", "graph", "graph --format dot"])
+def test_users_text_stays_text(run, tmp_path, command):
+    (tmp_path / "a.ll").write_text(hostile_module())
+    out = run(*command.split(), "a.ll")[1]
+    assert "\x1b" not in out
+    assert HOSTILE[:30] in out
+
+
+def test_standard_input_and_a_closed_pipe(tmp_path):
+    text = generate(400).encode()
+    process = subprocess.Popen(
+        [*MAIN, "legalize", "-"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    )
+    process.stdout.close()
+    assert process.communicate(text)[1] == b""
+    piped = subprocess.run([*MAIN, "-"], input=text, capture_output=True, check=True).stdout
+    assert piped.startswith("<stdin> · SPIR-V\nplace".encode())
+
+
+@pytest.mark.parametrize("command", ["layout", "check", "legalize", "steps"])
+def test_headless_commands_import_no_screen_and_no_llvm(command):
+    code = f"import sys\nfrom bindscope.app.cli import main\nmain([{command!r}, 'a.ll'])\nsys.exit(str({{'textual', 'llvmlite', 'networkx'}} & set(sys.modules)))"
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+        == "set()\n"
+    )
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_has_examples(run, command):
+    status, out, _ = run(*command.split(), "--help")
+    assert status == 0
+    assert f"examples:\n  bindscope {command}".rstrip() in out
+
+
+def test_version(run):
+    assert run("--version")[1].startswith("bindscope 0.")

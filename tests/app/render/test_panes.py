@@ -1,0 +1,93 @@
+"""The renderers, without a screen."""
+
+import random
+
+import networkx as nx
+import pytest
+
+from bindscope import legalize
+from bindscope.app.render.panes.lanes import draw_lanes
+from bindscope.app.render.rows import fit, plain, width_of, wrap
+from bindscope.app.state.session import Session
+from bindscope.app.state.workspace import open_workspace
+from bindscope.app.tui.pane_kinds import KINDS
+
+from benchmarks.generate import generate
+from modules import SAMPLES, sample
+
+
+def drawn(edges, nodes):
+    graph = nx.DiGraph(edges)
+    graph.add_nodes_from(range(nodes))
+    return [
+        "".join(glyph for glyph, _ in row).rstrip()
+        for row in draw_lanes(range(nodes), graph.successors, 99)
+    ]
+
+
+def test_forks_joins_and_crossings():
+    assert drawn([(0, 1), (0, 2), (1, 4), (2, 3), (0, 5), (3, 5), (4, 5)], 6) == [
+        "●",
+        "├─●",
+        "├─│─●",
+        "│ │ ●",
+        "│ ● │",
+        "●─┴─╯",
+    ]
+
+
+def edges_read_from(rows):
+    """Read a drawing back as a person would."""
+    above, edges = {}, set()
+    for node, row in enumerate(rows):
+        below = {}
+        for column, glyph in enumerate(row):
+            if glyph in "●├┤┼╰╯┴" and column in above:
+                edges.add((above[column], node))
+            if glyph in "●│├┤┼":
+                below[column] = node if glyph == "●" else above[column]
+        above = below
+    return edges
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_drawing_shows_exactly_the_graphs_edges(seed):
+    rng = random.Random(seed)
+    edges = {(a, b) for b in range(14) for a in range(b) if rng.random() < 0.18}
+    assert edges_read_from(drawn(edges, 14)) == edges
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_wrapping_loses_nothing_and_fits(seed):
+    rng = random.Random(seed)
+    spans = [("".join(rng.choices("ab 影\x1b[", k=rng.randrange(30))), role) for role in "xyz"]
+    width = rng.randrange(8, 30)
+    lines = wrap(spans, width, 2)
+    assert "".join(map(plain, lines)).replace(" ", "") == plain(spans).replace(" ", "")
+    assert max(map(width_of, lines)) <= width == width_of(fit(spans, width))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_nothing_is_cut_off_at_80_columns(name):
+    session = Session(open_workspace(sample(name)))
+    for step in range(len(session.trace.steps) + 1):
+        session.go(step)
+        for kind in KINDS.values():
+            for row in kind.render(session, 76).rows:
+                assert width_of([(plain(row.spans).rstrip(), "")]) <= 76, plain(row.spans)
+                assert "…" not in plain(row.spans).replace("…Heap", "")
+
+
+def test_thousands_of_steps_and_slots_fold():
+    session = Session(open_workspace([legalize(generate(1500, heaps=True))]))
+    for step in (0, 700, 1200, len(session.trace.steps)):
+        session.go(step)
+        assert (
+            max(
+                len(kind.render(session, 100).rows)
+                for name, kind in KINDS.items()
+                if name != "findings"
+            )
+            < 130
+        )
+    assert "more resources" in plain(KINDS["sets"].render(session, 100).rows[-1].spans)

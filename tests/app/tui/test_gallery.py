@@ -1,0 +1,26 @@
+"""The gallery, and that the explorer's parts cover the table of actions."""
+
+from bindscope.app.tui.actions import BY_NAME
+
+from screen import LARGE, opened
+
+
+async def test_a_first_click_describes_a_sample_and_a_second_opens_it():
+    async with opened(size=LARGE) as user:
+        await user.click("Several sets")
+        assert "bindscope sample:sets" in user.text
+        await user.click("  sets  ")
+        await user.sees("step 0/")
+
+
+async def test_keys_pass_over_the_headings():
+    async with opened() as user:
+        await user.press("L")
+        assert "1. Sets and bindings ─" in user.text
+        await user.press("k enter")
+        assert "step " in user.text
+
+
+async def test_every_action_has_its_handler():
+    async with opened("sample:counters") as user:
+        assert user.app.screen.handlers.keys() == BY_NAME.keys()

@@ -1,0 +1,48 @@
+"""A visitor of `serve` can neither open nor write a file."""
+
+import os
+
+from bindscope.app.cli.commands.serve import guest_catalog
+from bindscope.app.cli.main import parse
+from bindscope.app.course.catalog import OfferKind
+from bindscope.app.render.theme import find_theme
+from bindscope.app.tui.actions import BY_NAME
+from bindscope.app.web.guest import guest_app
+from bindscope.compiler.queries import crosscheck
+
+from modules import hostile_module
+from screen import using
+
+
+async def test_a_visitor_reaches_only_what_was_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    searches = []
+    monkeypatch.setattr(crosscheck, "find_clang", searches.append)
+    (tmp_path / "[b]given.ll").write_text(hostile_module())
+    catalog = guest_catalog(parse(["serve", "[b]given.ll"])[1])
+    os.unlink("[b]given.ll")
+    async with using(guest_app(catalog, find_theme("dark"))) as user:
+        gallery = user.app.screen
+        await user.press("o")
+        assert user.app.screen is gallery
+        assert OfferKind.FILE not in {offer.kind for offer in catalog.offers()}
+        await user.press("enter")
+        await user.sees("LLVM agrees")
+        explorer = user.app.screen
+        await user.press("a t")
+        assert "(edited)" in user.text
+        on_host = [action for action in BY_NAME.values() if action.on_host]
+        assert {action.name for action in on_host} == {
+            "save",
+            "compare",
+            "picture",
+            "pick_file",
+        }
+        for action in on_host:
+            await user.press(action.keys)
+            assert user.app.screen is explorer
+            await user.app.run_action(f"do('{action.name}')", explorer)
+            assert user.app.screen is explorer
+        offered = " ".join(command.title for command in user.app.get_system_commands(explorer))
+        assert not any(word in offered for word in ("Save", "Compare", "Screenshot", "Open a file"))
+    assert (os.listdir(), searches) == ([], [])

@@ -1,0 +1,61 @@
+"""DirectX stages that share a root signature, and register layouts that come with no IR."""
+
+import pytest
+
+from bindscope import check
+from bindscope.app.state.workspace import open_workspace
+from bindscope.compiler.compilers import trace_program
+from bindscope.compiler.model.binary import BinaryProgram
+from bindscope.compiler.model.declaration import Declaration, Origin
+from bindscope.compiler.model.options import Options
+from bindscope.compiler.model.place import RegisterClass
+from bindscope.compiler.model.program import Entry
+from bindscope.compiler.model.resource_type import ResourceType
+from bindscope.compiler.model.target import DIRECTX
+
+from modules import DXIL, SRV, UAV, build, faults
+
+
+def stage(*resources):
+    return build(*(("read", "explicit", *own) for own in resources), triple=DXIL)
+
+
+@pytest.mark.parametrize(("register", "count"), [(2, 1), (3, 1), (3, 5), (1, 0)])
+def test_a_resource_inside_another_stages_range_is_found_and_moved(register, count):
+    workspace = open_workspace(
+        stage(("Maps", 0, 0, SRV, 4)) + stage(("Noise", 0, register, SRV, count))
+    )
+    (finding,) = workspace.findings
+    assert (finding.code, sorted(finding.resources)) == ("stage-alias", ["Maps", "Noise"])
+    assert finding.summary.startswith(f"t{register} is ")
+    assert workspace.edited("fix", finding.remedy.changes).findings == []
+
+
+@pytest.mark.parametrize(
+    "other",
+    [("Noise", 0, 4, SRV), ("Noise", 1, 2, SRV), ("Noise", 0, 2, UAV), ("Noise", 0, 0, UAV), ("Maps", 0, 0, SRV, 4)],
+    ids=["past the end", "other space", "other class", "other class, same start", "the same"],
+)  # fmt: skip
+def test_ranges_that_do_not_meet_are_quiet(other):
+    assert check(*stage(("Maps", 0, 0, SRV, 4)), *stage(other)) == []
+
+
+def test_one_name_on_two_registers():
+    assert faults(*stage(("Maps", 0, 0, SRV, 4)), *stage(("Maps", 0, 2, SRV, 4))) == [
+        "stage-mismatch"
+    ]
+
+
+def test_overlaps_are_found_without_ir():
+    type = ResourceType("Texture2D", register_class=RegisterClass.SRV)
+    variables = {
+        id: Declaration(id, name, name, type, length, Origin.EXPLICIT, 0, register)
+        for id, (name, register, length) in enumerate([("Maps", 0, 4), ("Noise", 2, 1)], 1)
+    }
+    program = BinaryProgram(
+        file="a", options=Options(), compiled_for=DIRECTX, variables=variables,
+        entry_points=[Entry("main", "pixel", frozenset(variables))], written=(),
+    )  # fmt: skip
+    (finding,) = check(trace_program(program))
+    assert (finding.code, finding.summary) == ("register-overlap", "Maps and Noise overlap at t2")
+    assert finding.fix == "declare Noise : register(t4, space0)"
