@@ -4,12 +4,12 @@ import llvmlite.binding as llvm
 import pytest
 
 from bindscope import legalize
+from bindscope.compiler.analysis.flow import AccessKind
 from bindscope.compiler.ir.blocks import head
-from bindscope.compiler.ir.tokens import skeleton
 from bindscope.compiler.numbering.slots import Slots
 from bindscope.compiler.queries.crosscheck import Verdict, check_numbers
 from bindscope.compiler.queries.graph import def_use, drawing_order, slice_around
-from bindscope.compiler.tools import child
+from bindscope.compiler.tools import child, skeleton
 from bindscope.compiler.tools.copy import Copy
 
 from modules import SAMPLES, Shader, places, random_module, sample
@@ -110,7 +110,7 @@ def test_phi_and_call_cycles_end():
     shader.write("%h")
     trace = legalize(shader.text)
     (handle,) = trace.code.shader.handles
-    assert [access.kind for access in trace.code.shader.flow.accesses(handle)] == ["write"]
+    assert [access.kind for access in trace.code.shader.flow.accesses(handle)] == [AccessKind.WRITE]
     graph = def_use(trace.code, 0, slice_around(trace.code, [handle], 8))
     order = drawing_order(trace.code, [graph])
     assert (order[0], len(order)) == (handle, 8)

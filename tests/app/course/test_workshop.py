@@ -13,7 +13,7 @@ from bindscope.compiler.model.options import Options
 
 from screen import LARGE, SMALL, opened
 
-STORED = Path(__file__).parents[1] / "formats" / "v1"
+STORED = Path(__file__).parents[2] / "formats" / "v1"
 
 
 @pytest.mark.parametrize("key", [heading.key for heading in course()])

@@ -112,7 +112,8 @@ def test_a_value_is_told_from_its_type(value):
 
 def test_no_pattern_repeats_a_group_possessively():
     """Python before 3.11.5 matches those wrongly, and then no module loads."""
-    root = Path(__file__).parents[2]
+    root = Path(__file__).parents[3]
     sources = [path for folder in ("app", "compiler") for path in (root / folder).rglob("*.py")]
+    assert len(sources) > 100
     code = {path: re.sub(r"(?m)^#.*", "", path.read_text()) for path in sources}
     assert [name for name, text in code.items() if re.search(r"(?<!\\)\)[*+?]\+", text)] == []

@@ -21,7 +21,7 @@ from bindscope.compiler.tools.floats import exact_floats
 from binaries import assemble, every_kind, variable
 from modules import SAMPLES, Shader, places, sample
 
-SHADERS = sorted((Path(__file__).parents[1] / "shaders").glob("*.hlsl"))
+SHADERS = sorted((Path(__file__).parents[2] / "shaders").glob("*.hlsl"))
 
 
 def saved(path, data):
