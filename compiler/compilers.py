@@ -7,11 +7,12 @@ from .lazy import resolve
 from .lowering.code import Code
 from .lowering.passes import run_passes
 from .model.layout import LayoutHistory
-from .model.options import Compiler
+from .model.options import Compiler, Options
 from .model.program import Program
 from .model.step import Step
 from .model.target import DIRECTX, SPIRV, Target
 from .numbering.rules import Numbering
+from .readers.file import InputFile, quietly
 from .readers.llvm.program import IrProgram
 from .trace import Trace
 
@@ -35,6 +36,8 @@ RULES: dict[tuple[Compiler | None, Target], Rules] = {
     (Compiler.CLANG, DIRECTX): Rules(
         "numbering.llvm_directx:LlvmDirectX", "lowering.directx.legalize:lower_directx"
     ),
+    (Compiler.DXC, SPIRV): Rules("numbering.dxc_vulkan:DxcVulkan", "lowering.dxc:lower_dxc"),
+    (Compiler.DXC, DIRECTX): Rules("numbering.dxc_directx:DxcDirectX", "lowering.dxc:lower_dxc"),
     (None, SPIRV): Rules("numbering.decorated:Decorated"),
     (None, DIRECTX): Rules("numbering.decorated:Decorated"),
 }
@@ -52,6 +55,21 @@ def trace_program(program: Program) -> Trace:
     # Selection needs the liveness of every instruction, which `legalize` does without.
     all_steps = partial(_with_selection, steps, rules.selection, code, layouts)
     return Trace(program, numbering, layouts, code, all_steps)
+
+
+def with_compiler(program: Program, compiler: Compiler) -> Options:
+    """Its options, but for another compiler and the same target."""
+    return program.options._replace(compiler=compiler, prefers_directx=program.target == DIRECTX)
+
+
+def trace_source(program: Program, options: Options) -> Trace:
+    """A program's HLSL, read again with other options."""
+    from .readers.hlsl.read import read_hlsl
+
+    assert program.hlsl, "only HLSL can be read in several ways"
+    return trace_program(
+        read_hlsl(InputFile(program.file, program.hlsl.text.encode()), options, quietly)
+    )
 
 
 def _with_selection(

@@ -11,3 +11,16 @@ CHILD_BYTES = 2048 * MIB
 
 U32 = 0xFFFFFFFF
 """The largest set, binding, space or register."""
+
+HLSL_BYTES = 8 * MIB
+"""Of a shader with all that it includes, each header counted as often as it is read."""
+INCLUDE_DEPTH = 64
+INCLUDES = 10_000
+MACRO_DEPTH = 100
+MACRO_TOKENS = 500_000
+NESTING = 64
+"""Of brackets, and of calls."""
+OUTLINE_STEPS = 500_000
+"""Statements and calls that are followed, each function counted as often as it is called."""
+STRUCT_RESOURCES = 4096
+"""In one global struct, or array of them."""

@@ -8,7 +8,12 @@ T = TypeVar("T")
 
 def reachable(root: T, successors: Callable[[T], Iterable[T]]) -> set[T]:
     """The root and all that it leads to."""
-    reached, pending = {root}, [root]
+    return reachable_from([root], successors)
+
+
+def reachable_from(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -> set[T]:
+    reached = set(roots)
+    pending = list(reached)
     while pending:
         fresh = set(successors(pending.pop())) - reached
         reached |= fresh

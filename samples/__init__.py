@@ -1,7 +1,8 @@
 """The samples and the lessons that ship with bindscope.
 
 A sample is `NAME.ll` with the `NAME.hlsl` that it stands for. A pipeline has a module for each
-stage, such as `NAME.vs.ll` and `NAME.ps.ll`. catalog.toml describes them.
+stage, such as `NAME.vs.ll` and `NAME.ps.ll`. catalog.toml describes them. A sample for DXC has
+only its HLSL.
 """
 
 import os
@@ -9,18 +10,20 @@ from typing import NamedTuple
 
 # Not importlib.resources: importing it would take a tenth of a small command's time.
 _ROOT = os.path.dirname(__file__)
-_FOLDERS = ("spirv", "directx", "faults")
+_FOLDERS = ("spirv", "directx", "faults", "dxc")
 
 
 class Sample(NamedTuple):
     group: str
     title: str
     description: str
+    dxc_flags: str = ""
 
 
 class SampleModule(NamedTuple):
     name: str
     ir: str
+    """Empty for a sample for DXC."""
     hlsl: str
 
 
@@ -33,10 +36,14 @@ def catalog() -> dict[str, Sample]:
 def modules(name: str) -> list[SampleModule]:
     """The modules of a sample, the vertex stage first; nothing for an unknown name."""
     return [
-        SampleModule(stem, _read(folder, f"{stem}.ll"), _read(folder, f"{stem}.hlsl"))
+        SampleModule(
+            stem,
+            "" if folder == "dxc" else _read(folder, f"{stem}.ll"),
+            _read(folder, f"{stem}.hlsl"),
+        )
         for folder in _FOLDERS
         for stem in (name, f"{name}.vs", f"{name}.ps")
-        if f"{stem}.ll" in os.listdir(os.path.join(_ROOT, folder))
+        if f"{stem}.hlsl" in os.listdir(os.path.join(_ROOT, folder))
     ]
 
 

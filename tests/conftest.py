@@ -7,6 +7,7 @@ import pytest
 import bindscope
 from bindscope.app.cli import main
 from bindscope.compiler.tools.clang import find_clang
+from bindscope.compiler.tools.dxc import find_dxc
 from bindscope.compiler.tools.process import Failed
 
 
@@ -33,6 +34,15 @@ def clang():
     except Failed:
         found = None
     return found if found and found.version >= 23 else _lacking("clang 23 (set BINDSCOPE_CLANG)")
+
+
+@pytest.fixture(scope="session")
+def dxc():
+    """No package manager has one, so it is never required."""
+    try:
+        return find_dxc(None)
+    except Failed:
+        pytest.skip("needs dxc (set BINDSCOPE_DXC)")
 
 
 @pytest.fixture(scope="session")

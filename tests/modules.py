@@ -19,7 +19,8 @@ QUEUE = 'target("dx.RawBuffer", float, 1, 0)'
 VULKAN = "spirv1.6-unknown-vulkan1.3-compute"
 DXIL = "dxil-pc-shadermodel6.6-compute"
 HOSTILE = "<script>alert(1)</script>[red]\x1b[2J"
-SAMPLES = list(samples.catalog())
+DXC_SAMPLES = [name for name, own in samples.catalog().items() if own.dxc_flags]
+SAMPLES = [name for name in samples.catalog() if name not in DXC_SAMPLES]
 
 
 def sample(name):

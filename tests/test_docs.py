@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+from hlsl import outline
 
 from bindscope import check, legalize
 from bindscope.app.cli.main import COMMANDS, command_module
@@ -52,6 +53,8 @@ def test_each_code_has_an_example_that_raises_it(code):
     if found := blocks(section, "llvm"):
         text = f'@name = constant [2 x i8] c"A\\00"\n@kept = global i32 0\ndefine void @f(i32 %n) {{\n{found[0]}ret void\n}}\n'
         assert code in [finding.code for finding in check(legalize(text))]
+    elif found := blocks(section, "hlsl"):
+        assert code in [finding.code for finding in check(outline(found[0]))]
     else:
         assert f"{CODES[code][0]}[{code}]" in blocks(section, "console")[0]
 

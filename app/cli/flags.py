@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import cycle, islice
 
-from ...compiler.errors import InputError
-from ...compiler.model.options import CounterOrder, Options
+from ...compiler.errors import FlagError, InputError
+from ...compiler.model.options import Compiler, CounterOrder, Options
 
 FILE_HELP = "LLVM IR, bitcode, HLSL or SPIR-V; - for standard input; or sample:NAME"
+_DXC_HELP = (
+    "A command line of dxc can be pasted: -spirv, -fvk-t-shift 10 0, -HV 2021, -Fo and so on.\n"
+    "-spirv and -fvk-* choose DXC's rules. No file is written."
+)
 
 
 def add_files(parser: ArgumentParser, how_many: int | str, help: str = FILE_HELP) -> None:
@@ -45,9 +49,14 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     orders = [order.value for order in CounterOrder]
     add("--counter-order", choices=orders, help="of counterhandlefrombinding's operands")
     add("--drop-unused", action="store_true", help="delete unused handles first")
-    add = parser.add_argument_group("compiling HLSL").add_argument
-    add("--clang", metavar="PATH", help="clang 22 or later (else BINDSCOPE_CLANG, else PATH)")
+    add = parser.add_argument_group("reading HLSL", _DXC_HELP).add_argument
     repeated = partial(add, action="append", default=[])
+    compiler = "whose rules number the resources (default: clang); in diff, one for each side"
+    repeated("--compiler", dest="compilers", choices=[own.value for own in Compiler], help=compiler)
+    add("--outline", action="store_true", help="never run clang: the same result on every machine")
+    add("--clang", metavar="PATH", help="clang 22 or later (else BINDSCOPE_CLANG, else PATH)")
+    checker = "a real dxc to check against (else BINDSCOPE_DXC, else PATH)"
+    add("--dxc", dest="dxc_path", metavar="PATH", help=checker)
     profile = "such as ps_6_0 (default: as the entry point or the file's name suggests)"
     repeated("-T", dest="profiles", metavar="PROFILE", help=profile)
     entry = "the entry point (default: main); several make a pipeline"
@@ -58,6 +67,7 @@ def add_reading_flags(parser: ArgumentParser) -> None:
 
 def options_of(arguments: Namespace) -> Options:
     """Those of the first stage, which also serve for a file that is opened later."""
+    compilers = _compilers(arguments)
     return Options(
         triple=arguments.triple,
         counter_order=arguments.counter_order,
@@ -67,17 +77,32 @@ def options_of(arguments: Namespace) -> Options:
         entry=next(iter(arguments.entries), None),
         defines=arguments.defines,
         includes=arguments.includes,
+        compiler=compilers[0],
+        outline=arguments.outline,
+        prefers_directx=Compiler.DXC in compilers and not arguments.dxc.spirv,
+        dxc=arguments.dxc,
+        dxc_path=arguments.dxc_path,
     )
 
 
+def _compilers(arguments: Namespace) -> list[Compiler | None]:
+    if arguments.dxc.spirv and not (arguments.triple or "spirv").startswith("spirv"):
+        raise FlagError("-spirv", f"it contradicts --triple {arguments.triple}")
+    default = Compiler.DXC if arguments.dxc.choose_dxc else None
+    return [Compiler(name) for name in arguments.compilers] or [default]
+
+
 def stages_of(arguments: Namespace, files: Sequence[str]) -> list[tuple[str, Options]]:
-    """Pair the files with -E and -T: each is given once, or once for every stage."""
+    """Pair the files with -E, -T and --compiler: each is given once, or once for every stage."""
     if not files:
         return []
     entries, profiles = arguments.entries or [None], arguments.profiles or [None]
-    length = max(len(files), len(entries), len(profiles))
-    if any(len(own) not in (1, length) for own in (files, entries, profiles)):
-        raise InputError(files[0], "give FILE, -E and -T each once, or once for every module")
+    columns = files, entries, profiles, _compilers(arguments)
+    length = max(map(len, columns))
+    if any(len(own) not in (1, length) for own in columns):
+        raise InputError(
+            files[0], "give FILE, -E, -T and --compiler each once, or once for every module"
+        )
     options = options_of(arguments)
-    stages = islice(zip(cycle(files), cycle(entries), cycle(profiles)), length)
-    return [(file, options._replace(entry=e, profile=t)) for file, e, t in stages]
+    stages = islice(zip(*map(cycle, columns), strict=False), length)
+    return [(file, options._replace(entry=e, profile=t, compiler=c)) for file, e, t, c in stages]

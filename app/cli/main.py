@@ -9,6 +9,7 @@ from importlib import import_module
 from types import ModuleType
 
 from ...compiler.errors import InputError
+from ...compiler.readers.dxc_command import split_dxc_flags
 from ..garbage import collect_rarely
 from .flags import add_reading_flags
 from .output import complain
@@ -20,7 +21,7 @@ COMMANDS = {
     "graph": "draw the def-use graph around the handles",
     "check": "report collisions and other findings",
     "diff": "say what moved between two layouts, and why",
-    "verify": "have LLVM check the module and our numbers",
+    "verify": "have the real compilers check the module and our numbers",
     "learn": "take the course, or one lesson",
     "export": "write a page that steps without bindscope",
     "serve": "serve the screen to browsers",
@@ -38,9 +39,9 @@ _EXITS = """exit status:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    command, arguments = parse(sys.argv[1:] if argv is None else argv)
-    collect_rarely()
     try:
+        command, arguments = parse(sys.argv[1:] if argv is None else argv)
+        collect_rarely()
         return int(command.run(arguments))
     except InputError as error:
         complain(str(error), error.detail)
@@ -74,7 +75,8 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, Namespace]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.set_defaults(bind=[], step=None)
+    dxc, others = split_dxc_flags(argv[1:] if name else argv)
+    parser.set_defaults(bind=[], step=None, dxc=dxc)
     command.add_arguments(parser)
     add_reading_flags(parser)
-    return command, parser.parse_intermixed_args(argv[1:] if name else argv)
+    return command, parser.parse_intermixed_args(others)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...compiler.checks.finding import Finding
+from .reports.basis import basis
 from .reports.findings import tally
 from .rows import Span, Spans, fit, width_of
 from .view import View
@@ -31,6 +32,7 @@ def header(
     name = os.path.basename(trace.program.title)
     brand: list[Span] = [(" bindscope ", "brand")]
     target: list[Span] = [(f" · {trace.program.target.title}", "muted")]
+    rules: list[Span] = [(f" · {basis(trace)}", "accent")] if basis(trace) else []
     step: list[Span] = (
         [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
         if total
@@ -40,14 +42,16 @@ def header(
     said = [("  ", ""), verdict, (" ", "")]
 
     def room() -> int:
-        return width - width_of([*brand, (f" {name}", ""), *target, *mode, *step, *counts, *said])
+        return width - width_of(
+            [*brand, (f" {name}", ""), *target, *rules, *mode, *step, *counts, *said]
+        )
 
     if room() < 12:
         brand = []
     if room() < 0:
         said[1] = verdict[0].replace(", heap not checked", " in part").partition(",")[0], verdict[1]
     if room() < 0:
-        target = []
+        target, rules = [], [(text.removesuffix(" rules"), role) for text, role in rules]
     if room() < 0:
         counts = counts[:2]
     title = [(f" {name}", "name")]
@@ -58,7 +62,7 @@ def header(
     gap = Item([(" " * max(room() - length, 0), "")])
     return [
         Item(brand, "do('gallery')"),
-        Item([*title, *target, *mode]),
+        Item([*title, *target, *rules, *mode]),
         Item(step, "do('jump')"),
         *track,
         gap,

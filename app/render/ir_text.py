@@ -49,7 +49,7 @@ def short_name(callee: str) -> str:
     if not name.startswith(("llvm.", "dx.op.")):
         return callee
     return re.sub(
-        r"^(?:dx\.op\.|llvm\.(?:(?:spv|dx|experimental)\.)?(?:resource\.)?)",
+        r"^(?:dx\.op\.|llvm\.(?:(?:spv|dx|experimental|outline)\.)?(?:resource\.)?)",
         "",
         _SUFFIX.sub("", name),
     )

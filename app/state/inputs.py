@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...compiler.compilers import trace_program
+from ...compiler.compilers import trace_program, trace_source
 from ...compiler.errors import InputError
 from ...compiler.formats.layout import read_layout
-from ...compiler.model.options import Options
+from ...compiler.model.options import Compiler, Options
 from ...compiler.model.resource import Resource
 from ...compiler.prose import listed
+from ...compiler.readers.dxc_command import split_dxc_flags
 from ...compiler.readers.file import InputFile, Progress, decode, quietly, read_file
 from ...compiler.readers.read import read_program
 from ...compiler.trace import Trace
@@ -24,7 +25,7 @@ class StageInput(NamedTuple):
 
 def read_inputs(stages: Iterable[tuple[str, Options]]) -> list[StageInput]:
     """A sample may be a pipeline, and so give several."""
-    return [StageInput(file, options) for name, options in stages for file in _read(name)]
+    return [own for name, options in stages for own in _read(name, options)]
 
 
 def trace_inputs(inputs: Iterable[StageInput], progress: Progress = quietly) -> list[Trace]:
@@ -40,20 +41,40 @@ def open_names(names: Iterable[str], options: Options, progress: Progress = quie
     return trace_inputs(read_inputs((name, options) for name in names), progress)
 
 
-def _read(name: str) -> list[InputFile]:
+def reopen(trace: Trace, options: Options) -> Trace:
+    """The same module with other options. It must have HLSL."""
+    if trace.file.startswith(SAMPLE):
+        return open_names([trace.file], options)[0]
+    return trace_source(trace.program, options)
+
+
+def _read(name: str, options: Options) -> list[StageInput]:
     if not name.startswith(SAMPLE):
-        return [read_file(name)]
+        return [StageInput(read_file(name), options)]
     from ... import samples
 
-    found = samples.modules(name.removeprefix(SAMPLE))
+    sample = name.removeprefix(SAMPLE)
+    found = samples.modules(sample)
     if not found:
         raise InputError(name, f"there is no such sample; there are {', '.join(samples.catalog())}")
-    return [InputFile(SAMPLE + own.name, own.ir.encode(), own.hlsl) for own in found]
+    if found[0].ir:
+        return [
+            StageInput(InputFile(SAMPLE + own.name, own.ir.encode(), own.hlsl), options)
+            for own in found
+        ]
+    own_flags, _ = split_dxc_flags(samples.catalog()[sample].dxc_flags.split())
+    options = options._replace(
+        compiler=options.compiler or Compiler.DXC,
+        dxc=options.dxc if options.dxc.words else own_flags,
+        outline=True,
+        prefers_directx=False,
+    )
+    return [StageInput(InputFile(name, found[0].hlsl.encode()), options)]
 
 
 def read_side(name: str, other: str, options: Options) -> Trace | list[Resource]:
     """One side of a diff: a module, or the part of a saved layout that goes with `other`."""
-    file, *more = _read(name)
+    (file, options), *more = _read(name, options)
     if more:
         raise InputError(name, f"this is a pipeline; name one of its modules, such as {file.name}")
     if not file.data.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{"):

@@ -6,16 +6,20 @@ from typing import NamedTuple
 from ...compiler.checks.codes import Severity
 from ...compiler.checks.finding import Finding
 from ...compiler.checks.run import check
+from ...compiler.compilers import with_compiler
 from ...compiler.model.change import Change
+from ...compiler.model.options import Compiler
 from ...compiler.model.resource import Resource
 from ...compiler.pipeline import Pipeline
-from ...compiler.queries.diff import Difference, Side, diff
+from ...compiler.queries.agreement import annotations_to_agree
+from ...compiler.queries.diff import Difference, Side, compilers_differ, diff
 from ...compiler.queries.whatif import bind_changes, what_if_each
 from ...compiler.readers.file import Progress, quietly
 from ...compiler.trace import Trace
 from ..render.panes.heap import heaps
 from ..render.panes.occupancy import sets_height
 from ..render.panes.timeline import phases
+from .inputs import reopen
 
 LARGE = 400_000
 """Characters of IR past which work moves off the screen's thread and shows its progress."""
@@ -38,6 +42,8 @@ class Workspace(NamedTuple):
     comparison: Comparison | None = None
     differences: Sequence[Sequence[Difference]] = ()
     unedited: "Workspace | None" = None
+    annotations: Sequence[str] = ()
+    """If the comparison is between two compilers, what would make them agree."""
 
     @property
     def is_large(self) -> bool:
@@ -48,7 +54,17 @@ class Workspace(NamedTuple):
     def compared_with(self, comparison: Comparison) -> "Workspace":
         pairs = zip(comparison.sides, self.traces, strict=True)
         differences = [[] if old is None or old is new else diff(old, new) for old, new in pairs]
-        return self._replace(comparison=comparison, differences=differences)
+        annotations = [
+            line
+            for old, new in zip(comparison.sides, self.traces, strict=True)
+            if old is not None and compilers_differ(old, new)
+            for line in annotations_to_agree(old, new)
+        ]
+        return self._replace(
+            comparison=comparison,
+            differences=differences,
+            annotations=list(dict.fromkeys(annotations)),
+        )
 
     def against(self, stage: int, title: str, side: Trace | Sequence[Resource]) -> "Workspace":
         sides = [side if at == stage else None for at in range(len(self.traces))]
@@ -69,6 +85,18 @@ class Workspace(NamedTuple):
 
     def reloaded(self, traces: Sequence[Trace]) -> "Workspace":
         return open_workspace(traces).compared_with(self._as_read("since the file changed"))
+
+    def switched(self, compiler: Compiler, may_run_clang: bool) -> "Workspace":
+        """With every stage that has HLSL numbered by another compiler's rules."""
+        read = self.unedited or self
+        traces = list(read.traces)
+        for stage, trace in enumerate(traces):
+            options = with_compiler(trace.program, compiler)
+            if trace.program.is_source and not may_run_clang:
+                options = options._replace(outline=True)
+            traces[stage] = reopen(trace, options) if trace.program.hlsl else trace
+        title = "from clang to DXC" if compiler == Compiler.DXC else "from DXC to clang"
+        return open_workspace(traces).compared_with(self._as_read(title))
 
     def _as_read(self, title: str) -> Comparison:
         read = self.unedited or self

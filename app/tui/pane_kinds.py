@@ -12,7 +12,7 @@ from ..render.panes.sets import sets
 from ..render.panes.stages import stages
 from ..render.panes.timeline import timeline
 from ..render.panes.why import why
-from ..render.reports.changes import difference_rows, finding_changes
+from ..render.reports.changes import agreement_rows, difference_rows, finding_changes
 from ..render.rows import Content, Row, paragraph
 from ..state.session import Session
 
@@ -57,6 +57,7 @@ def _changes(session: Session, width: int) -> Content:
     )
     if workspace.comparison.findings is not None:
         rows += finding_changes(workspace.comparison.findings, workspace.findings, width)
+    rows += agreement_rows(workspace.annotations, width)
     return Content(f"Changes · {workspace.comparison.title}", rows)
 
 

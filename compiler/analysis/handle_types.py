@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ..ir.types import Malformed, Type
 from ..model.place import RegisterClass
-from ..model.resource_type import ResourceKind, ResourceType, image_type
+from ..model.resource_type import UNKNOWN_TYPE, ResourceKind, ResourceType, image_type
 
 _INTEGERS = {"i1": "bool", "i8": "uint8_t", "i16": "uint16_t", "i32": "uint", "i64": "uint64_t"}
 _SHAPES = {
@@ -62,6 +62,8 @@ def _spirv(type: Type) -> ResourceType:
             return _vulkan_buffer(type.items[0], type.numbers[0], bool(type.numbers[1]))
         case "spirv.AccelerationStructureKHR":
             return ResourceType("RaytracingAccelerationStructure", "ACCELERATION_STRUCTURE_KHR")
+        case "spirv.Unknown":
+            return ResourceType(UNKNOWN_TYPE)
     return ResourceType(type.name)
 
 
@@ -93,6 +95,13 @@ def _directx(type: Type) -> ResourceType:
         case "dx.CBuffer":
             name = _constant_buffer(type.items[0])
             return ResourceType(name, None, RegisterClass.CBV, ResourceKind.CBuffer)
+        case "dx.TBuffer":
+            return ResourceType("tbuffer", None, RegisterClass.SRV, ResourceKind.TBuffer)
+        case "dx.RTAccelerationStructure":
+            kind = ResourceKind.RTAccelerationStructure
+            return ResourceType("RaytracingAccelerationStructure", None, RegisterClass.SRV, kind)
+        case "dx.Unknown":
+            return ResourceType(UNKNOWN_TYPE, None, RegisterClass.SRV)
         case "dx.Sampler":
             name = "SamplerComparisonState" if numbers[0] == 1 else "SamplerState"
             return ResourceType(name, None, RegisterClass.SAMPLER, ResourceKind.Sampler)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ..ir.calls import Call, bare, integer, parse_call, value_of
 from ..ir.module import Module
-from ..ir.tokens import references, unspell
-from ..ir.types import Malformed, Type, first_type
+from ..ir.tokens import references, spell, unspell
+from ..ir.types import Malformed, Type, first_type, mangle
 from ..limits import U32
 from ..model.declaration import Origin
 from ..model.resource_type import ResourceType
@@ -107,6 +107,11 @@ def resource_intrinsic(callee: str) -> tuple[str, str]:
     """A callee's backend prefix and short name, such as `spv` and `getpointer`, or two blanks."""
     match = _INTRINSIC.match(callee)
     return (match[1], match[2]) if match else ("", "")
+
+
+@lru_cache(maxsize=4096)
+def mangled_name(prefix: str, intrinsic: str, overloads: tuple[Type, ...]) -> str:
+    return spell("@", ".".join([f"llvm.{prefix}.resource.{intrinsic}", *map(mangle, overloads)]))
 
 
 def roles_of(intrinsic: str, arguments: list[str]) -> tuple[str, ...] | None:

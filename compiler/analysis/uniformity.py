@@ -12,10 +12,11 @@ _THREAD_ID = re.compile(r"llvm\.(?:spv|dx)\.(flattened\.)?thread\.id")
 _VARIES = re.compile(
     r"llvm\.(?:spv|dx)\.(?:wave\.(?:getlaneindex|prefix|is\.first)|subgroup\.local\.invocation"
     r"|subgroup\.prefix|load\.input|resource\.(?:updatecounter|atomic)|interlocked)"
+    r"|llvm\.outline\.(?:input|atomic)"
 )
 _EVENS_OUT = re.compile(
     r"\.resource\.nonuniformindex|\.wave\.(?:readlane|reduce|all|any|active|ballot|product)"
-    r"|\.subgroup\.ballot"
+    r"|\.subgroup\.ballot|\.outline\.wave"
 )
 _UNIFORM_INPUT = re.compile(r"GroupID|WorkgroupId|NumWorkgroups|WorkgroupSize|ViewID|DrawIndex")
 

@@ -37,5 +37,7 @@ CODES = {
     "device-limit": (NOTE, "The shader needs more than Vulkan guarantees."),
     "dead-handle": (NOTE, "An unused DirectX handle holds a register that trunk would free."),
     "counter-order": (NOTE, "Nothing says which operand of a counter call is the set."),
+    "compiler-differs": (NOTE, "No compiler was chosen, and DXC would place a resource elsewhere."),
+    "not-understood": (NOTE, "The outline could not follow a statement or tell a heap's type."),
 }
 SEVERITIES = {code: severity for code, (severity, _) in CODES.items()}

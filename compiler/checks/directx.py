@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from ..analysis.profile import spell_profile
 from ..analysis.shader import Shader
 from ..analysis.triple import Triple
 from ..analysis.unused import unused_handles
 from ..lowering.directx.records import find_records
 from ..model.change import Drop
 from ..model.heap import Heap
+from ..model.options import Compiler
 from ..model.target import DIRECTX
 from ..numbering.rules import Quote
 from ..pipeline import Pipeline, StageResource
@@ -18,12 +20,13 @@ from .remedies import Remedies
 
 
 def check_directx(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
-    for stage, _trace, code in pipeline.stages_with_code(DIRECTX):
+    for stage, trace, code in pipeline.stages_with_code(DIRECTX):
         shader = code.shader
         if not any(handle.not_constant for handle in shader.active):
             yield from _counters(pipeline, stage, shader)
             yield from _heaps(pipeline.members(stage), shader.triple)
-            yield from _dead_handles(pipeline, stage, shader)
+            if trace.program.compiler == Compiler.CLANG:
+                yield from _dead_handles(pipeline, stage, shader)
 
 
 def _counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:
@@ -44,7 +47,7 @@ def _counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Findin
             ["Within one shader, Direct3D lets a counter move one way only."],
             Remedy("append to one buffer and consume from another, or split the shader in two"),
             Quote(
-                "LLVM",
+                member.trace.numbering.name,
                 "RWStructuredBuffers may increment or decrement their counters, but not both.",
             ),
             path=[up, down],
@@ -54,14 +57,16 @@ def _counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Findin
 def _heaps(members: list[StageResource], triple: Triple) -> Iterator[Finding]:
     views = [member for member in members if member.resource.is_heap_view]
     if views and triple.shader_model < (6, 6):
-        names, newer = labels(views), f"dxil-pc-shadermodel6.6-{triple.shader_type}"
+        names, newer = labels(views), f"--triple dxil-pc-shadermodel6.6-{triple.shader_type}"
+        if views[0].trace.program.is_source:
+            newer = f"-T {spell_profile(Triple(newer))}"
         yield Finding(
             "heap-needs-sm66",
             f"a descriptor heap is used in shader model {triple.model_name}, by {listed(names)}",
             names,
             [locate(view) for view in views],
             ["createHandleFromHeap first appears in DXIL 1.6."],
-            Remedy(f"compile for shader model 6.6: --triple {newer}"),
+            Remedy(f"compile for shader model 6.6: {newer}"),
         )
     for view in views:
         resource, is_sampler = view.resource, view.resource.type.is_sampler

@@ -9,6 +9,7 @@ from ..ir.calls import integer
 from ..ir.tokens import references
 from ..model.change import MarkNonUniform
 from ..model.heap import Heap
+from ..model.resource_type import UNKNOWN_TYPE
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 from .finding import Finding, Remedy
@@ -34,7 +35,7 @@ def _check_entry(
         index = integer(handle.value("index"))
         if index is None and _is_unmarked(shader, handle):
             unmarked.setdefault(member.resource.id, []).append(handle)
-        elif index is not None and member.resource.heap:
+        elif index is not None and member.resource.heap and handle.type.hlsl != UNKNOWN_TYPE:
             descriptors.setdefault((member.resource.heap, index), []).append((member, handle))
     for id, handles in unmarked.items():
         yield _missing_nonuniform(pipeline.member(stage, id), shader, handles)
@@ -90,7 +91,11 @@ def _operation(shader: Shader, id: int) -> str:
     if id not in shader.flow.opcodes:
         return f"input {references(shader.module.statements[id])[0]}"
     callee = shader.flow.callees.get(id, "").lstrip("@")
-    words = callee.split(".")[2:] if callee.startswith(("llvm.spv.", "llvm.dx.")) else [callee]
+    words = (
+        callee.split(".")[2:]
+        if callee.startswith(("llvm.spv.", "llvm.dx.", "llvm.outline."))
+        else [callee]
+    )
     plain = [word for word in words if word.isalpha() and word not in ("resource", "tspirv", "tdx")]
     return ".".join(plain) or callee or shader.flow.opcodes[id]
 

@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from ..model.declaration import Origin
 from ..model.place import Place
+from ..model.resource_type import UNKNOWN_TYPE
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 from .finding import Location
@@ -55,7 +56,8 @@ def labels(members: Iterable[StageResource]) -> list[str]:
 
 
 def categories(members: Iterable[StageResource]) -> list[str]:
-    return list(dict.fromkeys(member.resource.type.category for member in members))
+    types = (member.resource.type for member in members)
+    return list(dict.fromkeys(type.category for type in types if type.hlsl != UNKNOWN_TYPE))
 
 
 def by_slot(members: Iterable[StageResource]) -> dict[Place, list[StageResource]]:

@@ -6,12 +6,15 @@ from functools import cached_property
 
 from ..model.change import Bind, Change
 from ..model.declaration import Origin
+from ..model.hlsl import GLOBALS
 from ..model.place import NumberSpace, Place
 from ..model.resource import Resource, place_order
 from ..numbering.free_places import FreePlaces
+from ..numbering.rules import annotation
 from ..pipeline import Pipeline, StageResource
 from .finding import Remedy
 from .members import SHOWN
+from .shifts import separating_shifts
 
 
 def is_movable(member: StageResource) -> bool:
@@ -106,12 +109,18 @@ class Remedies:
         stage, trace, resource = member
         if is_movable(member):
             return self.pin(member)
+        if resource.is_counter and trace.numbering.pin_counter(resource, resource.at(0, 0)):
+            place = self.free_place(resource)
+            return Remedy(trace.numbering.pin_counter(resource, place), [_bind(member, place)])
         owner = trace.resources.get(resource.owner or -1)
         if owner and not owner.heap and (why := trace.numbering.pin_through_buffer(resource)):
             place = self.free_place(owner, own_set=True)
             moved = self.pin(StageResource(stage, trace, owner), place)
             return Remedy(f"{moved.text}; {why}", moved.changes)
         place = self.free_place(resource)
+        if resource.label == GLOBALS:
+            text = f"put the loose variables in a cbuffer, declared {annotation(place)}"
+            return Remedy(text, [_bind(member, place)])
         text = (
             f"in the IR, bind {resource.subject} to set {place.set}, binding {place.binding};"
             " HLSL has no way to say so"
@@ -123,7 +132,9 @@ class Remedies:
         stays = min(members, key=self._ease_of_moving)
         names = {m.resource.heap or m.resource.name or m: m for m in members}
         del names[stays.resource.heap or stays.resource.name or stays]
-        return combined([self.relocate(member) for member in names.values()])
+        text, changes = combined([self.relocate(member) for member in names.values()])
+        shifts = separating_shifts(self._pipeline, members) if names else ""
+        return Remedy(f"{text}\n{shifts}" if shifts else text, changes)
 
     def _ease_of_moving(self, member: StageResource) -> tuple[bool, bool, bool]:
         """It is bad to free a slot for a counter, which cannot be pinned, to slide into."""

@@ -6,6 +6,7 @@ from .device import check_limits
 from .directx import check_directx
 from .fatal import check_fatal
 from .finding import Finding
+from .hlsl import check_hlsl
 from .indices import check_indices
 from .names import check_names
 from .overlaps import check_overlaps
@@ -22,6 +23,7 @@ _CHECKS = (
     check_stages,
     check_indices,
     check_limits,
+    check_hlsl,
 )
 
 

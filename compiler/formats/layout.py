@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..model.declaration import Origin
 from ..model.heap import heap_named
+from ..model.hlsl import GLOBALS
 from ..model.place import RegisterClass, place_of
 from ..model.resource import Resource
 from ..model.resource_type import ResourceType
@@ -34,9 +35,15 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
         )
         row = rows.setdefault(key, _row(resource, ir))
         row["used"] |= resource.used
+        if (
+            written := trace.program.declarations[resource.id].written
+        ) and resource.name == GLOBALS:
+            row["members"] = list(written.members)
     entry: dict[str, Any] = {
         "file": trace.file,
         "target": trace.target,
+        "reader": trace.program.reader,
+        "compiler": trace.program.compiler,
         "resources": list(rows.values()),
     }
     if flags := trace.layouts.flags:

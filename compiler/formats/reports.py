@@ -31,6 +31,8 @@ def steps_document(trace: Trace) -> Document:
         "schema": SCHEMA,
         "file": trace.file,
         "target": trace.target,
+        "reader": trace.program.reader,
+        "compiler": trace.program.compiler,
         "error": trace.error,
         "steps": steps,
     }
@@ -68,7 +70,7 @@ def findings_document(findings: Sequence[Finding]) -> Document:
     return {"schema": SCHEMA, "findings": entries}
 
 
-def diff_document(differences: Sequence[Difference]) -> Document:
+def diff_document(differences: Sequence[Difference], annotations: Sequence[str] = ()) -> Document:
     changes = [
         {
             "name": d.name,
@@ -79,4 +81,6 @@ def diff_document(differences: Sequence[Difference]) -> Document:
         }
         for d in differences
     ]
-    return {"schema": SCHEMA, "changes": changes}
+    return {"schema": SCHEMA, "changes": changes} | (
+        {"to_agree": annotations} if annotations else {}
+    )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
-from ..analysis.intrinsics import COUNTER_FROM_BINDING, FROM_BINDING, Handle
+from ..analysis.intrinsics import COUNTER_FROM_BINDING, FROM_BINDING, Handle, mangled_name
 from ..analysis.shader import Shader
 from ..analysis.unused import is_local
 from ..ir.blocks import head
@@ -21,7 +21,7 @@ from ..ir.tokens import (
     substitute,
     unspell,
 )
-from ..ir.types import Type, first_type, mangle
+from ..ir.types import Type, first_type
 from ..model.options import CounterOrder
 
 _CONVENTION = re.compile(r"(?<!\S)(?:\w+cc|cc \d+|spir_func|spir_kernel)\s")
@@ -188,11 +188,6 @@ class Rewriter:
 
     def intrinsic(self, name: str, *overloads: Type) -> str:
         return mangled_name(self.shader.triple.prefix, name, overloads)
-
-
-@lru_cache(maxsize=4096)
-def mangled_name(prefix: str, intrinsic: str, overloads: tuple[Type, ...]) -> str:
-    return spell("@", ".".join([f"llvm.{prefix}.resource.{intrinsic}", *map(mangle, overloads)]))
 
 
 def spell_call(

@@ -23,6 +23,10 @@ class BinaryProgram(Program):
         return self.compiled_for
 
     @property
+    def reader(self) -> str:
+        return "binary"
+
+    @property
     def compiler(self) -> None:
         return None
 

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .position import Position
+from .target import SPIRV, Target
+
+GLOBALS = "$Globals"
+"""The constant buffer that holds the loose variables."""
 
 
 class Annotations(NamedTuple):
@@ -14,6 +18,31 @@ class Annotations(NamedTuple):
     space: int | None = None
     vk_binding: int | None = None
     vk_set: int | None = None
+    counter_binding: int | None = None
+    combined: bool = False
+    """`vk::combinedImageSampler`."""
+
+    def names_a_place(self, target: Target) -> bool:
+        return self.register is not None or (target == SPIRV and self.vk_binding is not None)
+
+    @property
+    def register_name(self) -> str:
+        """Such as `t3` or `t3 space1`; empty if it names none."""
+        if self.register is None:
+            return ""
+        name = f"{self.letter}{self.register}"
+        return f"{name} space{self.space}" if self.space else name
+
+
+class Whole(NamedTuple):
+    """The global struct, or flattened array, that a resource is a part of."""
+
+    name: str
+    annotations: Annotations
+    offset: int
+    """How many descriptors of it come before this one."""
+    length: int
+    position: Position
 
 
 class Variable(NamedTuple):
@@ -22,10 +51,33 @@ class Variable(NamedTuple):
     name: str
     type: str
     position: Position
-    annotations: Annotations
+    annotations: Annotations = Annotations()
+    letter: str = ""
+    """Of the registers that its type takes."""
+    members: tuple[str, ...] = ()
+    """What a constant buffer holds."""
+    whole: Whole | None = None
+
+
+class PushConstant(NamedTuple):
+    name: str
+    size: int
+    """In bytes."""
+    position: Position
+    used: bool
+
+
+class Unread(NamedTuple):
+    """Something that may concern resources, and that the outline did not understand."""
+
+    position: Position
+    what: str
+    consequence: str
 
 
 class Hlsl(NamedTuple):
     text: str
     """Of the main file."""
     variables: Sequence[Variable]
+    push_constants: Sequence[PushConstant] = ()
+    unread: Sequence[Unread] = ()

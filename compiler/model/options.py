@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .dxc_flags import DxcFlags
 from .word import Word
 
 
 class Compiler(Word):
     CLANG = "clang"
+    DXC = "dxc"
 
 
 class CounterOrder(Word):
@@ -26,3 +28,11 @@ class Options(NamedTuple):
     entry: str | None = None
     defines: Sequence[str] = ()
     includes: Sequence[str] = ()
+    compiler: Compiler | None = None
+    """Whose rules number HLSL. None if nobody chose, which means clang's."""
+    outline: bool = False
+    """Never run clang."""
+    prefers_directx: bool = False
+    """For HLSL, where there is no triple."""
+    dxc: DxcFlags = DxcFlags()
+    dxc_path: str | None = None

@@ -46,6 +46,34 @@ class Program(ABC):
 
     @property
     @abstractmethod
+    def reader(self) -> str:
+        """One word for how it was read."""
+
+    @property
+    def reading(self) -> str:
+        """The same, for people."""
+        return self.reader
+
+    @property
+    def is_source(self) -> bool:
+        """Whether the user's file is the HLSL itself."""
+        return False
+
+    @property
+    def is_approximate(self) -> bool:
+        """Whether it may count a use that an optimizer would delete."""
+        return False
+
+    @property
+    def is_library(self) -> bool:
+        return False
+
+    @property
+    def shader_model(self) -> tuple[int, int]:
+        return 6, 6
+
+    @property
+    @abstractmethod
     def declarations(self) -> Mapping[int, Declaration]: ...
 
     @property
@@ -60,6 +88,9 @@ class Program(ABC):
 
     @abstractmethod
     def writes(self, resource: int) -> bool: ...
+
+    def why_unused(self, resource: int) -> str:
+        return "Nothing keeps it alive: no side effect depends on it."
 
     def position(self, resource: int) -> Position:
         """Where the user's files declare a resource."""

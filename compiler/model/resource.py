@@ -54,6 +54,11 @@ class Resource:
         return self.register_class is not None and self.origin == Origin.HEAP
 
     @property
+    def is_absent(self) -> bool:
+        """Whether it is only declared: unused, and given no place."""
+        return not self.used and self.place is None and self.heap is None
+
+    @property
     def is_counter(self) -> bool:
         return self.owner is not None or self.counter_of is not None
 

@@ -13,6 +13,8 @@ IMAGE_FORMATS = (  # noqa: SIM905
     "Rgba32ui Rgba16ui Rgba8ui R32ui Rgb10a2ui Rg32ui Rg16ui Rg8ui R16ui R8ui R64ui R64i"
 ).split()
 DIMENSIONS = ("1D", "2D", "3D", "Cube", "Rect", "Buffer", "SubpassData")
+UNKNOWN_TYPE = "unknown type"
+"""What an outline calls a value from a heap whose type it cannot tell."""
 _WIDTHS = {"Rgba": "4", "Rgb10": "4", "R11": "3", "Rg": "2", "R": ""}
 
 

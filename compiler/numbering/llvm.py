@@ -25,6 +25,12 @@ class LlvmNumbering(Numbering):
         label, place = resource.label, resource.place
         if resource.is_heap_view:
             return f"{label} comes from a DirectX heap, which needs no register."
+        if place is None and resource.set is None and resource.name and not resource.used:
+            where = f" in {scope}" if scope else ""
+            return (
+                f"{label} has no number: it is unused{where}, and clang deletes it before the pass."
+                " It does not even hold a place that it names."
+            )
         if place is None:
             return f"{label} has no number: the pass stopped before it got one."
         if resource.origin == Origin.EXPLICIT:

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
-from ..model.declaration import Declaration
+from ..model.declaration import Declaration, Origin
+from ..model.hlsl import GLOBALS
 from ..model.place import Binding, Place, Register, RegisterClass, place_of
 from ..model.program import Program
 from ..model.resource import Resource
@@ -24,6 +25,8 @@ class Numbering(ABC):
     """Whose rules these are."""
     merges_namesakes: ClassVar[bool] = False
     """Whether resources with one name become one variable."""
+    numbers_unused: ClassVar[bool] = False
+    """Whether an unused resource takes a number like any other."""
 
     def __init__(self, program: Program):
         self.program = program
@@ -40,13 +43,27 @@ class Numbering(ABC):
         """Why a resource does not land on a guess, given those that were placed before it."""
         return self.summary(resource)
 
+    def caveat(self, resource: Resource) -> str:
+        """Where a number rests on the reader's judgement of what is used."""
+        is_pushed = resource.origin != Origin.EXPLICIT and bool(resource.binding)
+        if self.numbers_unused or not (is_pushed and self.program.is_approximate):
+            return ""
+        return (
+            "An outline may count a use that an optimizer would delete; if it did so for a lower"
+            " resource, the real number is lower."
+        )
+
     def can_pin(self, resource: Resource) -> bool:
         """Whether the source can say where a resource goes."""
-        return not resource.is_counter and not resource.heap
+        return not resource.is_counter and not resource.heap and resource.label != GLOBALS
 
     def pin(self, resource: Resource, place: Place) -> str:
         """How to say so."""
         return f"declare {resource.label} {annotation(place)}"
+
+    def pin_counter(self, counter: Resource, place: Place) -> str:
+        """How to give a counter another binding in its set, if the compiler has a way."""
+        return ""
 
     def pin_through_buffer(self, counter: Resource) -> str:
         """If a counter cannot be pinned but follows its buffer to another set, why."""

@@ -20,7 +20,7 @@ class HeldSlot(NamedTuple):
 class Slots:
     def __init__(self) -> None:
         self._sets: dict[int, dict[int, HeldSlot]] = {}
-        self._lowest: dict[int, int] = {}
+        self._lowest: dict[tuple[int, int, int], int] = {}
 
     def reserve(self, set: int, binding: int, holder: str, origin: Origin) -> str | None:
         """Reserve a slot. Give whoever had it first, if anyone."""
@@ -28,16 +28,21 @@ class Slots:
         first = self._sets.setdefault(set, {}).setdefault(binding, slot)
         return None if first is slot else first.holder
 
-    def take(self, set: int, holder: str, origin: Origin) -> tuple[Binding, list[HeldSlot]]:
-        """Reserve the lowest free binding. Give it, and the nearest slots below it."""
+    def take(
+        self, set: int, holder: str, origin: Origin, start: int = 0, count: int = 1
+    ) -> tuple[Binding, list[HeldSlot]]:
+        """Reserve the lowest free run from `start` up. Give it, and the nearest slots below it."""
         taken = self._sets.setdefault(set, {})
-        binding = self._lowest.get(set, 0)
-        while binding in taken:
-            binding += 1
-        self._lowest[set] = binding
-        self.reserve(set, binding, holder, origin)
-        below = [taken[lower] for lower in range(max(binding - EVIDENCE_SLOTS, 0), binding)]
-        return Binding(set, binding), below
+        binding = end = self._lowest.get((set, start, count), start)
+        while end < binding + count:
+            end += 1
+            if end - 1 in taken:
+                binding = end
+        self._lowest[set, start, count] = binding
+        for own in range(binding, end):
+            self.reserve(set, own, holder, origin)
+        lower = range(max(binding - EVIDENCE_SLOTS, start), binding)
+        return Binding(set, binding), [taken[own] for own in lower if own in taken]
 
 
 def lowest_free(place: Place, taken: Sequence[HeldSlot]) -> str:

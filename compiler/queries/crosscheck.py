@@ -1,7 +1,6 @@
 """What LLVM itself says of a module and of our numbers, part by part."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..analysis.intrinsics import Handle
 from ..analysis.shader import Shader
@@ -10,27 +9,17 @@ from ..lowering.code import Code
 from ..lowering.rewriter import spell_call
 from ..lowering.spirv.variables import variables
 from ..model.declaration import Origin
+from ..model.options import Compiler
 from ..model.resource import array_suffix
 from ..model.target import SPIRV
-from ..model.word import Word
 from ..numbering.llvm_vulkan import OrderConflict
 from ..prose import counted, listed
 from ..tools.clang import emitted_variables, find_clang
 from ..tools.process import Failed, ask_llvm
 from ..tools.skeleton import llvm_places
 from ..trace import Trace
-
-
-class Verdict(Word):
-    AGREES = "agrees"
-    DISAGREES = "disagrees"
-    NOT_CHECKED = "not checked"
-
-
-class Part(NamedTuple):
-    name: str
-    verdict: Verdict
-    detail: str
+from .dxc_check import check_with_dxc
+from .verdict import Part, Verdict
 
 
 def crosscheck(trace: Trace, with_clang: bool = True) -> list[Part]:
@@ -45,6 +34,13 @@ def each_part(trace: Trace, with_clang: bool) -> Iterator[Part]:
         )
         return
     yield from _verify(code.shader.module.text, trace.text())
+    if trace.program.compiler == Compiler.DXC:
+        yield (
+            check_with_dxc(trace)
+            if with_clang
+            else Part("dxc", Verdict.NOT_CHECKED, "no compiler is run here")
+        )
+        return
     if trace.program.target != SPIRV:
         yield Part("DirectX", Verdict.NOT_CHECKED, "llvmlite has no DirectX backend")
         return
@@ -61,6 +57,8 @@ def each_part(trace: Trace, with_clang: bool) -> Iterator[Part]:
 def summary(parts: list[Part]) -> tuple[Verdict, str]:
     """The verdict as a whole, and a few words for it."""
     verdicts = {part.name: part.verdict for part in parts}
+    if verdict := verdicts.get("dxc"):
+        return verdict, "not checked by DXC" if verdict == Verdict.NOT_CHECKED else f"DXC {verdict}"
     if Verdict.DISAGREES in verdicts.values():
         rejected = verdicts["module"] == Verdict.DISAGREES
         return Verdict.DISAGREES, "LLVM rejects the IR" if rejected else "LLVM disagrees"
@@ -134,6 +132,10 @@ def check_numbers(trace: Trace, shader: Shader, handles: list[Handle]) -> Part:
 def _check_variables(trace: Trace, code: Code) -> Part:
     if trace.error:
         return Part("variables", Verdict.NOT_CHECKED, "the pass did not finish")
+    if trace.program.is_approximate:
+        return Part(
+            "variables", Verdict.NOT_CHECKED, "an outline has no code for a backend to compile"
+        )
     try:
         clang = find_clang(trace.program.options.clang)
     except Failed as failure:

@@ -1,9 +1,10 @@
 """What differs between two layouts, and why."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..model.declaration import Origin
+from ..model.options import Compiler
 from ..model.place import NumberSpace
 from ..model.resource import Resource
 from ..model.word import Word
@@ -34,16 +35,35 @@ class Difference:
 
 def diff(old: Side, new: Side) -> list[Difference]:
     """What was added, removed, moved or retyped from one layout to the other."""
-    # A binary has no variable for a resource that is not used.
-    binary = any(isinstance(side, Trace) and side.code is None for side in (old, new))
+    traces = [side for side in (old, new) if isinstance(side, Trace)]
+    # Neither a binary nor a change of compiler leaves a variable for what is not used.
+    only_used = any(trace.code is None for trace in traces) or compilers_differ(old, new)
     before, after = (
-        [r for r in (side.layout() if isinstance(side, Trace) else side) if r.used or not binary]
+        [r for r in _resources(side) if r.used or not (only_used or r.is_absent)]
         for side in (old, new)
     )
+    if len(traces) == 2 and all(trace.program.is_approximate for trace in traces):
+        before, after = (list(map(_as_declared, side)) for side in (before, after))
     pairs = [(a, b) for a, b in _match(before, after) if not (a and b and _same(a, b))]
     causes = _Causes(pairs, {r.name for r in before}, {r.name for r in after}, new)
+    if isinstance(old, Trace) and isinstance(new, Trace) and compilers_differ(old, new):
+        causes = _CompilerCauses(old, new)
     found = [causes.describe(a, b) for a, b in pairs]
     return sorted(found, key=lambda d: list(ChangeKind).index(d.change))
+
+
+def compilers_differ(old: Side, new: Side) -> bool:
+    compilers = {side.program.compiler for side in (old, new) if isinstance(side, Trace)}
+    return compilers == set(Compiler)
+
+
+def _resources(side: Side) -> Sequence[Resource]:
+    return side.layout() if isinstance(side, Trace) else side
+
+
+def _as_declared(resource: Resource) -> Resource:
+    """Two outlines have no IR types to compare, but both have the HLSL's."""
+    return replace(resource, type=resource.type._replace(ir=resource.type.hlsl))
 
 
 Pair = tuple[Resource | None, Resource | None]
@@ -157,6 +177,44 @@ class _Causes:
             if any(r and r.binding is not None and r.binding <= reach for r in (x, y))
         ]
         return listed(events, 4) or "the order of the declarations changed"
+
+
+class _CompilerCauses(_Causes):
+    """One source under two sets of rules: each side says how it came by its number."""
+
+    def __init__(self, old: Trace, new: Trace):
+        super().__init__([], set(), set(), [])
+        self._old, self._new = old, new
+
+    def _event(self, a: Resource | None, b: Resource | None) -> str:
+        resource, trace = (b, self._new) if b else (a, self._old)
+        assert resource, "a pair has at least one side"
+        return f"{resource.label} is a variable only with {trace.numbering.name}"
+
+    def _why_moved(self, a: Resource, b: Resource) -> str:
+        sides = (self._old, a), (self._new, b)
+        if causes := self._extra_below(*sides) + self._extra_below(*reversed(sides)):
+            return ", and ".join(causes)
+        told = (f"with {t.numbering.name}, {t.numbering.summary(own)[:-1]}" for t, own in sides)
+        return "; ".join(told)
+
+    @staticmethod
+    def _extra_below(here: tuple[Trace, Resource], there: tuple[Trace, Resource]) -> list[str]:
+        """What one compiler puts below an implicit resource, and the other does not."""
+        trace, resource = here
+        if Origin.EXPLICIT in (resource.origin, there[1].origin):
+            return []
+        theirs = {own.label for own in _below(*there)}
+        extra = [own for own in _below(trace, resource) if own.label not in theirs]
+        names = listed((own.label if own.used else f"the unused {own.label}" for own in extra), 3)
+        return [f"only {trace.numbering.name} puts {names} below it"] if extra else []
+
+
+def _below(trace: Trace, resource: Resource) -> list[Resource]:
+    alike = (
+        own for own in trace.layout() if own.place and own.number_space == resource.number_space
+    )
+    return [own for own in alike if (own.binding or 0) < (resource.binding or 0)]
 
 
 def _is_pushed(a: Resource, b: Resource) -> bool:

@@ -15,12 +15,13 @@ _ACCESS_NOUNS = {
 def why_number(trace: Trace, resource: Resource) -> str:
     """The whole reason, from the step that decided."""
     step = trace.layouts.deciding_step(resource.id)
-    return step.reason if step else trace.numbering.summary(resource)
+    reason = step.reason if step else trace.numbering.summary(resource)
+    return sentences(reason, trace.numbering.caveat(resource))
 
 
 def why_alive(trace: Trace, resource: Resource) -> str:
     if not resource.used:
-        return "Nothing keeps it alive: no side effect depends on it."
+        return trace.program.why_unused(resource.id)
     if (code := trace.code) is None:
         entries = [entry.name for entry in trace.program.entries if resource.id in entry.resources]
         return f"It is used by {listed(entries) or 'a function'}."
@@ -29,6 +30,7 @@ def why_alive(trace: Trace, resource: Resource) -> str:
     uses = [counted(kinds.count(k), noun) for k, noun in _ACCESS_NOUNS.items() if k in kinds]
     effect = code.lifeline(resource.id)[-1]
     what = flow.callees.get(effect, "").lstrip("@").partition(".t")[0].rpartition("resource.")[2]
+    what = what.rpartition("outline.")[2]
     position = trace.program.statement_position(effect)
     located = f" on line {position.line}" if position else ""
     return sentences(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..compilers import trace_program
 from ..errors import FlagError, InputError
 from ..model.binary import BinaryProgram
-from ..model.change import Bind, Change
+from ..model.change import Bind, Change, MarkNonUniform
 from ..model.place import parse_place
 from ..model.resource import Resource
 from ..prose import listed
@@ -47,6 +47,10 @@ def what_if_each(traces: Sequence[Trace], changes: Sequence[tuple[int, Change]])
 
 def what_if(trace: Trace, changes: Sequence[Change]) -> Trace:
     program = trace.program
+    absent = {id for id, own in trace.resources.items() if own.is_absent and program.is_source}
+    changes = [
+        own for own in changes if isinstance(own, MarkNonUniform) or own.resource not in absent
+    ]
     if isinstance(program, IrProgram):
         return trace_program(edit_ir(program, trace.resources, changes))
     assert isinstance(program, BinaryProgram), "a program has IR, or else its numbers"

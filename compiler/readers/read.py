@@ -10,13 +10,16 @@ from ..model.options import Options
 from ..model.program import Program
 from .file import InputFile, Progress, quietly
 
-HLSL_SUFFIXES = (".hlsl", ".hlsli", ".fx")
+HLSL_SUFFIXES = (".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".compute")
 SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 """Little-endian and big-endian."""
 
 _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _IR_WORDS = rb"(?m)^[ \t]*(?:define|declare|target|source_filename|[@%][^ \n]+ =) "
-_HLSL_WORDS = rb"numthreads|SV_\w|\bcbuffer\b|Buffer\s*<|\bregister\s*\(|#\s*include"
+_HLSL_WORDS = (
+    rb"numthreads|(?i:\bSV_)\w|\[\[vk::|\[shader\(|\bfloat[234]\b|\bcbuffer\b|Buffer\s*<"
+    rb"|\bregister\s*\(|#\s*include"
+)
 
 
 def _starts_with(*magic: bytes) -> Callable[[InputFile], bool]:

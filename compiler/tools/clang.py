@@ -4,15 +4,14 @@ import os
 import re
 import shutil
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..analysis.triple import Triple, given_triple
 from ..errors import InputError
 from ..limits import U32
 from ..model.options import Options
-from ..model.target import DIRECTX
-from .process import Failed, run_capped
+from .process import Failed, Outcome, run_capped
 
 OLDEST = 22
 HOW_TO_GET = (
@@ -20,19 +19,12 @@ HOW_TO_GET = (
     " conda-forge clang=23`) "
     "and put it on PATH, or name it with --clang or BINDSCOPE_CLANG"
 )
-_STAGES = {
-    "cs": "compute",
-    "vs": "vertex",
-    "ps": "pixel",
-    "gs": "geometry",
-    "hs": "hull",
-    "ds": "domain",
-    "ms": "mesh",
-    "as": "amplification",
-    "lib": "library",
-}
-_PROFILE = re.compile(rf"({'|'.join(_STAGES)})_(\d)_(\d+)")
 _ERROR = re.compile(r"^(.+?):(\d+):(\d+): (?:fatal )?error: (.*)", re.MULTILINE)
+_RESOURCE_WARNING = re.compile(
+    r"^.*: warning: .*\b(?:regist|bind|resource|[ct]buffer|space|counter|vk::).*\n"
+    r"(?:[ \d]+\|.*\n)*",
+    re.MULTILINE,
+)
 _ENTERED = re.compile(rb'^# 1 "(?!<)((?:[^"\\\n]|\\[\\"tn]|\\[0-3][0-7]{2})*)" 1', re.MULTILINE)
 """The preprocessor's marker on entering a file, whose name is escaped as in C."""
 
@@ -57,55 +49,22 @@ def find_clang(named: str | None) -> Clang:
     raise Failed(f"{problem}; {HOW_TO_GET}")
 
 
-class Compiled(NamedTuple):
-    ir: str
-    expanded: str
-    headers: list[str]
-    warnings: str
+class Job(NamedTuple):
+    file: str
+    source: bytes
+    triple: str
+    entry: str
+    macros: Mapping[str, str]
 
 
-def compile_hlsl(file: str, text: str, on_disk: bool, options: Options, stage: str) -> Compiled:
-    try:
-        clang = find_clang(options.clang).path
-    except Failed as failure:
-        raise InputError(file, f"HLSL needs clang, but {failure}") from None
-    entry = options.entry or "main"
-    triple = hlsl_triple(file, stage, options)
-    command = [
-        clang,
-        "-cc1",
-        "-x",
-        "hlsl",
-        "-std=hlsl202x",
-        "-triple",
-        triple,
-        "-hlsl-entry",
-        entry,
-    ]
-    command += [f"-I{os.path.abspath(folder)}" for folder in options.includes]
-    # To clang, a leading - starts an option and a leading @ names a file of options.
-    path = os.path.join(".", file) if file.startswith(("-", "@")) else file
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            command += [
-                *_headers(clang, Path(scratch), options),
-                "-o",
-                "-",
-                path if on_disk else "-",
-            ]
-            status, ir, messages = run_capped([*command, "-O3", "-emit-llvm"], text.encode())
-            expanded = b"" if status else run_capped([*command, "-E"], text.encode()).output
-    except Failed as failure:
-        raise InputError(file, f"clang {failure}", detail=failure.output) from None
+def compile_hlsl(clang: Clang, job: Job, options: Options) -> tuple[str, str]:
+    """The IR, and the warnings that concern resources. Raises `InputError`."""
+    file, _, triple, entry, _ = job
+    status, ir, messages = _run(clang, job, options, "-O3", "-emit-llvm")
     if status == 0 and not triple.endswith("library") and b'"hlsl.shader"' not in ir:
         raise InputError(file, f"there is no entry point '{entry}' in it; name one with -E")
     if status == 0:
-        return Compiled(
-            ir.decode(errors="replace"),
-            expanded.decode(errors="replace"),
-            _included(expanded),
-            messages,
-        )
+        return ir.decode(errors="replace"), "".join(_RESOURCE_WARNING.findall(messages))
     summary = (
         f"clang cannot compile {entry} as a {triple.rpartition('-')[2]} shader (see -E and -T)"
     )
@@ -115,29 +74,28 @@ def compile_hlsl(file: str, text: str, on_disk: bool, options: Options, stage: s
     raise InputError(file, summary, detail=messages)
 
 
-def _included(expanded: bytes) -> list[str]:
-    names = dict.fromkeys(_ENTERED.findall(expanded))
+def included_headers(clang: Clang, job: Job, options: Options) -> list[str]:
+    names = dict.fromkeys(_ENTERED.findall(_run(clang, job, options, "-E").output))
     return [os.fsdecode(name.decode("unicode_escape").encode("latin-1")) for name in names]
 
 
-def hlsl_triple(file: str, stage: str, options: Options) -> str:
-    """The stage comes from -T, else from a whole --triple, else it is the one given."""
-    spelled = options.profile or ""
-    profile = _PROFILE.fullmatch(spelled)
-    if spelled and not profile:
-        raise InputError(file, f"-T {spelled} is not a profile such as cs_6_6 or ps_6_0")
-    triple = given_triple(options.triple or "spirv", file).text
-    if triple.rpartition("-")[2] in _STAGES.values() and not profile:
-        return triple
-    stage = _STAGES[profile[1]] if profile else stage
-    if Triple(triple).target == DIRECTX:
-        model = (profile[2], profile[3]) if profile else Triple(triple).shader_model
-        return f"dxil-pc-shadermodel{model[0]}.{model[1]}-{stage}"
-    versions = re.match(r"spirv[\d.]*-\w+-vulkan[\d.]*", triple)
-    return f"{versions[0] if versions else 'spirv1.6-unknown-vulkan1.3'}-{stage}"
+def _run(clang: Clang, job: Job, options: Options, *action: str) -> Outcome:
+    command = [clang.path, "-cc1", "-x", "hlsl", "-std=hlsl202x", *action, "-o", "-"]
+    command += ["-triple", job.triple, "-hlsl-entry", job.entry]
+    command += [f"-I{os.path.abspath(folder)}" for folder in options.includes]
+    if options.dxc.has_16bit_types:
+        command += ["-fnative-half-type", "-fnative-int16-type"]
+    # To clang, a leading - starts an option and a leading @ names a file of options.
+    path = os.path.join(".", job.file) if job.file.startswith(("-", "@")) else job.file
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            command += _headers(clang.path, Path(scratch), job.macros)
+            return run_capped([*command, path if os.path.isfile(path) else "-"], job.source)
+    except Failed as failure:
+        raise InputError(job.file, f"clang {failure}", detail=failure.output) from None
 
 
-def _headers(clang: str, scratch: Path, options: Options) -> list[str]:
+def _headers(clang: str, scratch: Path, macros: Mapping[str, str]) -> list[str]:
     resources = os.fsdecode(run_capped([clang, "-print-resource-dir"]).output).strip()
     include = Path(resources, "include")
     flags = ["-resource-dir", resources, "-internal-isystem", str(include)]
@@ -146,8 +104,10 @@ def _headers(clang: str, scratch: Path, options: Options) -> list[str]:
     else:
         flags += ["-include", str(Path(__file__).with_name("prelude.hlsl"))]
     # Defined after the headers, so that -D N=4 does not reach their template parameters.
-    pairs = [define.partition("=") for define in options.defines]
-    lines = [f"#define {name} {value if given else 1}\n" for name, given, value in pairs]
+    lines = [
+        f"#undef {name.partition('(')[0]}\n#define {name} {value}\n"
+        for name, value in macros.items()
+    ]
     (scratch / "defines.hlsl").write_bytes(os.fsencode("".join(lines)))
     return [*flags, "-include", str(scratch / "defines.hlsl")]
 

@@ -2,6 +2,7 @@
 
     pip install atheris
     python tests/fuzz/targets.py ir -max_total_time=600
+    python tests/fuzz/targets.py hlsl -max_total_time=600
     python tests/fuzz/targets.py spirv -max_total_time=600
 
 A find is written to the current folder. Once it is mended, keep it in tests/fuzz/finds/.
@@ -14,10 +15,9 @@ from pathlib import Path
 
 def exercise(data):
     """Read the bytes as IR or SPIR-V, run the passes and the checks, and make all the words."""
-    from bindscope import InputError, check
+    from bindscope import InputError
     from bindscope.compiler.analysis.shader import read_shader
     from bindscope.compiler.compilers import trace_program
-    from bindscope.compiler.formats.layout import layout_entry
     from bindscope.compiler.model.options import Options
     from bindscope.compiler.readers.file import InputFile, decode
     from bindscope.compiler.readers.llvm.program import IrProgram
@@ -33,21 +33,43 @@ def exercise(data):
             shader = read_shader(text, "a", options)
             trace = trace_program(IrProgram(file="a", options=options, shader=shader, text=text))
             assert trace.text(0) == text
-        words = [(step.title, step.reason, step.excerpt) for step in trace.steps]
-        return (
-            layout_entry(trace),
-            trace.text(),
-            words,
-            [finding.message for finding in check(trace)],
-        )
+        return _words(trace)
     except InputError as error:
         return error
+
+
+def exercise_hlsl(data):
+    """Read the bytes as an outline. Their length chooses the compiler and the target."""
+    from hlsl import outline
+
+    from bindscope import InputError
+
+    flags = ("", "--triple dxil", "-spirv -fspv-flatten-resource-arrays", "--compiler dxc")
+    try:
+        return _words(outline(data, flags[len(data) % 4]))
+    except InputError as error:
+        assert "malformed resource call" not in error.message, "the outline's own IR is wrong"
+        return error
+
+
+def _words(trace):
+    from bindscope import check
+    from bindscope.compiler.formats.layout import layout_entry
+
+    steps = [(step.title, step.reason, step.excerpt) for step in trace.steps]
+    return layout_entry(trace), trace.text(), steps, [finding.message for finding in check(trace)]
 
 
 def seeds(kind):
     from binaries import assemble, every_kind
     from modules import SAMPLES, hostile_module, random_module, sample
 
+    if kind == "hlsl":
+        tests = Path(__file__).parents[1]
+        return [
+            path.read_bytes()
+            for path in (*tests.glob("shaders/*"), *tests.glob("../samples/*/*.hlsl"))
+        ]
     if kind == "spirv":
         return [assemble(every_kind(binding), order) for binding in (0, 9) for order in "<>"]
     texts = [trace.program.text for name in SAMPLES for trace in sample(name)]
@@ -61,12 +83,13 @@ if __name__ == "__main__":
     import atheris
 
     sys.path.insert(0, str(Path(__file__).parents[1]))
+    target = exercise_hlsl if sys.argv[1] == "hlsl" else exercise
     with atheris.instrument_imports(include=["bindscope"]):
         corpus = seeds(sys.argv[1])
         for seed in corpus:
-            exercise(seed)
+            target(seed)
     folder = Path(tempfile.mkdtemp())
     for number, seed in enumerate(corpus):
         (folder / str(number)).write_bytes(seed)
-    atheris.Setup([sys.argv[0], str(folder), "-timeout=10", *sys.argv[2:]], exercise)
+    atheris.Setup([sys.argv[0], str(folder), "-timeout=10", *sys.argv[2:]], target)
     atheris.Fuzz()

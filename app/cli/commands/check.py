@@ -7,6 +7,7 @@ from ....compiler.checks.run import check
 from ....compiler.errors import FlagError
 from ....compiler.formats.reports import findings_document
 from ....compiler.pipeline import Pipeline
+from ...render.reports.basis import basis_rows
 from ...render.reports.findings import findings_report
 from .. import output
 from ..flags import add_bind, add_files
@@ -34,7 +35,8 @@ def run(arguments: Namespace) -> int:
     ignored = {code for codes in arguments.ignore for code in codes.split(",")}
     if unknown := sorted(ignored - CODES.keys()):
         raise FlagError("--ignore", f"'{unknown[0]}' is not a code; there are {', '.join(CODES)}")
-    found = check(Pipeline(load_pipeline(arguments)))
+    traces = load_pipeline(arguments)
+    found = check(Pipeline(traces))
     findings = [finding for finding in found if finding.code not in ignored]
     if arguments.format == "json":
         output.show_json(findings_document(findings))
@@ -43,6 +45,6 @@ def run(arguments: Namespace) -> int:
 
         output.show_json(sarif_document(findings, version()))
     else:
-        output.show(findings_report(findings, output.width()))
+        output.show([*basis_rows(traces), *findings_report(findings, output.width())])
     failing = (Severity.ERROR, Severity.WARNING) if arguments.strict else (Severity.ERROR,)
     return int(any(finding.severity in failing for finding in findings))

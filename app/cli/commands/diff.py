@@ -5,17 +5,24 @@ from argparse import ArgumentParser, Namespace
 
 from ....compiler.errors import InputError
 from ....compiler.formats.reports import diff_document
+from ....compiler.queries.agreement import annotations_to_agree
 from ....compiler.queries.diff import Side, diff
 from ....compiler.trace import Trace
-from ...render.reports.changes import difference_rows
+from ...render.reports.basis import basis_rows
+from ...render.reports.changes import agreement_rows, difference_rows
 from ...render.rows import Row
 from ...state.inputs import read_side, rebind
 from .. import output
 from ..flags import add_bind, add_json, add_theme, stages_of
-from ..loading import exit_status
+from ..loading import announce, exit_status
 from ..screen import Start, open_screen
 
-EXAMPLES = ("diff old.ll new.ll", "diff bindings.lock shader.hlsl", "diff old.ll new.ll --screen")
+EXAMPLES = (
+    "diff old.ll new.ll",
+    "diff bindings.lock shader.hlsl",
+    "diff old.ll new.ll --screen",
+    "diff a.hlsl a.hlsl -spirv --compiler dxc --compiler clang",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,13 +39,21 @@ def run(arguments: Namespace) -> int:
         return open_screen(arguments, start(arguments))
     old, new = _load_sides(arguments)
     differences = diff(old, new)
+    annotations, width = annotations_to_agree(old, new), output.width()
+    traces = [side for side in (old, new) if isinstance(side, Trace)]
+    announce(traces, None)
     if arguments.json:
-        output.show_json(diff_document(differences))
-    elif differences:
-        output.show(difference_rows(differences, output.width(), most=len(differences)))
+        output.show_json(diff_document(differences, annotations))
     else:
-        output.show([Row([("no changes", "ok")])])
-    stopped = exit_status([side for side in (old, new) if isinstance(side, Trace)])
+        rows = difference_rows(differences, width, most=len(differences))
+        output.show(
+            [
+                *basis_rows(traces),
+                *(rows or [Row([("no changes", "ok")])]),
+                *agreement_rows(annotations, width),
+            ]
+        )
+    stopped = exit_status(traces)
     return 1 if stopped or differences else 0
 
 

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ....compiler.formats.reports import steps_document
+from ...render.reports.basis import basis_rows
 from ...render.reports.steps import step_report
 from .. import output
 from ..flags import add_bind, add_files, add_json
@@ -22,5 +23,5 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         output.show_json(steps_document(trace))
     else:
-        output.show(step_report(trace, output.width()))
+        output.show([*basis_rows([trace]), *step_report(trace, output.width())])
     return exit_status([trace])

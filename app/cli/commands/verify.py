@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from ....compiler.formats.layout import SCHEMA
-from ....compiler.queries.crosscheck import Verdict, crosscheck
+from ....compiler.queries.crosscheck import crosscheck
+from ....compiler.queries.verdict import Verdict
+from ...render.reports.basis import basis
 from ...render.reports.verdict import verdict_rows
 from ...render.rows import Row
 from .. import output
@@ -20,14 +22,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    results = [(trace.program, crosscheck(trace)) for trace in load_pipeline(arguments)]
+    results = [(trace, crosscheck(trace)) for trace in load_pipeline(arguments)]
     if arguments.json:
         modules = [
-            {"file": program.file, "parts": [part._asdict() for part in parts]}
-            for program, parts in results
+            {"file": trace.file, "parts": [part._asdict() for part in parts]}
+            for trace, parts in results
         ]
         output.show_json({"schema": SCHEMA, "modules": modules})
     else:
-        for program, parts in results:
-            output.show([Row([(program.title, "title")]), *verdict_rows(parts, output.width())])
+        for trace, parts in results:
+            title = [
+                (trace.program.title, "title"),
+                (basis(trace) and f" · {basis(trace)}", "muted"),
+            ]
+            output.show([Row(title), *verdict_rows(parts, output.width())])
     return int(any(part.verdict == Verdict.DISAGREES for _, parts in results for part in parts))

@@ -34,12 +34,17 @@ def hlsl(view: View, width: int) -> Content:
     lines = program.hlsl.text.rstrip().split("\n")
 
     def line_of(resource: int | None) -> int | None:
+        if resource is not None and program.is_source:
+            return program.line(resource)
         written = None if resource is None else program.declarations[resource].written
         return written.position.main_line if written else None
 
     declared = {line_of(id): id for id in reversed(list(islice(program.declarations, _MOST_LINES)))}
     created = code.resource_of(view.statement_in_focus) if code else None
     focus = line_of(view.resource_in_focus if created is None else created)
+    if program.is_source and (statement := view.selection.statement) is not None and code:
+        position = program.statement_position(code.history.anchor(statement))
+        focus = position.main_line if position else focus
     chosen = line_of(view.selection.resource)
     included = [own.position for own in program.hlsl.variables if own.position.included_at]
     digits, rows = len(str(len(lines))), []

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ....compiler.model.heap import Heap
+from ....compiler.model.options import Compiler
 from ....compiler.model.place import Place, Register
 from ....compiler.model.step import HeapDecision
 from ....compiler.trace import Trace
@@ -33,6 +34,10 @@ class Occupancy(NamedTuple):
     """Resources that start without a place, in the order in which they get one."""
     heap_views: list[int]
     """Resources from a DirectX heap, which never get one."""
+    absent: list[int]
+    """Declared, unused, and given none."""
+    registers: dict[int, str]
+    """Where DXC makes Vulkan's bindings from them."""
     counters: dict[int, int]
     number_width: int
     name_width: int
@@ -49,7 +54,7 @@ def briefly(name: str) -> str:
 @lru_cache(maxsize=16)
 def occupancy(trace: Trace) -> Occupancy:
     layouts, declarations = trace.layouts, trace.program.declarations
-    occupants, waiters, heap_views = [], [], []
+    occupants, waiters, heap_views, absent = [], [], [], []
     for id in declarations:
         resource = trace.resources.get(id) or layouts.resource(id, 0)
         assert resource, "nothing is removed before the first step"
@@ -59,6 +64,8 @@ def occupancy(trace: Trace) -> Occupancy:
             occupants.append(Occupant(resource.place, since, id, gone))
         if resource.is_heap_view:
             heap_views.append(id)
+        elif resource.is_absent and trace.program.is_source:
+            absent.append(id)
         elif since:
             waiters.append(Waiter(min(since, gone), id))
     for number, step in enumerate(trace.steps[: layouts.last_step], 1):
@@ -73,11 +80,15 @@ def occupancy(trace: Trace) -> Occupancy:
     numbers += [own.place.registers for own in resources if isinstance(own.place, Register)]
     if not trace.program.target.has_ranges:  # A gap is written as a range.
         numbers.append("0" * 2 * len(str(max((o.place.binding for o in occupants), default=0))))
+    registers = _registers(trace)
+    numbers += [f"{text} → {trace.resources[id].binding}" for id, text in registers.items()]
     counters = {r.owner: id for id, r in trace.resources.items() if r.owner is not None}
     return Occupancy(
         sorted(occupants, key=lambda own: (own.place.rank, own.since, own.resource)),
         sorted(waiters),
         heap_views,
+        absent,
+        registers,
         counters,
         widest(numbers),
         widest(names),
@@ -85,6 +96,15 @@ def occupancy(trace: Trace) -> Occupancy:
         widest(types),
         widest({resource.type.category for resource in trace.resources.values()}),
     )
+
+
+def _registers(trace: Trace) -> dict[int, str]:
+    program = trace.program
+    if program.compiler != Compiler.DXC or program.target.has_ranges:
+        return {}
+    written = {id: own.written for id, own in program.declarations.items() if not own.is_counter}
+    names = {id: own.annotations.register_name for id, own in written.items() if own}
+    return {id: name.partition(" ")[0] for id, name in names.items() if name}
 
 
 @lru_cache(maxsize=16)
@@ -99,4 +119,6 @@ def sets_height(trace: Trace) -> int:
         rows += 2
     if index.heap_views:
         rows += len(index.heap_views) + 2
+    if index.absent:
+        rows += min(len(index.absent), 4) + 1
     return max(rows, len(index.waiters) + 1)

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 
+from ....compiler.model.options import Compiler
 from ....compiler.model.place import Register
 from ....compiler.model.resource import Resource
 from ..frame import columns
@@ -21,7 +22,8 @@ def sets(view: View, width: int) -> Content:
     if not view.trace.program.declarations:
         return Content(title, paragraph("This module has no resources.", width, "muted"))
     sheet = _Sheet(view, width)
-    return Content(title, [*sheet.slots(), *sheet.heap_views(), *sheet.waiting()], sheet.heading())
+    rows = [*sheet.slots(), *sheet.heap_views(), *sheet.waiting(), *sheet.absent()]
+    return Content(title, rows, sheet.heading())
 
 
 class _Sheet:
@@ -107,6 +109,8 @@ class _Sheet:
         )
         if isinstance(occupant.place, Register):
             number = occupant.place.registers
+        elif register := self._index.registers.get(resource.id):
+            number = f"{register} → {occupant.place.binding}"
         else:
             number = str(occupant.place.binding) if occupant is slot[0] else ""
         lead = [(MARKS.get(severity, " "), severity), (f"{number:>{self._number - 3}}  ", "place")]
@@ -253,10 +257,7 @@ class _Sheet:
         for until, id in waiters[shown.start : shown.stop]:
             resource = view.trace.layouts.resource(id, self._steps[0])
             assert resource, "it waits until it is placed or dropped"
-            order = view.trace.program.declarations[id].order
-            lead: list[Span] = [
-                (f"{'heap' if order is None else f'ID {order}':>{self._number - 2}}  ", "muted")
-            ]
+            lead: list[Span] = [(f"{self._claim(id):>{self._number - 2}}  ", "muted")]
             where = f" {self._target.spell_set(resource.set)}" if resource.set else ""
             for step in self._steps:
                 lead += self._names(
@@ -269,4 +270,28 @@ class _Sheet:
             rows += [
                 row._replace(anchor=row.anchor and not served) for row in self._rows(resource, lead)
             ]
+        return rows + below
+
+    def _claim(self, id: int) -> str:
+        """What decides the turn of a resource that waits."""
+        program = self._view.trace.program
+        order = program.declarations[id].order
+        if order is None:
+            return "heap"
+        return (
+            self._index.registers.get(id, "") if program.compiler == Compiler.DXC else f"ID {order}"
+        )
+
+    def absent(self) -> list[Row]:
+        view, ids = self._view, self._index.absent
+        centre = ids.index(view.selection.resource) if view.selection.resource in ids else 0
+        shown = window(len(ids), centre, _MOST_WAITING)
+        above, below = folds(
+            shown, len(ids), "resource", lambda at: Pick(PickKind.RESOURCE, ids[at])
+        )
+        title = f"Unused, so without a {self._target.slot_noun}"
+        rows = [Row([(title, "title")]), *above] if ids else []
+        for resource in map(view.trace.resources.__getitem__, ids[shown.start : shown.stop]):
+            cells = self._same_names([(f"    {resource.label}", "muted")])
+            rows += self._rows(resource, [(" " * self._number, ""), *cells])
         return rows + below

@@ -2,7 +2,8 @@
 
 from ....compiler.checks.finding import Finding
 from ....compiler.model.declaration import Origin
-from ....compiler.prose import counted, sentences
+from ....compiler.model.hlsl import GLOBALS
+from ....compiler.prose import counted, listed, sentences
 from ....compiler.queries.explain import why_alive, why_number
 from ....compiler.trace import Trace
 from ..reports.findings import fix_rows, headline
@@ -16,14 +17,17 @@ def introduction(trace: Trace) -> str:
             "A SPIR-V binary has no steps: its compiler chose the numbers of its"
             f" {counted(len(trace.resources), 'resource')} already."
         )
-    if not trace.program.declarations:
+    program = trace.program
+    if not program.declarations:
         return "This module has no resources: no call in it creates a handle."
-    origins = [declaration.origin for declaration in trace.program.declarations.values()]
+    origins = [declaration.origin for declaration in program.declarations.values()]
+    how = "The HLSL as an outline" if program.is_approximate else "The module as it was read"
     return sentences(
-        f"The module as it was read: {counted(len(origins), 'resource')}, of which",
+        f"{how}: {counted(len(origins), 'resource')}, of which",
         f"{origins.count(Origin.EXPLICIT):,} explicit,",
         f"{origins.count(Origin.IMPLICIT):,} implicit and",
         f"{origins.count(Origin.HEAP):,} from a heap. {counted(len(trace.steps), 'step')} follow.",
+        program.is_source and f"The rules are {trace.numbering.name}'s.",
     )
 
 
@@ -66,5 +70,9 @@ def _resource_rows(view: View, id: int, width: int) -> list[Row]:
     else:
         number = (f"Step {decided}: " if decided else "") + why_number(trace, resource)
     asked = [("Why this number? ", number), ("What keeps it alive? ", why_alive(trace, resource))]
+    if (written := trace.program.declarations[id].written) and resource.label == GLOBALS:
+        asked.insert(
+            0, ("What is it? ", f"The buffer of the loose variables {listed(written.members)}.")
+        )
     lines = [line for q, answer in asked for line in wrap([(q, "accent"), *prose(answer)], width)]
     return [*map(Row, wrap(heading, width, 2)), *map(Row, lines)]

@@ -40,6 +40,11 @@ def difference_rows(
     return rows
 
 
+def agreement_rows(annotations: Sequence[str], width: int) -> list[Row]:
+    rows = [row for line in annotations for row in paragraph(line, width, "", [("  • ", "muted")])]
+    return [Row(), Row([("To make the two compilers agree", "title")]), *rows] if rows else []
+
+
 def finding_changes(before: Sequence[Finding], after: Sequence[Finding], width: int) -> list[Row]:
     old, new = ({(f.code, *sorted(f.resources)): f for f in side} for side in (before, after))
     gone = [("✓ gone    ", "ok", f) for key, f in old.items() if key not in new]

@@ -1,14 +1,20 @@
 """What `layout` prints."""
 
+from collections.abc import Iterator, Sequence
+
+from ....compiler.model.hlsl import GLOBALS
 from ....compiler.model.resource import Resource
+from ....compiler.prose import listed
 from ....compiler.trace import Trace
 from ..rows import Row, Span, table
+from .basis import basis
 
 
 def layout_report(trace: Trace, step: int | None) -> list[Row]:
     resources = trace.layout(step)
     when = "" if step is None else f" · after step {step}"
     note = "" if trace.program.compiler else " · a binary, which has no steps"
+    note += f" · {basis(trace)}" if basis(trace) else ""
     rows = [
         Row(
             [
@@ -24,7 +30,18 @@ def layout_report(trace: Trace, step: int | None) -> list[Row]:
     rows += map(Row, table([titles, *map(_cells, resources)]))
     if flags := trace.layouts.flags:
         rows.append(Row([("resource flags ", "muted"), (str(flags.module), "number")]))
-    return rows
+    return rows + [Row([(line, "muted")]) for line in _remarks(trace, resources)]
+
+
+def _remarks(trace: Trace, resources: Sequence[Resource]) -> Iterator[str]:
+    program = trace.program
+    for resource in resources:
+        if resource.label == GLOBALS and (written := program.declarations[resource.id].written):
+            yield f"{GLOBALS} holds {listed(written.members)}."
+    if program.is_source and any(own.is_absent for own in trace.resources.values()):
+        yield f"What is unused is deleted before {trace.numbering.name} numbers, and has no place."
+    if any(map(trace.numbering.caveat, resources)):
+        yield "An outline may count a use that an optimizer deletes, which lowers implicit numbers."
 
 
 def _cells(resource: Resource) -> list[Span]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ....compiler.queries.crosscheck import Part, Verdict, summary
+from ....compiler.queries.crosscheck import summary
+from ....compiler.queries.verdict import Part, Verdict
 from ..rows import Row, Span, paragraph
 
 VERDICT_ROLES = {Verdict.AGREES: "ok", Verdict.DISAGREES: "error", Verdict.NOT_CHECKED: "muted"}

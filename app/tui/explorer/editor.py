@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from ....compiler.model.change import Bind, Change, Drop
+from ....compiler.model.options import Compiler
 from ....compiler.model.place import parse_place
 from ....compiler.model.resource import Resource
 from ...state.inputs import read_side
@@ -34,12 +35,17 @@ class Editor:
             "undo": lambda: self._travelled(self._session.undo(), "undo"),
             "redo": lambda: self._travelled(self._session.redo(), "redo"),
             "compare": self._compare,
+            "compiler": self._switch_compiler,
         }
 
     def _subject(self) -> Resource | None:
-        if self._session.resource is None:
+        resource = self._session.resource
+        if resource is None:
             self._notice.say("Select a resource first: ↑ and ↓ in the Sets pane.", "warning")
-        return self._session.resource
+        elif resource.is_absent and self._session.trace.program.is_source:
+            self._notice.say(f"{resource.label} is unused, and has no place to change.", "warning")
+            return None
+        return resource
 
     def _try(self, description: str, changes: Sequence[tuple[int, Change]]) -> None:
         session, workspace = self._session, self._session.workspace
@@ -102,6 +108,27 @@ class Editor:
         edits = self._session.workspace.edits
         now = f"The last edit is now: {edits[-1]}." if edits else "The module is as it was read."
         self._notice.say(now if moved else f"There is nothing to {verb}.")
+
+    def _switch_compiler(self) -> None:
+        session, program = self._session, self._session.trace.program
+        if program.hlsl is None:
+            self._notice.say("Only HLSL can be numbered by another compiler's rules.", "warning")
+            return
+        workspace, on_host = session.workspace, self._services.catalog.on_host
+        other = Compiler.CLANG if program.compiler == Compiler.DXC else Compiler.DXC
+        self._stepper.pause()
+
+        def done(switched: Workspace) -> None:
+            session.replace(switched)
+            session.go(session.trace.layouts.last_step)
+            self._state.show("changes")
+            self._notice.say(
+                f"These are now {session.trace.numbering.name}'s rules; C switches back.", "ok"
+            )
+
+        self._services.perform(
+            "Switching compilers", lambda _: workspace.switched(other, on_host), done
+        )
 
     def _compare(self) -> None:
         session, options = self._session, self._services.catalog.options

@@ -24,8 +24,10 @@ class Reloader:
             self._worker = self._notice.run_worker(self._reload, thread=True)
 
     def _reload(self) -> None:
+        shown = self._session.workspace
+        options = [trace.program.options for trace in (shown.unedited or shown).traces]
         try:
-            workspace = self._session.workspace.reloaded(self._watch.reread())
+            workspace = shown.reloaded(self._watch.reread(options))
         except InputError as error:
             self._notice.call_later(self._failed, error)
         else:

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
 
+from ....compiler.model.options import Compiler
 from ....compiler.trace import Trace
 from ...render.rows import Content, Row, Span, paragraph
 from ...state.session import Session
@@ -16,7 +17,7 @@ from ..actions import Handlers
 from ..screens.dialogs import Reader
 
 if TYPE_CHECKING:
-    from ....compiler.queries.crosscheck import Part
+    from ....compiler.queries.verdict import Part
 
 
 class Verifier:
@@ -47,9 +48,13 @@ class Verifier:
         self._parts[trace] = list(parts)
         self._owner.call_later(self._done)
 
+    @property
+    def _asked(self) -> str:
+        return "DXC" if self._session.trace.program.compiler == Compiler.DXC else "LLVM"
+
     def verdict(self) -> Span:
         if not (parts := self._parts.get(self._session.trace)):
-            return "asking LLVM…", "muted"
+            return f"asking {self._asked}…", "muted"
         from ...render.reports.verdict import verdict_span
 
         return verdict_span(parts)
@@ -61,7 +66,7 @@ class Verifier:
         if parts := self._parts.get(trace):
             rows = verdict_rows(parts, width)
         else:
-            rows = paragraph("LLVM is still at work.", width, "muted")
-        warnings = trace.program.warnings.splitlines()
+            rows = paragraph(f"{self._asked} is still at work.", width, "muted")
+        warnings = [*trace.program.warnings.splitlines(), *trace.program.guesses()]
         remarks = [row for line in warnings for row in paragraph(line, width)]
-        return Content("What LLVM says", [*rows, Row(), *remarks])
+        return Content(f"What {self._asked} says", [*rows, Row(), *remarks])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from ...analysis.intrinsics import FROM_HEAP, Handle
+from ...analysis.intrinsics import FROM_HEAP, Handle, mangled_name
 from ...analysis.shader import Group
 from ...ir.module import Module
 from ...ir.tokens import unspell
@@ -12,7 +12,7 @@ from ...model.heap import Heap
 from ...model.place import Place
 from ...model.step import Placement, Step
 from ...numbering.slots import EVIDENCE_SLOTS
-from ..rewriter import Rewriter, mangled_name
+from ..rewriter import Rewriter
 from .heap_steps import HeapArray, HeapCall, HeapCounterCall
 
 

@@ -39,6 +39,22 @@ class IrProgram(Program):
     def compiler(self) -> Compiler:
         return Compiler.CLANG
 
+    @property
+    def reader(self) -> str:
+        return "ir"
+
+    @property
+    def reading(self) -> str:
+        return "LLVM IR"
+
+    @property
+    def is_library(self) -> bool:
+        return self.shader.triple.shader_type == "library"
+
+    @property
+    def shader_model(self) -> tuple[int, int]:
+        return self.shader.triple.shader_model
+
     @cached_property
     def declarations(self) -> Mapping[int, Declaration]:
         return {id: self._declaration(group) for id, group in self.shader.groups.items()}
@@ -100,11 +116,14 @@ class IrProgram(Program):
         return {shader.group_of[h.id].id for h in shader.active if h.id in shader.live}
 
     def writes(self, resource: int) -> bool:
-        group = self.shader.groups[resource]
+        if (group := self.shader.groups.get(resource)) is None:
+            return False
         accesses = (a for handle in group.handles for a in self.shader.flow.accesses(handle.id))
         return group.first.type.writable and any(a.kind in _CHANGING for a in accesses)
 
     def guesses(self) -> list[str]:
+        if self.options.compiler == Compiler.DXC:
+            return [f"{self.file}: note: this is LLVM IR, so LLVM's rules number it, not DXC's"]
         return [
             f"{self.file}:{self.line(self.shader.group_of[handle.id].id)}:1: warning: nothing says"
             " which operand is the set; reading set first (see --counter-order)"

@@ -1,24 +1,21 @@
 """Reads LLVM IR, and has LLVM optimize it first if its bindings are not constants yet."""
 
 from ...analysis.shader import read_shader
-from ...model.hlsl import Hlsl
 from ...model.options import Options
 from ..file import InputFile, Progress, decode, quietly
 from .program import IrProgram
 
 
 def read_ir(file: InputFile, options: Options, progress: Progress = quietly) -> IrProgram:
-    hlsl = None
-    if file.hlsl:
-        from ..hlsl.declarations import scan_hlsl
+    program = read_ir_text(decode(file), file.name, options, progress)
+    if not file.hlsl:
+        return program
+    from ..hlsl.companion import with_companion
 
-        hlsl = scan_hlsl(file.hlsl, file.name)
-    return read_ir_text(decode(file), file.name, options, progress, hlsl)
+    return with_companion(program, file)
 
 
-def read_ir_text(
-    text: str, name: str, options: Options, progress: Progress = quietly, hlsl: Hlsl | None = None
-) -> IrProgram:
+def read_ir_text(text: str, name: str, options: Options, progress: Progress = quietly) -> IrProgram:
     progress("Reading the IR")
     shader = read_shader(text, name, options)
     if shader.is_unoptimized:
@@ -27,4 +24,4 @@ def read_ir_text(
 
         if program := optimized_program(text, name, options):
             return program
-    return IrProgram(file=name, options=options, hlsl=hlsl, shader=shader, text=text)
+    return IrProgram(file=name, options=options, shader=shader, text=text)

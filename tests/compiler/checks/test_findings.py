@@ -5,7 +5,8 @@ import pytest
 from bindscope import check, legalize, samples
 from bindscope.app.state.workspace import open_workspace
 from bindscope.compiler.checks.codes import CODES
-from bindscope.compiler.queries.crosscheck import Verdict, crosscheck
+from bindscope.compiler.queries.crosscheck import crosscheck
+from bindscope.compiler.queries.verdict import Verdict
 
 from modules import (
     DXIL,
@@ -80,7 +81,7 @@ FIXABLE = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("code", sorted(CODES.keys() - {"compiler-differs", "not-understood"}))
 def test_each_code_is_raised_alone_with_a_place_a_cause_and_a_fix(code):
     traces = CASES[code]()
     (finding,) = [finding for finding in check(*traces) if finding.code == code]

@@ -13,7 +13,8 @@ from bindscope.app.state.inputs import open_names
 from bindscope.compiler import limits
 from bindscope.compiler.model.change import Drop
 from bindscope.compiler.model.options import Options
-from bindscope.compiler.queries.crosscheck import Verdict, crosscheck
+from bindscope.compiler.queries.crosscheck import crosscheck
+from bindscope.compiler.queries.verdict import Verdict
 from bindscope.compiler.queries.whatif import what_if
 from bindscope.compiler.tools import clang as clang_module
 from bindscope.compiler.tools.floats import exact_floats
@@ -178,11 +179,14 @@ def compiled(path, **options):
     return open_names([str(path)], Options(**options))[0]
 
 
-def test_without_clang_the_message_says_how_to_get_one(tmp_path, monkeypatch):
+def test_without_clang_the_outline_reads_it_and_one_line_says_why(run, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("BINDSCOPE_CLANG", raising=False)
-    with pytest.raises(InputError, match="no clang on PATH; install clang 22 or later"):
-        load(SHADERS[0])
+    status, out, err = run("layout", SHADERS[0])
+    assert (status, "outline · LLVM rules" in out) == (0, True)
+    assert err.endswith("read as an outline, since there is no clang on PATH\n")
+    status, _, err = run("layout", SHADERS[0], "--clang", "nowhere")
+    assert (status, "install clang 22 or later" in err) == (2, True)
 
 
 @pytest.mark.parametrize("triple", ["spirv", "dxil"])
@@ -276,11 +280,11 @@ def test_no_output_replaces_an_included_header(clang, run, tmp_path, command, fo
     assert run(command, shader, "-I", inner.parent, "-o", tmp_path / "out")[0] == 0
 
 
-def test_clangs_errors_are_passed_on_whole(clang, tmp_path):
-    with pytest.raises(InputError) as raised:
-        load(saved(tmp_path / "a.hlsl", "[numthreads(1,1,1)]\nvoid main() { one; two; }\n"))
-    assert (raised.value.line, raised.value.column) == (2, 15)
-    assert "undeclared identifier 'two'" in raised.value.detail
+def test_clangs_errors_are_passed_on_whole(clang, run, tmp_path):
+    path = saved(tmp_path / "a.hlsl", "[numthreads(1,1,1)]\nvoid main() { one; two; }\n")
+    status, _, err = run("layout", path, "--clang", clang.path)
+    assert (status, err.startswith(f"{path}:2:15: error")) == (2, True)
+    assert "undeclared identifier 'two'" in err
 
 
 @pytest.mark.parametrize("name", ["type-collision", "shared-descriptor"])
@@ -303,7 +307,7 @@ def test_findings_point_into_includes_and_fixes_avoid_what_is_declared(clang, tm
     (finding,) = check(trace)
     assert [(Path(at.file).name, at.line) for at in finding.locations] == [("r.h", 2), ("r.h", 3)]
     assert ([r.line for r in trace.layout()], finding.fix) == (
-        [2, 2],
+        [2, 2, 4],
         "declare Y with [[vk::binding(2, 0)]]",
     )
 
@@ -326,7 +330,7 @@ def test_several_entry_points_of_one_file_are_a_pipeline(clang, run, tmp_path):
         float4 VSMain(float4 p : POSITION) : SV_Position { return A[0]; }
         float4 PSMain(float4 c : COLOR) : SV_Target { return B[0]; }"""
     status, out, _ = run("check", saved(tmp_path / "a.hlsl", code), "-E", "VSMain", "-E", "PSMain")
-    assert (status, out.count("error[type-collision]")) == (1, 1)
+    assert (status, re.findall(r"error\[(.*?)\]", out)) == (1, ["stage-collision"])
     assert "there is no entry point 'main'" in run("check", tmp_path / "a.hlsl")[2]
     headings = re.findall(
         r"a.hlsl \((\w+)\)", run("layout", tmp_path / "a.hlsl", "-E", "VSMain", "-E", "PSMain")[1]

@@ -1,0 +1,48 @@
+"""What a command line of dxc says, as far as it can move a binding."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from .heap import Heap
+from .place import Binding, Register
+
+
+class Shift(NamedTuple):
+    letter: str
+    amount: int
+    space: int | None
+    """None for all."""
+
+    def __str__(self) -> str:
+        return (
+            f"-fvk-{self.letter}-shift {self.amount} {'all' if self.space is None else self.space}"
+        )
+
+
+class DxcFlags(NamedTuple):
+    words: Sequence[str] = ()
+    """As they were given, less those that name an output: a real dxc can be run with these."""
+    spirv: bool = False
+    shifts: Sequence[Shift] = ()
+    shifts_implicit: bool = False
+    default_set: int | None = None
+    globals_at: Binding | None = None
+    register_map: Mapping[Register, Binding] = {}
+    heaps_at: Mapping[Heap, Binding] = {}
+    flattens_arrays: bool = False
+    preserves_bindings: bool = False
+    has_real_heaps: bool = False
+    reserves_unused: bool = False
+    hlsl_version: int = 2021
+    has_16bit_types: bool = False
+    has_eager_counters: bool = False
+    """DXC 1.6's rule, which no flag chooses: every buffer that can count has a counter."""
+
+    @property
+    def choose_dxc(self) -> bool:
+        return any(word == "-spirv" or word.startswith("-fvk-") for word in self.words)
+
+    def shift(self, letter: str, space: int) -> Shift | None:
+        """The last one given counts."""
+        own = (s for s in reversed(self.shifts) if s.letter == letter and s.space in (None, space))
+        return next(own, None)

@@ -1,0 +1,17 @@
+"""What a real compiler says of one part of a result."""
+
+from typing import NamedTuple
+
+from ..model.word import Word
+
+
+class Verdict(Word):
+    AGREES = "agrees"
+    DISAGREES = "disagrees"
+    NOT_CHECKED = "not checked"
+
+
+class Part(NamedTuple):
+    name: str
+    verdict: Verdict
+    detail: str

@@ -1,0 +1,143 @@
+"""Which function is the entry point, and what type of shader it is."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...analysis.profile import PIPELINE_TYPES, asked_shader_type
+from ...errors import InputError
+from ...model.options import Options
+from ...prose import listed
+from .parsing.declarations import Unit
+from .parsing.symbols import Function
+
+_BY_ATTRIBUTE = {
+    "outputtopology numthreads": "mesh",
+    "numthreads": "compute",
+    "maxvertexcount": "geometry",
+    "patchconstantfunc": "hull",
+    "domain": "domain",
+}
+_BY_OUTPUT = {"sv_target": "pixel", "sv_depth": "pixel", "sv_position": "vertex"}
+_BY_INPUT = {"sv_vertexid": "vertex", "sv_position": "pixel", "sv_isfrontface": "pixel"}
+_NAME_HINTS = {
+    "vertex": "vs vert vertex",
+    "pixel": "ps frag pixel",
+    "compute": "cs comp",
+    "geometry": "gs geom",
+    "hull": "hs tesc",
+    "domain": "ds tese",
+}
+_BY_NAME = {word: type for type, words in _NAME_HINTS.items() for word in words.split()}
+
+
+class EntryFunction(NamedTuple):
+    function: Function
+    shader_type: str
+    """Empty for a function that a library exports."""
+
+
+def find_entries(unit: Unit, file: str, options: Options) -> tuple[list[EntryFunction], str]:
+    """The functions to follow, and the type of the shader as a whole, which may be `library`."""
+    asked = asked_shader_type(file, options)
+    declared = [EntryFunction(own, _declared_type(own)) for own in unit.functions]
+    library = [own for own in declared if own.shader_type or "export" in own.function.qualifiers]
+    if asked == "library" and (library or not options.entry):
+        named = [own for own in library if own.function.name == options.entry]
+        return named or library or _main_of_library(unit, file), asked
+    function = _named(unit, options.entry or "main")
+    if function is None and not options.entry:
+        candidates = _candidates(unit)
+        if len(candidates) == 1:
+            (function,) = candidates
+        elif library and all(own.shader_type not in PIPELINE_TYPES for own in library):
+            return library, "library"
+    if function is None:
+        raise InputError(file, _no_entry(options.entry or "main", _candidates(unit)))
+    type = _declared_type(function) or asked or _inferred_type(unit, function, file)
+    return [EntryFunction(function, type)], type if type in PIPELINE_TYPES else "library"
+
+
+def type_by_name(file: str, entry: str) -> str | None:
+    """From a name such as `SkyPS` or `sky.frag.hlsl`."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", f"{os.path.basename(file)} {entry}")
+    return next(
+        (_BY_NAME[word] for word in map(str.lower, reversed(words)) if word in _BY_NAME), None
+    )
+
+
+def _named(unit: Unit, name: str) -> Function | None:
+    found = unit.scope.find(name.split("::"))
+    return next((own for own in found if own.body), None) if isinstance(found, list) else None
+
+
+def _main_of_library(unit: Unit, file: str) -> list[EntryFunction]:
+    main = _named(unit, "main")
+    return [EntryFunction(main, _inferred_type(unit, main, file))] if main else []
+
+
+def _declared_type(function: Function) -> str:
+    name = next(iter(function.attributes.get("shader", ())), "")
+    return name if isinstance(name, str) and name.isalpha() and name.isascii() else ""
+
+
+def _candidates(unit: Unit) -> list[Function]:
+    """The functions that look like an entry point, and that no other function names."""
+    texts = unit.tokens.texts
+    named = {
+        text for own in unit.functions if own.body for text in texts[own.body.start : own.body.stop]
+    }
+    return [
+        own
+        for own in unit.functions
+        if _declared_type(own)
+        or _type_by_attributes(own)
+        or (own.name not in named and any(_BY_OUTPUT.get(name) for name in _semantics(own, True)))
+    ]
+
+
+def _no_entry(name: str, candidates: Sequence[Function]) -> str:
+    if not candidates:
+        return (
+            f"there is no entry point '{name}' in it, nor a function that looks like one;"
+            " name one with -E"
+        )
+    names = listed(dict.fromkeys(own.name for own in candidates), 20)
+    return f"there is no entry point '{name}' in it; name one with -E: it has {names}"
+
+
+def _type_by_attributes(function: Function) -> str | None:
+    present = function.attributes.keys()
+    return next(
+        (type for names, type in _BY_ATTRIBUTE.items() if present >= set(names.split())), None
+    )
+
+
+def _inferred_type(unit: Unit, function: Function, file: str) -> str:
+    type = _type_by_attributes(function)
+    if type == "compute" and "DispatchMesh" in unit.tokens.texts and function.body:
+        body = unit.tokens.texts[function.body.start : function.body.stop]
+        return "amplification" if "DispatchMesh" in body else type
+    outputs, inputs = (_semantics(function, is_output) for is_output in (True, False))
+    clues = (
+        type,
+        *(_BY_OUTPUT.get(name) for name in outputs),
+        type_by_name(file, function.name),
+        *(_BY_INPUT.get(name) for name in inputs),
+        "vertex" if outputs else "compute",
+    )
+    return next(filter(None, clues))
+
+
+def _semantics(function: Function, of_outputs: bool) -> list[str]:
+    """Less their numbers."""
+    found = [(own.semantic, own.type) for own in function.parameters if own.is_output == of_outputs]
+    if of_outputs:
+        found.append((function.semantic, function.returns))
+    seen = set()
+    for _, type in found:
+        if type.struct not in seen:
+            seen.add(type.struct)
+            found += [(field.semantic, own) for field, own in type.fields()]
+    return [re.sub(r"(?<=sv_depth).*|\d+$", "", name) for name, _ in found if name]

@@ -1,0 +1,363 @@
+"""Works out what an expression stands for, and records what it does on the way."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..parsing.builtin_types import shape_of
+from ..parsing.constants import apply_binary, apply_unary
+from ..parsing.symbols import Function, HlslType, Storage, VariableSymbol
+from ..parsing.syntax import (
+    Assignment,
+    Builtin,
+    Call,
+    Cast,
+    Conditional,
+    Expression,
+    Index,
+    Initializers,
+    Literal,
+    Member,
+    Name,
+    Operation,
+    Unary,
+)
+from .access import Access
+from .graph import Graph, Node, Op
+from .intrinsics import HEAPS, acts, fills_arguments, operation_of
+from .mentions import Mentions
+from .overloads import suitable
+from .state import State
+from .values import (
+    UNKNOWN,
+    Data,
+    Elements,
+    Handles,
+    Record,
+    Value,
+    choices_in,
+    data_in,
+    element,
+    join,
+    map_data,
+    member,
+    merge,
+    shaped,
+    with_element,
+    with_member,
+)
+
+Update = Callable[[Value], Value]
+
+
+class Reference(NamedTuple):
+    """An expression that has been evaluated once, and may now be read or assigned to."""
+
+    read: Callable[[], Value]
+    update: Callable[[Update], object] = lambda change: None
+    type: HlslType | None = None
+    name: str = ""
+    resource: tuple[Handles, Sequence[Value]] | None = None
+    """If it lies inside a resource: which, and at what subscripts."""
+
+
+CallFunction = Callable[[Call, Sequence[Function], Reference | None, list[Reference]], Value]
+
+
+class Evaluator:
+    def __init__(
+        self, graph: Graph, state: State, access: Access, mentions: Mentions, call: CallFunction
+    ):
+        self._graph = graph
+        self._state = state
+        self._access = access
+        self._mentions = mentions
+        self._call_function = call
+
+    def value(self, expression: Expression) -> Value:
+        match expression:
+            case Literal(number):
+                return Data((), number)
+            case Name() | Member() | Index():
+                return self.reference(expression).read()
+            case Builtin(name, at):
+                return self._builtin(name, at)
+            case Call():
+                return self.call(expression)
+            case Cast(type, arguments):
+                return self._cast(type.bound(self._state.bindings), arguments)
+            case Unary(symbol, operand):
+                data = self.data(operand)
+                return Data(data.sources, apply_unary(symbol, data.constant))
+            case Operation():
+                return self._operation(expression)
+            case Conditional():
+                return self._conditional(expression)
+            case Assignment():
+                return self._assignment(expression)
+            case Initializers(items):
+                return Elements(tuple(map(self.value, items)))
+
+    def data(self, expression: Expression, at: int = 0) -> Data:
+        return self._access.data(self.value(expression), getattr(expression, "at", at))
+
+    def _builtin(self, name: str, at: int) -> Value:
+        if name in HEAPS:
+            self._graph.unread[at] = f"{name} is used without an index", "that use is left out"
+        elif acts(name):
+            self._graph.add(Op.EFFECT, (), at)
+        return UNKNOWN
+
+    def _cast(self, type: HlslType, arguments: list[Expression]) -> Value:
+        values = [self.value(own) for own in arguments]
+        at = getattr(arguments[0], "at", 0) if arguments else 0
+        shape = shape_of(type)
+        if shape and not shape.columns and 1 < shape.rows == len(values) <= len("xyzw"):
+            known = {
+                axis: self._access.data(v, at) for axis, v in zip("xyzw", values, strict=False)
+            }
+            apart = {axis: Data(own.sources) for axis, own in known.items()}
+            return Record(None, apart, join(apart.values()))
+        return self._access.converted(
+            values[0] if len(values) == 1 else Elements(tuple(values)), type, at
+        )
+
+    def _operation(self, operation: Operation) -> Value:
+        left, at = self.value(operation.first), operation.at
+        for symbol, operand in operation.rest:
+            right = self.value(operand)
+            if symbol == ",":
+                left = right
+            elif (result := self._overloaded(f"operator{symbol}", left, right, at)) is not None:
+                left = result
+            else:
+                a, b = self._access.data(left, at), self._access.data(right, at)
+                constant = apply_binary(symbol, a.constant, b.constant)
+                left = join([a, b]) if constant is None else Data((), constant)
+        return left
+
+    def _overloaded(self, name: str, left: Value, right: Value, at: int) -> Value | None:
+        if not (overloads := _methods(left, name)):
+            return None
+        call = Call(name, overloads, None, (), [], at)
+        return self._call_function(call, overloads, _fixed(left), [_fixed(right)])
+
+    def _conditional(self, conditional: Conditional) -> Value:
+        """Both sides are followed, since before HLSL 2021 both run."""
+        condition = self.data(conditional.condition, conditional.at)
+        before = self._state.fork()
+        sides = [self.value(conditional.if_true), self.value(conditional.if_false)]
+        self._state.meet([before, self._state.variables], condition)
+        if condition.constant is not None:
+            return map_data(sides[0 if condition.constant else 1], lambda own: Data(own.sources))
+        if choices_in(Elements(tuple(sides))):
+            self._graph.add(Op.EFFECT, condition.sources, conditional.at)
+        return merge(sides, condition)
+
+    def _assignment(self, assignment: Assignment) -> Value:
+        target, at = self.reference(assignment.target), assignment.at
+        value = self.value(assignment.value)
+        if assignment.reads_target:
+            value = join(self._access.data(own, at) for own in (target.read(), value))
+        return self.assign(target, value, at)
+
+    def assign(self, target: Reference, value: Value, at: int) -> Value:
+        if target.type:
+            value = self._access.converted(value, target.type, at)
+        value = self._named(value, target.name, at)
+        target.update(lambda old: value)
+        return value
+
+    def _named(self, value: Value, name: str, at: int) -> Value:
+        """A value that is assigned becomes a node with the variable's name."""
+        if not name:
+            return value
+        if isinstance(value, Handles):
+            for node in value.choices:
+                if isinstance(node, Node) and node.op == Op.HEAP and not node.name:
+                    node.name = name
+            return value
+        if isinstance(value, Record) and not value.known:
+            return value._replace(rest=data_in(self._named(value.rest, name, at)))
+        if not isinstance(value, Data) or not value.sources:
+            return value
+        (node, *others) = value.sources
+        if others or node.name or node.op == Op.CARRY:
+            node = self._graph.add(Op.COMPUTE, value.sources, at)
+        node.name = name
+        return Data((node,))
+
+    def reference(self, expression: Expression) -> Reference:
+        match expression:
+            case Name(variable, at):
+                return self.variable(variable, at)
+            case Member(base, name, at):
+                return self._member(self.reference(base), name, at)
+            case Index(Builtin(name), subscript, at) if name in HEAPS:
+                return _fixed(self._access.from_heap(HEAPS[name], self.value(subscript), at))
+            case Index(base, subscript, at):
+                return self._index(self.reference(base), self.value(subscript), at)
+        return _fixed(self.value(expression))
+
+    def variable(self, variable: VariableSymbol, at: int) -> Reference:
+        state = self._state
+        type = variable.type.bound(state.bindings)
+
+        def read() -> Value:
+            own = state.get(variable)
+            return self._first_value(variable, type, at) if own is None else own
+
+        def update(change: Update) -> None:
+            if variable.storage == Storage.SHARED:  # Other threads read it, in any order.
+                self._graph.add(Op.EFFECT, self._access.sources([change(UNKNOWN)], at), at)
+            else:
+                state.set(variable, change(read()))
+
+        return Reference(read, update, type, variable.name)
+
+    def _first_value(self, variable: VariableSymbol, type: HlslType, at: int) -> Value:
+        state = self._state
+        if variable.constant is not None:
+            return Data((), variable.constant)
+        if variable.storage in (Storage.LOCAL, Storage.FIELD):
+            given = state.bindings.get(variable.name)
+            return shaped(Data((), given if isinstance(given, int) else None), type)
+        state.initial[variable] = shaped(UNKNOWN, type)  # In case its initializer names it.
+        if variable.storage == Storage.UNIFORM:
+            state.initial[variable] = self._access.uniform(variable, at)
+        elif variable.initializer is not None:
+            value = self._access.converted(self.value(variable.initializer), type, variable.at)
+            state.initial[variable] = self._named(value, variable.name, variable.at)
+        return state.initial[variable]
+
+    def _member(self, base: Reference, name: str, at: int) -> Reference:
+        whole = base.read()
+        if isinstance(whole, Handles) and name in ("mips", "sample"):
+            return _fixed(whole)
+        if isinstance(whole, Handles):
+            whole = self._access.read(whole, (), at)
+        if isinstance(whole, Record):
+            own, type = member(whole, name), whole.type.field(name) if whole.type else None
+        else:
+            own, type = Data(self._access.data(whole, at).sources), None
+        if base.resource:
+            return base._replace(read=lambda: own, type=None)
+
+        def update(change: Update) -> None:
+            base.update(lambda old: with_member(old, name, change(own)))
+
+        return Reference(lambda: own, update, type, base.name and f"{base.name}.{name}")
+
+    def _index(self, base: Reference, index: Value, at: int) -> Reference:
+        whole, access = base.read(), self._access
+        if isinstance(whole, Handles):
+            own = access.subscript(whole, index, at)
+            return (
+                _fixed(own) if isinstance(own, Handles) else self._inside(whole, [index], own, at)
+            )
+        if (result := self._overloaded("operator[]", whole, index, at)) is not None:
+            return _fixed(result)
+        subscript = access.data(index, at)
+        own = (
+            element(whole, subscript)
+            if isinstance(whole, Elements)
+            else join([data_in(whole), subscript])
+        )
+        if base.resource:
+            return self._inside(base.resource[0], [*base.resource[1], index], own, at)
+
+        def update(change: Update) -> None:
+            base.update(lambda old: with_element(old, subscript, change(own)))
+
+        type = base.type.element if base.type and base.type.lengths else None
+        return Reference(lambda: own, update, type, base.name)
+
+    def _inside(self, handles: Handles, indices: list[Value], own: Value, at: int) -> Reference:
+        def update(change: Update) -> None:
+            self._access.write(handles, [*indices, change(UNKNOWN)], at)
+
+        return Reference(lambda: own, update, resource=(handles, indices))
+
+    def call(self, call: Call, is_statement: bool = False) -> Value:
+        receiver = self.reference(call.receiver) if call.receiver else None
+        arguments = [self.reference(own) for own in call.arguments]
+        overloads = call.overloads
+        if receiver:
+            target = receiver.read()
+            if isinstance(target, Handles):
+                return self._resource_method(call, target, arguments)
+            overloads = _methods(target, call.name) or overloads
+            if not overloads and not (receiver.type and receiver.type.name[:1].isupper()):
+                overloads = self._mentions.methods(call.name)  # Its type is not known.
+        if overloads := suitable(overloads, [own.read() for own in arguments]):
+            return self._call_function(call, overloads, receiver, arguments)
+        return self._intrinsic(call, receiver, arguments, is_statement)
+
+    def _resource_method(self, call: Call, target: Handles, arguments: list[Reference]) -> Value:
+        name, at = call.name, call.at
+        values = [own.read() for own in arguments]
+        result = self._access.method(target, name, values, at)
+        if loaded := HlslType("", call.type_arguments).bound(self._state.bindings).contents:
+            result = shaped(data_in(result), loaded)
+        if name == "GetDimensions":
+            self._fill(arguments, data_in(result), at)
+        elif name.startswith("Interlocked"):
+            self._fill(_original_value(name, arguments), data_in(result), at)
+        elif name != "Append" and not name.startswith("Store") and len(arguments) > 1:
+            self._fill(arguments[-1:], data_in(result), at, only_unset=True)  # A status.
+        return result
+
+    def _intrinsic(
+        self, call: Call, receiver: Reference | None, arguments: list[Reference], is_statement: bool
+    ) -> Value:
+        name, at, graph = call.name, call.at, self._graph
+        if name.startswith("Interlocked") and arguments and (inside := arguments[0].resource):
+            values = [*inside[1], *(own.read() for own in arguments[1:])]
+            result = self._access.write(inside[0], values, at, Op.ATOMIC)
+            self._fill(_original_value(name, arguments), result, at)
+            return result
+        everything = [receiver, *arguments] if receiver else arguments
+        values = [own.read() for own in everything]
+        if op := operation_of(name):
+            operands = [self._access.operand(values[0], at)] if values else []
+            if op == Op.MARK and not operands:
+                return UNKNOWN
+            more = self._access.sources(values[1:], at) if op != Op.MARK else []
+            return Data((graph.add(op, [*operands, *more], at),))
+        if fills_arguments(name):
+            result = join(self._access.data(own, at) for own in values)
+            self._fill(arguments[1:], result, at)
+            return result
+        if acts(name) or is_statement:
+            result = Data((graph.add(Op.EFFECT, self._access.sources(values, at), at),))
+            if name.startswith("Interlocked"):
+                varying = Data((graph.add(Op.INPUT, (), at),))
+                self._fill(_original_value(name, arguments), varying, at)
+            elif receiver:
+                self._fill([receiver], result, at)
+            return UNKNOWN
+        return join(self._access.data(own, at) for own in values)
+
+    def _fill(
+        self, targets: list[Reference], data: Data, at: int, only_unset: bool = False
+    ) -> None:
+        """The arguments may be `out` ones. As that is not certain, they keep what they had too."""
+        for target in targets:
+            old = target.read()
+            if isinstance(old, Data) and not (only_unset and (old != UNKNOWN or target.resource)):
+                self.assign(target, join([old, data]), at)
+
+
+def _fixed(value: Value) -> Reference:
+    return Reference(lambda: value)
+
+
+def _methods(value: Value, name: str) -> list[Function]:
+    struct = value.type.struct if isinstance(value, Record) and value.type else None
+    found = struct.scope.member(name) if struct else None
+    return [own for own in found if own.body is not None] if isinstance(found, list) else []
+
+
+def _original_value(name: str, arguments: list[Reference]) -> list[Reference]:
+    """The argument in which an atomic leaves what was there, if it has one."""
+    inputs = 3 if "Compare" in name else 2
+    return arguments[inputs:]

@@ -1,0 +1,80 @@
+"""Which globals a function may touch, going by the names in it and in all that it may call.
+
+This costs no parsing, and so spares following the many functions that only compute.
+"""
+
+from collections import defaultdict
+
+from ....reach import reachable
+from ..parsing.declarations import Unit
+from ..parsing.symbols import BufferBlock, Function, Storage, VariableSymbol
+from ..parsing.syntax import Call, Cast, Expression, Initializers, Literal, Name, Operation, Unary
+from .intrinsics import matters
+
+
+class Mentions:
+    def __init__(self, unit: Unit):
+        self._texts = unit.tokens.texts
+        self._functions: dict[str, list[Function]] = defaultdict(list)
+        for function in unit.functions:
+            self._functions[function.name].append(function)
+        self._operators = [name for name in self._functions if name.startswith("operator")]
+        declared = [
+            variable
+            for own in unit.globals
+            for variable in (own.members if isinstance(own, BufferBlock) else [own])
+        ]
+        self._state = {own.name for own in declared if not _is_plain_constant(own)}
+        self._names: dict[Function, frozenset[str]] = {}
+        self._only_computes: dict[Function, bool] = {}
+
+    def methods(self, name: str) -> list[Function]:
+        return [own for own in self._functions.get(name, ()) if own.this]
+
+    def _named_in(self, function: Function) -> frozenset[str]:
+        if function not in self._names:
+            end = function.body.stop if function.body else function.at
+            self._names[function] = frozenset(self._texts[function.at + 1 : end])
+        return self._names[function]
+
+    def _callees(self, function: Function) -> list[Function]:
+        names = self._named_in(function) & self._functions.keys()
+        return [own for name in (*names, *self._operators) for own in self._functions[name]]
+
+    def names(self, function: Function) -> set[str]:
+        return {name for own in reachable(function, self._callees) for name in self._named_in(own)}
+
+    def only_computes(self, function: Function) -> bool:
+        """Whether all that it does follows from its arguments."""
+        if function not in self._only_computes:
+            names = self.names(function)
+            self._only_computes[function] = self._state.isdisjoint(names) and not any(
+                map(matters, names)
+            )
+        return self._only_computes[function]
+
+
+def _is_plain_constant(variable: VariableSymbol) -> bool:
+    """A `static const` may still be made from a uniform or a resource."""
+    is_fixed = variable.storage == Storage.STATIC and "const" in variable.qualifiers
+    return is_fixed and _is_closed(variable.initializer)
+
+
+def _is_closed(expression: Expression | None) -> bool:
+    match expression:
+        case None | Literal():
+            return True
+        case Name(variable):
+            return variable.constant is not None or _is_scalar_constant(variable)
+        case Unary(_, operand):
+            return _is_closed(operand)
+        case Operation(first, rest):
+            return _is_closed(first) and all(_is_closed(own) for _, own in rest)
+        case Cast(_, items) | Initializers(items) | Call(_, [], None, _, items):
+            return all(map(_is_closed, items))
+    return False
+
+
+def _is_scalar_constant(variable: VariableSymbol) -> bool:
+    is_fixed = variable.storage == Storage.STATIC and "const" in variable.qualifiers
+    return is_fixed and isinstance(variable.initializer, Literal)

@@ -1,0 +1,168 @@
+"""A shader's outline: its resources, and what each entry point does with them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ...model.heap import Heap
+from ...model.hlsl import Hlsl, PushConstant, Unread, Variable
+from ...model.options import Options
+from ...model.position import Position
+from ..file import InputFile
+from .following.graph import Graph, Node, Op
+from .following.mentions import Mentions
+from .following.walk import Walk
+from .packing import Packer, Packing
+from .parsing.builtin_types import holds_resources, resource_class
+from .parsing.symbols import Function, HlslType, Storage, VariableSymbol
+from .parsing.syntax import Block
+from .resources import Global, Globals
+from .unit import read_source
+
+
+class Followed(NamedTuple):
+    """A function, and all that it leads to."""
+
+    function: Function
+    shader_type: str
+    graph: Graph
+    live: set[Node]
+
+    def resources(self) -> set[Global]:
+        return {node.resource for node in self.live if isinstance(node.resource, Global)}
+
+    def counters(self) -> set[Global]:
+        buffers = (node.operands[0].resource for node in self.live if node.op == Op.COUNT)
+        return {buffer for buffer in buffers if isinstance(buffer, Global)}
+
+
+class Outline:
+    def __init__(self, file: InputFile, options: Options):
+        self.options = options
+        self.source = read_source(file, options)
+        unit = self.source.unit
+        self.globals = Globals(unit, self.source.triple.target)
+        self._mentions = Mentions(unit)
+        self._bodies: dict[Function, Block] = {}
+        self.entries = [self._follow(*entry) for entry in self.source.entries]
+        self.used = {resource for entry in self.entries for resource in entry.resources()}
+
+    def _follow(self, function: Function, shader_type: str) -> Followed:
+        unit = self.source.unit
+        walk = Walk(unit, self.globals, self._mentions, self._bodies)
+        walk.initialize_statics()
+        walk.enter(function, is_stage=bool(shader_type))
+        for name in function.attributes.get("patchconstantfunc", ()):
+            for own in [own for own in unit.functions if own.name == name][-1:]:
+                walk.enter(own, is_stage=True)
+        return Followed(function, shader_type, walk.graph, walk.graph.live())
+
+    @cached_property
+    def leftovers(self) -> list[Followed]:
+        """The other functions that keep a resource or counter alive, where clang compiles them.
+
+        It keeps each function that is not `static` or inline, called or not, and it deletes a
+        resource only when no function at all uses it.
+        """
+        entries = {entry.function for entry in self.entries}
+        resources = set(self.used)
+        counters = {buffer for entry in self.entries for buffer in entry.counters()}
+        found = []
+        for function in self.source.unit.functions:
+            if (
+                function in entries
+                or _is_discardable(function)
+                or self._mentions.only_computes(function)
+            ):
+                continue
+            if not self._may_add(function, resources, counters):
+                continue
+            own = self._follow(function, "")
+            if not (own.resources() <= resources and own.counters() <= counters):
+                resources |= own.resources()
+                counters |= own.counters()
+                found.append(own)
+        return found
+
+    def _may_add(self, function: Function, resources: set[Global], counters: set[Global]) -> bool:
+        names = self._mentions.names(function)
+        if not names.isdisjoint(self._aliases):
+            return True
+        return any(
+            own.symbol.name in names
+            and (own not in resources or (own.resource_class.has_counter and own not in counters))
+            for own in self.globals.resources
+            if not own.members
+        )
+
+    @cached_property
+    def _aliases(self) -> set[str]:
+        """The static variables that may stand for a resource."""
+        variables = (own for own in self.source.unit.globals if isinstance(own, VariableSymbol))
+        return {
+            own.name
+            for own in variables
+            if own.storage == Storage.STATIC and holds_resources(own.type)
+        }
+
+    def unmarked_accesses(self, variable: Variable) -> list[Position]:
+        """Where an array is indexed by anything but a constant or a marked value."""
+        nodes = (node for entry in self.entries for node in entry.graph.nodes if node in entry.live)
+        found = (
+            self.source.unit.tokens.position(node.at)
+            for node in nodes
+            if isinstance(node.resource, Global) and node.resource.variable == variable
+            if any(own.op not in (Op.CONSTANT, Op.MARK) for own in node.operands)
+        )
+        return list(dict.fromkeys(found))
+
+    def hlsl(self) -> Hlsl:
+        tokens = self.source.unit.tokens
+        packer = Packer(Packing.STD430, self.options.dxc.has_16bit_types)
+        read = {node.resource for entry in self.entries for node in entry.live}
+        push_constants = [
+            PushConstant(
+                own.name,
+                packer.size(_block_type(own.type).fields()),
+                tokens.position(own.at),
+                own in read,
+            )
+            for own in self.globals.push_constants
+        ]
+        unread = {at: words for entry in self.entries for at, words in _unread(entry)}
+        return Hlsl(
+            self.source.text,
+            [resource.variable for resource in self.globals.resources],
+            push_constants,
+            [Unread(tokens.position(at), *words) for at, words in sorted(unread.items())],
+        )
+
+
+def _block_type(type: HlslType) -> HlslType:
+    """`T`, be it written alone or as `ConstantBuffer<T>`."""
+    return type.contents if resource_class(type) and type.contents else type
+
+
+def _is_discardable(function: Function) -> bool:
+    is_inline = not {"static", "inline"}.isdisjoint(function.qualifiers)
+    return is_inline or function.this is not None or bool(function.template_parameters)
+
+
+def _unread(entry: Followed) -> Iterator[tuple[int, tuple[str, str]]]:
+    yield from entry.graph.unread.items()
+    for node in entry.live:
+        own = resource_class(node.type) if node.op == Op.HEAP and node.type else None
+        if own and (own.letter == "s") != (node.resource == Heap.SAMPLER):
+            yield (
+                node.at,
+                (
+                    f"a {node.type} cannot come from {node.resource}",
+                    "it is listed with the other heap, and DXC will refuse it",
+                ),
+            )
+        if node.op == Op.HEAP and node.type is None:
+            what = f"the type that is taken from {node.resource} here is not known"
+            yield (
+                node.at,
+                (what, "it is listed as an unknown type, and checks by type leave it out"),
+            )

@@ -1,0 +1,93 @@
+"""HLSL whose IR is its outline, so that every statement has its line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...analysis.shader import Group, read_shader
+from ...model.declaration import Declaration, Origin
+from ...model.hlsl import Variable
+from ...model.options import Compiler, CounterOrder
+from ...model.position import Position
+from ...model.target import SPIRV
+from .outline import Outline
+from .program import HlslProgram
+from .source.tokens import Tokens
+from .writing.listing import IrLine
+from .writing.module import write_module
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OutlineProgram(HlslProgram):
+    ir_lines: Sequence[IrLine]
+    tokens: Tokens
+    fallback: str = ""
+    """Why clang did not read it, if that was tried."""
+
+    @property
+    def reader(self) -> str:
+        return "outline"
+
+    @property
+    def reading(self) -> str:
+        return self.reader
+
+    @property
+    def compiler(self) -> Compiler:
+        return self.options.compiler or Compiler.CLANG
+
+    @property
+    def is_approximate(self) -> bool:
+        return True
+
+    def _declaration(self, group: Group) -> Declaration:
+        declaration = super()._declaration(group)
+        # clang may spell an element type otherwise, which is no change of type.
+        declaration = declaration._replace(type=declaration.type._replace(ir=None))
+        written = declaration.written
+        if self.compiler == Compiler.DXC and written and self._is_pinned(written, declaration):
+            return declaration._replace(origin=Origin.EXPLICIT)
+        return declaration
+
+    def _is_pinned(self, variable: Variable, declaration: Declaration) -> bool:
+        if declaration.is_counter:
+            return variable.annotations.counter_binding is not None
+        written = (
+            variable.whole.annotations
+            if variable.whole and self.target == SPIRV
+            else variable.annotations
+        )
+        return written.names_a_place(self.target)
+
+    def variable_of(self, group: Group) -> Variable | None:
+        return self.ir_lines[self.line_as_read(group.id) - 1].variable
+
+    def statement_position(self, statement: int) -> Position | None:
+        at = self.ir_lines[self.line_as_read(statement) - 1].at if statement >= 0 else None
+        return self.tokens.position(at) if at else None
+
+    def guesses(self) -> list[str]:
+        return (
+            [f"{self.file}: note: read as an outline, since {self.fallback}"]
+            if self.fallback
+            else []
+        )
+
+
+def outline_program(outline: Outline, file: str, fallback: str = "") -> OutlineProgram:
+    options, lines = outline.options, write_module(outline)
+    text = "".join(f"{line.text}\n" for line in lines)
+    as_written = options._replace(triple=None, counter_order=CounterOrder.SET_BINDING)
+    if options.compiler == Compiler.DXC:
+        as_written = as_written._replace(drop_unused=False)
+    program = OutlineProgram(
+        file=file,
+        options=options,
+        hlsl=outline.hlsl(),
+        headers=outline.source.headers,
+        shader=read_shader(text, file, as_written),
+        text=text,
+        ir_lines=lines,
+        tokens=outline.source.unit.tokens,
+        fallback=fallback,
+    )
+    return program if options.compiler == Compiler.DXC else program.with_absent(outline)

@@ -1,0 +1,1 @@
+"""From tokens to a tree in which every name and type is resolved."""

@@ -1,0 +1,114 @@
+"""The types that HLSL has built in: numbers, and the resource types of shader model 6.8."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ....model.resource_type import ResourceKind
+from .symbols import HlslType
+
+_NUMERIC = re.compile(
+    r"(bool|int|uint|dword|half|float|double|min1[026](?:float|int|uint)"
+    r"|(?:u?int|float)(?:16|32|64)_t|u?int8_t4_packed)(?:([1-4])(?:x([1-4]))?)?"
+)
+_WHOLE = frozenset({"bool", "int", "uint", "dword", "int32_t", "uint32_t", "int64_t", "uint64_t"})
+_SAME_AS = {
+    "dword": "uint",
+    "bool": "uint",
+    "int32_t": "int",
+    "uint32_t": "uint",
+    "float32_t": "float",
+    "float64_t": "double",
+    "int8_t4_packed": "uint",
+    "uint8_t4_packed": "uint",
+}
+
+
+class Shape(NamedTuple):
+    """A scalar, a vector or a matrix."""
+
+    scalar: str
+    rows: int = 1
+    columns: int = 0
+    """0 for anything but a matrix."""
+
+
+class ResourceClass(NamedTuple):
+    kind: ResourceKind
+    letter: str
+    is_ordered: bool = False
+    """Rasterizer ordered."""
+    has_counter: bool = False
+    always_counts: bool = False
+    """Append and consume buffers."""
+
+
+def _resource_classes() -> dict[str, ResourceClass]:
+    kind = ResourceKind
+    readable = {own.name: own for own in kind if own.name.startswith("Texture")}
+    readable |= {
+        "Buffer": kind.TypedBuffer,
+        "ByteAddressBuffer": kind.RawBuffer,
+        "StructuredBuffer": kind.StructuredBuffer,
+    }
+    classes = {}
+    for name, own in readable.items():
+        counts = own == kind.StructuredBuffer
+        classes[name] = ResourceClass(own, "t")
+        classes[f"RW{name}"] = ResourceClass(own, "u", has_counter=counts)
+        classes[f"RasterizerOrdered{name}"] = ResourceClass(own, "u", True, counts)
+        if name.startswith("Texture"):
+            classes[f"vk::Sampled{name}"] = ResourceClass(own, "t")
+    queue = ResourceClass(kind.StructuredBuffer, "u", has_counter=True, always_counts=True)
+    for names, own_class in {
+        "AppendStructuredBuffer ConsumeStructuredBuffer": queue,
+        "cbuffer ConstantBuffer": ResourceClass(kind.CBuffer, "b"),
+        "tbuffer TextureBuffer": ResourceClass(kind.TBuffer, "t"),
+        "sampler SamplerState SamplerComparisonState": ResourceClass(kind.Sampler, "s"),
+        "RaytracingAccelerationStructure": ResourceClass(kind.RTAccelerationStructure, "t"),
+        "FeedbackTexture2D": ResourceClass(kind.FeedbackTexture2D, "u"),
+        "FeedbackTexture2DArray": ResourceClass(kind.FeedbackTexture2DArray, "u"),
+        "SubpassInput": ResourceClass(kind.Texture2D, "t"),
+        "SubpassInputMS": ResourceClass(kind.Texture2DMS, "t"),
+    }.items():
+        classes |= dict.fromkeys(names.split(), own_class)
+    return classes
+
+
+RESOURCE_CLASSES = _resource_classes()
+
+
+def resource_class(type: HlslType) -> ResourceClass | None:
+    return None if type.struct else RESOURCE_CLASSES.get(type.name)
+
+
+@lru_cache(maxsize=1024)
+def holds_resources(type: HlslType) -> bool:
+    return resource_class(type) is not None or any(holds_resources(own) for _, own in type.fields())
+
+
+@lru_cache(maxsize=1024)
+def holds_data(type: HlslType) -> bool:
+    if type.struct:
+        return any(holds_data(own) for _, own in type.fields())
+    return resource_class(type) is None
+
+
+def is_builtin_type(name: str) -> bool:
+    plain = name in ("void", "vector", "matrix", "string", "auto")
+    return plain or name in RESOURCE_CLASSES or _NUMERIC.fullmatch(name) is not None
+
+
+def is_whole_number(type: HlslType) -> bool:
+    return type.name in _WHOLE and not type.lengths
+
+
+def shape_of(type: HlslType) -> Shape | None:
+    if type.name in ("vector", "matrix"):
+        scalar = shape_of(type.contents) if type.contents else None
+        rows, columns, *_ = *(own for own in type.arguments if isinstance(own, int)), 4, 4
+        name = scalar.scalar if scalar else "float"
+        return Shape(name, max(rows, 1), max(columns, 1) if type.name == "matrix" else 0)
+    if match := _NUMERIC.fullmatch(type.name):
+        return Shape(_SAME_AS.get(match[1], match[1]), int(match[2] or 1), int(match[3] or 0))
+    return None

@@ -1,0 +1,368 @@
+"""Parses declarations, at file scope and wherever else they may stand."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from ..source.tokens import END, Tokens
+from .annotations import read_prefix, read_suffix
+from .builtin_types import holds_resources
+from .constants import constant_of, convert
+from .cursor import Cursor, SyntaxFault
+from .expressions import ExpressionParser
+from .symbols import (
+    Attributes,
+    BufferBlock,
+    Function,
+    HlslType,
+    Scope,
+    Storage,
+    Struct,
+    Symbol,
+    VariableSymbol,
+    scope_of,
+)
+
+_EFFECTS = ("technique", "technique10", "technique11", "fxgroup")
+_ASSERTIONS = ("static_assert", "_Static_assert")
+
+
+class Unit:
+    """All that a shader declares outside its functions, in the order of the text."""
+
+    def __init__(self, tokens: Tokens):
+        self.tokens = tokens
+        self.scope = Scope()
+        self.globals: list[VariableSymbol | BufferBlock] = []
+        self.functions: list[Function] = []
+
+
+def parse_unit(tokens: Tokens) -> Unit:
+    unit = Unit(tokens)
+    cursor = Cursor(tokens, unit.scope)
+    parser = DeclarationParser(cursor, ExpressionParser(cursor), unit)
+    try:
+        while cursor.next != END:
+            unit.globals += parser.declaration(Storage.UNIFORM)
+    except SyntaxFault as fault:
+        raise tokens.error(fault.at, str(fault)) from None
+    except RecursionError:
+        raise tokens.error(cursor.at, "this declaration is nested too deeply") from None
+    return unit
+
+
+class DeclarationParser:
+    def __init__(self, cursor: Cursor, expressions: ExpressionParser, unit: Unit):
+        self._cursor = cursor
+        self._expressions = expressions
+        self._unit = unit
+        self._struct: Struct | None = None
+
+    def declaration(self, storage: Storage) -> list[VariableSymbol]:
+        """Parse one. Give the variables that it declares, which have `storage` unless they say."""
+        cursor = self._cursor
+        if cursor.accept(";"):
+            return []
+        if cursor.accept("template"):
+            return self._template(storage)
+        if keyword := self._KEYWORDS.get(cursor.next):
+            cursor.take()
+            keyword(self)
+            return []
+        return self._typed(storage, {})
+
+    def _namespace(self) -> None:
+        cursor, scope = self._cursor, self._cursor.scope
+        for name in [] if cursor.next == "{" else cursor.path():
+            inner = scope.names.get(name)
+            if not isinstance(inner, Scope):
+                inner = scope.names[name] = Scope(scope)
+            scope = inner
+        cursor.expect("{")
+        with cursor.inside(scope):
+            while not cursor.accept("}"):
+                self._unit.globals += self.declaration(Storage.UNIFORM)
+
+    def _using(self) -> None:
+        cursor, scope = self._cursor, self._cursor.scope
+        opens_namespace, path = cursor.accept("namespace"), cursor.path()
+        if cursor.accept("="):
+            scope.names[path[-1]] = self._expressions.with_lengths(self._expressions.type())
+        elif opens_namespace and (other := scope_of(scope.find(path))):
+            scope.also.append(other)
+        elif symbol := scope.find(path):
+            scope.names[path[-1]] = symbol
+        cursor.expect(";")
+
+    def _typedef(self) -> None:
+        cursor = self._cursor
+        read_prefix(cursor, self._expressions)
+        type = self._type({})
+        while True:
+            name = cursor.identifier()
+            named = type if type.name else type._replace(name=name)
+            cursor.scope.names[name] = self._expressions.with_lengths(named)
+            if not cursor.accept(","):
+                return cursor.expect(";")
+
+    def _skip_block(self) -> None:
+        self._cursor.skip_until("{", ";")
+        if self._cursor.next == "{":
+            self._cursor.skip_brackets()
+
+    _KEYWORDS: ClassVar[dict[str, Callable[["DeclarationParser"], None]]] = {
+        "namespace": _namespace,
+        "using": _using,
+        "typedef": _typedef,
+        **dict.fromkeys((*_EFFECTS, *_ASSERTIONS), _skip_block),
+    }
+
+    def _template(self, storage: Storage) -> list[VariableSymbol]:
+        cursor, depth = self._cursor, 1
+        parameters: dict[str, Symbol] = {}
+        cursor.expect("<")
+        while depth:
+            before, word = cursor.ahead(-1), cursor.take()
+            depth += {"<": 1, ">": -1}.get(word, 0)
+            is_named = depth == 1 and word.isidentifier() and before.isidentifier()
+            if is_named and before in ("typename", "class"):
+                parameters[word] = HlslType(word, is_parameter=True)
+            elif is_named:
+                parameters[word] = VariableSymbol(word, HlslType(before), Storage.LOCAL, cursor.at)
+        if cursor.next in ("using", "template"):
+            return self.declaration(storage)
+        return self._typed(storage, parameters)
+
+    def _typed(self, storage: Storage, template: dict[str, Symbol]) -> list[VariableSymbol]:
+        cursor, home = self._cursor, self._cursor.scope
+        attributes, qualifiers = read_prefix(cursor, self._expressions)
+        if cursor.next in ("cbuffer", "tbuffer"):
+            self._buffer(attributes)
+            return []
+        if self._struct and cursor.next == "operator":  # A conversion has no type before it.
+            self._skip_block()
+            return []
+        type = self._type(template)
+        qualifiers |= read_prefix(cursor, self._expressions)[1]
+        if cursor.accept(";"):
+            return []
+        if self._starts_function():
+            self._function(type, attributes, qualifiers, template)
+            return []
+        variables = [self._variable(type, storage, attributes, qualifiers, home)]
+        while cursor.accept(","):
+            variables.append(self._variable(type, storage, attributes, qualifiers, home))
+        cursor.expect(";")
+        return variables
+
+    def _type(self, template: dict[str, Symbol]) -> HlslType:
+        cursor = self._cursor
+        if cursor.next == "enum":
+            return self._enum()
+        if cursor.next in ("struct", "class", "interface"):
+            return self._struct_type(template)
+        with cursor.inside(_with_names(cursor.scope, template)):
+            return self._expressions.type()
+
+    def _enum(self) -> HlslType:
+        cursor, whole = self._cursor, HlslType("uint")
+        cursor.take()
+        is_scoped = cursor.accept("class", "struct")
+        name = cursor.take() if cursor.next.isidentifier() else ""
+        if cursor.accept(":"):
+            self._expressions.type()
+        if not cursor.accept("{"):
+            return whole
+        members = Scope(cursor.scope)
+        cursor.scope.names[name] = whole._replace(enumerators=members)
+        value: int | None = 0
+        with cursor.inside(members):
+            while not cursor.accept("}"):
+                member = VariableSymbol(cursor.identifier(), whole, Storage.STATIC, cursor.at)
+                member.constant = self._expressions.constant() if cursor.accept("=") else value
+                value = None if member.constant is None else member.constant + 1
+                members.names[member.name] = member
+                cursor.accept(",")
+        if not is_scoped:
+            cursor.scope.names |= members.names
+        return whole
+
+    def _struct_type(self, template: dict[str, Symbol]) -> HlslType:
+        cursor = self._cursor
+        cursor.take()
+        read_prefix(cursor, self._expressions)
+        name = cursor.take() if cursor.next.isidentifier() else ""
+        known = cursor.scope.find([name]) if name else None
+        if cursor.next == "<":  # A specialization adds its members to the template's.
+            cursor.skip_until("{", ";")
+        elif cursor.next in ("{", ":") and name not in cursor.scope.names:
+            known = None
+        struct = known.struct if isinstance(known, HlslType) else None
+        if struct is None:
+            struct = Struct(name, cursor.scope, list(template))
+            cursor.scope.names[name] = struct.type
+        struct.scope.names |= template
+        if cursor.next in ("{", ":"):
+            self._struct_body(struct)
+        return struct.type
+
+    def _struct_body(self, struct: Struct) -> None:
+        cursor, outer, fields = self._cursor, self._struct, []
+        with cursor.inside(struct.scope):
+            while cursor.accept(":", ","):
+                cursor.accept("public", "private", "protected")
+                if base := self._expressions.type().struct:
+                    struct.scope.also.append(base.scope)
+                    fields += base.fields
+            cursor.expect("{")
+            self._struct = struct
+            while not cursor.accept("}"):
+                for member in self.declaration(Storage.FIELD):
+                    (fields if member.storage == Storage.FIELD else self._unit.globals).append(
+                        member
+                    )
+        self._struct = outer
+        for field in fields:
+            if _mentions_incomplete(field.type):
+                raise SyntaxFault(field.at, f"the type of '{field.name}' is not complete here")
+        if not struct.is_complete:
+            struct.fields, struct.is_complete = fields, True
+
+    def _buffer(self, attributes: Attributes) -> None:
+        cursor = self._cursor
+        type = HlslType(cursor.take())
+        symbol = VariableSymbol(cursor.identifier(), type, Storage.UNIFORM, cursor.at - 1)
+        symbol.attributes = attributes
+        read_suffix(cursor, self._expressions, symbol)
+        cursor.expect("{")
+        members: list[VariableSymbol] = []
+        while not cursor.accept("}"):
+            for own in self.declaration(Storage.UNIFORM):
+                is_member = own.storage == Storage.UNIFORM and not holds_resources(own.type)
+                (members if is_member else self._unit.globals).append(own)
+        self._unit.globals.append(BufferBlock(symbol, members))
+
+    def _starts_function(self) -> bool:
+        cursor, ahead = self._cursor, 0
+        while cursor.ahead(ahead + 1) == "::":
+            ahead += 2
+        if cursor.ahead(ahead) == "operator":
+            return True
+        return cursor.ahead(ahead + 1) in ("(", "<") and self._has_parameters(ahead + 1)
+
+    def _has_parameters(self, ahead: int) -> bool:
+        """`f<int>(` specializes a function; `x <string a = "b";>` annotates a variable."""
+        while self._cursor.ahead(ahead) not in ("(", ";", "=", END):
+            ahead += 1
+        return self._cursor.ahead(ahead) == "("
+
+    def _function(
+        self,
+        returns: HlslType,
+        attributes: Attributes,
+        qualifiers: set[str],
+        template: dict[str, Symbol],
+    ) -> None:
+        cursor, at, home, struct = self._cursor, self._cursor.at, self._cursor.scope, self._struct
+        *owners, name = cursor.path()
+        if owners:
+            owner = home.find(owners)
+            struct = owner.struct if isinstance(owner, HlslType) else None
+            home = scope_of(owner) or home
+        if name == "operator" and cursor.next == "(" and cursor.ahead(1) == ")":
+            name += cursor.take() + cursor.take()
+        while cursor.next != "(":
+            word = cursor.take()
+            name += word if name.startswith("operator") else ""
+        function = Function(name, returns, Scope(home), at)
+        function.attributes, function.qualifiers = attributes, qualifiers
+        function.template_parameters = list(template)
+        function.scope.names |= template
+        if struct and "static" not in qualifiers:
+            function.this = VariableSymbol("this", struct.type, Storage.LOCAL, at)
+            function.scope.names["this"] = function.this
+        with cursor.inside(function.scope):
+            function.parameters = self._parameters()
+        result = VariableSymbol(name, returns, Storage.LOCAL, at)
+        cursor.accept("const")
+        read_suffix(cursor, self._expressions, result)
+        function.semantic = result.semantic
+        if cursor.next == "{":
+            function.body = cursor.skip_brackets()
+            self._unit.functions.append(function)
+        else:
+            cursor.expect(";")
+        overloads = home.names.get(name)
+        home.names[name] = [*overloads, function] if isinstance(overloads, list) else [function]
+
+    def _parameters(self) -> list[VariableSymbol]:
+        cursor, parameters = self._cursor, []
+        cursor.expect("(")
+        while not cursor.accept(")"):
+            attributes, qualifiers = read_prefix(cursor, self._expressions)
+            type = self._expressions.type()
+            if cursor.next.isidentifier():
+                qualifiers |= read_prefix(cursor, self._expressions)[1]
+            if type.name != "void":
+                own = self._variable(
+                    type, Storage.LOCAL, attributes, qualifiers, cursor.scope, True
+                )
+                parameters.append(own)
+            if cursor.next != ")":
+                cursor.expect(",")
+        return parameters
+
+    def _variable(
+        self,
+        type: HlslType,
+        storage: Storage,
+        attributes: Attributes,
+        qualifiers: set[str],
+        home: Scope,
+        is_parameter: bool = False,
+    ) -> VariableSymbol:
+        cursor, at = self._cursor, self._cursor.at
+        unnamed = is_parameter and not cursor.next.isidentifier()
+        path = [""] if unnamed else cursor.path()
+        if "groupshared" in qualifiers and not is_parameter:
+            storage = Storage.SHARED
+        elif "static" in qualifiers or len(path) > 1:
+            storage = Storage.STATIC
+        variable = VariableSymbol(path[-1], self._expressions.with_lengths(type), storage, at)
+        variable.attributes, variable.qualifiers = attributes, qualifiers
+        read_suffix(cursor, self._expressions, variable)
+        self._skip_effect_syntax()
+        if cursor.accept("=") and not self._skip_effect_syntax(after_equals=True):
+            variable.initializer = self._expressions.assignment()
+        is_fixed = storage in (Storage.STATIC, Storage.LOCAL) and "const" in qualifiers
+        if is_fixed and not is_parameter:
+            variable.constant = convert(constant_of(variable.initializer), variable.type)
+        owner = scope_of(home.find(path[:-1])) if len(path) > 1 else None
+        (owner or home).names[variable.name] = variable
+        return variable
+
+    def _skip_effect_syntax(self, after_equals: bool = False) -> bool:
+        """Annotations and state blocks of the old effects framework, which compilers pass over."""
+        cursor = self._cursor
+        if after_equals and not cursor.accept("sampler_state"):
+            return False
+        if cursor.accept("<"):
+            cursor.skip_until(">")
+            cursor.expect(">")
+        if cursor.next == "{":
+            cursor.skip_brackets()
+        return True
+
+
+def _with_names(scope: Scope, names: dict[str, Symbol]) -> Scope:
+    if not names:
+        return scope
+    inner = Scope(scope)
+    inner.names |= names
+    return inner
+
+
+def _mentions_incomplete(type: HlslType) -> bool:
+    """A struct cannot hold itself, however indirectly."""
+    if type.struct and not type.struct.is_complete:
+        return True
+    return any(_mentions_incomplete(own) for own in type.arguments if isinstance(own, HlslType))

@@ -1,0 +1,180 @@
+"""Parses the body of a function."""
+
+from ..source.tokens import END
+from .cursor import Cursor, SyntaxFault
+from .declarations import DeclarationParser, Unit
+from .expressions import ExpressionParser
+from .symbols import Function, Scope, Storage, VariableSymbol
+from .syntax import (
+    NOTHING_TO_DO,
+    Block,
+    Builtin,
+    Call,
+    Declare,
+    Evaluate,
+    Expression,
+    If,
+    Jump,
+    Literal,
+    Loop,
+    NotUnderstood,
+    Statement,
+    Switch,
+)
+
+_DECLARING = ("struct", "class", "enum", "typedef", "using", "static_assert", "_Static_assert")
+
+
+def parse_body(unit: Unit, function: Function) -> Block:
+    assert function.body is not None, "a prototype has nothing to parse"
+    cursor = Cursor(unit.tokens, Scope(function.scope), function.body.start)
+    return _StatementParser(cursor, unit).statements()
+
+
+class _StatementParser:
+    def __init__(self, cursor: Cursor, unit: Unit):
+        self._cursor = cursor
+        self._expressions = ExpressionParser(cursor)
+        # What a body declares, such as a local struct's methods, is no part of the unit.
+        self._declarations = DeclarationParser(cursor, self._expressions, Unit(unit.tokens))
+
+    def statements(self, *ends: str) -> Block:
+        found = []
+        while self._cursor.next not in ("}", END, *ends):
+            start = self._cursor.at
+            try:
+                found.append(self._statement())
+            except SyntaxFault:
+                found.append(self._give_up(start))
+        return Block(found)
+
+    def _give_up(self, start: int) -> Statement:
+        """Take the statement as a bag of names, so that no use in it is missed."""
+        cursor = self._cursor
+        cursor.at = start
+        cursor.skip_until(";", "{")
+        if cursor.next != "}":
+            cursor.at = cursor.tokens.closer.get(cursor.at, cursor.at) + 1
+        names: list[Expression] = []
+        for at in range(start, cursor.at):
+            first = at
+            while cursor.tokens.texts[first - 1] == "::" and first - 2 >= start:
+                first -= 2
+            path = cursor.tokens.texts[first : at + 1 : 2]
+            symbol = cursor.scope.find(path)
+            if isinstance(symbol, VariableSymbol):
+                names.append(self._expressions.variable(symbol, at))
+            elif isinstance(symbol, list):
+                names.append(Call(path[-1], symbol, None, (), [], at))
+            elif path[-1].isidentifier():
+                names.append(Builtin(path[-1], at))
+        return NotUnderstood(names, start)
+
+    def _statement(self) -> Statement:
+        cursor = self._cursor
+        while cursor.next == "[":
+            cursor.skip_brackets()
+        at = cursor.at
+        if cursor.accept(";"):
+            return NOTHING_TO_DO
+        if cursor.accept("{"):
+            with cursor.inside(Scope(cursor.scope)):
+                block = self.statements()
+            cursor.expect("}")
+            return block
+        if cursor.accept("if"):
+            return self._if(at)
+        if cursor.next in ("for", "while", "do"):
+            return self._scoped_loop(at)
+        if cursor.accept("switch"):
+            return self._switch(at)
+        if cursor.next in ("return", "break", "continue"):
+            keyword = cursor.take()
+            value = None if cursor.next == ";" else self._expressions.expression()
+            cursor.expect(";")
+            return Jump(keyword, value, at)
+        return self._simple()
+
+    def _scoped_loop(self, at: int) -> Statement:
+        cursor, outer, own = self._cursor, self._cursor.scope, Scope(self._cursor.scope)
+        with cursor.inside(own):
+            loop = self._loop(cursor.take(), at)
+        # Before HLSL 2021, a loop's variable outlives the loop.
+        outer.names |= {name: v for name, v in own.names.items() if outer.find([name]) is None}
+        return loop
+
+    def _simple(self) -> Statement:
+        if self._starts_declaration():
+            return Declare(self._declarations.declaration(Storage.LOCAL))
+        expression = self._expressions.expression()
+        self._cursor.expect(";")
+        return Evaluate(expression)
+
+    def _starts_declaration(self) -> bool:
+        """A type and then a name. The type may be one that we do not know, such as `RayQuery`."""
+        cursor, start = self._cursor, self._cursor.at
+        if (
+            cursor.next in _DECLARING
+            or cursor.ahead(1).isidentifier()
+            and cursor.next.isidentifier()
+        ):
+            return True
+        if not (cursor.next.isidentifier() or cursor.next == "::"):
+            return False
+        try:
+            is_value = isinstance(cursor.scope.find(cursor.path()), VariableSymbol | list)
+            cursor.at = start
+            return not is_value and bool(self._expressions.type()) and cursor.next.isidentifier()
+        except SyntaxFault:
+            return False
+        finally:
+            cursor.at = start
+
+    def _condition(self) -> Expression:
+        self._cursor.expect("(")
+        condition = self._expressions.expression()
+        self._cursor.expect(")")
+        return condition
+
+    def _if(self, at: int) -> Statement:
+        cursor = self._cursor
+        arms = [(self._condition(), self._statement())]
+        while cursor.accept("else"):
+            if not cursor.accept("if"):
+                return If(arms, self._statement(), at)
+            arms.append((self._condition(), self._statement()))
+        return If(arms, NOTHING_TO_DO, at)
+
+    def _loop(self, keyword: str, at: int) -> Statement:
+        cursor, changed = self._cursor, self._expressions.changed
+        first_change = len(changed)
+        start: Statement = NOTHING_TO_DO
+        step: Statement = NOTHING_TO_DO
+        if keyword == "do":
+            body = self._statement()
+            cursor.expect("while")
+            condition = self._condition()
+            cursor.expect(";")
+        elif keyword == "while":
+            condition, body = self._condition(), self._statement()
+        else:
+            cursor.expect("(")
+            start = start if cursor.accept(";") else self._simple()
+            condition = Literal(1) if cursor.next == ";" else self._expressions.expression()
+            cursor.expect(";")
+            step = step if cursor.next == ")" else Evaluate(self._expressions.expression())
+            cursor.expect(")")
+            body = self._statement()
+        changes = list(dict.fromkeys(changed[first_change:]))
+        return Block([start, Loop(condition, body, step, keyword != "do", changes, at)])
+
+    def _switch(self, at: int) -> Statement:
+        cursor, selector, cases = self._cursor, self._condition(), []
+        cursor.expect("{")
+        with cursor.inside(Scope(cursor.scope)):
+            while not cursor.accept("}"):
+                if cursor.accept("case", "default"):
+                    cursor.skip_until(":")
+                    cursor.expect(":")
+                cases.append(self.statements("case", "default"))
+        return Switch(selector, cases, at)

@@ -1,0 +1,191 @@
+"""What a shader declares: types, variables, functions, and the scopes that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from .syntax import Expression
+
+UNBOUNDED = 0
+UNKNOWN_LENGTH = -1
+
+
+class HlslType(NamedTuple):
+    name: str
+    arguments: tuple[HlslType | int | None, ...] = ()
+    struct: Struct | None = None
+    lengths: tuple[int, ...] = ()
+    """Of an array, the outermost first."""
+    is_parameter: bool = False
+    """Of a template."""
+    enumerators: Scope | None = None
+
+    def __str__(self) -> str:
+        """As HLSL spells it, less the lengths."""
+        arguments = ", ".join("?" if own is None else str(own) for own in self.arguments)
+        return f"{self.name}<{arguments}>" if arguments else self.name
+
+    @property
+    def element(self) -> HlslType:
+        """What one subscript of an array gives."""
+        return self._replace(lengths=self.lengths[1:])
+
+    @property
+    def contents(self) -> HlslType | None:
+        """The `T` of `Buffer<T>`."""
+        return next((own for own in self.arguments if isinstance(own, HlslType)), None)
+
+    @property
+    def bindings(self) -> Bindings:
+        """What a struct's template parameters stand for."""
+        names = self.struct.parameters if self.struct else ()
+        return dict(zip(names, self.arguments, strict=False))
+
+    def fields(self) -> list[tuple[VariableSymbol, HlslType]]:
+        own = self.struct.fields if self.struct else []
+        return [(field, field.type.bound(self.bindings)) for field in own]
+
+    def field(self, name: str) -> HlslType | None:
+        found = self.struct.scope.member(name) if self.struct else None
+        return found.type.bound(self.bindings) if isinstance(found, VariableSymbol) else None
+
+    def bound(self, bindings: Bindings) -> HlslType:
+        """With types in place of template parameters."""
+        if not bindings:
+            return self
+        if self.is_parameter and isinstance(actual := bindings.get(self.name), HlslType):
+            return actual._replace(lengths=self.lengths + actual.lengths)
+        arguments = (a.bound(bindings) if isinstance(a, HlslType) else a for a in self.arguments)
+        return self._replace(arguments=tuple(arguments))
+
+
+Bindings = Mapping[str, HlslType | int | None]
+Attributes = Mapping[str, list[int | str | None]]
+"""By name in lower case, each with its arguments: a number, a string or name, or None."""
+
+
+class WrittenRegister(NamedTuple):
+    letter: str
+    number: int | None
+    space: int | None
+
+
+class Storage(Enum):
+    LOCAL = auto()
+    FIELD = auto()
+    STATIC = auto()
+    SHARED = auto()
+    UNIFORM = auto()
+    """A global that the application supplies: a resource, or a member of a constant buffer."""
+
+
+class VariableSymbol:
+    def __init__(self, name: str, type: HlslType, storage: Storage, at: int):
+        self.name = name
+        self.type = type
+        self.storage = storage
+        self.at = at
+        self.qualifiers: Collection[str] = ()
+        self.attributes: Attributes = {}
+        self.semantic = ""
+        self.registers: list[WrittenRegister] = []
+        self.offset: int | None = None
+        """In bytes, from `packoffset`."""
+        self.initializer: Expression | None = None
+        self.constant: int | None = None
+        """Its value, if it is a whole number that is known when compiling."""
+
+    @property
+    def is_output(self) -> bool:
+        return "out" in self.qualifiers or "inout" in self.qualifiers
+
+
+class Function:
+    def __init__(self, name: str, returns: HlslType, scope: Scope, at: int):
+        self.name = name
+        self.returns = returns
+        self.scope = scope
+        """Of its parameters."""
+        self.at = at
+        self.qualifiers: Collection[str] = ()
+        self.attributes: Attributes = {}
+        self.semantic = ""
+        self.parameters: list[VariableSymbol] = []
+        self.template_parameters: Sequence[str] = ()
+        self.this: VariableSymbol | None = None
+        self.body: range | None = None
+        """Its tokens, which are parsed only if it is reached. None for a prototype."""
+
+
+class Struct:
+    def __init__(self, name: str, parent: Scope, parameters: Sequence[str]):
+        self.scope = Scope(parent)
+        self.parameters = parameters
+        self.fields: list[VariableSymbol] = []
+        self.type = HlslType(name, struct=self)
+        self.is_complete = False
+
+
+class BufferBlock(NamedTuple):
+    """A `cbuffer` or `tbuffer`. Its type is that keyword."""
+
+    symbol: VariableSymbol
+    members: list[VariableSymbol]
+
+
+class Scope:
+    def __init__(self, parent: Scope | None = None):
+        self.parent = parent
+        self.names: dict[str, Symbol] = {}
+        self.also: list[Scope] = []
+        """Those that `using namespace` or a base class brings in."""
+
+    def member(self, name: str) -> Symbol | None:
+        if not self.also:
+            return self.names.get(name)
+        scopes = [self]
+        for scope in scopes:
+            if name in scope.names:
+                return scope.names[name]
+            scopes += [other for other in scope.also if other not in scopes]
+        return None
+
+    def outward(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    def find(self, path: Sequence[str]) -> Symbol | None:
+        """A name such as `a::b`. An empty first part stands for the outermost scope."""
+        first, *rest = path
+        scopes = list(self.outward())
+        found = self._unqualified(first, scopes) if first else scopes[-1]
+        for name in rest:
+            inner = scope_of(found)
+            found = inner.member(name) if inner else None
+        return found
+
+    @staticmethod
+    def _unqualified(name: str, scopes: list[Scope]) -> Symbol | None:
+        found = [own for scope in scopes if (own := scope.member(name)) is not None]
+        if found and isinstance(found[0], list):
+            # Arguments may select an overload from a scope further out.
+            return [function for own in found if isinstance(own, list) for function in own]
+        return found[0] if found else None
+
+
+Symbol = VariableSymbol | HlslType | Scope | list[Function]
+
+
+def scope_of(symbol: Symbol | None) -> Scope | None:
+    if isinstance(symbol, HlslType):
+        return symbol.struct.scope if symbol.struct else symbol.enumerators
+    return symbol if isinstance(symbol, Scope) else None
+
+
+def whole_argument(attributes: Attributes, name: str, position: int = 0) -> int | None:
+    given = attributes.get(name, [])[position : position + 1]
+    return next((own for own in given if isinstance(own, int)), None)

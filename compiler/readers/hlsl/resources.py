@@ -1,0 +1,200 @@
+"""The resources that a shader's globals declare, each with its annotations as written."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import prod
+
+from ...limits import STRUCT_RESOURCES, U32
+from ...model.hlsl import GLOBALS, Annotations, Variable, Whole
+from ...model.target import SPIRV, Target
+from .parsing.builtin_types import (
+    RESOURCE_CLASSES,
+    ResourceClass,
+    holds_data,
+    holds_resources,
+    resource_class,
+    shape_of,
+)
+from .parsing.declarations import Unit
+from .parsing.symbols import (
+    UNKNOWN_LENGTH,
+    BufferBlock,
+    HlslType,
+    Storage,
+    VariableSymbol,
+    WrittenRegister,
+    whole_argument,
+)
+
+_LOOKS_LIKE_A_RESOURCE = re.compile(r"(?i)texture|buffer|sampler")
+_NO_DATA = re.compile(
+    r"string|(?:Global|Local)RootSignature|Raytracing\w+Config1?|\w+HitGroup"
+    r"|StateObjectConfig|SubobjectToExportsAssociation|\w+State"
+)
+"""Types of globals that are no part of `$Globals`: subobjects, and the old effect states."""
+_UNBOUND_ON_VULKAN = (
+    *("vk::push_constant", "vk::constant_id", "vk::shader_record_nv", "vk::shader_record_ext"),
+    *("vk::shader_record_khr", "vk::builtin", "vk::ext_builtin_input", "vk::ext_storage_class"),
+)
+
+
+class Global:
+    """One resource, or one array of them."""
+
+    def __init__(self, variable: Variable, type: HlslType, symbol: VariableSymbol):
+        self.variable = variable
+        self.type = type
+        self.symbol = symbol
+        """The global that it is, or is a member of."""
+        self.members: Sequence[VariableSymbol] = ()
+        """Of a `cbuffer`, a `tbuffer` or `$Globals`."""
+
+    @property
+    def resource_class(self) -> ResourceClass:
+        return RESOURCE_CLASSES[self.type.name]
+
+    @property
+    def length(self) -> int:
+        """How many descriptors; 0 if unbounded."""
+        return prod(self.type.lengths)
+
+
+class Globals:
+    def __init__(self, unit: Unit, target: Target):
+        self._tokens = unit.tokens
+        self._target = target
+        self.resources: list[Global] = []
+        """In the order of the text. `$Globals` stands where its first member does."""
+        self.by_path: dict[tuple[VariableSymbol, str], Global] = {}
+        """By global, and path within it: empty, or such as `.layers.0.image`."""
+        self.buffer_of: dict[VariableSymbol, Global] = {}
+        self.push_constants: list[VariableSymbol] = []
+        self._loose: Global | None = None
+        for declared in unit.globals:
+            if isinstance(declared, BufferBlock):
+                self._add_block(declared)
+            elif declared.storage == Storage.UNIFORM:
+                self._add_uniform(declared)
+        if self._loose:
+            names = tuple(member.name for member in self._loose.members)
+            self._loose.variable = self._loose.variable._replace(members=names)
+
+    def _is_unbound(self, symbol: VariableSymbol) -> bool:
+        return self._target == SPIRV and not symbol.attributes.keys().isdisjoint(_UNBOUND_ON_VULKAN)
+
+    def _add_block(self, block: BufferBlock) -> None:
+        symbol, members = block
+        if self._is_unbound(symbol):
+            return
+        buffer = self._add(symbol, "", symbol.type, self._annotations(symbol, symbol.type))
+        buffer.members = members
+        buffer.variable = buffer.variable._replace(members=tuple(own.name for own in members))
+        self.buffer_of |= dict.fromkeys(members, buffer)
+
+    def _add_uniform(self, symbol: VariableSymbol) -> None:
+        type = symbol.type
+        if self._is_unbound(symbol):
+            if "vk::push_constant" in symbol.attributes:
+                self.push_constants.append(symbol)
+            return
+        if resource_class(type):
+            self._add(symbol, "", type, self._annotations(symbol, type))
+            return
+        if holds_resources(type):
+            self._add_members(symbol)
+        if not (type.struct or shape_of(type)) and not self._is_data(symbol):
+            return
+        if holds_data(type):
+            self._add_loose(symbol)
+
+    def _is_data(self, symbol: VariableSymbol) -> bool:
+        """For a type that we do not know."""
+        name = symbol.type.name
+        if _NO_DATA.fullmatch(name):
+            return False
+        has_register = any(own.letter in ("t", "u", "s", "b") for own in symbol.registers)
+        if has_register or _LOOKS_LIKE_A_RESOURCE.search(name):
+            message = f"{symbol.name} looks like a resource, but its type '{name}' is not known"
+            raise self._tokens.error(symbol.at, message)
+        return True
+
+    def _add_loose(self, symbol: VariableSymbol) -> None:
+        if self._loose is None:
+            variable = Variable(GLOBALS, "cbuffer", self._tokens.position(symbol.at), letter="b")
+            self._loose = Global(variable, HlslType("cbuffer"), symbol)
+            self._loose.members = self._loose_members = list[VariableSymbol]()
+            self.resources.append(self._loose)
+        self._loose_members.append(symbol)
+        self.buffer_of[symbol] = self._loose
+
+    def _add(
+        self, symbol: VariableSymbol, path: str, type: HlslType, annotations: Annotations
+    ) -> Global:
+        if UNKNOWN_LENGTH in type.lengths or prod(type.lengths) > U32:
+            raise self._tokens.error(
+                symbol.at, f"cannot work out the length of {symbol.name}{path}"
+            )
+        position, letter = self._tokens.position(symbol.at), RESOURCE_CLASSES[type.name].letter
+        variable = Variable(symbol.name + path, str(type), position, annotations, letter)
+        resource = self.by_path[symbol, path] = Global(variable, type, symbol)
+        self.resources.append(resource)
+        return resource
+
+    def _add_members(self, symbol: VariableSymbol) -> None:
+        """Each class counts on from the struct's register of that class."""
+        leaves = list(islice(self._leaves(symbol, symbol.type, ""), STRUCT_RESOURCES + 1))
+        if len(leaves) > STRUCT_RESOURCES:
+            message = f"{symbol.name} holds more than {STRUCT_RESOURCES:,} resources, the limit"
+            raise self._tokens.error(symbol.at, message)
+        total = sum(max(prod(type.lengths), 1) for _, type in leaves)
+        position = self._tokens.position(symbol.at)
+        whole = Whole(symbol.name, self._annotations(symbol, None), 0, total, position)
+        used: dict[str, int] = defaultdict(int)
+        for path, type in leaves:
+            own, letter = self._annotations(symbol, type), RESOURCE_CLASSES[type.name].letter
+            if own.register is not None:
+                is_its_class = own.letter == letter
+                own = own._replace(register=own.register + used[letter] if is_its_class else None)
+            if own.vk_binding is not None:
+                own = own._replace(vk_binding=own.vk_binding + whole.offset)
+            resource = self._add(symbol, path, type, own)
+            resource.variable = resource.variable._replace(whole=whole)
+            used[letter] += max(resource.length, 1)
+            whole = whole._replace(offset=whole.offset + max(resource.length, 1))
+
+    def _leaves(
+        self, symbol: VariableSymbol, type: HlslType, path: str
+    ) -> Iterator[tuple[str, HlslType]]:
+        if resource_class(type):
+            yield path, type
+        elif not holds_resources(type):
+            return
+        elif type.lengths:
+            if type.lengths[0] <= 0:
+                message = f"{symbol.name}{path} holds resources, so it needs a constant length"
+                raise self._tokens.error(symbol.at, message)
+            for index in range(type.lengths[0]):
+                yield from self._leaves(symbol, type.element, f"{path}.{index}")
+        else:
+            for field, own in type.fields():
+                yield from self._leaves(symbol, own, f"{path}.{field.name}")
+
+    def _annotations(self, symbol: VariableSymbol, type: HlslType | None) -> Annotations:
+        """Of several registers, that of the type's class counts, or else the first."""
+        letter = RESOURCE_CLASSES[type.name].letter if type else None
+        registers = [own for own in symbol.registers if own.letter not in ("c", "i")]
+        first = next(iter(registers), WrittenRegister("", None, None))
+        register = next((own for own in registers if own.letter == letter), first)
+        attributes = symbol.attributes
+        for name in ("vk::binding", "vk::counter_binding"):
+            if not all(isinstance(own, int) for own in attributes.get(name, ())):
+                raise self._tokens.error(symbol.at, f"cannot work out the numbers of {name}")
+        return Annotations(
+            *register,
+            vk_binding=whole_argument(attributes, "vk::binding"),
+            vk_set=whole_argument(attributes, "vk::binding", 1),
+            counter_binding=whole_argument(attributes, "vk::counter_binding"),
+            combined="vk::combinedimagesampler" in attributes,
+        )

@@ -1,0 +1,31 @@
+"""Finds an included file as a compiler on Windows would: either slash, and any letter case."""
+
+import os
+from collections.abc import Iterable
+
+
+def find_include(name: str, folders: Iterable[str]) -> str | None:
+    relative = name.replace("\\", "/")
+    for folder in folders:
+        path = os.path.normpath(os.path.join(folder, relative))
+        if found := path if os.path.isfile(path) else _in_any_case(path):
+            return found
+    return None
+
+
+def _in_any_case(path: str) -> str | None:
+    missing: list[str] = []
+    while not os.path.isdir(path or "."):
+        path, name = os.path.split(path)
+        if not name:
+            return None
+        missing.append(name.lower())
+    for name in reversed(missing):
+        try:
+            alike = [own for own in os.listdir(path or ".") if own.lower() == name]
+        except OSError:
+            return None
+        if not alike:
+            return None
+        path = os.path.join(path, min(alike))
+    return path if os.path.isfile(path) else None

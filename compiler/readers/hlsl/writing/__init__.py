@@ -1,0 +1,1 @@
+"""Writes an outline as LLVM IR, with the handle calls that a compiler would make."""

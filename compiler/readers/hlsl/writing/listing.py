@@ -1,0 +1,46 @@
+"""The lines of an outline's IR as they are written, each with the HLSL that it comes from."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ....analysis.intrinsics import mangled_name
+from ....ir.tokens import escape, spell
+from ....ir.types import first_type
+from ....model.hlsl import Variable
+
+
+class IrLine(NamedTuple):
+    text: str
+    at: int | None = None
+    """The token that it comes from."""
+    variable: Variable | None = None
+    """For a handle call, the declaration."""
+
+
+class Declarations:
+    """What the functions refer to, in the order of first use."""
+
+    def __init__(self, prefix: str):
+        self.prefix = prefix
+        self.functions: dict[str, str] = {}
+        self.strings: dict[str, str] = {}
+
+    def intrinsic(self, name: str, returns: str, operands: Sequence[str], *overloads: str) -> str:
+        """A call of a resource intrinsic, less its result."""
+        callee = mangled_name(self.prefix, name, tuple(map(first_type, overloads)))
+        return self.call(callee, returns, operands)
+
+    def call(self, callee: str, returns: str, operands: Sequence[str]) -> str:
+        parameters = ", ".join(first_type(operand).text for operand in operands)
+        self.functions.setdefault(callee, f"declare {returns} {callee}({parameters})")
+        return f"call {returns} {callee}({', '.join(operands)})"
+
+    def opaque(self, callee: str, returns: str, operands: Iterable[str]) -> str:
+        self.functions.setdefault(callee, f"declare {returns} {callee}(...)")
+        return f"call {returns} (...) {callee}({', '.join(operands)})"
+
+    def string(self, text: str) -> str:
+        name = spell("@", f"{text}.str")
+        value = f'[{len(text.encode()) + 1} x i8] c"{escape(text)}\\00"'
+        self.strings.setdefault(name, f"{name} = private unnamed_addr constant {value}, align 1")
+        return f"ptr {name}"

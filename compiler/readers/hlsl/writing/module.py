@@ -1,0 +1,85 @@
+"""Writes an outline as a small, valid LLVM module."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from ....ir.tokens import escape, spell
+from ....model.options import Compiler
+from ....model.target import DIRECTX, SPIRV
+from ..following.graph import Node, Op
+from ..outline import Followed, Outline
+from .body import BodyWriter, worth_writing
+from .listing import Declarations, IrLine
+from .requests import Request, Requests, clang_requests, dxc_requests
+from .types import TypeWriter
+
+_DATA_LAYOUTS = {
+    SPIRV: "e-ve-i64:64-n8:16:32:64-G10",
+    DIRECTX: "e-m:e-ve-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64",
+}
+_PREFACE = """\
+; An outline of the HLSL, written by bindscope: no compiler made this. It has the handle
+; calls, and an opaque outline call for what feeds an index or takes a value from a resource."""
+_DXC_PREFACE = (
+    "; Every call starts unbound. The steps apply the annotations and flags, as DXC does."
+)
+
+
+def write_module(outline: Outline) -> list[IrLine]:
+    triple, options = outline.source.triple, outline.options
+    is_dxc, target = options.compiler == Compiler.DXC, triple.target
+    requests = (dxc_requests if is_dxc else clang_requests)(outline, target)
+    types, declarations = (
+        TypeWriter(target, options.dxc.has_16bit_types),
+        Declarations(triple.prefix),
+    )
+    functions = [*outline.entries, *(() if is_dxc else outline.leftovers)]
+    kept = [worth_writing(own, keeps_heaps=is_dxc and target == SPIRV) for own in functions]
+    unused = _unused(requests, (node for own in kept for node in own))
+    names, bodies, attributes = Counter[str](), [], []
+    for position, (followed, nodes) in enumerate(zip_longest(functions, kept or [set[Node]()])):
+        name = followed.function.name if followed else "resources"
+        names[name] += 1
+        spelled = spell("@", name if names[name] == 1 else f"{name}.{names[name]}")
+        group = ""
+        if position < len(outline.entries):
+            group = f" #{position}"
+            attributes.append(f"attributes #{position} = {{ {_attributes(followed)} }}")
+        writer = BodyWriter(requests, types, declarations)
+        body = writer.write(
+            followed.graph.nodes if followed else [], nodes, () if position else unused
+        )
+        bodies += [IrLine(""), IrLine(f"define void {spelled}(){group} {{"), *body, IrLine("}")]
+    before = [
+        *_PREFACE.split("\n"),
+        *([_DXC_PREFACE] if is_dxc else []),
+        f'target datalayout = "{_DATA_LAYOUTS[target]}"',
+        f'target triple = "{escape(triple.text)}"',
+        "",
+        *(f"{name} = type {body}" for name, body in types.definitions.items()),
+        *declarations.strings.values(),
+    ]
+    after = ["", *declarations.functions.values(), "", *attributes]
+    if target == DIRECTX:
+        after += ["!dx.valver = !{!0}", "!0 = !{i32 1, i32 8}"]
+    return [*map(IrLine, before), *bodies, *map(IrLine, after)]
+
+
+def _unused(requests: Requests, nodes: Iterable[Node]) -> list[Request]:
+    """Those that need a call although no function has one. Elements are always initialized."""
+    named = {node.resource for node in nodes if node.op == Op.HANDLE}
+    return [
+        request
+        for resource, own in requests.items()
+        for request in own
+        if request.is_kept and (resource not in named or len(own) > 1)
+    ]
+
+
+def _attributes(followed: Followed) -> str:
+    stage = f'"hlsl.shader"="{followed.shader_type or "library"}"'
+    sizes = followed.function.attributes.get("numthreads", [])
+    if len(sizes) == 3 and all(isinstance(size, int) for size in sizes):
+        return f'"hlsl.numthreads"="{",".join(map(str, sizes))}" {stage}'
+    return stage

@@ -1,0 +1,134 @@
+"""The handle calls that each compiler's front end makes for the declared resources."""
+
+import re
+from itertools import count, product
+from typing import NamedTuple
+
+from ....errors import InputError
+from ....limits import STRUCT_RESOURCES
+from ....model.dxc_flags import DxcFlags
+from ....model.hlsl import GLOBALS, Variable, Whole
+from ....model.target import DIRECTX, SPIRV, Target
+from ..outline import Outline
+from ..resources import Global
+
+
+class Request(NamedTuple):
+    """What a handle call asks for. It has a binding, or else an order ID."""
+
+    resource: Global
+    variable: Variable
+    length: int
+    set: int
+    binding: int | None
+    order: int | None
+    counter_order: int | None = None
+    is_kept: bool = False
+    """Whether the call is made even if nothing uses it."""
+    keeps_counter: bool = False
+
+
+Requests = dict[Global, list[Request]]
+"""An array that is flattened has one for each element."""
+
+
+def clang_requests(outline: Outline, target: Target) -> Requests:
+    """Every resource without a binding takes an order ID, as does every possible counter."""
+    orders, requests = count(), {}
+    for resource in sorted(outline.globals.resources, key=lambda own: own.variable.name == GLOBALS):
+        variable = resource.variable
+        written = variable.annotations
+        set, binding = written.space or 0, written.register
+        if target == SPIRV and written.vk_binding is not None:
+            set, binding = written.vk_set or 0, written.vk_binding
+        order = next(orders) if binding is None else None
+        counter_order = next(orders) if resource.resource_class.has_counter else None
+        is_kept = resource.type.name == "cbuffer"
+        requests[resource] = [
+            Request(
+                resource, variable, resource.length, set, binding, order, counter_order, is_kept
+            )
+        ]
+    return requests
+
+
+def dxc_requests(outline: Outline, target: Target) -> Requests:
+    """Every call starts without a binding, since DXC's numbering reads the annotations itself."""
+    flags, resources = outline.options.dxc, outline.globals.resources
+    flattens = target == SPIRV and (
+        flags.flattens_arrays or any(own.variable.whole for own in resources)
+    )
+    if target == DIRECTX:
+        resources = sorted(resources, key=_dxil_rank)
+    orders, requests = count(), {}
+    for resource in resources:
+        kind = resource.resource_class
+        has_counter = target == SPIRV and (
+            kind.has_counter if flags.has_eager_counters else kind.always_counts
+        )
+        requests[resource] = [
+            Request(
+                resource,
+                variable,
+                length,
+                _dxc_set(variable, flags, target),
+                None,
+                next(orders),
+                next(orders) if has_counter else None,
+                is_kept=True,
+                keeps_counter=has_counter,
+            )
+            for variable, length in (
+                _elements(resource) if flattens else [(resource.variable, resource.length)]
+            )
+        ]
+    asked = (buffer for entry in outline.entries for buffer in entry.graph.counters_asked)
+    for buffer in dict.fromkeys(asked) if target == SPIRV else ():
+        requests[buffer] = [
+            own
+            if own.keeps_counter
+            else own._replace(counter_order=next(orders), keeps_counter=True)
+            for own in requests[buffer]
+        ]
+    return requests
+
+
+def _dxil_rank(resource: Global) -> tuple[bool, bool]:
+    """`$Globals` comes first, and the members of structs last."""
+    return resource.variable.name != GLOBALS, resource.variable.whole is not None
+
+
+def _dxc_set(variable: Variable, flags: DxcFlags, target: Target) -> int:
+    written, default = variable.annotations, flags.default_set or 0
+    if target == SPIRV and written.vk_binding is not None:
+        return default if written.vk_set is None else written.vk_set
+    if written.space is not None:
+        return written.space
+    stays_in_space0 = written.register is not None or variable.name == GLOBALS
+    return 0 if target == DIRECTX and stays_in_space0 else default
+
+
+def _elements(resource: Global) -> list[tuple[Variable, int]]:
+    """Each descriptor as a variable of its own, under DXC's name for it."""
+    variable, lengths = resource.variable, resource.type.lengths
+    name = re.sub(r"\.(\d+)", r"[\1]", variable.name)
+    if not lengths or not resource.length:
+        return [(variable._replace(name=name), resource.length)]
+    if resource.length > STRUCT_RESOURCES:
+        message = (
+            f"{name} would be flattened into more than {STRUCT_RESOURCES:,} variables, the limit"
+        )
+        raise InputError(variable.position.file, message, variable.position.line)
+    whole = variable.whole or Whole(
+        name, variable.annotations, 0, resource.length, variable.position
+    )
+    return [
+        (
+            variable._replace(
+                name=name + "".join(f"[{index}]" for index in subscripts),
+                whole=whole._replace(offset=whole.offset + offset),
+            ),
+            1,
+        )
+        for offset, subscripts in enumerate(product(*map(range, lengths)))
+    ]

@@ -1,0 +1,57 @@
+"""Finds a real dxc, and has it compile a shader."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..model.place import Register, RegisterClass
+from .process import Failed, run_capped
+
+_ROW = re.compile(
+    r"^; (\S+) +(?:cbuffer|tbuffer|sampler|texture|UAV) .*"
+    r" (cb|[tus])(\d+)(?:,space(\d+))? +(\d+|unbounded)\s*$",
+    re.MULTILINE,
+)
+
+
+def find_dxc(named: str | None) -> str:
+    """Raises `Failed`."""
+    named = named or os.environ.get("BINDSCOPE_DXC")
+    if path := shutil.which(named or "dxc"):
+        return path
+    problem = f"'{named}' was not found" if named else "there is no dxc on PATH"
+    raise Failed(f"{problem}; name one with --dxc or BINDSCOPE_DXC")
+
+
+def run_dxc(dxc: str, file: str, source: str, arguments: Sequence[str], output_flag: str) -> bytes:
+    """What it writes for -Fo or -Fc. `source` stands in for a file not on disk. Raises `Failed`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path, output = Path(os.path.abspath(file)), Path(scratch, "output")
+        if not path.is_file():
+            path = Path(scratch, "shader.hlsl")
+            path.write_text(source, encoding="utf-8")
+        status, _, messages = run_capped([dxc, *arguments, str(path), output_flag, str(output)])
+        if status or not output.exists():
+            errors = re.findall(r"error:? (.*)", messages) or messages.split("\n")
+            raise Failed(f"cannot compile it: {errors[0][:160] or 'no reason given'}", messages)
+        return output.read_bytes()
+
+
+def listed_registers(listing: bytes) -> list[tuple[str, Register]]:
+    """From the table of resource bindings in a DXIL listing."""
+    table = listing.decode(errors="replace").partition("; Resource Bindings:")[2]
+    return [
+        (
+            name,
+            Register(
+                int(space or 0),
+                int(number),
+                RegisterClass.of_letter(letter[-1]),
+                int(count) if count.isdigit() else 0,
+            ),
+        )
+        for name, letter, number, space, count in _ROW.findall(table)
+    ]
