@@ -8,7 +8,7 @@ GLOSSARY = {
     "set": "A group of Vulkan bindings that the application binds together.",
     "binding": "A numbered slot in a set. 0:2 is set 0, binding 2. An array takes one.",
     "explicit": "Placed by the source, with vk::binding or register.",
-    "implicit": "Placed by LLVM, on the lowest slot that is free.",
+    "implicit": "Placed by the compiler, on the lowest slot that is free.",
     "order ID": (
         "clang's running number for implicit resources and counters. LLVM serves"
         " them in this order."
@@ -28,6 +28,15 @@ GLOSSARY = {
         " (sampler). An array takes a range."
     ),
     "space": "A namespace for DirectX registers. For Vulkan it becomes the set.",
+    "outline": (
+        "HLSL as bindscope reads it without a compiler: the declarations, and what depends on what."
+    ),
+    "shift": (
+        "What DXC adds to a register's number to make a Vulkan binding, by letter and space."
+    ),
+    "$Globals": (
+        "The constant buffer that a compiler makes for the variables outside any cbuffer."
+    ),
     "legalization": "The pass that gives every handle call an explicit binding.",
     "def-use graph": "Values as nodes, with an edge from each definition to each use.",
     "live": (

@@ -11,6 +11,8 @@ def footer_hints(state: ExplorerState, on_host: bool, lesson_overflows: bool) ->
     names = list(KINDS[panes.front].actions)
     if session.followed:
         names = ["fix", "findings", *names]
+    if session.trace.program.is_source:
+        names.insert(2, "compiler")
     if len(session.workspace.traces) > 1:
         names.insert(2, "module")
     if tutor:

@@ -19,7 +19,7 @@ from .pane_state import PaneState
 from .state import ExplorerState
 from .stepper import Stepper
 
-_QUIZ = "Quiz: step on with n. You are asked before LLVM chooses a number. Q ends it."
+_QUIZ = "Quiz: step on with n. You are asked before a number is chosen. Q ends it."
 
 
 class Teacher:
@@ -60,9 +60,7 @@ class Teacher:
         state, session = self._state, self._session
         self._stepper.pause()
         if not state.quizzing and next_question(session.trace, 0) is None:
-            self._notice.say(
-                "LLVM chooses no number in this module, so there is nothing to predict."
-            )
+            self._notice.say("The compiler chooses no number here, so there is nothing to predict.")
             return
         state.quizzing = not state.quizzing
         if state.quizzing and next_question(session.trace, session.view.step) is None:
