@@ -96,7 +96,9 @@ class DxcDirectX(DxcNumbering):
         return why_not_lowest(resource, guess, earlier, "gap fits")
 
     def on_overlap(self, lower: Resource, upper: Resource) -> tuple[Quote | None, str]:
-        first, second = sorted((lower, upper), key=lambda own: own.id)
+        first, second = sorted(
+            (lower, upper), key=lambda own: self.program.declarations[own.id].order or 0
+        )
         message = (
             f"resource {second.label} at register {second.binding} overlaps with resource"
             f" {first.label} at register {first.binding}, space {first.set}"

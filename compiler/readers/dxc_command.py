@@ -30,6 +30,8 @@ _OPERANDS = {
     "-HV": "YEAR",
     "-denorm": "MODE",
     "-validator-version": "VERSION",
+    "-opt-enable": "NAME",
+    "-opt-disable": "NAME",
     "-encoding": "NAME",
     "-fspv-max-id": "ID",
     "-rootsig-define": "MACRO",
@@ -42,11 +44,12 @@ _HARMLESS = re.compile(
     r"|(?:en|dis)able-(?:payload-qualifiers|lifetime-markers)|enable_unbounded_descriptor_tables"
     r"|no[t]?[-_](?:use[-_])?legacy[-_]cbuf[-_](?:layout|load)|f(?:no-)?finite-math-only"
     r"|f(?:no-)?diagnostics-.+|fspv-[a-z-]+(?:=.*)?|fvk-use-[a-z-]+|fvk-invert-y"
-    r"|fvk-support-nonzero-base-(?:instance|vertex)|fvk-stage-io-order=.+)"
+    r"|fvk-support-nonzero-base-(?:instance|vertex)|fvk-stage-io-order=.+"
+    r"|fdisable-loc-tracking|fnew-inlining-behavior|ignore-line-directives)"
 )
 _NOT_MODELLED = re.compile(
     r"-(?:import-binding-table|binding-table-define|exports|export-shaders-only|default-linkage"
-    r"|Oconfig|flegacy-macro-expansion|ignore-line-directives|fcgl|fvk-[a-z-]+"
+    r"|Oconfig|flegacy-macro-expansion|fcgl|fvk-[a-z-]+"
     r"|(?:keep-all-resources|fhlsl-unused-resource-bindings|consistent-bindings))(?:=.*)?"
 )
 _VULKAN_ONLY = ("-fvk-", "-vkbr", "-fspv-")

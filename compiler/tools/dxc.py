@@ -11,10 +11,11 @@ from ..model.place import Register, RegisterClass
 from .process import Failed, run_capped
 
 _ROW = re.compile(
-    r"^; (\S+) +(?:cbuffer|tbuffer|sampler|texture|UAV) .*"
-    r" (cb|[tus])(\d+)(?:,space(\d+))? +(\d+|unbounded)\s*$",
+    r"^; (\S+) +(?:cbuffer|tbuffer|sampler|texture|UAV).*?[ \d](cb|[tus])(\d+)(?:,space(\d+))?"
+    r"(?: +(\d+)| *unbounded)\s*$",
     re.MULTILINE,
 )
+"""Columns that are full run together."""
 
 
 def find_dxc(named: str | None) -> str:
@@ -50,7 +51,7 @@ def listed_registers(listing: bytes) -> list[tuple[str, Register]]:
                 int(space or 0),
                 int(number),
                 RegisterClass.of_letter(letter[-1]),
-                int(count) if count.isdigit() else 0,
+                int(count or 0),
             ),
         )
         for name, letter, number, space, count in _ROW.findall(table)

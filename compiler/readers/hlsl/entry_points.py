@@ -42,7 +42,7 @@ def find_entries(unit: Unit, file: str, options: Options) -> tuple[list[EntryFun
     """The functions to follow, and the type of the shader as a whole, which may be `library`."""
     asked = asked_shader_type(file, options)
     declared = [EntryFunction(own, _declared_type(own)) for own in unit.functions]
-    library = [own for own in declared if own.shader_type or "export" in own.function.qualifiers]
+    library = [own for own in declared if own.shader_type or _is_exported(own.function, options)]
     if asked == "library" and (library or not options.entry):
         named = [own for own in library if own.function.name == options.entry]
         return named or library or _main_of_library(unit, file), asked
@@ -69,7 +69,18 @@ def type_by_name(file: str, entry: str) -> str | None:
 
 def _named(unit: Unit, name: str) -> Function | None:
     found = unit.scope.find(name.split("::"))
-    return next((own for own in found if own.body), None) if isinstance(found, list) else None
+    return (
+        next((own for own in found if own.body is not None), None)
+        if isinstance(found, list)
+        else None
+    )
+
+
+def _is_exported(function: Function, options: Options) -> bool:
+    """A library for offline linking exports all that is not static."""
+    is_plain = function.this is None and not function.template_parameters
+    is_offline = options.profile == "lib_6_x" and is_plain and "static" not in function.qualifiers
+    return is_offline or "export" in function.qualifiers
 
 
 def _main_of_library(unit: Unit, file: str) -> list[EntryFunction]:

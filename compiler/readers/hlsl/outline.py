@@ -41,7 +41,7 @@ class Outline:
         self.options = options
         self.source = read_source(file, options)
         unit = self.source.unit
-        self.globals = Globals(unit, self.source.triple.target)
+        self.globals = Globals(unit, self.source.triple)
         self._mentions = Mentions(unit)
         self._bodies: dict[Function, Block] = {}
         self.entries = [self._follow(*entry) for entry in self.source.entries]

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import prod
 
+from ...analysis.profile import spell_profile
+from ...analysis.triple import Triple
 from ...limits import STRUCT_RESOURCES, U32
 from ...model.hlsl import GLOBALS, Annotations, Variable, Whole
-from ...model.target import SPIRV, Target
+from ...model.target import SPIRV
 from .parsing.builtin_types import (
     RESOURCE_CLASSES,
     ResourceClass,
@@ -62,9 +64,10 @@ class Global:
 
 
 class Globals:
-    def __init__(self, unit: Unit, target: Target):
+    def __init__(self, unit: Unit, triple: Triple):
         self._tokens = unit.tokens
-        self._target = target
+        self._target = triple.target
+        self._profile = spell_profile(triple).partition("_")[0]
         self.resources: list[Global] = []
         """In the order of the text. `$Globals` stands where its first member does."""
         self.by_path: dict[tuple[VariableSymbol, str], Global] = {}
@@ -106,7 +109,7 @@ class Globals:
             self._add_members(symbol)
         if not (type.struct or shape_of(type)) and not self._is_data(symbol):
             return
-        if holds_data(type):
+        if holds_data(type) and not symbol.is_in_block:
             self._add_loose(symbol)
 
     def _is_data(self, symbol: VariableSymbol) -> bool:
@@ -184,7 +187,12 @@ class Globals:
     def _annotations(self, symbol: VariableSymbol, type: HlslType | None) -> Annotations:
         """Of several registers, that of the type's class counts, or else the first."""
         letter = RESOURCE_CLASSES[type.name].letter if type else None
-        registers = [own for own in symbol.registers if own.letter not in ("c", "i")]
+        registers = [
+            own
+            for profile in (self._profile, "")
+            for own in symbol.registers
+            if own.profile == profile and own.letter not in ("c", "i")
+        ]
         first = next(iter(registers), WrittenRegister("", None, None))
         register = next((own for own in registers if own.letter == letter), first)
         attributes = symbol.attributes
@@ -192,7 +200,7 @@ class Globals:
             if not all(isinstance(own, int) for own in attributes.get(name, ())):
                 raise self._tokens.error(symbol.at, f"cannot work out the numbers of {name}")
         return Annotations(
-            *register,
+            *register[:3],
             vk_binding=whole_argument(attributes, "vk::binding"),
             vk_set=whole_argument(attributes, "vk::binding", 1),
             counter_binding=whole_argument(attributes, "vk::counter_binding"),

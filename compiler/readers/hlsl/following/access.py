@@ -116,14 +116,11 @@ class Access:
             return self.read(value, [index], at)
         node = self.operand(index, at)
         narrowed = (Slice(resource, (*given, node)) for resource, given in slices)
-        return Handles(
-            tuple(
-                self._handle(*own, at)
-                if len(own.subscripts) == len(own.resource.type.lengths)
-                else own
-                for own in narrowed
-            )
+        choices = (
+            self._handle(*own, at) if len(own.subscripts) == len(own.resource.type.lengths) else own
+            for own in narrowed
         )
+        return Handles(tuple(choices), value.condition)
 
     def read(self, value: Handles, arguments: Sequence[Value], at: int, op: Op = Op.LOAD) -> Value:
         node = self._graph.add(op, self.sources([value, *arguments], at), at)
@@ -136,6 +133,8 @@ class Access:
 
     def method(self, value: Handles, name: str, arguments: Sequence[Value], at: int) -> Value:
         if name in _COUNTS:
+            if value.condition.sources:
+                self._graph.add(Op.EFFECT, value.condition.sources, at)
             slot = join(
                 self._count(handle, _COUNTS[name], at) for handle in self.handles(value, at)
             )
@@ -147,7 +146,7 @@ class Access:
         if name.startswith(("Store", "Write")):
             return self.write(value, arguments, at)
         if name in _QUERIES:
-            return self.read(value, arguments[:1] if name != "GetDimensions" else (), at, Op.QUERY)
+            return self.read(value, arguments[:1], at, Op.QUERY)
         return self.read(value, arguments, at, Op.SAMPLE if name.startswith(_SAMPLES) else Op.LOAD)
 
     def _count(self, handle: Node, delta: int, at: int) -> Data:
@@ -183,7 +182,7 @@ class Access:
             if isinstance(choice, Node) and choice.type is None:
                 choice.type = type._replace(lengths=())
         if choices:
-            return Handles(choices)
+            return Handles(choices, data_in(value))
         return value if isinstance(value, Record) else shaped(data_in(value), type)
 
     def _array(self, value: Elements, type: HlslType, at: int) -> Value:

@@ -34,7 +34,6 @@ from .values import (
     Handles,
     Record,
     Value,
-    choices_in,
     data_in,
     element,
     join,
@@ -149,8 +148,6 @@ class Evaluator:
         self._state.meet([before, self._state.variables], condition)
         if condition.constant is not None:
             return map_data(sides[0 if condition.constant else 1], lambda own: Data(own.sources))
-        if choices_in(Elements(tuple(sides))):
-            self._graph.add(Op.EFFECT, condition.sources, conditional.at)
         return merge(sides, condition)
 
     def _assignment(self, assignment: Assignment) -> Value:
@@ -196,6 +193,10 @@ class Evaluator:
                 return _fixed(self._access.from_heap(HEAPS[name], self.value(subscript), at))
             case Index(base, subscript, at):
                 return self._index(self.reference(base), self.value(subscript), at)
+            case Cast(type, [Name() | Member() | Index() as inner]):
+                return self._viewed_as(
+                    self.reference(inner), type.bound(self._state.bindings), inner.at
+                )
         return _fixed(self.value(expression))
 
     def variable(self, variable: VariableSymbol, at: int) -> Reference:
@@ -246,6 +247,15 @@ class Evaluator:
             base.update(lambda old: with_member(old, name, change(own)))
 
         return Reference(lambda: own, update, type, base.name and f"{base.name}.{name}")
+
+    def _viewed_as(self, base: Reference, type: HlslType, at: int) -> Reference:
+        """A cast can be assigned to, and then changes a part of what it casts."""
+        own = self._access.converted(base.read(), type, at)
+
+        def update(change: Update) -> None:
+            base.update(lambda old: merge([old, change(own)]))
+
+        return Reference(lambda: own, update, resource=base.resource)
 
     def _index(self, base: Reference, index: Value, at: int) -> Reference:
         whole, access = base.read(), self._access

@@ -33,6 +33,8 @@ class Handles(NamedTuple):
     """A resource: any one of these."""
 
     choices: tuple[Node | Slice, ...]
+    condition: Data = Data()
+    """What decides which."""
 
 
 class Record(NamedTuple):
@@ -61,6 +63,7 @@ def join(values: Iterable[Data]) -> Data:
 def parts(value: Value) -> Iterator[Data | Handles]:
     if isinstance(value, Data | Handles):
         yield value
+        yield from [value.condition] if isinstance(value, Handles) else []
         return
     inner = value.items if isinstance(value, Elements) else (*value.known.values(), value.rest)
     for own in inner:
@@ -88,7 +91,7 @@ def map_data(value: Value, change: Callable[[Data], Data]) -> Value:
             )
         case Elements(items):
             return Elements(tuple(map_data(own, change) for own in items))
-    return value
+    return value if len(value.choices) == 1 else value._replace(condition=change(value.condition))
 
 
 def depending_on(value: Value, data: Data) -> Value:
@@ -110,7 +113,8 @@ def merge(values: Sequence[Value], condition: Data = UNKNOWN) -> Value:
         items = [v for own in values for v in (own.items if isinstance(own, Elements) else [own])]
         return Elements((merge(items or [UNKNOWN], condition),))
     if choices := choices_in(Elements(tuple(values))):
-        return Handles(choices)
+        conditions = [*map(data_in, values), condition] if len(choices) > 1 else []
+        return Handles(choices, join(conditions))
     if all(own == first for own in values) and data_in(first).constant is not None:
         return first
     return join([*map(data_in, values), condition])

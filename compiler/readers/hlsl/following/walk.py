@@ -7,7 +7,7 @@ from ....limits import NESTING, OUTLINE_STEPS
 from ..parsing.builtin_types import holds_resources, shape_of
 from ..parsing.declarations import Unit
 from ..parsing.statements import parse_body
-from ..parsing.symbols import Bindings, Function, HlslType
+from ..parsing.symbols import Bindings, Function, HlslType, VariableSymbol
 from ..parsing.syntax import Block, Call
 from ..resources import Globals
 from .access import Access
@@ -63,6 +63,14 @@ class Walk:
                 at, f"the code of {function.name} is nested too deeply"
             ) from None
         results += [state.get(own) or UNKNOWN for own in function.parameters if own.is_output]
+        planes = (
+            function.scope.find([str(own)]) for own in function.attributes.get("clipplanes", ())
+        )
+        results += [
+            self._evaluator.variable(own, at).read()
+            for own in planes
+            if isinstance(own, VariableSymbol)
+        ]
         graph.add(
             Op.OUTPUT,
             self._access.sources(results, at),

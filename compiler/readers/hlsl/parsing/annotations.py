@@ -44,14 +44,16 @@ def _attribute_list(cursor: Cursor, parser: ExpressionParser) -> Attributes:
     attributes = {}
     while cursor.next != "]":
         name = "::".join(cursor.path()).lower()
-        attributes[name] = _arguments(cursor, parser) if cursor.next == "(" else []
+        attributes[name] = _arguments(cursor, parser, name) if cursor.next == "(" else []
         if cursor.next != "]":
             cursor.expect(",")
     cursor.at = end + 1
     return attributes
 
 
-def _arguments(cursor: Cursor, parser: ExpressionParser) -> list[int | str | None]:
+def _arguments(cursor: Cursor, parser: ExpressionParser, attribute: str) -> list[int | str | None]:
+    if attribute == "clipplanes":  # It alone takes variables.
+        return [cursor.tokens.texts[at] for at in cursor.skip_brackets()]
     cursor.expect("(")
     arguments: list[int | str | None] = []
     while not cursor.accept(")"):
@@ -84,7 +86,7 @@ def read_suffix(cursor: Cursor, parser: ExpressionParser, variable: VariableSymb
 
 def _register(cursor: Cursor, parser: ExpressionParser) -> WrittenRegister:
     cursor.expect("(")
-    letter, number, space = "", None, None
+    letter, number, space, profile = "", None, None, ""
     while not cursor.accept(")"):
         at, word = cursor.at, cursor.take().lower()
         match = _REGISTER.fullmatch(word)
@@ -94,9 +96,11 @@ def _register(cursor: Cursor, parser: ExpressionParser) -> WrittenRegister:
             space = int(match[2])
         elif match:
             letter, number = match[1], int(match[2]) + _subscript(cursor, parser)
-        elif word != "," and cursor.next != ",":  # Before a comma it is a profile, such as ps_5_0.
+        elif cursor.next == ",":
+            profile = word.partition("_")[0]
+        elif word != ",":
             raise SyntaxFault(at, f"'{word}' is neither a register such as t3 nor a space")
-    return WrittenRegister(letter, number, space)
+    return WrittenRegister(letter, number, space, profile)
 
 
 def _subscript(cursor: Cursor, parser: ExpressionParser) -> int:

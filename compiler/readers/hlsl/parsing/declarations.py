@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from ..source.tokens import END, Tokens
 from .annotations import read_prefix, read_suffix
-from .builtin_types import holds_resources
+from .builtin_types import holds_data, holds_resources
 from .constants import constant_of, convert
 from .cursor import Cursor, SyntaxFault
 from .expressions import ExpressionParser
@@ -42,7 +42,7 @@ def parse_unit(tokens: Tokens) -> Unit:
     parser = DeclarationParser(cursor, ExpressionParser(cursor), unit)
     try:
         while cursor.next != END:
-            unit.globals += parser.declaration(Storage.UNIFORM)
+            parser.global_declaration()
     except SyntaxFault as fault:
         raise tokens.error(fault.at, str(fault)) from None
     except RecursionError:
@@ -56,6 +56,17 @@ class DeclarationParser:
         self._expressions = expressions
         self._unit = unit
         self._struct: Struct | None = None
+        self._members: list[VariableSymbol] | None = None
+        """Of the `cbuffer` that is open."""
+
+    def global_declaration(self) -> None:
+        """In a `cbuffer`, data belongs to the buffer, and a resource is a global like any other."""
+        for own in self.declaration(Storage.UNIFORM):
+            own.is_in_block = self._members is not None and own.storage == Storage.UNIFORM
+            if self._members is not None and own.is_in_block and holds_data(own.type):
+                self._members.append(own)
+            if not own.is_in_block or holds_resources(own.type):
+                self._unit.globals.append(own)
 
     def declaration(self, storage: Storage) -> list[VariableSymbol]:
         """Parse one. Give the variables that it declares, which have `storage` unless they say."""
@@ -80,7 +91,7 @@ class DeclarationParser:
         cursor.expect("{")
         with cursor.inside(scope):
             while not cursor.accept("}"):
-                self._unit.globals += self.declaration(Storage.UNIFORM)
+                self.global_declaration()
 
     def _using(self) -> None:
         cursor, scope = self._cursor, self._cursor.scope
@@ -234,11 +245,10 @@ class DeclarationParser:
         symbol.attributes = attributes
         read_suffix(cursor, self._expressions, symbol)
         cursor.expect("{")
-        members: list[VariableSymbol] = []
+        outer, self._members = self._members, (members := list[VariableSymbol]())
         while not cursor.accept("}"):
-            for own in self.declaration(Storage.UNIFORM):
-                is_member = own.storage == Storage.UNIFORM and not holds_resources(own.type)
-                (members if is_member else self._unit.globals).append(own)
+            self.global_declaration()
+        self._members = outer
         self._unit.globals.append(BufferBlock(symbol, members))
 
     def _starts_function(self) -> bool:
@@ -321,7 +331,8 @@ class DeclarationParser:
         is_parameter: bool = False,
     ) -> VariableSymbol:
         cursor, at = self._cursor, self._cursor.at
-        unnamed = is_parameter and not cursor.next.isidentifier()
+        is_padding = storage == Storage.FIELD and cursor.next == ":"
+        unnamed = is_padding or (is_parameter and not cursor.next.isidentifier())
         path = [""] if unnamed else cursor.path()
         if "groupshared" in qualifiers and not is_parameter:
             storage = Storage.SHARED

@@ -70,6 +70,8 @@ class WrittenRegister(NamedTuple):
     letter: str
     number: int | None
     space: int | None
+    profile: str = ""
+    """Such as `ps`, if it holds for one type of shader alone."""
 
 
 class Storage(Enum):
@@ -91,6 +93,8 @@ class VariableSymbol:
         self.attributes: Attributes = {}
         self.semantic = ""
         self.registers: list[WrittenRegister] = []
+        self.is_in_block = False
+        """Whether it stands inside a `cbuffer` or `tbuffer`."""
         self.offset: int | None = None
         """In bytes, from `packoffset`."""
         self.initializer: Expression | None = None

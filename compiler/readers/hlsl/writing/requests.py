@@ -8,6 +8,7 @@ from ....errors import InputError
 from ....limits import STRUCT_RESOURCES
 from ....model.dxc_flags import DxcFlags
 from ....model.hlsl import GLOBALS, Variable, Whole
+from ....model.resource_type import ResourceKind
 from ....model.target import DIRECTX, SPIRV, Target
 from ..outline import Outline
 from ..resources import Global
@@ -60,6 +61,9 @@ def dxc_requests(outline: Outline, target: Target) -> Requests:
     )
     if target == DIRECTX:
         resources = sorted(resources, key=_dxil_rank)
+    else:  # A block with no data in it is no resource.
+        blocks = ("cbuffer", "tbuffer")
+        resources = [own for own in resources if own.members or own.type.name not in blocks]
     orders, requests = count(), {}
     for resource in resources:
         kind = resource.resource_class
@@ -79,7 +83,9 @@ def dxc_requests(outline: Outline, target: Target) -> Requests:
                 keeps_counter=has_counter,
             )
             for variable, length in (
-                _elements(resource) if flattens else [(resource.variable, resource.length)]
+                _elements(resource, target)
+                if flattens or (target == DIRECTX and _is_member(resource))
+                else [(resource.variable, resource.length)]
             )
         ]
     asked = (buffer for entry in outline.entries for buffer in entry.graph.counters_asked)
@@ -93,9 +99,14 @@ def dxc_requests(outline: Outline, target: Target) -> Requests:
     return requests
 
 
-def _dxil_rank(resource: Global) -> tuple[bool, bool]:
-    """`$Globals` comes first, and the members of structs last."""
-    return resource.variable.name != GLOBALS, resource.variable.whole is not None
+def _is_member(resource: Global) -> bool:
+    return resource.variable.whole is not None or resource.symbol.is_in_block
+
+
+def _dxil_rank(resource: Global) -> tuple[bool, bool, bool]:
+    """`$Globals` comes first; the members of structs come late, and texture buffers last."""
+    is_texture_buffer = resource.resource_class.kind == ResourceKind.TBuffer
+    return resource.variable.name != GLOBALS, is_texture_buffer, resource.variable.whole is not None
 
 
 def _dxc_set(variable: Variable, flags: DxcFlags, target: Target) -> int:
@@ -108,10 +119,11 @@ def _dxc_set(variable: Variable, flags: DxcFlags, target: Target) -> int:
     return 0 if target == DIRECTX and stays_in_space0 else default
 
 
-def _elements(resource: Global) -> list[tuple[Variable, int]]:
+def _elements(resource: Global, target: Target) -> list[tuple[Variable, int]]:
     """Each descriptor as a variable of its own, under DXC's name for it."""
     variable, lengths = resource.variable, resource.type.lengths
-    name = re.sub(r"\.(\d+)", r"[\1]", variable.name)
+    name = re.sub(r"\.(\d+)", r"[\1]", variable.name) if target == SPIRV else variable.name
+    suffix, written = "[{}]" if target == SPIRV else ".{}", variable.annotations
     if not lengths or not resource.length:
         return [(variable._replace(name=name), resource.length)]
     if resource.length > STRUCT_RESOURCES:
@@ -125,7 +137,10 @@ def _elements(resource: Global) -> list[tuple[Variable, int]]:
     return [
         (
             variable._replace(
-                name=name + "".join(f"[{index}]" for index in subscripts),
+                name=name + "".join(map(suffix.format, subscripts)),
+                annotations=written
+                if written.register is None
+                else written._replace(register=written.register + offset),
                 whole=whole._replace(offset=whole.offset + offset),
             ),
             1,

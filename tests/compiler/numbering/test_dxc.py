@@ -1,0 +1,157 @@
+"""DXC's rules, one at a time, with their reasons and fixes."""
+
+import re
+
+import pytest
+from hlsl import compute, outline, places
+
+from bindscope import InputError, check
+from bindscope.compiler.model.change import Bind
+from bindscope.compiler.queries.whatif import what_if
+
+COLLIDING = compute(
+    """cbuffer C : register(b0) { float x; }; Texture2D T : register(t0);
+    SamplerState S : register(s0); RWBuffer<float> U : register(u0);""",
+    "U[0] = T.SampleLevel(S, x, 0).x;",
+)
+HEAPS = compute(
+    "RWBuffer<float> Out;",
+    """AppendStructuredBuffer<float> q = ResourceDescriptorHeap[0];
+    Texture2D t = ResourceDescriptorHeap[1]; SamplerState s = SamplerDescriptorHeap[0];
+    q.Append(t.SampleLevel(s, 0, 0).x); Out[0] = 1;""",
+)
+
+
+def reasons(trace):
+    return " ".join(step.reason for step in trace.steps)
+
+
+def errors(*traces):
+    return [own for own in check(*traces) if own.severity == "error"]
+
+
+def test_a_shift_is_added_to_the_register_and_says_so():
+    trace = outline(
+        compute("Buffer<float> Albedo : register(t3); RWBuffer<float> O;", "O[0] = Albedo[0];"),
+        "-spirv -fvk-t-shift 10 0",
+    )
+    assert places(trace) == {"O": "0:0", "Albedo": "0:13"}
+    assert "Albedo is register t3, and -fvk-t-shift adds 10" in reasons(trace)
+
+
+def test_an_unused_resource_takes_a_binding_but_no_register():
+    source = compute("RWBuffer<float> Spare, Out;", "Out[0] = 1;")
+    assert places(outline(source, "-spirv")) == {"Out": "0:1"}
+    assert "Spare is unused, but DXC numbers before it removes" in reasons(
+        outline(source, "-spirv")
+    )
+    assert places(outline(source, "--compiler dxc")) == {"Out": "u0"}
+
+
+def test_a_counter_that_is_asked_for_comes_last_and_an_append_buffers_does_not():
+    source = "RWStructuredBuffer<uint> Idle, A; AppendStructuredBuffer<uint> B; RWBuffer<uint> C;"
+    trace = outline(compute(source, "B.Append(A.IncrementCounter()); C[0] = Idle[0];"), "-spirv")
+    assert [own.label for own in trace.layout()] == [
+        "Idle",
+        "A",
+        "B",
+        "B.counter",
+        "C",
+        "A.counter",
+    ]
+
+
+def test_a_block_without_data_takes_no_binding():
+    source = compute("cbuffer Wrapper { RWBuffer<float> A; }; RWBuffer<float> B;", "A[0] = B[0];")
+    assert places(outline(source, "-spirv")) == {"A": "0:0", "B": "0:1"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "bindings"),
+    [
+        ("", ["0:0", "0:1", "0:2", "0:3"]),
+        ("-fvk-bind-sampler-heap 0 0", ["0:1", "0:2", "0:0", "0:3"]),
+        ("-fvk-bind-resource-heap 4 1 -fvk-bind-counter-heap 5 1", ["0:0", "1:4", "0:1", "1:5"]),
+    ],
+)
+def test_heaps_come_last_unless_a_flag_places_them(flags, bindings):
+    found = places(outline(HEAPS, f"-spirv {flags}"))
+    heaps = [
+        "Out",
+        "ResourceDescriptorHeap",
+        "SamplerDescriptorHeap",
+        "ResourceDescriptorHeap.counter",
+    ]
+    assert [found[name] for name in heaps] == bindings
+
+
+def test_real_heaps_take_no_binding():
+    trace = outline(HEAPS, "-spirv -fspv-use-descriptor-heap")
+    assert [own.label for own in trace.layout() if own.place] == ["Out"]
+    assert errors(trace) == []
+
+
+def test_a_combined_sampler_goes_by_the_shift_of_textures():
+    source = """[[vk::combinedImageSampler]] Texture2D T : register(t1);
+    [[vk::combinedImageSampler]] SamplerState S : register(s1); RWBuffer<float> O;"""
+    trace = outline(
+        compute(source, "O[0] = T.SampleLevel(S, 0, 0).x;"),
+        "-spirv -fvk-t-shift 5 0 -fvk-s-shift 9 0",
+    )
+    assert places(trace) == {"O": "0:0", "T": "0:6", "S": "0:6"}
+
+
+def test_a_library_numbers_nothing_implicit_without_a_space():
+    source = 'RWBuffer<float> O; [shader("raygeneration")] void Rays() { O[0] = 1; }'
+    assert places(outline(source, "--compiler dxc")) == {"O": "unbound"}
+    assert places(outline(source, "--compiler dxc -auto-binding-space 3")) == {"O": "u0 space3"}
+
+
+def test_a_register_that_no_flag_maps_is_refused_at_its_line():
+    with pytest.raises(InputError, match="no -fvk-bind-register maps s0") as raised:
+        outline(COLLIDING, "-spirv -fvk-bind-register b0 0 1 0 -fvk-bind-register t0 0 2 0")
+    assert raised.value.line == 2
+
+
+@pytest.mark.parametrize("flags", ["", "-spirv", "-spirv -fvk-u-shift 9 0"])
+def test_the_shifts_that_a_fix_offers_remove_the_collision(flags):
+    (finding,) = errors(outline(COLLIDING, flags))
+    assert "[[vk::binding(" in finding.fix
+    shifts = " ".join(re.findall(r"-fvk-.-shift \d+ all", finding.fix))
+    assert len(set(places(outline(COLLIDING, f"-spirv {shifts}")).values())) == 4
+
+
+def test_a_what_if_overrides_the_register_and_moves_the_implicit():
+    trace = outline(
+        compute("Buffer<float> A : register(t0); RWBuffer<float> B;", "B[0] = A[0];"), "-spirv"
+    )
+    assert places(what_if(trace, [Bind(trace.layout()[0].id, 2, 5)])) == {"B": "0:0", "A": "2:5"}
+
+
+def test_overlapping_registers_quote_dxc():
+    source = compute("RWBuffer<float> A[2] : register(u0), B : register(u1);", "A[0][0] = B[0];")
+    (finding,) = errors(outline(source, "--compiler dxc"))
+    assert (
+        "DXC says: resource B at register 1 overlaps with resource A at register 0"
+        in finding.message
+    )
+
+
+def test_only_those_who_chose_no_compiler_hear_that_dxc_differs():
+    source = compute("RWBuffer<float> Spare, Out;", "Out[0] = 1;")
+    told = [
+        [own.code for own in check(outline(source, flags))]
+        for flags in ("", "--compiler clang", "-spirv", "--triple dxil")
+    ]
+    assert told == [["compiler-differs"], [], [], []]
+
+
+def test_for_dxil_texture_buffers_come_last_and_a_structs_arrays_are_split():
+    source = "tbuffer T { float x; }; struct S { Buffer<float> a[2]; }; S G : register(t7); Buffer<float> B; RWBuffer<float> O;"
+    trace = outline(compute(source, "O[0] = x + B[0] + G.a[1][0];"), "--compiler dxc")
+    assert places(trace) == {"B": "t0", "T": "t1", "G.a.1": "t8", "O": "u0"}
+
+
+def test_a_register_for_another_profile_does_not_count():
+    source = compute("RWBuffer<float> O : register(ps, u1) : register(cs_6_0, u2);", "O[0] = 1;")
+    assert places(outline(source, "--compiler dxc")) == {"O": "u2"}

@@ -1,0 +1,127 @@
+"""What the outline makes of declarations and annotations."""
+
+import pytest
+from hlsl import compute, outline, places, used
+
+from bindscope.compiler.formats.layout import layout_entry
+
+
+def declared(source, flags="-spirv"):
+    return {own.label: own for own in outline(compute(source, ""), flags).layout()}
+
+
+@pytest.mark.parametrize(
+    ("type", "descriptor", "register_class"),
+    [
+        ("TextureCubeArray<float4>", "SAMPLED_IMAGE", "SRV"),
+        ("Texture2DMS<float4, 4>", "SAMPLED_IMAGE", "SRV"),
+        ("RWTexture3D<uint>", "STORAGE_IMAGE", "UAV"),
+        ("RasterizerOrderedTexture2D<float>", "STORAGE_IMAGE", "UAV"),
+        ("RasterizerOrderedByteAddressBuffer", "STORAGE_BUFFER", "UAV"),
+        ("Buffer<int2>", "UNIFORM_TEXEL_BUFFER", "SRV"),
+        ("RaytracingAccelerationStructure", "ACCELERATION_STRUCTURE_KHR", "SRV"),
+        ("SubpassInputMS<float4>", "INPUT_ATTACHMENT", "SRV"),
+        ("TextureBuffer<S>", "STORAGE_BUFFER", "SRV"),
+        ("ConstantBuffer<S>", "UNIFORM_BUFFER", "CBV"),
+        ("sampler", "SAMPLER", "Sampler"),
+        ("vk::SampledTexture2D<float4>", "COMBINED_IMAGE_SAMPLER", "SRV"),
+    ],
+)
+def test_resource_types(type, descriptor, register_class):
+    source = f"struct S {{ float x; }}; {type} A;"
+    assert (declared(source)["A"].descriptor_type, declared(source)["A"].hlsl_type) == (
+        descriptor,
+        type,
+    )
+    assert declared(source, "--compiler dxc")["A"].register_class == register_class
+
+
+def test_typedefs_namespaces_and_lengths():
+    found = declared(
+        """static const uint N = 2 * 3;
+        enum { M = 4 };
+        typedef Texture2D<float> Map;
+        using Maps = Map;
+        namespace sky { Maps A[N], B[M][2]; }
+        Map
+          C[];"""
+    )
+    assert [(own.label, own.count, own.line) for own in found.values()] == [
+        ("A", 6, 5),
+        ("B", 8, 5),
+        ("C", 0, 7),
+    ]
+    assert found["A"].hlsl_type == "Texture2D<float>[6]"
+
+
+def test_globals_names_its_variables_and_points_at_the_first():
+    source = (
+        "static float s;\ngroupshared float g;\nfloat4 tint;\nRWBuffer<float> Out;\nuint count;"
+    )
+    (row,) = [
+        r
+        for r in layout_entry(outline(compute(source, "Out[count] = 1;")))["resources"]
+        if r["name"] == "$Globals"
+    ]
+    assert (row["members"], row["line"], row["used"]) == (["tint", "count"], 3, True)
+
+
+def test_what_vulkan_passes_otherwise_takes_no_binding():
+    source = """struct P { float3 a; float b; float2 c; };
+    [[vk::push_constant]] P push;
+    [[vk::constant_id(0)]] const int level = 1;
+    [[vk::shader_record_ext]] ConstantBuffer<P> record;
+    RWBuffer<float> Out;"""
+    trace = outline(compute(source, "Out[level] = push.b + record.b;"), "-spirv")
+    assert places(trace) == {"Out": "0:0"}
+    assert [(own.name, own.size, own.used) for own in trace.program.hlsl.push_constants] == [
+        ("push", 24, True)
+    ]
+
+
+def test_an_unused_resource_is_listed_without_a_place_and_with_the_reason():
+    trace = outline(compute("Texture2D Spare : register(t0);\nRWBuffer<float> Out;", "Out[0] = 1;"))
+    out, spare = trace.layout()
+    assert (out.where, spare.name, spare.binding, spare.used) == ("0:0", "Spare", None, False)
+    assert "clang deletes it before the pass" in trace.numbering.summary(spare)
+
+
+def test_the_members_of_a_struct_count_on_from_its_registers():
+    source = "struct M { Texture2D a; SamplerState s; Texture2D b; };\nM G : register(t4) : register(s1); RWBuffer<float> Out;"
+    trace = outline(compute(source, "Out[0] = G.b.SampleLevel(G.s, 0, 0).x;"), "--triple dxil")
+    assert places(trace) == {"G.b": "t5", "G.s": "s1", "Out": "u0"}
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "type"),
+    [
+        ("a.hlsl", "float4 main() : SV_Target { return 0; }", "pixel"),
+        ("a.hlsl", "struct O { float4 p : SV_POSITION; }; O main() { return (O)0; }", "vertex"),
+        ("a.frag", "void main() {}", "pixel"),
+        ("SkyPS.hlsl", "void main() {}", "pixel"),
+        ("a.hlsl", "[numthreads(1, 1, 1)] void Only() {}", "compute"),
+        ("a.hlsl", '[outputtopology("line")] [numthreads(1, 1, 1)] void main() {}', "mesh"),
+        ("a.hlsl", '[shader("miss")] void Miss() {}', "miss"),
+    ],
+)
+def test_the_stage_needs_no_flag(name, source, type):
+    assert [entry.shader_type for entry in outline(source, name=name).program.entries] == [type]
+
+
+def test_the_compilers_macros_are_defined():
+    source = compute(
+        "RWBuffer<float> A, B, C;",
+        """#if defined(__spirv__) && __hlsl_dx_compiler
+        A[0] = 1;
+        #elif __SHADER_TARGET_MINOR == 2 && __SHADER_TARGET_STAGE == __SHADER_STAGE_COMPUTE
+        B[0] = 1;
+        #else
+        #define PASTE(a, b) a##b
+        PASTE(, C)[0] = 1;
+        #endif""",
+    )
+    assert [used(outline(source, flags)) for flags in ("-spirv", "-T cs_6_2", "")] == [
+        ["A"],
+        ["B"],
+        ["C"],
+    ]

@@ -1,0 +1,140 @@
+"""What an entry point reaches, and what it does with it."""
+
+import pytest
+from hlsl import compute, outline, used
+
+from bindscope import check
+
+BUFFERS = "RWBuffer<float> A, B;"
+
+
+@pytest.mark.parametrize(
+    ("helpers", "body", "reached"),
+    [
+        ("void f(); void g() { f(); } void f() { A[0] = 1; }", "g();", "A"),
+        ("void f(RWBuffer<float> x) { x[0] = 1; }", "f(B);", "B"),
+        ("RWBuffer<float> f() { return B; }", "f()[0] = 1;", "B"),
+        ("void f(out RWBuffer<float> x) { x = B; }", "RWBuffer<float> x = A; f(x); x[0] = 1;", "B"),
+        (
+            "struct S { void f() { A[0] = 1; } }; struct T { void f() { B[0] = 1; } };",
+            "T t; t.f();",
+            "B",
+        ),
+        ("void f(float x) { A[0] = x; } void f(float x, float y) { B[0] = y; }", "f(1, 2);", "B"),
+        ("template <typename T> void f(T x) { x[0] = 1; }", "f(A);", "A"),
+        ("static RWBuffer<float> alias = B;", "alias[0] = 1;", "B"),
+        ("static float first = A[0];", "B[0] = first;", "AB"),
+        ("", "float A = 1; B[0] = A;", "B"),
+        ("", "{ float A = 1; } A[0] = 1;", "A"),
+        ("", "float idle = A[0]; B[0] = 1;", "B"),
+        ("", "if (A[0] > 0) return; B[0] = 1;", "AB"),
+        ("static const bool ON = false;", "if (ON) A[0] = 1; else B[0] = 1;", "B"),
+        ("", "float x = 0; for (int i = 0; i < 4; ++i) { B[i] = x; x = A[i]; }", "AB"),
+        ("groupshared float s;", "s = A[0];", "A"),
+        ("RWBuffer<float> C;", "RWBuffer<float> x = B; if (A[0]) x = C; x[0] = 1;", "ABC"),
+        ("RWBuffer<float> C;", "RWBuffer<float> x[2] = { B, C }; x[A[0]][0] = 1;", "ABC"),
+        ("Texture2D C;", "uint w, h, n; C.GetDimensions(A[0], w, h, n); B[0] = w;", "ABC"),
+        ("RWStructuredBuffer<float4> C;", "((float2)C[0]) = 1;", "C"),
+        ("cbuffer C { namespace n { float x; } }", "A[0] = n::x;", "AC"),
+        ("struct S { Texture2D t; float x; int : 8; }; cbuffer C { S s; }", "A[0] = s.x;", "AC"),
+    ],
+)
+def test_reach(helpers, body, reached):
+    assert used(outline(compute(f"{BUFFERS} {helpers}", body), "--compiler dxc")) == list(reached)
+
+
+def test_a_patch_constant_function_is_reached():
+    source = """Buffer<float> Levels;
+    float Constants() : SV_InsideTessFactor { return Levels[0]; }
+    [patchconstantfunc("Constants")] float4 main() : POSITION { return 0; }"""
+    assert used(outline(source)) == ["Levels"]
+
+
+def test_a_function_that_clang_keeps_holds_a_number_and_is_no_use():
+    trace = outline(compute(f"{BUFFERS} void idle() {{ A[0] = 1; }}", "B[0] = 1;"))
+    first, second = trace.layout()
+    assert [(own.label, own.where, own.used) for own in (first, second)] == [
+        ("A", "0:0", False),
+        ("B", "0:1", True),
+    ]
+    assert "Another function does" in trace.program.why_unused(first.id)
+
+
+@pytest.mark.parametrize(
+    ("helpers", "body"),
+    [
+        ("", "Texture3D<float> t = ResourceDescriptorHeap[1]; A[0] = t[tid];"),
+        ("", "Texture3D<float> t; t = ResourceDescriptorHeap[1]; A[0] = t[tid];"),
+        ("", "A[0] = ((Texture3D<float>)ResourceDescriptorHeap[1])[tid];"),
+        ("Texture3D<float> f() { return ResourceDescriptorHeap[1]; }", "A[0] = f()[tid];"),
+        (
+            "float f(Texture3D<float> t) { return t[uint3(0, 0, 0)]; }",
+            "A[0] = f(ResourceDescriptorHeap[1]);",
+        ),
+        (
+            "template <typename T> T f() { return ResourceDescriptorHeap[1]; }",
+            "A[0] = f<Texture3D<float> >()[tid];",
+        ),
+    ],
+)
+def test_a_heap_takes_its_type_from_where_it_goes(helpers, body):
+    trace = outline(compute(f"{BUFFERS} {helpers}", body))
+    assert [own.hlsl_type for own in trace.layout() if own.heap] == ["Texture3D[]"]
+
+
+def test_a_heap_of_unknown_type_is_said_to_be_so():
+    trace = outline(
+        compute(
+            BUFFERS,
+            "Elsewhere(ResourceDescriptorHeap[1]);\nBuffer<float> b = ResourceDescriptorHeap[1]; A[0] = b[0];",
+        )
+    )
+    assert "unknown type[]" in [own.hlsl_type for own in trace.layout()]
+    found = {own.code: own for own in check(trace)}
+    assert found["not-understood"].locations[0].line == 4
+    assert found.keys().isdisjoint({"heap-index-conflict", "needs-mutable-descriptor"})
+
+
+@pytest.mark.parametrize(
+    ("index", "is_reported"),
+    [
+        ("tid.x", True),
+        ("Ids[tid.x] + 1", True),
+        ("Half(tid.x)", True),
+        ("NonUniformResourceIndex(tid.x)", False),
+        ("WaveReadLaneFirst(tid.x)", False),
+        ("tid.y", False),
+        ("Ids[0]", False),
+    ],
+)
+@pytest.mark.parametrize("flags", ["", "--compiler dxc"])
+def test_an_index_that_varies_needs_its_mark(index, is_reported, flags):
+    source = "RWBuffer<float> All[]; Buffer<uint> Ids; uint Half(uint x) { return x / 2; }"
+    found = check(outline(compute(source, f"All[{index}][0] = 1;"), flags))
+    lines = [own.locations[0].line for own in found if own.code == "missing-nonuniform"]
+    assert lines == ([4] if is_reported else [])
+
+
+def test_reads_and_writes_are_told_apart():
+    source = (
+        "RWBuffer<float> A : register(u0), B : register(u0); RWBuffer<float> Out : register(u1);"
+    )
+    codes = [
+        [own.code for own in check(outline(compute(source, body)))]
+        for body in ("Out[0] = A[0] + B[0];", "A[0] += B[0];")
+    ]
+    assert codes == [["compatible-alias"], ["shared-descriptor"]]
+
+
+def test_values_carry_their_hlsl_names():
+    body = "uint material = Ids[tid.x];\nRWBuffer<float> target = ResourceDescriptorHeap[material];\ntarget[0] = 1;"
+    text = outline(compute("Buffer<uint> Ids;", body)).text(0)
+    assert text.startswith("; An outline")
+    assert all(f"%{name} = call" in text for name in ("Ids", "tid.x", "material", "target"))
+
+
+def test_clip_planes_are_read():
+    source = (
+        "cbuffer C { float4 plane; } [clipplanes(plane)] float4 main() : SV_Position { return 0; }"
+    )
+    assert used(outline(source)) == ["C"]
