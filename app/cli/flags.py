@@ -11,7 +11,7 @@ from ...compiler.model.options import Compiler, CounterOrder, Options
 FILE_HELP = "LLVM IR, bitcode, HLSL or SPIR-V; - for standard input; or sample:NAME"
 _DXC_HELP = (
     "A command line of dxc can be pasted: -spirv, -fvk-t-shift 10 0, -HV 2021, -Fo and so on.\n"
-    "-spirv and -fvk-* choose DXC's rules. No file is written."
+    "-spirv, -fvk-* and a leading `dxc` choose DXC's rules. No file is written."
 )
 
 
@@ -87,7 +87,7 @@ def options_of(arguments: Namespace) -> Options:
 
 def _compilers(arguments: Namespace) -> list[Compiler | None]:
     if arguments.dxc.spirv and not (arguments.triple or "spirv").startswith("spirv"):
-        raise FlagError("-spirv", f"it contradicts --triple {arguments.triple}")
+        raise FlagError(f"--triple {arguments.triple}", "it contradicts -spirv and the -fvk flags")
     default = Compiler.DXC if arguments.dxc.choose_dxc else None
     return [Compiler(name) for name in arguments.compilers] or [default]
 

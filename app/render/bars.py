@@ -49,9 +49,14 @@ def header(
     if room() < 12:
         brand = []
     if room() < 0:
-        said[1] = verdict[0].replace(", heap not checked", " in part").partition(",")[0], verdict[1]
+        rules = [(text.removesuffix(" rules"), role) for text, role in rules]
     if room() < 0:
-        target, rules = [], [(text.removesuffix(" rules"), role) for text, role in rules]
+        is_partial = verdict[0].endswith("agrees, heap not checked")
+        said[1] = "partly checked" if is_partial else verdict[0].partition(",")[0], verdict[1]
+    if room() < 0 and rules:
+        counts = counts[:2]
+    if room() < 0:
+        target = []
     if room() < 0:
         counts = counts[:2]
     title = [(f" {name}", "name")]

@@ -29,6 +29,8 @@ class Remedy(NamedTuple):
 
     text: str = ""
     changes: Sequence[tuple[int, Change]] = ()
+    alternative: str = ""
+    """Another fix, which the changes do not make."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,4 +66,4 @@ class Finding:
 
     @property
     def fix(self) -> str:
-        return self.remedy.text
+        return "\n".join(filter(None, [self.remedy.text, self.remedy.alternative]))

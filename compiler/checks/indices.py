@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..analysis.intrinsics import Handle
 from ..analysis.shader import Shader
 from ..analysis.uniformity import path_to
+from ..ir.blocks import head
 from ..ir.calls import integer
 from ..ir.tokens import references
 from ..model.change import MarkNonUniform
@@ -91,11 +92,9 @@ def _operation(shader: Shader, id: int) -> str:
     if id not in shader.flow.opcodes:
         return f"input {references(shader.module.statements[id])[0]}"
     callee = shader.flow.callees.get(id, "").lstrip("@")
-    words = (
-        callee.split(".")[2:]
-        if callee.startswith(("llvm.spv.", "llvm.dx.", "llvm.outline."))
-        else [callee]
-    )
+    if callee.startswith("llvm.outline."):
+        return head(shader.module.statements[id])[0].lstrip("%")
+    words = callee.split(".")[2:] if callee.startswith(("llvm.spv.", "llvm.dx.")) else [callee]
     plain = [word for word in words if word.isalpha() and word not in ("resource", "tspirv", "tdx")]
     return ".".join(plain) or callee or shader.flow.opcodes[id]
 

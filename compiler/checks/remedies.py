@@ -25,7 +25,8 @@ def combined(remedies: Sequence[Remedy]) -> Remedy:
     texts = list(dict.fromkeys(remedy.text for remedy in remedies))
     if len(texts) > SHOWN:
         texts[SHOWN:] = [f"and so on for {len(texts) - SHOWN:,} more"]
-    return Remedy("\n".join(texts), [change for remedy in remedies for change in remedy.changes])
+    changes = [change for remedy in remedies for change in remedy.changes]
+    return Remedy("\n".join(texts), changes, max((own.alternative for own in remedies), default=""))
 
 
 class Remedies:
@@ -132,9 +133,10 @@ class Remedies:
         stays = min(members, key=self._ease_of_moving)
         names = {m.resource.heap or m.resource.name or m: m for m in members}
         del names[stays.resource.heap or stays.resource.name or stays]
-        text, changes = combined([self.relocate(member) for member in names.values()])
-        shifts = separating_shifts(self._pipeline, members) if names else ""
-        return Remedy(f"{text}\n{shifts}" if shifts else text, changes)
+        moved = combined([self.relocate(member) for member in names.values()])
+        return moved._replace(
+            alternative=separating_shifts(self._pipeline, members) if names else ""
+        )
 
     def _ease_of_moving(self, member: StageResource) -> tuple[bool, bool, bool]:
         """It is bad to free a slot for a counter, which cannot be pinned, to slide into."""

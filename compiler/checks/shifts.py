@@ -43,7 +43,13 @@ def separating_shifts(pipeline: Pipeline, members: Sequence[StageResource]) -> s
     flags_text = " ".join(str(shift) for shift in shifts if shift.amount)
     program = members[0].trace.program
     if program.compiler != Compiler.DXC:
-        return f"or, with DXC, pass -spirv {flags_text} (clang has no shifts)"
+        advice = f"or, with DXC, pass -spirv {flags_text} (clang has no shifts)"
+        is_guessed = program.is_source and not (program.options.compiler or program.options.triple)
+        return (
+            f"{advice}\nor, if it is for Direct3D alone, pass --compiler dxc"
+            if is_guessed
+            else advice
+        )
     return f"or pass {flags_text}{' in place of your shifts' if program.options.dxc.shifts else ''}"
 
 

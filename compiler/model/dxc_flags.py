@@ -22,6 +22,9 @@ class Shift(NamedTuple):
 class DxcFlags(NamedTuple):
     words: Sequence[str] = ()
     """As they were given, less those that name an output: a real dxc can be run with these."""
+    is_pasted: bool = False
+    """Whether there is any flag that only dxc has."""
+    choose_dxc: bool = False
     spirv: bool = False
     shifts: Sequence[Shift] = ()
     shifts_implicit: bool = False
@@ -37,10 +40,6 @@ class DxcFlags(NamedTuple):
     has_16bit_types: bool = False
     has_eager_counters: bool = False
     """DXC 1.6's rule, which no flag chooses: every buffer that can count has a counter."""
-
-    @property
-    def choose_dxc(self) -> bool:
-        return any(word == "-spirv" or word.startswith("-fvk-") for word in self.words)
 
     def shift(self, letter: str, space: int) -> Shift | None:
         """The last one given counts."""

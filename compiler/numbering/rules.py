@@ -49,8 +49,7 @@ class Numbering(ABC):
         if self.numbers_unused or not (is_pushed and self.program.is_approximate):
             return ""
         return (
-            "An outline may count a use that an optimizer would delete; if it did so for a lower"
-            " resource, the real number is lower."
+            "If the outline counted a use that an optimizer deletes, implicit numbers are too high."
         )
 
     def can_pin(self, resource: Resource) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..model.declaration import Origin
 from ..model.place import Binding, Place
-from ..prose import counted, listed, sentences
+from ..prose import listed, sentences
 
 EVIDENCE_SLOTS = 8
 """How many of the taken slots below a choice its evidence names."""
@@ -53,8 +53,8 @@ def lowest_free(place: Place, taken: Sequence[HeldSlot]) -> str:
     held = [f"{place.set}:{first.binding} is held by {first.holder}"]
     held += [f"{place.set}:{slot.binding} by {slot.holder}" for slot in rest]
     hidden = place.binding - len(taken)
-    verb = "is" if hidden == 1 else "are"
+    first_ones = "slot of the set is" if hidden == 1 else f"{hidden:,} slots of the set are"
     return sentences(
-        hidden and f"The first {counted(hidden, 'slot')} of the set {verb} taken;",
+        hidden and f"The first {first_ones} taken;",
         f"{listed(held)}, so the lowest free slot is {place}.",
     )

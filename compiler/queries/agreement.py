@@ -74,7 +74,10 @@ def _tell_dxc(dxc: Trace, resource: Resource, place: Place) -> str:
         return f"put the loose variables of {GLOBALS} in a cbuffer with a register"
     else:
         return f"take {resource.label} out of its struct, and give it a place of its own"
-    return f"{advice}; that is for DXC, since clang cannot be told where {resource.subject} goes"
+    return (
+        f"{advice}; clang cannot be told where {resource.subject} goes, so bind it at {place}"
+        " for both"
+    )
 
 
 def _unmatched(dxc: Trace, clang: Trace) -> list[str]:

@@ -53,7 +53,7 @@ def emitted_places(dxc: str, program: Program) -> Places:
     assert isinstance(program, IrProgram) and program.hlsl, "DXC's rules are for HLSL"
     options, is_spirv = program.options, program.target == SPIRV
     arguments = ["-T", options.profile or spell_profile(program.shader.triple), *options.dxc.words]
-    arguments += ["-spirv"] if is_spirv and not options.dxc.spirv else []
+    arguments += ["-spirv"] if is_spirv and "-spirv" not in arguments else []
     arguments += [] if program.is_library else ["-E", options.entry or program.entries[0].name]
     arguments += [word for define in options.defines for word in ("-D", define)]
     arguments += [word for folder in options.includes for word in ("-I", os.path.abspath(folder))]

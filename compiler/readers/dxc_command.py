@@ -1,5 +1,6 @@
 """Takes dxc's flags out of a command line, so that a real one can be pasted."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -52,26 +53,47 @@ _NOT_MODELLED = re.compile(
     r"|Oconfig|flegacy-macro-expansion|fcgl|fvk-[a-z-]+"
     r"|(?:keep-all-resources|fhlsl-unused-resource-bindings|consistent-bindings))(?:=.*)?"
 )
-_VULKAN_ONLY = ("-fvk-", "-vkbr", "-fspv-")
+_FOR_VULKAN = ("-spirv", "-fvk-", "-vkbr")
+_WITH_SLASH = re.compile(
+    r"/(?:[TEDI]|[TD]\w+(?:=.*)?|F[a-z]{1,2}|HV|Vn|O[0-3d]|Z[a-z]+|Q[a-z_]+|WX|Vd|nologo)"
+)
 
 
 def split_dxc_flags(arguments: Sequence[str]) -> tuple[DxcFlags, list[str]]:
     """dxc's flags, and the other arguments. Raises `FlagError`."""
-    flags, others, pending = DxcFlags(), [], iter(arguments)
+    flags, others = DxcFlags(), []
+    if arguments and arguments[0] in ("dxc", "dxc.exe") and not os.path.exists(arguments[0]):
+        flags, arguments = flags._replace(choose_dxc=True), arguments[1:]
+    pending = iter(arguments)
     for word in pending:
+        if _WITH_SLASH.fullmatch(word) and not os.path.exists(word):
+            word = f"-{word[1:]}"
         if word == "--":
             others += [word, *pending]
         elif output := _OUTPUT.fullmatch(word):
             _operands(word, "" if output[1] else "NAME", pending)
+            flags = flags._replace(is_pasted=True)
         elif word in _SWITCHES or word in _OPERANDS or _HARMLESS.fullmatch(word):
             operands = _operands(word, _OPERANDS.get(word, ""), pending)
-            flags = _apply(flags, word, operands)._replace(words=[*flags.words, word, *operands])
-        elif _NOT_MODELLED.fullmatch(word):
-            raise FlagError(word, "this flag of dxc can move a binding, and is not modelled here")
+            flags = _apply(flags, word, operands)
+            flags = flags._replace(words=[*flags.words, word, *operands], is_pasted=True)
+            if word.startswith(_FOR_VULKAN):
+                flags = flags._replace(spirv=True, choose_dxc=True)
         else:
+            _refuse_if_dxcs(word)
             others.append(word)
     _check(flags)
     return flags, others
+
+
+def _refuse_if_dxcs(word: str) -> None:
+    if word.startswith(("-f", "-s")):
+        from difflib import get_close_matches
+
+        for meant in get_close_matches(word, [*_SWITCHES, *_OPERANDS], n=1, cutoff=0.9):
+            raise FlagError(word, f"there is no such flag; did you mean {meant}?")
+    if _NOT_MODELLED.fullmatch(word):
+        raise FlagError(word, "this flag of dxc can move a binding, and is not modelled here")
 
 
 def _operands(flag: str, names: str, pending: Iterator[str]) -> list[str]:
@@ -116,9 +138,6 @@ def _apply(flags: DxcFlags, flag: str, operands: list[str]) -> DxcFlags:
 
 def _check(flags: DxcFlags) -> None:
     """What dxc itself refuses."""
-    for word in flags.words if not flags.spirv else ():
-        if word.startswith(_VULKAN_ONLY):
-            raise FlagError(word, "it is for Vulkan, so dxc needs -spirv beside it")
     for shift in flags.shifts:
         if flags.register_map:
             raise FlagError(str(shift), "dxc takes no shift beside -fvk-bind-register")

@@ -28,6 +28,7 @@ def introduction(trace: Trace) -> str:
         f"{origins.count(Origin.IMPLICIT):,} implicit and",
         f"{origins.count(Origin.HEAP):,} from a heap. {counted(len(trace.steps), 'step')} follow.",
         program.is_source and f"The rules are {trace.numbering.name}'s.",
+        next(filter(None, map(trace.numbering.caveat, trace.resources.values())), ""),
     )
 
 

@@ -1,6 +1,8 @@
 """What `layout` prints."""
 
+import os
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from ....compiler.model.hlsl import GLOBALS
 from ....compiler.model.resource import Resource
@@ -27,7 +29,7 @@ def layout_report(trace: Trace, step: int | None) -> list[Row]:
         return [*rows, Row([("This module has no resources.", "")])]
     kind = trace.program.target.category_noun
     titles = [(title, "muted") for title in ("place", "name", "type", kind, "origin", "line", "")]
-    rows += map(Row, table([titles, *map(_cells, resources)]))
+    rows += map(Row, table([titles, *(_cells(trace, own) for own in resources)]))
     if flags := trace.layouts.flags:
         rows.append(Row([("resource flags ", "muted"), (str(flags.module), "number")]))
     return rows + [Row([(line, "muted")]) for line in _remarks(trace, resources)]
@@ -40,11 +42,12 @@ def _remarks(trace: Trace, resources: Sequence[Resource]) -> Iterator[str]:
             yield f"{GLOBALS} holds {listed(written.members)}."
     if program.is_source and any(own.is_absent for own in trace.resources.values()):
         yield f"What is unused is deleted before {trace.numbering.name} numbers, and has no place."
-    if any(map(trace.numbering.caveat, resources)):
-        yield "An outline may count a use that an optimizer deletes, which lowers implicit numbers."
+    yield from islice(filter(None, map(trace.numbering.caveat, resources)), 1)
 
 
-def _cells(resource: Resource) -> list[Span]:
+def _cells(trace: Trace, resource: Resource) -> list[Span]:
+    at = trace.program.position(resource.id) if trace.program.is_source else None
+    line = f"{os.path.basename(at.file)}:{at.line}" if at and at.included_at else resource.line
     place = resource.heap if resource.heap and resource.is_heap_view else resource.where
     return [
         (place, "place"),
@@ -52,6 +55,6 @@ def _cells(resource: Resource) -> list[Span]:
         (resource.hlsl_type, "type"),
         (resource.type.category, ""),
         (resource.origin, ""),
-        (str(resource.line or ""), "muted"),
+        (str(line or ""), "muted"),
         ("" if resource.used else "unused", "muted"),
     ]

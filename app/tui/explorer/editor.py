@@ -7,6 +7,7 @@ from ....compiler.model.change import Bind, Change, Drop
 from ....compiler.model.options import Compiler
 from ....compiler.model.place import parse_place
 from ....compiler.model.resource import Resource
+from ....compiler.prose import sentences
 from ...state.inputs import read_side
 from ...state.workspace import Workspace
 from ..actions import Handlers
@@ -102,7 +103,7 @@ class Editor:
                 f" Fix: {finding.fix}"
             )
         else:
-            self._try("; ".join(finding.fix.split("\n")), finding.remedy.changes)
+            self._try("; ".join(finding.remedy.text.split("\n")), finding.remedy.changes)
 
     def _travelled(self, moved: bool, verb: str) -> None:
         edits = self._session.workspace.edits
@@ -122,9 +123,9 @@ class Editor:
             session.replace(switched)
             session.go(session.trace.layouts.last_step)
             self._state.show("changes")
-            self._notice.say(
-                f"These are now {session.trace.numbering.name}'s rules; C switches back.", "ok"
-            )
+            now = f"These are now {session.trace.numbering.name}'s rules; C switches back."
+            left = workspace.edits and "Your edits are left out; u brings them back."
+            self._notice.say(sentences(now, left), "ok")
 
         self._services.perform(
             "Switching compilers", lambda _: workspace.switched(other, on_host), done

@@ -66,11 +66,8 @@ class OutlineProgram(HlslProgram):
         return self.tokens.position(at) if at else None
 
     def guesses(self) -> list[str]:
-        return (
-            [f"{self.file}: note: read as an outline, since {self.fallback}"]
-            if self.fallback
-            else []
-        )
+        own = f"{self.file}: note: read as an outline, since {self.fallback}"
+        return [*([own] if self.fallback else []), *super().guesses()]
 
 
 def outline_program(outline: Outline, file: str, fallback: str = "") -> OutlineProgram:

@@ -53,6 +53,14 @@ class HlslProgram(IrProgram):
             )
         return super().why_unused(resource)
 
+    def guesses(self) -> list[str]:
+        if self.options.compiler or not self.options.dxc.is_pasted or self.options.triple:
+            return []
+        return [
+            f"{self.file}: note: these are LLVM's rules for SPIR-V; for DXC's DXIL, add"
+            " --compiler dxc"
+        ]
+
     @property
     def is_source(self) -> bool:
         return True

@@ -10,7 +10,7 @@ from ...analysis.profile import spell_profile
 from ...analysis.triple import Triple
 from ...limits import STRUCT_RESOURCES, U32
 from ...model.hlsl import GLOBALS, Annotations, Variable, Whole
-from ...model.target import SPIRV
+from ...model.target import DIRECTX, SPIRV
 from .parsing.builtin_types import (
     RESOURCE_CLASSES,
     ResourceClass,
@@ -195,6 +195,14 @@ class Globals:
         ]
         first = next(iter(registers), WrittenRegister("", None, None))
         register = next((own for own in registers if own.letter == letter), first)
+        if (
+            self._target == DIRECTX
+            and resource_class(symbol.type)
+            and register.letter not in ("", letter)
+        ):
+            written = f"{register.letter}{register.number}"
+            message = f"{symbol.name} is a {type}, which takes a {letter} register, not {written}"
+            raise self._tokens.error(symbol.at, message)
         attributes = symbol.attributes
         for name in ("vk::binding", "vk::counter_binding"):
             if not all(isinstance(own, int) for own in attributes.get(name, ())):

@@ -18,6 +18,8 @@ def shader(tmp_path, monkeypatch):
     [
         ("--outline", ("spirv", "clang", 1)),
         ("--outline -O3 -Zi -HV 2021", ("spirv", "clang", 1)),
+        ("dxc /T cs_6_0 /E main /Zi /Fo a.cso", ("directx", "dxc", 1)),
+        ("-fvk-u-shift 7 0", ("spirv", "dxc", 8)),
         ("--compiler dxc", ("directx", "dxc", 1)),
         ("--compiler dxc --triple spirv", ("spirv", "dxc", 1)),
         (
@@ -44,7 +46,7 @@ def test_flags_choose_the_target_and_the_rules(run, shader, tmp_path, flags, exp
         ),
         ("-spirv -fvk-t-shift 10", "it takes SHIFT SPACE"),
         ("-spirv -fvk-t-shift -1 0", "'-1' is not such a number"),
-        ("-fvk-t-shift 1 0", "needs -spirv"),
+        ("-fvk-t-shft 1 0", "did you mean -fvk-t-shift"),
         ("-spirv -fvk-t-shift 1 0 -fvk-t-shift 2 all", "beside 'all'"),
         ("-spirv -fvk-t-shift 1 0 -fvk-bind-register t0 0 0 0", "no shift beside"),
         ("-spirv --triple dxil", "contradicts"),
@@ -58,3 +60,7 @@ def test_a_flag_that_cannot_be_used_is_named(run, shader, flags, words):
 def test_ir_says_that_it_keeps_llvms_rules(run, shader):
     run("legalize", shader, "--outline", "-o", "a.ll")
     assert "LLVM's rules number it" in run("layout", "a.ll", "-spirv")[2]
+
+
+def test_a_pasted_line_that_chooses_no_compiler_is_told_so(run, shader):
+    assert "add --compiler dxc" in run("layout", shader, "--outline", "-Fo", "a.cso")[2]

@@ -25,7 +25,7 @@ from .access import Access
 from .graph import Graph, Node, Op
 from .intrinsics import HEAPS, acts, fills_arguments, operation_of
 from .mentions import Mentions
-from .overloads import suitable
+from .overloads import closest, suitable, written_shape
 from .state import State
 from .values import (
     UNKNOWN,
@@ -192,12 +192,21 @@ class Evaluator:
             case Index(Builtin(name), subscript, at) if name in HEAPS:
                 return _fixed(self._access.from_heap(HEAPS[name], self.value(subscript), at))
             case Index(base, subscript, at):
+                self._must_be_declared(base)
                 return self._index(self.reference(base), self.value(subscript), at)
             case Cast(type, [Name() | Member() | Index() as inner]):
                 return self._viewed_as(
                     self.reference(inner), type.bound(self._state.bindings), inner.at
                 )
         return _fixed(self.value(expression))
+
+    def _must_be_declared(self, used_as_resource: Expression | None) -> None:
+        if isinstance(used_as_resource, Builtin):
+            name, at = used_as_resource
+            self._graph.unread[at] = (
+                f"{name} is not declared",
+                "if a resource was meant, this use of it is missed",
+            )
 
     def variable(self, variable: VariableSymbol, at: int) -> Reference:
         state = self._state
@@ -288,6 +297,7 @@ class Evaluator:
         return Reference(lambda: own, update, resource=(handles, indices))
 
     def call(self, call: Call, is_statement: bool = False) -> Value:
+        self._must_be_declared(call.receiver)
         receiver = self.reference(call.receiver) if call.receiver else None
         arguments = [self.reference(own) for own in call.arguments]
         overloads = call.overloads
@@ -299,7 +309,10 @@ class Evaluator:
             if not overloads and not (receiver.type and receiver.type.name[:1].isupper()):
                 overloads = self._mentions.methods(call.name)  # Its type is not known.
         if overloads := suitable(overloads, [own.read() for own in arguments]):
-            return self._call_function(call, overloads, receiver, arguments)
+            shapes = [
+                written_shape(a, own.type) for a, own in zip(call.arguments, arguments, strict=True)
+            ]
+            return self._call_function(call, closest(overloads, shapes), receiver, arguments)
         return self._intrinsic(call, receiver, arguments, is_statement)
 
     def _resource_method(self, call: Call, target: Handles, arguments: list[Reference]) -> Value:

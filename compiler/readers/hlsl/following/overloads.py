@@ -1,9 +1,10 @@
-"""Chooses among functions of one name. Types of numbers are not known, so several may remain."""
+"""Chooses among overloads. A computed value has no known type, so several may remain."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from ..parsing.builtin_types import resource_class
+from ..parsing.builtin_types import Shape, resource_class, shape_of
 from ..parsing.symbols import Function, HlslType
+from ..parsing.syntax import Cast, Expression, Literal
 from .graph import Node
 from .values import Elements, Handles, Record, Slice, Value
 
@@ -22,6 +23,50 @@ def suitable(overloads: Sequence[Function], arguments: Sequence[Value]) -> list[
         if all(map(_fits, arguments, (parameter.type for parameter in own.parameters)))
     ]
     return fitting or counted
+
+
+def closest(overloads: list[Function], shapes: Sequence[Shape | None]) -> list[Function]:
+    """Those that need no argument widened or cut, and of them those that need no conversion."""
+
+    def same_size(given: Shape, wanted: Shape) -> bool:
+        return (given.rows, given.columns) == (wanted.rows, wanted.columns)
+
+    if len(overloads) == 1 or any(own.template_parameters for own in overloads):
+        return overloads
+    for is_alike in (same_size, Shape.__eq__):
+        overloads = [
+            own for own in overloads if _is_best(own, overloads, shapes, is_alike)
+        ] or overloads
+    return overloads
+
+
+def _is_best(
+    function: Function,
+    rivals: Sequence[Function],
+    shapes: Sequence[Shape | None],
+    is_alike: Callable[[Shape, Shape], bool],
+) -> bool:
+    """An argument of unknown shape must not matter: all the rivals take the same there."""
+    for position, (given, parameter) in enumerate(zip(shapes, function.parameters, strict=False)):
+        wanted = _shape(parameter.type)
+        if all(own.parameters[position].type == parameter.type for own in rivals):
+            continue
+        if given is None or wanted is None or not is_alike(given, wanted):
+            return False
+    return True
+
+
+def written_shape(argument: Expression, type: HlslType | None) -> Shape | None:
+    """`type` is that of a variable or member. A literal is a scalar of no certain type."""
+    if isinstance(argument, Literal):
+        return Shape("literal")
+    return _shape(argument.type if isinstance(argument, Cast) else type)
+
+
+def _shape(type: HlslType | None) -> Shape | None:
+    if type is None or type.lengths or (shape := shape_of(type)) is None:
+        return None
+    return shape._replace(scalar="bool") if type.name.startswith("bool") else shape
 
 
 def _takes(function: Function, count: int) -> bool:

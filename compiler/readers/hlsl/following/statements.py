@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from ..parsing.symbols import HlslType, Storage, VariableSymbol
 from ..parsing.syntax import (
     Block,
+    Builtin,
     Call,
     Declare,
     Evaluate,
     Expression,
     If,
     Jump,
-    Literal,
     Loop,
     Name,
     NotUnderstood,
@@ -243,7 +243,7 @@ class Executor:
         for name in statement.names:
             if isinstance(name, Call):
                 for function in name.overloads:
-                    unknown: list[Expression] = [Literal(None)] * len(function.parameters)
+                    unknown: list[Expression] = [Builtin("", at)] * len(function.parameters)
                     values.append(self._evaluator.call(name._replace(arguments=unknown)))
             else:
                 values.append(self._evaluator.value(name))

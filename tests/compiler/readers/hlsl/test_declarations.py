@@ -3,6 +3,7 @@
 import pytest
 from hlsl import compute, outline, places, used
 
+from bindscope import InputError
 from bindscope.compiler.formats.layout import layout_entry
 
 
@@ -125,3 +126,8 @@ def test_the_compilers_macros_are_defined():
         ["B"],
         ["C"],
     ]
+
+
+def test_for_directx_a_register_of_another_class_is_refused():
+    with pytest.raises(InputError, match="takes a t register, not u0"):
+        declared("Texture2D A : register(u0);", "--triple dxil")

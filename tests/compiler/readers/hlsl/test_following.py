@@ -30,6 +30,9 @@ BUFFERS = "RWBuffer<float> A, B;"
         ("", "if (A[0] > 0) return; B[0] = 1;", "AB"),
         ("static const bool ON = false;", "if (ON) A[0] = 1; else B[0] = 1;", "B"),
         ("", "float x = 0; for (int i = 0; i < 4; ++i) { B[i] = x; x = A[i]; }", "AB"),
+        ("void f(float x) { A[0] = x; } void f(int2 x) { B[0] = 1; }", "f(1.0f);", "A"),
+        ("void f(float x) { A[0] = x; } void f(int x) { B[0] = 1; }", "int i = 1; f(i);", "B"),
+        ("void f(float x) { A[0] = x; } void f(int2 x) { B[0] = 1; }", "f(tid.xy * 2);", "AB"),
         ("groupshared float s;", "s = A[0];", "A"),
         ("RWBuffer<float> C;", "RWBuffer<float> x = B; if (A[0]) x = C; x[0] = 1;", "ABC"),
         ("RWBuffer<float> C;", "RWBuffer<float> x[2] = { B, C }; x[A[0]][0] = 1;", "ABC"),
@@ -138,3 +141,8 @@ def test_clip_planes_are_read():
         "cbuffer C { float4 plane; } [clipplanes(plane)] float4 main() : SV_Position { return 0; }"
     )
     assert used(outline(source)) == ["C"]
+
+
+def test_a_misspelled_resource_is_reported():
+    (finding,) = check(outline(compute(BUFFERS, "A[0] = Bb[0];"), "-spirv"))
+    assert (finding.code, finding.summary) == ("not-understood", "Bb is not declared")
