@@ -6,10 +6,11 @@ from itertools import chain, repeat
 
 from ...compiler.ir.blocks import head
 from ...compiler.ir.calls import Call, instruction_operands, parse_call, value_of
-from ...compiler.ir.tokens import NAME, STRING, blank_comments, tokenize, unspell
+from ...compiler.ir.tokens import NAME, STRING, blank_comments, tokenize
 from ...compiler.ir.types import starts_type
 from ...compiler.lowering.code import Code
 from ...compiler.queries.operands import handle_type_name, operand_labels
+from ...compiler.queries.words import short_name
 from .rows import Span, prose
 
 _LONGEST = 4000
@@ -28,7 +29,6 @@ _NOISE = re.compile(
 _TARGET_TYPE = re.compile(rf'target\((?>(?:[^()"]|{STRING}|\((?>(?:[^()"]|{STRING})*)\))*)\)')
 _INTRINSIC = re.compile(rf'@(?="?llvm\.){NAME}')
 _RESULT = re.compile(rf"([%@]{NAME}) = ")
-_SUFFIX = re.compile(r"\.(?:t(?:spirv|dx)\.|s_|sl_|[pifav]\d).*")
 
 
 def coloured(text: str) -> list[Span]:
@@ -41,18 +41,6 @@ def coloured(text: str) -> list[Span]:
         start, end = end, token.start + len(token.text)
         spans.append((text[start:end], role))
     return spans
-
-
-def short_name(callee: str) -> str:
-    """`@llvm.spv.resource.getpointer.p11.tspirv...` is `getpointer`."""
-    name = unspell(callee)
-    if not name.startswith(("llvm.", "dx.op.")):
-        return callee
-    return re.sub(
-        r"^(?:dx\.op\.|llvm\.(?:(?:spv|dx|experimental|outline)\.)?(?:resource\.)?)",
-        "",
-        _SUFFIX.sub("", name),
-    )
 
 
 @lru_cache(maxsize=2048)

@@ -24,6 +24,7 @@ class PickKind(Enum):
     RESOURCE = auto()
     STATEMENT = auto()
     FINDING = auto()
+    COMMAND = auto()
 
 
 class Pick(NamedTuple):
@@ -42,6 +43,11 @@ class Row(NamedTuple):
     selected: bool = False
     anchor: bool = False
     """Whether the row should be scrolled into view."""
+    cells: Sequence[tuple[range, Pick]] = ()
+    """Columns in which a click picks something of their own."""
+
+    def pick_at(self, column: int) -> Pick | None:
+        return next((pick for columns, pick in self.cells if column in columns), self.pick)
 
 
 class Content(NamedTuple):
@@ -159,6 +165,15 @@ def table(lines: Sequence[Sequence[Span]], gap: int = 2) -> list[list[Span]]:
         ]
         for line in lines
     ]
+
+
+def shares(wishes: Sequence[int], room: int) -> list[int]:
+    """Modest wishes are met in full, and the others share what is left equally."""
+    given = list(wishes)
+    for done, at in enumerate(sorted(range(len(wishes)), key=wishes.__getitem__)):
+        given[at] = min(wishes[at], room // (len(wishes) - done))
+        room -= given[at]
+    return given
 
 
 def window(length: int, centre: int, most: int) -> range:

@@ -10,6 +10,7 @@ from ...compiler.model.step import Step
 from ...compiler.trace import Trace
 
 _SEEDS = 6
+_FIRST_HANDLES = 16
 MARKS = {"error": "✗", "warning": "!", "note": "·"}
 """Each severity's glyph. The severity is also its role."""
 
@@ -30,6 +31,8 @@ class View(NamedTuple):
     seeds: Sequence[int] = ()
     """Where the graph is cut from, besides the step's own statements."""
     depth: int = 2
+    opened: frozenset[int] = frozenset()
+    """The arithmetic that the graph does not fold."""
     before: bool = False
     """Show only what was there before the step."""
     exact: bool = False
@@ -95,7 +98,7 @@ class View(NamedTuple):
                 id for resource in step.resources[:_SEEDS] for id in code.calls(resource)[:_SEEDS]
             ]
         seeds = (*own, *self.seeds) if self.following else tuple(self.seeds or own)
-        return seeds or tuple(islice(code.handles, _SEEDS))
+        return seeds or tuple(islice(code.handles, _FIRST_HANDLES))
 
     def resource(self, id: int) -> Resource | None:
         return self.trace.layouts.resource(id, self.step)

@@ -72,6 +72,15 @@ class Code:
         handle = self.shader.handles.get(id)
         return f"{handle.name} {handle.type.hlsl}" if handle else ""
 
+    @property
+    def handle_types(self) -> set[str]:
+        """As HLSL spells them."""
+        return {handle.type.hlsl for handle in self.shader.handles.values()}
+
+    def value_named(self, name: str, user: int) -> int | None:
+        """What a name in a statement stood for before any step."""
+        return self.shader.module.resolve(name, self.history.anchor(user))
+
     def resource_of(self, id: int | None) -> int | None:
         """The resource that a statement creates a handle of."""
         group = None if id is None else self.shader.group_of.get(id)

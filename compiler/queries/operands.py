@@ -10,6 +10,11 @@ from ..model.options import CounterOrder
 
 _OTHER_OPERANDS = {"getpointer": ("", "index"), "updatecounter": ("", "delta")}
 _DIRECTX_WORDS = {"set": "space", "binding": "register"}
+LABELS = (
+    *("set", "space", "binding", "register", "order", "range", "index", "name", "nonuniform"),
+    *("sampler", "delta", "class", "record", "properties"),
+)
+"""All that `operand_labels` may show."""
 
 
 def operand_labels(call: Call, text: str, code: Code | None) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ...render.panes.graph import graph_dot, graph_text
+from ...render.reports.graph import graph_dot, graph_text
 from ...render.rows import Row
 from .. import output
 from ..flags import add_bind, add_files, add_step
@@ -15,15 +15,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_files(parser, 1)
     add_step(parser)
     parser.add_argument("--format", choices=("text", "dot"), default="text")
+    help = "every instruction under its name in the IR, with nothing folded"
+    parser.add_argument("--exact", action="store_true", help=help)
     add_bind(parser)
 
 
 def run(arguments: Namespace) -> int:
     trace = load_stage(arguments)
-    code = require_code(trace)
+    require_code(trace)
     step = trace.layouts.last_step + 1 if arguments.step is None else arguments.step
     if arguments.format == "dot":
-        output.write(graph_dot(code, step))
+        output.write(graph_dot(trace, step, arguments.exact))
     else:
-        output.show(graph_text(trace, step) or [Row([("This module has no resources.", "")])])
+        rows = graph_text(trace, step, arguments.exact)
+        output.show(rows or [Row([("This module has no resources.", "")])])
     return exit_status([trace], arguments.step)

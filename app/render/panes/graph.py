@@ -1,80 +1,77 @@
-"""The def-use graph around the step and the selection, drawn before and after."""
+"""The def-use graph around the step and the selection: once, or before and after."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
-from operator import itemgetter
+from itertools import zip_longest
 
 from ....compiler.lowering.code import Code
-from ....compiler.queries.graph import Graph, def_use, drawing_order, remarks, slice_around
-from ....compiler.trace import Trace
+from ....compiler.queries.graph import Graph, drawing_order, slice_around
 from ..frame import columns
-from ..ir_text import shortened, terse
-from ..rows import Content, Pick, PickKind, Row, Span, fit, paragraph, plain, widest, width_of
+from ..rows import Content, Pick, PickKind, Row, Span, fit, paragraph
 from ..view import View
-from .lanes import NODE, Cells, draw_lanes, through, touches
+from .drawing import Drawing, Marks, Slice
 
-_NODES_PER_DEPTH = 16
-_SIDE_BY_SIDE = 100
-_ROOMY = 130
-_PRINTED_WIDTH = 600
+_LANDMARKS_PER_DEPTH = 20
+_DIVIDER: Span = " ┊ ", "border"
+_NARROWEST_SIDE = 34
+_NOTHING = "There is nothing to draw here. Select a handle or an instruction."
 
 
 def graph(view: View, width: int) -> Content:
-    code = view.code
-    nodes = _slice(code, view.graph_seeds, view.depth)
-    title = f"Def-use · depth {view.depth}"
-    if not nodes:
-        return Content(
-            title,
-            paragraph(
-                "There is nothing to draw here. Select a handle or an instruction.", width, "muted"
-            ),
-        )
-    both = width >= _SIDE_BY_SIDE and not view.before
-    steps = [view.previous, view.step] if both else [view.shown_step]
-    graphs = [_graph(code, _last_edit(code, nodes, at), nodes) for at in steps]
-    order = _order(code, *graphs)
-    half = (width - 3) // 2 if both else width
-    sides = [Drawing(view, own, order, half) for own in graphs]
-    rows = []
-    for id, cells in _lines(sides):
-        spans = [*fit(cells[0], half), (" ┊ ", "border"), *cells[1]] if both else cells[0]
-        if id is None:
-            rows.append(Row(spans))
-            continue
-        selected, anchor = id == view.selection.statement, id == view.statement_in_focus
-        rows.append(
-            Row(
-                spans,
-                Pick(PickKind.STATEMENT, id),
-                "changed-line" if sides[0].change(id) else "",
-                selected,
-                anchor,
-            )
-        )
-    heading = (
-        [(24, "before"), (half + 5, "after")]
-        if both
-        else [(24, "before" if view.before else "after")]
+    title = f"Def-use · {'exact' if view.exact else f'depth {view.depth}'}"
+    cut = _cut(view)
+    old, new = cut.graph(view.previous), cut.graph(view.step)
+    if not old and not new:
+        return Content(title, paragraph(_NOTHING, width, "muted"))
+    marks = marks_of(view, cut)
+
+    def drawn(own: Graph, *along: Graph) -> Drawing:
+        return Drawing(cut, own, _order(view.code, *along or [own]), marks, max(width // 5, 2))
+
+    if view.before:
+        return Content(f"{title} · before", list(graph_rows(view, cut, [drawn(old)], [width])))
+    if old is new or (old.nodes.keys() == new.nodes.keys() and old.edges == new.edges):
+        return Content(title, list(graph_rows(view, cut, [drawn(new)], [width], old)))
+    before, after = drawn(old, old, new), drawn(new, old, new)
+    left = max(before.needed_width, _NARROWEST_SIDE)
+    if (spare := width - left - len(_DIVIDER[0]) - after.needed_width) >= 0:
+        left = max(left, min(left + spare, (width - len(_DIVIDER[0])) // 2))
+        rows = graph_rows(view, cut, [before, after], [left, width - left - len(_DIVIDER[0])])
+        return Content(title, list(rows), columns((24, "before"), (left + 5, "after")))
+    excerpt = _around(old, marks.changes)
+    earlier = graph_rows(view, cut, [drawn(excerpt)], [width], headings=False)
+    rows_before = [row._replace(anchor=False, selected=False, pick=None) for row in earlier]
+    rows_after = graph_rows(view, cut, [drawn(new)], [width], old)
+    return Content(
+        title, [_rule("before", width), *rows_before, _rule("after", width), *rows_after]
     )
-    return Content(title, rows, columns(*heading))
+
+
+def toggle_fold(view: View) -> frozenset[int] | None:
+    """What is open once the selected fold is opened or closed. None if no fold is selected."""
+    id, folding = view.selection.statement, _cut(view._replace(opened=frozenset())).folding
+    run = folding.members[folding.node_of[id]] if id is not None and id in folding.node_of else ()
+    if len(run) < 2:
+        return None
+    return view.opened.union(run) if view.opened.isdisjoint(run) else view.opened.difference(run)
+
+
+def _cut(view: View) -> Slice:
+    nodes = _nodes(view.code, view.graph_seeds, view.depth)
+    apart = frozenset(id for id in nodes if id in view.opened or _is_edited(view, id))
+    return _slice(view.trace, nodes, apart, view.exact)
+
+
+def _is_edited(view: View, id: int) -> bool:
+    return any(step == view.step for step, _ in view.code.history.versions.get(id, ()))
 
 
 @lru_cache(maxsize=64)
-def _slice(code: Code, seeds: tuple[int, ...], depth: int) -> tuple[int, ...]:
-    return tuple(slice_around(code, seeds, depth, _NODES_PER_DEPTH * depth))
+def _nodes(code: Code, seeds: tuple[int, ...], depth: int) -> tuple[int, ...]:
+    return tuple(slice_around(code, seeds, depth, _LANDMARKS_PER_DEPTH * depth))
 
 
-@lru_cache(maxsize=64)
-def _graph(code: Code, step: int, nodes: tuple[int, ...]) -> Graph:
-    return def_use(code, step, nodes)
-
-
-def _last_edit(code: Code, nodes: Sequence[int], step: int) -> int:
-    """Steps that leave a slice alone share its graph."""
-    edits = (at for id in nodes for at, _ in code.history.versions.get(id, ()) if at <= step)
-    return max(edits, default=0)
+_slice = lru_cache(maxsize=64)(Slice)
 
 
 @lru_cache(maxsize=64)
@@ -82,112 +79,63 @@ def _order(code: Code, *graphs: Graph) -> list[int]:
     return drawing_order(code, graphs)
 
 
-class Drawing:
-    """One graph along an order of nodes. Where it lacks a node, the row has only its lanes."""
-
-    def __init__(self, view: View, graph: Graph, order: Sequence[int], width: int):
-        self._view, self._graph, self._width = view, graph, width
-        self.order = order
-        self.lanes = draw_lanes(
-            order, lambda id: graph.successors(id) if id in graph else None, max(width // 6, 2)
-        )
-        self._margin = max(map(len, self.lanes), default=0)
-        self._lit = set(view.selection.path)
-        if view.current:
-            self._lit.update(view.current.path)
-        self._labels = {
-            id: _label(view.code, id, graph.nodes[id]["text"], width < _ROOMY) for id in graph
-        }
-        self._names = min(widest(name for name, rest in self._labels.values() if rest), 18)
-        self._remarks = _remarks(view.code, graph, order)
-
-    def change(self, id: int) -> Span | None:
-        view, history = self._view, self._view.code.history
-        old, new = (
-            ("", "") if id < 0 else (history.text(id, view.previous), history.text(id, view.step))
-        )
-        if old == new:
-            return None
-        return ("+", "added") if not old else ("-", "removed") if not new else ("~", "changed")
-
-    def link(self, row: int) -> list[Span]:
-        """The lanes between a row and the one above."""
-        return [("  ", ""), *self._shaded(through(self.lanes[row - 1], self.lanes[row]), "")]
-
-    def node(self, row: int) -> list[Span]:
-        id = self.order[row]
-        if id not in self._graph:
-            return [("  ", ""), *self._shaded(self.lanes[row], "")]
-        is_handle = id in self._view.code.handles
-        mark, role = self.change(id) or (
-            ("*", "path") if id in self._lit else (" ", "heap" if is_handle else "")
-        )
-        name, rest = self._labels[id]
-        spans = [(f"{mark} ", role), *self._shaded(self.lanes[row], role)]
-        spans += [(name and name.ljust(self._names) + " ", role or "value"), *rest]
-        remark = [(f"  {self._remarks[id]}", "comment")] if id in self._remarks else []
-        return spans + remark if width_of([*spans, *remark]) <= self._width else spans
-
-    def _shaded(self, cells: Cells, node_role: str) -> list[Span]:
-        shades = (
-            (glyph, node_role if glyph == NODE else "path" if owner in self._lit else "lane")
-            for glyph, owner in [*cells, *[(" ", None)] * (self._margin - len(cells))]
-        )
-        return [
-            ("".join(glyph for glyph, _ in run), role)
-            for role, run in groupby(shades, itemgetter(1))
-        ]
+def _around(graph: Graph, ids: Iterable[int]) -> Graph:
+    """Some nodes and their neighbours."""
+    own = [id for id in ids if id in graph]
+    return graph.subgraph([v for id in own for v in (id, *graph.pred[id], *graph.succ[id])]).copy()
 
 
-def _lines(sides: Sequence[Drawing]) -> Iterator[tuple[int | None, list[list[Span]]]]:
-    """Each line of the drawings side by side, with its node if it has one."""
+def _rule(word: str, width: int) -> Row:
+    return Row(fit([("┈┈ ", "border"), (word, "muted"), (" ", "")], width, ("┈", "border")))
+
+
+def marks_of(view: View, cut: Slice) -> Marks:
+    history, node_of = view.code.history, cut.folding.node_of
+    changes: dict[int, Span] = {}
+    for id in cut.folding.members.keys() & history.versions.keys():
+        old, new = history.text(id, view.previous), history.text(id, view.step)
+        if old != new:
+            sign = ("+", "added") if not old else ("-", "removed") if not new else ("~", "changed")
+            changes[id] = sign
+    path = (*view.selection.path, *(view.current.path if view.current else ()))
+    subjects = () if view.current and view.current.path else view.subjects[:200]
+    lit, own = ({node_of[id] for id in ids if id in node_of} for ids in (path, subjects))
+    return Marks(changes, lit, own)
+
+
+def graph_rows(
+    view: View,
+    cut: Slice,
+    sides: Sequence[Drawing],
+    widths: Sequence[int],
+    earlier: Graph | None = None,
+    headings: bool = True,
+) -> Iterator[Row]:
+    """Drawings of one order, side by side. With `earlier`, a rewritten node tells what it was."""
+
+    def joined(cells: Sequence[list[Span]]) -> list[Span]:
+        return [*fit(cells[0], widths[0]), _DIVIDER, *cells[1]] if cells[1:] else cells[0]
+
+    marks, node_of = sides[0].marks, cut.folding.node_of
+    chosen, focus = (
+        None if id is None else node_of.get(id)
+        for id in (view.selection.statement, view.statement_in_focus)
+    )
+    starts = sides[0].function_starts() if headings else {}
+    is_tight = False
     for row, id in enumerate(sides[0].order):
-        if row and any(touches(side.lanes[row - 1], side.lanes[row]) for side in sides):
-            yield None, [side.link(row) for side in sides]
-        yield id, [side.node(row) for side in sides]
-
-
-def _label(code: Code, id: int, text: str, cramped: bool) -> tuple[str, Sequence[Span]]:
-    if id < 0:
-        return text, [
-            (f"parameter of {code.history.module.parameters[~id].function.name}", "muted")
-        ]
-    name, rest = (terse if cramped else shortened)(text, code)
-    return (name, []) if name.startswith("@") and cramped else (name, rest)
-
-
-def _remarks(code: Code, graph: Graph, order: Sequence[int]) -> dict[int, str]:
-    """Who reads and writes through each handle, and the edges that lanes do not show."""
-    found = remarks(code, graph)
-    rows = {id: row for row, id in enumerate(order)}
-    return found | {
-        user: "↺ loops back" for value, user in graph.edges if rows[value] >= rows[user]
-    }
-
-
-def whole_graph(code: Code, step: int) -> Graph:
-    """Every handle, where its index comes from, and who uses it."""
-    return def_use(code, step, slice_around(code, code.handles, 3))
-
-
-def graph_text(trace: Trace, step: int) -> list[Row]:
-    view = View(trace, min(step, len(trace.steps)))
-    code = view.code
-    whole = whole_graph(code, step)
-    order = drawing_order(code, [whole])
-    return [Row(cells[0]) for _, cells in _lines([Drawing(view, whole, order, _PRINTED_WIDTH)])]
-
-
-def graph_dot(code: Code, step: int) -> str:
-    whole = whole_graph(code, step)
-    lines = ["digraph def_use {", '  node [shape=box, fontname="monospace"];']
-    for id in whole:
-        name, rest = _label(code, id, whole.nodes[id]["text"], False)
-        label = plain([(name, ""), (" = " if name and rest else "", ""), *rest])
-        quoted = label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
-        style = ", style=bold" if id in code.handles else ""
-        lines.append(f'  "{id}" [label="{quoted}"{style}];')
-    for value, user in whole.edges:
-        style = "" if whole.edges[value, user]["operand"] else " [style=dashed]"
-        lines.append(f'  "{value}" -> "{user}"{style};')
-    return "\n".join([*lines, "}\n"])
+        if row in starts:
+            yield Row(joined([side.heading(row, starts[row]) for side in sides]))
+        elif headings and is_tight and any(side.needs_link(row) for side in sides):
+            yield Row(joined([side.link(row) for side in sides]))
+        was = (
+            cut.label(earlier, id).doing
+            if id in marks.changes and earlier and id in earlier
+            else ()
+        )
+        tint = "changed-line" if id in marks.changes or id in marks.subjects else ""
+        anchor = id == focus or (view.following and id in marks.changes)
+        lines = [side.node(row, width, was) for side, width in zip(sides, widths, strict=True)]
+        is_tight = max(map(len, lines)) == 1
+        for cells in zip_longest(*lines, fillvalue=list[Span]()):
+            yield Row(joined(cells), Pick(PickKind.STATEMENT, id), tint, id == chosen, anchor)

@@ -1,0 +1,98 @@
+"""The part that each statement plays in the story of a shader's resources."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
+
+from ..analysis.flow import AccessKind
+from ..lowering.code import Code
+
+_MEMORY = frozenset({"load", "store", "atomicrmw", "cmpxchg"})
+_CONTROL = frozenset({"ret", "br", "switch", "invoke"})
+_NOTABLE_CALL = re.compile(r'\.resource\.|input|output|\.id\b|llvm\.mem|interlocked|^@(?!"?llvm\.)')
+_GROUPSHARED = "addrspace(3)"
+_VOID = re.compile(r"[^@(]*\bvoid\b")
+
+
+class Part(Enum):
+    LANDMARK = auto()
+    """A handle, an access, an input, an output, a branch, or a call of a function."""
+    ARITHMETIC = auto()
+    """It only computes a value from others."""
+    PLUMBING = auto()
+    """It has no counterpart in HLSL: a pointer, or a cbuffer's handle parked in its global."""
+
+
+@lru_cache(maxsize=16384)
+def part_of(code: Code, id: int) -> Part:
+    shader, flow = code.shader, code.shader.flow
+    opcode = flow.opcodes.get(id)
+    if opcode is None or id in shader.handles or opcode in _CONTROL:
+        return Part.LANDMARK
+    text = shader.module.statements[id]
+    if flow.gives_pointer(id) or opcode == "addrspacecast":
+        return Part.PLUMBING
+    if "target(" in text:
+        parked = opcode in _MEMORY and flow.cell(id) in flow.members
+        return Part.PLUMBING if parked else Part.LANDMARK
+    if opcode == "call":
+        notable = _NOTABLE_CALL.search(flow.callees[id]) or _VOID.match(text)
+        return Part.LANDMARK if notable else Part.ARITHMETIC
+    if opcode == "load" and _GROUPSHARED in text:
+        return Part.ARITHMETIC
+    return Part.LANDMARK if opcode in _MEMORY else Part.ARITHMETIC
+
+
+def operands_of(code: Code, id: int) -> Iterator[int]:
+    """The instructions and parameters that a statement reads; for a member, its cbuffer's store.
+
+    Convergence tokens and global variables only clutter a picture.
+    """
+    flow = code.shader.flow
+    for value in flow.operands.get(id, ()):
+        if value < 0 or value in flow.opcodes:
+            if "convergence" not in flow.callees.get(value, ""):
+                yield value
+        elif (holder := _holders(code).get(value)) is not None and flow.opcodes[id] != "store":
+            yield from (own for own in flow.users.get(holder, ()) if flow.opcodes[own] == "store")
+
+
+@lru_cache(maxsize=16)
+def _holders(code: Code) -> dict[int, int]:
+    """For a cbuffer's global, and for each of its members, that global."""
+    members = code.shader.flow.members
+    return {own: holder for holder in members for own in (holder, *members[holder])}
+
+
+@lru_cache(maxsize=4096)
+def accessed_by(code: Code, id: int) -> list[tuple[int, AccessKind]]:
+    """Every handle that a statement reads, writes or counts through."""
+    flow = code.shader.flow
+    if flow.opcodes.get(id) not in (*_MEMORY, "call") or part_of(code, id) != Part.LANDMARK:
+        return []
+    behind = list(operands_of(code, id))
+    for value in behind:
+        if part_of(code, value) == Part.PLUMBING or _carries_pointer(code, value):
+            behind += [own for own in _pointer_sources(code, value) if own not in behind]
+    handles = dict.fromkeys(handle.id for value in behind for handle in flow.origins(value))
+    return [
+        (handle, access.kind)
+        for handle in handles
+        for access in flow.accesses(handle)
+        if access.statement == id and access.kind != AccessKind.COUNTER
+    ]
+
+
+def _carries_pointer(code: Code, id: int) -> bool:
+    shader = code.shader
+    joins = shader.flow.opcodes.get(id) in ("phi", "select")
+    return id < 0 or (joins and " ptr " in shader.module.statements[id])
+
+
+def _pointer_sources(code: Code, id: int) -> Iterator[int]:
+    if id >= 0:
+        return operands_of(code, id)
+    flow, at = code.shader.flow, code.shader.module.parameters[~id].position
+    given = (value for call in flow.callers_of(id) for value in flow.arguments(call)[at : at + 1])
+    return (value for value in given if value is not None)

@@ -1,0 +1,125 @@
+"""HLSL's words for LLVM's: operators, functions, methods, constants and names."""
+
+import re
+import struct
+from functools import lru_cache
+
+from ..ir.calls import instruction_operands, value_of
+from ..ir.tokens import unspell
+
+OPERATORS = {
+    **{"add": "+", "fadd": "+", "sub": "-", "fsub": "-", "mul": "*", "fmul": "*"},
+    **{"udiv": "/", "sdiv": "/", "fdiv": "/", "urem": "%", "srem": "%", "frem": "%"},
+    **{"shl": "<<", "lshr": ">>", "ashr": ">>", "and": "&", "or": "|", "xor": "^"},
+}
+COMPARISONS = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
+CASTS = {"fptoui": "(uint)", "fptosi": "(int)", "uitofp": "(float)", "sitofp": "(float)"}
+SILENT = frozenset({"zext", "sext", "trunc", "fpext", "fptrunc", "bitcast", "freeze"})
+"""Conversions that HLSL makes without a word."""
+SYSTEM_VALUES = {
+    "thread.id": "SV_DispatchThreadID",
+    "group.id": "SV_GroupID",
+    "thread.id.in.group": "SV_GroupThreadID",
+    "flattened.thread.id.in.group": "SV_GroupIndex",
+}
+_FUNCTIONS = {
+    **dict.fromkeys(("fdot", "sdot", "udot", "dot2", "dot3", "dot4"), "dot"),
+    **dict.fromkeys(("nclamp", "sclamp", "uclamp"), "clamp"),
+    **dict.fromkeys(("maxnum", "smax", "umax"), "max"),
+    **dict.fromkeys(("minnum", "smin", "umin"), "min"),
+    **{"fabs": "abs", "powi": "pow", "roundeven": "round", "fmuladd": "mad"},
+    **{"ddx.coarse": "ddx", "ddy.coarse": "ddy", "matrix.multiply": "mul"},
+    **{"firstbituhigh": "firstbithigh", "firstbitshigh": "firstbithigh", "ctpop": "countbits"},
+    "nonuniformindex": "NonUniformResourceIndex",
+}
+_METHOD_WORDS = re.compile(
+    r"sample|gather|load|store|get|calculate|cmp|level|zero|bias|grad|[a-z]+"
+)
+_METHOD_NOISE = re.compile(r"\.(?:typedbuffer|rawbuffer|cbufferrow|clamp|level$|x$|xy$).*")
+_SUFFIX = re.compile(r"\.(?:t(?:spirv|dx)\.|s_|sl_|[pifav]\d).*")
+_PREFIX = re.compile(r"^(?:dx\.op\.|llvm\.(?:(?:spv|dx|experimental|outline)\.)?(?:resource\.)?)")
+_TEMPORARY = re.compile(
+    r"(?:|add|sub|mul|div|rem|and|or|xor|not|neg|fneg|shl|shr|inc|dec|cmp|cond|conv|call|cast|h"
+    r"|tobool|lnot|tmp|ref|agg|hlsl|elt|spv|dx|splat|scalar|spec|retval|storemerge|idxprom|gep"
+    r"|vec(?:ext|ins|init)|matrix\w*|matins|arrayidx|arrayinit|loadedv|storedv|indvars|exitcond"
+    r"|lcssa|cbuf\w*|bf|narrow|reass|factor|invariant|op|this|mat|col|row)\d*"
+)
+_INLINED = re.compile(r"\.(?:i\d*|lcssa)(?:\.|$)")
+_SEMANTIC = re.compile(r"\w +(\w+) *: *([A-Za-z_]+)([0-9]*)\s*[,;)]")
+_MANGLED = re.compile(r"_Z[A-Z]*(?=\d)")
+_LENGTH = re.compile(r"[0-9]{1,3}")
+_COMPONENTS = "xyzw"
+
+
+def short_name(callee: str) -> str:
+    """`@llvm.spv.resource.getpointer.p11.tspirv...` is `getpointer`."""
+    name = unspell(callee)
+    if not name.startswith(("llvm.", "dx.op.")):
+        return callee
+    return _PREFIX.sub("", _SUFFIX.sub("", name))
+
+
+def function_word(callee: str) -> str:
+    name = short_name(callee)
+    return demangled(name) if name.startswith("@") else _FUNCTIONS.get(name, name)
+
+
+def method_word(callee: str) -> str:
+    """`samplecmplevelzero` is `SampleCmpLevelZero`."""
+    return "".join(map(str.title, _METHOD_WORDS.findall(_METHOD_NOISE.sub("", short_name(callee)))))
+
+
+def demangled(symbol: str) -> str:
+    """`@_ZN5Light5shadeEv` is `Light::shade`."""
+    name = unspell(symbol)
+    if not (mangled := _MANGLED.match(name)):
+        return name
+    at, parts = mangled.end(), list[str]()
+    while (length := _LENGTH.match(name, at)) and ("N" in mangled[0] or not parts):
+        at = length.end() + int(length[0])
+        parts.append(name[length.end() : at])
+    return "::".join(parts)
+
+
+def written_name(result: str, opcode: str = "") -> str:
+    """A value's name, if a person chose it. clang's own, such as `%12` or `%add.i`, say nothing.
+
+    Of code that was inlined, only a phi still has its variable's name, and a pointer its field's.
+    """
+    name = unspell(result) if result else ""
+    if _TEMPORARY.fullmatch(stem := name.partition(".")[0]) or ".sroa" in name:
+        return ""
+    if _INLINED.search(name):
+        return stem.rstrip("0123456789") if opcode in ("phi", "getelementptr") else ""
+    return name
+
+
+@lru_cache(maxsize=16)
+def variables_by_semantic(hlsl: str) -> dict[str, str]:
+    """`uv` for `TEXCOORD0`, where the source has but one name for a semantic."""
+    names: dict[str, set[str]] = {}
+    for name, semantic, index in _SEMANTIC.findall(hlsl):
+        names.setdefault(semantic.upper() + (index or "0"), set()).add(name)
+    return {semantic: min(own) for semantic, own in names.items() if len(own) == 1}
+
+
+def constant(value: str) -> str:
+    if value.startswith(("splat (", "<")):
+        inner = value.removeprefix("splat ")[1:-1]
+        elements = [constant(value_of(own)) for own in instruction_operands(inner)]
+        return elements[0] if len(set(elements)) == 1 else f"{{{', '.join(elements)}}}"
+    if bits := re.fullmatch(r"f?0x([0-9A-Fa-f]{8}|[0-9A-Fa-f]{16})", value):
+        return (
+            f"{struct.unpack('>f' if len(bits[1]) == 8 else '>d', bytes.fromhex(bits[1]))[0]:.4g}"
+        )
+    if re.fullmatch(r"-?[0-9]+\.[0-9]*(?:e[-+]?[0-9]+)?", value):
+        return f"{float(value):.4g}"
+    return "0" if value == "zeroinitializer" else value
+
+
+def swizzle(indices: str) -> str:
+    """`.xy` for the constant `{0, 1}`; nothing where it is no swizzle."""
+    numbers = indices.strip("{}").split(", ")
+    known = [_COMPONENTS[int(own)] for own in numbers if own in ("0", "1", "2", "3")]
+    given = [own for own in numbers if own not in ("poison", "undef")]
+    return "." + "".join(known) if known and len(known) == len(given) <= 4 else ""

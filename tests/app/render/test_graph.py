@@ -1,0 +1,161 @@
+"""The def-use pane: what it says of real IR, and that it fits."""
+
+import re
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+from bindscope import legalize, load
+from bindscope.app.render.ir_text import terse
+from bindscope.app.render.panes.graph import graph
+from bindscope.app.render.rows import plain, width_of
+from bindscope.app.render.view import View
+from bindscope.app.tui.arrangement import PaneNeeds, arrange
+from bindscope.compiler.queries.folds import fold, folded
+from bindscope.compiler.queries.graph import def_use, slice_around
+from bindscope.compiler.queries.parts import Part, part_of
+
+from modules import SAMPLES, sample
+from screen import LARGE, opened
+
+SHADERS = Path(__file__).parents[2] / "shaders"
+IMAGE = 'target("spirv.Image", float, 1, 2, 0, 0, 1, 0)'
+SAMPLER = 'target("spirv.Sampler")'
+AS_CLANG_WRITES = f"""
+target triple = "spirv1.6-unknown-vulkan1.3-pixel"
+@.str = constant [4 x i8] c"Day\\00"
+@.str.1 = constant [6 x i8] c"Night\\00"
+@.str.2 = constant [5 x i8] c"Wrap\\00"
+@TEXCOORD0 = external addrspace(7) global <2 x float>
+@SV_Target0 = external addrspace(8) global <4 x float>
+define void @_Z5shadev({IMAGE} %sky) {{
+  %1 = call {SAMPLER} @llvm.spv.resource.handlefrombinding(i32 0, i32 2, i32 1, i32 0, ptr @.str.2)
+  %2 = load <2 x float>, ptr addrspace(7) @TEXCOORD0
+  %mul = fmul fast <2 x float> %2, splat (float 5.000000e-01)
+  %3 = call <4 x float> @llvm.spv.resource.sample.v4f32({IMAGE} %sky, {SAMPLER} %1, <2 x float> %mul, <2 x i32> zeroinitializer)
+  %4 = shufflevector <4 x float> %3, <4 x float> poison, <4 x i32> <i32 2, i32 1, i32 0, i32 3>
+  %add = fadd <4 x float> %4, %3
+  %5 = call <4 x float> @llvm.spv.saturate.v4f32(<4 x float> %add)
+  %6 = fmul <4 x float> %5, %5
+  %7 = fmul <4 x float> %6, %add
+  store <4 x float> %7, ptr addrspace(8) @SV_Target0
+  ret void
+}}
+define void @main() #0 {{
+  %1 = call {IMAGE} @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @.str)
+  call void @_Z5shadev({IMAGE} %1)
+  %2 = call {IMAGE} @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr @.str.1)
+  call void @_Z5shadev({IMAGE} %2)
+  ret void
+}}
+attributes #0 = {{ "hlsl.shader"="pixel" }}
+"""
+
+
+def lines(view, width=120):
+    return [" ".join(plain(row.spans).split()) for row in graph(view, width).rows]
+
+
+def words(view, width=120):
+    return [line.lstrip("●│├┤┼┴╰╯─ ") for line in lines(view, width)]
+
+
+def test_clangs_ir_is_told_in_the_words_of_hlsl():
+    assert words(View(legalize(AS_CLANG_WRITES), 0)) == [
+        "main() pixel shader",
+        "Day handlefrombinding(0:0) Texture2D",
+        "shade(Day)",
+        "Night handlefrombinding(0:1) Texture2D",
+        "shade(Night)",
+        "shade()",
+        "sky parameter",
+        "Wrap handlefrombinding(0:2) SamplerState",
+        "TEXCOORD0 input",
+        "Day.sample sky.Sample(Wrap, TEXCOORD0 * 0.5) reads Day, Night and Wrap",
+        "result ▸ 5 operations: saturate",
+        "SV_Target0 = result output",
+    ]
+
+
+async def test_a_fold_opens_and_closes_and_x_shows_the_ir(tmp_path):
+    (tmp_path / "a.ll").write_text(AS_CLANG_WRITES)
+    async with opened(tmp_path / "a.ll", size=LARGE) as user:
+        await user.click("5 operations", times=2)
+        assert "▾ Day.sample.zyxw" in user.pane("graph")
+        await user.press("up enter")
+        assert "▸ 5 operations" in user.pane("graph")
+        await user.press("x")
+        assert "%4 shufflevector" in user.pane("graph")
+
+
+@pytest.mark.parametrize("path", sorted(SHADERS.glob("*.hlsl")), ids=lambda path: path.stem)
+def test_compiled_shaders_fold_without_a_false_or_a_lost_path(clang, path):
+    trace = load(path)
+    code, text = trace.code, "\n".join(lines(View(trace, 0)))
+    assert not re.search(r"%\w|shufflevector|extractelement|fadd|fmul|getpointer", text)
+    nodes = slice_around(code, code.handles, 8)
+    whole, folding = def_use(code, 0, nodes), fold(code, nodes)
+    picture = folded(whole, folding)
+    landmarks = {id for id in whole if part_of(code, id) == Part.LANDMARK}
+    assert len(picture) < len(whole)
+    for id in landmarks:
+        reached = {folding.node_of[own] for own in nx.descendants(whole, id) & landmarks}
+        assert (
+            reached - {folding.node_of[id]}
+            == nx.descendants(picture, folding.node_of[id]) & landmarks
+        )
+
+
+def test_an_offset_is_named_after_its_field(clang):
+    material, particles = (
+        "\n".join(lines(View(load(SHADERS / name), 0)))
+        for name in ("material.ps.hlsl", "particles.cs.hlsl")
+    )
+    assert "▸ sun.direction, sun.color, sun.exposure reads sun" in material
+    assert "albedos[index].Sample(trilinear, uv) reads albedos and trilinear" in material
+    assert "next[next.slot].velocity = " in particles
+    assert "byte" not in material + particles
+
+
+def pane_widths():
+    needs = PaneNeeds("graph", ["steps", "graph", "ir"], [], None, lambda *_: 9)
+    screens = ((width, needs._replace(wide=width >= 120)) for width in range(80, 201))
+    return sorted({arrange(width, 40, own)["graph"].width - 4 for width, own in screens})
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_what_a_step_changed_is_never_cut_off(name):
+    for trace in sample(name):
+        code = trace.code
+        for step in range(len(trace.steps) + 1):
+            calls = [
+                own
+                for edit in code.edits(step)
+                if edit.id in code.handles
+                for own in edit[1:3]
+                if own
+            ]
+            changed = [
+                re.sub(r"%[\w.]+.*", "", plain(terse(text, code)[1])).replace(" ", "")
+                for text in calls
+            ]
+            for width in pane_widths():
+                rows = graph(View(trace, step), width).rows
+                text = "".join(plain(row.spans) for row in rows)
+                assert max(width_of([(plain(row.spans).rstrip(), "")]) for row in rows) <= width
+                assert "…" not in text
+                joined = re.sub("[ │]", "", text)
+                assert all(own in joined for own in changed), (step, width)
+
+
+def test_one_graph_unless_an_edge_changes_and_two_as_they_fit():
+    (counters,), (heaps,) = sample("counters"), sample("heap-counters")
+    rewritten, reserved = lines(View(counters, 4), 200), lines(View(counters, 1), 200)
+    assert "~ ├─● Survivors.counter counterhandlefrombinding(0:3) counter" in rewritten
+    assert "│ │ was counterhandlefromimplicitbinding(ID 1)" in rewritten
+    assert any(line.startswith("› ● Alive ") for line in reserved)
+    assert "┊" not in "".join(rewritten + reserved)
+    assert all("┊" in line for line in lines(View(heaps, 7), 156))
+    stacked = lines(View(heaps, 7), 76)
+    assert [line.strip("┈ ") for line in stacked if line.startswith("┈")] == ["before", "after"]
