@@ -2,6 +2,8 @@
 
 from contextlib import asynccontextmanager
 
+from textual import events
+
 from bindscope.app.cli.flags import options_of
 from bindscope.app.cli.main import parse
 from bindscope.app.course.catalog import Catalog
@@ -10,14 +12,28 @@ from bindscope.app.state.settings import Settings, settings_path
 from bindscope.app.tui.application import Bindscope
 
 SMALL, LARGE = (80, 24), (160, 48)
+NAMES = {":": "colon", "/": "slash", "?": "question_mark", " ": "space", "+": "plus", "-": "minus"}
+NAMES |= {"<": "less_than_sign", ">": "greater_than_sign"}
 
 
 def make_app(*words, theme="dark"):
     command, parsed = parse([str(word) for word in words])
     start = command.start(parsed)
-    return Bindscope(
-        start, Catalog(options_of(parsed)), Settings(settings_path()), find_theme(theme)
-    )
+    catalog, settings = Catalog(options_of(parsed)), Settings(settings_path())
+    return Bindscope(start, catalog, settings, find_theme(theme), getattr(parsed, "present", False))
+
+
+def contrast(ink, paper):
+    """WCAG's ratio, for two colours as red, green and blue."""
+
+    def light(color):
+        shares = [own / 255 for own in color[:3]]
+        red, green, blue = (
+            s / 12.92 if s <= 0.03928 else ((s + 0.055) / 1.055) ** 2.4 for s in shares
+        )
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+
+    return max(light(ink), light(paper)) / min(light(ink), light(paper))
 
 
 class User:
@@ -49,16 +65,44 @@ class User:
 
     async def press(self, keys):
         await self.pilot.press(*keys.split())
+        await self.settle()
+
+    async def settle(self):
+        await self.app.input.drained()
         await self.pilot.pause()
+
+    async def burst(self, *inputs):
+        """Keys, and clicks as (x, y), that arrive in one read."""
+        for own in inputs:
+            if isinstance(own, str):
+                key = NAMES.get(own, own)
+                self.app.post_message(events.Key(key, own if len(own) == 1 else None))
+            else:
+                self.mouse(events.MouseDown, *own)
+                self.mouse(events.MouseUp, *own)
+        await self.pilot.pause()
+        await self.settle()
+
+    def mouse(self, kind, x, y):
+        self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
+
+    def where(self, words, pane=None):
+        region = self.app.screen.board.panes[pane].region if pane else self.app.screen.region
+        for y in range(region.y, region.bottom):
+            if (x := self.lines[y].find(words, region.x, region.right)) >= 0:
+                return x, y
+        raise AssertionError(f"no {words!r} in\n" + "\n".join(self.lines))
+
+    @property
+    def session(self):
+        return self.app.screen.state.session
 
     async def enter(self, text):
-        await self.pilot.press(*text, "enter")
-        await self.pilot.pause()
+        await self.burst(*text, "enter")
 
-    async def click(self, words):
-        y, line = next((y, line) for y, line in enumerate(self.lines) if words in line)
-        await self.pilot.click(offset=(line.index(words), y))
-        await self.pilot.pause()
+    async def click(self, words, pane=None, times=1):
+        await self.pilot.click(offset=self.where(words, pane), times=times)
+        await self.settle()
 
     async def sees(self, words):
         """Wait for work in the background."""

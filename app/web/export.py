@@ -3,72 +3,68 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
-from html import escape
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from string import Template
 
 from ...compiler.errors import InputError
 from ...compiler.trace import Trace
-from ..render.frame import MARGIN, framed
 from ..render.panes.graph import graph
 from ..render.panes.heap import heap, heaps
 from ..render.panes.hlsl import hlsl
 from ..render.panes.listing import hunks
 from ..render.panes.output import output
 from ..render.panes.sets import sets
+from ..render.panes.stages import stages
 from ..render.panes.why import why
 from ..render.reports.findings import finding_rows, tally
-from ..render.rows import Content, Row, visible
+from ..render.rows import Content, Row
 from ..render.theme import Theme
 from ..render.view import View
-from ..state.workspace import open_workspace
+from ..state.workspace import Workspace, open_workspace
+from .figures import flowing, gridded, text, theme_styles
 
 MOST_STEPS = 300
 _MOST_FINDINGS = 100
-_WIDTH = 132
 
 
-def step_range(trace: Trace, spelled: str | None) -> range:
-    total = len(trace.steps)
+def step_ranges(traces: Sequence[Trace], spelled: str | None) -> list[range]:
+    """For each module, those of the steps that it has."""
+    total, file = max(len(trace.steps) for trace in traces), traces[0].file
     bounds = re.fullmatch(r"([0-9]{0,12})[:-]([0-9]{0,12})", spelled or ":")
     steps = range(int(bounds[1] or 0), int(bounds[2] or total) + 1) if bounds else range(0)
     if not steps or steps[-1] > total:
-        raise InputError(trace.file, f"--steps takes FIRST:LAST, within 0:{total}")
-    if len(steps) > MOST_STEPS:
-        example = f"{steps[0]}:{steps[0] + MOST_STEPS - 1}"
-        raise InputError(
-            trace.file,
-            (
-                f"a page holds {MOST_STEPS} steps, not {len(steps):,}; choose some, such"
-                f" as --steps {example}"
-            ),
-        )
-    return steps
+        raise InputError(file, f"--steps takes FIRST:LAST, within 0:{total}")
+    ranges = [range(steps.start, min(steps.stop, len(trace.steps) + 1)) for trace in traces]
+    if (count := sum(map(len, ranges))) > MOST_STEPS:
+        example = f"{steps[0]}:{steps[0] + max(MOST_STEPS // len(traces), 1) - 1}"
+        advice = f"choose some, such as --steps {example}"
+        raise InputError(file, f"a page holds {MOST_STEPS} steps, not {count:,}; {advice}")
+    return ranges
 
 
-def export_page(trace: Trace, steps: range, theme: Theme) -> str:
-    workspace = open_workspace([trace])
-    views = [View(trace, step, severities=workspace.severities[0]) for step in steps]
-    titles = [f"{view.step}. {view.current.title if view.current else 'as read'}" for view in views]
-    sections = [
-        f'<section class="step" data-step="{view.step}">{_boxes(_panes(view))}</section>'
-        for view in views
-    ]
-    rows = [
-        row
-        for f in workspace.findings[:_MOST_FINDINGS]
-        for row in (*finding_rows(f, _WIDTH - MARGIN), Row())
-    ]
-    closing = [Content("Findings", [*rows, Row(tally(workspace.findings))])]
-    closing += [hlsl(View(trace, 0), _WIDTH - MARGIN)] if trace.program.hlsl else []
+def export_page(traces: Sequence[Trace], steps: Sequence[range], theme: Theme) -> str:
+    workspace, several = open_workspace(traces), len(traces) > 1
+    options, sections = [], []
+    for stage, trace in enumerate(traces):
+        for step in steps[stage]:
+            view = View(trace, step, severities=workspace.severities[stage])
+            title = f"{step}. {view.current.title if view.current else 'as read'}"
+            title = text(f"{Path(trace.program.title).name} · {title}" if several else title)
+            address = f"{stage + 1}.{step}" if several else step
+            options.append(f"<option>{title}</option>")
+            body = "".join(_step_figures(view))
+            sections.append(
+                f'<section class="step" data-step="{address}"><h1>{title}</h1>{body}</section>'
+            )
     script = _page_file("export.js")
     return Template(_page_file("export.html")).substitute(
-        name=_text(trace.file),
-        style=_page_file("export.css") + _theme_styles(theme),
-        options="".join(f"<option>{_text(title)}</option>" for title in titles),
+        name=text(", ".join(trace.file for trace in traces)),
+        style=theme_styles(theme) + _page_file("export.css"),
+        options="".join(options),
         steps="\n".join(sections),
-        findings=_boxes(closing),
+        findings="".join(_closing_figures(workspace)),
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -78,41 +74,31 @@ def _page_file(name: str) -> str:
     return (Path(__file__).with_name("page") / name).read_text("utf-8")
 
 
-def _panes(view: View) -> Iterator[Content]:
-    width = _WIDTH - MARGIN
-    yield why(view, width)
-    yield sets(view, width)
+def _step_figures(view: View) -> Iterator[str]:
+    yield flowing(partial(why, view), "prose")
+    yield gridded(partial(sets, view))
     if heaps(view.trace):
-        yield heap(view, width)
+        yield gridded(partial(heap, view))
     if view.current and view.current.excerpt:
-        yield output(view, width)
+        yield flowing(partial(output, view))
     if view.trace.code and view.code.handles:
-        yield graph(view, width)
-        yield hunks(view, width)
+        yield gridded(partial(graph, view))
+        yield flowing(partial(hunks, view))
 
 
-def _boxes(contents: Iterable[Content]) -> str:
-    lines = [
-        "".join(_span(*cell) for cell in line)
-        for content in contents
-        if content.rows
-        for line in framed(content, content.rows, _WIDTH, len(content.rows) + 2)
-    ]
-    return "<pre>" + "\n".join(lines) + "</pre>"
+def _closing_figures(workspace: Workspace) -> Iterator[str]:
+    traces, findings = workspace.traces, workspace.findings
 
+    def report(width: int) -> Content:
+        shown = findings[:_MOST_FINDINGS]
+        rows = [row for finding in shown for row in (*finding_rows(finding, width), Row())]
+        return Content("Findings", [*rows, Row(tally(findings))])
 
-def _span(text: str, role: str, tint: str) -> str:
-    classes = f"{tint} {role}".strip()
-    return f'<span class="{classes}">{_text(text)}</span>' if classes else _text(text)
+    def source(trace: Trace, width: int) -> Content:
+        content = hlsl(View(trace, 0), width)
+        return content._replace(title=f"{content.title} · {trace.program.title}")
 
-
-def _text(text: str) -> str:
-    return escape(visible(text))
-
-
-def _theme_styles(theme: Theme) -> str:
-    """Tints come first, so that a role's own background wins."""
-    colors = "".join(f" --{name}: {color};" for name, color in theme.colors.items())
-    roles = sorted(theme.roles, key=lambda role: not role.endswith("-line"))
-    rules = (f".{role} {{ {theme.roles[role].get_html_style()} }}\n" for role in roles)
-    return f":root {{{colors} }}\n" + "".join(rules)
+    yield flowing(report)
+    if len(traces) > 1:
+        yield gridded(partial(stages, traces, findings, None, None))
+    yield from (flowing(partial(source, trace)) for trace in traces if trace.program.hlsl)

@@ -1,5 +1,6 @@
 """The heaps: each typed array is a ruler over its heap's one index axis."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from ....compiler.model.declaration import Origin
 from ....compiler.model.heap import Heap
 from ....compiler.model.resource import Resource
 from ....compiler.trace import Trace
-from ..rows import Content, Pick, PickKind, Row, Span, fit, paragraph, widest, window
+from ..rows import Content, Pick, PickKind, Row, Span, fit, paragraph, widest, width_of, window
 from ..view import View
 
 _MOST_ARRAYS = 16
@@ -70,14 +71,15 @@ def heap(view: View, width: int) -> Content:
         for ruler in own.rulers
     }
     names = {id: _name(resource, resources) for id, resource in resources.items()}
-    margin = min(max(widest(names.values()) + 3, 23), width // 2)
+    margin = max(widest(names.values()) + 3, 23)
+    margin = margin if margin <= width * 3 // 5 else 2  # Then each name has a line of its own.
     variables = max(
         widest(" ".join(list(r.dynamic)[:2]) for h in found.values() for r in h.rulers) + 7, 9
     )
     rows: list[Row] = []
     for name, own in found.items():
         ticks = _ticks(view, own, width - margin - min(variables, width // 4) - 2)
-        rows.append(_axis(view, name, own, ticks, margin, step))
+        rows += _axis(view, name, own, ticks, margin, step)
         centre = next(
             (at for at, r in enumerate(own.rulers) if r.resource == view.resource_in_focus), 0
         )
@@ -86,25 +88,29 @@ def heap(view: View, width: int) -> Content:
             placed = view.trace.layouts.placed_at.get(id, 0)
             role = "muted" if placed > step else "counter" if name == Heap.COUNTER else "type"
             mark = ("+ ", "added") if placed == step > 0 and not view.before else ("  ", "")
-            spans = [
-                *fit([mark, (names[id], role)], margin),
-                *_ruler(view, own.rulers[at], ticks, step),
-            ]
-            tint = "added-line" if mark[1] else ""
-            rows.append(
-                Row(
-                    spans,
-                    Pick(PickKind.RESOURCE, id),
-                    tint,
-                    id == view.selection.resource,
-                    id == view.resource_in_focus,
-                )
+            above, spans = _beside([mark, (names[id], role)], margin)
+            cells = []
+            for part, handle in _ruler(view, own.rulers[at], ticks, step):
+                start = width_of(spans)
+                spans += part
+                if handle is not None:
+                    cells.append((range(start, width_of(spans)), Pick(PickKind.STATEMENT, handle)))
+            selected, anchor = id == view.selection.resource, id == view.resource_in_focus
+            row = Row(
+                (), Pick(PickKind.RESOURCE, id), "added-line" if mark[1] else "", selected, anchor
             )
+            rows += [row._replace(spans=line) for line in above]
+            rows.append(row._replace(spans=spans, cells=cells))
     legend: list[Span] = [
-        ("─" * 8, "border"),
+        ("─" * min(width - 40, 8), "border"),
         (" □ heap call  ■ rewritten  ◆ this step ", "muted"),
     ]
     return Content("Heap", rows, legend)
+
+
+def _beside(title: list[Span], margin: int) -> tuple[list[list[Span]], list[Span]]:
+    """The lines above a ruler, and the start of its own."""
+    return ([], fit(title, margin)) if width_of(title) < margin else ([title], fit([], margin))
 
 
 def _name(resource: Resource, resources: dict[int, Resource]) -> str:
@@ -128,7 +134,9 @@ def _ticks(view: View, own: _Heap, room: int) -> list[str]:
     return [*ticks, "⋯"] if shown.stop < len(own.axis) else ticks
 
 
-def _axis(view: View, heap: Heap, own: _Heap, ticks: list[str], margin: int, step: int) -> Row:
+def _axis(
+    view: View, heap: Heap, own: _Heap, ticks: list[str], margin: int, step: int
+) -> list[Row]:
     first = view.trace.resources[own.rulers[0].resource]
     since = view.trace.layouts.decided_at.get(first.id, 0) if first.origin == Origin.HEAP else 0
     bound = first.place is not None and since <= step
@@ -137,29 +145,38 @@ def _axis(view: View, heap: Heap, own: _Heap, ticks: list[str], margin: int, ste
         (heap.noun.capitalize(), "title"),
         (f" {place}", "place" if bound else "warning"),
     ]
-    return Row([*fit(title, margin), (f" {''.join(ticks)}  dynamic", "muted")])
+    above, spans = _beside(title, margin)
+    lines = [*above, [*spans, (f" {''.join(ticks)}  dynamic", "muted")]]
+    pick = Pick(PickKind.RESOURCE, first.id)
+    return [Row(line, cells=[(range(width_of(line)), pick)]) for line in lines]
 
 
-def _ruler(view: View, ruler: _Ruler, ticks: list[str], step: int) -> list[Span]:
-    spans: list[Span] = [("├", "border")]
+def _ruler(
+    view: View, ruler: _Ruler, ticks: list[str], step: int
+) -> Iterator[tuple[list[Span], int | None]]:
+    """Its parts from left to right, each with the handle call that it marks, if any."""
+    yield [("├", "border")], None
     for tick in ticks:
-        handle = None if tick == "⋯" else ruler.constant.get(int(tick))
-        mark = (
-            ("┄" if tick == "⋯" else "┼", "border")
-            if handle is None
-            else _state(view, handle, step)
-        )
-        spans += [("─" * (len(tick) - 2), "border"), mark, ("" if tick == "⋯" else "─", "border")]
-    spans.append(("▸ ", "border"))
+        if tick == "⋯":
+            yield [("┄", "border")], None
+            continue
+        handle = ruler.constant.get(int(tick))
+        mark = ("┼", "border") if handle is None else _state(view, handle, step)
+        yield [("─" * (len(tick) - 2), "border"), mark, ("─", "border")], handle
+    yield [("▸ ", "border")], None
     for value, handle in list(ruler.dynamic.items())[:2]:
         glyph, role = _state(view, handle, step)
-        spans.append((f"{glyph} {value}  ", role))
+        yield [(f"{glyph} {value}", role), ("  ", "")], handle
     if len(ruler.dynamic) > 2:
-        spans.append((f"+{len(ruler.dynamic) - 2}", "muted"))
-    return spans
+        yield [(f"+{len(ruler.dynamic) - 2}", "muted")], None
 
 
 def _state(view: View, handle: int, step: int) -> Span:
+    glyph, role = _glyph(view, handle, step)
+    return glyph, "match" if handle == view.selection.statement else role
+
+
+def _glyph(view: View, handle: int, step: int) -> Span:
     versions = view.code.history.versions.get(handle)
     if not versions:
         return ("□", "warning") if view.code.is_heap_call(handle) else ("■", "heap")

@@ -5,6 +5,10 @@ function show(at) {
   steps.forEach((step, n) => step.hidden = n !== at);
   menu.selectedIndex = at;
   history.replaceState(null, "", "#" + steps[at].dataset.step);
+  scrollTo(0, 0);
+}
+function showAddressed() {
+  show(steps.findIndex(step => "#" + step.dataset.step === location.hash));
 }
 const moves = {ArrowRight: 1, n: 1, ArrowLeft: -1, p: -1, End: Infinity, Home: -Infinity};
 addEventListener("keydown", event => {
@@ -16,4 +20,5 @@ addEventListener("keydown", event => {
 menu.onchange = () => show(menu.selectedIndex);
 for (const button of document.querySelectorAll("button"))
   button.onclick = () => show(menu.selectedIndex + Number(button.value));
-show(steps.findIndex(step => "#" + step.dataset.step === location.hash));
+addEventListener("hashchange", showAddressed);
+showAddressed();

@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.generate import generate
 from modules import HOSTILE, hostile_module
+from screen import contrast
 
 SHOWN = HOSTILE.replace("\x1b", "\\1B")
 
@@ -34,14 +35,67 @@ def test_the_page_steps_by_arrow_keys_and_asks_for_nothing(run, browser, tmp_pat
         words in text
         for words in (
             "rewrite %mesh",
-            " Sets ",
-            " Heap ",
+            "Sets\n",
+            "Heap\n",
             "Def-use",
             "+   %mesh = handlefrombinding",
         )
     )
     assert "needs-mutable-descriptor" in page.inner_text("#findings")
     assert seen == {"requests": [path.as_uri()], "dialogs": [], "errors": []}
+
+
+TEXTS = """() => {
+    const found = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+        const parent = walker.currentNode.parentElement, style = getComputedStyle(parent);
+        if (walker.currentNode.data.trim() && parent.checkVisibility())
+            found.push([parseFloat(style.fontSize), style.color.match(/\\d+/g).map(Number)]);
+    }
+    return found;
+}"""
+OVERFLOWING = """() => [document.documentElement, ...document.querySelectorAll(".grid")]
+    .filter(own => own.scrollWidth > own.clientWidth + 1).map(own => own.innerText)"""
+
+
+def test_the_page_reflows_and_prints_dark_on_white(run, browser, tmp_path):
+    path = tmp_path / "out.html"
+    assert run("export", "sample:heap-counters", "-o", path)[0] == 0
+    phone = browser.new_page(viewport={"width": 375, "height": 700}, is_mobile=True)
+    page = browser.new_page()
+    for own, width in ((phone, 375), (page, 640), (page, 820), (page, 1170)):
+        own.set_viewport_size({"width": width, "height": 700})
+        own.goto(f"{path.as_uri()}#7")
+        assert own.evaluate("innerWidth") == width
+        assert min(size for size, _ in own.evaluate(TEXTS)) >= 13
+        assert own.evaluate(OVERFLOWING) == []
+        assert own.locator(".grid:visible").count() == 3
+        assert "…" not in own.inner_text("section.step:visible").replace("…Heap", "")
+    page.set_viewport_size({"width": 718, "height": 1000})  # A4, less the usual margins.
+    page.emulate_media(media="print")
+    texts = page.evaluate(TEXTS)
+    assert page.locator("section.step:visible").count() == 21
+    assert min(size for size, _ in texts) >= 12  # 9 pt
+    assert min(contrast(color, (255, 255, 255)) for _, color in texts) >= 4.5
+    assert page.evaluate(OVERFLOWING) == []
+
+
+def test_a_pipeline_is_exported_and_its_address_followed(run, browser, tmp_path):
+    path = tmp_path / "out.html"
+    assert run("export", "sample:stage-collision", "-o", path)[0] == 0
+    page = browser.new_page(viewport={"width": 900, "height": 300})
+    page.goto(path.as_uri())
+    closing = page.inner_text("#findings")
+    assert "error[stage-collision]" in closing
+    assert (
+        closing.index("Stages") < closing.index("cbuffer Camera") < closing.index("Picked.Append")
+    )
+    page.evaluate("location.hash = '#2.2'")
+    page.wait_for_selector("section[data-step='2.2']:visible")
+    assert "Picked.counter → 0:0" in page.inner_text("section.step:visible")
+    page.evaluate("scrollTo(0, 400)")
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate("[scrollY, location.hash]") == [0, "#2.3"]
 
 
 def test_a_name_stays_text_in_the_page(run, browser, tmp_path):
@@ -103,6 +157,13 @@ def test_the_served_app(browser, served):
     sees("type-collision")
     page.keyboard.press("g")
     sees(SHOWN)
+    size = "Number(session.terminal.options.fontSize)"
+    usual = page.evaluate(size)
+    page.keyboard.press("T")
+    page.wait_for_function(f"{size} > {1.5 * usual}")
+    assert page.evaluate("session.terminal.cols >= 80 && session.terminal.rows >= 24")
+    page.keyboard.press("T")
+    page.wait_for_function(f"{size} == {usual}")
     assert (seen["dialogs"], seen["errors"]) == ([], [])
     assert all(url.startswith(served) for url in seen["requests"])
     assert page.request.get(served + "ws", headers={"Origin": "null"}).status == 403

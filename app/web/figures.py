@@ -1,0 +1,70 @@
+"""Panes as HTML that follows the width of the page, and a theme as CSS for screen and for paper."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+
+from ..render.rows import Content, Row, Span, visible
+from ..render.theme import Theme, find_theme
+
+_WIDTHS = {"narrow": 42, "medium": 86, "wide": 128}
+"""In cells. export.css shows the widest that fits."""
+_UNWRAPPED = 100_000
+_INK = "#1a1a1a"
+
+Render = Callable[[int], Content]
+
+
+def text(raw: str) -> str:
+    return escape(visible(raw))
+
+
+def flowing(render: Render, kind: str = "code") -> str:
+    """For lines that the browser may break anywhere."""
+    content = render(_UNWRAPPED)
+    return _figure(content.title, f'<div class="{kind}">{_rows(content.rows)}</div>')
+
+
+def gridded(render: Render) -> str:
+    """For columns and lanes, which only we can lay out: drawn once for each width."""
+    drawn: dict[str, list[str]] = {}
+    for name, width in _WIDTHS.items():
+        content = render(width)
+        heading = [(part.replace("─", " "), role) for part, role in content.heading]
+        rows = [Row(heading), *content.rows] if heading else content.rows
+        drawn.setdefault(_rows(rows), []).append(name)
+    grids = (f'<div class="grid {" ".join(names)}">{html}</div>' for html, names in drawn.items())
+    return _figure(content.title, "".join(grids))
+
+
+def _figure(title: str, body: str) -> str:
+    return f"<figure><figcaption>{text(title)}</figcaption>{body}</figure>"
+
+
+def _rows(rows: Iterable[Row]) -> str:
+    return "".join(_element("p", row.tint, _spans(list(row.spans)) or " ") for row in rows)
+
+
+def _spans(spans: list[Span]) -> str:
+    while spans and not spans[-1][0].strip():
+        spans.pop()
+    return "".join(
+        _element("span", role, text(part)) if role and part.strip() else text(part)
+        for part, role in spans
+    )
+
+
+def _element(tag: str, role: str, html: str) -> str:
+    return f'<{tag} class="{role}">{html}</{tag}>' if role else f"<{tag}>{html}</{tag}>"
+
+
+def theme_styles(theme: Theme) -> str:
+    """Paper gets the light theme's inks whatever the theme, since printers drop backgrounds."""
+    colors = "".join(f" --{name}: {color};" for name, color in theme.colors.items())
+    roles = "".join(f".{role} {{ {own.get_html_style()} }}\n" for role, own in theme.roles.items())
+    inks = "".join(
+        f".{role} {{ {own.get_html_style()} }}\n"
+        for role, own in find_theme("light").roles.items()
+        if not (own.bgcolor or own.reverse or role in ("lane", "border"))
+    )
+    paper = f":root {{ --background: #fff; --panel: #fff; --text: {_INK}; --accent: {_INK} }}\n"
+    return f"@media screen {{\n:root {{{colors} }}\n{roles}}}\n@media print {{\n{paper}{inks}}}\n"
