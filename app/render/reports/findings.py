@@ -1,5 +1,6 @@
 """Findings in the manner of rustc: the verdict, the lines concerned, the cause and the fix."""
 
+import re
 from collections.abc import Sequence
 
 from ....compiler.checks.codes import Severity
@@ -18,7 +19,8 @@ from ..rows import (
     wrap,
 )
 
-_LONGEST_SOURCE = 600
+_LONGEST_SOURCE = 200
+_RESOURCE_IR = re.compile(r'@"?(?:llvm|dx\.op)\.|\btarget\("')
 
 
 def tally(findings: Sequence[Finding]) -> list[Span]:
@@ -76,12 +78,12 @@ def finding_rows(finding: Finding, width: int) -> list[Row]:
 def _excerpt(location: Location, severity: str, margin: int, width: int) -> list[Row]:
     gutter: Span = (" " * margin + "| ", "border")
     source: list[Span] = [(location.source.strip(), "")]
-    if width_of(source) > width - margin - 2 and "@" in location.source:
+    if _RESOURCE_IR.search(location.source):
         source = one_line(location.source)
     source = fit(source, min(width_of(source), _LONGEST_SOURCE))
     first, *rest = wrap(source, width - margin - 2, 4)
-    number = f"{location.line:>{margin - 1}} | "
-    quoted = [Row([(number, "border"), *first])] if location.line else []
+    number: Span = f"{location.line:>{margin - 1}} ", "muted"
+    quoted = [Row([number, ("| ", "border"), *first])] if location.line else []
     label = wrap(
         [("^ " if location.line else "", severity), (location.label, severity)],
         width - margin - 2,
