@@ -39,6 +39,8 @@ class Catalog(NamedTuple):
     """False for a visitor of `serve`, who may not touch the host's files."""
     traces: Sequence[Trace] = ()
     lessons: Sequence[Lesson] = ()
+    for_projector: bool = False
+    """Whether a visitor starts in presenter mode."""
 
     def offers(self) -> Iterator[Offer]:
         if self.on_host:

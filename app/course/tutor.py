@@ -1,5 +1,7 @@
 """Leads a session through a lesson, page by page."""
 
+from collections import Counter
+
 from ...compiler.checks.codes import Severity
 from ...compiler.prose import counted, sentences
 from ..render.panes.why import step_rows
@@ -8,7 +10,17 @@ from ..state.session import Session
 from ..state.settings import Settings
 from ..state.workspace import Workspace, open_workspace
 from .lesson import Lesson, Page
-from .quiz import Question
+from .quiz import Question, Result
+
+
+def _resources(workspace: Workspace) -> Counter[tuple[int, str]]:
+    """By stage and type, since a fix may rename one."""
+    return Counter(
+        (stage, resource.hlsl_type)
+        for stage, trace in enumerate(workspace.traces)
+        for resource in trace.resources.values()
+        if resource.used
+    )
 
 
 class Tutor:
@@ -17,12 +29,13 @@ class Tutor:
         self._settings = settings
         self._workspaces = [open_workspace(traces) for traces in lesson.pipelines]
         self.number = min(settings.progress(lesson.key)[0], len(lesson.pages) - 1)
-        self._skipped: set[int] = set()
-        self._solved: Workspace | None = None
-        self.outcome = ""
-        """How the page's question went, once it is over."""
+        self._solved = settings.solved(lesson.key)
+        """The pages whose question was answered, or whose goal was reached."""
+        self._outcomes: dict[int, str] = {}
+        self._attempts: dict[int, Workspace] = {}
+        """How far the learner got with each goal."""
         self.session = Session(self._workspaces[0])
-        self.turn_to(self.number)
+        self._open_page()
 
     @property
     def page(self) -> Page:
@@ -33,60 +46,97 @@ class Tutor:
         return self.number == len(self.lesson.pages) - 1
 
     @property
-    def question(self) -> Question | None:
-        page = self.page
-        if page.ask is None or self.outcome:
-            return None
-        trace = self._workspaces[page.workspace].traces[page.stage]
-        return Question(trace, trace.resources[page.ask])
+    def outcome(self) -> str:
+        """How the page's question went, once it is over."""
+        return self._outcomes.get(self.number, "")
 
     @property
-    def unsolved(self) -> bool:
-        return self.page.goal and any(
-            f.severity != Severity.NOTE for f in self.session.workspace.findings
-        )
+    def question(self) -> Question | None:
+        return None if self.outcome else self._question_of(self.page)
 
-    def answered(self, outcome: str) -> None:
-        self.outcome = outcome
+    def _question_of(self, page: Page) -> Question | None:
+        trace = self._workspaces[page.workspace].traces[page.stage]
+        return None if page.ask is None else Question(trace, trace.resources[page.ask])
+
+    @property
+    def unsolved(self) -> str:
+        """What stands between the learner and the page's goal, if it has one."""
+        if not self.page.goal:
+            return ""
+        now = self.session.whole
+        if _resources(self._workspaces[self.page.workspace]) - _resources(now):
+            return "The shader needs all its resources, so dropping one is no fix: u undoes it."
+        if any(finding.severity != Severity.NOTE for finding in now.findings):
+            return "The lesson goes on once no error or warning is left."
+        return ""
+
+    def answered(self, outcome: str, result: Result) -> None:
+        self._outcomes[self.number] = outcome
+        if result != Result.SHOWN:
+            self._solved.add(self.number)
+        self._remember(self.number)
+        self._conceal()
 
     def turn_to(self, number: int) -> None:
-        """Each page starts from the lesson's own modules, whatever was tried on the last."""
-        self.number, self.outcome = number, ""
-        self._settings.remember_progress(self.lesson.key, number, False)
-        page = self.page
-        session = self.session
-        session.restart(self._workspaces[page.workspace])
-        session.switch(page.stage)
-        session.go(page.step)
-        asks_later = any(
-            later.ask is not None and later.workspace == page.workspace
-            for later in self.lesson.pages[number:]
-        )
-        session.view = session.view._replace(concealed=asks_later)
-        earlier = self.lesson.pages[number - 1]
-        if (
-            self._solved
-            and earlier.goal
-            and earlier.workspace == page.workspace
-            and page.ask is None
-        ):
-            session.adopt(self._solved)
-        elif page.select is not None:
-            session.pick(Pick(PickKind.RESOURCE, page.select))
+        self._leave_page()
+        self.number = number
+        self._remember(number)
+        self._open_page()
 
-    def leave_page(self) -> None:
-        """Going forward: keep a solution for the pages to come, and note what was passed over."""
-        passed = self.question is not None or self.unsolved
-        (self._skipped.add if passed else self._skipped.discard)(self.number)
-        self._solved = self.session.workspace if self.page.goal and not passed else None
+    def _leave_page(self) -> None:
+        """An answer that was only shown is asked for again, should the learner come back."""
+        if self.page.goal:
+            self._attempts[self.number] = self.session.whole
+            if not self.unsolved:
+                self._solved.add(self.number)
+        if self.number not in self._solved:
+            self._outcomes.pop(self.number, None)
+
+    def _open_page(self) -> None:
+        """A page starts from the lesson's own modules, or from the learner's try at its goal."""
+        page, session, earlier = self.page, self.session, self.number - 1
+        session.restart(self._attempt(self.number) or self._workspaces[page.workspace])
+        follows_goal = earlier in self._solved and page.ask is None and not page.goal
+        if follows_goal and self.lesson.pages[earlier].workspace == page.workspace:
+            session.restart(self._attempt(earlier) or session.whole)
+        session.switch(page.stage)
+        session.go(page.step + 1 if self.outcome else page.step)
+        self._conceal()
+        focus = page.select if page.select is not None else page.ask
+        if focus is not None and focus in session.trace.resources and not session.whole.edits:
+            session.pick(Pick(PickKind.RESOURCE, focus))
+
+    def _attempt(self, number: int) -> Workspace | None:
+        attempt = self._attempts.get(number)
+        return attempt if attempt and attempt.edits else None
+
+    def _conceal(self) -> None:
+        """The answer to the next question, unless the page itself is about what comes after it."""
+        page = self.page
+        ahead = (
+            later
+            for number, later in enumerate(self.lesson.pages[self.number :], self.number)
+            if later.ask is not None and number not in self._outcomes
+        )
+        asking = next((later for later in ahead if later.workspace == page.workspace), None)
+        step = self.session.view.step if asking and asking.stage == page.stage else 0
+        is_open = page.goal or page.pane in ("findings", "stages") or self.session.whole.edits
+        hides = asking and step <= asking.step and (asking is page or not is_open)
+        self.session.conceal({asking.stage: asking.step} if asking and hides else {})
+
+    def _remember(self, page: int) -> None:
+        self._settings.remember_progress(self.lesson.key, page, False, self._solved)
 
     def finish(self) -> str:
-        self._settings.remember_progress(self.lesson.key, 0, not self._skipped)
-        if self._skipped:
-            return (
-                f"You skipped {counted(len(self._skipped), 'question')} of “{self.lesson.title}”."
-            )
-        return f"You have finished “{self.lesson.title}”."
+        """A lesson is finished once the learner has done each of its tasks, in any sitting."""
+        self._leave_page()
+        pages, title = enumerate(self.lesson.pages), f"“{self.lesson.title}”"
+        tasks = [number for number, page in pages if page.ask is not None or page.goal]
+        if left := [number for number in tasks if number not in self._solved]:
+            self._remember(left[0])
+            return f"You skipped {counted(len(left), 'question')} of {title}. It reopens there."
+        self._settings.remember_progress(self.lesson.key, 0, True)
+        return f"You have finished {title}."
 
     def content(self, width: int, with_reason: bool) -> Content:
         """`with_reason` where the Why pane is not on screen."""
@@ -104,9 +154,9 @@ class Tutor:
             if with_reason and view.step != self.page.step and not self.page.goal:
                 rows += [Row(), *step_rows(view, width)]
         if question := self.question:
-            prompt = f"Where will {question.subject} land? Press Enter to answer."
+            prompt = f"Where will {question.subject} land? Type the answer, or press Enter."
         elif self.unsolved:
-            prompt = "The lesson goes on once no error or warning is left."
+            prompt = self.unsolved
         else:
             onward = "Enter ends the lesson." if self.is_last else "Enter goes on."
             prompt = sentences(self.page.goal and "Solved.", onward)

@@ -1,12 +1,13 @@
 """All that changes while a person explores: the modules, the step and the selection."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ...compiler.checks.finding import Finding
 from ...compiler.model.resource import Resource
 from ...compiler.trace import Trace
 from ..render.rows import Pick, PickKind
 from ..render.view import Selection, View
+from .concealing import concealed
 from .observable import Observable
 from .workspace import Workspace
 
@@ -18,7 +19,10 @@ class Session(Observable):
         self.restart(workspace)
 
     def restart(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+        self.whole = self.workspace = workspace
+        """`workspace` is what may be shown: `whole`, less the answers that are concealed."""
+        self.horizons: Mapping[int, int] = {}
+        """For each stage with a question ahead, the last step that may be shown."""
         self.stage = 0
         self.view = View(workspace.traces[0], 0, severities=workspace.severities[0])
         self.chosen: int | None = 0 if workspace.findings else None
@@ -45,8 +49,21 @@ class Session(Observable):
 
     def go(self, step: int) -> None:
         self.followed = None
+        self.view = self.view._replace(step=self._within_reach(step), following=True)
+
+    def _within_reach(self, step: int) -> int:
+        return max(0, min(step, self.horizons.get(self.stage, len(self.trace.steps))))
+
+    def conceal(self, horizons: Mapping[int, int]) -> None:
+        """Hide all that later steps decide, from every pane at once. Without horizons, show all."""
+        if horizons == self.horizons:
+            return
+        self.horizons, self.workspace = horizons, concealed(self.whole, horizons)
+        self.chosen, self.followed = 0 if self.workspace.findings else None, None
         self.view = self.view._replace(
-            step=max(0, min(step, len(self.trace.steps))), following=True
+            trace=self.workspace.traces[self.stage],
+            severities=self.workspace.severities[self.stage],
+            step=self._within_reach(self.view.step),
         )
 
     def switch(self, stage: int) -> None:
@@ -104,7 +121,7 @@ class Session(Observable):
         step = self.trace.layouts.decided_at.get(resource, 0) if resource is not None else 0
         if edits and statement != resource:
             step = edits[0][0]
-        self.view = self.view._replace(step=step or self.view.step)
+        self.view = self.view._replace(step=self._within_reach(step or self.view.step))
 
     def _select_finding(self, finding: Finding) -> None:
         first = finding.locations[0]
@@ -131,7 +148,7 @@ class Session(Observable):
         return () if selection.statement is None else (selection.statement,)
 
     def replace(self, workspace: Workspace) -> None:
-        self._undo.append(self.workspace)
+        self._undo.append(self.whole)
         self._redo.clear()
         self.adopt(workspace)
 
@@ -144,7 +161,7 @@ class Session(Observable):
     def _travel(self, source: list[Workspace], other: list[Workspace]) -> bool:
         if not source:
             return False
-        other.append(self.workspace)
+        other.append(self.whole)
         self.adopt(source.pop())
         return True
 
@@ -152,7 +169,8 @@ class Session(Observable):
         """Take other modules, and keep the step and the selection as far as they still exist."""
         old, step = self.trace, self.view.step
         selected = old.resources.get(self.view.selection.resource or -1)
-        self.workspace, self.followed = workspace, None
+        self.whole = self.workspace = workspace
+        self.horizons, self.followed = {}, None
         self.chosen = (
             min(self.chosen or 0, len(workspace.findings) - 1) if workspace.findings else None
         )
@@ -170,6 +188,6 @@ class Session(Observable):
             self.workspace.severities[self.stage],
         )
         self.view = self.view._replace(
-            trace=trace, severities=severities, selection=selection, seeds=()
+            trace=trace, severities=severities, selection=selection, seeds=(), opened=frozenset()
         )
         self.go(step)

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -43,9 +44,17 @@ class Settings:
             entry, dict
         ) and entry.get("done") is True
 
-    def remember_progress(self, lesson: str, page: int, done: bool) -> None:
+    def solved(self, lesson: str) -> set[int]:
+        """The pages whose question or task has been done, on the way through the lesson."""
+        entry = self._lessons().get(lesson)
+        pages = entry.get("solved") if isinstance(entry, dict) else None
+        return {own for own in pages if isinstance(own, int)} if isinstance(pages, list) else set()
+
+    def remember_progress(
+        self, lesson: str, page: int, done: bool, solved: Iterable[int] = ()
+    ) -> None:
         self._values = self._read() or self._values
-        entry = {"page": page, "done": done or self.progress(lesson)[1]}
+        entry = {"page": page, "done": done or self.progress(lesson)[1], "solved": sorted(solved)}
         self._values["lessons"] = self._lessons() | {lesson: entry}
         self._write()
 

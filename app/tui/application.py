@@ -3,10 +3,10 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from textual import events
 from textual.app import App, SystemCommand
-from textual.markup import escape
 from textual.screen import Screen
 from textual.theme import Theme as TextualTheme
 
@@ -19,7 +19,7 @@ from ..course.glossary import GLOSSARY
 from ..course.lesson import Lesson, read_lesson
 from ..course.tutor import Tutor
 from ..render.panes.help import help_page
-from ..render.rows import Content, paragraph, visible
+from ..render.rows import Content, paragraph
 from ..render.theme import Theme, find_theme
 from ..state.inputs import open_names
 from ..state.session import Session
@@ -27,13 +27,15 @@ from ..state.settings import Settings
 from ..state.workspace import Workspace, open_workspace
 from .actions import ACTIONS, BY_NAME, Handlers, shown_keys
 from .explorer.screen import Explorer
+from .input_queue import InputQueue
 from .job import Job, stop_compilers
 from .pane_kinds import KINDS
-from .screens.dialogs import Reader
+from .screens.dialogs import Confirm, Reader
 from .screens.gallery import Gallery
 from .widgets.canvas import Canvas
 
 T = TypeVar("T")
+_FOR_PROJECTORS = "high-contrast"
 _WELCOME = (
     "bindscope",
     "Choose a sample or a lesson with ↑ ↓ and Enter. These keys work once a module is open.",
@@ -57,14 +59,25 @@ class Bindscope(App[None]):
         self.settings = settings
         self.palette = theme
         self._start = start
-        self._present = present
+        self.presenting = present
+        self.last_offer = ""
+        self._usual_theme = theme
+        """What presenter mode gives back."""
+        self.input = InputQueue(self, super().on_event)
         self._themes = list(dict.fromkeys([*BUILT_IN, theme.name]))
-        self.use_theme(theme)
+        self.use_theme(find_theme(_FOR_PROJECTORS) if present else theme)
 
     def on_mount(self) -> None:
+        self.input.start()
         self._start(self)
+        self._size_the_type()
+
+    async def on_event(self, event: events.Event) -> None:
+        if not self.input.takes(event):
+            await super().on_event(event)
 
     def on_unmount(self) -> None:
+        self.input.stop()
         self.workers.cancel_all()
         stop_compilers()
 
@@ -94,7 +107,33 @@ class Bindscope(App[None]):
 
     def choose_theme(self, name: str) -> None:
         self.perform(name, lambda _: find_theme(name), self.use_theme, slow=False)
+        self._usual_theme = self.palette
         self.settings.remember_theme(self.palette.name)
+
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
+        self.use_theme(find_theme(_FOR_PROJECTORS) if self.presenting else self._usual_theme)
+        self._size_the_type()
+
+    def _size_the_type(self) -> None:
+        """The served page watches its address, and enlarges its type for `#present`."""
+        if self.is_web:
+            self.open_url("#present" if self.presenting else "#", new_tab=False)
+
+    def leave(self) -> None:
+        if self.catalog.on_host:
+            self.exit()
+        elif not isinstance(self.screen, Confirm):
+            self.push_screen(Confirm("End your session? Your progress is not kept.", self.exit))
+
+    async def action_quit(self) -> None:
+        self.leave()
+
+    def action_command_palette(self) -> None:
+        from .screens.palette import Palette
+
+        if isinstance(self.screen, Explorer | Gallery):
+            self.push_screen(Palette(list(self.get_system_commands(self.screen))))
 
     def perform(
         self,
@@ -138,11 +177,11 @@ class Bindscope(App[None]):
     def explore(self, workspace: Workspace, step: int = 0) -> None:
         session = Session(workspace)
         session.go(step)
-        self._show(Explorer(self, session, None, self._present))
+        self._show(Explorer(self, session))
 
     def teach(self, lesson: Lesson) -> None:
         tutor = Tutor(lesson, self.settings)
-        self._show(Explorer(self, tutor.session, tutor, self._present))
+        self._show(Explorer(self, tutor.session, tutor))
 
     def open_traces(
         self,
@@ -162,6 +201,7 @@ class Bindscope(App[None]):
             self.open_traces(path, partial(open_names, [path], self.catalog.options), slow)
 
     def open_offer(self, offer: Offer) -> None:
+        self.last_offer = offer.title
         match offer.kind:
             case OfferKind.FILE:
                 self._pick_file()
@@ -193,8 +233,11 @@ class Bindscope(App[None]):
     def _gallery(self) -> None:
         self.show_gallery(isinstance(self.screen, Explorer) and self.screen.state.tutor is not None)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "leave_gallery" or any(isinstance(s, Explorer) for s in self.screen_stack)
+
     def action_leave_gallery(self) -> None:
-        if any(isinstance(screen, Explorer) for screen in self.screen_stack):
+        if isinstance(self.screen, Gallery):
             self.pop_screen()
 
     def action_help(self) -> None:
@@ -211,17 +254,15 @@ class Bindscope(App[None]):
         }
         self.push_screen(Reader(partial(help_page, lead, keys, GLOSSARY)))
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """Ours alone: Textual's own would let a visitor save a screenshot on the host."""
         if isinstance(screen, Explorer):
             yield from _explorer_commands(screen)
         for offer in self.catalog.offers():
-            title = escape(visible(f"{offer.group.removesuffix('s')}: {offer.title}"))
-            yield SystemCommand(title, escape(visible(offer.name)), partial(self.open_offer, offer))
+            title = f"{offer.group.partition(':')[0].removesuffix('s')}: {offer.title}"
+            yield SystemCommand(title, offer.name, partial(self.open_offer, offer))
         for name in self._themes:
-            yield SystemCommand(
-                escape(visible(f"Theme: {name}")), "", partial(self.choose_theme, name)
-            )
+            yield SystemCommand(f"Theme: {name}", "", partial(self.choose_theme, name))
 
 
 def _explorer_commands(explorer: Explorer) -> Iterator[SystemCommand]:
@@ -230,8 +271,8 @@ def _explorer_commands(explorer: Explorer) -> Iterator[SystemCommand]:
         left_out |= {"next_page", "previous_page"}
     for name, action in BY_NAME.items():
         if name not in left_out and explorer.allows(name):
-            key = escape(f"key: {shown_keys(action)[0]}")
-            yield SystemCommand(action.title, key, explorer.handlers[name])
+            key = f"key: {shown_keys(action)[0]}"
+            yield SystemCommand(action.title, key, partial(explorer.action_do, name))
     for name in explorer.state.offered:
         kind, show = KINDS[name], partial(explorer.state.show, name)
         yield SystemCommand(f"Pane: {kind.tab}", f"key: {kind.digit}", show)

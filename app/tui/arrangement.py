@@ -1,10 +1,16 @@
 """Which panes are on screen, and where. Where room is short, all but one become tabs."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
+
+from ..render.rows import shares
 
 REPORTS = ("findings", "stages", "changes")
 _WIDE = 120, 33
+_LEAST_PANE = 4
+_LEAST_GRAPH = 9
+_LEAST_WHY = 7
+"""Most reasons fit in this, so the panes do not move from step to step."""
 
 
 class Box(NamedTuple):
@@ -18,14 +24,12 @@ class PaneNeeds(NamedTuple):
     front: str
     """The pane that must be seen."""
     offered: Collection[str]
-    report: str | None
-    """The report that stays open while other panes have the focus."""
+    reports: Sequence[str]
+    """Those that stay open while other panes have the focus."""
     side: str | None
     """What stands beside the IR."""
-    sets_height: int
-    heap_height: int
-    text_height: Callable[[str, int], int]
-    """How tall the Why or the lesson would like to be at a width."""
+    height: Callable[[str, int], int]
+    """How tall a pane would like to be at a width."""
     zoomed: bool = False
     wide: bool = False
 
@@ -48,42 +52,56 @@ def _narrow(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
     text = "lesson" if "lesson" in needs.offered else "why"
     if text == "why" and needs.front in (*REPORTS, "why"):
         return {needs.front: whole}
-    wanted = max(needs.text_height(text, whole.width), 7 if text == "why" else 4)
+    least = _LEAST_WHY if text == "why" and needs.front != "graph" else 4
+    wanted = max(needs.height(text, whole.width), least)
     return _stack(whole, {needs.front: None, text: min(wanted, whole.height // 2)})
 
 
 def _wide(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
-    left = max(38, min(whole.width * 28 // 100, 60))
-    bottom = max(9, whole.height * 3 // 10) if "ir" in needs.offered else 0
+    bottom = 0
+    if "ir" in needs.offered:
+        bottom = max(9, whole.height * (2 if needs.front == "graph" else 3) // 10)
     top = whole.height - bottom
-    if "lesson" in needs.offered:
-        lesson = min(max(needs.text_height("lesson", left), top // 2), top - 6)
-        column = {"lesson": lesson, "steps" if needs.front == "steps" else "why": None}
+    if "lesson" in needs.offered or "steps" in needs.offered:
+        left = max(38, min(whole.width * 28 // 100, 60))
+        boxes = _left_column(Box(0, 0, left, top), needs)
+        boxes |= _main(Box(left, 0, whole.width - left, top), needs, [])
     else:
-        column = (
-            {"steps": top * 52 // 100, "why": None} if "steps" in needs.offered else {"why": None}
-        )
-    boxes = _stack(Box(0, 0, left, top), column)
-    main: dict[str, int | None]
-    if needs.report:
-        main = {needs.report: None, "sets": min(needs.sets_height, top // 3)}
-    elif "lesson" in needs.offered and needs.front in ("hlsl", "output"):
-        main = {needs.front: None, "sets": min(needs.sets_height, top // 2)}
-    else:
-        heap = {"heap": min(needs.heap_height, top // 4 + 1)} if "heap" in needs.offered else {}
-        share = top * (2 if heap else 3) // 5
-        main = (
-            {"sets": min(needs.sets_height, share), **heap, "graph": None}
-            if bottom
-            else {"sets": None, **heap}
-        )
-    boxes |= _stack(Box(left, 0, whole.width - left, top), main)
+        boxes = _main(Box(0, 0, whole.width, top), needs, ["why"])
     if bottom:
         side = needs.side if needs.side not in boxes else None
         beside = whole.width * 42 // 100 if side else 0
         boxes["ir"] = Box(0, top, whole.width - beside, bottom)
         boxes |= {side: Box(whole.width - beside, top, beside, bottom)} if side else {}
     return boxes
+
+
+def _left_column(box: Box, needs: PaneNeeds) -> dict[str, Box]:
+    if "lesson" not in needs.offered:
+        return _stack(box, {"steps": box.height * 52 // 100, "why": None})
+    lesson = min(max(needs.height("lesson", box.width), box.height // 2), box.height - 6)
+    return _stack(box, {"lesson": lesson, "steps" if needs.front == "steps" else "why": None})
+
+
+def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
+    """Each pane gets the height that its content needs, and one of them all that is left."""
+    if "lesson" in needs.offered and needs.front in ("hlsl", "output") and not needs.reports:
+        sets = min(needs.height("sets", box.width), box.height // 2)
+        return _stack(box, {needs.front: None, "sets": sets})
+    heap = ["heap"] if "heap" in needs.offered and not needs.reports else []
+    wishes = {name: needs.height(name, box.width) for name in (*needs.reports, "sets", *heap)}
+    wishes |= {name: max(needs.height(name, box.width), _LEAST_WHY) for name in last}
+    spare = box.height - sum(wishes.values())
+    if "graph" in needs.offered and (spare >= _LEAST_GRAPH or not needs.reports):
+        tenths = 6 if needs.front == "graph" else 4
+        flexible, least = "graph", max(spare, 0 if needs.reports else box.height * tenths // 10)
+    else:
+        flexible = next(iter(wishes))
+        least = min(wishes.pop(flexible), box.height * 6 // 10)
+    room = max(box.height - least, _LEAST_PANE * len(wishes))
+    given = dict(zip(wishes, shares(list(wishes.values()), room), strict=True))
+    order = (*needs.reports, "sets", *heap, flexible, *last)
+    return _stack(box, {name: given.get(name) for name in order})
 
 
 def _stack(box: Box, heights: dict[str, int | None]) -> dict[str, Box]:

@@ -10,14 +10,21 @@ from ..state.settings import Settings
 from .actions import Handlers
 
 T = TypeVar("T")
+NOT_FOR_VISITORS = "That needs the host's files, so it is off in a served session."
 
 
 class AppServices(Protocol):
     catalog: Catalog
     settings: Settings
     palette: Theme
+    presenting: bool
+    last_offer: str
+    """The title of the offer on which the gallery's cursor was left."""
 
-    def use_theme(self, theme: Theme) -> None: ...
+    def toggle_presenting(self) -> None: ...
+
+    def leave(self) -> None:
+        """Quit. A visitor is asked first."""
 
     def actions(self) -> Handlers:
         """The actions that belong to the app as a whole."""

@@ -11,7 +11,9 @@ from ..tui.application import Bindscope
 
 
 def guest_app(catalog: Catalog, theme: Theme) -> Bindscope:
-    return Bindscope(lambda app: app.show_gallery(), catalog, Settings(), theme)
+    return Bindscope(
+        lambda app: app.show_gallery(), catalog, Settings(), theme, catalog.for_projector
+    )
 
 
 if __name__ == "__main__":

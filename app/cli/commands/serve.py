@@ -8,7 +8,7 @@ from ...course.lesson import read_lesson
 from ...render.theme import find_theme
 from ...state.inputs import read_inputs, trace_inputs
 from .. import output
-from ..flags import add_files, add_theme, options_of, stages_of
+from ..flags import add_files, add_present, add_theme, options_of, stages_of
 
 EXAMPLES = ("serve", "serve vs.hlsl ps.hlsl my-lesson.toml --port 8080")
 
@@ -16,6 +16,7 @@ EXAMPLES = ("serve", "serve vs.hlsl ps.hlsl my-lesson.toml --port 8080")
 def add_arguments(parser: ArgumentParser) -> None:
     add_files(parser, "*", "modules and lessons that visitors may open")
     add_theme(parser)
+    add_present(parser)
     help = "the address to listen on (default: %(default)s)"
     parser.add_argument("--host", default="127.0.0.1", help=help)
     parser.add_argument("--port", type=int, default=8000, help="(default: %(default)s)")
@@ -38,4 +39,5 @@ def guest_catalog(arguments: Namespace) -> Catalog:
     lessons = [name for name in arguments.files if name.lower().endswith(".toml")]
     modules = [name for name in arguments.files if name not in lessons]
     traces = trace_inputs(read_inputs(stages_of(arguments, modules)))
-    return Catalog(options, False, traces, [read_lesson(name, options) for name in lessons])
+    read = [read_lesson(name, options) for name in lessons]
+    return Catalog(options, False, traces, read, arguments.present)

@@ -28,6 +28,6 @@ def findings_list(findings: Sequence[Finding], chosen: int | None, width: int) -
             )
             for n, row in enumerate(own)
         ]
-        if at == chosen:
+        if at == chosen and at != shown[-1]:
             rows.append(Row())
     return Content("Findings", [*above, *rows, *below])

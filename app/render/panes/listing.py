@@ -1,12 +1,16 @@
 """The IR at a step, with that step's diff. Only the statements asked for are ever drawn."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from ....compiler.ir.edits import History
 from ....compiler.ir.tokens import skeleton
 from ....compiler.lowering.code import Code
+from ....compiler.queries.operands import LABELS
+from ....compiler.readers.llvm.program import IrProgram
 from ..ir_text import coloured, one_line
 from ..rows import Content, Pick, PickKind, Row, Span, Spans, fit, folded, plain, wrap
 from ..view import View
@@ -23,6 +27,8 @@ class Listing:
         self._width = width
         self._digits = len(str(self.history.module.lines[-1]))
         self._own = self.history is view.code.history
+        program = view.trace.program
+        self._as_read = program.lines if isinstance(program, IrProgram) and self._own else ()
         self._subjects = set(view.subjects[:200] if self._own else ())
         edits = view.code.edits(view.step) if self._own else ()
         self.edited = list(dict.fromkeys(edit.id for edit in edits))
@@ -35,6 +41,8 @@ class Listing:
         view, words = self.view, ["IR"]
         if view.code.unoptimized:
             words.append("optimized" if self._own else "as read")
+        if view.trace.program.is_edited:
+            words.append("edited")
         words += [word for word, holds in (("exact", view.exact), ("before", view.before)) if holds]
         return " · ".join(words)
 
@@ -64,11 +72,27 @@ class Listing:
             for offset, spans in _lines(
                 text, view.code, view.exact, self._width - self._digits - 3
             ):
-                number = "" if line is None or offset is None else line + offset
+                number = "" if line is None or offset is None else self._number(line + offset)
                 spans = _found(spans, view.search) if view.search else spans
                 gutter = [(f"{number:>{self._digits}} ", "muted"), mark, (" ", "")]
                 rows.append(Row([*gutter, *spans], pick, tint, selected))
         return rows
+
+    def _number(self, line: int) -> int | str:
+        """Lines keep the numbers that findings cite, so one that an edit added has none."""
+        if not self._as_read:
+            return line
+        is_added = line > 1 and self._as_read[line - 2] == self._as_read[line - 1]
+        return "" if is_added else self._as_read[line - 1]
+
+    @property
+    def last_line(self) -> int:
+        return self._as_read[-1] if self._as_read else max(self.history.module.lines[-1] - 1, 1)
+
+    def statement_at(self, line: int) -> int:
+        starts = self.history.module.lines
+        own = bisect_left(self._as_read, line) + 1 if self._as_read else line
+        return min(bisect_right(starts, own), len(starts) - 1) - 1
 
     def walk(self, start: int, direction: int = 1) -> Iterator[int]:
         """The positions from one to an end."""
@@ -95,12 +119,32 @@ class Listing:
         for position in chain(
             self.walk(start + direction, direction), self.walk(restart, direction)
         ):
-            text = self.text(position)
-            if self._own and text:
-                text += self.view.code.describe_handle(self.history.order[position])
-            if needle in text.lower():
+            if self._holds(self.history.order[position], needle):
                 return position
         return None
+
+    def _holds(self, id: int, needle: str) -> bool:
+        view, history = self.view, self.history
+        steps = {view.previous, view.shown_step} if id in history.versions else {0}
+        for text in filter(None, (history.text(id, step) for step in steps)):
+            known = (text + (view.code.describe_handle(id) if self._own else "")).lower()
+            if needle in known:
+                return True
+            # Shortening is slow, and adds only labels and type names.
+            added = self._vocabulary if "target(" in text or "dx.op" in text else ""
+            is_possible = all(own in known or own in added for own in _words(needle))
+            if is_possible and needle in plain(one_line(text, view.code)).lower():
+                return True
+        return False
+
+    @cached_property
+    def _vocabulary(self) -> str:
+        return " ".join([*LABELS, *self.view.code.handle_types]).lower()
+
+
+@lru_cache(maxsize=1)
+def _words(needle: str) -> list[str]:
+    return re.findall(r"\w+", needle)
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
-from ....compiler.model.step import Decision
 from ....compiler.trace import Trace
 from ..rows import Content, Pick, PickKind, Row, Span, folds, prose, window, wrap
 from ..view import View
@@ -51,9 +50,7 @@ def _entries(view: View, numbers: Sequence[int], most: int, width: int) -> list[
 def _entry(view: View, number: int, width: int) -> list[Row]:
     here, later = number == view.step, number > view.step
     step = view.trace.steps[number - 1] if number else None
-    title = step.title if step else "as read"
-    if later and view.concealed and isinstance(step, Decision):
-        title = step.question
+    title = step.title if step else "as edited" if view.trace.program.is_edited else "as read"
     fatal = step is not None and step.error
     label = f"{number:>{len(str(len(view.trace.steps))) + 1}} "
     lines = _lines(

@@ -13,7 +13,7 @@ from ...render.rows import Content, Row
 from ..arrangement import Box, PaneNeeds, arrange, is_wide
 from ..pane_kinds import KINDS
 from ..widgets.listing import ListingPane
-from ..widgets.pane import Pane
+from ..widgets.pane import Clicked, Pane
 from .state import ExplorerState
 
 _GRAPH_MODULE = __name__.replace("tui.explorer.board", "render.panes.graph")
@@ -22,13 +22,13 @@ _GRAPH_MODULE = __name__.replace("tui.explorer.board", "render.panes.graph")
 class Board(Container):
     DEFAULT_CSS = "Board { height: 1fr; } Board > Pane { position: absolute; display: none; }"
 
-    def __init__(self, state: ExplorerState):
+    def __init__(self, state: ExplorerState, clicked: Clicked):
         self._state = state
         self.boxes: dict[str, Box] = {}
         """Where each pane that is on screen stands."""
-        self.listing = ListingPane("ir", lambda: state.session.view)
+        self.listing = ListingPane("ir", lambda: state.session.view, clicked)
         names = [name for name in (*KINDS, "lesson") if name != "ir"]
-        self.panes = {name: Pane(name, partial(self._content, name)) for name in names}
+        self.panes = {name: Pane(name, partial(self._content, name), clicked) for name in names}
         self.panes["ir"] = self.listing
         self._graph_ready = _GRAPH_MODULE in sys.modules
         super().__init__(*self.panes.values())
@@ -62,7 +62,7 @@ class Board(Container):
 
     def _needs(self) -> PaneNeeds:
         state, offered = self._state, self._state.offered
-        trace, step, panes = state.session.trace, state.session.view.current, state.panes
+        step, panes = state.session.view.current, state.panes
         side = "hlsl" if "hlsl" in offered else None
         if panes.front in ("output", "hlsl"):
             side = panes.front
@@ -71,14 +71,26 @@ class Board(Container):
         return PaneNeeds(
             front=panes.front,
             offered=[*offered, "lesson"] if state.tutor else offered,
-            report=panes.report,
+            reports=self._reports(),
             side=side,
-            sets_height=sets_height(trace) + 2,
-            heap_height=heap_height(trace) + 2,
-            text_height=lambda name, width: len(self._content(name, width - MARGIN).rows) + 2,
+            height=self._height,
             zoomed=panes.zoomed,
             wide=self._is_wide,
         )
+
+    def _reports(self) -> list[str]:
+        """A finding between stages brings the table that has both its parties."""
+        report, finding = self._state.panes.report, self._state.session.finding
+        if report == "findings" and finding and finding.is_between_stages:
+            return [report, "stages"]
+        return [report] if report else []
+
+    def _height(self, name: str, width: int) -> int:
+        """The layout and the heaps keep one height at all steps."""
+        trace = self._state.session.trace
+        if name in ("sets", "heap"):
+            return (sets_height(trace) if name == "sets" else heap_height(trace)) + 2
+        return len(self._content(name, width - MARGIN).rows) + 2
 
     def _content(self, name: str, width: int) -> Content:
         state = self._state

@@ -1,6 +1,5 @@
 """The actions that find a text or a line in the IR."""
 
-from bisect import bisect_right
 from collections.abc import Callable
 from functools import partial
 
@@ -60,12 +59,12 @@ class Finder:
 
     def _ask_for_line(self) -> None:
         def accept(text: str) -> str | None:
-            lines = self._session.view.code.history.module.lines
-            line = int(text.strip()[:12]) if text.strip().isdecimal() else 0
-            if not 0 < line <= lines[-1]:
-                return f"Give a line from 1 to {max(lines[-1] - 1, 1):,}."
             self._leave_unoptimized()
-            self._select(min(bisect_right(lines, line), len(lines) - 1) - 1)
+            listing = self._board.listing.listing()
+            line = int(text.strip()[:12]) if text.strip().isdecimal() else 0
+            if not 0 < line <= listing.last_line:
+                return f"Give a line from 1 to {listing.last_line:,}."
+            self._select(listing.statement_at(line))
             return None
 
         self._board.app.push_screen(Prompt("Go to a line of the IR", accept))

@@ -5,6 +5,8 @@ from ..actions import BY_NAME, shown_keys
 from ..pane_kinds import KINDS
 from .state import ExplorerState
 
+_ALWAYS = ("gallery", "help", "leave")
+
 
 def footer_hints(state: ExplorerState, on_host: bool, lesson_overflows: bool) -> list[Hint]:
     session, tutor, panes = state.session, state.tutor, state.panes
@@ -19,9 +21,8 @@ def footer_hints(state: ExplorerState, on_host: bool, lesson_overflows: bool) ->
         names = ["previous_page", "next_page", *(name for name in names if name != "enter")]
     if tutor and tutor.unsolved:
         names = ["findings", "bind", "fix", "undo", *names]
-    if panes.zoomed:
-        names = [name for name in names if name != "zoom"]
-    actions = [BY_NAME[name] for name in dict.fromkeys([*names, "help", "leave"])]
+    names = [own for own in names if own not in _ALWAYS and not (panes.zoomed and own == "zoom")]
+    actions = [BY_NAME[name] for name in dict.fromkeys([*names, *_ALWAYS])]
     hints = [_hint(action.name, action.hint) for action in actions if on_host or not action.on_host]
     if tutor and not tutor.unsolved:
         hints.insert(0, _hint("enter", "answer" if tutor.question else "go on"))

@@ -18,6 +18,7 @@ class Navigator:
         self._session = state.session
         self._board = board
         self._stepper = stepper
+        self._hit: Pick | None = None
 
     def actions(self) -> Handlers:
         return {
@@ -37,16 +38,28 @@ class Navigator:
             "narrower": partial(self._change_depth, -1),
         }
 
-    def pick(self, pane: str, pick: Pick | None) -> None:
-        if pick:
+    def _pick(self, pane: str, pick: Pick | None) -> None:
+        if pick and pick.kind == PickKind.STEP:
+            self._stepper.go(pick.value)
+        elif pick:
             self._session.pick(pick, recut=pane != "graph")
+
+    def click(self, pane: str, pick: Pick | None, twice: bool) -> None:
+        """The first click may move the panes, so a second acts on what the first one hit."""
+        if twice:
+            if self._hit:
+                self.follow()
+            return
+        self._hit = pick
+        self._pick(pane, pick)
+        self._state.show(pane)
 
     def _move(self, direction: int) -> None:
         front = self._state.panes.front
         if front == "steps":
             self._stepper.move(direction)
         else:
-            self.pick(front, self._board.panes[front].neighbour(direction))
+            self._pick(front, self._board.panes[front].neighbour(direction))
 
     def _page(self, direction: int) -> None:
         front, panes = self._state.panes.front, self._board.panes
@@ -55,21 +68,33 @@ class Navigator:
         elif "lesson" in self._board.boxes and panes["lesson"].overflows:
             panes["lesson"].turn_page(direction)
         else:
-            self.pick(front, panes[front].turn_page(direction))
+            self._pick(front, panes[front].turn_page(direction))
 
     def follow(self) -> None:
         """Go to the step behind the selection."""
         state, session = self._state, self._session
         front, statement = state.panes.front, session.view.selection.statement
-        if front == "findings" and session.finding:
+        if front == "findings" and (finding := session.finding):
             session.follow_finding()
-            state.panes = PaneState("graph" if session.finding.is_about_a_path else "sets")
+            if finding.is_about_a_path:
+                state.panes = PaneState("graph")
+            else:
+                state.panes = PaneState("sets", "stages" if finding.is_between_stages else None)
         elif front == "graph" and statement is not None:
-            session.pick(Pick(PickKind.STATEMENT, statement))
+            self._open_or_recut(statement)
         elif front != "steps":
             session.follow_selection()
             if front in REPORTS:
                 state.panes = state.panes.for_stepping(sets_in_view=False)
+
+    def _open_or_recut(self, statement: int) -> None:
+        from ...render.panes.graph import toggle_fold  # Not needed for the first frame.
+
+        session = self._session
+        if (opened := toggle_fold(session.view)) is None:
+            session.pick(Pick(PickKind.STATEMENT, statement))
+        else:
+            session.view = session.view._replace(opened=opened)
 
     def _cycle(self, direction: int) -> None:
         names = self._state.offered
@@ -99,7 +124,8 @@ class Navigator:
 
     def _toggle_exact(self) -> None:
         self._session.view = self._session.view._replace(exact=not self._session.view.exact)
-        self._keep_in_view("ir")
+        if self._state.panes.front != "graph":
+            self._keep_in_view("ir")
 
     def _change_depth(self, by: int) -> None:
         if (depth := self._session.view.depth + by) in DEPTHS:

@@ -32,7 +32,7 @@ class Saver:
         return {"save": self._save, "picture": self._save_picture, "leave": self._leave}
 
     def _unsaved(self) -> list[Trace]:
-        edited = (own for own in self._session.workspace.traces if own.program.is_edited)
+        edited = (own for own in self._session.whole.traces if own.program.is_edited)
         return [trace for trace in edited if trace.code and trace not in self._saved]
 
     def _save(self) -> None:
@@ -55,11 +55,11 @@ class Saver:
 
     def _leave(self) -> None:
         could_save = self._services.catalog.on_host and not self._state.tutor
-        if could_save and self._unsaved() and self._warned_of is not self._session.workspace:
-            self._warned_of = self._session.workspace
+        if could_save and self._unsaved() and self._warned_of is not self._session.whole:
+            self._warned_of = self._session.whole
             self._notice.say("The edits are not saved: s saves them, and q again quits.", "warning")
         else:
-            self._notice.app.exit()
+            self._services.leave()
 
     def _save_picture(self) -> None:
         suffix, svg = f".step{self._session.view.step}.svg", picture(self._notice.app)

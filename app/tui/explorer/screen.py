@@ -8,13 +8,13 @@ from textual.screen import Screen
 from ....compiler.checks.codes import Severity
 from ...course.tutor import Tutor
 from ...render import bars
+from ...render.rows import Pick
 from ...state.session import Session
 from ..actions import BY_NAME, Handlers
 from ..pane_kinds import KINDS
 from ..screens.dialogs import Reader
-from ..services import AppServices
+from ..services import NOT_FOR_VISITORS, AppServices
 from ..widgets.bar import Bar, Notice
-from ..widgets.pane import Pane
 from .board import Board
 from .editor import Editor
 from .finder import Finder
@@ -42,14 +42,12 @@ class Explorer(Screen[None]):
         services: AppServices,
         session: Session,
         tutor: Tutor | None = None,
-        present: bool = False,
     ):
         super().__init__()
-        self.state = state = ExplorerState(session, tutor)
-        self.board = board = Board(state)
+        self.state = state = ExplorerState(session, tutor, services.presenting)
+        self.board = board = Board(state, self._clicked)
         self.notice = notice = Notice()
         self._services = services
-        self._present = present
         self._redraw_due = False
         self._bars = (
             Bar("header", self._header),
@@ -73,6 +71,7 @@ class Explorer(Screen[None]):
             **services.actions(),
             "help": self._help,
         }
+        self._teacher.guard(self.handlers)
         state.show(self._first_pane())
 
     def _first_pane(self) -> str:
@@ -92,13 +91,20 @@ class Explorer(Screen[None]):
 
     def on_mount(self) -> None:
         self.state.on_change = self.state.session.on_change = self._changed
-        if self._present:
-            self._teacher.toggle_presenting()
         if self.state.session.trace.program.warnings:
             self.notice.say("clang has warnings for this file: press v to read them.", "warning")
-        self.set_interval(_POLL_SECONDS, self._verifier.poll)
-        if self._reloader:
-            self.set_interval(_POLL_SECONDS, self._reloader.poll)
+        self.set_interval(_POLL_SECONDS, self._poll)
+
+    def _poll(self) -> None:
+        """Both need the whole trace, so they wait while an answer is concealed."""
+        if not self.state.session.horizons:
+            self._verifier.poll()
+            if self._reloader:
+                self._reloader.poll()
+
+    def on_screen_resume(self) -> None:
+        if self.state.presenting != self._services.presenting:
+            self.state.presenting = self._services.presenting
 
     def _changed(self) -> None:
         """An action may change several things; they are drawn once, when it is over."""
@@ -124,32 +130,40 @@ class Explorer(Screen[None]):
         return self._services.catalog.on_host or not BY_NAME[name].on_host
 
     def action_do(self, name: str) -> None:
+        self._clear_notice()
         if self.allows(name):
             self.handlers[name]()
+        else:
+            self.notice.say(NOT_FOR_VISITORS, "warning")
 
     def action_show(self, pane: str) -> None:
+        self._clear_notice()
         self.state.show(pane)
 
     def action_go(self, step: int) -> None:
+        self._clear_notice()
         self._stepper.go(step)
 
     def on_key(self, event: events.Key) -> None:
+        self._clear_notice()
+        if event.character and self._teacher.begin_answer(event.character):
+            event.stop()
+
+    def _clicked(self, pane: str, pick: Pick | None, twice: bool) -> None:
+        self._clear_notice()
+        self._navigator.click(pane, pick, twice)
+
+    def _clear_notice(self) -> None:
         if not self.state.stale:
             self.notice.say("")
-
-    def on_pane_picked(self, message: Pane.Picked) -> None:
-        name = message.pane.id or ""
-        self._navigator.pick(name, message.pick)
-        self.state.show(name)
-        if message.pick and message.twice:
-            self._navigator.follow()
 
     def _help(self) -> None:
         kind = KINDS[self.state.panes.front]
         self._services.show_help((f"The {kind.tab} pane", kind.help))
 
     def _header(self, width: int) -> list[bars.Item]:
-        session, verdict = self.state.session, self._verifier.verdict()
+        session = self.state.session
+        verdict = ("", "") if session.horizons else self._verifier.verdict()
         return bars.header(
             session.view, session.workspace.findings, verdict, self.state.modes, width
         )

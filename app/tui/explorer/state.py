@@ -1,5 +1,6 @@
 """All that the explorer shows. Any change to it, or to its session, redraws the screen."""
 
+from ...course.quiz import Quiz
 from ...course.tutor import Tutor
 from ...state.observable import Observable
 from ...state.session import Session
@@ -8,11 +9,11 @@ from .pane_state import PaneState
 
 
 class ExplorerState(Observable):
-    def __init__(self, session: Session, tutor: Tutor | None):
+    def __init__(self, session: Session, tutor: Tutor | None, presenting: bool):
         self.session = session
         self.tutor = tutor
-        self.presenting = False
-        self.quizzing = False
+        self.presenting = presenting
+        self.quiz: Quiz | None = None
         self.playing = False
         self.stale = False
         """Whether a file has changed into something that cannot be read."""
@@ -41,7 +42,7 @@ class ExplorerState(Observable):
             "stale": self.stale,
             "edited": self.session.workspace.edits,
             "playing": self.playing,
-            "quiz": self.quizzing,
+            "quiz": self.quiz,
             "before": self.session.view.before,
         }
         return " ".join(f"({word})" for word, holds in modes.items() if holds)

@@ -1,5 +1,6 @@
 """The actions that move through the steps."""
 
+from collections.abc import Callable
 from functools import partial
 
 from textual.timer import Timer
@@ -19,9 +20,12 @@ class Stepper:
         self._session = state.session
         self._board = board
         self._player: Timer | None = None
+        self.may_pass: Callable[[], bool] = lambda: True
+        """Asked before a step whose result is concealed."""
 
     def actions(self) -> Handlers:
         return {
+            "next": partial(self.move, 1),
             "previous": partial(self.move, -1),
             "first": partial(self.go, 0),
             "last": lambda: self.go(self._last),
@@ -44,6 +48,8 @@ class Stepper:
         self.go(self._session.view.step + by)
 
     def _show(self, step: int) -> None:
+        if step > self._session.horizons.get(self._session.stage, step) and not self.may_pass():
+            self.pause()
         self._session.go(step)
         self._state.panes = self._state.panes.for_stepping("sets" in self._board.boxes)
 
@@ -56,17 +62,22 @@ class Stepper:
     def _jump(self) -> None:
         steps = self._session.trace.steps
 
-        def accept(text: str) -> str | None:
+        def find(text: str) -> int:
             wanted = text.strip().lower().replace(",", "")
             named = (number for number, step in enumerate(steps, 1) if wanted in step.title.lower())
-            number = int(wanted[:12]) if wanted.isdecimal() else next(named, -1)
-            if not 0 <= number <= len(steps):
-                return f"There is no step '{text}'. Give 0 to {len(steps):,}, or a name."
-            self.go(number)
-            return None
+            return int(wanted[:12]) if wanted.isdecimal() else next(named, -1)
+
+        def accept(text: str) -> str | None:
+            if 0 <= find(text) <= len(steps):
+                return None
+            return f"There is no step '{text}'. Give 0 to {len(steps):,}, or a name."
+
+        def jump(text: str | None) -> None:
+            if text is not None:
+                self.go(find(text))
 
         question = f"Jump to a step: 0 to {len(steps):,}, or a resource's name"
-        self._board.app.push_screen(Prompt(question, accept))
+        self._board.app.push_screen(Prompt(question, accept), jump)
 
     def _play(self) -> None:
         if self._player:

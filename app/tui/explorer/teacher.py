@@ -1,15 +1,16 @@
 """The actions for a workshop: lessons, the quiz and presenter mode.
 
-Next and Enter come here first, since a question may stand in their way.
+The session conceals the answer to an open question, and the stepper asks here before passing it.
 """
 
 from collections.abc import Callable
 from functools import partial
 
 from ....compiler.model.place import parse_place
-from ...course.quiz import Question, next_question
+from ....compiler.prose import sentences
+from ...course.quiz import Question, Quiz, Result, next_question
 from ...course.tutor import Tutor
-from ...render.theme import find_theme
+from ...render.rows import Pick, PickKind
 from ..actions import Handlers
 from ..screens.dialogs import Prompt
 from ..services import AppServices
@@ -19,7 +20,10 @@ from .pane_state import PaneState
 from .state import ExplorerState
 from .stepper import Stepper
 
-_QUIZ = "Quiz: step on with n. You are asked before a number is chosen. Q ends it."
+_QUIZ = "Quiz: step on with n. You are asked before the compiler chooses a number. Q ends it."
+_SHOW_ME = "?"
+_TELLING = ("bind", "drop", "fix", "undo", "redo", "compare", "findings", "verdict")
+"""The actions that need the whole trace."""
 
 
 class Teacher:
@@ -37,85 +41,136 @@ class Teacher:
         self._notice = notice
         self._stepper = stepper
         self._navigator = navigator
-        self._usual_theme = services.palette
+        self._missed: set[Question] = set()
+        stepper.may_pass = self._may_pass
 
     def actions(self) -> Handlers:
         return {
-            "next": self._next,
             "enter": self._enter,
             "quiz": self._toggle_quiz,
             "next_page": partial(self._turn, 1),
             "previous_page": partial(self._turn, -1),
-            "present": self.toggle_presenting,
+            "present": self._toggle_presenting,
         }
 
-    def toggle_presenting(self) -> None:
-        state, services = self._state, self._services
-        state.presenting, state.panes = not state.presenting, state.panes._replace(zoomed=False)
-        if state.presenting:
-            self._usual_theme = services.palette
-        services.use_theme(find_theme("high-contrast") if state.presenting else self._usual_theme)
+    def guard(self, handlers: Handlers) -> None:
+        """Make the actions that would give an answer away wait for it."""
+        handlers.update({name: partial(self._guarded, handlers[name]) for name in _TELLING})
+
+    def _guarded(self, action: Callable[[], object]) -> None:
+        if self._state.quiz:
+            self._notice.say("That would give the answers away. Q ends the quiz.", "warning")
+        elif self._state.tutor and self._state.tutor.question:
+            self._notice.say("That would give the answer away: answer first.", "warning")
+        else:
+            self._session.conceal({})
+            action()
+
+    def _may_pass(self) -> bool:
+        """Ask the question that is in the way. One of a later page gives way instead."""
+        quiz, tutor = self._state.quiz, self._state.tutor
+        if quiz and (question := quiz.ahead[self._session.stage]):
+            self._ask(question, self._score)
+        elif tutor and tutor.question:
+            self._ask(tutor.question, tutor.answered)
+        else:
+            self._session.conceal({})
+            return True
+        return False
+
+    def _toggle_presenting(self) -> None:
+        self._services.toggle_presenting()
+        self._state.presenting = self._services.presenting
+        self._state.panes = self._state.panes._replace(zoomed=False)
 
     def _toggle_quiz(self) -> None:
         state, session = self._state, self._session
         self._stepper.pause()
-        if not state.quizzing and next_question(session.trace, 0) is None:
+        if state.quiz:
+            self._notice.say(state.quiz.score if state.quiz.results else "", "ok")
+            self._set_quiz(None)
+            return
+        if state.tutor and state.tutor.question:
+            self._notice.say("The lesson has a question of its own first.", "warning")
+            return
+        ahead = [next_question(trace, 0) for trace in session.whole.traces]
+        if not any(ahead):
             self._notice.say("The compiler chooses no number here, so there is nothing to predict.")
             return
-        state.quizzing = not state.quizzing
-        if state.quizzing and next_question(session.trace, session.view.step) is None:
-            session.go(0)
-        session.view = session.view._replace(concealed=state.quizzing)
-        self._notice.say(_QUIZ if state.quizzing else "")
-        state.show("sets")
-
-    def _next(self) -> None:
-        state, step = self._state, self._session.view.step
-        in_lesson = state.tutor.question if state.tutor else None
-        in_quiz = next_question(self._session.trace, step) if state.quizzing else None
-        if in_lesson and in_lesson.step == step + 1:
-            self._enter()
-        elif in_quiz and in_quiz.step == step + 1:
-            self._ask(in_quiz, lambda outcome: self._notice.say(outcome, "ok"))
+        if ahead[session.stage] is None:
+            session.switch(next(stage for stage, own in enumerate(ahead) if own))
+        elif later := next_question(session.whole.traces[session.stage], session.view.step):
+            ahead[session.stage] = later
         else:
-            self._stepper.move(1)
+            session.go(0)
+        self._missed.clear()
+        self._set_quiz(Quiz(ahead))
+        self._notice.say(_QUIZ)
+        state.panes = PaneState()
 
-    def _ask(self, question: Question, done: Callable[[str], None]) -> None:
-        self._session.go(question.step - 1)
+    def _set_quiz(self, quiz: Quiz | None) -> None:
+        self._state.quiz = quiz
+        self._session.conceal(quiz.horizons if quiz else {})
+
+    def _score(self, outcome: str, result: Result) -> None:
+        assert self._state.quiz, "only the quiz keeps a score"
+        stage = self._session.stage
+        quiz = self._state.quiz.after(stage, result)
+        goes_on = any(quiz.ahead)
+        elsewhere = goes_on and not quiz.ahead[stage] and "m goes on to the next module."
+        self._set_quiz(quiz if goes_on else None)
+        self._notice.say(sentences(outcome, elsewhere, not goes_on and quiz.score), "ok")
+
+    def begin_answer(self, character: str) -> bool:
+        """At a lesson's question, a key that an answer may start with starts one."""
+        tutor = self._state.tutor
+        if tutor and tutor.question and tutor.question.can_start_with(character):
+            self._ask(tutor.question, tutor.answered, character)
+            return True
+        return False
+
+    def _ask(
+        self, question: Question, done: Callable[[str, Result], None], begun: str = ""
+    ) -> None:
+        session = self._session
+        session.switch(session.whole.traces.index(question.trace))
+        session.go(question.step - 1)
+        session.pick(Pick(PickKind.RESOURCE, question.resource.id))
 
         def judge(text: str) -> str | None:
-            if not text.strip():
+            if text.strip() == _SHOW_ME:
                 return None
             if (guess := parse_place(text)) is None:
-                return f"Answer with {question.form}."
-            reason = question.judge(guess)
-            return f"No: {reason} Try again." if reason else None
+                return f"Answer with {question.form}; or with {_SHOW_ME} to be shown."
+            if reason := question.judge(guess, text):
+                self._missed.add(question)
+            return reason and f"No: {reason} Try again."
 
         def reveal(text: str | None) -> None:
-            if text is not None:
-                verdict = "Right" if text.strip() else "The answer"
-                done(f"{verdict}: {question.subject} lands on {question.resource.where}.")
-                self._stepper.go(question.step)
+            if text is None:
+                return
+            result = Result.LATER_TRY if question in self._missed else Result.FIRST_TRY
+            result = Result.SHOWN if text.strip() == _SHOW_ME else result
+            verdict = "The answer" if result == Result.SHOWN else "Right"
+            done(f"{verdict}: {question.subject} lands on {question.resource.where}.", result)
+            self._stepper.go(question.step)
 
-        hint = f"{question.form}; or leave empty to be shown"
-        prompt = Prompt(f"Where will {question.subject} land?", judge, "", hint)
+        hint = f"{question.form}; {_SHOW_ME} shows it"
+        prompt = Prompt(f"Where will {question.subject} land?", judge, begun, hint)
         self._notice.app.push_screen(prompt, reveal)
 
     def _enter(self) -> None:
         tutor = self._state.tutor
         if tutor is None or tutor.unsolved:
             self._navigator.follow()
-        elif question := tutor.question:
-            self._show_page(tutor, tutor.number)
-            self._ask(question, tutor.answered)
+        elif tutor.question:
+            self._ask(tutor.question, tutor.answered)
         else:
             self._turn(1)
 
     def _turn(self, direction: int) -> None:
         if (tutor := self._state.tutor) is None:
             return
-        if direction > 0:
-            tutor.leave_page()
         if direction > 0 and tutor.is_last:
             self._services.show_gallery(True, tutor.finish())
         else:
@@ -123,6 +178,7 @@ class Teacher:
 
     def _show_page(self, tutor: Tutor, number: int) -> None:
         self._stepper.pause()
+        self._state.quiz = None
         tutor.turn_to(number)
         self._state.panes = PaneState(self._state.panes.front)
         self._state.show(tutor.page.pane)

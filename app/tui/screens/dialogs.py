@@ -1,57 +1,119 @@
 """Small screens over another: a question on one line, a page of text, and a load in progress."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
+from ...render.bars import Hint, footer
 from ...render.frame import Line, tinted
 from ...render.rows import Content, fit
-from ..widgets.bar import Notice
+from ..widgets.bar import Bar, Notice
 from ..widgets.canvas import Canvas
 
+T = TypeVar("T")
 
-class Prompt(ModalScreen[str | None]):
+
+class Dialog(ModalScreen[T | None]):
+    """Esc or a click beside it closes it, and it closes only once."""
+
+    BINDINGS = [Binding("escape", "close", show=False)]
+
+    def close(self, result: T | None = None) -> None:
+        if self.app.screen is self:
+            self.dismiss(result)
+
+    def action_close(self) -> None:
+        self.close()
+
+    def on_click(self, event: events.Click) -> None:
+        """The second half of the double click that opened it does not count."""
+        if event.widget is self and event.chain == 1:
+            self.close()
+
+
+def buttons(*hints: Hint) -> Bar:
+    """As wide as its hints, each of which can be clicked."""
+    bar = Bar("buttons", lambda width: footer(hints, width))
+    bar.styles.width = sum(len(key) + len(word) + 3 for key, word, _ in hints)
+    return bar
+
+
+BACK = Hint("esc", "go back", "close")
+
+
+class Prompt(Dialog[str]):
     """The screen behind it stays readable. `accept` takes an answer, or says what is wrong."""
 
     DEFAULT_CSS = """
     Prompt { background: transparent; }
     Prompt > Vertical { dock: bottom; height: auto; background: $panel; }
+    Prompt Horizontal { height: 1; }
     Prompt Input, Prompt Input:focus {
-        border: none; height: 1; padding: 0 1; background: $primary 25%;
+        border: none; width: 1fr; height: 1; padding: 0 1; background: $primary 25%;
     }
     """
-    BINDINGS = [Binding("escape", "dismiss", show=False)]
 
     def __init__(
         self, question: str, accept: Callable[[str], str | None], value: str = "", hint: str = ""
     ):
+        """With a `hint`, a `value` is the start of an answer, not one to be typed over."""
         super().__init__()
         self._question = question
         self._accept = accept
-        self._notice = Notice()
-        self._input = Input(value, hint)
+        self._asking, self._complaint = Notice("question"), Notice("complaint")
+        self._input = Input(value, hint, select_on_focus=not hint)
 
     def compose(self) -> ComposeResult:
         with Vertical():
-            yield self._notice
-            yield self._input
+            yield from (self._asking, self._complaint)
+            yield Horizontal(self._input, buttons(Hint("enter", "ok", "submit"), BACK))
 
     def on_mount(self) -> None:
-        self._notice.say(f"{self._question}  (esc goes back)")
+        self._asking.say(self._question)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if complaint := self._accept(event.value):
-            self._notice.say(complaint, "warning")
+    def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def action_submit(self) -> None:
+        if self.app.screen is not self:
+            return
+        if complaint := self._accept(self._input.value):
+            self._complaint.say(complaint, "warning")
             self._input.select_all()
             if self._input.placeholder:
                 self._input.clear()
         else:
-            self.dismiss(event.value)
+            self.close(self._input.value)
+
+
+class Confirm(Dialog[None]):
+    DEFAULT_CSS = """
+    Confirm { background: transparent; }
+    Confirm > Vertical { dock: bottom; height: auto; background: $panel; }
+    """
+    BINDINGS = [Binding("y", "confirm", show=False), Binding("n", "close", show=False)]
+
+    def __init__(self, question: str, confirmed: Callable[[], None]):
+        super().__init__()
+        self._question = question
+        self._confirmed = confirmed
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(Notice(), buttons(Hint("y", "yes", "confirm"), BACK))
+
+    def on_mount(self) -> None:
+        self.query_one(Notice).say(self._question, "warning")
+
+    def action_confirm(self) -> None:
+        self.close()
+        self._confirmed()
 
 
 class Page(Canvas):
@@ -70,7 +132,7 @@ class Page(Canvas):
         return [tinted(fit(row.spans, width)) for row in self._make_content(width).rows]
 
 
-class Reader(ModalScreen[None]):
+class Reader(Dialog[None]):
     DEFAULT_CSS = """
     Reader { align: center middle; }
     Reader VerticalScroll {
@@ -79,7 +141,7 @@ class Reader(ModalScreen[None]):
     }
     """
     BINDINGS = [
-        Binding("escape,q,enter,question_mark,f1,v", "dismiss", show=False),
+        Binding("q,enter,question_mark,f1,v", "close", show=False),
         Binding("j", "scroll(1)", show=False),
         Binding("k", "scroll(-1)", show=False),
         Binding("space", "scroll(16)", show=False),
@@ -89,7 +151,7 @@ class Reader(ModalScreen[None]):
         super().__init__()
         self._page = Page(render)
         self._scroller = VerticalScroll(self._page)
-        self._scroller.border_title = f"{render(80).title} · esc closes"
+        self._scroller.border_title = f"{render(80).title} · ✕ esc closes"
 
     def compose(self) -> ComposeResult:
         yield self._scroller
@@ -97,6 +159,11 @@ class Reader(ModalScreen[None]):
     def update(self) -> None:
         self._page.forget()
         self._page.refresh(layout=True)
+
+    def on_click(self, event: events.Click) -> None:
+        """On a small screen nothing is beside it, so its title closes it too."""
+        if event.screen_y == self._scroller.region.y and event.chain == 1:
+            self.close()
 
     def action_scroll(self, rows: int) -> None:
         self._scroller.scroll_relative(y=rows, animate=False)
@@ -129,6 +196,10 @@ class Busy(ModalScreen[None]):
             f" {self._ticks // 4} s. Esc cancels."
         )
         self._ticks += 1
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._notice:
+            self._cancel()
 
     def action_cancel(self) -> None:
         self._cancel()

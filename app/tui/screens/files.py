@@ -7,13 +7,13 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import ModalScreen
 from textual.widgets import DirectoryTree, Input
 
 from ....compiler.readers.read import HLSL_SUFFIXES
 from ...render.rows import visible
 from ...state.inputs import SAMPLE
 from ..widgets.bar import Notice
+from .dialogs import BACK, Dialog, buttons
 
 _SUFFIXES = (".ll", ".bc", ".spv", "", *HLSL_SUFFIXES)
 
@@ -29,22 +29,18 @@ class ShaderTree(DirectoryTree):
         return Text(visible(str(label)))
 
 
-class FilePicker(ModalScreen[str | None]):
+class FilePicker(Dialog[str]):
     DEFAULT_CSS = "FilePicker { background: $background; } FilePicker ShaderTree { height: 1fr; }"
-    BINDINGS = [
-        Binding("escape", "dismiss", show=False),
-        Binding("down", "app.focus_next", show=False),
-    ]
+    BINDINGS = [Binding("down", "app.focus_next", show=False)]
 
     def compose(self) -> ComposeResult:
         yield Notice()
         yield Input(placeholder="A path to a file or a folder")
         yield ShaderTree(".")
+        yield buttons(BACK)
 
     def on_mount(self) -> None:
-        self.query_one(Notice).say(
-            "Open IR, bitcode, HLSL or SPIR-V. Type a path, or ↓ to browse. Esc goes back."
-        )
+        self.query_one(Notice).say("Open IR, bitcode, HLSL or SPIR-V. Type a path, or ↓ to browse.")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         path = os.path.expanduser(event.value.strip() or ".")
@@ -55,7 +51,7 @@ class FilePicker(ModalScreen[str | None]):
         elif not os.path.exists(path) and not path.startswith(SAMPLE):
             self.query_one(Notice).say(f"There is no {path}.", "warning")
         else:
-            self.dismiss(os.path.join(".", path) if path == "-" else path)
+            self.close(os.path.join(".", path) if path == "-" else path)
 
     def on_directory_tree_file_selected(self, event: DirectoryTree.FileSelected) -> None:
-        self.dismiss(os.path.join(".", event.path))
+        self.close(os.path.join(".", event.path))

@@ -17,7 +17,7 @@ from ...course.catalog import Offer, OfferKind
 from ...render.bars import Item
 from ...render.panes.hlsl import hlsl_spans
 from ...render.rows import Content, Row, Spans, paragraph, visible, wrap
-from ..services import AppServices
+from ..services import NOT_FOR_VISITORS, AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
 
@@ -32,6 +32,10 @@ class OfferList(OptionList):
         Binding("G", "last", show=False),
         Binding("enter", "select", "open", key_display="enter"),
     ]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Textual cannot page through a list that has no room to show a line."""
+        return not action.startswith("page_") or self.scrollable_content_region.area > 0
 
     def on_click(self, event: events.Click) -> None:
         """A first click shows what an offer is about, and a second opens it."""
@@ -59,7 +63,8 @@ class Gallery(Screen[None]):
     BINDINGS = [
         Binding("L", "lessons", "lessons"),
         Binding("o", "pick_file", "open a file"),
-        Binding("escape", "app.leave_gallery", show=False),
+        Binding("T", "present", show=False),
+        Binding("escape", "app.leave_gallery", "back"),
         Binding("t", "app.next_theme", "theme"),
         Binding("question_mark,f1", "app.help", "help"),
         Binding("q", "app.quit", "quit"),
@@ -70,7 +75,8 @@ class Gallery(Screen[None]):
         self._services = services
         self._at_lessons = at_lessons
         self._offers = list(services.catalog.offers())
-        self._current = next(own for own in self._offers if own.kind != OfferKind.FILE)
+        usual = next(own for own in self._offers if own.kind != OfferKind.FILE)
+        self._current = next((o for o in self._offers if o.title == services.last_offer), usual)
         self._list = OfferList(markup=False)
         self._list.border_title = "Gallery"
         self._about = Pane("about", self._describe)
@@ -88,9 +94,6 @@ class Gallery(Screen[None]):
         if self._at_lessons:
             self._current = self._first_unfinished_lesson()
         self._fill()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "pick_file" or self._services.catalog.on_host
 
     def _fill(self) -> None:
         options: list[Option] = []
@@ -137,11 +140,17 @@ class Gallery(Screen[None]):
         self._highlight(self._first_unfinished_lesson())
 
     def action_pick_file(self) -> None:
-        self._services.actions()["pick_file"]()
+        if self._services.catalog.on_host:
+            self._services.actions()["pick_file"]()
+        else:
+            self.notice.say(NOT_FOR_VISITORS, "warning")
+
+    def action_present(self) -> None:
+        self._services.toggle_presenting()
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if event.option_id and (offer := self._offers[int(event.option_id)]) is not self._current:
-            self._current = offer
+            self._current, self._services.last_offer = offer, offer.title
             self.notice.say("")
             self._about.repaint()
 

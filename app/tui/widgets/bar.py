@@ -47,8 +47,8 @@ class Notice(Canvas):
 
     DEFAULT_CSS = "Notice { display: none; }"
 
-    def __init__(self) -> None:
-        super().__init__("notice")
+    def __init__(self, id: str = "notice"):
+        super().__init__(id)
         self.text = ""
         self._role = ""
 

@@ -6,12 +6,12 @@ from ...render.frame import MARGIN, Line, framed
 from ...render.panes.listing import Listing
 from ...render.rows import Content, Pick, PickKind, Row
 from ...render.view import View
-from .pane import Pane
+from .pane import Clicked, Pane
 
 
 class ListingPane(Pane):
-    def __init__(self, id: str, view: Callable[[], View]):
-        super().__init__(id, lambda width: Content("", ()))
+    def __init__(self, id: str, view: Callable[[], View], clicked: Clicked):
+        super().__init__(id, lambda width: Content("", ()), clicked)
         self._view = view
         self._skipped = 0
         """Rows of the top statement that are scrolled out."""
@@ -79,6 +79,16 @@ class ListingPane(Pane):
         self._shown = rows
         thumb = self._thumb(self._top, max(len(shown), 1), len(listing))
         return framed(Content(listing.title, ()), rows, width, height, self.is_in_front, thumb)
+
+    @property
+    def overflows(self) -> bool:
+        return self._top > 0 or len(self._fill(self.listing(), self.page)[1]) < len(self.listing())
+
+    def scroll_to_share(self, share: float) -> None:
+        listing = self.listing()
+        self._back_up(listing, len(listing), self.page)
+        self._top, self._skipped = round(share * self._top), self._skipped if share == 1 else 0
+        self._rescroll()
 
     def scroll_rows(self, rows: int) -> None:
         listing = self.listing()

@@ -3,28 +3,25 @@
 from collections.abc import Callable, Sequence
 
 from textual import events
-from textual.message import Message
 
 from ...render.frame import MARGIN, Line, framed
 from ...render.rows import Content, Pick, Row
 from .canvas import Canvas
 
 _WHEEL = 3
+_NOTE = 18
+"""How far from the right the frame's "↓ N more" may reach."""
+Clicked = Callable[[str, Pick | None, bool], None]
+"""Hears of a click: in which pane, on what, and whether it was the second of two."""
 
 
 class Pane(Canvas, can_focus=True):
     FOCUS_ON_CLICK = False  # The screen decides which pane comes to the front.
 
-    class Picked(Message):
-        def __init__(self, pane: "Pane", pick: Pick | None, twice: bool):
-            super().__init__()
-            self.pane = pane
-            self.pick = pick
-            self.twice = twice
-
-    def __init__(self, id: str, render: Callable[[int], Content]):
+    def __init__(self, id: str, render: Callable[[int], Content], clicked: Clicked | None = None):
         super().__init__(id)
         self._make_content = render
+        self._clicked = clicked
         self._content: Content | None = None
         self._content_width = 0
         self._top = 0
@@ -132,10 +129,39 @@ class Pane(Canvas, can_focus=True):
         self._cursor = target
         return rows[target].pick
 
+    def scroll_to_share(self, share: float) -> None:
+        """From 0 for the top to 1 for the end."""
+        self.scroll_rows(round(share * (len(self.content().rows) - self.page)) - self._top)
+
+    def _is_on_bar(self, event: events.MouseEvent) -> bool:
+        return event.x == self.size.width - 1 and 0 < event.y <= self.page and self.overflows
+
+    def _follow_bar(self, event: events.MouseEvent) -> None:
+        self.scroll_to_share(max(min((event.y - 1) / max(self.page - 1, 1), 1), 0))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self._is_on_bar(event):
+            self.capture_mouse()
+            self._follow_bar(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._follow_bar(event)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
     def on_click(self, event: events.Click) -> None:
-        row = self._shown[event.y - 1] if 0 < event.y <= len(self._shown) else Row()
-        self._cursor = self._top + event.y - 1
-        self.post_message(self.Picked(self, row.pick, event.chain > 1))
+        if self._is_on_bar(event) or not self.display:
+            return
+        if event.y > self.page and event.x >= self.size.width - _NOTE and self.overflows:
+            self.scroll_rows(max(self.page - 1, 1))
+        elif self._clicked:
+            self.lines(*self.size)  # What was last painted may be of a module that is gone.
+            row = self._shown[event.y - 1] if 0 < event.y <= len(self._shown) else Row()
+            if event.chain == 1:
+                self._cursor = self._top + event.y - 1
+            self._clicked(self.id or "", row.pick_at(event.x - MARGIN // 2), event.chain > 1)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         event.stop()

@@ -64,6 +64,7 @@ async def test_the_quiz_works_on_any_module_and_gives_nothing_away():
         assert "No: 0:1 is held by Output." in user.text
         await user.enter("0:2")
         assert "0:2 is free, but a lower slot is free too" in user.text
+        assert "Where will Lights land?" in user.text
         await user.enter("0:0")
         assert "Right: Lights lands on 0:0." in user.text
 

@@ -47,9 +47,9 @@ async def test_one_selection_links_the_panes():
     async with opened("sample:counters", size=LARGE) as user:
         await user.click("? Survivors.counter")
         assert "What keeps it alive? The updatecounter call" in user.pane("why")
-        await user.sees("updatecounter(1)")
+        await user.sees("Survivors.IncrementCounter()")
         marked = " ".join(line for line in user.lines if "▌" in line)
-        assert marked.count("%Survivors.counter") == 3  # Both sides of the graph, and the IR.
+        assert marked.count("Survivors.counter ") == 4  # Sets, Why, the graph and the IR.
         assert "AppendStructuredBuffer<float4>" in marked
         await user.press("enter")
         assert "step 4/12" in user.text
@@ -61,12 +61,12 @@ async def test_one_selection_links_the_panes():
 async def test_the_graph_is_walked_and_widened():
     async with opened("sample:counters") as user:
         await user.press("n n n 4")
-        assert re.search(r"~ ├─+● +%Alive.counter", user.text)
-        assert "%Alive.value" not in user.text
+        assert re.search(r"~ ├─+● +Alive.counter", user.text)
+        assert "gravity" not in user.text
         await user.press("plus")
-        assert "%Alive.value" in user.text
+        assert "gravity + Alive.value" in user.text
         await user.press("down down")
-        assert "%slot" in next(line for line in user.lines if "▌" in line)
+        assert "DecrementCounter" in next(line for line in user.lines if "▌" in line)
         await user.press("b")
         assert "counterhandlefromimplicitbinding" in user.text
 
@@ -113,7 +113,7 @@ async def test_from_a_finding_to_its_step_and_its_fix():
         assert "error[stage-collision]" in user.pane("findings")
         await user.press("9")
         assert (
-            "✗ 0:0 Camera cbuffer UNIFORM_BUFFER Picked.counter counter STORAGE_BUFFER"
+            "✗ 0:0 Camera cbuffer UNIFORM_BUFFER › Picked.counter counter STORAGE_BUFFER"
             in user.pane("stages")
         )
         await user.press("m g f enter")
@@ -244,7 +244,7 @@ async def test_every_key_in_turn_leaves_the_explorer_standing(tmp_path, monkeypa
         explorer = user.app.screen
         for action in BY_NAME.values():
             if action.name not in ("leave", "command_palette"):
-                await user.pilot.press(action.keys.partition(",")[0])
+                await user.press(action.keys.partition(",")[0])
                 if user.app.screen is not explorer:
                     await user.press("escape")
         assert user.app.screen is explorer

@@ -2,6 +2,8 @@
 
 import os
 
+import pytest
+
 from bindscope.app.cli.commands.serve import guest_catalog
 from bindscope.app.cli.main import parse
 from bindscope.app.course.catalog import OfferKind
@@ -25,6 +27,7 @@ async def test_a_visitor_reaches_only_what_was_named(tmp_path, monkeypatch):
         gallery = user.app.screen
         await user.press("o")
         assert user.app.screen is gallery
+        assert "off in a served session" in user.text
         assert OfferKind.FILE not in {offer.kind for offer in catalog.offers()}
         await user.press("enter")
         await user.sees("LLVM agrees")
@@ -39,10 +42,24 @@ async def test_a_visitor_reaches_only_what_was_named(tmp_path, monkeypatch):
             "pick_file",
         }
         for action in on_host:
-            await user.press(action.keys)
+            await user.press("n " + action.keys.partition(",")[0])
+            assert "off in a served session" in user.text
             assert user.app.screen is explorer
             await user.app.run_action(f"do('{action.name}')", explorer)
             assert user.app.screen is explorer
         offered = " ".join(command.title for command in user.app.get_system_commands(explorer))
         assert not any(word in offered for word in ("Save", "Compare", "Screenshot", "Open a file"))
     assert (os.listdir(), searches) == ([], [])
+
+
+@pytest.mark.parametrize("keys", ["q", "ctrl+q", "enter q"])
+async def test_a_visitor_is_asked_before_the_session_ends(keys):
+    catalog = guest_catalog(parse(["serve", "--present"])[1])
+    async with using(guest_app(catalog, find_theme("dark"))) as user:
+        assert user.app.palette.name == "high-contrast"
+        await user.press(f"{keys} q")
+        assert "End your session?" in user.text
+        await user.press("escape")
+        assert ("End your session?" in user.text, user.app.return_code) == (False, None)
+        await user.pilot.press("q", "y")
+    assert user.app.return_code == 0

@@ -1,0 +1,49 @@
+"""A workspace with its answers taken out, so that no pane can give one away."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ...compiler.model.layout import LayoutHistory
+from ...compiler.model.step import Decision, Step
+from ...compiler.trace import Trace
+from .workspace import Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class Concealed(Step):
+    """Stands for a later step: what it is about, and nothing of what it decides."""
+
+    rule = "concealed"
+    phase: str  # type: ignore[misc]
+    topic: str
+
+    @property
+    def title(self) -> str:
+        return self.topic
+
+    @property
+    def reason(self) -> str:
+        return "That is for you to predict."
+
+
+def concealed(workspace: Workspace, horizons: Mapping[int, int]) -> Workspace:
+    """Each stage that has a horizon ends at that step. Findings and changes would tell the rest."""
+    if not horizons:
+        return workspace
+    traces = [
+        _up_to(trace, horizons[stage]) if stage in horizons else trace
+        for stage, trace in enumerate(workspace.traces)
+    ]
+    return Workspace(traces, (), [{} for _ in traces], workspace.edits)
+
+
+def _up_to(trace: Trace, horizon: int) -> Trace:
+    steps = [*trace.steps[:horizon], *map(_conceal, trace.steps[horizon:])]
+    layouts = LayoutHistory(trace.program, steps)
+    layouts.decided_at = trace.layouts.decided_at
+    return Trace(trace.program, trace.numbering, layouts, trace.code, lambda: steps)
+
+
+def _conceal(step: Step) -> Step:
+    topic = step.question if isinstance(step, Decision) else "?" if step.error else step.title
+    return Concealed(phase=step.phase, topic=topic)

@@ -1,0 +1,81 @@
+"""Hands keys and clicks to the app one at a time.
+
+Textual sends each event to the widget that has the focus when the event arrives. So of the keys
+that arrive together, as over a slow link, the later ones would go to a dialog that the first has
+closed, or miss the one that it opens.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from textual import events
+from textual.app import App
+from textual.dom import DOMNode
+from textual.errors import NoWidget
+
+from .widgets.canvas import Canvas
+
+_ROUNDS = 3
+"""A key becomes an action, the action a message, and the message a result."""
+_PATIENCE = 0.25
+"""Seconds. A widget that is being removed never answers."""
+
+
+class InputQueue:
+    def __init__(self, app: App[None], deliver: Callable[[events.Event], Awaitable[None]]):
+        self._app = app
+        self._deliver = deliver
+        self._waiting: asyncio.Queue[events.Event] = asyncio.Queue()
+        self._task: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._task = asyncio.create_task(self._run())
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    def takes(self, event: events.Event) -> bool:
+        """Whether it is fresh input, which then waits its turn."""
+        is_fresh = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        if is_fresh:
+            self._waiting.put_nowait(event)
+        return is_fresh
+
+    async def drained(self) -> None:
+        await self._waiting.join()
+
+    async def _run(self) -> None:
+        while True:
+            event = await self._waiting.get()
+            self._app.call_next(self._deliver, event)
+            if isinstance(event, events.Key | events.MouseUp | events.Paste):
+                await self._settle(event)
+            self._waiting.task_done()
+
+    async def _settle(self, event: events.Event) -> None:
+        """Follow the event from its widget up to the app, and again for what it has set off."""
+        app = self._app
+        rounds = 1 if isinstance(event, events.Key) and isinstance(app.focused, Canvas) else _ROUNDS
+        while rounds and app.screen_stack:
+            screen, path = app.screen, self._target(event).ancestors_with_self
+            for node in (app, *path):
+                if app.screen_stack[-1:] == [screen]:
+                    await _pass(node)
+            rounds = rounds - 1 if app.screen_stack[-1:] == [screen] else _ROUNDS
+
+    def _target(self, event: events.Event) -> DOMNode:
+        if isinstance(event, events.MouseEvent):
+            with suppress(NoWidget):
+                return self._app.get_widget_at(event.screen_x, event.screen_y)[0]
+        return self._app.focused or self._app.screen
+
+
+async def _pass(node: DOMNode) -> None:
+    """Wait until a node has dealt with all the messages that it has now."""
+    done = asyncio.Event()
+    if node.call_later(done.set):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE):
+                await done.wait()
