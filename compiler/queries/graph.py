@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 else:
     Graph = nx.DiGraph
 
+Onward = Callable[[Code, int], Iterable[int]]
 _LONGEST_WALK = 150
 """How many statements are searched for each landmark behind arithmetic."""
 
@@ -32,14 +33,14 @@ def slice_around(
     `most` limits the landmarks, though an access always brings its handles.
     """
     anchors = (seed if seed < 0 else code.history.anchor(seed) for seed in seeds)
-    growing = _Slice(code, islice((id for id in anchors if _is_value(code, id)), most), depth, most)
+    growing = _Slice(code, islice((id for id in anchors if _is_value(code, id)), most), most)
     up = down = list(growing.found)
-    nearest = down = growing.grow(down, _takers)
+    nearest = down = growing.grow(down, _takers, depth)
     for level in range(depth):
-        up = growing.grow(up, _sources)
-        down = growing.grow(down, _takers) if level else down
+        up = growing.grow(up, _sources, depth)
+        down = growing.grow(down, _takers, depth) if level else down
     if depth > 1:  # The other operands of the nearest users make the joins.
-        growing.grow(nearest, _sources)
+        growing.grow(nearest, _sources, depth - 1)
     for id in list(growing.found):
         growing.bring_handles(id)
     for id in list(growing.found):
@@ -48,23 +49,27 @@ def slice_around(
 
 
 class _Slice:
-    def __init__(self, code: Code, seeds: Iterable[int], depth: int, most: int | None):
+    def __init__(self, code: Code, seeds: Iterable[int], most: int | None):
         self._code = code
         self.found = dict.fromkeys(seeds)
         self._room = most - len(self.found) if most else inf
-        self._most_distant = depth * len(self.found) if most else inf
-        """A running sum reaches every later store, so only the nearest behind arithmetic count."""
+        self._seeds = len(self.found) if most else inf
 
-    def grow(self, edge: list[int], onward: Callable[[Code, int], Iterable[int]]) -> list[int]:
-        """Add the next landmarks and what leads to them, and give those landmarks."""
+    def grow(self, edge: list[int], onward: Onward, reach: int) -> list[int]:
+        """Add the next landmarks and what leads to them, and give those landmarks.
+
+        A running sum leads to every later store, so of the landmarks behind arithmetic only the
+        nearest count: `reach` for each seed.
+        """
+        most_distant = reach * self._seeds
         code, landmarks, distant = self._code, list[int](), 0
         pending, computed = list(edge), set[int]()
         came_from: dict[int, list[int]] = {id: [] for id in edge}
-        longest = len(edge) + _LONGEST_WALK * self._most_distant
+        longest = len(edge) + _LONGEST_WALK * most_distant
         for own, id in ((at, near) for at in pending for near in onward(code, at)):
             if self._room <= 0 or len(pending) > longest:
                 break
-            if own in computed and distant >= self._most_distant:
+            if own in computed and distant >= most_distant:
                 continue
             is_new, part = id not in came_from, part_of(code, id)
             came_from.setdefault(id, []).append(own)

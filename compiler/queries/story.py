@@ -35,7 +35,7 @@ _OFFSET = re.compile(r"getelementptr[a-z ]* i8, ptr [^%@]*([%@][-\w$.]+), i\d+ (
 _FIELD = re.compile(r"\]((?:\.\w+)+)$")
 _ACCESS = re.compile(r"^.*?\b(?:load|store) ")
 _LONGEST_EXPRESSION = 44
-_MOST_SPELLED = 6
+_MOST_SPELLED = 5
 _DEEPEST = 24
 
 
