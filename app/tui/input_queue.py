@@ -18,8 +18,9 @@ from .widgets.canvas import Canvas
 
 _ROUNDS = 3
 """A key becomes an action, the action a message, and the message a result."""
-_PATIENCE = 0.25
-"""Seconds. A widget that is being removed never answers."""
+_GLANCE = 0.02
+"""Seconds between looks at whether a widget that has not answered is still there."""
+_MOST_GLANCES = 200
 
 
 class InputQueue:
@@ -75,7 +76,9 @@ class InputQueue:
 async def _pass(node: DOMNode) -> None:
     """Wait until a node has dealt with all the messages that it has now."""
     done = asyncio.Event()
-    if node.call_later(done.set):
+    for _ in range(_MOST_GLANCES if node.call_later(done.set) else 0):
         with suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(_GLANCE):
                 await done.wait()
+        if done.is_set() or not node.is_attached:
+            return

@@ -8,6 +8,7 @@ from textual.geometry import Size
 
 from bindscope.app.course.lesson import course
 from bindscope.app.tui.actions import BY_NAME
+from bindscope.app.tui.application import Bindscope
 from bindscope.app.tui.explorer.screen import Explorer
 
 from modules import SAMPLES
@@ -57,7 +58,8 @@ SIZES = [(80, 24), (151, 40), LARGE, (100, 4), (20, 12), (120, 33)]
 
 
 @pytest.mark.parametrize("seed", range(6))
-async def test_mashing_keys_clicks_and_resizes(seed):
+async def test_mashing_keys_clicks_and_resizes(seed, monkeypatch):
+    monkeypatch.setattr(Bindscope, "leave", lambda app: None)  # A click may hit "quit".
     rng = random.Random(seed)
     start = ["learn", rng.choice(course()).key] if seed % 2 else [f"sample:{rng.choice(SAMPLES)}"]
     async with opened(*start, size=rng.choice(SIZES)) as user:
