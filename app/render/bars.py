@@ -25,9 +25,9 @@ class Hint(NamedTuple):
 
 
 def header(
-    view: View, findings: Sequence[Finding], verdict: Span, state: str, width: int
+    view: View, findings: Sequence[Finding] | None, verdict: Span, state: str, width: int
 ) -> list[Item]:
-    """Where room is short, the least needed parts go first."""
+    """Where room is short, the least needed parts go first. `findings` may be concealed."""
     trace, total = view.trace, len(view.trace.steps)
     name = os.path.basename(trace.program.title)
     brand: list[Span] = [(" bindscope ", "brand")]
@@ -38,7 +38,8 @@ def header(
         if total
         else [("  no steps ", "muted")]
     )
-    counts, mode = [(" ", ""), *tally(findings)], [(f" {state}" if state else "", "changed")]
+    counts: list[Span] = [] if findings is None else [(" ", ""), *tally(findings)]
+    mode = [(f" {state}" if state else "", "changed")]
     said = [("  ", ""), verdict, (" ", "")]
 
     def room() -> int:
@@ -47,7 +48,7 @@ def header(
         )
 
     if room() < 12:
-        brand = []
+        brand = [(" ≡ ", "brand")]
     if room() < 0:
         rules = [(text.removesuffix(" rules"), role) for text, role in rules]
     if room() < 0:
@@ -103,11 +104,11 @@ def tabs(
 
 
 def footer(hints: Sequence[Hint], width: int) -> list[Item]:
-    """The last two hints are always shown."""
+    """The last three hints are always shown."""
     items = [
         Item([(f" {key}", "key"), (f" {word} ", "muted")], action) for key, word, action in hints
     ]
     excess = width_of([span for item in items for span in item.spans]) - width
-    while len(items) > 2 and excess > 0:
-        excess -= width_of(items.pop(-3).spans)
+    while len(items) > 3 and excess > 0:
+        excess -= width_of(items.pop(-4).spans)
     return items

@@ -9,7 +9,7 @@ from ...compiler.ir.calls import Call, instruction_operands, parse_call, value_o
 from ...compiler.ir.tokens import NAME, STRING, blank_comments, tokenize
 from ...compiler.ir.types import starts_type
 from ...compiler.lowering.code import Code
-from ...compiler.queries.operands import handle_type_name, operand_labels
+from ...compiler.queries.operands import handle_type_name, operand_labels, register_letter
 from ...compiler.queries.words import short_name
 from .rows import Span, prose
 
@@ -88,7 +88,9 @@ def terse(text: str, code: Code) -> tuple[str, tuple[Span, ...]]:
         place = [given[key] for key in ("set", "space", "binding", "register") if key in given]
         shown = [f"ID {given['order']}"] if "order" in given else []
         if len(place) == 2 and "opcode" not in given:
-            shown.append(":".join(place) if "set" in given else f"reg {place[1]}")
+            space = f" space{place[0]}" if place[0] != "0" else ""
+            register = f"{register_letter(call.returns)}{place[1]}{space}"
+            shown.append(":".join(place) if "set" in given else register)
         keys = ["index", "properties", "delta"]
         if "opcode" in given:
             keys.insert(0, "register")

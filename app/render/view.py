@@ -36,8 +36,6 @@ class View(NamedTuple):
     before: bool = False
     """Show only what was there before the step."""
     exact: bool = False
-    concealed: bool = False
-    """In a quiz, later steps do not give their results away."""
     severities: Mapping[int, str] = {}
     """For each resource in an error or a warning, the graver."""
     search: str = ""

@@ -68,7 +68,12 @@ ACTIONS = {
         Action("next_match", "N", "Next match"),
         Action("previous_match", "P", "Previous match"),
         Action("line", "ctrl+g", "Go to a line of the IR"),
-        Action("exact", "x", "Show the IR's exact text, or shorten it", "exact text"),
+        Action(
+            "exact",
+            "x",
+            "Show the exact IR in the listing and the graph, or shorten it",
+            "exact text",
+        ),
         Action("wider", "plus,equals_sign", "Widen the graph's slice", "wider"),
         Action("narrower", "minus", "Narrow the graph's slice", "narrower"),
     ],

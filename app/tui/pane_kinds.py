@@ -100,12 +100,12 @@ KINDS = {
     "graph": PaneKind(
         "Graph",
         "4",
-        "The def-use graph around the step or the selection. Each ● is a value, and its lane runs"
-        " down to its users: ├ forks, ╯ and ╰ join, and an unbroken │ only"
-        " passes by. ~ is rewritten"
-        " by this step, + added, - erased, and * on the lit path. Enter cuts the slice anew around"
-        " the selected node.",
-        (*_STEPPING, "wider", "narrower", "before", "zoom"),
+        "The def-use graph around the step or the selection, in HLSL's terms. Each ● is a value,"
+        " and its lane runs down to its users: ├ forks, ╯ and ╰ join, and an unbroken │ only"
+        " passes by. ~ is rewritten by this step, + added, - erased, › its subject, and * on the"
+        " lit path. Enter opens or closes a fold, marked ▸; on another node it cuts the slice"
+        " anew.",
+        (*_STEPPING, "wider", "narrower", "exact", "before", "zoom"),
         _graph,
         _has_ir,
     ),
@@ -142,6 +142,7 @@ KINDS = {
         " caused one, and a applies its fix as a what-if.",
         ("enter", "fix", "undo", "findings", "next_pane", "zoom"),
         lambda session, width: findings_list(session.workspace.findings, session.chosen, width),
+        lambda session: not session.horizons,
     ),
     "stages": PaneKind(
         "Stages",

@@ -34,6 +34,15 @@ def operand_labels(call: Call, text: str, code: Code | None) -> tuple[str, ...]:
     return tuple(_DIRECTX_WORDS.get(role, role) for role in roles) if prefix == "dx" else roles
 
 
+def register_letter(text: str) -> str:
+    """Of the class that a DirectX handle of the first type in the text belongs to."""
+    try:
+        register_class = handle_type(first_type(text)).register_class
+    except Malformed:
+        return ""
+    return register_class.letter if register_class else ""
+
+
 def handle_type_name(text: str) -> str:
     """How HLSL spells the first type in the text, if that is a handle's."""
     try:

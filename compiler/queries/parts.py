@@ -10,7 +10,9 @@ from ..lowering.code import Code
 
 _MEMORY = frozenset({"load", "store", "atomicrmw", "cmpxchg"})
 _CONTROL = frozenset({"ret", "br", "switch", "invoke"})
-_NOTABLE_CALL = re.compile(r'\.resource\.|input|output|\.id\b|llvm\.mem|interlocked|^@(?!"?llvm\.)')
+_NOTABLE_CALL = re.compile(
+    r'\.resource\.|input|output|outline\.(?:uniform|again)|\.id\b|llvm\.mem|interlocked|^@(?!"?llvm\.)'
+)
 _GROUPSHARED = "addrspace(3)"
 _VOID = re.compile(r"[^@(]*\bvoid\b")
 

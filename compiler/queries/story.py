@@ -1,5 +1,6 @@
 """Tells a folded slice in HLSL's terms: each value's name, what it does, and to which resource."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,8 +13,10 @@ from ..ir.module import Function
 from ..ir.tokens import references, unspell
 from ..ir.types import Malformed, Type, first_type
 from ..lowering.code import Code
+from ..model.position import Position
+from ..model.program import Program
 from ..prose import counted, listed
-from . import words
+from . import quotes, words
 from .fields import field_path
 from .folds import Folding
 from .instructions import Instruction, read_instruction, spell_operation
@@ -33,6 +36,8 @@ _PLAIN_PATH = re.compile(r"[\w:]+(?:\.\w+(?:\[\d+\])?|\[byte \d+\])*")
 _CONSTANT_OFFSET = re.compile(r"\(i8, .*, i\d+ (\d+)\)$")
 _OFFSET = re.compile(r"getelementptr[a-z ]* i8, ptr [^%@]*([%@][-\w$.]+), i\d+ (\d{1,10})\b")
 _FIELD = re.compile(r"\]((?:\.\w+)+)$")
+_NUMBERED = re.compile(r"(?:\.\d+|\.earlier)+$")
+"""Tells apart the values of one variable, where we have named them ourselves."""
 _ACCESS = re.compile(r"^.*?\b(?:load|store) ")
 _LONGEST_EXPRESSION = 44
 _MOST_SPELLED = 5
@@ -40,10 +45,11 @@ _DEEPEST = 24
 
 
 class Story:
-    def __init__(self, code: Code, folding: Folding, hlsl: str = ""):
+    def __init__(self, code: Code, folding: Folding, program: Program):
         self._code = code
-        self._hlsl = hlsl
-        self._variables = words.variables_by_semantic(hlsl)
+        self._program = program
+        self._hlsl = program.hlsl.text if program.hlsl else ""
+        self._variables = words.variables_by_semantic(self._hlsl)
         self._shader = code.shader
         self._flow = code.shader.flow
         self._folding = folding
@@ -88,15 +94,49 @@ class Story:
         run = self._folding.members[id]
         if self._is_several_reads(id):
             return _some(map(self.reference, run), 4)
+        if len(run) == 1 and (position := self._source(id)):
+            return self._quote(id, position.text)
         inner = frozenset(run[:-1])
         is_whole = all(user in run for own in inner for user in self._flow.users.get(own, ()))
-        if is_whole and len(run) <= _MOST_SPELLED:
+        if is_whole and len(run) <= _MOST_SPELLED and not any(map(self._source, run)):
             spelled = self._expression(id, inner, 0, text)
             if not inner or len(spelled) <= _LONGEST_EXPRESSION:
                 return "" if spelled == self.name(id) else spelled
         variables = _some((own for own in map(self._written, run) if own != self.name(id)), 4)
-        functions = _some((words.function_word(self._flow.callees.get(v, "")) for v in run), 3)
+        callees = (self._flow.callees.get(own, "") for own in run if not self._source(own))
+        functions = _some(map(words.function_word, callees), 3)
         return ": ".join(filter(None, (counted(len(run), "operation"), variables or functions)))
+
+    def _source(self, id: int) -> Position | None:
+        """The line of HLSL behind a statement that says less than that line, as an outline's do."""
+        is_opaque = self._program.is_approximate and id >= 0 and id not in self._shader.handles
+        return self._program.statement_position(id) if is_opaque else None
+
+    def _quote(self, id: int, line: str) -> str:
+        name, handles = self._written(id), [own for own, _ in accessed_by(self._code, id)]
+        if self._flow.opcodes[id] == "phi":
+            return "from the loop's last turn"
+        if "output" in self._flow.callees.get(id, ""):  # Its line is the function's last brace.
+            return f"return {_some(map(self.reference, operands_of(self._code, id)), 4)}"
+        if not head(self._shader.module.statements[id])[0]:
+            return quotes.whole_line(line)
+        if not handles:
+            is_given = not any(True for _ in operands_of(self._code, id))
+            return "" if is_given and name else quotes.assigned(line, name)
+        handle = self._shader.handles[handles[0]]
+        if handle.type.hlsl == "cbuffer":
+            return ""
+        alike = (own.statement for own in self._flow.accesses(handle.id) if own.statement < id)
+        earlier = sum(self._source(own) == self._source(id) for own in alike)
+        resource = self._handle_name(handle.id, _DEEPEST).partition("[")[0]
+        return quotes.access(line, resource.removesuffix(".counter"), earlier)
+
+    def line(self, id: int) -> str:
+        """Where the HLSL has a statement that is quoted from it."""
+        if (position := self._source(id)) is None:
+            return ""
+        file = f"{os.path.basename(position.file)}:" if position.included_at else "line "
+        return f"{file}{position.line}"
 
     def resources(self, id: int) -> dict[str, list[str]]:
         """For each verb, every resource that a statement does that to."""
@@ -133,7 +173,8 @@ class Story:
         return read_instruction(self._shader.module.statements[id])
 
     def _written(self, id: int) -> str:
-        return _written(self._shader.module.statements[id])
+        name = _written(self._shader.module.statements[id])
+        return _NUMBERED.sub("", name) if self._program.is_approximate else name
 
     def _own_name(self, id: int, depth: int = 0) -> str:
         """A name that does not depend on what else is in the slice."""

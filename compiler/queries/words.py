@@ -42,7 +42,8 @@ _TEMPORARY = re.compile(
     r"(?:|add|sub|mul|div|rem|and|or|xor|not|neg|fneg|shl|shr|inc|dec|cmp|cond|conv|call|cast|h"
     r"|tobool|lnot|tmp|ref|agg|hlsl|elt|spv|dx|splat|scalar|spec|retval|storemerge|idxprom|gep"
     r"|vec(?:ext|ins|init)|matrix\w*|matins|arrayidx|arrayinit|loadedv|storedv|indvars|exitcond"
-    r"|lcssa|cbuf\w*|bf|narrow|reass|factor|invariant|op|this|mat|col|row)\d*"
+    r"|lcssa|cbuf\w*|bf|narrow|reass|factor|invariant|op|this|mat"
+    r"|compute|load|sample|query|atomic|input|uniform|wave|effect|again|nonuniform)\d*"
 )
 _INLINED = re.compile(r"\.(?:i\d*|lcssa)(?:\.|$)")
 _SEMANTIC = re.compile(r"\w +(\w+) *: *([A-Za-z_]+)([0-9]*)\s*[,;)]")

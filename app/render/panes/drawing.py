@@ -41,11 +41,11 @@ class Slice:
 
     def __init__(self, trace: Trace, nodes: Sequence[int], apart: Collection[int], exact: bool):
         assert trace.code, "only a program with IR has a graph"
-        code, hlsl = trace.code, trace.program.hlsl
+        code = trace.code
         self.code, self.nodes = code, nodes
         self._trace, self._apart, self._exact = trace, apart, exact
         self.folding: Folding = fold(code, nodes, frozenset(nodes) if exact else apart)
-        self.story = Story(code, self.folding, hlsl.text if hlsl else "")
+        self.story = Story(code, self.folding, trace.program)
         self._graphs: dict[int, Graph] = {}
         self._labels: dict[tuple[int, str], Label] = {}
 
@@ -87,7 +87,7 @@ class Slice:
         said = name + plain(doing)
         labels = (own for named in story.resources(id).values() for own in named)
         unsaid = any(own.removesuffix(".counter") not in said for own in labels)
-        return Label(name, doing, remark, unsaid)
+        return Label(name, doing, " · ".join(filter(None, (story.line(id), remark))), unsaid)
 
     def _call(self, graph: Graph, id: int, text: str) -> list[Span]:
         """A call that the passes deal with stays IR, but its operands take the story's names."""

@@ -1,6 +1,7 @@
 """Who is on which slot, and from which step to which: an index over a trace, made once."""
 
 from functools import lru_cache
+from itertools import compress, count, filterfalse
 from typing import NamedTuple
 
 from ....compiler.model.heap import Heap
@@ -30,6 +31,12 @@ class Waiter(NamedTuple):
 class Occupancy(NamedTuple):
     occupants: list[Occupant]
     """In the order of their places."""
+    arrivals: list[int]
+    """Each occupant's `since`."""
+    leavers: list[int]
+    """The positions of those that are removed at some step."""
+    positions: dict[int, list[int]]
+    """By resource."""
     waiters: list[Waiter]
     """Resources that start without a place, in the order in which they get one."""
     heap_views: list[int]
@@ -44,6 +51,12 @@ class Occupancy(NamedTuple):
     brief_width: int
     type_width: int
     category_width: int
+
+    def present(self, first: int, last: int) -> list[int]:
+        """The positions of the occupants that are there at some time between two steps."""
+        arrived = compress(count(), map(last.__ge__, self.arrivals))
+        gone = {at for at in self.leavers if self.occupants[at].until <= first}
+        return list(filterfalse(gone.__contains__, arrived) if gone else arrived)
 
 
 def briefly(name: str) -> str:
@@ -64,7 +77,7 @@ def occupancy(trace: Trace) -> Occupancy:
             occupants.append(Occupant(resource.place, since, id, gone))
         if resource.is_heap_view:
             heap_views.append(id)
-        elif resource.is_absent and trace.program.is_source:
+        elif resource.is_absent and trace.program.is_source and id not in layouts.decided_at:
             absent.append(id)
         elif since:
             waiters.append(Waiter(min(since, gone), id))
@@ -83,8 +96,15 @@ def occupancy(trace: Trace) -> Occupancy:
     registers = _registers(trace)
     numbers += [f"{text} → {trace.resources[id].binding}" for id, text in registers.items()]
     counters = {r.owner: id for id, r in trace.resources.items() if r.owner is not None}
+    occupants.sort(key=lambda own: (own.place.rank, own.since, own.resource))
+    positions: dict[int, list[int]] = {}
+    for at, occupant in enumerate(occupants):
+        positions.setdefault(occupant.resource, []).append(at)
     return Occupancy(
-        sorted(occupants, key=lambda own: (own.place.rank, own.since, own.resource)),
+        occupants,
+        [occupant.since for occupant in occupants],
+        [at for at, occupant in enumerate(occupants) if occupant.until != NEVER],
+        positions,
         sorted(waiters),
         heap_views,
         absent,

@@ -15,6 +15,7 @@ from .registers import bar
 
 _MOST = 32
 _MOST_WAITING = 8
+_NARROWEST_TYPE = 24
 
 
 def sets(view: View, width: int) -> Content:
@@ -35,7 +36,7 @@ class _Sheet:
         self._width = width
         self._target = view.trace.program.target
         self._number = index.number_width + (4 if self._target.has_ranges else 3)
-        name = min(index.name_width + 5, width - self._number - 12)
+        name = min(index.name_width + 5, width - self._number)
         spare = width - self._number - 2 * name - index.type_width - index.category_width
         if spare >= 24:
             name += 4
@@ -48,13 +49,16 @@ class _Sheet:
             self._columns = {view.previous: name if roomy else brief} | self._columns
         self._steps = list(self._columns)
         self._type = self._number + sum(self._columns.values())
+        self._type_fits_beside = width - self._type >= min(index.type_width, _NARROWEST_TYPE)
+        """Else a type goes under its name."""
 
     def heading(self) -> list[Span]:
         view = self._view
         titles = ["before", "after"][-len(self._steps) :] if view.step else ["name"]
         titles = ["before"] if view.before else titles
         starts = accumulate(self._columns.values(), initial=self._number + 4)
-        return columns(*zip(starts, titles, strict=False), (self._type, "type"))
+        type = [(self._type, "type")] if self._type_fits_beside else []
+        return columns(*zip(starts, titles, strict=False), *type)
 
     def _names(self, step: int, spans: Sequence[Span]) -> list[Span]:
         width = self._columns[step]
@@ -67,16 +71,18 @@ class _Sheet:
 
     def slots(self) -> list[Row]:
         view, last = self._view, self._steps[-1]
-        previous, focus = view.previous, view.resource_in_focus
-        present = [o for o in self._index.occupants if o.since <= last and o.until > previous]
-        ids = [occupant.resource for occupant in present]
-        centre = ids.index(focus) if focus is not None and focus in ids else 0
+        everyone, focus = self._index.occupants, view.resource_in_focus
+        present = self._index.present(view.previous, last)
+        own = () if focus is None else self._index.positions.get(focus, ())
+        centre = next((bisect_left(present, at) for at in own if everyone[at].since <= last), 0)
         shown = window(len(present), centre, _MOST)
-        above, below = folds(
-            shown, len(present), "resource", lambda at: Pick(PickKind.RESOURCE, ids[at])
-        )
+
+        def pick(at: int) -> Pick:
+            return Pick(PickKind.RESOURCE, everyone[present[at]].resource)
+
+        above, below = folds(shown, len(present), "resource", pick)
         rows: list[Row] = []
-        for set, members in groupby(present[shown.start : shown.stop], lambda o: o.place.set):
+        for set, members in groupby((everyone[present[at]] for at in shown), lambda o: o.place.set):
             occupants = list(members)
             rows.append(Row([(self._target.set_heading.format(set), "title")]))
             free = occupants[0].place.binding if above and len(rows) == 1 else 0
@@ -104,9 +110,7 @@ class _Sheet:
             occupant.resource, min(self._steps[-1], occupant.until - 1)
         )
         assert resource and (resource.binding is not None or occupant.heap)
-        severity = (
-            view.severities.get(resource.id, "") if not (view.concealed or occupant.heap) else ""
-        )
+        severity = "" if occupant.heap else view.severities.get(resource.id, "")
         if isinstance(occupant.place, Register):
             number = occupant.place.registers
         elif register := self._index.registers.get(resource.id):
@@ -121,13 +125,9 @@ class _Sheet:
         ]
         if occupant.heap:
             tint = "added-line" if occupant.since == view.step else ""
-            return [
-                Row(
-                    [*lead, *cells, ("reserved", "muted")],
-                    tint=tint,
-                    anchor=bool(tint) and view.following,
-                )
-            ]
+            spans = [*lead, *cells, ("reserved" if self._type_fits_beside else "", "muted")]
+            whole = range(self._width), Pick(PickKind.RESOURCE, resource.id)
+            return [Row(spans, None, tint, anchor=bool(tint) and view.following, cells=[whole])]
         changed = (
             view.step in (occupant.since, occupant.until) and view.step > 0 and not view.before
         )
@@ -190,7 +190,8 @@ class _Sheet:
         )
 
     def _rows(self, resource: Resource, lead: list[Span], tint: str = "") -> list[Row]:
-        view, room = self._view, self._width - self._type
+        start = self._type if self._type_fits_beside else self._number + 4
+        view, room = self._view, self._width - start
         spans: list[Span] = [(resource.hlsl_type, "type")]
         if resource.is_counter:
             owner = view.resource(resource.owner) if resource.owner is not None else None
@@ -222,7 +223,8 @@ class _Sheet:
             resource.id == view.resource_in_focus,
         )
         lines = wrap(spans, max(room, 12))
-        lines = [[*lead, *lines[0]], *([(" " * self._type, ""), *line] for line in lines[1:])]
+        first = [*lead, *lines.pop(0)] if self._type_fits_beside else lead
+        lines = [first, *([(" " * start, ""), *line] for line in lines)]
         return [
             Row(line, Pick(PickKind.RESOURCE, resource.id), tint, selected, anchor)
             for line in lines

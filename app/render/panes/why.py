@@ -1,5 +1,7 @@
 """The reason for the step, and the answers about the selected resource."""
 
+import os
+
 from ....compiler.checks.finding import Finding
 from ....compiler.model.declaration import Origin
 from ....compiler.model.hlsl import GLOBALS
@@ -9,6 +11,8 @@ from ....compiler.trace import Trace
 from ..reports.findings import fix_rows, headline
 from ..rows import Content, Row, paragraph, prose, wrap
 from ..view import View
+
+_MOST_PARTIES = 4
 
 
 def introduction(trace: Trace) -> str:
@@ -22,6 +26,8 @@ def introduction(trace: Trace) -> str:
         return "This module has no resources: no call in it creates a handle."
     origins = [declaration.origin for declaration in program.declarations.values()]
     how = "The HLSL as an outline" if program.is_approximate else "The module as it was read"
+    if program.is_edited:
+        how = "The module with your edits"
     return sentences(
         f"{how}: {counted(len(origins), 'resource')}, of which",
         f"{origins.count(Origin.EXPLICIT):,} explicit,",
@@ -43,7 +49,9 @@ def step_rows(view: View, width: int) -> list[Row]:
 def why(view: View, width: int, finding: Finding | None = None) -> Content:
     sections = [step_rows(view, width)]
     if finding:
-        sections.insert(0, [*headline(finding, width), *fix_rows(finding, width)])
+        sections.insert(
+            0, [*headline(finding, width), *_parties(finding, width), *fix_rows(finding, width)]
+        )
     elif view.selection.resource is not None:
         sections.insert(
             len(sections) if view.following else 0,
@@ -51,6 +59,15 @@ def why(view: View, width: int, finding: Finding | None = None) -> Content:
         )
     rows = [row for section in sections if section for row in (Row(), *section)]
     return Content("Why", rows[1:])
+
+
+def _parties(finding: Finding, width: int) -> list[Row]:
+    """The other panes show one stage at a time, so a finding between stages names each here."""
+    rows: list[Row] = []
+    for at in finding.locations[:_MOST_PARTIES] if finding.is_between_stages else ():
+        where = os.path.basename(at.file) + (f":{at.line}" if at.line else "")
+        rows += map(Row, wrap([(f"{where}  ", "muted"), *prose(at.label)], width, 2))
+    return rows
 
 
 def _resource_rows(view: View, id: int, width: int) -> list[Row]:
@@ -64,9 +81,7 @@ def _resource_rows(view: View, id: int, width: int) -> list[Row]:
         (f"  {resource.type.category}", "muted"),
     ]
     decided = trace.layouts.decided_at.get(id, 0)
-    if decided > view.step and view.concealed:
-        number = f"Step {decided} decides that."
-    elif decided and decided == view.step:
+    if decided and decided == view.step:
         number = "This step decides that."
     else:
         number = (f"Step {decided}: " if decided else "") + why_number(trace, resource)

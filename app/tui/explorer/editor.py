@@ -8,6 +8,7 @@ from ....compiler.model.options import Compiler
 from ....compiler.model.place import parse_place
 from ....compiler.model.resource import Resource
 from ....compiler.prose import sentences
+from ...course.quiz import wrong_range
 from ...state.inputs import read_side
 from ...state.workspace import Workspace
 from ..actions import Handlers
@@ -39,8 +40,7 @@ class Editor:
             "compiler": self._switch_compiler,
         }
 
-    def _subject(self) -> Resource | None:
-        resource = self._session.resource
+    def _subject(self, resource: Resource | None) -> Resource | None:
         if resource is None:
             self._notice.say("Select a resource first: ↑ and ↓ in the Sets pane.", "warning")
         elif resource.is_absent and self._session.trace.program.is_source:
@@ -65,7 +65,7 @@ class Editor:
         )
 
     def _bind(self) -> None:
-        if (resource := self._subject()) is None:
+        if (resource := self._subject(self._session.resource)) is None:
             return
         if resource.is_heap_view:
             self._notice.say("A DirectX heap has no register to change.", "warning")
@@ -76,7 +76,9 @@ class Editor:
         def judge(text: str) -> str | None:
             place = parse_place(text)
             suits = place and place.register_class in (None, resource.register_class)
-            return None if suits else f"Give {form}."
+            if not place or not suits:
+                return f"Give {form}."
+            return wrong_range(resource, resource.at(place.set, place.binding), text)
 
         def apply(text: str | None) -> None:
             if session.trace is not trace:
@@ -90,8 +92,12 @@ class Editor:
         self._notice.app.push_screen(Prompt(question, judge), apply)
 
     def _drop(self) -> None:
-        if resource := self._subject():
-            self._try(f"drop {resource.label}", [(self._session.stage, Drop(resource.id))])
+        """Only what is selected, never the step's own resource; and no namesake inherits that."""
+        session = self._session
+        is_selected = session.view.selection.resource is not None
+        if resource := self._subject(session.resource if is_selected else None):
+            session.clear()
+            self._try(f"drop {resource.label}", [(session.stage, Drop(resource.id))])
 
     def _fix(self) -> None:
         finding = self._session.followed or self._session.finding

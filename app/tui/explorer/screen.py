@@ -164,9 +164,8 @@ class Explorer(Screen[None]):
     def _header(self, width: int) -> list[bars.Item]:
         session = self.state.session
         verdict = ("", "") if session.horizons else self._verifier.verdict()
-        return bars.header(
-            session.view, session.workspace.findings, verdict, self.state.modes, width
-        )
+        findings = None if session.horizons else session.workspace.findings
+        return bars.header(session.view, findings, verdict, self.state.modes, width)
 
     def _tabs(self, width: int) -> list[bars.Item]:
         state, front = self.state, self.state.panes.front

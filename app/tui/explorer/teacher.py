@@ -22,7 +22,7 @@ from .stepper import Stepper
 
 _QUIZ = "Quiz: step on with n. You are asked before the compiler chooses a number. Q ends it."
 _SHOW_ME = "?"
-_TELLING = ("bind", "drop", "fix", "undo", "redo", "compare", "findings", "verdict")
+_TELLING = ("bind", "drop", "fix", "undo", "redo", "compare", "compiler", "findings", "verdict")
 """The actions that need the whole trace."""
 
 

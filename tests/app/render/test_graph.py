@@ -118,6 +118,29 @@ def test_an_offset_is_named_after_its_field(clang):
     assert "byte" not in material + particles
 
 
+def test_an_outline_is_quoted_from_its_source(run, tmp_path):
+    (tmp_path / "a.frag").write_text(
+        "Texture2D Sky : register(t3, space1);\n"
+        "SamplerState Wrap : register(s0);\n"
+        "cbuffer Frame : register(b0) { float gain; };\n"
+        "float4 main(float2 uv : TEXCOORD0) : SV_Target {\n"
+        "  float4 both = Sky.Sample( Wrap, uv ) + Sky.Sample(Wrap, uv.yx); // twice\n"
+        "  if (both.a < 0.5) discard;\n"
+        "  return both * gain;\n"
+        "}\n"
+    )
+    text = " ".join(run("graph", tmp_path / "a.frag", "--compiler", "dxc")[1].split())
+    for row in (
+        "Sky handlefrombinding(t3 space1)",
+        "Sky.sample Sky.Sample(Wrap, uv) line 5 · reads Sky and Wrap",
+        "Sky.sample2 Sky.Sample(Wrap, uv.yx) line 5",
+        "if (both.a < 0.5) discard line 6",
+        "gain line 7 · reads Frame",
+    ):
+        assert row in text
+    assert "compute" not in text
+
+
 def pane_widths():
     needs = PaneNeeds("graph", ["steps", "graph", "ir"], [], None, lambda *_: 9)
     screens = ((width, needs._replace(wide=width >= 120)) for width in range(80, 201))
