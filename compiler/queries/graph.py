@@ -59,9 +59,9 @@ class _Slice:
         """Add the next landmarks and what leads to them, and give those landmarks.
 
         A running sum leads to every later store, so of the landmarks behind arithmetic only the
-        nearest count: `reach` for each seed.
+        nearest count: `reach` for one seed, and many more for an overview from several.
         """
-        most_distant = reach * self._seeds
+        most_distant = reach * self._seeds**2
         code, landmarks, distant = self._code, list[int](), 0
         pending, computed = list(edge), set[int]()
         came_from: dict[int, list[int]] = {id: [] for id in edge}
@@ -256,8 +256,13 @@ def drawing_order(code: Code, graphs: Iterable[Graph]) -> list[int]:
     def needs(id: int) -> Iterator[int]:
         return iter(sorted(definitions[id], key=lambda v: (not definitions[v], ranks[v])))
 
+    def turn(id: int) -> tuple[object, ...]:
+        """A handle that nothing uses comes last in its function."""
+        function = functions[id]
+        return ranks[id][0], function.id if function else -1, not definitions[id], ranks[id]
+
     order: dict[int, None] = {}
-    for end in sorted((id for id, users in union.succ.items() if not users), key=ranks.__getitem__):
+    for end in sorted((id for id, users in union.succ.items() if not users), key=turn):
         path = [(end, needs(end))]
         while path:
             if (value := next((v for v in path[-1][1] if v not in order), None)) is None:

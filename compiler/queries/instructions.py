@@ -39,7 +39,8 @@ def spell_operation(opcode: str, given: list[str], text: str) -> str:
             return f"{target} = {value}"
         case "atomicrmw", [target, value, *_]:
             operation = text.partition("atomicrmw")[2].replace("volatile", "").split()[0]
-            return f"Interlocked{operation.removeprefix('u').title()}({target}, {value})"
+            word = operation.removeprefix("u").replace("xchg", "exchange").title()
+            return f"Interlocked{word}({target}, {value})"
         case "select", [_, _, _]:
             return f"{first} ? {terms[1]} : {last}"
         case "extractelement", [_, index]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -122,7 +122,7 @@ class Drawing:
         self._labels = {id: self._label(id) for id in order if id in graph}
         named = (widest([own.name]) for own in self._labels.values() if width_of(own.doing))
         self._names = max((width for width in named if width <= _LONGEST_NAME), default=0)
-        self._texts = {id: self._text(id, own) for id, own in self._labels.items()}
+        self._texts = {id: self._text(id, self._names) for id in self._labels}
         self._widest = max(map(width_of, self._texts.values()), default=0)
 
     @property
@@ -145,10 +145,14 @@ class Drawing:
         remark = "↺ loops back" if loops else "↺ from below"
         return label._replace(remark=f"{label.remark}  {remark}".lstrip())
 
-    def _text(self, id: int, label: Label) -> list[Span]:
-        gap = " " * (max(self._names - widest([label.name]), 0) + 2) if label.name else ""
-        doing = [(gap, ""), *label.doing] if width_of(label.doing) else []
-        return [(label.name, self._mark(id)[1] or "name"), *doing]
+    def _text(self, id: int, column: int) -> list[Span]:
+        name, doing, *_ = self._labels[id]
+        gap = " " * (max(column - widest([name]), 0) + 2) if name else ""
+        return [(name, self._mark(id)[1] or "name"), *([(gap, ""), *doing] if plain(doing) else [])]
+
+    @cached_property
+    def _widest_unaligned(self) -> int:
+        return max((width_of(self._text(id, 0)) for id in self._labels), default=0)
 
     def _mark(self, id: int) -> Span:
         changes, lit, subjects = self.marks
@@ -166,7 +170,7 @@ class Drawing:
     def link(self, row: int) -> list[Span]:
         """The lanes between a row and the one above."""
         cells = through(self._lanes[row - 1], self._lanes[row]) if row else []
-        return [("  ", ""), *self._shaded(cells, "")]
+        return [("  ", ""), *self._shaded(cells, "", self._margin)]
 
     def heading(self, row: int, function: Function) -> list[Span]:
         name, stage = self._cut.story.heading(function)
@@ -174,33 +178,44 @@ class Drawing:
         return [*(lanes if plain(lanes).strip() else []), (name, "title"), (f"  {stage}", "muted")]
 
     def node(self, row: int, width: int, was: Spans = ()) -> list[list[Span]]:
-        """Its lines: what does not fit is wrapped, never cut. `was` is its text a step ago."""
-        id = self.order[row]
+        """Its lines. `was` is its text a step ago.
+
+        Where room is short the names give up their column, then the lanes theirs, and only then
+        is a row wrapped. It is never cut.
+        """
+        id, lanes, margin = self.order[row], self._lanes[row], self._margin
         if id not in self._labels:
-            return [[("  ", ""), *self._shaded(self._lanes[row], "")]]
+            return [[("  ", ""), *self._shaded(lanes, "", margin)]]
         label, text, (mark, role) = self._labels[id], self._texts[id], self._mark(id)
-        room = max(width - 2 - self._margin, 12)
-        indent = self._names + 2 if label.name and self._names + 40 <= room else 2
+        is_aligned = 2 + margin + self._widest <= width
+        if not is_aligned:
+            text = self._text(id, 0)
+            if 2 + margin + self._widest_unaligned > width:
+                margin = len("".join(glyph for glyph, _ in lanes).rstrip()) + 1
+        room = max(width - 2 - margin, 12)
+        indent = self._names + 2 if label.name and is_aligned else 2
         spare = room - width_of(text) - 2 - len(label.remark)
         if label.remark and (spare >= 0 or label.remark_matters):
-            align = max(min(min(self._widest, room - 26) - width_of(text), spare), 0)
+            column = min(self._widest, room - 26) if is_aligned else 0
+            align = max(min(column - width_of(text), spare), 0)
             text = [*text, (" " * (align + 2), ""), (label.remark, "comment")]
         first, *rest = wrap(text, room, indent)
         if was:
-            old = [(" " * (indent - 4 if indent > 4 else indent), ""), ("was ", "muted")]
-            rest += wrap([*old, (plain(was), "removed")], room, indent)
-        below = [("  ", ""), *self._shaded(self._onward(row), "")]
-        node = [(f"{mark} ", role), *self._shaded(self._lanes[row], role), *first]
+            indent = max(min(indent - 4, room - 4 - width_of(was)), 2)
+            old = [(" " * indent, ""), ("was ", "muted"), (plain(was), "removed")]
+            rest += wrap(old, room, indent)
+        below = [("  ", ""), *self._shaded(self._onward(row), "", margin)] if rest else []
+        node = [(f"{mark} ", role), *self._shaded(lanes, role, margin), *first]
         return [node, *([*below, *line] for line in rest)]
 
     def _onward(self, row: int) -> Cells:
         return through(self._lanes[row], self._lanes[row + 1] if row + 1 < len(self.order) else [])
 
-    def _shaded(self, cells: Cells, node_role: str) -> list[Span]:
+    def _shaded(self, cells: Cells, node_role: str, margin: int) -> list[Span]:
         lit = self.marks.lit
         shades = (
             (glyph, node_role if glyph == NODE else "path" if owner in lit else "lane")
-            for glyph, owner in [*cells, *[(" ", None)] * (self._margin - len(cells))]
+            for glyph, owner in [*cells[:margin], *[(" ", None)] * (margin - len(cells))]
         )
         return [
             ("".join(glyph for glyph, _ in run), role)

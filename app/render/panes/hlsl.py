@@ -25,6 +25,7 @@ _HLSL = re.compile(
     r"|(?P<number>\b\d[\w.]*)|(?P<call>\b\w+(?=\())"
 )
 _MOST_LINES = 200
+_PREAMBLE = 6
 
 
 def hlsl(view: View, width: int) -> Content:
@@ -46,6 +47,10 @@ def hlsl(view: View, width: int) -> Content:
         position = program.statement_position(code.history.anchor(statement))
         focus = position.main_line if position else focus
     chosen = line_of(view.selection.resource)
+    # With nothing in focus, a licence at the top makes way for the declarations.
+    first = min(filter(None, declared), default=0)
+    in_view = range(first, len(lines) + 1) if first > _PREAMBLE else range(0)
+    in_view = range(focus, focus + 1) if focus else in_view
     included = [own.position for own in program.hlsl.variables if own.position.included_at]
     digits, rows = len(str(len(lines))), []
     for at in window(len(lines), focus or 0, 10 * _MOST_LINES):
@@ -53,7 +58,7 @@ def hlsl(view: View, width: int) -> Content:
         pick = Pick(PickKind.RESOURCE, declared[number]) if number in declared else None
         tint = "changed-line" if number == focus else ""
         for spans in _numbered(f"{number:>{digits}}", number == focus, lines[at], width):
-            rows.append(Row(spans, pick, tint, number == chosen, number == focus))
+            rows.append(Row(spans, pick, tint, number == chosen, number in in_view))
         for own in (own for own in included if own.included_at == number):
             text = f"  {own.text.strip()}  // {os.path.basename(own.file)}:{own.line}"
             rows += map(Row, _numbered(" " * digits, False, text, width))
