@@ -62,7 +62,7 @@ class _Sheet:
 
     def _names(self, step: int, spans: Sequence[Span]) -> list[Span]:
         width = self._columns[step]
-        if width < max(self._columns.values()):
+        if width < max(self._columns.values()) or width < self._index.name_width + 4:
             spans = [(briefly(text), role) for text, role in spans]
         return fit(spans, width)
 

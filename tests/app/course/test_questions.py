@@ -30,7 +30,9 @@ async def test_going_back_keeps_an_answer_and_a_fix():
 
 async def test_dropping_the_resources_is_no_fix():
     async with opened("learn", "fix") as user:
-        await user.press("greater_than_sign greater_than_sign d 2 down d")
+        await user.press("greater_than_sign greater_than_sign d 2")
+        await user.click("Target", "sets")
+        await user.press("d")
         assert "no findings" in user.text
         assert "dropping one is no fix" in user.text
         assert "Solved" not in user.text
