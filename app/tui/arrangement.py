@@ -90,7 +90,7 @@ def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
         return _stack(box, {needs.front: None, "sets": sets})
     heap = ["heap"] if "heap" in needs.offered and not needs.reports else []
     wishes = {name: needs.height(name, box.width) for name in (*needs.reports, "sets", *heap)}
-    wishes |= {name: max(needs.height(name, box.width), _LEAST_WHY) for name in last}
+    wishes |= {name: max(needs.height(name, box.width), _LEAST_PANE) for name in last}
     spare = box.height - sum(wishes.values())
     if "graph" in needs.offered and (spare >= _LEAST_GRAPH or not needs.reports):
         tenths = 6 if needs.front == "graph" else 4

@@ -165,7 +165,7 @@ class Story:
 
     def heading(self, function: Function) -> tuple[str, str]:
         """A function's name, and its stage if it is an entry point."""
-        entries = self._shader.entry_points
+        entries = self._program.entries
         stage = next((own.shader_type for own in entries if own.name == unspell(function.name)), "")
         return f"{words.demangled(function.name)}()", stage and f"{stage} shader"
 

@@ -126,9 +126,11 @@ def _cell(
         if sum(needs) + 2 <= width:
             name, type, category = map(fit, whole, needs)
         line = [mark, *name, *type, *category]
-        parts = [line] if width_of(line) <= width else [[mark, *name, *category], type]
+        parts = (
+            [line] if width_of(line) <= width else [[mark, *name], [("  ", ""), *type, *category]]
+        )
         pick = Pick(PickKind.RESOURCE, r.id, stage)
-        rows += [Row(own, pick) for part in parts for own in wrap(part, width, 2)]
+        rows += [Row(own, pick) for part in parts for own in wrap(part, width, 4)]
     if len(resources) > 8:
         rows.append(Row([(f"  ⋯ {len(resources) - 8} more", "muted")]))
     return rows or [Row([("  ·", "muted")])]

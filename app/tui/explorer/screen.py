@@ -138,7 +138,10 @@ class Explorer(Screen[None]):
 
     def action_show(self, pane: str) -> None:
         self._clear_notice()
-        self.state.show(pane)
+        if pane == "findings" and self.state.session.horizons:
+            self.action_do("findings")  # It says why they are concealed, or gives way.
+        else:
+            self.state.show(pane)
 
     def action_go(self, step: int) -> None:
         self._clear_notice()

@@ -140,9 +140,13 @@ class Gallery(Screen[None]):
         self._highlight(self._first_unfinished_lesson())
 
     def action_pick_file(self) -> None:
-        if self._services.catalog.on_host:
-            self._services.actions()["pick_file"]()
-        else:
+        self._services.actions()["pick_file"]()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "pick_file" or self._services.catalog.on_host
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "o" and not self._services.catalog.on_host:
             self.notice.say(NOT_FOR_VISITORS, "warning")
 
     def action_present(self) -> None:

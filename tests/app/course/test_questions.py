@@ -117,7 +117,7 @@ async def test_the_quiz_cannot_be_got_round_and_ends_with_a_score():
         assert "Picked.counter" not in user.pane("stages")
         assert "error" not in user.text
         assert "no findings" not in user.text
-        for key in "fea":
+        for key in "f8eaC":
             await user.press(key)
             assert "would give the answers away" in user.text
         for keys in (["G"], [":", "5", "enter"], ["g", "n", " "], ["n"]):

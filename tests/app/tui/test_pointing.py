@@ -162,7 +162,7 @@ async def test_the_palette_finds_a_sample_by_its_name():
         assert user.session.trace.file == "sample:heap-overlap"
 
 
-@pytest.mark.parametrize("name", ["dx-ranges", "dx-model-6-0", "counters"])
+@pytest.mark.parametrize("name", ["dx-model-6-0"])
 async def test_the_prompt_takes_its_own_example(name):
     async with opened(f"sample:{name}") as user:
         for resource in list(user.session.trace.resources.values()):

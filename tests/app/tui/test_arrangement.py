@@ -1,0 +1,41 @@
+"""Panes take the room that their content needs."""
+
+import pytest
+
+from binaries import assemble, every_kind
+from screen import SMALL, opened
+
+LAPTOP = 151, 40
+
+
+async def test_a_pipeline_of_binaries_has_the_whole_width(tmp_path):
+    paths = [tmp_path / "a.spv", tmp_path / "b.spv"]
+    for path in paths:
+        path.write_bytes(assemble(every_kind(0)))
+    async with opened(*paths, size=LAPTOP) as user:
+        await user.press("9")
+        board = user.app.screen.board
+        assert {box.width for box in board.boxes.values()} == {LAPTOP[0]}
+        whole = "Sky  Texture2D with sampler[9]  COMBINED_IMAGE_SAMPLER"
+        assert any(line.count(whole) == 2 for line in user.lines)
+        assert not board.panes["stages"].overflows
+        assert board.boxes["why"].height < 7
+
+
+@pytest.mark.parametrize("size", [SMALL, LAPTOP])
+async def test_a_finding_between_stages_shows_both_parties(size):
+    async with opened("sample:stage-collision", size=size) as user:
+        for pane in ("findings", "why"):
+            assert "Camera: cbuffer" in user.pane(pane)
+            assert "Picked.counter: counter" in user.pane(pane)
+            if size == LAPTOP:
+                assert "✗ 0:0 Camera" in user.pane("stages")
+            await user.press("enter")
+
+
+async def test_the_graph_grows_when_it_comes_to_the_front():
+    async with opened("sample:heap-counters", size=LAPTOP) as user:
+        board = user.app.screen.board
+        beside = board.boxes["graph"].height
+        await user.press("4")
+        assert board.boxes["graph"].height >= beside + 5
