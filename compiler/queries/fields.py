@@ -2,18 +2,64 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..ir.datalayout import DataLayout
 from ..ir.module import Module
-from ..ir.types import Malformed, Type
+from ..ir.tokens import references
+from ..ir.types import Malformed, Type, first_type
+from ..lowering.code import Code
+from .parts import operands_of
 
+CONSTANT_OFFSET = re.compile(r"\(i8, .*, i\d+ (\d{1,10})\)$")
+_OFFSET = re.compile(r"getelementptr[a-z ]* i8, ptr [^%@]*([%@][-\w$.]+), i\d+ (\d{1,10})\b")
+_ACCESS = re.compile(r"^.*?\b(?:load|store) ")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _STRUCT = re.compile(r"\bstruct\s+(\w+)\s*\{([^{}]*)\}")
 _ORNAMENT = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|:\s*\w+(?:\([^()]*\))?|\[\s*\]")
 _LAST_WORD = re.compile(r"(\w+)\W*$")
 
 
-def field_path(module: Module, hlsl: str, whole: Type, offset: int, accessed: Type) -> str | None:
+class Field(NamedTuple):
+    pointer: str
+    """To the whole struct, as the IR names it."""
+    path: str
+
+
+def field_of(code: Code, hlsl: str, access: int, pointer: str, text: str) -> Field | None:
+    """`pointer` is the operand of the load or store whose statement is `text`."""
+    module, offset = code.shader.module, 0
+    if constant := CONSTANT_OFFSET.search(pointer):
+        pointer, offset = (references(pointer) or [""])[-1], int(constant[1])
+    root = module.resolve(pointer, access)
+    if root is not None and root >= 0 and (step := _OFFSET.search(module.statements[root])):
+        pointer, offset = step[1], int(step[2])
+        root = module.resolve(pointer, access)
+    if root is None or root < 0:
+        return None
+    try:
+        whole, accessed = _pointee(code, root), first_type(_ACCESS.sub("", text, 1))
+    except Malformed:
+        return None
+    path = whole and _path(module, hlsl, whole, offset, accessed)
+    is_base = "getbasepointer" in code.shader.flow.callees.get(root, "")
+    if path is None and is_base and not offset:
+        path = "[byte 0]"
+    return Field(pointer, path) if path else None
+
+
+def _pointee(code: Code, pointer: int) -> Type | None:
+    flow = code.shader.flow
+    if pointer not in flow.opcodes:
+        return first_type(code.shader.module.statements[pointer].partition(" global ")[2])
+    if pointer in flow.callees and flow.gives_pointer(pointer):
+        for handle in flow.origins(next(operands_of(code, pointer), None)):
+            for element in handle.ir_type.items[:1]:
+                return element.items[0] if element.text.startswith("[0 x") else element
+    return None
+
+
+def _path(module: Module, hlsl: str, whole: Type, offset: int, accessed: Type) -> str | None:
     """Such as `.lights[2].color.y`. None where the source does not tell."""
     layout, path = _layout(module), ""
     try:

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..ir.blocks import head
 from ..lowering.code import Code
 from .graph import Graph
-from .parts import Part, accessed_by, operands_of, part_of
-from .words import written_name
+from .parts import Part, accessed_by, has_fixed_place, part_of
+from .words import name_in
 
 _MOST_SINKS = 8
 _MOST_INLINE = 3
@@ -89,7 +88,7 @@ def _reads_best_inline(
     is_private = len(users) == 1 and (sink in users or flow.users.get(min(users)) == [sink])
     if any("outline" in flow.callees.get(id, "") for id in (*run, sink)):
         return False  # Each is quoted from its own line of HLSL.
-    is_named = any(flow.opcodes[id] == "phi" or written_name(*head(statements[id])) for id in run)
+    is_named = any(flow.opcodes[id] == "phi" or name_in(statements[id]) for id in run)
     return is_private and not is_named and part_of(code, min(users)) != Part.ARITHMETIC
 
 
@@ -99,14 +98,9 @@ def _constant_reads(
     """Loads at fixed places of one resource that feed the same nodes, such as a matrix's rows."""
     alike: dict[object, list[int]] = {}
     for id in sorted(nodes):
-        if code.shader.flow.opcodes.get(id) == "load" and (handles := accessed_by(code, id)):
-            behind = list(operands_of(code, id))
-            for value in behind:
-                if part_of(code, value) == Part.PLUMBING:
-                    behind += [own for own in operands_of(code, value) if own not in behind]
-            if all(v in code.handles or part_of(code, v) == Part.PLUMBING for v in behind):
-                fed = frozenset(node_of.get(user, user) for user in users[id])
-                alike.setdefault((code.shader.module.function_of(id), *handles, fed), []).append(id)
+        if has_fixed_place(code, id) and (handles := accessed_by(code, id)):
+            fed = frozenset(node_of.get(user, user) for user in users[id])
+            alike.setdefault((code.shader.module.function_of(id), *handles, fed), []).append(id)
     return alike.values()
 
 

@@ -20,6 +20,19 @@ class Instruction(NamedTuple):
     """Without their types."""
 
 
+def spell_call(callee: str, given: list[str]) -> str:
+    name = words.short_name(callee)
+    if given and name in words.SPIRV_OPCODES:
+        return spell_operation(words.SPIRV_OPCODES[name], given, "")
+    if name in words.SPIRV_COMPARISONS:
+        return f" {words.SPIRV_COMPARISONS[name]} ".join(given)
+    if name in ("CompositeExtract", "VectorShuffle") and len(set(given)) == 1:
+        return f"{given[0]}[⋯]"
+    if name == "CompositeConstruct":
+        return given[0] if len(set(given)) == 1 else f"{{{', '.join(given)}}}"
+    return f"{words.function_word(callee)}({', '.join(given)})"
+
+
 def spell_operation(opcode: str, given: list[str], text: str) -> str:
     """An instruction that is no call."""
     terms = [f"({own})" if re.search(r" [-+*/%<>=!&|^?]+ ", own) else own for own in given]

@@ -6,14 +6,17 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from ..analysis.flow import AccessKind
+from ..ir.tokens import references
 from ..lowering.code import Code
+from .words import SYSTEM_VALUES, short_name
 
 _MEMORY = frozenset({"load", "store", "atomicrmw", "cmpxchg"})
 _CONTROL = frozenset({"ret", "br", "switch", "invoke"})
 _NOTABLE_CALL = re.compile(
-    r'\.resource\.|input|output|outline\.(?:uniform|again)|\.id\b|llvm\.mem|interlocked|^@(?!"?llvm\.)'
+    r'\.resource\.|input|output|outline\.(?:uniform|again)|\.id\b|llvm\.mem|interlocked|\.Image|\.Atomic|^@(?!"?llvm\.)'
 )
 _GROUPSHARED = "addrspace(3)"
+_SPACES = {"addrspace(7)": "input", "addrspace(8)": "output", _GROUPSHARED: "groupshared"}
 _VOID = re.compile(r"[^@(]*\bvoid\b")
 
 
@@ -33,7 +36,7 @@ def part_of(code: Code, id: int) -> Part:
     if opcode is None or id in shader.handles or opcode in _CONTROL:
         return Part.LANDMARK
     text = shader.module.statements[id]
-    if flow.gives_pointer(id) or opcode == "addrspacecast":
+    if flow.gives_pointer(id) or opcode == "addrspacecast" or _pairs(code, id):
         return Part.PLUMBING
     if "target(" in text:
         parked = opcode in _MEMORY and flow.cell(id) in flow.members
@@ -44,6 +47,11 @@ def part_of(code: Code, id: int) -> Part:
     if opcode == "load" and _GROUPSHARED in text:
         return Part.ARITHMETIC
     return Part.LANDMARK if opcode in _MEMORY else Part.ARITHMETIC
+
+
+def _pairs(code: Code, id: int) -> bool:
+    """Whether it only joins an image and a sampler, as a binary must before it samples."""
+    return code.shader.flow.callees.get(id) == "@llvm.spv.SampledImage"
 
 
 def operands_of(code: Code, id: int) -> Iterator[int]:
@@ -86,6 +94,33 @@ def accessed_by(code: Code, id: int) -> list[tuple[int, AccessKind]]:
     ]
 
 
+def has_fixed_place(code: Code, id: int) -> bool:
+    """Whether it is a load whose address depends on nothing but a handle."""
+    if code.shader.flow.opcodes.get(id) != "load":
+        return False
+    behind = list(operands_of(code, id))
+    for value in behind:
+        if part_of(code, value) == Part.PLUMBING:
+            behind += [own for own in operands_of(code, value) if own not in behind]
+        elif value not in code.handles:
+            return False
+    return True
+
+
+@lru_cache(maxsize=4096)
+def interface_of(code: Code, id: int) -> str:
+    """`input`, `output` or `groupshared`, for a statement that deals with one of those."""
+    flow = code.shader.flow
+    if (callee := flow.callees.get(id, "")).startswith("@llvm."):
+        name = "input" if short_name(callee) in SYSTEM_VALUES else callee
+        return next((word for word in ("input", "output") if word in name), "")
+    cell = flow.cell(id) if flow.opcodes.get(id) in ("load", "store") else None
+    if cell is None or cell < 0 or cell in flow.opcodes:
+        return ""
+    variable = code.shader.module.statements[cell]
+    return next((word for space, word in _SPACES.items() if space in variable), "")
+
+
 def _carries_pointer(code: Code, id: int) -> bool:
     shader = code.shader
     joins = shader.flow.opcodes.get(id) in ("phi", "select")
@@ -98,3 +133,35 @@ def _pointer_sources(code: Code, id: int) -> Iterator[int]:
     flow, at = code.shader.flow, code.shader.module.parameters[~id].position
     given = (value for call in flow.callers_of(id) for value in flow.arguments(call)[at : at + 1])
     return (value for value in given if value is not None)
+
+
+def onward_from(code: Code, id: int) -> list[int]:
+    """Where a value goes on to without being an operand: into a function, or through a global."""
+    flow = code.shader.flow
+    opcode = flow.opcodes.get(id)
+    if function := code.shader.module.functions.get(flow.callees.get(id, "")):
+        return function.parameters
+    if opcode == "ret":
+        return flow.callers_of(id)
+    if (
+        opcode == "store"
+        and "target(" in code.shader.module.statements[id]
+        and (cell := flow.cell(id)) is not None
+    ):
+        holders = [cell, *flow.members.get(cell, ())]
+        return [
+            user for v in holders for user in flow.users.get(v, ()) if flow.opcodes[user] != "store"
+        ]
+    return []
+
+
+def made_for(code: Code, id: int) -> list[int]:
+    """The statements that the passes add for an instruction: beside it, or as its name."""
+    history = code.history
+    if not code.is_instruction(id):
+        return []
+    made = [edit.id for edit in history.inserted.get(id, ())]
+    names = {name for _, text in history.versions.get(id, ()) for name in references(text)}
+    return made + [
+        history.new_globals[name] for name in sorted(names) if name in history.new_globals
+    ]

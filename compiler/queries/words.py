@@ -4,6 +4,7 @@ import re
 import struct
 from functools import lru_cache
 
+from ..ir.blocks import head
 from ..ir.calls import instruction_operands, value_of
 from ..ir.tokens import unspell
 
@@ -16,6 +17,22 @@ COMPARISONS = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "
 CASTS = {"fptoui": "(uint)", "fptosi": "(int)", "uitofp": "(float)", "sitofp": "(float)"}
 SILENT = frozenset({"zext", "sext", "trunc", "fpext", "fptrunc", "bitcast", "freeze"})
 """Conversions that HLSL makes without a word."""
+SPIRV_OPCODES = {
+    **dict.fromkeys(("CopyObject", "Bitcast"), "bitcast"),
+    **dict.fromkeys(("VectorTimesScalar", "MatrixTimesScalar"), "fmul"),
+    **{"FNegate": "fneg", "SNegate": "fneg", "LogicalAnd": "and", "LogicalOr": "or"},
+    **{"ConvertFToU": "fptoui", "ConvertFToS": "fptosi", "Select": "select", "Phi": "phi"},
+    **{"ConvertUToF": "uitofp", "ConvertSToF": "sitofp", "BranchConditional": "br"},
+}
+"""The instructions of a binary that read as one of LLVM's does."""
+SPIRV_COMPARISONS = {
+    f"{kind}{name}": sign
+    for kind in ("FOrd", "FUnord", "I", "U", "S")
+    for name, sign in (
+        *(("Equal", "=="), ("NotEqual", "!="), ("LessThan", "<"), ("GreaterThan", ">")),
+        *(("LessThanEqual", "<="), ("GreaterThanEqual", ">=")),
+    )
+}
 SYSTEM_VALUES = {
     "thread.id": "SV_DispatchThreadID",
     "group.id": "SV_GroupID",
@@ -30,7 +47,16 @@ _FUNCTIONS = {
     **{"fabs": "abs", "powi": "pow", "roundeven": "round", "fmuladd": "mad"},
     **{"ddx.coarse": "ddx", "ddy.coarse": "ddy", "matrix.multiply": "mul"},
     **{"firstbituhigh": "firstbithigh", "firstbitshigh": "firstbithigh", "ctpop": "countbits"},
+    **dict.fromkeys(("MatrixTimesVector", "VectorTimesMatrix", "MatrixTimesMatrix"), "mul"),
+    **{"Dot": "dot", "LogicalNot": "!", "ExtInst": "builtin", "CompositeConstruct": ""},
+    **{"CompositeExtract": "", "VectorShuffle": ""},
+    **dict.fromkeys(SPIRV_OPCODES, ""),
     "nonuniformindex": "NonUniformResourceIndex",
+}
+_SPIRV_METHODS = {
+    **{"ImageSampleImplicitLod": "Sample", "ImageSampleExplicitLod": "SampleLevel"},
+    **{"ImageSampleDrefImplicitLod": "SampleCmp", "ImageSampleDrefExplicitLod": "SampleCmpLevel"},
+    **{"ImageFetch": "Load", "ImageRead": "Load", "ImageWrite": "Store"},
 }
 _METHOD_WORDS = re.compile(
     r"sample|gather|load|store|get|calculate|cmp|level|zero|bias|grad|[a-z]+"
@@ -67,6 +93,8 @@ def function_word(callee: str) -> str:
 
 def method_word(callee: str) -> str:
     """`samplecmplevelzero` is `SampleCmpLevelZero`."""
+    if (name := short_name(callee))[:1].isupper():
+        return _SPIRV_METHODS.get(name, name.removeprefix("Image"))
     return "".join(map(str.title, _METHOD_WORDS.findall(_METHOD_NOISE.sub("", short_name(callee)))))
 
 
@@ -93,6 +121,11 @@ def written_name(result: str, opcode: str = "") -> str:
     if _INLINED.search(name):
         return stem.rstrip("0123456789") if opcode in ("phi", "getelementptr") else ""
     return name
+
+
+@lru_cache(maxsize=8192)
+def name_in(instruction: str) -> str:
+    return written_name(*head(instruction))
 
 
 @lru_cache(maxsize=16)

@@ -8,7 +8,8 @@ from bindscope.compiler.analysis.flow import AccessKind
 from bindscope.compiler.ir.blocks import head
 from bindscope.compiler.numbering.slots import Slots
 from bindscope.compiler.queries.crosscheck import check_numbers
-from bindscope.compiler.queries.graph import def_use, drawing_order, slice_around
+from bindscope.compiler.queries.graph import def_use, drawing_order
+from bindscope.compiler.queries.slices import slice_around
 from bindscope.compiler.queries.verdict import Verdict
 from bindscope.compiler.tools import child, skeleton
 from bindscope.compiler.tools.copy import Copy

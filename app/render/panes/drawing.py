@@ -73,7 +73,7 @@ class Slice:
         remark = story.remark(id) or (declared.type.hlsl if declared else "")
         if self._exact and id >= 0:
             name, rest = terse(text, code)
-            return Label(name, rest, remark, bool(story.resources(id)))
+            return Label(name, rest, remark, bool(story.names.resources(id)))
         if id >= 0 and (
             id in code.handles or callee_of(text) != callee_of(code.history.text(id, 0))
         ):
@@ -83,9 +83,9 @@ class Slice:
             is_open = id in self._apart and id not in code.history.versions
             sign = "▸ " if folds else "▾ " if is_open else ""
             doing = [(sign, "accent"), *highlighted(story.doing(id, text), _EXPRESSION)]
-        name = story.name(id, text)
+        name = story.names.of_node(id, text)
         said = name + plain(doing)
-        labels = (own for named in story.resources(id).values() for own in named)
+        labels = (own for named in story.names.resources(id).values() for own in named)
         unsaid = any(own.removesuffix(".counter") not in said for own in labels)
         return Label(name, doing, " · ".join(filter(None, (story.line(id), remark))), unsaid)
 
@@ -93,12 +93,12 @@ class Slice:
         """A call that the passes deal with stays IR, but its operands take the story's names."""
         code, story = self.code, self.story
         texts = {own: graph.nodes[own]["text"] for own in graph.pred[id] if own >= 0}
-        names = {defined_name(own): story.name(at, own) for at, own in texts.items()}
+        names = {defined_name(own): story.names.of_node(at, own) for at, own in texts.items()}
 
         def rename(match: re.Match[str]) -> str:
             name = canonical(match[0])
             value = code.value_named(name, id)
-            return names.get(name) or (name if value is None else story.reference(value))
+            return names.get(name) or (name if value is None else story.names.reference(value))
 
         return [(_VALUE.sub(rename, part), role) for part, role in terse(text, code)[1]]
 

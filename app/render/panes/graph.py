@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from ....compiler.lowering.code import Code
-from ....compiler.queries.graph import Graph, drawing_order, slice_around
+from ....compiler.queries.graph import Graph, drawing_order
+from ....compiler.queries.slices import slice_around
 from ..frame import columns
 from ..rows import Content, Pick, PickKind, Row, Span, fit, paragraph
 from ..view import View

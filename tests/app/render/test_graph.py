@@ -13,8 +13,9 @@ from bindscope.app.render.rows import plain, width_of
 from bindscope.app.render.view import View
 from bindscope.app.tui.arrangement import PaneNeeds, arrange
 from bindscope.compiler.queries.folds import fold, folded
-from bindscope.compiler.queries.graph import def_use, slice_around
+from bindscope.compiler.queries.graph import def_use
 from bindscope.compiler.queries.parts import Part, part_of
+from bindscope.compiler.queries.slices import slice_around
 
 from modules import SAMPLES, sample
 from screen import LARGE, opened
