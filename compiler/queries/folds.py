@@ -86,7 +86,7 @@ def _reads_best_inline(
         return False
     users = {user for id in run for user in flow.users.get(id, ())}.difference(run)
     is_private = len(users) == 1 and (sink in users or flow.users.get(min(users)) == [sink])
-    if any("outline" in flow.callees.get(id, "") for id in (*run, sink)):
+    if any(flow.callees.get(id, "").startswith("@llvm.outline.") for id in (*run, sink)):
         return False  # Each is quoted from its own line of HLSL.
     is_named = any(flow.opcodes[id] == "phi" or name_in(statements[id]) for id in run)
     return is_private and not is_named and part_of(code, min(users)) != Part.ARITHMETIC
