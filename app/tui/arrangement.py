@@ -89,7 +89,10 @@ def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
         sets = min(needs.height("sets", box.width), box.height // 2)
         return _stack(box, {needs.front: None, "sets": sets})
     heap = ["heap"] if "heap" in needs.offered and not needs.reports else []
-    wishes = {name: needs.height(name, box.width) for name in (*needs.reports, "sets", *heap)}
+    # Without steps, the sets only repeat a column of the table of stages.
+    repeats = "stages" in needs.reports and "steps" not in needs.offered and needs.front != "sets"
+    tables = [*needs.reports, *([] if repeats else ["sets"]), *heap]
+    wishes = {name: needs.height(name, box.width) for name in tables}
     wishes |= {name: max(needs.height(name, box.width), _LEAST_PANE) for name in last}
     spare = box.height - sum(wishes.values())
     if "graph" in needs.offered and (spare >= _LEAST_GRAPH or not needs.reports):
@@ -100,7 +103,7 @@ def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
         least = min(wishes.pop(flexible), box.height * 6 // 10)
     room = max(box.height - least, _LEAST_PANE * len(wishes))
     given = dict(zip(wishes, shares(list(wishes.values()), room), strict=True))
-    order = (*needs.reports, "sets", *heap, flexible, *last)
+    order = (*tables, flexible, *last)
     return _stack(box, {name: given.get(name) for name in order})
 
 
