@@ -60,7 +60,7 @@ class Flow(DefUse):
     def counter_updates(self) -> list[CounterUpdate]:
         updates = []
         for id in self.calls_to("updatecounter"):
-            call = parse_call(self.module.statements[id])
+            call = parse_call(self.module.code[id])
             if call and len(call.arguments) == 2:
                 handle, operand = map(value_of, call.arguments)
                 byte = integer(operand)
@@ -95,7 +95,7 @@ class Flow(DefUse):
     def _handle_stores(self) -> dict[int | None, list[int]]:
         stores: dict[int | None, list[int]] = {}
         for id, opcode in self.opcodes.items():
-            if opcode == "store" and "target(" in self.module.statements[id]:
+            if opcode == "store" and "target(" in self.module.code[id]:
                 stores.setdefault(self.cell(id), []).append(id)
         return stores
 
@@ -154,7 +154,7 @@ class Flow(DefUse):
         """A buffer and its counter may share a cell; the loaded type tells them apart."""
         assert handle is not None
         wanted = self.handles[handle].ir_type.text
-        return wanted.replace(" ", "") in "".join(self.module.statements[load].split())
+        return wanted.replace(" ", "") in "".join(self.module.code[load].split())
 
     def accesses(self, handle: int) -> list[Access]:
         """Everything that is done through a handle."""

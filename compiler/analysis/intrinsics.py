@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..ir.blocks import head
 from ..ir.calls import Call, bare, integer, parse_call, value_of
 from ..ir.module import Module
-from ..ir.tokens import references, spell, unspell
+from ..ir.tokens import blank_comments, references, spell, unspell
 from ..ir.types import Malformed, Type, first_type, mangle
 from ..limits import U32
 from ..model.declaration import Origin
@@ -121,7 +122,7 @@ def roles_of(intrinsic: str, arguments: list[str]) -> tuple[str, ...] | None:
 def find_handles(module: Module) -> dict[int, Handle]:
     handles: dict[int, Handle] = {}
     for function in module.functions.values():
-        for id in [id for id in function.body if "handlefrom" in module.statements[id]]:
+        for id in [id for id in function.body if "handlefrom" in module.code[id]]:
             try:
                 if handle := _decode(module, id):
                     handles[id] = handle
@@ -136,10 +137,21 @@ def _returned(text: str) -> tuple[ResourceType, Type]:
     return handle_type(ir_type), ir_type
 
 
+def _in_place_of(call: Call, module: Module, id: int) -> Call:
+    """With the indent, the result's spelling and the closing comment that the user gave it."""
+    text = module.statements[id]
+    code = blank_comments(text)
+    return call._replace(
+        indent=text[: len(text) - len(text.lstrip(" \t"))],
+        result=head(text)[0],
+        trailer=call.trailer.rstrip() + text[len(code.rstrip()) :],
+    )
+
+
 def _decode(module: Module, id: int) -> Handle | None:
-    call = parse_call(module.statements[id])
+    call = parse_call(module.code[id])
     if call is None:
-        if any(resource_intrinsic(name)[1] in _FORMS for name in references(module.statements[id])):
+        if any(resource_intrinsic(name)[1] in _FORMS for name in references(module.code[id])):
             raise Malformed("expected 'call', the handle's type, the intrinsic and its operands")
         return None
     prefix, intrinsic = resource_intrinsic(call.callee)
@@ -165,7 +177,7 @@ def _decode(module: Module, id: int) -> Handle | None:
         name = module.string(pointer[4:] if plain else next(reversed(references(pointer)), ""))
     return Handle(
         id,
-        call,
+        call if module.code[id] is module.statements[id] else _in_place_of(call, module, id),
         intrinsic,
         type,
         ir_type,

@@ -7,12 +7,13 @@ from .flow import WRITES, Flow
 
 _EFFECTS = frozenset({"store", "atomicrmw", "cmpxchg", "ret", "br", "switch", "invoke"})
 _HINTS = re.compile(r"llvm\.(?:lifetime|assume|experimental\.noalias)")
+_VOLATILE = re.compile(r"\bload +(?:atomic +)?volatile\b")
 _VOID = re.compile(r"[^@(]*\bvoid\b")
 
 
 def live_values(flow: Flow) -> dict[int, int]:
     """Each live value, with the next statement on its way to a side effect (or itself)."""
-    statements = flow.module.statements
+    statements = flow.module.code
     # LLVM reads a cbuffer's members through its handle and erases the store to its global.
     parked: dict[int, int] = {}
     for holder in flow.members:
@@ -24,7 +25,7 @@ def live_values(flow: Flow) -> dict[int, int]:
         for id, opcode in flow.opcodes.items()
         if (opcode in _EFFECTS and id not in parked)
         or (opcode == "call" and _has_effect(flow.callees[id], statements[id]))
-        or (opcode == "load" and "load volatile" in statements[id])
+        or (opcode == "load" and _VOLATILE.search(statements[id]))
     ]
     _spread(flow, live, [(id, id) for id in roots])
     for store, holder in parked.items():

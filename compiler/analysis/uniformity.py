@@ -18,6 +18,7 @@ _EVENS_OUT = re.compile(
     r"\.resource\.nonuniformindex|\.wave\.(?:readlane|reduce|all|any|active|ballot|product)"
     r"|\.subgroup\.ballot|\.outline\.wave"
 )
+_INPUT = re.compile(r"addrspace *\( *7 *\)")
 _UNIFORM_INPUT = re.compile(r"GroupID|WorkgroupId|NumWorkgroups|WorkgroupSize|ViewID|DrawIndex")
 
 
@@ -48,7 +49,7 @@ class Uniformity:
             elif _VARIES.search(callee):
                 sources += calls
         for name, id in flow.module.variables.items():
-            if "addrspace(7)" in flow.module.statements[id] and not _UNIFORM_INPUT.search(name):
+            if _INPUT.search(flow.module.code[id]) and not _UNIFORM_INPUT.search(name):
                 sources.append(id)
         return _spread(sorted(sources), self._takers)
 
@@ -69,7 +70,7 @@ class Uniformity:
         function = module.function_of(id)
         assert function, "a call stands in a function"
         sizes = string_attributes(module, function).get("hlsl.numthreads", "").split(",")
-        call = parse_call(module.statements[id])
+        call = parse_call(module.code[id])
         axis = integer(value_of(call.arguments[0])) if call and call.arguments else None
         if not flattened and axis is not None:
             sizes = sizes[axis : axis + 1]

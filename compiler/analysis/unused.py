@@ -27,4 +27,4 @@ def _is_idle_store(flow: Flow, id: int) -> bool:
         return False
     read = any(flow.users.get(member) for member in flow.members.get(cell, ()))
     only_stored = all(flow.opcodes[user] == "store" for user in flow.users[cell])
-    return only_stored and not read and is_local(flow.module.statements[cell])
+    return only_stored and not read and is_local(flow.module.code[cell])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .calls import parse_call
 from .module import Function, Module
-from .tokens import NAME, references
+from .tokens import NAME, blank_comments, references
 from .types import Malformed, first_type
 
 OPCODE = re.compile(
@@ -19,7 +19,7 @@ _ENDS_BLOCK = re.compile(rf"\n[ \t]*+(?:{'|'.join(_TERMINATORS)})\b")
 
 def head(text: str) -> tuple[str, str]:
     """An instruction's result, as written, and its opcode. Either may be empty."""
-    match = OPCODE.match(text)
+    match = OPCODE.match(blank_comments(text))
     assert match, "every part of the pattern is optional"
     return match[1] or "", match[2] or ""
 
@@ -29,11 +29,11 @@ def number_unnamed(module: Module, function: Function) -> None:
     labels = {id: name for name, id in function.labels.items()}
     number = sum(module.parameters[~p].name[1:].isdigit() for p in function.parameters)
     for id, starts_block in _walk(module, function):
-        name = labels.get(id) or head(module.statements[id])[0]
+        name = labels.get(id) or head(module.code[id])[0]
         if starts_block and id not in labels:
             function.labels.setdefault(f"%{number}", id)
             number += 1
-        if not name and _has_result(module.statements[id]):
+        if not name and _has_result(module.code[id]):
             name = f"%{number}"
             function.values.setdefault(name, id)
         if re.fullmatch(r"%[0-9]{1,10}", name):
@@ -42,10 +42,10 @@ def number_unnamed(module: Module, function: Function) -> None:
 
 def unreachable(module: Module, function: Function) -> set[int]:
     """The statements of the blocks that no path from the entry leads to."""
-    body = "".join(module.statements[function.id : function.end])
+    body = "\n".join(module.code[function.id : function.end])
     if len(function.labels) <= 1 and len(_ENDS_BLOCK.findall(body)) <= 1:
-        last = next((id for id in reversed(function.body) if head(module.statements[id])[1]), None)
-        if last is None or head(module.statements[last])[1] in _TERMINATORS:
+        last = next((id for id in reversed(function.body) if head(module.code[id])[1]), None)
+        if last is None or head(module.code[last])[1] in _TERMINATORS:
             return set()
     blocks: dict[int, list[int]] = {}
     for id, starts_block in _walk(module, function):
@@ -55,7 +55,7 @@ def unreachable(module: Module, function: Function) -> set[int]:
     pending = list(blocks)[:1]
     while pending:
         if reached := blocks.pop(pending.pop(), None):
-            targets = references(module.statements[reached[-1]])
+            targets = references(module.code[reached[-1]])
             pending += [function.labels[name] for name in targets if name in function.labels]
     return {id for block in blocks.values() for id in block}
 
@@ -65,7 +65,7 @@ def _walk(module: Module, function: Function) -> Iterator[tuple[int, bool]]:
     labels = set(function.labels.values())
     closed = True
     for id in function.body:
-        opcode = head(module.statements[id])[1]
+        opcode = head(module.code[id])[1]
         if opcode or id in labels:
             yield id, closed or id in labels
             closed = opcode in _TERMINATORS

@@ -12,7 +12,7 @@ _HEAD = re.compile(
     rf"([ \t]*+)(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?call(?![-\w$.:])"
     rf'((?>(?:[^@"]++|{STRING})*))(@{NAME})\s*\('
 )
-_CALLEE = re.compile(rf'(?>(?:[^@";]++|{STRING}|;.*+|@{NAME}(?!\s*\())*)(@{NAME})')
+_CALLEE = re.compile(rf'(?>(?:[^@"]++|{STRING}|@{NAME}(?!\s*\())*)(@{NAME})')
 _FLAT = re.compile(r'[^()\[\]{}<>"]*+(?=\))')
 _NESTING = re.compile(rf"{STRING}|[()\[\]{{}}<>,]")
 _ATTRIBUTE = re.compile(
@@ -51,7 +51,7 @@ def parse_call(text: str) -> Call | None:
 
 def callee_of(text: str) -> str:
     """The function that a call, declaration or definition names, or nothing."""
-    match = _CALLEE.match(text)
+    match = _CALLEE.match(blank_comments(text))
     return canonical(match[1]) if match else ""
 
 

@@ -36,6 +36,11 @@ class DataLayout:
             self._measured[type.text] = _round_up(size, align), align
         return self._measured[type.text]
 
+    def extent(self, type: Type) -> int:
+        """The bytes up to the end of a struct's last member, without the padding after it."""
+        self.measure(type)
+        return self._stored(self._module.struct(type) if type.kind == "named" else type, 0)[0]
+
     def _stored(self, type: Type, depth: int) -> tuple[int, int]:
         match type.kind:
             case "named":

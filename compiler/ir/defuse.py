@@ -5,9 +5,7 @@ from functools import cached_property
 from .blocks import OPCODE
 from .calls import callee_of, instruction_operands, parse_call, value_of
 from .module import Function, Module
-from .tokens import CLOSERS, OPENERS, REFERENCE, canonical, code_tokens
-
-_BEFORE_TYPE = frozenset({"x", "to", "load", "alloca", "getelementptr", "inbounds", "nuw", "phi"})
+from .tokens import REFERENCE, canonical, code_tokens, value_tokens
 
 
 class DefUse:
@@ -28,7 +26,7 @@ class DefUse:
         module, opcodes, all_operands = self.module, self.opcodes, self.operands
         values, variables = function.values, module.variables
         ambiguous = not values.keys().isdisjoint(module.types)
-        texts = module.statements[function.id + 1 : function.end]
+        texts = module.code[function.id + 1 : function.end]
         for id, text, match in zip(function.body, texts, map(OPCODE.match, texts), strict=True):
             opcode = match and match[2]
             if not opcode:
@@ -41,7 +39,7 @@ class DefUse:
                 continue
             opcodes[id] = opcode
             operands = all_operands[id] = []
-            # Comments and strings come along, and name nothing.
+            # Strings come along, and name nothing.
             names = value_names(text) if ambiguous else REFERENCE.findall(text)
             for name in names[1:] if match and match[1] else names:
                 value = values.get(name)
@@ -60,13 +58,13 @@ class DefUse:
         return users
 
     def _watch(self, record: int) -> None:
-        for name in value_names(self.module.statements[record]):
+        for name in value_names(self.module.code[record]):
             if (value := self.module.resolve(name, record)) is not None:
                 self.watchers.setdefault(value, []).append(record)
 
     def arguments(self, id: int) -> list[int | None]:
         """The values at each place of a call, store, select or the like; None for a constant."""
-        text = self.module.statements[id]
+        text = self.module.code[id]
         call = parse_call(text)
         parts = call.arguments if call else instruction_operands(text)
         return [self.module.resolve(value_of(part), id) for part in parts]
@@ -74,19 +72,4 @@ class DefUse:
 
 def value_names(text: str) -> list[str]:
     """The names in an instruction less those that stand for types, which are spelled alike."""
-    tokens = code_tokens(text)
-    names: list[str] = []
-    inside: list[str] = []
-    for at, token in enumerate(tokens):
-        before = tokens[at - 1].text if at else ""
-        if token.text in OPENERS:
-            inside.append(before if token.text == "(" else token.text)
-        elif token.text in CLOSERS and inside:
-            inside.pop()
-        elif token.kind in ("local", "global"):
-            after = tokens[at + 1] if at + 1 < len(tokens) else None
-            has_value = after is not None and after.kind != "mark" and after.text != "to"
-            in_type = "target" in inside or "{" in inside or before in _BEFORE_TYPE
-            if token.kind == "global" or not (in_type or has_value):
-                names.append(canonical(token.text))
-    return names
+    return [canonical(token.text) for token in value_tokens(code_tokens(text))]

@@ -4,10 +4,10 @@ import re
 
 from .calls import operand_list
 from .module import Function, Module
-from .tokens import blank_comments, unescape
+from .tokens import unescape
 from .types import Malformed
 
-_NODE = re.compile(r"=\s*(?:distinct\s*)?!\{")
+_NODE = re.compile(r"=\s*(?:distinct\s*)?!\s?\{")
 _PAIR = re.compile(r'"([^"]*)"(?:\s*=\s*"([^"]*)")?')
 
 
@@ -17,16 +17,14 @@ def named_nodes(module: Module, name: str) -> list[list[str]]:
 
 
 def string_attributes(module: Module, function: Function) -> dict[str, str]:
-    header = blank_comments(module.statements[function.id])
+    header = module.code[function.id]
     groups = [module.attribute_groups.get(group) for group in re.findall(r"#\d+", header)]
-    texts = [header, *(module.statements[id] for id in groups if id is not None)]
+    texts = [header, *(module.code[id] for id in groups if id is not None)]
     return {key: unescape(value) for text in texts for key, value in _PAIR.findall(text)}
 
 
 def _operands(module: Module, name: str) -> list[str]:
-    code = (
-        blank_comments(module.statements[module.metadata[name]]) if name in module.metadata else ""
-    )
+    code = module.code[module.metadata[name]] if name in module.metadata else ""
     node = _NODE.search(code)
     try:
         return [item for item in operand_list(code, node.end())[0] if item] if node else []

@@ -1,24 +1,35 @@
 """A module: the user's own text as statements, and an index of the names that they define.
 
-A statement's id is its place in `Module.statements`. Parameters have negative ids.
+A statement's id is its place in `Module.statements`, which are for showing and editing, and in
+`Module.code`, which has them in plain spelling, for analysing. Parameters have negative ids.
 """
 
 import re
 from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import NamedTuple
 
 from ..errors import InputError
 from .calls import callee_of, operand_list
+from .plain import alias_of, plain_statements, without_aliases
 from .statements import split
-from .tokens import NAME, blank_comments, canonical, code_tokens, open_brackets, skeleton, unescape
+from .tokens import (
+    NAME,
+    blank_comments,
+    canonical,
+    code_tokens,
+    open_brackets,
+    references,
+    skeleton,
+    unescape,
+)
 from .types import Malformed, Type, first_type
 
 _ENTITY = re.compile(
     rf"\s*+(?:(?P<name>[%@!$^]{NAME})\s*=|(?P<function>define|declare)\b"
     r'|attributes\s+(?P<group>#\d+)|target\s+(?P<key>triple|datalayout)\s*=\s*"(?P<value>[^"]*)"'
-    r"|(?P<trivia>;|$)|[a-z])"
+    r"|(?P<trivia>$)|[a-z])"
 )
 _MEMBER = re.compile(rf"\s*+(?:(%{NAME})\s*=|({NAME}):|(\}})|(define\b|declare\b))")
 _PLAIN_STRING = re.compile(r'(@[.\w]+) = [a-z_ ]+\[\d+ x i8\] c"[^"]*"(?:, align 1)?\r?\n')
@@ -48,10 +59,13 @@ class Parameter(NamedTuple):
 
 
 class Module:
-    def __init__(self, text: str, file: str):
+    def __init__(self, text: str, file: str, statements: list[str] | None = None):
+        """`statements` is the text, if it is split already."""
         self.file = file
         self.text = text
-        self.statements = split(text)
+        self.statements = statements or split(text)
+        self._breaks = list(map(str.count, self.statements, repeat("\n")))
+        self.code = plain_statements(text, self.statements, self._breaks)
         self.functions: dict[str, Function] = {}
         self.declarations: dict[str, int] = {}
         self.variables: dict[str, int] = {}
@@ -66,6 +80,7 @@ class Module:
             at = self._index_entity(at) + 1
         self._ordered = list(self.functions.values())
         self._starts = [function.id for function in self._ordered]
+        self._expand_aliases()
 
     @cached_property
     def newline(self) -> str:
@@ -74,13 +89,13 @@ class Module:
     @cached_property
     def lines(self) -> list[int]:
         """The line on which each statement starts."""
-        return list(accumulate([text.count("\n") for text in self.statements], initial=1))
+        return list(accumulate(self._breaks, initial=1))
 
     def error(self, id: int, message: str, offset: int | None = None) -> InputError:
         """An error at an offset into a statement, by default at its first word."""
         text = self.statements[id]
         if offset is None:
-            offset = len(text) - len(text.lstrip())
+            offset = len(text) - len(blank_comments(text).lstrip())
         before = "".join(self.statements[:id]) + text[:offset]
         column = len(before) - before.rfind("\n")
         return InputError(self.file, message, before.count("\n") + 1, column)
@@ -102,7 +117,7 @@ class Module:
     def string(self, name: str) -> str | None:
         """The C string that a global holds."""
         id = self.variables.get(name)
-        match = None if id is None else _STRING_CONSTANT.search(self.statements[id])
+        match = None if id is None else _STRING_CONSTANT.search(self.code[id])
         if id is None or match is None or "i8" not in match.string[: match.start()]:
             return None
         return unescape((match[1] or "").removesuffix("\\00")).partition("\0")[0]
@@ -111,19 +126,35 @@ class Module:
         """The definition of a named type."""
         if type.text not in self.types:
             raise Malformed(f"type '{type.text}' is not defined")
-        tokens = code_tokens(text := self.statements[self.types[type.text]])
+        tokens = code_tokens(text := self.code[self.types[type.text]])
         return first_type(text[tokens[1].start :])
+
+    def _expand_aliases(self) -> None:
+        """As in LLVM's parser, an alias may be made of those before it."""
+        aliases: dict[str, str] = {}
+        id = 0
+        try:
+            for name, id in self.types.items():
+                if meaning := alias_of(self.code[id]):
+                    aliases[name] = without_aliases(meaning, aliases, ())
+            for id, code in enumerate(self.code) if aliases else ():
+                if not aliases.keys().isdisjoint(references(code)):
+                    function = self.function_of(id)
+                    values = function.values if function else references(code.partition("=")[0])
+                    self.code[id] = without_aliases(code, aliases, values)
+        except Malformed as fault:
+            raise self.error(id, str(fault)) from None
 
     def _index_entity(self, id: int) -> int:
         """Record the top-level entity that starts at a statement; give its last statement."""
-        text = self.statements[id]
+        text = self.code[id]
         if string := _PLAIN_STRING.match(text):
             self._define(self.variables, string[1], id)
             return id
         entity = _ENTITY.match(text)
         if entity is None:
             raise self.error(id, "expected a global, a type, a function or metadata here")
-        if entity["trivia"] is not None and not skeleton(text).strip():
+        if entity["trivia"] is not None:
             return id
         if entity["function"] == "define":
             return self._index_function(id)
@@ -145,7 +176,7 @@ class Module:
             raise self.error(id, f"'{name}' is defined twice")
 
     def _function_name(self, id: int) -> str:
-        if name := callee_of(self.statements[id]):
+        if name := callee_of(self.code[id]):
             return name
         raise self.error(id, "expected a function's name and parameters; is the file cut short?")
 
@@ -154,7 +185,7 @@ class Module:
         if self.functions.setdefault(function.name, function) is not function:
             raise self.error(header, f"'{function.name}' is defined twice")
         self._index_parameters(function)
-        statements, values = self.statements, function.values
+        statements, values = self.code, function.values
         for id in range(header + 1, len(statements)):
             if (member := _MEMBER.match(statements[id])) is None:
                 continue
@@ -171,7 +202,7 @@ class Module:
         raise self.error(header, f"'{function.name}' has no closing '}}'; is the file cut short?")
 
     def _index_parameters(self, function: Function) -> None:
-        code = blank_comments(self.statements[function.id])
+        code = self.code[function.id]
         name = next(token for token in code_tokens(code) if token.kind == "global")
         try:
             parameters, _ = operand_list(code, code.find("(", name.start + len(name.text)) + 1)

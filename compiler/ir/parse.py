@@ -17,6 +17,7 @@ def parse(text: str, file: str) -> Module:
     if marker := _CONFLICT.search(text):
         line = text.count("\n", 0, marker.end()) + 1
         raise InputError(file, "the file has the markers of a merge conflict", line)
+    _require_closed_comments(text, file)
     module = Module(text, file)
     if not (module.functions or module.declarations or module.variables or module.target):
         raise InputError(file, "not LLVM IR: there is no function, global or target in it")
@@ -27,6 +28,14 @@ def parse(text: str, file: str) -> Module:
         start = function.end
     _check(module, range(start, len(module.statements)), None)
     return module
+
+
+def _require_closed_comments(text: str, file: str) -> None:
+    for match in REFERENCE.finditer(text) if "/" in text else ():
+        if match[0].startswith("/*") and not match[0][2:].endswith("*/"):
+            line = text.count("\n", 0, match.start()) + 1
+            column = match.start() - text.rfind("\n", 0, match.start())
+            raise InputError(file, "this comment is never closed", line, column)
 
 
 def _check(module: Module, ids: range, function: Function | None) -> None:

@@ -1,13 +1,24 @@
 """Splits a module's text into statements, so that joining them gives the text again.
 
 A statement is an instruction, a label, a top-level entity, a function's header or closing brace,
-or a run of blank and comment lines. It owns its line ending.
+or a run of blank and comment lines. It owns its line ending. The splitting looks at a copy with the
+comments blanked, so a comment is never cut.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
-from .tokens import CLOSERS, NAME, OPENERS, Token, code_tokens, open_brackets
+from .tokens import (
+    CLOSERS,
+    NAME,
+    OPENERS,
+    Token,
+    blank_comments,
+    code_tokens,
+    open_brackets,
+    skeleton,
+)
 from .types import starts_type
 
 _OPCODES = (
@@ -15,7 +26,7 @@ _OPCODES = (
     "|indirectbr"
 )
 _KEYWORDS = rf"{_OPCODES}|define|declare|attributes|source_filename|target\s+(?:triple|datalayout)"
-_TRIVIA = r"[ \t\r\f]*+(?:;[^\n]*+)?\n"
+_TRIVIA = r"[ \t\r\f]*+\n"
 _START = rf"[ \t]*+(?:[%@!$^]{NAME}\s*=|{NAME}:|\}}|\#dbg_|(?:{_KEYWORDS})\b)"
 _LINE = r"[^\n]*+\n"
 
@@ -23,23 +34,35 @@ _LINE = r"[^\n]*+\n"
 # split in one go. Elsewhere `_CHUNK` takes a statement, and `_cut` looks at it token by token.
 _PLAIN = r"[\t -<>-z|~]*+"
 _RUN = re.compile(
-    r"(?>(?:[ \t]*+(?:[%@][-$.0-9A-Z_a-z]++ = (?![ \t]*+(?:;|\r?\n|tail\s*\n))"
+    r"(?>(?:[ \t]*+(?:[%@][-$.0-9A-Z_a-z]++ = (?![ \t]*+(?:\r?\n|(?:must|no)?tail\s*\n))"
     r"|(?:store|br|ret|call) )"
     rf"{_PLAIN}\r?\n(?=[ ]*+[%@][-$.0-9A-Z_a-z]++ =|{_START})){{1,256}})"
 )
 _CHUNK = re.compile(
     rf"(?>(?:{_TRIVIA})+)"
     rf"|[ \t]*+{NAME}:(?:{_TRIVIA})?"
-    rf"|[ \t]*+(?:%{NAME}\s*=\s*+)?(?:tail\s++)?{_LINE}"
+    rf"|[ \t]*+(?:%{NAME}\s*=\s*+)?(?:(?:must|no)?tail\s++)?{_LINE}"
     rf"(?>(?:(?>(?:{_TRIVIA})*)(?!{_START}){_LINE})*)"
 )
-_STARTERS = frozenset(_OPCODES.split("|")) | {"define", "declare", "attributes"}
+_ENTITIES = frozenset({"define", "declare", "attributes", "source_filename"})
+_STARTERS = frozenset(_OPCODES.split("|")) | _ENTITIES
 _LEADS_ON = frozenset({"=", ",", "tail", "musttail", "notail"})
-_CONTINUES = frozenset({"to", "unwind", "align", "cleanup", "catch", "filter"})
+_CONTINUES = frozenset({"to", "unwind", "cleanup", "catch", "filter", "x"})
+_LITERALS = frozenset({"true", "false", "null", "none", "undef", "poison", "zeroinitializer"})
+_MOST_FLAGS = 12
 _DEFINE = re.compile(r"\s*define\b")
+_NESTS = re.compile(r"\s*(?:!|declare\b)")
 
 
 def split(text: str) -> list[str]:
+    code = blank_comments(text)
+    statements = _split(code)
+    if code is text:
+        return statements
+    return [text[start:end] for start, end in pairwise(accumulate(map(len, statements), initial=0))]
+
+
+def _split(text: str) -> list[str]:
     ended = text.endswith("\n")
     text += "" if ended else "\n"
     statements: list[str] = []
@@ -64,11 +87,14 @@ def split(text: str) -> list[str]:
 
 
 def _chunk(text: str, start: int) -> str:
-    """Inside a struct or a metadata node, a line may look like the start of a statement."""
-    end, depth = start, 0
+    """Inside a struct, a metadata node or an attribute, a line may look like a statement."""
+    end, depth, is_header = start, 0, _DEFINE.match(text, start)
     while (end == start or depth > 0) and (match := _CHUNK.match(text, end)):
-        nests = "{" in match[0] or match[0][0] == "!" or end > start
-        depth += open_brackets(match[0]) if nests and not _DEFINE.match(text, start) else 0
+        if is_header:
+            code = skeleton(match[0])
+            depth += code.count("(") - code.count(")")
+        elif end > start or "{" in match[0] or _NESTS.match(match[0]):
+            depth += open_brackets(match[0])
         end = match.end()
     return text[start:end]
 
@@ -106,12 +132,30 @@ def _begins(chunk: str, tokens: list[Token], first: int, at: int) -> bool:
         return token.text[0] != "#" and at + 1 < len(tokens) and tokens[at + 1].text == "="
     if token.kind != "word" or previous.text in _LEADS_ON:
         return False
-    if token.text in _STARTERS:
+    following = tokens[at + 1].text if at + 1 < len(tokens) else ""
+    if token.text in _STARTERS or (
+        token.text == "target" and following in ("triple", "datalayout")
+    ):
         return True
-    # An unknown word on a new line, indented no deeper, is an instruction of a newer LLVM.
+    # An unknown word on a new line, indented no deeper, is an instruction of a newer LLVM, if the
+    # statement before may be whole and the word has a typed operand on its line.
     line = chunk.rfind("\n", previous.start, token.start) + 1
-    if not line or starts_type(token) or token.text in _CONTINUES or head.text == "define":
+    if not line or token.start - line > head.start - (chunk.rfind("\n", 0, head.start) + 1):
         return False
-    if previous.text == "call":
+    if starts_type(token) or token.text in _CONTINUES or token.text in _LITERALS:
         return False
-    return token.start - line <= head.start - (chunk.rfind("\n", 0, head.start) + 1)
+    line_end = chunk.find("\n", token.start)
+    rest = (own for own in tokens[at + 1 : at + _MOST_FLAGS] if own.start < line_end)
+    operand = next((own for own in rest if own.kind != "word" or starts_type(own)), None)
+    return operand is not None and starts_type(operand) and _may_be_whole(tokens[first:at])
+
+
+def _may_be_whole(tokens: list[Token]) -> bool:
+    """Whether the tokens could be all of an instruction."""
+    head, last = tokens[0], tokens[-1]
+    if head.kind in ("global", "metadata") or head.text in _ENTITIES:
+        return False
+    if any(token.text == "call" for token in tokens[:4]):
+        names = ("global", "local")
+        return any(a.kind in names and b.text == "(" for a, b in pairwise(tokens))
+    return last.kind != "word" or last.text in _LITERALS or starts_type(last)

@@ -7,17 +7,22 @@ from typing import NamedTuple
 # Patterns here and elsewhere write (?>(?:x)*) for (?:x)*+, which Python before 3.11.5 gets wrong.
 STRING = r'"[^"\n]*+"'
 NAME = rf"(?:[-$.0-9A-Z_a-z]++|{STRING})"
+_BLOCK_REST = r"\*(?s:.*?)(?:\*/|\Z)"
+COMMENT = rf"(?:;[^\n]*+|/{_BLOCK_REST})"
 
 _TOKEN = re.compile(
-    rf"(?P<comment>;[^\n]*)|(?P<local>%{NAME})|(?P<global>@{NAME})|(?P<label>{NAME}:)"
+    rf"(?P<comment>{COMMENT})|(?P<local>%{NAME})|(?P<global>@{NAME})|(?P<label>{NAME}:)"
     rf"|(?P<string>c?{STRING})|(?P<metadata>[!#][-\w$.]+)|(?P<number>[-+]?\d[\w.]*(?:[-+]\d+)?)"
     r"|(?P<word>[A-Za-z_$][\w$.]*)|(?P<mark>\S)"
 )
-_OPAQUE = re.compile(rf";[^\n]*|{STRING}")
+_OPAQUE = re.compile(rf"{COMMENT}|{STRING}")
+_COMMENTED_LINE = re.compile(r"^[^\n;]*+;.*", re.MULTILINE)
 _PLAIN = re.compile(r"[-A-Za-z$._][-A-Za-z$._0-9]*")
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|\\)")
 
-REFERENCE = re.compile(rf'[%@!;"](?:(?<=[%@]){NAME}|(?<=!)[0-9]++|(?<=;).*|(?<=")[^"\n]*+")')
+REFERENCE = re.compile(
+    rf'[%@!;"/](?:(?<=[%@]){NAME}|(?<=!)[0-9]++|(?<=;).*|(?<=")[^"\n]*+"|(?<=/){_BLOCK_REST})'
+)
 """A name or a metadata number; or a comment or string, matched so as to be passed over.
 
 Starting with one character class lets the search skip ahead, which makes it twice as fast.
@@ -25,6 +30,7 @@ Starting with one character class lets the search skip ahead, which makes it twi
 
 OPENERS = frozenset("([{<")
 CLOSERS = frozenset(")]}>")
+_BEFORE_TYPE = frozenset({"x", "to", "load", "alloca", "getelementptr", "inbounds", "nuw", "phi"})
 
 
 class Token(NamedTuple):
@@ -42,16 +48,37 @@ def code_tokens(text: str) -> list[Token]:
     return [token for token in tokenize(text) if token.kind != "comment"]
 
 
+def value_tokens(tokens: list[Token]) -> Iterator[Token]:
+    """The names in an instruction less those that stand for types, which are spelled alike."""
+    inside: list[str] = []
+    for at, token in enumerate(tokens):
+        before = tokens[at - 1].text if at else ""
+        if token.text in OPENERS:
+            inside.append(before if token.text == "(" else token.text)
+        elif token.text in CLOSERS and inside:
+            inside.pop()
+        elif token.kind in ("local", "global"):
+            after = tokens[at + 1] if at + 1 < len(tokens) else None
+            has_value = after is not None and after.kind != "mark" and after.text != "to"
+            in_type = "target" in inside or "{" in inside or before in _BEFORE_TYPE
+            if token.kind == "global" or not (in_type or has_value):
+                yield token
+
+
 def blank_comments(text: str) -> str:
     """The text with spaces for its comments, so that offsets stay true."""
-    if ";" not in text:
-        return text
-    return _OPAQUE.sub(lambda m: " " * len(m[0]) if m[0][0] == ";" else m[0], text)
+    if "/" in text and "/*" in text:  # One character is much the quicker to look for.
+        return _blanked(text)
+    return _COMMENTED_LINE.sub(lambda line: _blanked(line[0]), text) if ";" in text else text
+
+
+def _blanked(text: str) -> str:
+    return _OPAQUE.sub(lambda m: m[0] if m[0][0] == '"' else " " * len(m[0]), text)
 
 
 def skeleton(text: str) -> str:
     """The text less its comments and strings."""
-    return _OPAQUE.sub("", text)
+    return _OPAQUE.sub("", blank_comments(text) if "/*" in text else text)
 
 
 def open_brackets(text: str) -> int:

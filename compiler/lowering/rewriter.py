@@ -12,7 +12,7 @@ from ..ir.calls import Call, i32
 from ..ir.edits import Edit
 from ..ir.tokens import (
     NAME,
-    STRING,
+    blank_comments,
     canonical,
     escape,
     references,
@@ -27,7 +27,6 @@ from ..model.options import CounterOrder
 _CONVENTION = re.compile(r"(?<!\S)(?:\w+cc|cc \d+|spir_func|spir_kernel)\s")
 _BUNDLE = re.compile(rf'"convergencectrl"\(token %{NAME}\)')
 _LOCATION = re.compile(r",\s*!dbg\s+!\d+")
-_ENDING = re.compile(rf"{STRING}|([ \t]*(?:;[^\n]*)?\r?\n?)\Z")
 
 
 class Rewriter:
@@ -202,7 +201,7 @@ def spell_call(
     if trailer != "\n":
         bundle = _BUNDLE.search(trailer) if converges else None
         location = _LOCATION.search(skeleton(trailer))
-        ending = next(match[1] for match in _ENDING.finditer(trailer) if match[1] is not None)
+        ending = trailer[len(blank_comments(trailer).rstrip()) :]
         trailer = (
             (f" [ {bundle[0]} ]" if bundle else "") + (location[0] if location else "") + ending
         )

@@ -8,7 +8,8 @@ import re
 
 from ..ir.calls import Call, callee_of, parse_call
 from ..ir.module import Module
-from ..ir.tokens import NAME, STRING, blank_comments, canonical, references, substitute
+from ..ir.plain import plain
+from ..ir.tokens import NAME, STRING, canonical, references, substitute
 from ..ir.types import Malformed, first_type
 from .floats import exact_floats
 
@@ -35,7 +36,7 @@ class Copy:
         self._optimizable = optimizable
         self._stand_ins: dict[tuple[str, str, bool], str] = {}
         self._declarations: list[str] = []
-        texts = [self._downgrade(self._rename(text)) for text in module.statements]
+        texts = list(map(self._downgrade, map(self._rename, module.statements, module.code)))
         for name, id in module.declarations.items():
             if _SHADER_INTRINSIC.match(name):
                 texts[id] = "\n" * texts[id].count("\n")
@@ -58,11 +59,11 @@ class Copy:
             )
         return "\n".join(lines)
 
-    def _rename(self, text: str) -> str:
-        if not _SHADER_INTRINSIC.search(text):
+    def _rename(self, text: str, code: str) -> str:
+        if not _SHADER_INTRINSIC.search(code):
             return text
         try:
-            call = parse_call(text)
+            call = parse_call(code)
             if call is None or not _SHADER_INTRINSIC.match(call.callee):
                 return text
             types = ", ".join(first_type(_type_part(argument)).text for argument in call.arguments)
@@ -82,16 +83,17 @@ class Copy:
     def _attributes(self, call: Call) -> str:
         """The optimizer deletes an unused handle only if it knows the call to be pure."""
         id = self._module.declarations.get(call.callee)
-        own = "" if id is None else blank_comments(self._module.statements[id])
+        own = "" if id is None else self._module.code[id]
         if groups := re.findall(r"#\d+", own.rpartition(")")[2]):
             return " ".join(groups)
         return _PURE if "handlefrom" in call.callee else ""
 
     def _downgrade(self, text: str) -> str:
-        if "datalayout" in text:
-            return _DATALAYOUT.sub(_datalayout, text)
+        if "datalayout" in text and (layout := self._module.target.get("datalayout")):
+            text = text.replace(f'"{layout}"', f'"{_older(layout)}"')
         if _HOLDS_NEWER.search(text):
-            text = _NEWER.sub(lambda m: m[1] or "", text)
+            one_line = plain(text).rstrip() + ("\n" * text.count("\n") or " ")
+            text = _NEWER.sub(lambda m: m[1] or "", one_line)
             text = _ONLY_TARGET_MEMORY.sub("memory(none)", text)
         if self._optimizable and text.startswith("attributes"):
             text = _UNOPTIMIZABLE.sub("nounwind", text)
@@ -108,6 +110,5 @@ def _type_part(argument: str) -> str:
     )
 
 
-def _datalayout(match: re.Match[str]) -> str:
-    entries = [_ELEMENT_ALIGNED if entry == "ve" else entry for entry in match[2].split("-")]
-    return match[1] + "-".join(entries)
+def _older(datalayout: str) -> str:
+    return "-".join(_ELEMENT_ALIGNED if own == "ve" else own for own in datalayout.split("-"))

@@ -3,10 +3,10 @@
 import re
 import struct
 
-from ..ir.tokens import NAME, STRING
+from ..ir.tokens import COMMENT, NAME, STRING
 
 _LITERAL = re.compile(
-    rf";[^\n]*|{STRING}|[%@!#]{NAME}|\b(?P<type>half|float|double)\b"
+    rf"{COMMENT}|{STRING}|[%@!#]{NAME}|\b(?P<type>half|float|double)\b"
     r"|(?<![\w.])(?:f0x(?P<bits>[0-9A-Fa-f]+)"
     r"|(?P<hex>[-+]?0x[0-9A-Fa-f]+\.[0-9A-Fa-f]*p[-+]?\d+)"
     r"|(?P<decimal>[-+]?\d+\.\d*(?:[eE][-+]?\d+)?)(?![\w.:])"

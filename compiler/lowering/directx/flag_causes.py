@@ -97,7 +97,7 @@ class Causes:
             )
 
     def _of_operation(self, id: int, operation: str) -> Iterator[Cause]:
-        flow, statements = self._shader.flow, self._shader.module.statements
+        flow, statements = self._shader.flow, self._shader.module.code
         call = parse_call(statements[id])
         if call is None or not call.arguments or not call.arguments[0].startswith("target"):
             return

@@ -73,7 +73,7 @@ def _rewrite_counters(
 
 def _free_names(module: Module, base: str) -> Iterator[tuple[str, list[str]]]:
     """`Base`, `Base.1`, ... less those that the module uses; each with the ones passed over."""
-    held = {module.string(n) for n, id in module.variables.items() if base in module.statements[id]}
+    held = {module.string(n) for n, id in module.variables.items() if base in module.code[id]}
     in_use: list[str] = []
     for number in count():
         name = f"{base}.{number}" if number else base

@@ -66,7 +66,7 @@ def _variable(shader: Shader, merged: list[Resource], calls: list[int]) -> Step:
 def _is_symbol(module: Module, text: str) -> bool:
     """Whether a function or a mutable global has this name."""
     id = module.variables.get(name := f"@{text}")
-    return name in module.functions or (id is not None and " global " in module.statements[id])
+    return name in module.functions or (id is not None and " global " in module.code[id])
 
 
 def _update_counters(shader: Shader, resources: Mapping[int, Resource]) -> Iterator[Step]:
@@ -96,7 +96,7 @@ def _mark_nonuniform(shader: Shader, resources: Mapping[int, Resource]) -> Itera
             path = path_to(index, marked)
             reached[path[0]].append((handle, path))
     for mark, found in reached.items():
-        call = parse_call(shader.module.statements[mark])
+        call = parse_call(shader.module.code[mark])
         hit = {r.id: r for r in (resources[shader.group_of[h.id].id] for h, _ in found)}
         lit = dict.fromkeys([mark, *(id for handle, path in found for id in (*path, handle.id))])
         yield DecorateNonUniform(
