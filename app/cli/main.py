@@ -1,18 +1,19 @@
 """The `bindscope` command: finds the subcommand, runs it, and turns failures into exit codes."""
 
 import argparse
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from ...compiler.errors import InputError
 from ...compiler.readers.dxc_command import split_dxc_flags
 from ..garbage import collect_rarely
 from .flags import add_reading_flags
-from .output import complain
+from .output import complain, write
+from .signals import on_termination
 
 COMMANDS = {
     "layout": "print the descriptor sets or registers",
@@ -28,6 +29,8 @@ COMMANDS = {
 }
 """Each is a file of commands/. Without one, commands/explore.py runs."""
 
+_OPERAND = "\0"
+"""No real argument has this in it."""
 _SUMMARY = "step through LLVM's resource-binding legalization"
 _USAGE = (
     "bindscope [FILE ...] [options]\n       bindscope COMMAND ... (see bindscope COMMAND --help)"
@@ -35,21 +38,24 @@ _USAGE = (
 _EXITS = """exit status:
   0  fine
   1  an error finding, a difference, a disagreement, or a pass that could not finish
-  2  a wrong call or unreadable input"""
+  2  a wrong call, unreadable input, or an output that cannot be written"""
+
+
+class _Parser(ArgumentParser):
+    def print_help(self, file: object = None) -> None:
+        """argparse would pass over an output that fails."""
+        write(self.format_help())
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        command, arguments = parse(sys.argv[1:] if argv is None else argv)
-        collect_rarely()
-        return int(command.run(arguments))
+        with on_termination():
+            command, arguments = parse(sys.argv[1:] if argv is None else argv)
+            collect_rarely()
+            return int(command.run(arguments))
     except InputError as error:
         complain(str(error), error.detail)
         return 2
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except KeyboardInterrupt:
         return 130
 
@@ -67,7 +73,7 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, Namespace]:
     if not name:
         listing = "".join(f"  {own:<10}{does}\n" for own, does in COMMANDS.items())
         epilog = f"commands:\n{listing}\n{epilog}"
-    parser = ArgumentParser(
+    parser = _Parser(
         prog=f"bindscope {name}".strip(),
         usage=None if name else _USAGE,
         description=f"{summary[0].upper()}{summary[1:]}.",
@@ -75,8 +81,23 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, Namespace]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    dxc, others = split_dxc_flags(argv[1:] if name else argv)
+    dxc, others = split_dxc_flags(_disguised(list(argv[1:] if name else argv)))
     parser.set_defaults(bind=[], step=None, dxc=dxc)
     command.add_arguments(parser)
     add_reading_flags(parser)
-    return command, parser.parse_intermixed_args(others)
+    arguments, extra = parser.parse_known_intermixed_args(others)
+    if extra:
+        parser.error(f"unrecognized arguments: {' '.join(_undisguised(extra))}")
+    return command, Namespace(**{key: _undisguised(own) for key, own in vars(arguments).items()})
+
+
+def _disguised(words: list[str]) -> list[str]:
+    """Intermixed parsing forgets `--`, so the words after it are kept from looking like flags."""
+    end = words.index("--") if "--" in words else len(words)
+    return words[:end] + [_OPERAND + word for word in words[end + 1 :]]
+
+
+def _undisguised(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_undisguised, value))
+    return value.removeprefix(_OPERAND) if isinstance(value, str) else value

@@ -1,10 +1,13 @@
 """Where results go: a terminal or a pipe."""
 
+import contextlib
 import json
 import os
 import sys
 from collections.abc import Iterable
+from typing import TextIO
 
+from ...compiler.errors import FlagError
 from ..render.rows import Row, plain, visible
 
 _TERMINAL_STYLES = {
@@ -30,25 +33,31 @@ _TERMINAL_STYLES = {
 _UNWRAPPED = 100_000
 
 
+def is_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
+
+
 def width() -> int:
     """Lines for a pipe are not wrapped, so that a message can be searched for whole."""
-    return min(os.get_terminal_size().columns or 80, 140) if sys.stdout.isatty() else _UNWRAPPED
+    return min(os.get_terminal_size().columns or 80, 140) if is_terminal() else _UNWRAPPED
 
 
 def show(rows: Iterable[Row]) -> None:
-    if not sys.stdout.isatty():
+    if not is_terminal():
         write("".join(plain(row.spans).rstrip() + "\n" for row in rows))
         return
     from rich.console import Console
     from rich.text import Text
 
     console = Console(soft_wrap=True)
-    for row in rows:
-        text = Text.assemble(
-            *((visible(text), _TERMINAL_STYLES.get(role, "")) for text, role in row.spans)
-        )
-        text.rstrip()
-        console.print(text)
+    with console.capture() as captured:
+        for row in rows:
+            text = Text.assemble(
+                *((visible(text), _TERMINAL_STYLES.get(role, "")) for text, role in row.spans)
+            )
+            text.rstrip()
+            console.print(text)
+    _send(captured.get())
 
 
 def show_json(document: object) -> None:
@@ -68,12 +77,38 @@ def _json(value: object, newline: str) -> str:
 
 def write(text: str) -> None:
     """Byte for byte, except that a terminal is not given control characters."""
-    if sys.stdout.isatty():
+    if is_terminal():
         text = "\n".join(visible(line.rstrip("\r")) for line in text.split("\n"))
-    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
-    sys.stdout.buffer.flush()
+    _send(text)
+
+
+def _send(text: str) -> None:
+    """All of it, or else an error. A reader that has had enough is none: the verdict stands."""
+    if sys.stdout is None:
+        raise FlagError("standard output", "it is closed")
+    pending = memoryview(text.encode(errors="backslashreplace"))
+    try:
+        while pending:  # An unbuffered stream may take only a part.
+            pending = pending[sys.stdout.buffer.write(pending) or 0 :]
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        _discard(sys.stdout)
+        if not isinstance(error, BrokenPipeError):
+            raise FlagError("standard output", f"cannot write it: {error.strerror}") from None
 
 
 def complain(message: str, detail: str = "") -> None:
-    for line in (message, *detail.splitlines()):
-        print(visible(line), file=sys.stderr)
+    """With nowhere to complain, the exit status must do."""
+    if sys.stderr is None:
+        return
+    try:
+        for line in (message, *detail.splitlines()):
+            print(visible(line), file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    """Python flushes the stream once more as it exits, and would fail again."""
+    with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())

@@ -4,12 +4,14 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...compiler.errors import InputError
 from ..garbage import collect_as_usual
 from .flags import options_of
 from .output import complain
+from .signals import on_termination
 
 if TYPE_CHECKING:
     from ..render.theme import Theme
@@ -25,6 +27,8 @@ def open_screen(arguments: Namespace, start: Start) -> int:
     from ..state.settings import Settings, settings_path
     from ..tui.application import Bindscope
 
+    if sys.stdin is None:
+        raise InputError("<stdin>", "it is closed, and the screen needs a terminal for its keys")
     if not sys.stdin.isatty():
         # The module came down a pipe, so the keys must come from the terminal itself.
         try:
@@ -35,8 +39,19 @@ def open_screen(arguments: Namespace, start: Start) -> int:
     theme, present = _theme(arguments.theme, settings), getattr(arguments, "present", False)
     app = Bindscope(start, Catalog(options_of(arguments)), settings, theme, present)
     collect_as_usual()
-    app.run()
+    with on_termination(partial(_leave, app)):
+        app.run()
     return app.return_code or 0
+
+
+def _leave(app: "Bindscope", status: int) -> None:
+    """Through the app's own way out, which stops its compilers and restores the terminal."""
+    import asyncio
+
+    try:
+        asyncio.get_running_loop().call_soon_threadsafe(partial(app.exit, return_code=status))
+    except RuntimeError:
+        sys.exit(status)
 
 
 def _theme(name: str | None, settings: "Settings") -> "Theme":

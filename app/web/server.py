@@ -1,7 +1,9 @@
 """The screen in a browser, a process for each visitor, on a page that asks nothing elsewhere."""
 
+import asyncio
 import pickle
 import shlex
+import signal
 import sys
 import tempfile
 from collections.abc import Callable
@@ -21,6 +23,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 class WorkshopServer(Server):
     def __init__(self, command: str, host: str, port: int, say: Callable[[str], None]):
         self._say = say
+        self._visitors: dict[int, web.Request] = {}
         super().__init__(
             command, host, port, "bindscope", templates_path=Path(__file__).with_name("page")
         )
@@ -29,6 +32,8 @@ class WorkshopServer(Server):
         """Requests are not logged."""
 
     async def on_startup(self, app: web.Application) -> None:
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self.request_exit)
         reach = "this machine only" if self.host in _LOOPBACK else "anyone who can reach it"
         self._say(f"Serving bindscope on {self.public_url} to {reach}. Ctrl+C stops.\n")
 
@@ -39,7 +44,17 @@ class WorkshopServer(Server):
             self.host in _LOOPBACK and origin.hostname not in _LOOPBACK
         ):
             raise web.HTTPForbidden
-        return await super().handle_websocket(request)
+        self._visitors[id(request)] = request
+        try:
+            return await super().handle_websocket(request)
+        finally:
+            del self._visitors[id(request)]
+
+    async def on_shutdown(self, app: web.Application) -> None:
+        """aiohttp would wait for each visitor to leave."""
+        for request in self._visitors.values():
+            if request.transport:
+                request.transport.close()
 
 
 def serve(catalog: Catalog, theme: Theme, host: str, port: int, say: Callable[[str], None]) -> None:

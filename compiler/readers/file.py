@@ -32,6 +32,8 @@ class InputFile(NamedTuple):
 def read_file(path: str) -> InputFile:
     """The file, or standard input for `-`."""
     name = STDIN if path == "-" else path
+    if path == "-" and sys.stdin is None:
+        raise InputError(name, "cannot read it: it is closed")
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as stream:
             too_big = os.fstat(stream.fileno()).st_size > FILE_BYTES

@@ -1,6 +1,5 @@
 """`bindscope diff`."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ....compiler.errors import InputError
@@ -35,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.screen and sys.stdout.isatty():
+    if arguments.screen and output.is_terminal():
         return open_screen(arguments, start(arguments))
     old, new = _load_sides(arguments)
     differences = diff(old, new)

@@ -1,6 +1,5 @@
 """`bindscope [FILE...]`: the screen; or, off a terminal, the layout."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
@@ -31,7 +30,7 @@ def run(arguments: Namespace) -> int:
     if arguments.version:
         output.write(f"bindscope {version()}\n")
         return 0
-    if sys.stdout.isatty() and not arguments.samples:
+    if output.is_terminal() and not arguments.samples:
         return open_screen(arguments, start(arguments))
     if arguments.files and not arguments.samples:
         from . import layout

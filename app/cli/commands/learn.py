@@ -1,6 +1,5 @@
 """`bindscope learn`. Off a terminal it lists the course, or checks a lesson."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ...course.lesson import course, find_lesson
@@ -21,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if sys.stdout.isatty() and not arguments.list:
+    if output.is_terminal() and not arguments.list:
         return open_screen(arguments, start(arguments))
     if arguments.lesson:
         lesson = find_lesson(arguments.lesson, options_of(arguments))
