@@ -25,6 +25,8 @@ class Rules(NamedTuple):
     """Rewrites the IR as the numbering decided."""
     selection: str = ""
     """Says what the backend then emits. It changes nothing."""
+    lifting: str = ""
+    """Shows compiled code in the shape of IR."""
 
 
 RULES: dict[tuple[Compiler | None, Target], Rules] = {
@@ -38,7 +40,9 @@ RULES: dict[tuple[Compiler | None, Target], Rules] = {
     ),
     (Compiler.DXC, SPIRV): Rules("numbering.dxc_vulkan:DxcVulkan", "lowering.dxc:lower_dxc"),
     (Compiler.DXC, DIRECTX): Rules("numbering.dxc_directx:DxcDirectX", "lowering.dxc:lower_dxc"),
-    (None, SPIRV): Rules("numbering.decorated:Decorated"),
+    (None, SPIRV): Rules(
+        "numbering.decorated:Decorated", lifting="readers.spirv.lifted:LiftedShader"
+    ),
     (None, DIRECTX): Rules("numbering.decorated:Decorated"),
 }
 
@@ -54,7 +58,12 @@ def trace_program(program: Program) -> Trace:
     layouts = LayoutHistory(program, steps)
     # Selection needs the liveness of every instruction, which `legalize` does without.
     all_steps = partial(_with_selection, steps, rules.selection, code, layouts)
-    return Trace(program, numbering, layouts, code, all_steps)
+    lift = partial(_lifted, rules.lifting, program) if rules.lifting else None
+    return Trace(program, numbering, layouts, code, all_steps, lift)
+
+
+def _lifted(lifting: str, program: Program) -> Code:
+    return Code(resolve(f"{__package__}.{lifting}")(program), [])
 
 
 def with_compiler(program: Program, compiler: Compiler) -> Options:

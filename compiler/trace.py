@@ -26,6 +26,7 @@ class Trace:
         layouts: LayoutHistory,
         code: Code | None,
         steps: Callable[[], list[Step]],
+        lift: Callable[[], Code] | None = None,
     ):
         self.program = program
         self.numbering = numbering
@@ -33,6 +34,7 @@ class Trace:
         self.code = code
         """None for a program without IR."""
         self._steps = steps
+        self._lift = lift
 
     @property
     def file(self) -> str:
@@ -74,6 +76,15 @@ class Trace:
     def resources(self) -> dict[int, Resource]:
         """The resources after the last step, by id."""
         return self.layouts.final
+
+    @property
+    def has_graph(self) -> bool:
+        return self.code is not None or self._lift is not None
+
+    @cached_property
+    def graph(self) -> Code | None:
+        """What the def-use graph and the heaps are drawn from: the IR, or a binary's code."""
+        return self._lift() if self._lift else self.code
 
     def position_of(self, step: Step) -> Position:
         """The user's line that a step is last about."""

@@ -1,5 +1,7 @@
+import itertools
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -48,6 +50,40 @@ def dxc():
 @pytest.fixture(scope="session")
 def opt():
     return shutil.which("opt-22") or _lacking("opt-22")
+
+
+def _khronos(name):
+    beside = os.path.dirname(os.environ.get("BINDSCOPE_CLANG", ""))
+    return shutil.which(name, path=beside or None) or shutil.which(name) or _lacking(name)
+
+
+@pytest.fixture
+def glsl(tmp_path):
+    """Compile GLSL for a stage such as `frag`, and load the binary."""
+    glslang, numbers = _khronos("glslang"), itertools.count()
+
+    def glsl(stage, source, *flags):
+        path = tmp_path / f"{next(numbers)}.{stage}"
+        path.write_text(f"#version 460\n#extension GL_EXT_nonuniform_qualifier : enable\n{source}")
+        command = [glslang, "-V", *flags, path, "-o", f"{path}.spv"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+        return bindscope.load(f"{path}.spv")
+
+    return glsl
+
+
+@pytest.fixture
+def spirv_as(tmp_path):
+    """Assemble SPIR-V, and load the binary."""
+    assembler = _khronos("spirv-as")
+
+    def spirv_as(text):
+        path = tmp_path / "assembled.spv"
+        subprocess.run([assembler, "-", "-o", path], input=text.encode(), check=True)
+        return bindscope.load(path)
+
+    return spirv_as
 
 
 @pytest.fixture

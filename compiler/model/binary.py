@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from .change import Bind, Change, Drop
+from ..errors import InputError
+from .change import Bind, Change, Drop, MarkNonUniform
 from .declaration import Declaration
 from .program import Entry, Program
 from .target import Target
@@ -16,7 +17,9 @@ class BinaryProgram(Program):
     compiled_for: Target
     variables: Mapping[int, Declaration]
     entry_points: Sequence[Entry]
-    written: Collection[int]
+    written: Collection[int] = ()
+    marked: frozenset[int] = frozenset()
+    """The selections that a what-if has marked as non-uniform."""
 
     @property
     def target(self) -> Target:
@@ -53,8 +56,11 @@ class BinaryProgram(Program):
                 variables = {id: v for id, v in variables.items() if gone not in (id, v.owner)}
             elif isinstance(change, Bind):
                 heap = variables[change.resource].heap
+                if heap and variables[change.resource].in_vulkan_heap:
+                    raise InputError(self.file, f"the {heap.noun} has no binding to change")
                 for id, own in variables.items():
                     if id == change.resource or (heap and own.heap == heap):
                         variables[id] = own._replace(set=change.set, binding=change.binding)
         entries = [e._replace(resources=e.resources.intersection(variables)) for e in self.entries]
-        return replace(self, variables=variables, entry_points=entries)
+        marked = self.marked.union(c.handle for c in changes if isinstance(c, MarkNonUniform))
+        return replace(self, variables=variables, entry_points=entries, marked=marked)

@@ -17,6 +17,15 @@ class Origin(Word):
     HEAP = "heap"
 
 
+class Block(NamedTuple):
+    """What a buffer holds, where the input says."""
+
+    name: str
+    """GLSL's block name, which stages know it by. It may be empty, as may a member's."""
+    members: tuple[tuple[str, int], ...]
+    """Each with its offset."""
+
+
 class Declaration(NamedTuple):
     id: int
     """The resource's, at every step."""
@@ -39,6 +48,11 @@ class Declaration(NamedTuple):
     heap: Heap | None = None
     symbol: str = ""
     """What the compiler knows it by. Two resources with one name may differ in this."""
+    block: Block | None = None
+    is_aliased: bool = False
+    """Whether it says that other names reach its memory."""
+    in_vulkan_heap: bool = False
+    """Whether it comes from a heap of VK_EXT_descriptor_heap, which has no binding."""
     counter_order: str | None = None
     """For an explicit counter, how its call was read."""
     written: Variable | None = None

@@ -96,4 +96,5 @@ class LayoutHistory:
             place=place,
             owner=owner,
             heap=declaration.heap,
+            in_vulkan_heap=declaration.in_vulkan_heap,
         )

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from .declaration import Declaration
 from .hlsl import Hlsl
+from .language import HLSL, Language
 from .options import Compiler, Options
 from .position import Position
+from .push_constant import PushConstant
 from .target import Target
+from .use import Selection, Use
 
 
 class Entry(NamedTuple):
@@ -107,6 +110,27 @@ class Program(ABC):
     def dynamic_accesses(self, resource: int) -> list[Position]:
         """Where the source indexes an array unmarked, if the IR's statements cannot say."""
         return []
+
+    @property
+    def push_constants(self) -> Sequence[PushConstant]:
+        return ()
+
+    @property
+    def language(self) -> Language:
+        """What its author writes."""
+        return HLSL
+
+    def uses(self, resource: int) -> Sequence[Use]:
+        """What compiled code does with a resource. With IR, its `Code` says that."""
+        return ()
+
+    def selections(self, producer: "Program | None" = None) -> Sequence[Selection]:
+        """Likewise, where it takes a descriptor out of an array. `producer` writes its inputs."""
+        return ()
+
+    def type_reason(self, resource: int) -> str:
+        """Why a resource has its descriptor type, where no source shows it."""
+        return ""
 
     def guesses(self) -> list[str]:
         """A warning for each thing that the reader had to guess."""

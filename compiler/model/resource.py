@@ -33,6 +33,7 @@ class Resource:
     """For a counter, its buffer."""
     heap: Heap | None = None
     """For a heap array, which heap."""
+    in_vulkan_heap: bool = False
 
     @property
     def descriptor_type(self) -> str | None:
@@ -51,7 +52,8 @@ class Resource:
     @property
     def is_heap_view(self) -> bool:
         """Whether it is a descriptor of a real heap, as DirectX has, and so needs no place."""
-        return self.register_class is not None and self.origin == Origin.HEAP
+        has_heaps = self.register_class is not None or self.in_vulkan_heap
+        return has_heaps and self.origin == Origin.HEAP
 
     @property
     def is_absent(self) -> bool:

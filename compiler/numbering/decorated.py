@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..model.declaration import Declaration
+from ..model.place import Binding, Place
 from ..model.resource import Resource
 from ..model.step import Step
 from .rules import Numbering
@@ -15,4 +16,21 @@ class Decorated(Numbering):
         return iter(())
 
     def summary(self, resource: Resource, scope: str = "") -> str:
+        if resource.heap and resource.is_heap_view:
+            return f"{resource.label} comes from the {resource.heap.noun}, which needs no binding."
         return f"{resource.label} is decorated with {resource.where} in {scope or 'the binary'}."
+
+    def can_pin(self, resource: Resource) -> bool:
+        """Whichever compiler made it, its source or its flags can place anything."""
+        return True
+
+    def pin(self, resource: Resource, place: Place) -> str:
+        if not isinstance(place, Binding):
+            return super().pin(resource, place)
+        if resource.heap:
+            return f"have the compiler bind {resource.subject} to {place}"
+        if resource.counter_of:
+            counter = f"[[vk::counter_binding({place.binding})]]"
+            return f"declare {resource.counter_of} with {counter}, in set {place.set}"
+        annotation = self.program.language.binding.format(set=place.set, binding=place.binding)
+        return f"declare {resource.label} with {annotation}"

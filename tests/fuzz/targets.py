@@ -28,6 +28,8 @@ def exercise(data):
     try:
         if data.startswith(SPIRV_MAGIC):
             trace = trace_program(read_spirv(file, options))
+            for resource in trace.resources:
+                trace.graph.accesses(resource)
         else:  # Not through `read_ir`, which may start LLVM.
             text = decode(file)
             shader = read_shader(text, "a", options)

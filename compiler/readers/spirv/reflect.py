@@ -1,21 +1,28 @@
 """The resources of a SPIR-V binary from any compiler."""
 
 import re
+from collections.abc import Iterator
+from math import prod
 
-from ...limits import TYPE_DEPTH, U32
-from ...model.binary import BinaryProgram
+from ...limits import U32
 from ...model.declaration import Declaration, Origin
-from ...model.heap import heap_named
+from ...model.heap import Heap, heap_named
 from ...model.options import Options
+from ...model.position import Position
 from ...model.program import Entry
-from ...model.resource_type import ResourceType, image_type
+from ...model.push_constant import PushConstant
+from ...model.resource_type import ResourceType
 from ...model.target import SPIRV
+from ...prose import listed
 from ...reach import reachable
 from ..file import InputFile, Progress, quietly
-from .words import Binary, Op, Words
+from .constants import Constants
+from .flow import base_of
+from .heaps import HEAPS, HeapAccess, heap_accesses
+from .program import Pick, Root, SpirvProgram
+from .types import Types
+from .words import Binary, Decoration, Storage
 
-_BUFFER_BLOCK, _NON_WRITABLE, _BINDING, _DESCRIPTOR_SET, _COUNTER_BUFFER = 3, 24, 33, 34, 5634
-_UNIFORM = 2
 _STAGES = dict(enumerate(("vertex", "hull", "domain", "geometry", "pixel", "compute")))
 _STAGES |= dict(
     enumerate(("raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable"), 5313)
@@ -26,104 +33,121 @@ _COUNTER_NAME = re.compile(r"counter\.var\.(.+)|(.+)(?:\.counter|@count)")
 _COUNTER = ResourceType("counter", "STORAGE_BUFFER", writable=True)
 
 
-def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) -> BinaryProgram:
+def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) -> SpirvProgram:
     binary = Binary(file.data, file.name)
-    bound = {id for id in binary.variables if _BINDING in binary.decorations[id]}
-    entries = [
-        Entry(name, _STAGES.get(model, "library"), frozenset(_reach(binary, function) & bound))
-        for model, function, name in binary.entry_points
-    ]
-    if not entries:
-        touched = {id for ids in binary.touched.values() for id in ids}
-        entries.append(Entry("", "library", frozenset(touched & bound)))
+    constants = Constants(binary)
+    types = Types(binary, constants)
     try:
-        resources = {id: _declaration(binary, id) for id in sorted(bound)}
+        found = [*_variables(binary, types), *_heap_views(binary, types)]
+        resources = {declaration.id: declaration for declaration, _ in found}
+        roots = {declaration.id: root for declaration, root in found}
         _tie_counters(binary, resources)
-    except (KeyError, IndexError, ValueError):
+        uses = _static_uses(binary, roots)
+        reached = {id for *_, ids in uses for id in ids}
+        blocks = list(_push_constants(binary, types, reached))
+    except (LookupError, ValueError):
         raise binary.error("a resource's type or decoration is missing or incomplete") from None
-    return BinaryProgram(
+    return SpirvProgram(
         file=file.name,
         options=options,
         compiled_for=SPIRV,
         variables=resources,
-        entry_points=entries,
-        written=binary.written,
+        entry_points=[
+            Entry(name, stage, frozenset(ids & resources.keys())) for name, stage, ids in uses
+        ],
+        binary=binary,
+        constants=constants,
+        roots=roots,
+        reached=reached,
+        blocks=blocks,
+        doubts=list(_doubts(binary, types)),
     )
 
 
-def _reach(binary: Binary, function: int) -> set[int]:
-    return reachable(function, lambda id: binary.touched.get(id, ()))
+def _static_uses(binary: Binary, roots: dict[int, Root]) -> list[tuple[str, str, set[int]]]:
+    """Vulkan's rule: an entry point uses its interface, and each id operand in its call tree."""
+    globals = binary.variables.keys() | binary.functions.keys()
+    named = {
+        function: globals.intersection(id for own in code for id in own.ids)
+        for function, code in binary.functions.items()
+    }
+    for id, root in roots.items():
+        for pick in root.heap_picks:
+            named[pick.instruction.function].add(id)
+    uses = [
+        (
+            name,
+            _STAGES.get(model, "library"),
+            reachable(function, lambda id: named.get(id, ())).union(interface),
+        )
+        for model, function, name, interface in binary.entry_points
+    ]
+    return uses or [("", "library", set(named).union(*named.values()))]
 
 
-def _declaration(binary: Binary, id: int) -> Declaration:
-    pointer, storage = binary.variables[id]
-    type, count = binary.types[pointer][1][1], 1
-    for _ in range(TYPE_DEPTH):
-        opcode, operands = binary.types[type]
-        if opcode not in (Op.TypeArray, Op.TypeRuntimeArray):
-            break
-        # A length that takes arithmetic on specialization constants counts as unbounded.
-        count *= binary.constants.get(operands[1], 0) if opcode == Op.TypeArray else 0
-        type = operands[0]
-    else:
-        raise binary.error(f"an array contains itself, or is nested more than {TYPE_DEPTH} deep")
-    count = 0 if count >= U32 else count
-    name = binary.names.get(id) or binary.names.get(type) or None
-    decorations = binary.decorations[id]
-    place = decorations.get(_DESCRIPTOR_SET, [0])[0], decorations[_BINDING][0]
-    kind = (
-        _buffer(binary, id, type, storage)
-        if opcode == Op.TypeStruct
-        else _opaque(binary, opcode, operands)
-    )
-    label, heap = name or f"%{id}", heap_named(name, count)
-    return Declaration(id, name, label, kind, count, Origin.EXPLICIT, *place, heap=heap)
+def _variables(binary: Binary, types: Types) -> Iterator[tuple[Declaration, Root]]:
+    for id, variable in sorted(binary.variables.items()):
+        decorations = binary.decorations[id]
+        if Decoration.BINDING not in decorations:
+            continue
+        element, lengths = types.element_of(binary.contents(variable))
+        count = prod(lengths) if prod(lengths) < U32 else 0
+        is_block = element.op == "TypeStruct"
+        typed = types.buffer(element, variable.words[0], id) if is_block else types.opaque(element)
+        name = binary.names.get(id) or binary.names.get(element.result) or None
+        declaration = Declaration(
+            id=id,
+            name=name,
+            label=name or f"%{id}",
+            type=typed.type,
+            length=count,
+            origin=Origin.EXPLICIT,
+            set=decorations.get(Decoration.DESCRIPTOR_SET, [0])[0],
+            binding=decorations[Decoration.BINDING][0],
+            heap=heap_named(name, count),
+            block=types.block(element) if is_block else None,
+            is_aliased=Decoration.ALIASED in decorations,
+        )
+        yield declaration, Root(typed.reason, len(lengths))
 
 
-def _opaque(binary: Binary, opcode: int, operands: Words) -> ResourceType:
-    if opcode == Op.TypeSampler:
-        return ResourceType("SamplerState", "SAMPLER")
-    if opcode == Op.TypeAccelerationStructure:
-        return ResourceType("RaytracingAccelerationStructure", "ACCELERATION_STRUCTURE_KHR")
-    if opcode not in (Op.TypeImage, Op.TypeSampledImage):
-        return ResourceType(f"type {opcode}")
-    scalar, *numbers = operands if opcode == Op.TypeImage else binary.types[operands[0]][1]
-    image = image_type(_element(binary, scalar), tuple(numbers))
-    if opcode == Op.TypeSampledImage and image.descriptor == "SAMPLED_IMAGE":
-        return ResourceType(f"{image.hlsl} with sampler", "COMBINED_IMAGE_SAMPLER")
-    return image
+def _heap_views(binary: Binary, types: Types) -> Iterator[tuple[Declaration, Root]]:
+    """One for each type that is taken from each heap."""
+    views: dict[tuple[Heap, ResourceType, int], list[HeapAccess]] = {}
+    for id in binary.variables:
+        if heap := HEAPS.get(binary.built_in(id)):
+            for access in heap_accesses(binary, types, id):
+                block = access.block.result if access.block else 0
+                views.setdefault((heap, access.typed.type, block), []).append(access)
+    for (heap, type, block), accesses in views.items():
+        id, name = accesses[0].instruction.result, binary.names.get(block) or None
+        label = name or f"{heap.name.lower()}_heap[{type.hlsl}]"
+        declaration = Declaration(
+            id, name, label, type, 0, Origin.HEAP, None, None, heap=heap, in_vulkan_heap=True
+        )
+        picks = [
+            Pick(own.instruction, own.pointer, base_of(binary, own.pointer)[1]) for own in accesses
+        ]
+        yield declaration, Root(accesses[0].typed.reason, heap_picks=picks)
 
 
-def _buffer(binary: Binary, variable: int, block: int, storage: int) -> ResourceType:
-    if storage == _UNIFORM and _BUFFER_BLOCK not in binary.decorations[block]:
-        return ResourceType("cbuffer", "UNIFORM_BUFFER")
-    members = binary.types[block][1]
-    locked = all(
-        (at, _NON_WRITABLE) in binary.member_decorations[block] for at in range(len(members))
-    )
-    writable = not (locked or _NON_WRITABLE in binary.decorations[variable])
-    opcode, operands = binary.types[members[0]] if len(members) == 1 else (0, [])
-    shape = (
-        f"StructuredBuffer<{_element(binary, operands[0])}>"
-        if opcode == Op.TypeRuntimeArray
-        else ""
-    )
-    name = f"RW{shape}" if shape and writable else shape or "buffer block"
-    return ResourceType(name, "STORAGE_BUFFER", writable=writable)
+def _push_constants(binary: Binary, types: Types, used: set[int]) -> Iterator[PushConstant]:
+    for id, variable in binary.variables.items():
+        if variable.words[0] == Storage.PUSH_CONSTANT:
+            block = types.element_of(binary.contents(variable))[0].result
+            first, end = types.extent(block)
+            name = binary.names.get(id) or binary.names.get(block) or None
+            yield PushConstant(name, first, end - first, id in used, Position(binary.file, 0))
 
 
-def _element(binary: Binary, type: int) -> str:
-    opcode, operands = binary.types[type]
-    width = ""
-    if opcode == Op.TypeVector:
-        width = str(operands[1])
-        opcode, operands = binary.types[operands[0]]
-    if opcode == Op.TypeFloat:
-        return {16: "half", 64: "double"}.get(operands[0], "float") + width
-    if opcode == Op.TypeInt:
-        bits = "" if operands[0] == 32 else f"{operands[0]}_t"
-        return ("int" if operands[1] else "uint") + bits + width
-    return binary.names.get(type, "struct").removeprefix("struct.")
+def _doubts(binary: Binary, types: Types) -> Iterator[str]:
+    if opcodes := dict.fromkeys(own.spelled for own in binary.unknown):
+        yield (
+            f"bindscope does not know {listed(opcodes)}; a resource that such an instruction may"
+            " name counts as used and written"
+        )
+    for length in dict.fromkeys(types.unevaluated):
+        yield f"the array length {binary.spell(length)} cannot be worked out, and is taken as 1"
 
 
 def _tie_counters(binary: Binary, resources: dict[int, Declaration]) -> None:
@@ -137,7 +161,7 @@ def _tie_counters(binary: Binary, resources: dict[int, Declaration]) -> None:
             resources[id] = resource._replace(
                 is_counter=True, counter_of=name[1] or name[2], type=_COUNTER
             )
-        if counter := binary.decorations[id].get(_COUNTER_BUFFER):
+        if counter := binary.decorations[id].get(Decoration.COUNTER_BUFFER):
             owners[counter[0]] = id
     for id, owner in owners.items():
         if id in resources and owner is not None:

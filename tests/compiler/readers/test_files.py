@@ -117,7 +117,8 @@ def test_a_binary_of_every_kind(tmp_path, order):
         ("Albedo", "1:1", 1, "INPUT_ATTACHMENT", None, False),
         ("counter.var.Gone", "2:0", 1, "STORAGE_BUFFER", "Gone", False),
     ]
-    assert (trace.steps, check(trace), trace.program.written) == ([], [], {20})
+    assert (trace.steps, check(trace)) == ([], [])
+    assert [r.name for r in trace.layout() if trace.program.writes(r.id)] == ["Queue"]
 
 
 def test_binaries_are_checked_and_compared(tmp_path):

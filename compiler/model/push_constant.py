@@ -1,0 +1,22 @@
+"""A block of Vulkan's push constants, which takes no binding."""
+
+from typing import NamedTuple
+
+from .position import Position
+
+
+class PushConstant(NamedTuple):
+    name: str | None
+    offset: int
+    size: int
+    """With `offset`, the bytes that a `VkPushConstantRange` must cover."""
+    used: bool
+    position: Position
+
+    @property
+    def label(self) -> str:
+        return self.name or "(unnamed)"
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.size

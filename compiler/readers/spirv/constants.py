@@ -1,0 +1,153 @@
+"""The values of a binary's integer constants, with each specialization constant at its default."""
+
+import operator
+from collections.abc import Callable
+
+from .grammar import grammar
+from .words import Binary, Instruction
+
+Value = int | tuple["Value", ...]
+
+
+def _quotient(a: int, b: int) -> int:
+    """Rounded toward zero."""
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+_COMPARISONS: dict[str, Callable[..., int]] = {
+    "LessThan": operator.lt,
+    "LessThanEqual": operator.le,
+    "GreaterThan": operator.gt,
+    "GreaterThanEqual": operator.ge,
+}
+_UNSIGNED: dict[str, Callable[..., int]] = {
+    "UConvert": operator.pos,
+    "Not": operator.invert,
+    "IAdd": operator.add,
+    "ISub": operator.sub,
+    "IMul": operator.mul,
+    "UDiv": operator.floordiv,
+    "UMod": operator.mod,
+    "ShiftRightLogical": operator.rshift,
+    "ShiftLeftLogical": lambda a, b: a << min(b, 64),
+    "BitwiseOr": operator.or_,
+    "BitwiseXor": operator.xor,
+    "BitwiseAnd": operator.and_,
+    "LogicalOr": operator.or_,
+    "LogicalAnd": operator.and_,
+    "LogicalNot": operator.not_,
+    "LogicalEqual": operator.eq,
+    "LogicalNotEqual": operator.ne,
+    "IEqual": operator.eq,
+    "INotEqual": operator.ne,
+    "Select": lambda condition, a, b: a if condition else b,
+    **{f"U{name}": compare for name, compare in _COMPARISONS.items()},
+}
+_SIGNED: dict[str, Callable[..., int]] = {
+    "SConvert": operator.pos,
+    "SNegate": operator.neg,
+    "SDiv": _quotient,
+    "SRem": lambda a, b: a - b * _quotient(a, b),
+    "SMod": operator.mod,
+    "ShiftRightArithmetic": operator.rshift,
+    **{f"S{name}": compare for name, compare in _COMPARISONS.items()},
+}
+"""With `_UNSIGNED`, the arithmetic that `OpSpecConstantOp` allows in a shader."""
+
+
+class Constants:
+    """A constant that cannot be worked out, such as a quotient by zero, is left out."""
+
+    def __init__(self, binary: Binary):
+        self._binary = binary
+        self._values: dict[int, Value] = {}
+        for id, instruction in binary.definitions.items():
+            if instruction.op.startswith(("Constant", "SpecConstant")):
+                try:
+                    self._values[id] = self._evaluate(instruction)
+                except (ArithmeticError, LookupError, TypeError, ValueError, RecursionError):
+                    continue
+
+    def number(self, id: int) -> int | None:
+        """Unsigned."""
+        value = self._values.get(id)
+        return value if isinstance(value, int) else None
+
+    def literal(self, id: int) -> int | None:
+        """The number, if no specialization can change it."""
+        return self.number(id) if self._binary.op(id).startswith("Constant") else None
+
+    def _evaluate(self, instruction: Instruction) -> Value:
+        words = instruction.words
+        match instruction.op.removeprefix("Spec"):
+            case "Constant":
+                value = sum(word << 32 * at for at, word in enumerate(words[:2]))
+                return value % (1 << self._width(instruction.type))
+            case "ConstantTrue":
+                return 1
+            case "ConstantFalse":
+                return 0
+            case "ConstantNull":
+                type = self._binary.definitions[instruction.type]
+                return (0,) * min(type.words[1], 16) if type.op == "TypeVector" else 0
+            case "ConstantComposite":
+                return tuple(self._values[id] for id in words)
+            case "ConstantOp":
+                return self._operation(grammar().forms[words[0]].name, instruction)
+        raise ValueError(instruction.op)
+
+    def _operation(self, name: str, instruction: Instruction) -> Value:
+        words, values = instruction.words[1:], self._values
+        match name:
+            case "CompositeExtract":
+                value = values[words[0]]
+                for index in words[1:]:
+                    value = _parts(value)[index]
+                return value
+            case "CompositeInsert":
+                return _inserted(values[words[0]], values[words[1]], list(words[2:]))
+            case "VectorShuffle":
+                both = _parts(values[words[0]]) + _parts(values[words[1]])
+                return tuple(both[index] for index in words[2:])
+        operands = [values[id] for id in words]
+        widths = [self._width(self._binary.definitions[id].type) for id in words]
+
+        def apply(*numbers: Value) -> int:
+            pairs = zip(map(_scalar, numbers), widths, strict=True)
+            if name in _SIGNED:
+                exact = _SIGNED[name](*(n - (n >> width - 1 << width) for n, width in pairs))
+            else:
+                exact = _UNSIGNED[name](*(n for n, _ in pairs))
+            return exact % (1 << self._width(instruction.type))
+
+        if isinstance(last := operands[-1], int):
+            return apply(*operands)
+        columns = (own if isinstance(own, tuple) else (own,) * len(last) for own in operands)
+        return tuple(map(apply, *columns))
+
+    def _width(self, type: int) -> int:
+        """Of a scalar, or of a vector's components."""
+        definition = self._binary.definitions[type]
+        if definition.op == "TypeVector":
+            definition = self._binary.definitions[definition.words[0]]
+        return 1 if definition.op == "TypeBool" else min(definition.words[0], 64)
+
+
+def _scalar(value: Value) -> int:
+    if not isinstance(value, int):
+        raise TypeError("not a scalar")
+    return value
+
+
+def _parts(value: Value) -> tuple[Value, ...]:
+    if isinstance(value, int):
+        raise TypeError("not a composite")
+    return value
+
+
+def _inserted(part: Value, whole: Value, path: list[int]) -> Value:
+    if not path:
+        return part
+    parts = list(_parts(whole))
+    parts[path[0]] = _inserted(part, parts[path[0]], path[1:])
+    return tuple(parts)

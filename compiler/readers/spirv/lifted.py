@@ -1,0 +1,71 @@
+"""A binary as a `Shader`, from which the def-use graph and the heaps are drawn as they are for IR.
+
+The statements come from listing.py. Resources and accesses are those that the reader found.
+"""
+
+from functools import cached_property
+
+from ...analysis.flow import Access, AccessKind, Flow
+from ...analysis.intrinsics import Handle
+from ...analysis.shader import Group, Shader
+from ...ir.module import Module
+from ...model.declaration import Declaration
+from ...model.heap import Heap
+from ...model.options import Options
+from ...model.use import Effect
+from .listing import Listing
+from .program import SpirvProgram
+
+_KINDS = {Effect.WRITE: AccessKind.WRITE, Effect.UNKNOWN: AccessKind.UNKNOWN}
+
+
+class _Resource(Group):
+    __slots__ = ("_declaration",)
+
+    def __init__(self, first: Handle, declaration: Declaration):
+        super().__init__(first, None)
+        self.id, self._declaration = declaration.id, declaration
+
+    @property
+    def label(self) -> str:
+        return self._declaration.label
+
+    @property
+    def heap(self) -> Heap | None:
+        return self._declaration.heap
+
+
+class _Flow(Flow):
+    def __init__(self, shader: "LiftedShader"):
+        super().__init__(shader.module, shader.handles)
+        self._program, self._listing = shader.program, shader.listing
+
+    def accesses(self, handle: int) -> list[Access]:
+        reach = self._program.reach(self._listing.handles[handle][1])
+        return [
+            Access(own.at, _KINDS.get(effect, AccessKind.READ)) for own, effect in reach.accesses
+        ]
+
+
+class LiftedShader(Shader):
+    def __init__(self, program: SpirvProgram):
+        self.program, self.listing = program, Listing(program)
+        statements = self.listing.statements
+        super().__init__(Module("".join(statements), program.file, statements), Options())
+
+    def _group(self) -> None:
+        for id, handle in self.handles.items():
+            resource = self.listing.handles[id][0]
+            if resource in self.groups:
+                self.groups[resource].handles.append(handle)
+            else:
+                self.groups[resource] = _Resource(handle, self.program.variables[resource])
+            self.group_of[id] = self.groups[resource]
+
+    @cached_property
+    def unreachable(self) -> list[int]:
+        return []
+
+    @cached_property
+    def flow(self) -> Flow:
+        return _Flow(self)

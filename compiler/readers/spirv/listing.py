@@ -1,0 +1,173 @@
+"""A binary's code in the shape of IR: a statement for each instruction, and handle calls.
+
+It is a picture, not a module that LLVM would take: it has no blocks, and only rough types.
+A statement's id is the place of its instruction's first word, which is how findings know it too.
+What an instruction needs besides takes the places of its other words; the rest stay empty.
+"""
+
+from ...ir.calls import i32
+from ...ir.tokens import escape
+from .flow import chain_of, is_opaque
+from .heaps import HEAPS
+from .program import Pick, SpirvProgram
+from .spelling import Spelling
+from .words import Instruction
+
+_UNSEEN = {"FunctionParameter", "Label", "Branch", "Return", "SelectionMerge", "LoopMerge"}
+_OPCODES = {"IAdd": "add", "ISub": "sub", "IMul": "mul", "UDiv": "udiv", "SDiv": "sdiv"}
+_OPCODES |= {"FAdd": "fadd", "FSub": "fsub", "FMul": "fmul", "FDiv": "fdiv", "UMod": "urem"}
+_OPCODES |= {"BitwiseAnd": "and", "BitwiseOr": "or", "BitwiseXor": "xor"}
+_OPCODES |= {"ShiftLeftLogical": "shl", "ShiftRightLogical": "lshr", "ShiftRightArithmetic": "ashr"}
+
+
+class Listing:
+    def __init__(self, program: SpirvProgram):
+        binary = program.binary
+        self._program, self._binary, self._spelling = program, binary, Spelling(program)
+        self.statements = [""] * binary.length
+        self.handles: dict[int, tuple[int, int]] = {}
+        """For each handle call, its resource and the value that it stands for."""
+        self._same: dict[int, int] = {}
+        """The values that only pass another on."""
+        self._in_function: set[int] = set()
+        """The resources that have a handle in the function that is being listed."""
+        self._picks = {
+            pick.instruction.at: (id, pick)
+            for id in program.variables
+            for pick in program.picks(id)
+        }
+        self._put(0, 'target triple = "spirv"')
+        for id, declaration in program.variables.items():
+            self._spelling.handle_types[id] = f'target("{escape(declaration.type.hlsl)}")'
+        for id, variable in binary.variables.items():
+            self._put(variable.at, self._global(id))
+        starts = [binary.definitions[id].at for id in binary.functions]
+        for id, end in zip(binary.functions, [*starts[1:], binary.length], strict=False):
+            self._function(id)
+            self._put(end - 1, "}")
+
+    def _put(self, at: int, statement: str) -> None:
+        self.statements[at] = statement + "\n"
+
+    def _global(self, id: int) -> str:
+        if resource := self._program.variables.get(id):
+            size = len(resource.label.encode()) + 1
+            return f'@.name{id} = constant [{size} x i8] c"{escape(resource.label)}\\00"'
+        return f"{self._spelling.name(id)} = external global ptr"
+
+    def _function(self, id: int) -> None:
+        binary, spelling = self._binary, self._spelling
+        code = binary.functions[id]
+        self._in_function.clear()
+        hidden = {at for own in code if own.op == "Variable" for at in self._promote(own)}
+        parameters = ", ".join(map(spelling.typed, binary.parameters[id]))
+        self._put(binary.definitions[id].at, f"define void {spelling.name(id)}({parameters}) {{")
+        for own in code:
+            if own.at in self._picks:
+                self._pick(*self._picks[own.at])
+            elif own.op not in _UNSEEN and own.at not in hidden:
+                self._instruction(own)
+
+    def _promote(self, variable: Instruction) -> list[int]:
+        """A variable that is stored once, and then only loaded, is just a name for that value."""
+        binary, id = self._binary, variable.result
+        store, *loads = binary.users.get(id) or [variable]
+        if store.op != "Store" or store.written != id or len(store.ids) < 2 or variable.ids:
+            return []
+        if any(own.op != "Load" for own in loads):
+            return []
+        value, names = store.ids[1], self._spelling.names
+        is_local = value in binary.definitions and binary.definitions[value].function
+        if is_local and binary.names.get(id) and value not in names:
+            names[value] = self._spelling.fresh("%", binary.names[id], value)
+        self._same |= {own.result: value for own in loads}
+        return [own.at for own in (variable, store, *loads)]
+
+    def _instruction(self, own: Instruction) -> None:
+        spelling, chain = self._spelling, chain_of(own)
+        if chain and self._is_table(self._resolved(chain.base)):
+            self._same[own.result] = chain.base
+            return
+        if chain:
+            spelling.name_after_member(own.result, chain)
+        values = [self._resolved(id) for id in own.ids if self._is_value(id)]
+        for at, id in enumerate(values, own.at + 1):
+            is_resource = id in self._binary.variables and id in self._program.variables
+            if is_resource and id not in self._in_function:
+                self._in_function.add(id)
+                self._handle(at, id, id, spelling.name(id), "0")
+        on_handle = bool(values) and values[0] in spelling.handle_types
+        if on_handle and own.op in ("Load", "CopyObject") and is_opaque(self._binary, own.type):
+            self._same[own.result] = values[0]
+            return
+        result = "" if spelling.type(own.type) == "void" else f"{spelling.name(own.result)} = "
+        self._put(own.at, f"  {result}{self._operation(own, values, on_handle)}")
+
+    def _is_table(self, pointer: int) -> bool:
+        """Whether it points at a heap or an array, short of choosing one descriptor."""
+        root = self._program.roots.get(pointer)
+        return bool(root and root.dimensions) or self._binary.built_in(pointer) in HEAPS
+
+    def _operation(self, own: Instruction, values: list[int], on_handle: bool) -> str:
+        spelling = self._spelling
+        type, operands = spelling.type(own.type), list(map(spelling.typed, values))
+        if chain_of(own):
+            if on_handle:
+                return _pointer_into(operands)
+            return f"getelementptr {', '.join(['i8', *operands])}"
+        match own.op, operands:
+            case "Variable", _:
+                return "alloca ptr"
+            case "Load", [pointer, *_] if not on_handle:
+                return f"load {type}, {pointer}"
+            case "Store", [pointer, value, *_] if not on_handle:
+                return f"store {value}, {pointer}"
+            case "ReturnValue", [value]:
+                return f"ret {value}"
+            case "FunctionCall", _ if own.ids and own.ids[0] in self._binary.functions:
+                return f"call {type} {spelling.name(own.ids[0])}({', '.join(operands)})"
+            case op, [first, _] if op in _OPCODES:
+                return f"{_OPCODES[op]} {first}, {spelling.name(values[1])}"
+        return f"call {type} @llvm.spv.{own.op}({', '.join(operands)})"
+
+    def _pick(self, resource: int, pick: Pick) -> None:
+        spelling, own = self._spelling, pick.instruction
+        varying = [id for id in pick.indices if self._program.constants.literal(id) is None]
+        index = [spelling.name(self._resolved(id)) for id in varying or pick.indices] or ["0"]
+        type = spelling.handle_types[resource]
+        name = spelling.fresh("%", self._program.variables[resource].name or "handle", own.result)
+        self._handle(own.at, resource, own.result, name, index[-1])
+        if pick.inside and (chain := chain_of(own)):
+            spelling.name_after_member(own.result, chain)
+            operands = [
+                f"{type} {name}",
+                *(spelling.typed(self._resolved(id)) for id in pick.inside),
+            ]
+            self._put(own.at + 1, f"  {spelling.name(own.result)} = {_pointer_into(operands)}")
+        else:
+            spelling.names[own.result], spelling.handle_types[own.result] = name, type
+
+    def _handle(self, at: int, resource: int, value: int, name: str, index: str) -> None:
+        own, type = self._program.variables[resource], self._spelling.handle_types[resource]
+        if own.set is None or own.binding is None:
+            call = f"handlefromheap(i32 {index})"
+        else:
+            numbers = ", ".join(map(i32, (own.set, own.binding, own.length)))
+            call = f"handlefrombinding({numbers}, i32 {index}, ptr @.name{resource})"
+        self.handles[at] = resource, value
+        self._put(at, f"  {name} = call {type} @llvm.spv.resource.{call}")
+
+    def _resolved(self, id: int) -> int:
+        seen = set()
+        while id in self._same and id not in seen:
+            seen.add(id)
+            id = self._same[id]
+        return id
+
+    def _is_value(self, id: int) -> bool:
+        definition = self._binary.definitions.get(id)
+        return definition is not None and definition.type != 0 and definition.op != "Function"
+
+
+def _pointer_into(operands: list[str]) -> str:
+    return f"call ptr @llvm.spv.resource.getpointer({', '.join(operands)})"

@@ -1,0 +1,90 @@
+"""How a binary's values and types are spelled where its code is shown in the shape of IR."""
+
+import struct
+
+from ...ir.tokens import spell
+from .flow import Chain
+from .program import SpirvProgram
+from .words import Storage
+
+
+class Spelling:
+    def __init__(self, program: SpirvProgram):
+        self._program, self._binary = program, program.binary
+        self.names: dict[int, str] = {}
+        self.handle_types: dict[int, str] = {}
+        """For the values that are handles."""
+        self._taken: set[str] = set()
+
+    def typed(self, id: int) -> str:
+        definition = self._binary.definitions.get(id)
+        type = self.handle_types.get(id) or self.type(definition.type if definition else 0)
+        return f"{type} {self.name(id)}"
+
+    def type(self, id: int) -> str:
+        type = self._binary.definitions.get(id)
+        match (type.op, *type.words[:2]) if type else ("TypeVoid",):
+            case ("TypeVoid",):
+                return "void"
+            case ("TypeBool",):
+                return "i1"
+            case ("TypeInt", width, _):
+                return f"i{width}"
+            case ("TypeFloat", int(width), *_):
+                return {16: "half", 64: "double"}.get(width, "float")
+            case ("TypeVector", int(scalar), count) if self._binary.op(scalar) != "TypeVector":
+                return f"<{count} x {self.type(scalar)}>"
+            case ("TypePointer" | "TypeUntypedPointerKHR", *_):
+                return "ptr"
+        return "{}"
+
+    def name(self, id: int) -> str:
+        if id not in self.names:
+            self.names[id] = self._literal(id) or self._own_name(id)
+        return self.names[id]
+
+    def name_after_member(self, id: int, chain: Chain) -> None:
+        """Call a pointer after the last member of a struct that its access chain goes into."""
+        binary, name = self._binary, ""
+        base = binary.definitions.get(chain.base)
+        pointer = binary.definitions.get(base.type) if base else None
+        type = chain.type or (pointer.words[-1] if pointer and pointer.words else 0)
+        for index in chain.indices:
+            outer = binary.definitions.get(type)
+            member = (
+                self._program.constants.literal(index) if binary.op(type) == "TypeStruct" else 0
+            )
+            if outer is None or member is None or member >= len(outer.words):
+                break
+            name, type = binary.member_names.get((type, member), name), outer.words[member]
+        if name and id not in self.names:
+            self.names[id] = self.fresh("%", name, id)
+
+    def _literal(self, id: int) -> str:
+        if (number := self._program.constants.literal(id)) is None:
+            return ""
+        type = self.type(self._binary.definitions[id].type)
+        if type == "float":
+            return f"{struct.unpack('<f', struct.pack('<I', number % 2**32))[0]:.6g}"
+        return "" if type in ("half", "double") else str(number)
+
+    def _own_name(self, id: int) -> str:
+        binary, name = self._binary, self._binary.names.get(id, "")
+        if resource := self._program.variables.get(id):
+            return self.fresh("%", resource.name or "", id)
+        if id in binary.variables and binary.variables[id].words[0] == Storage.PUSH_CONSTANT:
+            name = name or "push_constants"
+        is_global = id in binary.functions or id in binary.variables
+        return self.fresh("@" if is_global else "%", name, id)
+
+    def fresh(self, sigil: str, stem: str, id: int) -> str:
+        """A name that no other value has, and that cannot be taken for an intrinsic's."""
+        stem = stem.partition("(")[0]  # glslang adds a function's parameter types.
+        if stem.startswith(".") or stem.isdigit() or "llvm." in stem:
+            stem = ""
+        name = spell(sigil, stem) if stem else f"{sigil}{id}"
+        while name in self._taken:
+            stem = f"{stem}.{id}"
+            name = spell(sigil, stem)
+        self._taken.add(name)
+        return name

@@ -1,0 +1,178 @@
+"""What a binary's types mean to an application: descriptor types, array lengths and sizes."""
+
+from typing import NamedTuple
+
+from ...limits import TYPE_DEPTH, U32
+from ...model.declaration import Block
+from ...model.language import GLSL
+from ...model.resource_type import ResourceType, image_type
+from .constants import Constants
+from .words import Binary, Decoration, Instruction, Storage, Words
+
+ARRAYS = ("TypeArray", "TypeRuntimeArray")
+
+
+class Typed(NamedTuple):
+    type: ResourceType
+    reason: str
+    """Why it has that descriptor type."""
+
+
+class Types:
+    """A type that is missing or incomplete raises `LookupError`."""
+
+    def __init__(self, binary: Binary, constants: Constants):
+        self._binary, self._constants = binary, constants
+        self._sizes: dict[int, int] = {}
+        self.unevaluated: list[int] = []
+        """The lengths of arrays that could not be worked out, and were taken as 1."""
+
+    def element_of(self, type: int) -> tuple[Instruction, list[int]]:
+        """What an array of any depth holds, and each dimension's length; 0 if it is unbounded."""
+        lengths: list[int] = []
+        while (definition := self._binary.definitions[type]).op in ARRAYS:
+            self._require_depth(len(lengths))
+            lengths.append(self._length(definition))
+            type = definition.words[0]
+        return definition, lengths
+
+    def _require_depth(self, depth: int) -> None:
+        if depth > TYPE_DEPTH:
+            message = f"a type contains itself, or is nested more than {TYPE_DEPTH} deep"
+            raise self._binary.error(message)
+
+    def _length(self, array: Instruction) -> int:
+        if array.op == "TypeRuntimeArray":
+            return 0
+        length = self._constants.number(array.words[1])
+        if length is None:
+            self.unevaluated.append(array.words[1])
+            return 1
+        return 0 if length >= U32 else length
+
+    def opaque(self, type: Instruction) -> Typed:
+        match type.op:
+            case "TypeSampler":
+                return Typed(ResourceType("SamplerState", "SAMPLER"), "It is an OpTypeSampler.")
+            case "TypeAccelerationStructureKHR":
+                found = ResourceType(
+                    "RaytracingAccelerationStructure", "ACCELERATION_STRUCTURE_KHR"
+                )
+                return Typed(found, "It is an OpTypeAccelerationStructureKHR.")
+            case "TypeTensorARM":
+                name = f"tensor<{self._name(type.words[0])}>"
+                found = ResourceType(name, "TENSOR_ARM", writable=True)
+                return Typed(found, "It is an OpTypeTensorARM.")
+            case "TypeImage":
+                return self._image(type.words)
+            case "TypeSampledImage":
+                image = self._image(self._binary.definitions[type.words[0]].words)
+                if image.type.descriptor != "SAMPLED_IMAGE":
+                    return image
+                found = ResourceType(f"{image.type.hlsl} with sampler", "COMBINED_IMAGE_SAMPLER")
+                return Typed(found, "It is an OpTypeSampledImage: an image and a sampler in one.")
+        reason = f"bindscope knows no descriptor type for {type.spelled}."
+        return Typed(ResourceType(f"unknown ({type.spelled})", writable=True), reason)
+
+    def _image(self, words: Words) -> Typed:
+        scalar, dim, depth, arrayed, multisampled, sampled, format = words[:7]
+        type = image_type(self._name(scalar), (dim, depth, arrayed, multisampled, sampled, format))
+        if type.descriptor == "INPUT_ATTACHMENT":
+            return Typed(type, "It is an OpTypeImage of Dim SubpassData.")
+        shape = "of Dim Buffer " if "TEXEL" in type.category else ""
+        meaning = "which means storage" if type.writable else "which means read-only"
+        return Typed(type, f"It is an OpTypeImage {shape}with Sampled {sampled}, {meaning}.")
+
+    def buffer(self, block: Instruction | None, storage: int, variable: int) -> Typed:
+        """`block` is None where an untyped pointer leaves the contents open."""
+        binary = self._binary
+        is_legacy = (
+            block is not None and Decoration.BUFFER_BLOCK in binary.decorations[block.result]
+        )
+        if storage == Storage.UNIFORM and not is_legacy:
+            reason = "It is a Block in the Uniform storage class."
+            return Typed(ResourceType("cbuffer", "UNIFORM_BUFFER"), reason)
+        reason = "It is a Block in the StorageBuffer storage class."
+        if is_legacy:
+            reason = "It is a BufferBlock, as storage buffers were before SPIR-V 1.3."
+        members = block.words if block and block.op == "TypeStruct" else ()
+        locked = block and members and all(
+            Decoration.NON_WRITABLE in binary.member_decorations[block.result, at]
+            for at in range(len(members))
+        )  # fmt: skip
+        writable = not (locked or Decoration.NON_WRITABLE in binary.decorations[variable])
+        name = "buffer block"
+        if len(members) == 1 and binary.op(members[0]) == "TypeRuntimeArray":
+            element = self._name(binary.definitions[members[0]].words[0])
+            name = f"{'RW' if writable else ''}StructuredBuffer<{element}>"
+        return Typed(ResourceType(name, "STORAGE_BUFFER", writable=writable), reason)
+
+    def _name(self, type: int) -> str:
+        definition, width = self._binary.definitions[type], ""
+        if definition.op == "TypeVector":
+            width = str(definition.words[1])
+            definition = self._binary.definitions[definition.words[0]]
+        if definition.op == "TypeFloat":
+            return {16: "half", 64: "double"}.get(definition.words[0], "float") + width
+        if definition.op == "TypeInt":
+            bits = "" if definition.words[0] == 32 else f"{definition.words[0]}_t"
+            return ("int" if definition.words[1] else "uint") + bits + width
+        return self._binary.names.get(type, "struct").removeprefix("struct.")
+
+    def block(self, struct: Instruction) -> Block:
+        """Its name, and all that it holds. DXC and Slang wrap a user's struct in one of theirs."""
+        binary = self._binary
+        name = binary.names.get(struct.result, "") if binary.language == GLSL else ""
+        for _ in range(TYPE_DEPTH):
+            inner = self.element_of(struct.words[0])[0] if len(struct.words) == 1 else None
+            if inner is None or inner.op != "TypeStruct":
+                break
+            struct = inner
+        members = (
+            (binary.member_names.get((struct.result, at), ""), self._offset(struct, at))
+            for at in range(len(struct.words))
+        )
+        return Block(name, tuple(members))
+
+    def _offset(self, struct: Instruction, member: int) -> int:
+        decorations = self._binary.member_decorations[struct.result, member]
+        return decorations.get(Decoration.OFFSET, (0,))[0]
+
+    def extent(self, type: int) -> tuple[int, int]:
+        """The first byte of a block that a member takes, and the first past them all."""
+        struct = self._binary.definitions[type]
+        members = range(len(struct.words)) if struct.op == "TypeStruct" else ()
+        first = min((self._offset(struct, at) for at in members), default=0)
+        return first, self._size(type, {}, 0)
+
+    def _size(self, type: int, member: dict[int, Words], depth: int) -> int:
+        """`member` has the decorations that lay out a matrix."""
+        self._require_depth(depth)
+        binary, definition = self._binary, self._binary.definitions[type]
+        words = definition.words
+        match definition.op:
+            case "TypeInt" | "TypeFloat":
+                return words[0] // 8
+            case "TypeVector":
+                return words[1] * self._size(words[0], {}, depth + 1)
+            case "TypeMatrix":
+                scalar, rows = binary.definitions[words[0]].words
+                count, length = words[1], rows
+                if Decoration.ROW_MAJOR in member:
+                    count, length = length, count
+                line = length * self._size(scalar, {}, depth + 1)
+                return (count - 1) * member.get(Decoration.MATRIX_STRIDE, (line,))[0] + line
+            case "TypeArray" | "TypeRuntimeArray":
+                element = self._size(words[0], member, depth + 1)
+                stride = binary.decorations[type].get(Decoration.ARRAY_STRIDE, (element,))[0]
+                return max(self._length(definition) - 1, 0) * stride + element
+            case "TypeStruct":
+                if type not in self._sizes:
+                    ends = (
+                        self._offset(definition, at)
+                        + self._size(own, binary.member_decorations[type, at], depth + 1)
+                        for at, own in enumerate(words)
+                    )
+                    self._sizes[type] = max(ends, default=0)
+                return self._sizes[type]
+        return 8 if "Pointer" in definition.op else 4

@@ -1,0 +1,275 @@
+"""Whether a value of a binary is known to differ within a workgroup or draw, and from where.
+
+The search runs back from the value. It tells the members of a composite apart, and the calls of a
+function, and follows a local variable only to the stores that reach the load.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...reach import reachable
+from .constants import Constants
+from .control import Control, Writer
+from .flow import base_of
+from .words import UNKNOWN, VARIABLES, Binary, Decoration, Instruction, Storage
+
+_UNIFORM_BUILT_INS = {14, 24, 25, 26, 36, 38, 4424, 4425, 4426, 4438, 4440, 5320}
+"""PatchVertices, the workgroup's ID and sizes, the subgroup's size and count, the draw's base
+vertex, base instance and index, the device, the view, and a launch's size."""
+_THREAD_IDS = {27, 28}
+_THREAD_INDEX = 29
+_INSTANCE_INDEX = 43
+_WORKGROUP_SIZE = 25
+_LOCAL_SIZE, _LOCAL_SIZE_ID = 17, 38
+_PER_LANE = (
+    Storage.INPUT,
+    Storage.HIT_ATTRIBUTE,
+    Storage.INCOMING_RAY_PAYLOAD,
+    Storage.INCOMING_CALLABLE_DATA,
+)
+_LOCAL = (Storage.FUNCTION, Storage.PRIVATE, Storage.OUTPUT)
+_ACROSS_LANES = ("Group", "Subgroup")
+_SCANNABLE = re.compile(r"Group\w*(?:Add|Mul|Min|Max|And|Or|(?<!Shuffle)Xor|BitCount)")
+_FROM_A_NEIGHBOUR = re.compile("Shuffle(?:Xor|Up|Down)|Quad|Rotate")
+_DEEPEST = 4
+"""How many members, and how many calls, the search keeps apart."""
+
+Members = tuple[int | None, ...]
+"""A way into a composite. None is an index that is not a constant."""
+
+
+class _Node(NamedTuple):
+    id: int
+    members: Members = ()
+    calls: tuple[int, ...] = ()
+    """The results of the calls that the search has gone into."""
+    reader: int = 0
+    """If it is set, `id` is a pointer, and the node is its memory at this point of the code."""
+
+
+class Uniformity:
+    """`instanced` is whether a draw has several instances. `producer` is the stage before."""
+
+    def __init__(
+        self, binary: Binary, constants: Constants, instanced: bool, producer: "Uniformity | None"
+    ):
+        self._binary, self._constants = binary, constants
+        self.instanced, self._producer = instanced, producer
+        self._control = Control(binary)
+        self._harmless: set[_Node] = set()
+
+    def path_to(self, value: int) -> list[Instruction]:
+        """The shortest way from a source of variation to the value; empty if none is known."""
+        return self._search(_Node(value))
+
+    def _search(self, start: _Node) -> list[Instruction]:
+        takers: dict[_Node, _Node | None] = {start: None}
+        queue = [start]
+        for node in queue:
+            instruction = self._binary.definitions.get(node.id)
+            if instruction is None or node in self._harmless:
+                continue
+            if self._is_source(instruction, node):
+                return self._path(node, takers)
+            for source in self._sources(instruction, node):
+                source = source._replace(members=source.members[:_DEEPEST])
+                if source not in takers:
+                    takers[source] = node
+                    queue.append(source)
+        self._harmless.update(takers)
+        return []
+
+    def _path(self, node: _Node | None, takers: dict[_Node, _Node | None]) -> list[Instruction]:
+        ids = []
+        while node:
+            ids.append(node.id)
+            node = takers[node]
+        return [self._binary.definitions[id] for id in dict.fromkeys(ids)]
+
+    def _is_source(self, instruction: Instruction, node: _Node) -> bool:
+        op = instruction.op
+        if op in VARIABLES:
+            return bool(node.reader) and self._is_per_lane(instruction, node)
+        if _SCANNABLE.match(op):
+            return any(instruction.words[1:2])  # All but a reduction.
+        return op == "GroupNonUniformElect" or (op.startswith("Atomic") and op != "AtomicLoad")
+
+    def _is_per_lane(self, variable: Instruction, node: _Node) -> bool:
+        if not variable.words or variable.words[0] not in _PER_LANE:
+            return False
+        built_in = self._binary.built_in(variable.result)
+        if built_in == _INSTANCE_INDEX:
+            return self.instanced
+        if built_in is None and self._producer:
+            return self._producer.output_varies(_slot(self._binary, variable.result), node.members)
+        if built_in not in (*_THREAD_IDS, _THREAD_INDEX):
+            return built_in not in _UNIFORM_BUILT_INS
+        axis = node.members[0] if node.members and built_in in _THREAD_IDS else None
+        sizes = self._workgroups(self._control.function_at(node.reader))
+        widths = [
+            own for size in sizes for own in (size if axis is None else size[axis : axis + 1])
+        ]
+        return not widths or any(width != 1 for width in widths)
+
+    def output_varies(self, slot: tuple[int, ...], members: Members) -> bool:
+        """An output that cannot be found is taken to, as any input is."""
+        binary = self._binary
+        exit = Control.exit_of(binary.entry_points[0].function)
+        for id, variable in binary.variables.items():
+            if slot and variable.words[0] == Storage.OUTPUT and _slot(binary, id) == slot:
+                return bool(self._search(_Node(id, members, (), exit)))
+        return True
+
+    def _workgroups(self, function: int) -> Iterator[list[int | None]]:
+        """The size for each entry point that calls a function. None is open to specialization."""
+        binary, literal = self._binary, self._constants.literal
+        callers = reachable(function, lambda id: [call.function for call in binary.calls_of(id)])
+        given = [id for id in list(binary.decorations) if binary.built_in(id) == _WORKGROUP_SIZE]
+        for id in given:
+            if "ConstantComposite" in binary.op(id):
+                yield [literal(own) for own in binary.definitions[id].words]
+                return
+        for caller in callers:
+            yield list(binary.modes.get((caller, _LOCAL_SIZE), ()))
+            yield [literal(id) for id in binary.modes.get((caller, _LOCAL_SIZE_ID), ())]
+
+    def _sources(self, instruction: Instruction, node: _Node) -> Iterator[_Node]:
+        binary, op, ids = self._binary, instruction.op, instruction.ids
+        _, members, calls, reader = node
+        if op == "FunctionParameter":
+            yield from self._arguments(instruction, node)
+        if reader:
+            yield from self._contents(instruction, node)
+        elif op == "Load" and ids:
+            yield _Node(ids[0], members, calls, instruction.at)
+        elif op == "CompositeExtract" and ids:
+            yield _Node(ids[0], (*instruction.words[1:], *members), calls)
+        elif op == "CompositeInsert" and len(ids) == 2:
+            place = tuple(instruction.words[2:])
+            if _overlap(place, members):
+                yield _Node(ids[0], members[len(place) :], calls)
+            if members[: len(place)] != place:
+                yield _Node(ids[1], members, calls)
+        elif (part := self._part(instruction, members)) is not None:
+            yield part._replace(calls=calls)
+        elif op == "FunctionCall" and ids:
+            inside = (*calls, instruction.result)[-_DEEPEST:]
+            returns = (own for own in binary.functions.get(ids[0], ()) if own.op == "ReturnValue")
+            yield from (_Node(id, members, inside) for own in returns for id in own.ids)
+        elif op.startswith(_ACROSS_LANES) and not _FROM_A_NEIGHBOUR.search(op):
+            return
+        elif op != UNKNOWN and op not in VARIABLES:
+            # Where an operand has the result's shape, each member comes from the same member.
+            by_member = not op.startswith(("ExtInst", "Image", "Matrix", "Vector", "Composite"))
+            for id in ids:
+                alike = by_member and self._width(id) == self._width(instruction.result)
+                yield _Node(id, members if alike else (), calls)
+
+    def _width(self, value: int) -> object:
+        """Equal for vectors of one length, and for other values of one type."""
+        definitions = self._binary.definitions
+        type = definitions.get(definitions[value].type) if value in definitions else None
+        return tuple(type.words[1:]) if type and type.op == "TypeVector" else type and type.result
+
+    def _part(self, instruction: Instruction, members: Members) -> _Node | None:
+        """The operand that one member of a constructed or shuffled composite is."""
+        ids, words = instruction.ids, instruction.words
+        if not members or (at := members[0]) is None:
+            return None
+        width = self._width(instruction.result)
+        if instruction.op == "CompositeConstruct" and at < len(ids):
+            is_spliced = isinstance(width, tuple) and width != (len(ids),)
+            return None if is_spliced else _Node(ids[at], members[1:])
+        if instruction.op == "VectorShuffle" and at + 2 < len(words):
+            first, component = self._width(ids[0]), words[at + 2]
+            if isinstance(first, tuple) and first and component >= first[0]:
+                return _Node(ids[1], (component - first[0],))
+            return _Node(ids[0], (component,))
+        return None
+
+    def _arguments(self, parameter: Instruction, node: _Node) -> Iterator[_Node]:
+        binary = self._binary
+        parameters = binary.parameters.get(parameter.function, [])
+        if parameter.result not in parameters:
+            return
+        if node.reader and not self._stores_before(node)[1]:
+            return
+        at = parameters.index(parameter.result) + 1
+        for call in binary.calls_of(parameter.function):
+            if not node.calls or node.calls[-1] == call.result:
+                reader = call.at if node.reader else 0
+                for id in call.ids[at : at + 1]:
+                    yield _Node(id, node.members, node.calls[:-1], reader)
+
+    def _contents(self, pointer: Instruction, node: _Node) -> Iterator[_Node]:
+        """What may be in memory: it depends on the address, and on what was stored."""
+        base, indices = base_of(self._binary, pointer.result)
+        if base != pointer.result:
+            yield from (_Node(index, (), node.calls) for index in indices)
+            yield node._replace(id=base, members=(*self._members(indices), *node.members))
+        elif pointer.op in (*VARIABLES, "FunctionParameter"):
+            yield from self._stores_before(node)[0]
+        else:
+            yield _Node(pointer.result, (), node.calls)
+
+    def _members(self, indices: list[int]) -> Members:
+        return tuple(map(self._constants.literal, indices))
+
+    def _stores_before(self, node: _Node) -> tuple[list[_Node], bool]:
+        """What the stores that reach a reader stored; and whether the function's start does."""
+        variable, control = self._binary.definitions[node.id], self._control
+        if variable.op in VARIABLES and not _is_local(variable):
+            return [], True
+        writers = control.writers.get(node.id, {})
+        found: list[_Node] = []
+        seen, pending, reaches_start = set(), [node.reader], False
+        while pending:
+            earlier = control.predecessors.get(pending.pop())
+            reaches_start = reaches_start or earlier is None
+            for point in earlier or ():
+                if point not in seen:
+                    seen.add(point)
+                    effects = [self._stored(writer, node) for writer in writers.get(point, ())]
+                    found += [stored for stored, _ in effects if stored]
+                    if not any(replaces for _, replaces in effects):
+                        pending.append(point)
+        if not variable.function and (reaches_start or node.reader < 0):
+            # Other functions may write a global.
+            function, outside = control.function_at(node.reader), node._replace(calls=())
+            others = (own for at, own in writers.items() if control.function_at(at) != function)
+            found += filter(None, (self._stored(w, outside)[0] for own in others for w in own))
+        return found, reaches_start
+
+    def _stored(self, writer: Writer, node: _Node) -> tuple[_Node | None, bool]:
+        """What a writer puts into the node's member, and whether it replaces all of that."""
+        instruction, operand = writer
+        ids = instruction.ids
+        place = self._members(base_of(self._binary, ids[operand])[1])
+        if not _overlap(place, node.members):
+            return None, False
+        members = node.members[len(place) :]
+        if instruction.op == "FunctionCall":
+            # The parameter leads back here, and on to the earlier stores, if it may be left alone.
+            parameter = self._binary.parameters[ids[0]][operand - 1]
+            inside = (*node.calls, instruction.result)[-_DEEPEST:]
+            stored = _Node(parameter, members, inside, Control.exit_of(ids[0]))
+        else:
+            reader = 0 if instruction.op == "Store" else instruction.at
+            stored = _Node(ids[1], members, node.calls, reader)
+        return stored, None not in place and node.members[: len(place)] == place
+
+
+def _is_local(variable: Instruction) -> bool:
+    return bool(variable.words) and variable.words[0] in _LOCAL
+
+
+def _slot(binary: Binary, variable: int) -> tuple[int, ...]:
+    """The location and component by which an input meets an output; empty if it has none."""
+    decorations = binary.decorations[variable]
+    location = decorations.get(Decoration.LOCATION)
+    return (*location, *decorations.get(Decoration.COMPONENT, (0,))) if location else ()
+
+
+def _overlap(a: Members, b: Members) -> bool:
+    return all(x == y or x is None or y is None for x, y in zip(a, b, strict=False))

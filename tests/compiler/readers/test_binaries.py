@@ -1,0 +1,229 @@
+"""SPIR-V binaries: static use, writes, types, sizes, heaps, indices and the graph."""
+
+import random
+import struct
+from pathlib import Path
+
+import pytest
+
+from bindscope import InputError, check, load
+from bindscope.compiler.analysis.flow import AccessKind
+from bindscope.compiler.queries.whatif import bind_changes, what_if_each
+
+from binaries import assemble, every_kind, function, variable
+from fuzz.targets import exercise
+from modules import faults
+
+MODULE = """
+OpEntryPoint GLCompute %main "main"
+OpName %A "A" OpName %B "B" OpName %C "C"
+OpDecorate %A Binding 0 OpDecorate %B Binding 1 OpDecorate %C Binding 2
+%void = OpTypeVoid  %fn = OpTypeFunction %void  %int = OpTypeInt 32 0  %bool = OpTypeBool
+%zero = OpConstant %int 0  %two = OpConstant %int 2  %yes = OpConstantTrue %bool
+%S = OpTypeStruct %int  %ps = OpTypePointer StorageBuffer %S  %pi = OpTypePointer StorageBuffer %int
+%pp = OpTypePointer Function %ps  %any = OpTypeUntypedPointerKHR StorageBuffer
+%matrix = OpTypeCooperativeMatrixKHR %int %two %two %two %zero
+%A = OpVariable %ps StorageBuffer  %B = OpVariable %ps StorageBuffer
+%C = OpUntypedVariableKHR %any StorageBuffer %S
+%same = OpFunction %ps None %fn  %given = OpFunctionParameter %ps  %l0 = OpLabel
+OpReturnValue %given  OpFunctionEnd
+%uncalled = OpFunction %void None %fn  %l1 = OpLabel  OpStore %C %zero  OpReturn  OpFunctionEnd
+%main = OpFunction %void None %fn  %start = OpLabel  {}  OpReturn  OpFunctionEnd
+"""
+STORE = "%p = OpAccessChain %pi %x %zero  OpStore %p %zero"
+
+
+@pytest.mark.parametrize(
+    ("code", "used", "written"),
+    [
+        (f"%x = OpSelect %ps %yes %A %B  {STORE}", "AB", "AB"),
+        (f"OpBranch %next  %next = OpLabel  %x = OpPhi %ps %B %start  {STORE}", "B", "B"),
+        (f"%x = OpFunctionCall %ps %same %A  {STORE}", "A", "A"),
+        (f"%v = OpVariable %pp Function  OpStore %v %B  %x = OpLoad %ps %v  {STORE}", "B", "B"),
+        ("%v = OpVariable %pp Function  OpStore %v %B", "B", ""),
+        ("%p = OpUntypedAccessChainKHR %any %S %C %zero  %v = OpLoad %int %p", "C", ""),
+        ("%m = OpCooperativeMatrixLoadKHR %matrix %A %zero  OpCooperativeMatrixStoreKHR %B %m %zero", "AB", "B"),
+        ("OpCopyMemory %A %B", "AB", "A"),
+        ("%v = OpAtomicIAdd %int %A %two %zero %two  %w = OpAtomicLoad %int %B %two %zero", "AB", "A"),
+        ("%v = OpPtrEqual %bool %A %B", "AB", ""),
+        ("%v = OpCompositeExtract %int %zero 1 2 3 4 5 6  %w = OpLoad %int %zero Aligned 2", "", ""),
+    ],
+    ids=["select", "phi", "call", "variable", "kept", "untyped", "matrix", "copy", "atomic", "compared", "literals"],
+)  # fmt: skip
+def test_static_use_and_writes(spirv_as, code, used, written):
+    trace = spirv_as(MODULE.format(code))
+    live = [resource for resource in trace.layout() if resource.used]
+    assert "".join(resource.name for resource in live) == used
+    assert "".join(own.name for own in live if trace.program.writes(own.id)) == written
+
+
+def test_an_entry_point_uses_its_interface(spirv_as):
+    trace = spirv_as(MODULE.format("").replace('%main "main"', '%main "main" %B'))
+    assert [resource.name for resource in trace.layout() if resource.used] == ["B"]
+
+
+def test_debug_information_uses_nothing(spirv_as):
+    imported = '%debug = OpExtInstImport "NonSemantic.Notes"'
+    trace = spirv_as(imported + MODULE.format("%n = OpExtInst %void %debug 1 %A"))
+    assert not any(resource.used for resource in trace.layout())
+
+
+def test_a_write_through_a_parameter_is_a_shared_descriptor(glsl):
+    trace = glsl("comp", """
+        layout(binding=0, rgba8) uniform readonly image2D source;
+        layout(binding=0) uniform writeonly image2D target;
+        void put(writeonly image2D image, vec4 v) { imageStore(image, ivec2(0), v); }
+        void main() { put(target, imageLoad(source, ivec2(1))); }""")  # fmt: skip
+    (finding,) = check(trace)
+    assert finding.code == "shared-descriptor"
+    assert "target is written by OpImageWrite in put" in [at.label for at in finding.locations]
+
+
+def test_what_is_newer_than_the_grammar_is_listed_as_unknown(tmp_path):
+    code = [(15, 5, 100, "main"), (19, 1), (60000, 3), *variable(20, "New", 3, 0, 0, 0)]
+    (tmp_path / "a.spv").write_bytes(assemble([*code, *function(100, (60001, 20))]))
+    trace = load(tmp_path / "a.spv")
+    (resource,) = trace.layout()
+    assert (resource.hlsl_type, resource.descriptor_type, resource.used) == ("unknown (opcode 60000)", None, True)  # fmt: skip
+    assert "does not know opcode 60000 and opcode 60001" in trace.program.guesses()[0]
+
+
+def test_a_tensor(glsl):
+    trace = glsl("comp", """#extension GL_ARM_tensors : require
+        layout(binding=0) uniform tensorARM<int, 2> t; shared uint n;
+        void main() { n = tensorSizeARM(t, 0); }""", "--target-env", "vulkan1.3")  # fmt: skip
+    assert [(r.hlsl_type, r.descriptor_type, r.used) for r in trace.layout()] == [("tensor<int>", "TENSOR_ARM", True)]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("length", "count"),
+    [
+        ("N * 2", 40), ("(N + 7) / 8", 3), ("-N / 3 + 10", 4), ("N % 6 << 2", 8), ("(-N >> 1) + 11", 1),
+        ("N > 10 && On ? 5 : 6", 5), ("uint(N) & 6u | 1u", 5), ("ivec2(N, 3).x + 1", 21),
+        ("(ivec2(N, 3) * 2).yx.y", 40), ("gl_WorkGroupSize.y * 2", 8),
+    ],
+)  # fmt: skip
+def test_a_length_from_specialization_constants(glsl, length, count):
+    trace = glsl("comp", f"""
+        layout(local_size_x_id=2, local_size_y=4) in;
+        layout(constant_id=0) const int N = 20; layout(constant_id=1) const bool On = true;
+        layout(binding=0) uniform sampler2D t[{length}]; void main() {{}}""")  # fmt: skip
+    assert trace.layout()[0].count == count
+
+
+@pytest.mark.parametrize(
+    ("members", "offset", "size"),
+    [
+        ("mat4 a; mat4 b; mat4 c;", 0, 192), ("float a; vec3 b;", 0, 28), ("layout(offset=64) vec2 a;", 64, 8),
+        ("mat3 a;", 0, 44), ("layout(row_major) mat2x4 a;", 0, 32), ("Pair a[3]; float16_t h;", 0, 50),
+    ],
+)  # fmt: skip
+def test_push_constants(glsl, members, offset, size):
+    trace = glsl("comp", f"""#extension GL_EXT_shader_explicit_arithmetic_types : require
+        struct Pair {{ vec2 x; float y; }};
+        layout(push_constant) uniform Draw {{ {members} }} draw; void main() {{}}""")  # fmt: skip
+    assert [own[:4] for own in trace.program.push_constants] == [("draw", offset, size, False)]
+    assert trace.layout() == []
+
+
+HEAP = """#extension GL_EXT_descriptor_heap : require
+    layout(descriptor_heap) buffer Out {{ vec4 v; }} outs[];
+    layout(descriptor_heap) uniform texture2D images[]; layout(descriptor_heap) uniform sampler samplers[];
+    layout(local_size_x=8) in;
+    void main() {{ outs[1].v = textureLod(sampler2D(images[{}], samplers[1]), vec2(0), 0); }}"""
+
+
+def test_a_descriptor_heap(glsl):
+    trace = glsl("comp", HEAP.format("gl_LocalInvocationIndex"), "--target-env", "vulkan1.3")
+    assert sorted((r.descriptor_type, r.heap.noun, r.binding, r.used) for r in trace.layout()) == [
+        ("SAMPLED_IMAGE", "resource heap", None, True),
+        ("SAMPLER", "sampler heap", None, True),
+        ("STORAGE_BUFFER", "resource heap", None, True),
+    ]
+    indices = [trace.graph.index(call) for r in trace.layout() for call in trace.graph.calls(r.id)]
+    assert (len(indices), indices.count(1)) == (3, 2)
+    assert check(trace) == [], "with a descriptor heap, every index counts as non-uniform"
+    with pytest.raises(InputError, match="no binding to change"):
+        what_if_each([trace], bind_changes([trace], ["Out=0:0"]))
+
+
+INDEXING = """#extension GL_KHR_shader_subgroup_ballot : enable
+    #extension GL_KHR_shader_subgroup_arithmetic : enable
+    layout(local_size_x=8) in;
+    layout(binding=0) buffer B {{ uint n; uint all[]; }} b;
+    layout(binding=1) buffer T {{ uint v; }} tables[4];
+    layout(push_constant) uniform P {{ uint fixed_; }};
+    struct Two {{ uint x, y; }}; uint global;
+    uint twice(uint x) {{ return 2 * x; }}
+    void lane(out uint x) {{ x = gl_LocalInvocationIndex; }}
+    void set() {{ global = gl_LocalInvocationIndex; }}
+    void main() {{ uint id = gl_GlobalInvocationID.x, i = 0; {} tables[i].v = id; }}"""
+
+
+@pytest.mark.parametrize(
+    ("code", "varies"),
+    [
+        ("i = id & 3;", True), ("i = b.all[id];", True), ("i = atomicAdd(b.n, 1);", True),
+        ("i = twice(id);", True), ("lane(i);", True), ("set(); i = global;", True),
+        ("if (fixed_ > 1) i = id;", True), ("i = subgroupExclusiveAdd(1u);", True),
+        ("Two t = Two(fixed_, id); i = t.y;", True), ("uint a[2] = uint[](0, id); i = a[fixed_];", True),
+        ("for (uint k = 0, last = 0; k < fixed_; k++) { i = last; last = id; }", True),
+        ("i = fixed_;", False), ("i = b.n;", False), ("i = gl_WorkGroupID.x;", False),
+        ("i = gl_GlobalInvocationID.y;", False), ("uvec3 v = gl_GlobalInvocationID + 1; i = v.zy.x;", False),
+        ("i = id; i = subgroupBroadcastFirst(i);", False), ("i = subgroupMax(id);", False),
+        ("b.n = twice(id); i = twice(fixed_);", False), ("Two t = Two(fixed_, id); i = t.x;", False),
+        ("lane(i); i = 1;", False), ("for (; i < fixed_; i++) b.n = id;", False),
+    ],
+)  # fmt: skip
+def test_which_indices_of_a_binary_need_the_mark(glsl, code, varies):
+    for optimization in ("-Od", "-Os"):
+        trace = glsl("comp", INDEXING.format(code), "--target-env", "vulkan1.1", optimization)
+        assert faults(trace) == ["missing-nonuniform"] * varies
+
+
+PIXEL = """layout(binding=0) uniform texture2D sheets[4]; layout(binding=1) uniform sampler s;
+    layout(location=1) flat in int sheet; layout(location=0) out vec4 o;
+    void main() {{ o = texture({}, vec2(0)); }}"""
+
+
+def test_the_mark_and_its_fix(glsl):
+    trace = glsl("frag", PIXEL.format("sampler2D(sheets[sheet], s)"))
+    (finding,) = check(trace)
+    assert finding.causes[0] == "The index comes from sheet → OpLoad → the handle."
+    assert finding.fix == "write sheets[nonuniformEXT(index)]"
+    assert all(trace.graph.is_instruction(id) for id in finding.path[1:])
+    assert check(*what_if_each([trace], finding.remedy.changes)) == []
+    for marked in ("sampler2D(sheets[nonuniformEXT(sheet)], s)", "nonuniformEXT(sampler2D(sheets[sheet], s))"):  # fmt: skip
+        assert check(glsl("frag", PIXEL.format(marked))) == []
+
+
+@pytest.mark.parametrize(
+    ("value", "codes"),
+    [("gl_VertexIndex", ["missing-nonuniform"]), ("gl_InstanceIndex", ["instance-index"]), ("gl_DrawID", [])],
+)  # fmt: skip
+def test_the_vertex_shader_says_whether_an_input_varies(glsl, value, codes):
+    vertex = glsl("vert", f"layout(location=1) out int sheet; void main() {{ sheet = {value}; }}")
+    pixel = glsl("frag", PIXEL.format("sampler2D(sheets[sheet], s)"))
+    assert [finding.code for finding in check(vertex, pixel)] == codes
+
+
+def test_the_graph_has_each_resources_accesses(glsl):
+    trace = glsl("comp", INDEXING.format("i = b.all[id];"))
+    code = trace.graph
+    kinds = {r.name: [access.kind for access in code.accesses(r.id)] for r in trace.layout()}
+    assert kinds == {"b": [AccessKind.READ], "tables": [AccessKind.WRITE]}
+    (handle,) = code.calls(trace.layout()[1].id)
+    assert "handlefrombinding(i32 0, i32 1, i32 4, i32 %" in code.history.text(handle, 0)
+    assert (trace.code, trace.steps) == (None, [])
+
+
+def test_a_damaged_binary_is_read_or_refused(glsl):
+    traces = glsl("comp", INDEXING.format("lane(i);")), glsl("comp", HEAP.format(2), "--target-env", "vulkan1.3")  # fmt: skip
+    seeds = [assemble(every_kind()), *(Path(trace.file).read_bytes() for trace in traces)]
+    rng, refused = random.Random(0), 0
+    for _ in range(600):
+        data = bytearray(rng.choice(seeds))
+        for _ in range(rng.randint(1, 3)):
+            struct.pack_into("<H", data, 4 * rng.randrange(5, len(data) // 4), rng.randrange(90))
+        refused += isinstance(exercise(bytes(data)), InputError)
+    assert 50 < refused < 550
