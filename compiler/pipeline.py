@@ -11,6 +11,14 @@ from .model.resource import Resource
 from .model.target import Target
 from .trace import Trace
 
+_RAY_TRACING = ("raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable")
+_KINDS = {"compute": "compute", "library": ""} | dict.fromkeys(_RAY_TRACING, "ray tracing")
+"""The kind of pipeline that a shader goes in, where it is not graphics. A library fits any."""
+
+
+def _kind(entry: Entry) -> str:
+    return _KINDS.get(entry.shader_type, "graphics")
+
 
 class StageResource(NamedTuple):
     """A resource of one stage of a pipeline."""
@@ -47,6 +55,26 @@ class Pipeline:
     def entries(self, target: Target | None = None) -> Iterator[tuple[int, Entry]]:
         for stage, trace in self.stages(target):
             yield from ((stage, entry) for entry in trace.program.entries)
+
+    @cached_property
+    def _kinds(self) -> list[set[str]]:
+        return [set(map(_kind, trace.program.entries)) for trace in self.traces]
+
+    def share_layout(self, stage: int, other: int) -> bool:
+        """Compute, graphics and ray tracing are bound apart."""
+        own, others = self._kinds[stage], self._kinds[other]
+        return "" in own | others or not own.isdisjoint(others)
+
+    def layouts(self) -> Iterator[list[StageResource]]:
+        """For each kind of pipeline among the stages, the live resources that share its layout."""
+        for kind in sorted({kind for kinds in self._kinds for kind in kinds if kind}) or [""]:
+            found = {
+                (stage, member.resource.id): member
+                for stage, entry in self.entries()
+                if _kind(entry) in (kind, "")
+                for member in self.live(stage, entry)
+            }
+            yield [found[key] for key in sorted(found)]
 
     def member(self, stage: int, resource: int) -> StageResource:
         trace = self.traces[stage]

@@ -1,15 +1,17 @@
 """What a Vulkan device must offer beyond the guaranteed minimum."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..model.target import SPIRV
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
-from .finding import Finding, Remedy
+from .finding import Finding, Location, Remedy
 from .members import SHOWN, by_slot, histories, labels, locate
 from .remedies import Remedies
 
 _SETS = 4
+_PUSH_CONSTANT_BYTES = 128
 _PER_STAGE = {
     "maxPerStageDescriptorSamplers": (16, {"SAMPLER", "COMBINED_IMAGE_SAMPLER"}),
     "maxPerStageDescriptorUniformBuffers": (12, {"UNIFORM_BUFFER"}),
@@ -19,31 +21,63 @@ _PER_STAGE = {
         {"SAMPLED_IMAGE", "COMBINED_IMAGE_SAMPLER", "UNIFORM_TEXEL_BUFFER"},
     ),
     "maxPerStageDescriptorStorageImages": (4, {"STORAGE_IMAGE", "STORAGE_TEXEL_BUFFER"}),
+    "maxPerStageDescriptorInputAttachments": (4, {"INPUT_ATTACHMENT"}),
 }
 """Core Vulkan's minimum for each limit, and the descriptor types that count toward it."""
 _PER_STAGE["maxPerStageResources"] = (
     128,
     {t for _, ts in _PER_STAGE.values() for t in ts} - {"SAMPLER"},
 )
+_ACCELERATION_STRUCTURES = "maxPerStageDescriptorAccelerationStructures"
+_PER_STAGE[_ACCELERATION_STRUCTURES] = 16, {"ACCELERATION_STRUCTURE_KHR"}
+_PROPERTIES = {_ACCELERATION_STRUCTURES: "VkPhysicalDeviceAccelerationStructurePropertiesKHR"}
+"""Where a device gives a limit, if not in `VkPhysicalDeviceLimits`."""
+
+
+class _Excess(NamedTuple):
+    limit: str
+    needed: int
+    least: int
+    names: list[str]
+    locations: list[Location]
 
 
 def check_limits(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
+    """A limit that several stages pass is given once, with the most that any of them needs."""
+    excesses = list(_push_constants(pipeline))
     for stage, entry in pipeline.entries(SPIRV):
         members = pipeline.live(stage, entry)
         yield from _runtime_arrays(pipeline, members)
-        if high := [member for member in members if (member.resource.set or 0) >= _SETS]:
-            needed = max(member.resource.set or 0 for member in high) + 1
-            yield _over("maxBoundDescriptorSets", needed, _SETS, high)
-        slots: dict[tuple[str | None, ...], list[list[StageResource]]] = {}
-        for slot in by_slot(members).values():
-            slots.setdefault(tuple(m.resource.descriptor_type for m in slot), []).append(slot)
-        for limit, (least, types) in _PER_STAGE.items():
-            counting = [
-                slot for held, own in slots.items() if types.intersection(held) for slot in own
-            ]
-            needed = sum(map(_descriptors, counting))
-            if needed > least:
-                yield _over(limit, needed, least, [m for slot in counting for m in slot])
+        excesses += _descriptor_limits(members)
+    for limit in dict.fromkeys(excess.limit for excess in excesses):
+        over = [excess for excess in excesses if excess.limit == limit]
+        yield _device_limit(sorted(over, key=lambda excess: -excess.needed))
+
+
+def _push_constants(pipeline: Pipeline) -> Iterator[_Excess]:
+    for stage, trace in pipeline.stages(SPIRV):
+        for block in trace.program.push_constants:
+            if block.used and block.end > _PUSH_CONSTANT_BYTES:
+                file, line, text, _ = block.position
+                label = f"{block.label}: push constants up to byte {block.end:,}"
+                at = Location(file, line, label, text, stage)
+                yield _Excess(
+                    "maxPushConstantsSize", block.end, _PUSH_CONSTANT_BYTES, [block.label], [at]
+                )
+
+
+def _descriptor_limits(members: list[StageResource]) -> Iterator[_Excess]:
+    if high := [member for member in members if (member.resource.set or 0) >= _SETS]:
+        needed = max(member.resource.set or 0 for member in high) + 1
+        yield _over("maxBoundDescriptorSets", needed, _SETS, high)
+    slots: dict[tuple[str | None, ...], list[list[StageResource]]] = {}
+    for slot in by_slot(members).values():
+        slots.setdefault(tuple(m.resource.descriptor_type for m in slot), []).append(slot)
+    for limit, (least, types) in _PER_STAGE.items():
+        counting = [slot for held, own in slots.items() if types.intersection(held) for slot in own]
+        needed = sum(map(_descriptors, counting))
+        if needed > least:
+            yield _over(limit, needed, least, [m for slot in counting for m in slot])
 
 
 def _descriptors(slot: list[StageResource]) -> int:
@@ -51,16 +85,20 @@ def _descriptors(slot: list[StageResource]) -> int:
     return (slot[0].resource.count if len(slot) == 1 else max(m.resource.count for m in slot)) or 1
 
 
-def _over(limit: str, needed: int, least: int, members: list[StageResource]) -> Finding:
+def _over(limit: str, needed: int, least: int, members: list[StageResource]) -> _Excess:
     largest = sorted(members, key=lambda member: -member.resource.count)[: SHOWN // 4]
-    names = labels(members)
+    return _Excess(limit, needed, least, labels(members), [locate(member) for member in largest])
+
+
+def _device_limit(excesses: list[_Excess]) -> Finding:
+    limit, needed, least, names, _ = excesses[0]
     return Finding(
         "device-limit",
         f"{limit} must be at least {needed:,}; Vulkan guarantees {least}",
-        names,
-        [locate(member) for member in largest],
-        [f"Counted: {listed(names)}. Most desktop devices allow far more."],
-        Remedy(f"check VkPhysicalDeviceLimits::{limit}"),
+        list(dict.fromkeys(name for excess in excesses for name in excess.names)),
+        list(dict.fromkeys(at for excess in excesses for at in excess.locations)),
+        [f"Counted: {listed(names)}. Most desktop devices allow more."],
+        Remedy(f"check {_PROPERTIES.get(limit, 'VkPhysicalDeviceLimits')}::{limit}"),
     )
 
 
@@ -82,4 +120,5 @@ def _runtime_arrays(pipeline: Pipeline, members: list[StageResource]) -> Iterato
                     "Only a set's highest binding can have a variable descriptor count.",
                 ],
                 Remedy(f"give {first.place} a fixed descriptorCount in the set layout"),
+                place=first.place,
             )

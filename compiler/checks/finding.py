@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.change import Change
+from ..model.heap import Heap
+from ..model.place import Place
 from ..numbering.rules import Quote
 from ..prose import sentences
 from .codes import SEVERITIES, Severity
@@ -31,6 +33,8 @@ class Remedy(NamedTuple):
     changes: Sequence[tuple[int, Change]] = ()
     alternative: str = ""
     """Another fix, which the changes do not make."""
+    lowers: tuple[Heap, Place] | None = None
+    """A heap that is meant to move down into a slot that the changes free, and that slot."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,8 @@ class Finding:
     """Statements of that stage that show the cause."""
     is_about_a_path: bool = False
     """Whether the def-use graph shows the cause best."""
+    place: Place | None = None
+    """For a note that may be repeated for other bindings, the one that it is about."""
 
     @property
     def severity(self) -> Severity:

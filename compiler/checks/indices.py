@@ -1,6 +1,6 @@
 """Indices into arrays and heaps: those that vary unmarked, and those read as two types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..analysis.intrinsics import Handle
 from ..analysis.shader import Shader
@@ -8,12 +8,12 @@ from ..analysis.uniformity import path_to
 from ..ir.blocks import head
 from ..ir.calls import integer
 from ..ir.tokens import references
-from ..model.change import MarkNonUniform
+from ..model.change import Change, MarkNonUniform
 from ..model.heap import Heap
-from ..model.resource_type import UNKNOWN_TYPE
+from ..model.resource_type import UNKNOWN_TYPE, ResourceType
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
-from .finding import Finding, Remedy
+from .finding import Finding, Location, Remedy
 from .members import SHOWN, labels, locate, mention
 from .remedies import Remedies
 
@@ -41,8 +41,8 @@ def _check_entry(
     for id, handles in unmarked.items():
         yield _missing_nonuniform(pipeline.member(stage, id), shader, handles)
     for (heap, index), readers in descriptors.items():
-        if len({_view(handle) for _, handle in readers}) > 1:
-            yield _index_conflict(heap, index, readers)
+        views = [(member, handle.id, handle.type, _view(handle)) for member, handle in readers]
+        yield from index_conflict(heap, index, views)
 
 
 def _is_unmarked(shader: Shader, handle: Handle) -> bool:
@@ -56,8 +56,6 @@ def _missing_nonuniform(member: StageResource, shader: Shader, handles: list[Han
     assert index is not None
     path = path_to(index, shader.uniformity.varying)
     chain = [_operation(shader, id) for id in path]
-    if len(chain) > SHOWN:
-        chain[SHOWN // 2 : -SHOWN // 2] = ["…"]
     locations = [locate(member, f"{label} is indexed by {h.value('index')}", h.id) for h in handles]
     if accesses := member.trace.program.dynamic_accesses(member.resource.id):
         declared, remark = locate(member), "indexed here without the mark"
@@ -65,11 +63,27 @@ def _missing_nonuniform(member: StageResource, shader: Shader, handles: list[Han
             declared._replace(file=at.file, line=at.line, source=at.text, label=remark)
             for at in accesses
         ]
+    locations += mention(member, [(path[0], "this value differs between lanes")])
+    marks = [(member.stage, MarkNonUniform(handle.id)) for handle in handles]
+    return missing_nonuniform(member, locations, chain, [*path, handles[0].id], marks)
+
+
+def missing_nonuniform(
+    member: StageResource,
+    locations: Sequence[Location],
+    chain: list[str],
+    path: Sequence[int],
+    marks: Sequence[tuple[int, Change]],
+) -> Finding:
+    """`chain` names the steps by which the index is computed."""
+    label, language = member.resource.label, member.trace.program.language
+    if len(chain) > SHOWN:
+        chain = [*chain[: SHOWN // 2], "…", *chain[-SHOWN // 2 :]]
     return Finding(
         "missing-nonuniform",
         f"the index of {label} varies from lane to lane, and is not marked",
         [label],
-        locations + mention(member, [(path[0], "this value differs between lanes")]),
+        locations,
         [
             f"The index comes from {' → '.join(chain)} → the handle.",
             (
@@ -77,11 +91,8 @@ def _missing_nonuniform(member: StageResource, shader: Shader, handles: list[Han
                 " works on some GPUs only."
             ),
         ],
-        Remedy(
-            f"write {member.resource.heap or label}[NonUniformResourceIndex(index)]",
-            [(member.stage, MarkNonUniform(handle.id)) for handle in handles],
-        ),
-        path=[*path, handles[0].id],
+        Remedy(language.nonuniform.format(array=member.resource.heap or label), marks),
+        path=path,
         is_about_a_path=True,
     )
 
@@ -90,7 +101,7 @@ def _operation(shader: Shader, id: int) -> str:
     if id < 0:
         return f"parameter {shader.module.parameters[~id].name}"
     if id not in shader.flow.opcodes:
-        return f"input {references(shader.module.statements[id])[0]}"
+        return f"input {references(shader.module.code[id])[0]}"
     callee = shader.flow.callees.get(id, "").lstrip("@")
     if callee.startswith("llvm.outline."):
         return head(shader.module.statements[id])[0].lstrip("%")
@@ -104,22 +115,26 @@ def _view(handle: Handle) -> str:
     return type.descriptor or f"{type.register_class} {type.kind.name}"
 
 
-def _index_conflict(heap: Heap, index: int, readers: list[tuple[StageResource, Handle]]) -> Finding:
-    members, handles = zip(*readers, strict=True)
-    views = list(dict.fromkeys(map(_view, handles)))
+def index_conflict(
+    heap: Heap, index: int, readers: Sequence[tuple[StageResource, int, ResourceType, str]]
+) -> Iterator[Finding]:
+    """Each reader comes with its statement, its type, and the kind of descriptor that needs."""
+    views = list(dict.fromkeys(view for *_, view in readers))
+    if len(views) < 2:
+        return
     locations = [
-        locate(member, f"index {index} as {handle.type.hlsl}, {_view(handle)}", handle.id)
-        for member, handle in readers
+        locate(member, f"index {index} as {type.hlsl}, {view}", statement)
+        for member, statement, type, view in readers
     ]
-    return Finding(
+    yield Finding(
         "heap-index-conflict",
         f"descriptor {index} of the {heap.noun} is read as {listed(views)}",
-        labels(members),
+        labels(member for member, *_ in readers),
         locations,
         [
             "An element of a heap holds one descriptor at a time, so all but one of"
             " these reads are undefined."
         ],
         Remedy("put each resource at a heap index of its own"),
-        path=[handle.id for handle in handles],
+        path=[statement for _, statement, *_ in readers],
     )

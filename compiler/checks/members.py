@@ -60,6 +60,11 @@ def categories(members: Iterable[StageResource]) -> list[str]:
     return list(dict.fromkeys(type.category for type in types if type.hlsl != UNKNOWN_TYPE))
 
 
+def known(members: Iterable[StageResource]) -> list[StageResource]:
+    """Those whose descriptor type or class we know, and so can judge."""
+    return [m for m in members if m.resource.descriptor_type or m.resource.register_class]
+
+
 def by_slot(members: Iterable[StageResource]) -> dict[Place, list[StageResource]]:
     """For each slot on which a resource starts, all that are on it: ranges from below too."""
     slots: dict[Place, list[StageResource]] = {}

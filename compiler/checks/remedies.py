@@ -1,32 +1,48 @@
-"""Fixes that move a resource. Each stage's numbering says what its source can ask for, and how."""
+"""Fixes that move a resource. Each stage's numbering says what its source can ask for, and how.
 
-from collections import defaultdict
+A fix must not make another fault. So it moves a resource in every stage that has it, and takes an
+image's sampler along. sliding.py then holds in place what would slide into the slots that it frees.
+"""
+
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
 from ..model.change import Bind, Change
 from ..model.declaration import Origin
 from ..model.hlsl import GLOBALS
-from ..model.place import NumberSpace, Place
-from ..model.resource import Resource, place_order
+from ..model.place import Place
+from ..model.resource import place_order
+from ..model.target import SPIRV
 from ..numbering.free_places import FreePlaces
 from ..numbering.rules import annotation
 from ..pipeline import Pipeline, StageResource
+from ..prose import listed
 from .finding import Remedy
-from .members import SHOWN
+from .identity import role
+from .members import SHOWN, known, labels
 from .shifts import separating_shifts
+from .ties import Key, Ties, key_of
 
 
 def is_movable(member: StageResource) -> bool:
     return member.trace.numbering.can_pin(member.resource)
 
 
+def can_be_told(member: StageResource) -> bool:
+    """Whether the source can give it another binding in its set, if only by an attribute."""
+    resource, numbering = member.resource, member.trace.numbering
+    return is_movable(member) or bool(
+        resource.is_counter and numbering.pin_counter(resource, resource.at(0, 0))
+    )
+
+
 def combined(remedies: Sequence[Remedy]) -> Remedy:
-    texts = list(dict.fromkeys(remedy.text for remedy in remedies))
+    texts = list(dict.fromkeys(line for remedy in remedies for line in remedy.text.splitlines()))
     if len(texts) > SHOWN:
         texts[SHOWN:] = [f"and so on for {len(texts) - SHOWN:,} more"]
-    changes = [change for remedy in remedies for change in remedy.changes]
-    return Remedy("\n".join(texts), changes, max((own.alternative for own in remedies), default=""))
+    changes = dict.fromkeys(change for remedy in remedies for change in remedy.changes)
+    return Remedy("\n".join(texts), list(changes), max((own.alternative for own in remedies), default=""))
 
 
 class Remedies:
@@ -34,115 +50,134 @@ class Remedies:
 
     def __init__(self, pipeline: Pipeline):
         self._pipeline = pipeline
-        self._suggested: dict[object, Place] = {}
-
-    @cached_property
-    def _everyone(self) -> list[StageResource]:
-        pipeline = self._pipeline
-        return [member for stage, _ in pipeline.stages() for member in pipeline.members(stage)]
+        self._suggested: dict[tuple[Key, bool], Place] = {}
+        self.ties = Ties(pipeline)
 
     @cached_property
     def _free(self) -> FreePlaces:
-        resources = [member.resource for member in self._everyone]
+        resources = [member.resource for member in self.ties.everyone]
         taken = [resource.place for resource in resources if resource.place]
         taken += [p for trace in self._pipeline.traces for p in trace.numbering.named_places()]
         return FreePlaces(taken, ((r.register_class, r.set or 0) for r in resources))
 
     @cached_property
-    def _namesakes(self) -> dict[str | None, list[StageResource]]:
-        named: dict[str | None, list[StageResource]] = defaultdict(list)
-        for member in self._everyone:
-            if member.resource.name:
-                named[member.resource.name].append(member)
-        return named
+    def _open_ends(self) -> dict[int | None, int]:
+        """For each Vulkan set that ends in a runtime array, which must stay last, its binding."""
+        live = (m.resource for m in self.ties.everyone if m.trace.program.target == SPIRV)
+        tops = {own.set: own for own in sorted(live, key=place_order) if own.place and own.used}
+        return {s: r.binding or 0 for s, r in tops.items() if r.count == 0 and not r.heap}
 
-    @cached_property
-    def _implicit(self) -> dict[tuple[int, NumberSpace], list[StageResource]]:
-        """The implicit resources of each number space of each stage, in the order of places."""
-        found: dict[tuple[int, NumberSpace], list[StageResource]] = defaultdict(list)
-        for member in sorted(self._everyone, key=lambda member: place_order(member.resource)):
-            if member.resource.origin == Origin.IMPLICIT and member.resource.place:
-                found[member.stage, member.resource.number_space].append(member)
-        return found
-
-    def _above(self, stage: int, resource: Resource) -> list[StageResource]:
-        """The highest of the implicit resources that would slide down if this one left."""
-        highest = self._implicit[stage, resource.number_space][-SHOWN - 1 :]
-        return [m for m in highest if (m.resource.binding or 0) > (resource.binding or 0)]
-
-    def free_place(self, resource: Resource, own_set: bool = False) -> Place:
-        key = resource.name or resource.id, resource.register_class, own_set
+    def free_place(self, member: StageResource, own_set: bool = False) -> Place:
+        unit = self.ties.unit(member)
+        key = key_of(unit[0]), own_set
         if key not in self._suggested:
-            self._suggested[key] = self._free.take(resource, own_set)
+            widest = max((own.resource for own in unit), key=lambda own: own.count or math.inf)
+            # A counter follows its buffer to another set, and is safe only in an empty one.
+            crosses = len({own.resource.set for own in unit}) > 1
+            place = self._free.take(
+                widest, own_set or (crosses and any(map(self.ties.counters, unit)))
+            )
+            if place.binding > self._open_ends.get(place.set, place.binding):
+                place = self._free.take(widest, own_set=True)
+            self._suggested[key] = place
         return self._suggested[key]
 
     def pin(self, member: StageResource, place: Place | None = None) -> Remedy:
         """Give a resource one explicit place, in every stage that has it."""
-        stage, trace, resource = member
-        place = place or self.free_place(resource)
-        others = [other for other in self._namesakes[resource.name] if other.stage != stage]
-        text = trace.numbering.pin(resource, place)
-        changes = [_bind(own, place) for own in (member, *others)]
-        return Remedy(f"{text} in every stage" if others else text, changes)
+        unit = self.ties.unit(member)
+        if _would_merge(unit):
+            return _one_sampler_each(unit)
+        place = place or self.free_place(member)
+        told: dict[str, list[StageResource]] = {}
+        for own in sorted(unit, key=lambda own: own is not member):
+            told.setdefault(instruction(own, place), []).append(own)
+        lines = [text + self._scope(members) for text, members in told.items()]
+        return Remedy("\n".join(lines), [bind(own, place) for own in unit])
 
-    def steadied(self, remedy: Remedy, moving: set[tuple[int, int]]) -> Remedy:
-        """Implicit resources slide into a slot that a fix frees, so pin them where they are.
-
-        Those in `moving`, by stage and id, get their places from other fixes.
-        """
-        sliding = {
-            member: member.resource.place
-            for stage, change in remedy.changes
-            if isinstance(change, Bind)
-            for member in self._above(stage, self._pipeline.member(stage, change.resource).resource)
-            if member.resource.place and (stage, member.resource.id) not in moving
-        }
-        if len(sliding) > SHOWN or not all(map(is_movable, sliding)):
-            return combined([remedy, Remedy("then check again: implicit numbers will move down")])
-        pins = [
-            Remedy(f"{m.trace.numbering.pin(m.resource, at)}, to keep it there", [_bind(m, at)])
-            for m, at in sliding.items()
-        ]
-        return combined([remedy, *pins])
+    def _scope(self, members: list[StageResource]) -> str:
+        """Which of the stages that have the name are meant."""
+        stages = {member.stage for member in members}
+        if {m.stage for m in self.ties.namesakes(members[0])} == stages:
+            return " in every stage" if len(stages) > 1 else ""
+        if len(self._pipeline.traces) == 1:
+            return ""
+        return f" in {listed(self._pipeline.titles[stage] for stage in sorted(stages))}"
 
     def relocate(self, member: StageResource) -> Remedy:
         """Move any resource, even one whose place the source cannot give."""
         stage, trace, resource = member
-        if is_movable(member):
-            return self.pin(member)
-        if resource.is_counter and trace.numbering.pin_counter(resource, resource.at(0, 0)):
-            place = self.free_place(resource)
-            return Remedy(trace.numbering.pin_counter(resource, place), [_bind(member, place)])
         owner = trace.resources.get(resource.owner or -1)
-        if owner and not owner.heap and (why := trace.numbering.pin_through_buffer(resource)):
-            place = self.free_place(owner, own_set=True)
-            moved = self.pin(StageResource(stage, trace, owner), place)
-            return Remedy(f"{moved.text}; {why}", moved.changes)
-        place = self.free_place(resource)
-        if resource.label == GLOBALS:
-            text = f"put the loose variables in a cbuffer, declared {annotation(place)}"
-            return Remedy(text, [_bind(member, place)])
-        text = (
-            f"in the IR, bind {resource.subject} to set {place.set}, binding {place.binding};"
-            " HLSL has no way to say so"
+        if can_be_told(member) or owner is None or owner.heap:
+            return self.pin(member)
+        if not all(
+            own.trace.numbering.pin_through_buffer(own.resource) for own in self.ties.unit(member)
+        ):
+            return self.pin(member)
+        buffer = StageResource(stage, trace, owner)
+        moved = self.pin(buffer, self.free_place(buffer, own_set=True))
+        return Remedy(
+            f"{moved.text}; {trace.numbering.pin_through_buffer(resource)}", moved.changes
         )
-        return Remedy(text, [_bind(member, place)])
 
     def separate(self, members: Sequence[StageResource]) -> Remedy:
-        """Leave one name where it is, and move the others."""
-        stays = min(members, key=self._ease_of_moving)
-        names = {m.resource.heap or m.resource.name or m: m for m in members}
-        del names[stays.resource.heap or stays.resource.name or stays]
-        moved = combined([self.relocate(member) for member in names.values()])
-        return moved._replace(
-            alternative=separating_shifts(self._pipeline, members) if names else ""
+        """Leave one resource on a slot, and move the others, in whichever stage they are."""
+        stages = {member.stage for member in members}
+        elsewhere = [
+            other
+            for other in known(self.ties.neighbours(members[0]))
+            if other.resource.used
+            and other.stage not in stages
+            and self._pipeline.share_layout(members[0].stage, other.stage)
+        ]
+        units: dict[Key, StageResource] = {}
+        for member in (*members, *elsewhere):
+            units.setdefault(key_of(self.ties.unit(member)[0]), member)
+        stays, *others = sorted(units.values(), key=self._ease_of_moving)
+        if not others:
+            return _one_sampler_each(self.ties.unit(stays))
+        moving = sorted(others, key=key_of)
+        moves = combined([self.relocate(member) for member in moving])
+        return moves._replace(alternative=separating_shifts(self._pipeline, members))
+
+    def _ease_of_moving(self, member: StageResource) -> tuple[bool, ...]:
+        """It is bad to free a slot for a counter, which cannot be pinned, to slide into."""
+        unit = self.ties.unit(member)
+        return (
+            not _would_merge(unit),
+            all(map(can_be_told, unit)),
+            all(can_be_told(other) for own in unit for other in self.ties.above(own)),
+            len({role(own) for own in unit}) == 1,
+            member.resource.origin != Origin.EXPLICIT,
         )
 
-    def _ease_of_moving(self, member: StageResource) -> tuple[bool, bool, bool]:
-        """It is bad to free a slot for a counter, which cannot be pinned, to slide into."""
-        others_can_stay = all(map(is_movable, self._above(member.stage, member.resource)))
-        return is_movable(member), others_can_stay, member.resource.origin != Origin.EXPLICIT
+
+def instruction(member: StageResource, place: Place, purpose: str = "") -> str:
+    resource = member.resource
+    if is_movable(member):
+        return member.trace.numbering.pin(resource, place) + purpose
+    if resource.label == GLOBALS:
+        return f"put the loose variables in a cbuffer, declared {annotation(place)}{purpose}"
+    if can_be_told(member):
+        return member.trace.numbering.pin_counter(resource, place) + purpose
+    return (
+        f"in the IR, bind {resource.subject} to set {place.set}, binding {place.binding}{purpose}"
+        " (HLSL has no way to say so)"
+    )
 
 
-def _bind(member: StageResource, place: Place) -> tuple[int, Change]:
+def _would_merge(unit: Sequence[StageResource]) -> bool:
+    """Whether one sampler ties two images together, or the reverse."""
+    if len({role(member) for member in unit}) == 1 or any(m.resource.heap for m in unit):
+        return False
+    return len({(role(m), m.resource.name) for m in unit if m.resource.name}) > 2
+
+
+def _one_sampler_each(unit: Sequence[StageResource]) -> Remedy:
+    return Remedy(
+        f"give each image among {listed(labels(unit))} a sampler of its own, and each such pair"
+        " a binding of its own"
+    )
+
+
+def bind(member: StageResource, place: Place) -> tuple[int, Change]:
     return member.stage, Bind(member.resource.id, place.set, place.binding)

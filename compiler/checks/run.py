@@ -6,12 +6,15 @@ from .device import check_limits
 from .directx import check_directx
 from .fatal import check_fatal
 from .finding import Finding
+from .folding import folded
 from .hlsl import check_hlsl
 from .indices import check_indices
 from .names import check_names
 from .overlaps import check_overlaps
 from .remedies import Remedies
+from .selections import check_selections
 from .sharing import check_sharing
+from .sliding import steadied
 from .stages import check_stages
 
 _CHECKS = (
@@ -22,6 +25,7 @@ _CHECKS = (
     check_names,
     check_stages,
     check_indices,
+    check_selections,
     check_limits,
     check_hlsl,
 )
@@ -31,7 +35,10 @@ def check(pipeline: Pipeline) -> list[Finding]:
     """The findings, gravest first. One that several entry points share is given once."""
     remedies = Remedies(pipeline)
     found = {_key(own): own for family in _CHECKS for own in family(pipeline, remedies)}
-    return sorted(found.values(), key=lambda finding: list(Severity).index(finding.severity))
+    findings = folded(found.values())
+    if len(pipeline.traces) > 1:
+        findings = steadied(pipeline, remedies, findings)
+    return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
 
 
 def _key(finding: Finding) -> tuple[object, ...]:

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from ..analysis.flow import AccessKind
+from ..model.declaration import Origin
 from ..model.heap import MUTABLE_EXTENSION
 from ..model.target import SPIRV
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 from .finding import Finding, Location, Remedy
-from .members import SHOWN, by_slot, categories, histories, labels, locate, mention
-from .remedies import Remedies
-
-COMBINABLE = {"SAMPLER", "SAMPLED_IMAGE", "COMBINED_IMAGE_SAMPLER"}
+from .identity import COMBINABLE
+from .members import SHOWN, by_slot, categories, histories, known, labels, locate, mention
+from .remedies import Remedies, combined
 
 
 def check_sharing(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
     for stage, entry in pipeline.entries(SPIRV):
         merges = pipeline.traces[stage].numbering.merges_namesakes
-        for members in by_slot(pipeline.live(stage, entry)).values():
+        for members in by_slot(known(pipeline.live(stage, entry))).values():
             # LLVM folds the calls with one name into one variable: names.py reports that.
             if len(members) == 1 or (merges and len(labels(members)) == 1):
                 continue
@@ -28,32 +28,85 @@ def check_sharing(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
                 yield _shared(pipeline, remedies, members)
 
 
+def is_bindless(members: list[StageResource]) -> bool:
+    """Whether all are unbounded Vulkan arrays that the author put on their binding."""
+    resources = [member.resource for member in members]
+    return all(
+        r.descriptor_type and r.count == 0 and r.origin == Origin.EXPLICIT for r in resources
+    )
+
+
+def image_and_sampler(pipeline: Pipeline, members: list[StageResource]) -> Finding:
+    place, names = members[0].resource.place, labels(members)
+    return Finding(
+        "combined-image-sampler",
+        f"{listed(names)} share {place} as an image and its sampler",
+        names,
+        [locate(member) for member in members],
+        histories(pipeline, members),
+        Remedy(f"give {place} the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER"),
+        place=place,
+    )
+
+
+def compatible_alias(pipeline: Pipeline, members: list[StageResource], kind: str) -> Finding:
+    place, names = members[0].resource.place, labels(members)
+    return Finding(
+        "compatible-alias",
+        f"{listed(names)} are {kind} views of the {categories(members)[0]} at {place}",
+        names,
+        [locate(member) for member in members],
+        histories(pipeline, members),
+        Remedy("nothing, if they are meant to see one resource"),
+        place=place,
+    )
+
+
+def mixed_bindless(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]) -> Finding:
+    place, names, types = members[0].resource.place, labels(members), categories(members)
+    apart = remedies.separate(members)
+    mutable = (
+        f"or enable {MUTABLE_EXTENSION}, and give {place} the type VK_DESCRIPTOR_TYPE_MUTABLE_EXT"
+    )
+    return Finding(
+        "mixed-bindless",
+        f"{place} holds unbounded arrays of {len(types)} descriptor types, for {listed(names)}",
+        names,
+        [locate(member) for member in members],
+        [
+            *histories(pipeline, members),
+            f"They need {listed(types)}. That is a collision, unless the binding is mutable.",
+        ],
+        combined([apart, Remedy(mutable)]),
+    )
+
+
 def _shared(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]) -> Finding:
     place, names, types = members[0].resource.place, labels(members), categories(members)
+    program = members[0].trace.program
+    if len(types) > 1 and COMBINABLE.issuperset(types):
+        return image_and_sampler(pipeline, members)
+    if len(types) > 1 and is_bindless(members):
+        return mixed_bindless(pipeline, remedies, members)
     locations = [locate(member) for member in members]
     causes = histories(pipeline, members)
-    if len(types) > 1 and COMBINABLE.issuperset(types):
-        summary = f"{listed(names)} share {place} as an image and its sampler"
-        fix = Remedy(f"give {place} the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER")
-        return Finding("combined-image-sampler", summary, names, locations, causes, fix)
     if len(types) > 1:
         summary = f"{place} holds {len(types)} descriptor types, for {listed(names)}"
         causes.append(f"A binding has one type, and this one would need {listed(types)}.")
-        hlsl = members[0].trace.program.hlsl
-        if hlsl is None or "register" in hlsl.text:
+        if program.language.has_registers and (not program.hlsl or "register" in program.hlsl.text):
             causes.append(
                 "Vulkan keeps only a register's number: t0, u0, b0 and s0 are all binding 0."
             )
         return Finding(
             "type-collision", summary, names, locations, causes, remedies.separate(members)
         )
-    written = labels(
-        member for member in members if member.trace.program.writes(member.resource.id)
-    )
+    if is_bindless(members):
+        return compatible_alias(pipeline, members, "bindless")
+    written = labels(member for member in members if program.writes(member.resource.id))
     if not written:
-        summary = f"{listed(names)} are read-only views of the {types[0]} at {place}"
-        fix = Remedy("nothing, if they are meant to see one resource")
-        return Finding("compatible-alias", summary, names, locations, causes, fix)
+        return compatible_alias(pipeline, members, "read-only")
+    if all(program.declarations[member.resource.id].is_aliased for member in members):
+        return compatible_alias(pipeline, members, "aliased")
     summary = f"{listed(names)} are one {types[0]} at {place}, written through {listed(written)}"
     causes.append(
         "The types match, so no validator objects: each name sees the other's"
@@ -73,9 +126,12 @@ def _accesses(member: StageResource) -> list[Location]:
     accesses = code.accesses(member.resource.id) if code else []
     first = {access.kind: access.statement for access in reversed(accesses)}
     verbs = {AccessKind.READ: "read", AccessKind.WRITE: "written", AccessKind.COUNT: "updated"}
-    return mention(
-        member, [(first[k], f"{label} is {v} here") for k, v in verbs.items() if k in first]
-    )
+    in_ir = [(first[k], f"{label} is {v} here") for k, v in verbs.items() if k in first]
+    uses = {use.effect: use for use in reversed(member.trace.program.uses(member.resource.id))}
+    return mention(member, in_ir) + [
+        locate(member, f"{label} is {effect} by {operation} in {function}", statement)
+        for effect, operation, function, statement in sorted(uses.values())
+    ]
 
 
 def _heap_arrays(members: list[StageResource]) -> Iterator[Finding]:

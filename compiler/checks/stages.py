@@ -1,40 +1,51 @@
 """Stages of one pipeline that disagree. Each was numbered alone, yet they share one layout."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import combinations
 
-from ..model.change import Bind
 from ..model.declaration import Origin
 from ..model.place import Place
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 from .finding import Finding, Remedy
-from .members import SHOWN, by_slot, categories, histories, labels, locate
+from .identity import COMBINABLE, are_one, role
+from .members import SHOWN, by_slot, categories, histories, known, labels, locate
 from .remedies import Remedies, combined, is_movable
-from .sharing import COMBINABLE, mutable_descriptor
+from .sharing import (
+    compatible_alias,
+    image_and_sampler,
+    is_bindless,
+    mixed_bindless,
+    mutable_descriptor,
+)
+from .ties import MOST_TIES
 
 
 def check_stages(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
-    found = list(_disagreements(pipeline, remedies)) if len(pipeline.traces) > 1 else []
-    changes = [change for finding in found for change in finding.remedy.changes]
-    moving = {(stage, change.resource) for stage, change in changes if isinstance(change, Bind)}
-    return (replace(f, remedy=remedies.steadied(f.remedy, moving)) for f in found)
+    if len(pipeline.traces) == 1:
+        return
+    shifts = [trace.numbering.shift_cause(pipeline.titles[at]) for at, trace in pipeline.stages()]
+    for members in pipeline.layouts():
+        for place, slot in by_slot(known(members)).items():
+            if len(_by_stage(slot)) > 1:
+                yield from _shared_slot(pipeline, remedies, place, slot, shifts)
+        for name, same in _resources(members):
+            places = [{_start(member) for member in side} for side in _by_stage(same)]
+            if any(other != places[0] for other in places):
+                yield _mismatch(pipeline, remedies, name, same, shifts)
 
 
-def _disagreements(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
-    members = [member for stage, _ in pipeline.stages() for member in pipeline.live(stage)]
-    named: dict[tuple[str, str], list[StageResource]] = {}
+def _resources(members: list[StageResource]) -> Iterator[tuple[str, list[StageResource]]]:
+    """Each name, with the declarations of it that stand for one resource."""
+    named: dict[str, list[list[StageResource]]] = {}
     for member in members:
         if name := member.resource.heap or member.resource.name:
-            named.setdefault((member.trace.target, name), []).append(member)
-    shifts = [trace.numbering.shift_cause(pipeline.titles[at]) for at, trace in pipeline.stages()]
-    for place, slot in by_slot(members).items():
-        if len(_by_stage(slot)) > 1:
-            yield from _shared_slot(pipeline, remedies, place, slot, shifts)
-    for (_, name), same in named.items():
-        places = [{_start(member) for member in side} for side in _by_stage(same)]
-        if any(other != places[0] for other in places):
-            yield _mismatch(pipeline, remedies, name, same, shifts)
+            groups = named.setdefault(name, [])
+            same = next((group for group in groups[:SHOWN] if are_one(group[0], member)), None)
+            if same is None:
+                groups.append(same := [])
+            same.append(member)
+    return ((name, group) for name, groups in named.items() for group in groups)
 
 
 def _start(member: StageResource) -> Place | None:
@@ -76,30 +87,70 @@ def _shared_slot(
         if all(len(own) == 1 for own in types) and len(categories(members)) > 1:
             yield mutable_descriptor(members, locations)
         return
-    paired = COMBINABLE.issuperset(categories(members)) and any(
-        len(own) > 1 or "COMBINED_IMAGE_SAMPLER" in own for own in types
-    )
-    names = [{m.resource.heap or m.resource.name for m in side} - {None} for side in sides]
-    if not paired and any(own != types[0] for own in types):
+    differ = any(own != types[0] for own in types)
+    if differ and not COMBINABLE.issuperset(categories(members)):
+        if is_bindless(members):
+            yield mixed_bindless(pipeline, remedies, members)
+            return
         code = "stage-collision"
         told = [f"{listed(categories(side))} in {pipeline.titles[side[0].stage]}" for side in sides]
         effect = "A pipeline has one layout, and no binding of it can suit both."
-    elif not paired and any(own and other and not own & other for own in names for other in names):
+    elif not (strangers := _strangers(members)):
+        if differ and all(len(own) == 1 for own in types):
+            yield image_and_sampler(pipeline, members)
+        return
+    elif kind := _meant_alias(members, strangers):
+        yield compatible_alias(pipeline, strangers, kind)
+        return
+    else:
         code = "stage-alias"
-        told = [f"{listed(labels(side))} in {pipeline.titles[side[0].stage]}" for side in sides]
+        told = [f"{_titled(side)} in {pipeline.titles[side[0].stage]}" for side in sides]
         effect = (
             "The types match, so nothing objects: with one layout, both read the same resource."
         )
-    else:
-        return
-    fix = remedies.separate(members)
-    if not fix.text:
-        fix = Remedy(
-            f"give {members[0].resource.label} one type in all stages, or two"
-            " names and two bindings"
-        )
     causes = [*_causes(pipeline, members, shifts), effect]
+    fix = remedies.separate(members)
     yield Finding(code, f"{place} is {listed(told)}", labels(members), locations, causes, fix)
+
+
+def _titled(side: list[StageResource]) -> str:
+    """With GLSL's block name, since blocks often share the name of their instance."""
+    blocks = {m.resource.label: m.trace.program.declarations[m.resource.id].block for m in side}
+    return listed(
+        f"{block.name} {label}" if block and block.name not in ("", label) else label
+        for label, block in blocks.items()
+    )
+
+
+def _strangers(members: list[StageResource]) -> list[StageResource]:
+    """The named members in one role, if two stages have none of them in common."""
+    roles: dict[str, list[StageResource]] = {}
+    for member in members:
+        if member.resource.heap or member.resource.name:
+            roles.setdefault(role(member), []).append(member)
+    return next((own for own in roles.values() if not all(_agreements(own))), [])
+
+
+def _agreements(members: list[StageResource]) -> Iterator[bool]:
+    """For each two stages, whether they mean one resource.
+
+    In Vulkan, a stage's several names are views of one, so a name in common settles it.
+    """
+    settles = all if members[0].resource.register_class else any
+    for sides in combinations(_by_stage(members), 2):
+        few, many = sorted((side[:MOST_TIES] for side in sides), key=len)
+        yield settles(any(are_one(own, other) for other in many) for own in few)
+
+
+def _meant_alias(members: list[StageResource], strangers: list[StageResource]) -> str:
+    """What kind of views they are, if there is a sign that the author shares the slot."""
+    if is_bindless(members):
+        return "bindless"
+    # Where two stages agree on an explicit binding, a third name for it is most likely a synonym.
+    asked = all(m.resource.origin == Origin.EXPLICIT for m in members)
+    if asked and any(_agreements(strangers)):
+        return "" if any(m.trace.program.writes(m.resource.id) for m in members) else "read-only"
+    return ""
 
 
 def _mismatch(
@@ -121,7 +172,9 @@ def _mismatch(
             f"In {pipeline.titles[m.stage]}, {m.resource.label} at {m.resource.place} pushes it up."
             for m in pushers[:SHOWN]
         ]
-        fix = combined([remedies.relocate(member) for member in pushers])
+        moves = combined([remedies.relocate(member) for member in pushers])
+        lowest = sides[-1].resource.place
+        fix = moves._replace(lowers=(sides[0].resource.heap, lowest)) if lowest else moves
     else:
         fix = Remedy(f"bind {subject} to one place in all stages")
     summary = f"{subject} is {told}"

@@ -71,6 +71,7 @@ CASES = {
     "stage-mismatch": lambda: build(("read", "explicit", "A", 0, 0)) + build(("read", "explicit", "A", 0, 1)),
     "compatible-alias": lambda: build(("read", "explicit", "A", 0, 0, RO), ("read", "explicit", "B", 0, 0, RW)),
     "combined-image-sampler": lambda: build(("read", "explicit", "T", 0, 0, TEXTURE), ("read", "explicit", "S", 0, 0, SAMPLER)),
+    "mixed-bindless": lambda: build(("read", "explicit", "A", 0, 0, RO, 0), ("read", "explicit", "B", 0, 0, TEXTURE, 0)),
     "device-limit": lambda: build(("read", "explicit", "A", 4, 0)),
     "dead-handle": dead_handle,
     "counter-order": guessed_counter,
@@ -78,10 +79,14 @@ CASES = {
 FIXABLE = [
     "type-collision", "shared-descriptor", "duplicate-name", "missing-nonuniform", "stage-collision",
     "stage-alias", "stage-mismatch", "register-overlap", "register-exhausted", "order-id-conflict", "dead-handle",
+    "mixed-bindless",
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("code", sorted(CODES.keys() - {"compiler-differs", "not-understood"}))
+NOT_FROM_IR = {"compiler-differs", "not-understood", "ignored-attribute", "instance-index"}
+
+
+@pytest.mark.parametrize("code", sorted(CODES.keys() - NOT_FROM_IR))
 def test_each_code_is_raised_alone_with_a_place_a_cause_and_a_fix(code):
     traces = CASES[code]()
     (finding,) = [finding for finding in check(*traces) if finding.code == code]

@@ -1,0 +1,155 @@
+"""A fix removes its finding, adds none, and is in the user's language."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from bindscope import check, legalize
+from bindscope.compiler.queries.whatif import what_if_each
+
+from modules import QUEUE, RO, RW, SAMPLER, SRV, TEXELS, TEXTURE, UAV, Shader, build, faults
+
+TRIPLES = {"spirv": "spirv1.6-unknown-vulkan1.3-", "directx": "dxil-pc-shadermodel6.6-"}
+TYPES = {"spirv": [RW, RW, RO, TEXELS, TEXTURE, TEXTURE, SAMPLER, SAMPLER], "directx": [UAV, SRV, QUEUE]}  # fmt: skip
+
+
+def random_pipeline(seed):
+    """Stages that each use a part of one header, and now and then disagree with it."""
+    rng = random.Random(seed)
+    target = rng.choice(["spirv", "spirv", "spirv", "directx"])
+
+    def place():
+        return rng.choice([0, 0, 0, 1]), rng.choice([None, None, 0, 0, 1, 2, 3])
+
+    header = [
+        (f"R{n}", rng.choice(TYPES[target]), rng.choice([1, 1, 1, 3]), place())
+        for n in range(rng.randint(2, 8))
+    ]
+    traces = []
+    for stage in rng.choice([["compute"], ["vertex", "pixel"], ["vertex", "hull", "pixel"], ["compute"] * 2]):  # fmt: skip
+        shader = Shader(TRIPLES[target] + stage)
+        for order, (name, type, size, (set, binding)) in enumerate(header):
+            if rng.random() < 0.35:
+                continue
+            if rng.random() < 0.1:
+                set, binding = place()
+            if binding is None:
+                handle = shader.implicit(name, 2 * order, set, type, size)
+            else:
+                handle = shader.explicit(name, set, binding, type, size)
+            (shader.write if type == RW and rng.random() < 0.5 else shader.read)(handle)
+            if type == RW and rng.random() < 0.3:
+                shader.count(shader.counter(handle, "implicitbinding", 2 * order + 1, set))
+        if target == "spirv" and rng.random() < 0.2:
+            shader.read(shader.heap(0, RO))
+        traces.append(legalize(shader.text, counter_order="set-binding"))
+    return traces
+
+
+def grievances(traces):
+    """Who is in each error and warning. A heap is one and the same in all stages."""
+
+    def who(at):
+        resource = traces[at.stage].resources[at.resource]
+        return resource.heap or (at.stage, resource.name)
+
+    return [set(map(who, own.locations)) for own in check(*traces) if own.severity != "note"]
+
+
+def pairs(traces):
+    """The images and samplers that share a binding in one stage."""
+    return {
+        (stage, image.name, sampler.name)
+        for stage, trace in enumerate(traces)
+        for image in trace.layout()
+        for sampler in trace.layout()
+        if (image.descriptor_type, sampler.descriptor_type) == ("SAMPLED_IMAGE", "SAMPLER")
+        and image.place == sampler.place
+    }
+
+
+def test_applying_a_fix_never_adds_a_finding_or_splits_a_pair():
+    tried = Counter()
+    for seed in range(250):
+        traces = random_pipeline(seed)
+        before = grievances(traces)
+        for finding in check(*traces):
+            if finding.remedy.changes:
+                fixed = what_if_each(traces, finding.remedy.changes)
+                after = grievances(fixed)
+                # What a graver finding about the same resources hid is not new.
+                added = [own for own in after if not any(own <= old for old in before)]
+                assert (added, len(after) < len(before)) == ([], True), (seed, finding.fix)
+                assert finding.summary not in [own.summary for own in check(*fixed)], seed
+                assert pairs(fixed) >= pairs(traces), (seed, finding.fix)
+                tried[finding.code] += 1
+    assert (
+        min(tried[code] for code in ("type-collision", "shared-descriptor", "register-overlap")) > 5
+    )
+    assert min(tried[f"stage-{kind}"] for kind in ("alias", "collision", "mismatch")) > 50
+
+
+def stage(type, *calls):
+    return build(*(("read", "explicit", *call) for call in calls), triple=TRIPLES["spirv"] + type)
+
+
+def test_the_buffer_moves_and_the_pair_stays():
+    pixel = stage("pixel", ("Tex", 0, 0, TEXTURE), ("Smp", 0, 0, SAMPLER))
+    for traces in (stage("vertex", ("Cam", 0, 0, RO)) + pixel, pixel + stage("vertex", ("Cam", 0, 0, RO))):  # fmt: skip
+        assert check(*traces)[0].fix == "declare Cam with [[vk::binding(1, 0)]]"
+
+
+def test_a_pair_that_must_move_moves_whole():
+    vertex = stage("vertex", ("Height", 0, 0, TEXTURE), ("Point", 0, 0, SAMPLER))
+    pixel = stage("pixel", ("Albedo", 0, 0, TEXTURE), ("Linear", 0, 0, SAMPLER))
+    assert check(*vertex, *pixel)[0].fix.split("\n") == [
+        "declare Albedo with [[vk::binding(1, 0)]]",
+        "declare Linear with [[vk::binding(1, 0)]]",
+    ]
+
+
+def test_two_images_on_one_sampler_get_advice_and_no_move():
+    vertex = stage("vertex", ("Height", 0, 0, TEXTURE), ("Point", 0, 0, SAMPLER))
+    pixel = stage("pixel", ("Albedo", 0, 0, TEXTURE), ("Point", 0, 0, SAMPLER))
+    finding = check(*vertex, *pixel)[0]
+    assert (finding.code, finding.remedy.changes) == ("stage-alias", ())
+    assert "a sampler of its own" in finding.fix
+
+
+def test_namesakes_of_two_types_are_told_apart():
+    traces = stage("vertex", ("Data", 0, 0, RO)) + stage("pixel", ("Data", 0, 0, TEXELS))
+    (finding,) = check(*traces)
+    assert finding.fix == "declare Data with [[vk::binding(1, 0)]] in the pixel shader"
+    assert faults(*what_if_each(traces, finding.remedy.changes)) == []
+
+
+def test_a_runtime_array_stays_last_in_its_set():
+    traces = stage("pixel", ("A", 0, 0, RO), ("B", 0, 0, TEXELS), ("All", 0, 1, TEXTURE, 0))
+    (finding,) = check(*traces)
+    assert finding.fix == "declare B with [[vk::binding(0, 1)]]"
+    assert check(*what_if_each(traces, finding.remedy.changes)) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "fix"),
+    [
+        ("OpSource GLSL 450", "layout(set = 0, binding = 1)"),
+        ("OpSource HLSL 600", "[[vk::binding(1, 0)]]"),
+        ("OpSource Slang 1", "[[vk::binding(1, 0)]]"),
+        ("OpSource WGSL 1", "@group(0) @binding(1)"),
+        ("", "DescriptorSet 0 and Binding 1"),
+    ],
+)
+def test_a_binarys_fix_is_in_its_sources_language(spirv_as, source, fix):
+    trace = spirv_as(f"""
+        OpEntryPoint GLCompute %main "main" %A %B
+        {source}
+        OpName %B "B" OpDecorate %A Binding 0 OpDecorate %B Binding 0
+        %void = OpTypeVoid  %fn = OpTypeFunction %void  %int = OpTypeInt 32 0  %S = OpTypeStruct %int
+        %u = OpTypePointer Uniform %S  %s = OpTypePointer StorageBuffer %S
+        %A = OpVariable %u Uniform  %B = OpVariable %s StorageBuffer
+        %main = OpFunction %void None %fn  %start = OpLabel  OpReturn  OpFunctionEnd""")
+    (finding,) = check(trace)
+    assert finding.fix == f"declare B with {fix}"
+    assert ("register" in finding.message) == ("vk::" in fix)
