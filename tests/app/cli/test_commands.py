@@ -127,6 +127,25 @@ def test_sarif_is_read_by_a_sarif_library(run, tmp_path):
     assert log.runs[0].tool.driver.rules[result.rule_index].id == "type-collision"
 
 
+def test_sarif_has_what_github_requires(run, tmp_path):
+    (tmp_path / "a.spv").write_bytes(assemble(every_kind(0)))
+    (log,) = json.loads(run("check", "a.spv", "a.ll", "--format", "sarif")[1])["runs"]
+    for rule in log["tool"]["driver"]["rules"]:
+        assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+    assert len(log["results"]) > 1
+    for result in log["results"]:
+        for at in result["locations"] + result["relatedLocations"]:
+            region = at["physicalLocation"]["region"]
+            assert region["endLine"] == region["startLine"] >= 1
+            assert region["endColumn"] > region["startColumn"] >= 1
+        assert all(
+            f"]({at['id']})" in result["message"]["text"] for at in result["relatedLocations"]
+        )
+    assert (
+        "[Samplers: SamplerState\\[\\], SAMPLER at 0:0](1)" in log["results"][0]["message"]["text"]
+    )
+
+
 @pytest.mark.parametrize("command", ["layout", "steps", "check", "graph", "graph --format dot"])
 def test_users_text_stays_text(run, tmp_path, command):
     (tmp_path / "a.ll").write_text(hostile_module())
