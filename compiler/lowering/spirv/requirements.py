@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+from ...analysis.flow import AccessKind
 from ...analysis.intrinsics import Handle
 from ...analysis.shader import Shader
 from ...ir.calls import integer
 from ...model.heap import MUTABLE_EXTENSION
 from ...model.resource import Resource
+from ...model.resource_type import IMAGE_FORMATS
 from .selection_steps import Requirements
 
 _ARRAY_KINDS = {
@@ -25,6 +27,21 @@ _VULKAN_1_0 = {
     f"{kind}ArrayDynamicIndexing"
     for kind in ("UniformBuffer", "SampledImage", "StorageBuffer", "StorageImage")
 }
+_BASIC_FORMATS = {
+    *("Unknown", "Rgba32f", "Rgba16f", "R32f", "Rgba8", "Rgba8Snorm"),
+    *("Rgba32i", "Rgba16i", "Rgba8i", "R32i", "Rgba32ui", "Rgba16ui", "Rgba8ui", "R32ui"),
+}
+"""The image formats that every shader may name."""
+_WITHOUT_FORMAT = {
+    AccessKind.READ: "StorageImageReadWithoutFormat",
+    AccessKind.WRITE: "StorageImageWriteWithoutFormat",
+}
+_FORMAT_FEATURES = {
+    "Int64ImageEXT": "shaderImageInt64Atomics",
+    **{
+        name: f"shader{name}" for name in ("StorageImageExtendedFormats", *_WITHOUT_FORMAT.values())
+    },
+}
 
 
 def requirements(shader: Shader, resources: Mapping[int, Resource]) -> Requirements:
@@ -40,6 +57,12 @@ def requirements(shader: Shader, resources: Mapping[int, Resource]) -> Requireme
     features: dict[str, str] = {}
     extensions: dict[str, str] = {}
     for capability, label in capabilities.items():
+        if capability in _FORMAT_FEATURES:
+            features[_FORMAT_FEATURES[capability]] = label
+            if capability == "Int64ImageEXT":
+                extensions["SPV_EXT_shader_image_int64"] = label
+                extensions["VK_EXT_shader_image_atomic_int64"] = label
+            continue
         if capability.endswith("Indexing"):
             features[f"shader{capability}"] = label
         elif capability == "RuntimeDescriptorArray":
@@ -55,10 +78,26 @@ def requirements(shader: Shader, resources: Mapping[int, Resource]) -> Requireme
     return Requirements(capabilities, features, extensions)
 
 
+def _format_capabilities(shader: Shader, handle: Handle) -> Iterator[str]:
+    number = handle.ir_type.numbers[5]
+    format = IMAGE_FORMATS[number] if number < len(IMAGE_FORMATS) else "Unknown"
+    if format.startswith("R64"):
+        yield "Int64ImageEXT"
+    elif format not in _BASIC_FORMATS:
+        yield "StorageImageExtendedFormats"
+    elif format == "Unknown" and handle.type.writable:
+        for statement, kind in shader.flow.accesses(handle.id):
+            asks_size = "getdimensions" in shader.flow.callees.get(statement, "")
+            if kind in _WITHOUT_FORMAT and not asks_size:
+                yield _WITHOUT_FORMAT[kind]
+
+
 def _capabilities(shader: Shader, handle: Handle, resource: Resource) -> Iterator[str]:
     type = handle.ir_type
     if type.name.endswith("Image") and type.numbers[:1] in ((0,), (5,)):
         yield _DIMENSION_CAPABILITIES[type.numbers[0]][handle.type.writable]
+    if type.name in ("spirv.Image", "spirv.SignedImage"):
+        yield from _format_capabilities(shader, handle)
     if resource.count == 0:
         yield "RuntimeDescriptorArray"
     kind = _ARRAY_KINDS.get(resource.type.category)
