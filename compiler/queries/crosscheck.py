@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..analysis.intrinsics import Handle
 from ..analysis.shader import Shader
+from ..errors import InputError
 from ..ir.calls import i32, parse_call
 from ..lowering.code import Code
 from ..lowering.rewriter import spell_call
@@ -19,6 +20,7 @@ from ..tools.process import Failed, ask_llvm
 from ..tools.skeleton import llvm_places
 from ..trace import Trace
 from .dxc_check import check_with_dxc
+from .reread import as_llvm_reads_it, misreading
 from .verdict import Part, Verdict
 
 
@@ -33,7 +35,11 @@ def each_part(trace: Trace, with_clang: bool) -> Iterator[Part]:
             "module", Verdict.NOT_CHECKED, "a SPIR-V binary has its numbers already, and no steps"
         )
         return
-    yield from _verify(code.shader.module.text, trace.text())
+    parts, theirs = _verify(code.shader, trace.text())
+    yield from parts
+    if theirs and (misread := misreading(code.shader, theirs)):
+        yield Part("calls", Verdict.DISAGREES, misread)
+        return
     if trace.program.compiler == Compiler.DXC:
         yield (
             check_with_dxc(trace)
@@ -72,12 +78,21 @@ def summary(parts: list[Part]) -> tuple[Verdict, str]:
     return Verdict.NOT_CHECKED, "not checked by LLVM"
 
 
-def _verify(as_read: str, legalized: str) -> Iterator[Part]:
+def _verify(shader: Shader, legalized: str) -> tuple[list[Part], Shader | None]:
+    """Also the module as LLVM has read it, if it could."""
     try:
-        before, after = ask_llvm("verify", as_read, legalized)
+        before, after, printed = ask_llvm("crosscheck", shader.module.text, legalized)
     except Failed as failure:
-        yield Part("module", Verdict.NOT_CHECKED, f"LLVM 22 {failure}")
-        return
+        return [Part("module", Verdict.NOT_CHECKED, f"LLVM 22 {failure}")], None
+    parts = list(_validity(before, after))
+    try:
+        return parts, as_llvm_reads_it(shader, printed["text"]) if printed else None
+    except InputError as error:
+        detail = f"we cannot read LLVM's print of the module: {error.message}"
+        return [*parts, Part("calls", Verdict.NOT_CHECKED, detail)], None
+
+
+def _validity(before: dict[str, str], after: dict[str, str]) -> Iterator[Part]:
     if "unreadable" in before:
         yield Part("module", Verdict.NOT_CHECKED, f"LLVM 22 cannot read it: {before['unreadable']}")
     elif before:

@@ -51,6 +51,18 @@ def verify(*texts: str) -> list[Answer]:
     return answers
 
 
+def reprint(text: str) -> Answer:
+    """The module as LLVM prints it, which shows how LLVM has read it."""
+    copy = Copy(Module(text, ""))
+    return {"text": copy.restore(str(_parse(copy.text)))}
+
+
+def crosscheck(as_read: str, legalized: str) -> list[Answer]:
+    """`verify` of both; and `reprint` of the first, if it is valid."""
+    answers = verify(as_read, legalized)
+    return [*answers, {} if answers[0] else reprint(as_read)]
+
+
 def bind(skeleton: str) -> Answer:
     """Emitting code runs the binding pass on the module in place."""
     module = _parse(skeleton)
@@ -78,7 +90,7 @@ def disassemble(bitcode: str) -> Answer:
 
 
 TASKS: dict[str, Callable[..., object]] = {
-    task.__name__: task for task in (verify, bind, optimize, disassemble)
+    task.__name__: task for task in (verify, crosscheck, bind, optimize, disassemble)
 }
 
 if __name__ == "__main__":

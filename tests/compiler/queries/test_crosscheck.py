@@ -93,3 +93,19 @@ def test_an_abort_runaway_memory_and_a_hang_leave_no_process(tmp_path, monkeypat
     while alive() and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not alive()
+
+
+def test_a_misread_of_ours_is_caught(monkeypatch):
+    shader = Shader()
+    shader.line("/*")
+    shader.explicit("Old", 0, 0)
+    shader.line("*/")
+    shader.write(shader.implicit("New", 0))
+    assert set(verdicts(legalize(shader.text)).values()) == {"agrees"}
+    misread = legalize(shader.text.replace("/*", "  ").replace("*/", "  "))
+    monkeypatch.setattr(misread.code.shader.module, "text", shader.text)
+    part = crosscheck(misread, with_clang=False)[-1]
+    assert (part.name, part.verdict) == ("calls", "disagrees")
+    assert (
+        "name Old), LLVM reads a used STORAGE_BUFFER from handlefromimplicitbinding" in part.detail
+    )
