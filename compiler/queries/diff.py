@@ -1,6 +1,6 @@
 """What differs between two layouts, and why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..model.declaration import Origin
@@ -36,8 +36,9 @@ class Difference:
 def diff(old: Side, new: Side) -> list[Difference]:
     """What was added, removed, moved or retyped from one layout to the other."""
     traces = [side for side in (old, new) if isinstance(side, Trace)]
-    # Neither a binary nor a change of compiler leaves a variable for what is not used.
-    only_used = any(trace.code is None for trace in traces) or compilers_differ(old, new)
+    # What is not used may have no variable in a binary, or with another compiler.
+    binaries = sum(trace.code is None for trace in traces)
+    only_used = binaries == 1 or compilers_differ(old, new)
     before, after = (
         [r for r in _resources(side) if r.used or not (only_used or r.is_absent)]
         for side in (old, new)
@@ -82,32 +83,54 @@ def _same(a: Resource, b: Resource) -> bool:
     return _start(a) == _start(b) and _same_type(a, b)
 
 
+_Key = Callable[[Resource], object]
+_AMONG_NAMESAKES: tuple[_Key, ...] = (
+    lambda r: (_start(r), r.type.category, r.type.hlsl),
+    _start,
+    lambda r: r.type.hlsl,
+    lambda r: r.name or r,
+)
+
+
 def _match(before: list[Resource], after: list[Resource]) -> Iterator[Pair]:
-    """By name. Among namesakes and the nameless: equal ones first, then by type, then in order."""
-    named: dict[str | None, tuple[list[Resource], list[Resource]]] = {}
-    for side, resources in enumerate((before, after)):
-        for resource in resources:
-            named.setdefault(resource.name, ([], []))[side].append(resource)
-    keys = (
-        lambda r: (_start(r), r.type.category, r.type.hlsl),
-        _start,
-        lambda r: r.type.hlsl,
-        lambda r: r.name or r,
-    )
-    for olds, news in named.values():
-        for key in keys:
-            waiting: dict[object, list[Resource]] = {}
-            for resource in reversed(news):
-                waiting.setdefault(key(resource), []).append(resource)
-            unmatched = []
-            for resource in olds:
-                if candidates := waiting.get(key(resource)):
-                    yield resource, candidates.pop()
-                else:
-                    unmatched.append(resource)
-            olds, news = unmatched, [r for rest in waiting.values() for r in reversed(rest)]
-        yield from ((resource, None) for resource in olds)
-        yield from ((None, resource) for resource in news)
+    """By name; among namesakes, equal ones first, then by type, then in order.
+
+    Where either side has no name, as after a build that strips them, by place and type.
+    """
+    matches = _Matches(before, after)
+    for key in _AMONG_NAMESAKES:
+        matches.pair(lambda r, key=key: r.name and (r.name, key(r)))
+    matches.pair(lambda r: (_start(r), r.type.category, r.count, r.type.hlsl), nameless=True)
+    matches.pair(lambda r: r.place and (_start(r), r.type.category), nameless=True)
+    for key in _AMONG_NAMESAKES:
+        matches.pair(lambda r, key=key: r.name is None and (key(r),))
+    matches.pair(lambda r: r.place, nameless=True)
+    for old in before:
+        new = matches.partners.get(id(old))
+        yield old, replace(new, label=old.label) if new and old.name and not new.name else new
+    yield from ((None, new) for new in matches.news)
+
+
+class _Matches:
+    def __init__(self, before: list[Resource], after: list[Resource]):
+        self.olds, self.news = before, after
+        """Those that have no partner yet."""
+        self.partners: dict[int, Resource] = {}
+        """By the identity of the old resource."""
+
+    def pair(self, key: Callable[..., object], nameless: bool = False) -> None:
+        """In order, those with equal keys that are true. With `nameless`, one must lack a name."""
+        waiting: dict[tuple[object, bool], list[Resource]] = {}
+        for new in reversed(self.news):
+            if own := key(new):
+                waiting.setdefault((own, nameless and bool(new.name)), []).append(new)
+        for old in self.olds:
+            named = waiting.get((key(old), True)) if not old.name else None
+            if candidates := waiting.get((key(old), False)) or named:
+                self.partners[id(old)] = candidates.pop()
+        taken = set(map(id, self.partners.values()))
+        self.olds = [old for old in self.olds if id(old) not in self.partners]
+        self.news = [new for new in self.news if id(new) not in taken]
 
 
 class _Causes:
