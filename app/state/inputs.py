@@ -11,8 +11,8 @@ from ...compiler.model.options import Compiler, Options
 from ...compiler.model.resource import Resource
 from ...compiler.prose import listed
 from ...compiler.readers.dxc_command import split_dxc_flags
-from ...compiler.readers.file import InputFile, Progress, decode, quietly, read_file
-from ...compiler.readers.read import read_program
+from ...compiler.readers.file import InputFile, Progress, quietly, read_file
+from ...compiler.readers.read import is_json, read_program
 from ...compiler.trace import Trace
 
 SAMPLE = "sample:"
@@ -77,9 +77,9 @@ def read_side(name: str, other: str, options: Options) -> Trace | list[Resource]
     (file, options), *more = _read(name, options)
     if more:
         raise InputError(name, f"this is a pipeline; name one of its modules, such as {file.name}")
-    if not file.data.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{"):
+    if not is_json(file):
         return trace_program(read_program(file, options))
-    modules = read_layout(decode(file), file.name)
+    modules = read_layout(file.data, file.name)
     alike = [own for own in modules if os.path.basename(own) == os.path.basename(other)]
     if len(modules) == 1:
         return next(iter(modules.values()))

@@ -28,6 +28,7 @@ CODES = {
     "heap-index-conflict": (WARNING, "One constant heap index is read as two descriptor types."),
     "missing-nonuniform": (WARNING, "An index varies from lane to lane and is not marked."),
     "mixed-bindless": (WARNING, "Unbounded arrays of several descriptor types share a binding."),
+    "ignored-attribute": (WARNING, "The compiler ignores an annotation that asks for a place."),
     "stage-alias": (WARNING, "Two modules put different names of one type on one binding."),
     "stage-mismatch": (WARNING, "One name, or a heap, has different places in two modules."),
     "compatible-alias": (NOTE, "Several views share one descriptor, which is legal."),
@@ -40,6 +41,6 @@ CODES = {
     "dead-handle": (NOTE, "An unused DirectX handle holds a register that trunk would free."),
     "counter-order": (NOTE, "Nothing says which operand of a counter call is the set."),
     "compiler-differs": (NOTE, "No compiler was chosen, and DXC would place a resource elsewhere."),
-    "not-understood": (NOTE, "The outline could not follow a statement or tell a heap's type."),
+    "not-understood": (NOTE, "The reader could not follow a statement or tell a type."),
 }
 SEVERITIES = {code: severity for code, (severity, _) in CODES.items()}

@@ -42,7 +42,9 @@ def combined(remedies: Sequence[Remedy]) -> Remedy:
     if len(texts) > SHOWN:
         texts[SHOWN:] = [f"and so on for {len(texts) - SHOWN:,} more"]
     changes = dict.fromkeys(change for remedy in remedies for change in remedy.changes)
-    return Remedy("\n".join(texts), list(changes), max((own.alternative for own in remedies), default=""))
+    return Remedy(
+        "\n".join(texts), list(changes), max((own.alternative for own in remedies), default="")
+    )
 
 
 class Remedies:

@@ -11,7 +11,7 @@ from ..prose import listed
 from .finding import Finding, Location, Remedy
 from .identity import COMBINABLE
 from .members import SHOWN, by_slot, categories, histories, known, labels, locate, mention
-from .remedies import Remedies, combined
+from .remedies import Remedies
 
 
 def check_sharing(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
@@ -77,7 +77,7 @@ def mixed_bindless(pipeline: Pipeline, remedies: Remedies, members: list[StageRe
             *histories(pipeline, members),
             f"They need {listed(types)}. That is a collision, unless the binding is mutable.",
         ],
-        combined([apart, Remedy(mutable)]),
+        apart._replace(alternative=mutable),
     )
 
 

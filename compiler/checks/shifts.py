@@ -7,6 +7,8 @@ from ..model.hlsl import Annotations, Variable
 from ..model.options import Compiler
 from ..model.target import SPIRV
 from ..pipeline import Pipeline, StageResource
+from .identity import role
+from .members import by_slot
 
 _LETTERS = "btsu"
 _LEAST_STRIDE = 16
@@ -39,7 +41,13 @@ def separating_shifts(pipeline: Pipeline, members: Sequence[StageResource]) -> s
     in_use = [
         letter for letter in _LETTERS if any(own.annotations.letter == letter for own in variables)
     ]
-    shifts = [Shift(letter, stride * n, None) for n, letter in enumerate(in_use, bool(pinned))]
+    partners = _partners_of_samplers(pipeline)
+    keeps_pairs = "SAMPLED_IMAGE" in partners
+    if keeps_pairs and len(partners) > 1:
+        return ""
+    runs = [letter for letter in in_use if letter != "s" or not keeps_pairs]
+    amounts = {letter: stride * n for n, letter in enumerate(runs, bool(pinned))}
+    shifts = [Shift(letter, amounts.get(letter, amounts.get("t", 0)), None) for letter in in_use]
     flags_text = " ".join(str(shift) for shift in shifts if shift.amount)
     program = members[0].trace.program
     if program.compiler != Compiler.DXC:
@@ -51,6 +59,20 @@ def separating_shifts(pipeline: Pipeline, members: Sequence[StageResource]) -> s
             else advice
         )
     return f"or pass {flags_text}{' in place of your shifts' if program.options.dxc.shifts else ''}"
+
+
+def _partners_of_samplers(pipeline: Pipeline) -> set[str]:
+    """What the `t` registers are that share a binding with an `s` register.
+
+    An image and its sampler must stay together, so `t` and `s` then take one shift.
+    """
+    partners = set()
+    members = (member for stage, _ in pipeline.stages(SPIRV) for member in pipeline.live(stage))
+    for slot in by_slot(members).values():
+        letters = [(own.letter, member) for member in slot if (own := _register(member))]
+        if any(letter == "s" for letter, _ in letters):
+            partners |= {role(member) for letter, member in letters if letter == "t"}
+    return partners
 
 
 def _variables(pipeline: Pipeline) -> Iterator[Variable]:

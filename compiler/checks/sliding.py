@@ -53,7 +53,7 @@ def _steady(
             parts.append(part)
             bound |= _destinations(part)
         if len(parts) > MOST_TIES:
-            return Remedy(f"{_TOO_MANY}\n{remedy.text}")
+            return remedy._replace(text=f"{_TOO_MANY}\n{remedy.text}", changes=())
     return combined(parts) if len(parts) > 1 else remedy
 
 

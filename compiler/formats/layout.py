@@ -9,6 +9,7 @@ from ..model.declaration import Origin
 from ..model.heap import heap_named
 from ..model.hlsl import GLOBALS
 from ..model.place import RegisterClass, place_of
+from ..model.push_constant import PushConstant
 from ..model.resource import Resource
 from ..model.resource_type import ResourceType
 from ..trace import Trace
@@ -45,6 +46,7 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
         "reader": trace.program.reader,
         "compiler": trace.program.compiler,
         "resources": list(rows.values()),
+        "push_constants": list(map(_push_constant, trace.program.push_constants)),
     }
     if flags := trace.layouts.flags:
         functions = {name: str(mask) for name, mask in flags.functions.items()}
@@ -52,6 +54,16 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
     if trace.error:
         entry["error"] = trace.error
     return entry
+
+
+def _push_constant(block: PushConstant) -> dict[str, Any]:
+    return {
+        "name": block.name,
+        "offset": block.offset,
+        "size": block.size,
+        "used": block.used,
+        "line": block.position.main_line or None,
+    }
 
 
 def _row(resource: Resource, ir: str | None) -> dict[str, Any]:
@@ -87,8 +99,8 @@ _FIELDS: dict[str, tuple[type, object]] = {
 """What a saved resource may say, and what holds where it does not."""
 
 
-def read_layout(text: str, file: str) -> dict[str, list[Resource]]:
-    """The resources of each module in a saved `layout --json`."""
+def read_layout(text: str | bytes, file: str) -> dict[str, list[Resource]]:
+    """The resources of each module in a saved `layout --json`. Bytes may be in UTF-8, 16 or 32."""
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .position import Position
+from .push_constant import PushConstant
 from .target import SPIRV, Target
 
 GLOBALS = "$Globals"
@@ -59,16 +60,8 @@ class Variable(NamedTuple):
     whole: Whole | None = None
 
 
-class PushConstant(NamedTuple):
-    name: str
-    size: int
-    """In bytes."""
-    position: Position
-    used: bool
-
-
 class Unread(NamedTuple):
-    """Something that may concern resources, and that the outline did not understand."""
+    """Something that may concern resources, and that the reader did not understand."""
 
     position: Position
     what: str

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .declaration import Declaration
-from .hlsl import Hlsl
+from .hlsl import Hlsl, Unread
 from .language import HLSL, Language
 from .options import Compiler, Options
 from .position import Position
@@ -131,6 +131,11 @@ class Program(ABC):
     def type_reason(self, resource: int) -> str:
         """Why a resource has its descriptor type, where no source shows it."""
         return ""
+
+    @property
+    def unread(self) -> Sequence[Unread]:
+        """What may concern resources, and was not understood."""
+        return self.hlsl.unread if self.hlsl else ()
 
     def guesses(self) -> list[str]:
         """A warning for each thing that the reader had to guess."""

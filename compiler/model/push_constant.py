@@ -18,5 +18,9 @@ class PushConstant(NamedTuple):
         return self.name or "(unnamed)"
 
     @property
+    def extent(self) -> str:
+        return f"{self.size:,} bytes" + (f" at {self.offset:,}" if self.offset else "")
+
+    @property
     def end(self) -> int:
         return self.offset + self.size

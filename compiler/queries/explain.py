@@ -19,12 +19,27 @@ def why_number(trace: Trace, resource: Resource) -> str:
     return sentences(reason, trace.numbering.caveat(resource))
 
 
+def why_type(trace: Trace, resource: Resource) -> str:
+    """Empty where the source or the IR shows it."""
+    return trace.program.type_reason(resource.id)
+
+
+def _uses(trace: Trace, resource: Resource) -> str:
+    """In compiled code."""
+    entries = [entry.name for entry in trace.program.entries if resource.id in entry.resources]
+    uses = sorted({use[:3] for use in trace.program.uses(resource.id)})
+    told = listed((f"{effect} by {op} in {function}" for effect, op, function in uses), 4)
+    return sentences(
+        f"It is used by {listed(entries) or 'a function'}.",
+        f"It is {told}." if told else "Nothing reads or writes it, but naming it counts as a use.",
+    )
+
+
 def why_alive(trace: Trace, resource: Resource) -> str:
     if not resource.used:
         return trace.program.why_unused(resource.id)
     if (code := trace.code) is None:
-        entries = [entry.name for entry in trace.program.entries if resource.id in entry.resources]
-        return f"It is used by {listed(entries) or 'a function'}."
+        return _uses(trace, resource)
     flow = code.shader.flow
     kinds = [access.kind for access in code.accesses(resource.id)]
     uses = [counted(kinds.count(k), noun) for k, noun in _ACCESS_NOUNS.items() if k in kinds]

@@ -9,6 +9,7 @@ from ..lazy import resolve
 from ..model.options import Options
 from ..model.program import Program
 from .file import InputFile, Progress, quietly
+from .uncompiled import how_to_compile
 
 HLSL_SUFFIXES = (".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".compute")
 SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
@@ -26,8 +27,9 @@ def _starts_with(*magic: bytes) -> Callable[[InputFile], bool]:
     return lambda file: file.data.removeprefix(codecs.BOM_UTF8).startswith(magic)
 
 
-def _is_json(file: InputFile) -> bool:
-    return file.data.lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"{")
+def is_json(file: InputFile) -> bool:
+    """In UTF-16 too, which is what PowerShell's `>` writes."""
+    return file.data.lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16 + b"\0 \t\r\n").startswith(b"{")
 
 
 def _is_hlsl(file: InputFile) -> bool:
@@ -47,7 +49,7 @@ _REFUSALS = (
         _starts_with(b"DXBC"),
         "a DXIL container has its handles lowered already; open the HLSL or the IR",
     ),
-    (_is_json, "this is JSON, not a module; only `diff` reads a saved layout"),
+    (is_json, "this is JSON, not a module; only `diff` reads a saved layout"),
     (
         lambda file: b"\n" not in file.data and b"\r" in file.data,
         "its lines end in CR alone; save it with LF or CRLF",
@@ -70,4 +72,6 @@ def _reader_for(file: InputFile) -> str:
     for applies, message in _REFUSALS:
         if applies(file):
             raise InputError(file.name, message)
+    if advice := file.suffix not in (".ll", *HLSL_SUFFIXES) and how_to_compile(file):
+        raise InputError(file.name, advice)
     return next((reader for accepts, reader in _TEXT_READERS if accepts(file)), "llvm.read:read_ir")

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ....compiler.model.hlsl import GLOBALS
+from ....compiler.model.position import Position
+from ....compiler.model.push_constant import PushConstant
 from ....compiler.model.resource import Resource
 from ....compiler.prose import listed
 from ....compiler.trace import Trace
@@ -25,11 +27,14 @@ def layout_report(trace: Trace, step: int | None) -> list[Row]:
             ]
         )
     ]
-    if not resources:
-        return [*rows, Row([("This module has no resources.", "")])]
+    blocks = trace.program.push_constants
+    if not resources and not blocks:
+        none = "No resource was found." if trace.program.unread else "This module has no resources."
+        return [*rows, Row([(none, "")])]
     kind = trace.program.target.category_noun
     titles = [(title, "muted") for title in ("place", "name", "type", kind, "origin", "line", "")]
-    rows += map(Row, table([titles, *(_cells(trace, own) for own in resources)]))
+    lines = [*(_cells(trace, own) for own in resources), *map(_push_constant_cells, blocks)]
+    rows += map(Row, table([titles, *lines]))
     if flags := trace.layouts.flags:
         rows.append(Row([("resource flags ", "muted"), (str(flags.module), "number")]))
     return rows + [Row([(line, "muted")]) for line in _remarks(trace, resources)]
@@ -40,21 +45,51 @@ def _remarks(trace: Trace, resources: Sequence[Resource]) -> Iterator[str]:
     for resource in resources:
         if resource.label == GLOBALS and (written := program.declarations[resource.id].written):
             yield f"{GLOBALS} holds {listed(written.members)}."
+    for id, indices in _heap_indices(trace).items():
+        resource = trace.resources[id]
+        yield f"{resource.label} is taken from its heap at {listed(indices)}."
     if program.is_source and any(own.is_absent for own in trace.resources.values()):
         yield f"What is unused is deleted before {trace.numbering.name} numbers, and has no place."
     yield from islice(filter(None, map(trace.numbering.caveat, resources)), 1)
 
 
+def _heap_indices(trace: Trace) -> dict[int, dict[str, None]]:
+    """A binary's heap accesses. Those of IR are in its steps."""
+    found: dict[int, dict[str, None]] = {}
+    has_heaps = any(resource.in_vulkan_heap for resource in trace.resources.values())
+    for own in trace.program.selections() if has_heaps else ():
+        if trace.resources[own.resource].in_vulkan_heap:
+            found.setdefault(own.resource, {})[f"index {own.element}"] = None
+    return found
+
+
+def _line(at: Position) -> str:
+    return f"{os.path.basename(at.file)}:{at.line}" if at.included_at else str(at.line or "")
+
+
+def _push_constant_cells(block: PushConstant) -> list[Span]:
+    return [
+        ("push", "place"),
+        (block.label, "name"),
+        (block.extent, "type"),
+        ("push constants", ""),
+        ("", ""),
+        (_line(block.position), "muted"),
+        ("" if block.used else "unused", "muted"),
+    ]
+
+
 def _cells(trace: Trace, resource: Resource) -> list[Span]:
-    at = trace.program.position(resource.id) if trace.program.is_source else None
-    line = f"{os.path.basename(at.file)}:{at.line}" if at and at.included_at else resource.line
-    place = resource.heap if resource.heap and resource.is_heap_view else resource.where
+    line = _line(trace.program.position(resource.id)) if trace.program.is_source else ""
+    place: str = resource.where
+    if resource.heap and resource.is_heap_view:
+        place = resource.heap.noun if resource.in_vulkan_heap else resource.heap
     return [
         (place, "place"),
         (resource.label, "name"),
         (resource.hlsl_type, "type"),
         (resource.type.category, ""),
         (resource.origin, ""),
-        (str(line or ""), "muted"),
+        (line or str(resource.line or ""), "muted"),
         ("" if resource.used else "unused", "muted"),
     ]

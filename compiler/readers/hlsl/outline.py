@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...model.heap import Heap
-from ...model.hlsl import Hlsl, PushConstant, Unread, Variable
+from ...model.hlsl import Hlsl, Unread, Variable
 from ...model.options import Options
 from ...model.position import Position
+from ...model.push_constant import PushConstant
 from ..file import InputFile
 from .following.graph import Graph, Node, Op
 from .following.mentions import Mentions
@@ -123,9 +124,9 @@ class Outline:
         push_constants = [
             PushConstant(
                 own.name,
-                packer.size(_block_type(own.type).fields()),
-                tokens.position(own.at),
+                *packer.range(list(_block_type(own.type).fields())),
                 own in read,
+                tokens.position(own.at),
             )
             for own in self.globals.push_constants
         ]

@@ -1,6 +1,6 @@
 """How many bytes HLSL's data takes in a buffer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 from .parsing.builtin_types import Shape, shape_of
@@ -30,6 +30,13 @@ class Packer:
 
     def size(self, members: Iterable[tuple[VariableSymbol, HlslType]]) -> int:
         return self._lay_out(members)[0]
+
+    def range(self, members: Sequence[tuple[VariableSymbol, HlslType]]) -> tuple[int, int]:
+        """The offset at which the members start, and the bytes from there to their end."""
+        offsets = [self._written_offset(member) for member, _ in members]
+        written = [offset for offset in offsets if offset is not None]
+        start = min(written) if offsets and offsets[0] is not None else 0
+        return start, self.size(members) - start
 
     def _lay_out(self, members: Iterable[tuple[VariableSymbol, HlslType]]) -> tuple[int, int]:
         """The end of the last member, and the greatest alignment."""

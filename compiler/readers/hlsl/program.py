@@ -9,7 +9,8 @@ from ...analysis.handle_types import handle_type
 from ...ir.types import first_type
 from ...model.declaration import Declaration, Origin
 from ...model.position import Position
-from ...model.target import Target
+from ...model.push_constant import PushConstant
+from ...model.target import SPIRV, Target
 from ..llvm.program import IrProgram
 from .outline import Outline
 from .resources import Global
@@ -42,6 +43,18 @@ class HlslProgram(IrProgram):
     @cached_property
     def used(self) -> Collection[int]:
         return {id for entry in self.entries for id in entry.resources}
+
+    @cached_property
+    def push_constants(self) -> Sequence[PushConstant]:
+        """Where a compiler has laid one out, its size counts, and not the outline's."""
+        declared = self.hlsl.push_constants if self.hlsl and self.target == SPIRV else ()
+        if self.is_approximate:
+            return declared
+        compiled = {own.name: own for own in super().push_constants}
+        return [
+            compiled[own.name]._replace(position=own.position) if own.name in compiled else own
+            for own in declared
+        ] or list(compiled.values())
 
     def why_unused(self, resource: int) -> str:
         if resource >= _ABSENT:

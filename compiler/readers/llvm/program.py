@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from ...analysis.flow import AccessKind
+from ...analysis.push_constants import push_constant_globals
 from ...analysis.shader import Group, Shader
 from ...ir.parse import parse
 from ...ir.tokens import blank_comments
@@ -14,7 +15,8 @@ from ...model.hlsl import Variable
 from ...model.options import Compiler
 from ...model.position import Position
 from ...model.program import Entry, Program
-from ...model.target import Target
+from ...model.push_constant import PushConstant
+from ...model.target import SPIRV, Target
 
 _CHANGING = (AccessKind.WRITE, AccessKind.COUNT, AccessKind.UNKNOWN)
 
@@ -114,6 +116,15 @@ class IrProgram(Program):
     def used(self) -> Collection[int]:
         shader = self.shader
         return {shader.group_of[h.id].id for h in shader.active if h.id in shader.live}
+
+    @cached_property
+    def push_constants(self) -> Sequence[PushConstant]:
+        found = push_constant_globals(self.shader) if self.target == SPIRV else ()
+        start = Position(self.file, 1)
+        return [
+            PushConstant(name, 0, size, used, self.statement_position(id) or start)
+            for id, name, size, used in found
+        ]
 
     def writes(self, resource: int) -> bool:
         if (group := self.shader.groups.get(resource)) is None:

@@ -1,7 +1,8 @@
 """A binary's control flow, backward, and the instructions that may store to each variable."""
 
+from bisect import bisect_left, bisect_right
 from functools import cached_property
-from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from .flow import base_of
@@ -18,6 +19,10 @@ class Writer(NamedTuple):
     """Which of its ids the pointer is."""
 
 
+def _place(writer: Writer) -> int:
+    return writer.instruction.at
+
+
 class Control:
     """A point of the code is an instruction's place, or a function's exit."""
 
@@ -29,36 +34,54 @@ class Control:
         return -function
 
     def function_at(self, point: int) -> int:
-        return -point if point < 0 else self._functions[point]
+        return -point if point < 0 else self._block_at(point).function
+
+    def _block_at(self, point: int) -> Instruction:
+        return self._starts[bisect_right(self._starts, point, key=attrgetter("at")) - 1]
 
     @cached_property
-    def _functions(self) -> dict[int, int]:
-        return {own.at: id for id, code in self._binary.functions.items() for own in code}
+    def _starts(self) -> list[Instruction]:
+        """Of the blocks, in order. A function's first block starts with its parameters."""
+        starts = []
+        for code in self._binary.functions.values():
+            starts += code[:1] + [own for own in code if own.op == "Label"][1:]
+        return starts
 
     @cached_property
-    def predecessors(self) -> dict[int, list[int]]:
-        """The points that may come just before each. A function's start is not listed."""
+    def _branches(self) -> dict[int, list[int]]:
+        """The points that lead to each exit, and to each block but a function's first."""
         earlier: dict[int, list[int]] = {}
         for function, code in self._binary.functions.items():
             labels = {own.result: own.at for own in code if own.op == "Label"}
             earlier |= {at: [] for at in list(labels.values())[1:]}
-            for before, own in pairwise(code):
-                earlier.setdefault(own.at, [before.at])
             for own in code:
-                for label in labels.keys() & own.words if own.op in _BRANCHES else ():
-                    earlier.setdefault(labels[label], []).append(own.at)
+                for word in own.words if own.op in _BRANCHES else ():
+                    if labels.get(word) in earlier:
+                        earlier[labels[word]].append(own.at)
             earlier[self.exit_of(function)] = [own.at for own in code if "Return" in own.op]
         return earlier
 
+    def predecessors(self, point: int) -> list[int] | None:
+        """The points that lead to a point's block. None for a function's first."""
+        return self._branches.get(point if point < 0 else self._block_at(point).at)
+
+    def last_writers(self, variable: int, point: int) -> list[Writer]:
+        """Those of the last instruction before a point, in its block, that may store to it."""
+        writers = self.writers.get(variable, [])
+        end = bisect_left(writers, point, key=_place)
+        if not end or _place(writers[end - 1]) < self._block_at(point).at:
+            return []
+        return writers[bisect_left(writers, _place(writers[end - 1]), key=_place) : end]
+
     @cached_property
-    def writers(self) -> dict[int, dict[int, list[Writer]]]:
-        """For each variable or parameter, by point."""
-        writers: dict[int, dict[int, list[Writer]]] = {}
+    def writers(self) -> dict[int, list[Writer]]:
+        """For each variable or parameter, in order."""
+        writers: dict[int, list[Writer]] = {}
         for code in self._binary.functions.values():
             for own in code:
                 for operand in self._written_operands(own):
                     base = base_of(self._binary, own.ids[operand])[0]
-                    writers.setdefault(base, {}).setdefault(own.at, []).append(Writer(own, operand))
+                    writers.setdefault(base, []).append(Writer(own, operand))
         return writers
 
     def _written_operands(self, instruction: Instruction) -> range:

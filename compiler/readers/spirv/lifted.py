@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...analysis.flow import Access, AccessKind, Flow
 from ...analysis.intrinsics import Handle
-from ...analysis.shader import Group, Shader
+from ...analysis.shader import EntryPoint, Group, Shader
 from ...ir.module import Module
 from ...model.declaration import Declaration
 from ...model.heap import Heap
@@ -65,6 +65,14 @@ class LiftedShader(Shader):
     @cached_property
     def unreachable(self) -> list[int]:
         return []
+
+    @cached_property
+    def entry_points(self) -> list[EntryPoint]:
+        calls = {id: [own.id for own in group.handles] for id, group in self.groups.items()}
+        return [
+            EntryPoint(name, type, sorted(call for id in resources for call in calls.get(id, ())))
+            for name, type, resources in self.program.entries
+        ]
 
     @cached_property
     def flow(self) -> Flow:

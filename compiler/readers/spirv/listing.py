@@ -5,19 +5,41 @@ A statement's id is the place of its instruction's first word, which is how find
 What an instruction needs besides takes the places of its other words; the rest stay empty.
 """
 
+import re
+
 from ...ir.calls import i32
 from ...ir.tokens import escape
-from .flow import chain_of, is_opaque
+from .flow import Chain, chain_of, is_opaque
 from .heaps import HEAPS
 from .program import Pick, SpirvProgram
 from .spelling import Spelling
-from .words import Instruction
+from .words import Instruction, Storage
 
 _UNSEEN = {"FunctionParameter", "Label", "Branch", "Return", "SelectionMerge", "LoopMerge"}
 _OPCODES = {"IAdd": "add", "ISub": "sub", "IMul": "mul", "UDiv": "udiv", "SDiv": "sdiv"}
 _OPCODES |= {"FAdd": "fadd", "FSub": "fsub", "FMul": "fmul", "FDiv": "fdiv", "UMod": "urem"}
 _OPCODES |= {"BitwiseAnd": "and", "BitwiseOr": "or", "BitwiseXor": "xor"}
 _OPCODES |= {"ShiftLeftLogical": "shl", "ShiftRightLogical": "lshr", "ShiftRightArithmetic": "ashr"}
+_OPCODES |= {
+    f"{kind}{name}": f"icmp {word}"
+    for kind in ("I", "S", "U", "FOrd", "FUnord")
+    for name, word in {
+        "Equal": "eq",
+        "NotEqual": "ne",
+        "LessThan": "lt",
+        "GreaterThan": "gt",
+    }.items()
+}
+_METHODS = {
+    "ImageSample|ImageSparseSample": "sample",
+    "Image.*Gather": "gather",
+    "ImageQuery|.*ArrayLength": "getdimensions",
+    "Image.*(?:Fetch|Read)|Load": "load",
+    "ImageWrite|Store": "store",
+    "Atomic": "atomic",
+}
+"""For what is done to a resource, the nearest of LLVM's intrinsics."""
+_ADDRESS_SPACES: dict[int, int] = {Storage.INPUT: 7, Storage.OUTPUT: 8, Storage.WORKGROUP: 3}
 
 
 class Listing:
@@ -29,6 +51,8 @@ class Listing:
         """For each handle call, its resource and the value that it stands for."""
         self._same: dict[int, int] = {}
         """The values that only pass another on."""
+        self._pairs: dict[int, list[int]] = {}
+        """The image and the sampler behind each sampled image."""
         self._in_function: set[int] = set()
         """The resources that have a handle in the function that is being listed."""
         self._picks = {
@@ -53,7 +77,8 @@ class Listing:
         if resource := self._program.variables.get(id):
             size = len(resource.label.encode()) + 1
             return f'@.name{id} = constant [{size} x i8] c"{escape(resource.label)}\\00"'
-        return f"{self._spelling.name(id)} = external global ptr"
+        space = _ADDRESS_SPACES.get(self._binary.variables[id].words[0], 0)
+        return f"{self._spelling.name(id)} = external addrspace({space}) global ptr"
 
     def _function(self, id: int) -> None:
         binary, spelling = self._binary, self._spelling
@@ -88,8 +113,6 @@ class Listing:
         if chain and self._is_table(self._resolved(chain.base)):
             self._same[own.result] = chain.base
             return
-        if chain:
-            spelling.name_after_member(own.result, chain)
         values = [self._resolved(id) for id in own.ids if self._is_value(id)]
         for at, id in enumerate(values, own.at + 1):
             is_resource = id in self._binary.variables and id in self._program.variables
@@ -97,9 +120,20 @@ class Listing:
                 self._in_function.add(id)
                 self._handle(at, id, id, spelling.name(id), "0")
         on_handle = bool(values) and values[0] in spelling.handle_types
-        if on_handle and own.op in ("Load", "CopyObject") and is_opaque(self._binary, own.type):
+        is_passed_on = on_handle or (
+            bool(values) and self._binary.op(values[0]) == "FunctionParameter"
+        )
+        if chain:
+            self._chain(own, chain, self._resolved(chain.base), 0)
+            return
+        if is_passed_on and own.op in ("Load", "CopyObject") and is_opaque(self._binary, own.type):
             self._same[own.result] = values[0]
             return
+        if own.op == "SampledImage":
+            self._pairs[own.result] = values
+            return
+        values = [part for id in values for part in self._pairs.get(id, [id])]
+        on_handle = bool(values) and values[0] in spelling.handle_types
         result = "" if spelling.type(own.type) == "void" else f"{spelling.name(own.result)} = "
         self._put(own.at, f"  {result}{self._operation(own, values, on_handle)}")
 
@@ -111,10 +145,6 @@ class Listing:
     def _operation(self, own: Instruction, values: list[int], on_handle: bool) -> str:
         spelling = self._spelling
         type, operands = spelling.type(own.type), list(map(spelling.typed, values))
-        if chain_of(own):
-            if on_handle:
-                return _pointer_into(operands)
-            return f"getelementptr {', '.join(['i8', *operands])}"
         match own.op, operands:
             case "Variable", _:
                 return "alloca ptr"
@@ -122,30 +152,53 @@ class Listing:
                 return f"load {type}, {pointer}"
             case "Store", [pointer, value, *_] if not on_handle:
                 return f"store {value}, {pointer}"
+            case "CompositeExtract", [whole] if len(own.words) == 2:
+                return f"extractelement {whole}, i32 {own.words[1]}"
+            case "Bitcast" | "CopyObject", [value]:
+                return f"bitcast {value} to {type}"
+            case "BranchConditional" | "Switch", [condition, *_]:
+                return f"{'switch' if own.op == 'Switch' else 'br'} {condition}"
             case "ReturnValue", [value]:
                 return f"ret {value}"
             case "FunctionCall", _ if own.ids and own.ids[0] in self._binary.functions:
                 return f"call {type} {spelling.name(own.ids[0])}({', '.join(operands)})"
             case op, [first, _] if op in _OPCODES:
                 return f"{_OPCODES[op]} {first}, {spelling.name(values[1])}"
-        return f"call {type} @llvm.spv.{own.op}({', '.join(operands)})"
+        methods = (f"resource.{name}" for ops, name in _METHODS.items() if re.match(ops, own.op))
+        return f"call {type} @llvm.spv.{next(methods, own.op)}({', '.join(operands)})"
 
     def _pick(self, resource: int, pick: Pick) -> None:
         spelling, own = self._spelling, pick.instruction
         varying = [id for id in pick.indices if self._program.constants.literal(id) is None]
         index = [spelling.name(self._resolved(id)) for id in varying or pick.indices] or ["0"]
-        type = spelling.handle_types[resource]
-        name = spelling.fresh("%", self._program.variables[resource].name or "handle", own.result)
+        declaration = self._program.variables[resource]
+        heap = declaration.heap and f"{declaration.heap.name.lower()}_heap"
+        name = spelling.fresh("%", declaration.name or heap or "", own.result)
         self._handle(own.at, resource, own.result, name, index[-1])
+        # An id below zero stands for the handle, where the result is a pointer into it.
+        handle = -own.result if pick.inside else own.result
+        spelling.names[handle], spelling.handle_types[handle] = (
+            name,
+            spelling.handle_types[resource],
+        )
         if pick.inside and (chain := chain_of(own)):
-            spelling.name_after_member(own.result, chain)
-            operands = [
-                f"{type} {name}",
-                *(spelling.typed(self._resolved(id)) for id in pick.inside),
-            ]
-            self._put(own.at + 1, f"  {spelling.name(own.result)} = {_pointer_into(operands)}")
-        else:
-            spelling.names[own.result], spelling.handle_types[own.result] = name, type
+            self._chain(own, chain, handle, len(chain.indices) - len(pick.inside))
+
+    def _chain(self, own: Instruction, chain: Chain, base: int, skipped: int) -> None:
+        """A statement for each index, as clang has for each member and element."""
+        spelling = self._spelling
+        pointer = spelling.name(base)
+        if base in spelling.handle_types:
+            pointer = spelling.fresh("%", "", own.result)
+            call = f"call ptr @llvm.spv.resource.getpointer({spelling.typed(base)})"
+            self._put(own.at + 2, f"  {pointer} = {call}")
+        steps = list(zip(chain.indices, spelling.members(chain), strict=True))[skipped:]
+        for at, (index, member) in enumerate(steps, own.at + 3):
+            if member != "":
+                operands = f"ptr {pointer}, i32 0, {spelling.typed(self._resolved(index))}"
+                pointer = spelling.fresh("%", f"p{at}.{member}" if member else "", own.result)
+                self._put(at, f"  {pointer} = getelementptr {{}}, {operands}")
+        spelling.names[own.result] = pointer
 
     def _handle(self, at: int, resource: int, value: int, name: str, index: str) -> None:
         own, type = self._program.variables[resource], self._spelling.handle_types[resource]
@@ -167,7 +220,3 @@ class Listing:
     def _is_value(self, id: int) -> bool:
         definition = self._binary.definitions.get(id)
         return definition is not None and definition.type != 0 and definition.op != "Function"
-
-
-def _pointer_into(operands: list[str]) -> str:
-    return f"call ptr @llvm.spv.resource.getpointer({', '.join(operands)})"

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...model.binary import BinaryProgram
+from ...model.hlsl import Unread
 from ...model.language import Language
 from ...model.program import Program
 from ...model.push_constant import PushConstant
@@ -49,7 +50,7 @@ class SpirvProgram(BinaryProgram):
     reached: Collection[int]
     """The functions and variables that some entry point uses."""
     blocks: Sequence[PushConstant]
-    doubts: Sequence[str]
+    doubts: Sequence[Unread]
 
     @property
     def push_constants(self) -> Sequence[PushConstant]:
@@ -62,8 +63,15 @@ class SpirvProgram(BinaryProgram):
     def type_reason(self, resource: int) -> str:
         return self.roots[resource].reason
 
+    def why_unused(self, resource: int) -> str:
+        return "Nothing keeps it alive: no entry point's interface or call tree names it."
+
     def guesses(self) -> list[str]:
-        return [f"{self.file}:1:1: warning: {doubt}" for doubt in self.doubts]
+        return [f"{self.file}: note: {own.what}, so {own.consequence}" for own in self.doubts]
+
+    @property
+    def unread(self) -> Sequence[Unread]:
+        return self.doubts
 
     def writes(self, resource: int) -> bool:
         changing = (Effect.WRITE, Effect.UNKNOWN)

@@ -1,12 +1,13 @@
 """The resources of a SPIR-V binary from any compiler."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from math import prod
 
 from ...limits import U32
 from ...model.declaration import Declaration, Origin
 from ...model.heap import Heap, heap_named
+from ...model.hlsl import Unread
 from ...model.options import Options
 from ...model.position import Position
 from ...model.program import Entry
@@ -17,11 +18,11 @@ from ...prose import listed
 from ...reach import reachable
 from ..file import InputFile, Progress, quietly
 from .constants import Constants
-from .flow import base_of
+from .flow import base_of, is_opaque
 from .heaps import HEAPS, HeapAccess, heap_accesses
 from .program import Pick, Root, SpirvProgram
 from .types import Types
-from .words import Binary, Decoration, Storage
+from .words import Binary, Decoration, Instruction, Storage
 
 _STAGES = dict(enumerate(("vertex", "hull", "domain", "geometry", "pixel", "compute")))
 _STAGES |= dict(
@@ -45,6 +46,7 @@ def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) 
         uses = _static_uses(binary, roots)
         reached = {id for *_, ids in uses for id in ids}
         blocks = list(_push_constants(binary, types, reached))
+        doubts = list(_doubts(binary, types, resources.values(), reached))
     except (LookupError, ValueError):
         raise binary.error("a resource's type or decoration is missing or incomplete") from None
     return SpirvProgram(
@@ -60,7 +62,7 @@ def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) 
         roots=roots,
         reached=reached,
         blocks=blocks,
-        doubts=list(_doubts(binary, types)),
+        doubts=[Unread(Position(file.name, 0), *doubt) for doubt in doubts],
     )
 
 
@@ -140,14 +142,33 @@ def _push_constants(binary: Binary, types: Types, used: set[int]) -> Iterator[Pu
             yield PushConstant(name, first, end - first, id in used, Position(binary.file, 0))
 
 
-def _doubts(binary: Binary, types: Types) -> Iterator[str]:
+def _doubts(
+    binary: Binary, types: Types, resources: Collection[Declaration], reached: set[int]
+) -> Iterator[tuple[str, str]]:
+    """What is not understood, each with what follows from that."""
     if opcodes := dict.fromkeys(own.spelled for own in binary.unknown):
-        yield (
-            f"bindscope does not know {listed(opcodes)}; a resource that such an instruction may"
-            " name counts as used and written"
-        )
+        consequence = "whatever such an instruction may name counts as used and written"
+        yield f"bindscope does not know {listed(opcodes)}", consequence
     for length in dict.fromkeys(types.unevaluated):
-        yield f"the array length {binary.spell(length)} cannot be worked out, and is taken as 1"
+        yield f"the array length {binary.spell(length)} cannot be worked out", "it is taken as 1"
+    if unknown := [own.label for own in resources if own.asked and not own.type.descriptor]:
+        yield f"no descriptor type is known for {listed(unknown)}", "no collision with it is seen"
+    heaps = {own.heap for own in resources if own.in_vulkan_heap}
+    for id, variable in binary.variables.items():
+        if heap := HEAPS.get(binary.built_in(id)):
+            if heap not in heaps and id in binary.users:
+                yield f"the use of the {heap.noun} cannot be followed", "it is not listed"
+        elif id in reached and _lacks_binding(binary, variable):
+            yield f"{binary.spell(id)} has no Binding decoration", "it is not listed"
+
+
+def _lacks_binding(binary: Binary, variable: Instruction) -> bool:
+    if Decoration.BINDING in binary.decorations[variable.result]:
+        return False
+    storage = variable.words[0]
+    if storage == Storage.UNIFORM_CONSTANT and variable.op == "Variable":
+        return is_opaque(binary, binary.contents(variable))
+    return storage in (Storage.UNIFORM, Storage.STORAGE_BUFFER)
 
 
 def _tie_counters(binary: Binary, resources: dict[int, Declaration]) -> None:

@@ -15,6 +15,7 @@ class Spelling:
         self.handle_types: dict[int, str] = {}
         """For the values that are handles."""
         self._taken: set[str] = set()
+        self._spare = 0
 
     def typed(self, id: int) -> str:
         definition = self._binary.definitions.get(id)
@@ -43,22 +44,26 @@ class Spelling:
             self.names[id] = self._literal(id) or self._own_name(id)
         return self.names[id]
 
-    def name_after_member(self, id: int, chain: Chain) -> None:
-        """Call a pointer after the last member of a struct that its access chain goes into."""
-        binary, name = self._binary, ""
+    def members(self, chain: Chain) -> list[str | None]:
+        """For each index of an access chain, the name of the member that it picks.
+
+        That is None for an element, and empty for the one nameless member of a wrapping struct.
+        """
+        binary, names = self._binary, list[str | None]()
         base = binary.definitions.get(chain.base)
         pointer = binary.definitions.get(base.type) if base else None
         type = chain.type or (pointer.words[-1] if pointer and pointer.words else 0)
         for index in chain.indices:
-            outer = binary.definitions.get(type)
-            member = (
-                self._program.constants.literal(index) if binary.op(type) == "TypeStruct" else 0
-            )
-            if outer is None or member is None or member >= len(outer.words):
-                break
-            name, type = binary.member_names.get((type, member), name), outer.words[member]
-        if name and id not in self.names:
-            self.names[id] = self.fresh("%", name, id)
+            parts = binary.definitions[type].words if type in binary.definitions else ()
+            member = self._program.constants.literal(index)
+            if binary.op(type) != "TypeStruct" or member is None or member >= len(parts):
+                names.append(None)
+                type = parts[0] if parts else 0
+            else:
+                nameless = "" if len(parts) == 1 else f"member{member}"
+                names.append(binary.member_names.get((type, member)) or nameless)
+                type = parts[member]
+        return names
 
     def _literal(self, id: int) -> str:
         if (number := self._program.constants.literal(id)) is None:
@@ -84,7 +89,7 @@ class Spelling:
             stem = ""
         name = spell(sigil, stem) if stem else f"{sigil}{id}"
         while name in self._taken:
-            stem = f"{stem}.{id}"
-            name = spell(sigil, stem)
+            self._spare += 1
+            name = spell(sigil, f"{stem}.{self._spare}") if stem else f"{sigil}{id}{self._spare:04}"
         self._taken.add(name)
         return name

@@ -32,6 +32,7 @@ _LOCAL = (Storage.FUNCTION, Storage.PRIVATE, Storage.OUTPUT)
 _ACROSS_LANES = ("Group", "Subgroup")
 _SCANNABLE = re.compile(r"Group\w*(?:Add|Mul|Min|Max|And|Or|(?<!Shuffle)Xor|BitCount)")
 _FROM_A_NEIGHBOUR = re.compile("Shuffle(?:Xor|Up|Down)|Quad|Rotate")
+_LONGEST_PATH = 500
 _DEEPEST = 4
 """How many members, and how many calls, the search keeps apart."""
 
@@ -58,9 +59,12 @@ class Uniformity:
         self.instanced, self._producer = instanced, producer
         self._control = Control(binary)
         self._harmless: set[_Node] = set()
+        self._origins: dict[_Node, _Node | None] = {}
+        """What is known to vary, with the node that it has that from."""
+        self._sizes: dict[int, list[list[int | None]]] = {}
 
     def path_to(self, value: int) -> list[Instruction]:
-        """The shortest way from a source of variation to the value; empty if none is known."""
+        """A way from a source of variation to the value; empty if none is known."""
         return self._search(_Node(value))
 
     def _search(self, start: _Node) -> list[Instruction]:
@@ -70,8 +74,11 @@ class Uniformity:
             instruction = self._binary.definitions.get(node.id)
             if instruction is None or node in self._harmless:
                 continue
-            if self._is_source(instruction, node):
-                return self._path(node, takers)
+            if node in self._origins or self._is_source(instruction, node):
+                self._origins.setdefault(node, None)
+                while taker := takers[node]:
+                    self._origins[taker], node = node, taker
+                return self._path(start)
             for source in self._sources(instruction, node):
                 source = source._replace(members=source.members[:_DEEPEST])
                 if source not in takers:
@@ -80,12 +87,13 @@ class Uniformity:
         self._harmless.update(takers)
         return []
 
-    def _path(self, node: _Node | None, takers: dict[_Node, _Node | None]) -> list[Instruction]:
-        ids = []
-        while node:
-            ids.append(node.id)
-            node = takers[node]
-        return [self._binary.definitions[id] for id in dict.fromkeys(ids)]
+    def _path(self, end: _Node) -> list[Instruction]:
+        """Of a very long one, the part at the value's end."""
+        ids, node = {end.id: None}, self._origins[end]
+        steps = 0
+        while node and steps < _LONGEST_PATH:
+            ids[node.id], node, steps = None, self._origins[node], steps + 1
+        return [self._binary.definitions[id] for id in reversed(ids)]
 
     def _is_source(self, instruction: Instruction, node: _Node) -> bool:
         op = instruction.op
@@ -106,7 +114,10 @@ class Uniformity:
         if built_in not in (*_THREAD_IDS, _THREAD_INDEX):
             return built_in not in _UNIFORM_BUILT_INS
         axis = node.members[0] if node.members and built_in in _THREAD_IDS else None
-        sizes = self._workgroups(self._control.function_at(node.reader))
+        function = self._control.function_at(node.reader)
+        if function not in self._sizes:
+            self._sizes[function] = list(self._workgroups(function))
+        sizes = self._sizes[function]
         widths = [
             own for size in sizes for own in (size if axis is None else size[axis : axis + 1])
         ]
@@ -137,10 +148,10 @@ class Uniformity:
     def _sources(self, instruction: Instruction, node: _Node) -> Iterator[_Node]:
         binary, op, ids = self._binary, instruction.op, instruction.ids
         _, members, calls, reader = node
-        if op == "FunctionParameter":
-            yield from self._arguments(instruction, node)
         if reader:
             yield from self._contents(instruction, node)
+        elif op == "FunctionParameter":
+            yield from self._arguments(instruction, node)
         elif op == "Load" and ids:
             yield _Node(ids[0], members, calls, instruction.at)
         elif op == "CompositeExtract" and ids:
@@ -193,8 +204,6 @@ class Uniformity:
         parameters = binary.parameters.get(parameter.function, [])
         if parameter.result not in parameters:
             return
-        if node.reader and not self._stores_before(node)[1]:
-            return
         at = parameters.index(parameter.result) + 1
         for call in binary.calls_of(parameter.function):
             if not node.calls or node.calls[-1] == call.result:
@@ -208,38 +217,37 @@ class Uniformity:
         if base != pointer.result:
             yield from (_Node(index, (), node.calls) for index in indices)
             yield node._replace(id=base, members=(*self._members(indices), *node.members))
-        elif pointer.op in (*VARIABLES, "FunctionParameter"):
-            yield from self._stores_before(node)[0]
+        elif pointer.op == "FunctionParameter" or _is_local(pointer):
+            yield from self._earlier(pointer, node)
         else:
             yield _Node(pointer.result, (), node.calls)
 
     def _members(self, indices: list[int]) -> Members:
         return tuple(map(self._constants.literal, indices))
 
-    def _stores_before(self, node: _Node) -> tuple[list[_Node], bool]:
-        """What the stores that reach a reader stored; and whether the function's start does."""
-        variable, control = self._binary.definitions[node.id], self._control
-        if variable.op in VARIABLES and not _is_local(variable):
-            return [], True
-        writers = control.writers.get(node.id, {})
-        found: list[_Node] = []
-        seen, pending, reaches_start = set(), [node.reader], False
-        while pending:
-            earlier = control.predecessors.get(pending.pop())
-            reaches_start = reaches_start or earlier is None
-            for point in earlier or ():
-                if point not in seen:
-                    seen.add(point)
-                    effects = [self._stored(writer, node) for writer in writers.get(point, ())]
-                    found += [stored for stored, _ in effects if stored]
-                    if not any(replaces for _, replaces in effects):
-                        pending.append(point)
-        if not variable.function and (reaches_start or node.reader < 0):
-            # Other functions may write a global.
-            function, outside = control.function_at(node.reader), node._replace(calls=())
-            others = (own for at, own in writers.items() if control.function_at(at) != function)
-            found += filter(None, (self._stored(w, outside)[0] for own in others for w in own))
-        return found, reaches_start
+    def _earlier(self, variable: Instruction, node: _Node) -> Iterator[_Node]:
+        """One step back from a point: to the last store in its block, or to the blocks before."""
+        control = self._control
+        writers = control.writers.get(node.id, [])
+        if len(writers) <= 1 and variable.op in VARIABLES:  # Then the way to it is no matter.
+            calls = node.calls if variable.function else ()
+            yield from self._all_stored(writers, node._replace(calls=calls))
+        elif last := control.last_writers(node.id, node.reader):
+            effects = [self._stored(writer, node) for writer in last]
+            yield from (stored for stored, _ in effects if stored)
+            if not any(replaces for _, replaces in effects):
+                yield node._replace(reader=last[0].instruction.at)
+        elif (points := control.predecessors(node.reader)) is not None:
+            yield from (node._replace(reader=point) for point in points)
+        elif variable.op == "FunctionParameter":
+            yield from self._arguments(variable, node)
+        elif not variable.function:  # Other functions may have written a global.
+            function = control.function_at(node.reader)
+            others = [own for own in writers if own.instruction.function != function]
+            yield from self._all_stored(others, node._replace(calls=()))
+
+    def _all_stored(self, writers: list[Writer], node: _Node) -> Iterator[_Node]:
+        return filter(None, (self._stored(writer, node)[0] for writer in writers))
 
     def _stored(self, writer: Writer, node: _Node) -> tuple[_Node | None, bool]:
         """What a writer puts into the node's member, and whether it replaces all of that."""
@@ -261,7 +269,7 @@ class Uniformity:
 
 
 def _is_local(variable: Instruction) -> bool:
-    return bool(variable.words) and variable.words[0] in _LOCAL
+    return variable.op in VARIABLES and bool(variable.words) and variable.words[0] in _LOCAL
 
 
 def _slot(binary: Binary, variable: int) -> tuple[int, ...]:

@@ -51,6 +51,7 @@ class Storage(IntEnum):
     INPUT = 1
     UNIFORM = 2
     OUTPUT = 3
+    WORKGROUP = 4
     PRIVATE = 6
     FUNCTION = 7
     PUSH_CONSTANT = 9

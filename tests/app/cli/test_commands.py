@@ -186,3 +186,58 @@ def test_help_has_examples(run, command):
 
 def test_version(run):
     assert run("--version")[1].startswith("bindscope 0.")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig"])
+def test_a_lock_file_as_powershell_writes_it(run, tmp_path, encoding):
+    text = run("layout", "a.ll", "--json")[1].replace("\n", "\r\n")
+    (tmp_path / "lock").write_bytes(text.encode(encoding))
+    assert run("diff", "lock", "a.ll") == (0, "no changes\n", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "command"),
+    [
+        (
+            "a.frag",
+            "#version 450\n#include <b.h>\nvoid main() {}",
+            "glslang -V a.frag -o a.frag.spv",
+        ),
+        ("a b.glsl", "void main() {}", "glslang -V -S STAGE 'a b.glsl' -o 'a b.glsl.spv'"),
+        ("a.spvasm", "; SPIR-V\n", "spirv-as a.spvasm -o a.spv"),
+        ("a.txt", "   OpCapability Shader\n", "spirv-as a.txt -o a.txt.spv"),
+    ],
+)
+def test_glsl_and_assembly_get_their_command(run, tmp_path, name, text, command):
+    (tmp_path / name).write_text(text)
+    status, _, err = run("check", name)
+    assert (status, err.endswith(f"`{command}`\n")) == (2, True)
+
+
+def test_push_constants_and_heaps_are_listed(run, glsl):
+    trace = glsl("comp", """#extension GL_EXT_descriptor_heap : require
+        layout(push_constant) uniform Draw { layout(offset=16) uint slot; } draw;
+        layout(descriptor_heap) buffer Out { uint n; } outs[];
+        void main() { outs[3].n = draw.slot; }""", "--target-env", "vulkan1.3")  # fmt: skip
+    lines = [" ".join(line.split()) for line in run("layout", trace.file)[1].splitlines()]
+    assert lines[2:] == [
+        "resource heap Out buffer block STORAGE_BUFFER heap",
+        "push draw 4 bytes at 16 push constants",
+        "Out is taken from its heap at index 3.",
+    ]
+    (module,) = json.loads(run("layout", trace.file, "--json")[1])["modules"]
+    assert module["push_constants"] == [{"name": "draw", "offset": 16, "size": 4, "used": True, "line": None}]  # fmt: skip
+
+
+def test_a_header_whose_name_is_not_ascii(run, tmp_path):
+    (tmp_path / "é影.hlsli").write_text(
+        "RWBuffer<float> A : register(u0); Buffer<float> B : register(t0);"
+    )
+    (tmp_path / "a.hlsl").write_text(
+        '#include "é影.hlsli"\n[numthreads(1,1,1)] void main() { A[0] = B[0]; }'
+    )
+    result = json.loads(run("check", "a.hlsl", "--format", "sarif")[1])["runs"][0]["results"][0]
+    assert (
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+        == "%C3%A9%E5%BD%B1.hlsli"
+    )

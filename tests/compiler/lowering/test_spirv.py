@@ -351,3 +351,23 @@ def test_nonuniform_has_no_effect_at_range_one():
     shader.write(shader.explicit("Many", 0, 1, range=8, index=shader.value(f"add i32 {mark}, 1")))
     (step,) = steps_of(legalize(shader.text), "nonuniform")
     assert (step.evidence["arrays"], step.evidence["single"]) == (["Many"], ["One"])
+
+
+@pytest.mark.parametrize(
+    ("format", "use", "capability"),
+    [
+        (1, "write", None),
+        (6, "read", "StorageImageExtendedFormats"),
+        (0, "read", "StorageImageReadWithoutFormat"),
+        (0, "write", "StorageImageWriteWithoutFormat"),
+        (40, "write", "Int64ImageEXT"),
+    ],
+)
+def test_a_storage_images_format_needs_a_capability(format, use, capability):
+    shader = Shader()
+    getattr(shader, use)(
+        shader.explicit("A", 0, 0, f'target("spirv.Image", float, 1, 2, 0, 0, 2, {format})')
+    )
+    needs = [step.evidence for step in legalize(shader.text).steps if step.rule == "requirements"]
+    assert [list(own["capabilities"]) for own in needs] == ([[capability]] if capability else [])
+    assert all(len(own["features"]) == 1 for own in needs)

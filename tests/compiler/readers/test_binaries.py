@@ -2,12 +2,14 @@
 
 import random
 import struct
+import time
 from pathlib import Path
 
 import pytest
 
 from bindscope import InputError, check, load
 from bindscope.compiler.analysis.flow import AccessKind
+from bindscope.compiler.queries.explain import why_alive, why_type
 from bindscope.compiler.queries.whatif import bind_changes, what_if_each
 
 from binaries import assemble, every_kind, function, variable
@@ -86,6 +88,12 @@ def test_what_is_newer_than_the_grammar_is_listed_as_unknown(tmp_path):
     (resource,) = trace.layout()
     assert (resource.hlsl_type, resource.descriptor_type, resource.used) == ("unknown (opcode 60000)", None, True)  # fmt: skip
     assert "does not know opcode 60000 and opcode 60001" in trace.program.guesses()[0]
+    assert [finding.code for finding in check(trace)] == ["not-understood"] * 2
+
+
+def test_a_resource_without_a_binding_is_not_passed_over(spirv_as):
+    trace = spirv_as(MODULE.format("OpStore %B %zero").replace("OpDecorate %B Binding 1", ""))
+    assert [finding.summary for finding in check(trace)] == ["B has no Binding decoration"]
 
 
 def test_a_tensor(glsl):
@@ -181,6 +189,14 @@ def test_which_indices_of_a_binary_need_the_mark(glsl, code, varies):
         assert faults(trace) == ["missing-nonuniform"] * varies
 
 
+def test_many_indices_share_one_search(glsl):
+    uses = "".join(f"if (fixed_ > {n}) i++; tables[i + {n}].v = id;" for n in range(400))
+    trace = glsl("comp", INDEXING.format(uses), "--target-env", "vulkan1.1")
+    started = time.process_time()
+    assert faults(trace) == []
+    assert time.process_time() - started < 3
+
+
 PIXEL = """layout(binding=0) uniform texture2D sheets[4]; layout(binding=1) uniform sampler s;
     layout(location=1) flat in int sheet; layout(location=0) out vec4 o;
     void main() {{ o = texture({}, vec2(0)); }}"""
@@ -227,3 +243,10 @@ def test_a_damaged_binary_is_read_or_refused(glsl):
             struct.pack_into("<H", data, 4 * rng.randrange(5, len(data) // 4), rng.randrange(90))
         refused += isinstance(exercise(bytes(data)), InputError)
     assert 50 < refused < 550
+
+
+def test_why_says_what_uses_a_resource_and_why_it_has_its_type(glsl):
+    trace = glsl("frag", PIXEL.format("sampler2D(sheets[1], s)"))
+    sheets = trace.layout()[0]
+    assert why_alive(trace, sheets) == "It is used by main. It is read by OpImageSampleImplicitLod in main."  # fmt: skip
+    assert why_type(trace, sheets) == "It is an OpTypeImage with Sampled 1, which means read-only."

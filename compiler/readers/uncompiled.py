@@ -1,0 +1,36 @@
+"""Shader text that we do not read, with the command that makes a binary of it."""
+
+import os
+import re
+import shlex
+
+from .file import STDIN, InputFile
+
+_GLSL_STAGES = (
+    *(".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".mesh", ".task"),
+    *(".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"),
+)
+_GLSL = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*version[ \t]+\d{3}\b")
+_GLSL_WORDS = re.compile(
+    rb"\blayout\s*\(\s*(?:location|binding|set|local_size|push_constant)|\bgl_"
+)
+_ASSEMBLY = re.compile(rb"(?m)^[ \t]*Op(?:Capability|MemoryModel|EntryPoint)[ \t]+[A-Z]")
+
+
+def how_to_compile(file: InputFile) -> str:
+    """Empty unless the file is GLSL or SPIR-V assembly."""
+    source = "FILE" if file.name == STDIN else file.name
+    source = os.path.join(".", source) if source.startswith("-") else source
+    stem, suffix = os.path.splitext(source)
+    if suffix == ".spvasm" or _ASSEMBLY.search(file.data):
+        output = f"{stem if suffix == '.spvasm' else source}.spv"
+        command = shlex.join(["spirv-as", source, "-o", output])
+        return f"this is SPIR-V assembly; assemble it, and open the binary: `{command}`"
+    # HLSL is often named after its stage too, so such a name alone says nothing.
+    is_named = suffix in _GLSL_STAGES and _GLSL_WORDS.search(file.data)
+    if suffix == ".glsl" or is_named or _GLSL.search(file.data):
+        has_stage = source.removesuffix(".glsl").endswith(_GLSL_STAGES)
+        stage = [] if has_stage else ["-S", "STAGE"]
+        command = shlex.join(["glslang", "-V", *stage, source, "-o", f"{source}.spv"])
+        return f"this is GLSL; compile it, and open the binary: `{command}`"
+    return ""

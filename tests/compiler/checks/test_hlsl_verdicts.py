@@ -1,0 +1,70 @@
+"""Verdicts that need the HLSL: ignored attributes, push constants, and fixes under DXC's rules."""
+
+import pytest
+from hlsl import compute, options, outline, read
+
+from bindscope import check, legalize
+from bindscope.compiler.queries.whatif import what_if_each
+
+from modules import Shader, faults
+
+QUEUE = "[[vk::binding(0), vk::counter_binding({})]] RWStructuredBuffer<uint> Q;"
+PUSH = "struct P { float4 a[20]; }; [[vk::push_constant]] P pc; RWBuffer<float4> Out;"
+
+
+@pytest.mark.parametrize(
+    ("binding", "body", "flags", "warns"),
+    [
+        (7, "Q.IncrementCounter();", "", True),
+        (7, "Q.IncrementCounter();", "-spirv", False),
+        (7, "Q.IncrementCounter();", "--triple dxil", False),
+        (1, "Q.IncrementCounter();", "", False),
+        (7, "Q[0] = 1;", "", False),
+    ],
+)
+def test_an_ignored_counter_binding(binding, body, flags, warns):
+    trace = outline(compute(QUEUE.format(binding), body), flags)
+    assert faults(trace) == ["ignored-attribute"] * warns
+
+
+def test_clang_itself_ignores_it(clang):
+    trace = read(
+        compute(QUEUE.format(7), "Q.IncrementCounter();"), options(f"--clang {clang.path}")
+    )
+    assert check(trace)[0].summary == "clang ignores vk::counter_binding(7) on Q, whose counter is at 0:1"  # fmt: skip
+
+
+def test_push_constants_in_hlsl_and_in_its_ir(clang):
+    source = compute(PUSH, "Out[0] = pc.a[19];")
+    compiled = read(source, options(f"--clang {clang.path}"))
+    for trace in (outline(source), outline(source, "-spirv"), compiled, legalize(compiled.text())):
+        (block,) = trace.program.push_constants
+        assert (block[:4], "pc" in block.position.text) == (("pc", 0, 320, True), True)
+        assert "maxPushConstantsSize must be at least 320" in check(trace)[0].summary
+    assert not outline(source, "--triple dxil").program.push_constants
+
+
+def test_push_constants_may_start_at_an_offset_or_be_unused():
+    declared = "struct P { [[vk::offset(128)]] float4 a; }; [[vk::push_constant]] P pc;"
+    trace = outline(compute(declared, ""), "-spirv")
+    assert ([own[:4] for own in trace.program.push_constants], check(trace)) == ([("pc", 128, 16, False)], [])  # fmt: skip
+
+
+def test_push_constants_end_with_their_last_member():
+    shader = Shader()
+    shader.after += ["%P = type { double, float }", "@pc = external addrspace(13) global %P"]
+    assert [own[:4] for own in legalize(shader.text).program.push_constants] == [
+        ("pc", 0, 12, False)
+    ]
+
+
+@pytest.mark.parametrize("flags", ["", "-spirv"])
+def test_the_fix_leaves_an_image_with_its_sampler(flags):
+    vertex = "cbuffer Cam : register(b0) { float4 o; }; float4 main() : SV_Position { return o; }"
+    pixel = """Texture2D<float4> Tex : register(t0); SamplerState Smp : register(s0);
+        float4 main() : SV_Target { return Tex.Sample(Smp, 0); }"""
+    traces = outline(vertex, flags, "vs.hlsl"), outline(pixel, flags, "ps.hlsl")
+    finding = check(*traces)[0]
+    assert finding.fix.split("\n")[0] == "declare Cam with [[vk::binding(1, 0)]]"
+    assert "-fvk-t-shift 16 all -fvk-s-shift 16 all" in finding.fix
+    assert faults(*what_if_each(traces, finding.remedy.changes)) == []
