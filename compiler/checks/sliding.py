@@ -35,7 +35,10 @@ def _steady(
         followers = _followers(ties, member, bound)
         bound |= {key_of(own): bound[key_of(member)] for own in followers}
         leaving += followers
-        for other in ties.above(member) if _frees_its_slot(ties, member, bound) else ():
+        sliding = ties.above(member) if _frees_its_slot(ties, member, bound) else []
+        if max(len(sliding), len(parts)) > MOST_TIES:
+            return remedy._replace(text=f"{_TOO_MANY}\n{remedy.text}", changes=())
+        for other in sliding:
             if key_of(other) in bound:
                 continue
             place = other.resource.place
@@ -52,8 +55,6 @@ def _steady(
                 part = _keep(ties, other, place)
             parts.append(part)
             bound |= _destinations(part)
-        if len(parts) > MOST_TIES:
-            return remedy._replace(text=f"{_TOO_MANY}\n{remedy.text}", changes=())
     return combined(parts) if len(parts) > 1 else remedy
 
 

@@ -199,6 +199,8 @@ class Binary:
         type = words[0] if form.has_type else 0
         result = words[form.has_type] if form.has_result else 0
         words = words[form.has_type + form.has_result :]
+        if form.has_result and not result:
+            raise self.error(f"the instruction at word {at} has the id 0")
         written = 0 if form.written is None else words[form.written]
         if form.name == "ExtInst" and words[1] in _WRITES_SECOND:
             written = words[3] if self._imports.get(words[0]) == "GLSL.std.450" else 0
