@@ -45,7 +45,8 @@ def _block(member: StageResource) -> Block:
 def _start_alike(x: Block, y: Block) -> bool:
     """A stage may leave out the members at the end."""
     return all(
-        offset == other_offset and (name == other or not (name and other))
+        (offset == other_offset or None in (offset, other_offset))
+        and (name == other or not (name and other))
         for (name, offset), (other, other_offset) in zip(x.members, y.members, strict=False)
     )
 

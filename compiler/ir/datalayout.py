@@ -41,6 +41,14 @@ class DataLayout:
         self.measure(type)
         return self._stored(self._module.struct(type) if type.kind == "named" else type, 0)[0]
 
+    def offsets(self, struct: Type) -> list[int]:
+        offsets, end = [], 0
+        for item in struct.items:
+            size, align = self.measure(item)
+            offsets.append(end if struct.kind == "packed" else _round_up(end, align))
+            end = offsets[-1] + size
+        return offsets
+
     def _stored(self, type: Type, depth: int) -> tuple[int, int]:
         match type.kind:
             case "named":

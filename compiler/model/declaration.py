@@ -22,8 +22,8 @@ class Block(NamedTuple):
 
     name: str
     """GLSL's block name, which stages know it by. It may be empty, as may a member's."""
-    members: tuple[tuple[str, int], ...]
-    """Each with its offset."""
+    members: tuple[tuple[str, int | None], ...]
+    """Each with its offset, where that is known."""
 
 
 class Declaration(NamedTuple):

@@ -58,6 +58,8 @@ class Variable(NamedTuple):
     members: tuple[str, ...] = ()
     """What a constant buffer holds."""
     whole: Whole | None = None
+    fields: tuple[str, ...] = ()
+    """Like `members`, but those of the struct inside, where a buffer holds only that."""
 
 
 class Unread(NamedTuple):

@@ -14,6 +14,8 @@ _GLSL = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*version[ \t]+\d{3}\b")
 _GLSL_WORDS = re.compile(
     rb"\blayout\s*\(\s*(?:location|binding|set|local_size|push_constant)|\bgl_"
 )
+_SEMANTIC = re.compile(rb"(?i):\s*SV_")
+_COMMENT = re.compile(rb"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _ASSEMBLY = re.compile(rb"(?m)^[ \t]*Op(?:Capability|MemoryModel|EntryPoint)[ \t]+[A-Z]")
 
 
@@ -27,8 +29,9 @@ def how_to_compile(file: InputFile) -> str:
         command = shlex.join(["spirv-as", source, "-o", output])
         return f"this is SPIR-V assembly; assemble it, and open the binary: `{command}`"
     # HLSL is often named after its stage too, so such a name alone says nothing.
-    is_named = suffix in _GLSL_STAGES and _GLSL_WORDS.search(file.data)
-    if suffix == ".glsl" or is_named or _GLSL.search(file.data):
+    code = _COMMENT.sub(b"", file.data)
+    is_named = suffix in _GLSL_STAGES and _GLSL_WORDS.search(code) and not _SEMANTIC.search(code)
+    if suffix == ".glsl" or is_named or _GLSL.search(code):
         has_stage = source.removesuffix(".glsl").endswith(_GLSL_STAGES)
         stage = [] if has_stage else ["-S", "STAGE"]
         command = shlex.join(["glslang", "-V", *stage, source, "-o", f"{source}.spv"])

@@ -8,7 +8,7 @@ from math import prod
 
 from ...analysis.profile import spell_profile
 from ...analysis.triple import Triple
-from ...limits import STRUCT_RESOURCES, U32
+from ...limits import STRUCT_RESOURCES, TYPE_DEPTH, U32
 from ...model.hlsl import GLOBALS, Annotations, Variable, Whole
 from ...model.target import DIRECTX, SPIRV
 from .parsing.builtin_types import (
@@ -63,6 +63,14 @@ class Global:
         return prod(self.type.lengths)
 
 
+def _innermost(fields: list[tuple[VariableSymbol, HlslType]]) -> tuple[str, ...]:
+    for _ in range(TYPE_DEPTH):
+        if len(fields) != 1 or not fields[0][1].struct:
+            break
+        fields = fields[0][1].fields()
+    return tuple(symbol.name for symbol, _ in fields)
+
+
 class Globals:
     def __init__(self, unit: Unit, triple: Triple):
         self._tokens = unit.tokens
@@ -93,7 +101,8 @@ class Globals:
             return
         buffer = self._add(symbol, "", symbol.type, self._annotations(symbol, symbol.type))
         buffer.members = members
-        buffer.variable = buffer.variable._replace(members=tuple(own.name for own in members))
+        names, fields = tuple(own.name for own in members), [(own, own.type) for own in members]
+        buffer.variable = buffer.variable._replace(members=names, fields=_innermost(fields))
         self.buffer_of |= dict.fromkeys(members, buffer)
 
     def _add_uniform(self, symbol: VariableSymbol) -> None:
@@ -141,6 +150,8 @@ class Globals:
             )
         position, letter = self._tokens.position(symbol.at), RESOURCE_CLASSES[type.name].letter
         variable = Variable(symbol.name + path, str(type), position, annotations, letter)
+        if letter == "b" and type.contents:
+            variable = variable._replace(fields=_innermost(type.contents.fields()))
         resource = self.by_path[symbol, path] = Global(variable, type, symbol)
         self.resources.append(resource)
         return resource

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from ...analysis.contents import member_offsets
 from ...analysis.flow import AccessKind
+from ...analysis.intrinsics import Handle
 from ...analysis.push_constants import push_constant_globals
 from ...analysis.shader import Group, Shader
 from ...ir.parse import parse
 from ...ir.tokens import blank_comments
-from ...model.declaration import Declaration, Origin
+from ...model.declaration import Block, Declaration, Origin
 from ...model.hlsl import Variable
 from ...model.options import Compiler
 from ...model.position import Position
@@ -18,6 +20,7 @@ from ...model.program import Entry, Program
 from ...model.push_constant import PushConstant
 from ...model.target import SPIRV, Target
 
+_CONSTANT_BUFFERS = ("UNIFORM_BUFFER", "CBV")
 _CHANGING = (AccessKind.WRITE, AccessKind.COUNT, AccessKind.UNKNOWN)
 
 
@@ -85,7 +88,20 @@ class IrProgram(Program):
             symbol=first.operands.get("name", ""),
             counter_order=self.shader.counter_order if first.is_counter else None,
             written=written,
+            block=self._block(first, written) if type.category in _CONSTANT_BUFFERS else None,
         )
+
+    def _block(self, handle: Handle, written: Variable | None) -> Block:
+        if written:
+            return Block("", tuple((name, None) for name in written.fields))
+        if (type := handle.ir_type.text) not in self._blocks:
+            offsets = member_offsets(self.shader.module, handle.ir_type)
+            self._blocks[type] = Block("", tuple(("", offset) for offset in offsets))
+        return self._blocks[type]
+
+    @cached_property
+    def _blocks(self) -> dict[str, Block]:
+        return {}
 
     def variable_of(self, group: Group) -> Variable | None:
         """By name; among namesakes, in order."""

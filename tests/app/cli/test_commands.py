@@ -241,3 +241,9 @@ def test_a_header_whose_name_is_not_ascii(run, tmp_path):
         result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
         == "%C3%A9%E5%BD%B1.hlsli"
     )
+
+
+def test_hlsl_may_be_named_as_glsl_is(run, tmp_path):
+    hlsl = "// layout (binding = 5)\nfloat4 main(float4 gl_FragCoord : SV_Position) : SV_Target { return 0; }"
+    (tmp_path / "a.frag").write_text(hlsl)
+    assert run("check", "a.frag", "--outline")[1].endswith("LLVM rules\nno findings\n")

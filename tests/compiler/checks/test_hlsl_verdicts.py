@@ -68,3 +68,18 @@ def test_the_fix_leaves_an_image_with_its_sampler(flags):
     assert finding.fix.split("\n")[0] == "declare Cam with [[vk::binding(1, 0)]]"
     assert "-fvk-t-shift 16 all -fvk-s-shift 16 all" in finding.fix
     assert faults(*what_if_each(traces, finding.remedy.changes)) == []
+
+
+@pytest.mark.parametrize(
+    ("members", "codes"),
+    [("float4 eye; float4 at;", ["stage-mismatch"]), ("float a; float eye;", [])],
+)
+def test_a_cbuffer_is_known_by_what_it_holds(clang, members, codes):
+    def source(members, register):
+        declared = f"struct U {{ {members} }}; cbuffer ubo : register(b{register}) {{ U u; }};"
+        return compute(f"{declared} RWBuffer<float4> Out : register(u9);", "Out[0] = u.eye;")
+
+    sources = source("float4 eye; float4 at;", 0), source(members, 3)
+    assert faults(*(outline(own, "-spirv") for own in sources)) == codes
+    compiled = (read(own, options(f"--clang {clang.path}")) for own in sources)
+    assert faults(*(legalize(trace.text()) for trace in compiled)) == codes
