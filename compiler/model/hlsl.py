@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .position import Position
+from .push_constant import PushConstant
 from .target import SPIRV, Target
 
 GLOBALS = "$Globals"
@@ -57,18 +58,12 @@ class Variable(NamedTuple):
     members: tuple[str, ...] = ()
     """What a constant buffer holds."""
     whole: Whole | None = None
-
-
-class PushConstant(NamedTuple):
-    name: str
-    size: int
-    """In bytes."""
-    position: Position
-    used: bool
+    fields: tuple[str, ...] = ()
+    """Like `members`, but those of the struct inside, where a buffer holds only that."""
 
 
 class Unread(NamedTuple):
-    """Something that may concern resources, and that the outline did not understand."""
+    """Something that may concern resources, and that the reader did not understand."""
 
     position: Position
     what: str

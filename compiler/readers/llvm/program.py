@@ -5,17 +5,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from ...analysis.contents import member_offsets
 from ...analysis.flow import AccessKind
+from ...analysis.intrinsics import Handle
+from ...analysis.push_constants import push_constant_globals
 from ...analysis.shader import Group, Shader
 from ...ir.parse import parse
 from ...ir.tokens import blank_comments
-from ...model.declaration import Declaration, Origin
+from ...model.declaration import Block, Declaration, Origin
 from ...model.hlsl import Variable
 from ...model.options import Compiler
 from ...model.position import Position
 from ...model.program import Entry, Program
-from ...model.target import Target
+from ...model.push_constant import PushConstant
+from ...model.target import SPIRV, Target
 
+_CONSTANT_BUFFERS = ("UNIFORM_BUFFER", "CBV")
 _CHANGING = (AccessKind.WRITE, AccessKind.COUNT, AccessKind.UNKNOWN)
 
 
@@ -83,7 +88,20 @@ class IrProgram(Program):
             symbol=first.operands.get("name", ""),
             counter_order=self.shader.counter_order if first.is_counter else None,
             written=written,
+            block=self._block(first, written) if type.category in _CONSTANT_BUFFERS else None,
         )
+
+    def _block(self, handle: Handle, written: Variable | None) -> Block:
+        if written:
+            return Block("", tuple((name, None) for name in written.fields))
+        if (type := handle.ir_type.text) not in self._blocks:
+            offsets = member_offsets(self.shader.module, handle.ir_type)
+            self._blocks[type] = Block("", tuple(("", offset) for offset in offsets))
+        return self._blocks[type]
+
+    @cached_property
+    def _blocks(self) -> dict[str, Block]:
+        return {}
 
     def variable_of(self, group: Group) -> Variable | None:
         """By name; among namesakes, in order."""
@@ -114,6 +132,15 @@ class IrProgram(Program):
     def used(self) -> Collection[int]:
         shader = self.shader
         return {shader.group_of[h.id].id for h in shader.active if h.id in shader.live}
+
+    @cached_property
+    def push_constants(self) -> Sequence[PushConstant]:
+        found = push_constant_globals(self.shader) if self.target == SPIRV else ()
+        start = Position(self.file, 1)
+        return [
+            PushConstant(name, 0, size, used, self.statement_position(id) or start)
+            for id, name, size, used in found
+        ]
 
     def writes(self, resource: int) -> bool:
         if (group := self.shader.groups.get(resource)) is None:

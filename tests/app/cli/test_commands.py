@@ -127,6 +127,25 @@ def test_sarif_is_read_by_a_sarif_library(run, tmp_path):
     assert log.runs[0].tool.driver.rules[result.rule_index].id == "type-collision"
 
 
+def test_sarif_has_what_github_requires(run, tmp_path):
+    (tmp_path / "a.spv").write_bytes(assemble(every_kind(0)))
+    (log,) = json.loads(run("check", "a.spv", "a.ll", "--format", "sarif")[1])["runs"]
+    for rule in log["tool"]["driver"]["rules"]:
+        assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+    assert len(log["results"]) > 1
+    for result in log["results"]:
+        for at in result["locations"] + result["relatedLocations"]:
+            region = at["physicalLocation"]["region"]
+            assert region["endLine"] == region["startLine"] >= 1
+            assert region["endColumn"] > region["startColumn"] >= 1
+        assert all(
+            f"]({at['id']})" in result["message"]["text"] for at in result["relatedLocations"]
+        )
+    assert (
+        "[Samplers: SamplerState\\[\\], SAMPLER at 0:0](1)" in log["results"][0]["message"]["text"]
+    )
+
+
 @pytest.mark.parametrize("command", ["layout", "steps", "check", "graph", "graph --format dot"])
 def test_users_text_stays_text(run, tmp_path, command):
     (tmp_path / "a.ll").write_text(hostile_module())
@@ -167,3 +186,64 @@ def test_help_has_examples(run, command):
 
 def test_version(run):
     assert run("--version")[1].startswith("bindscope 0.")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig"])
+def test_a_lock_file_as_powershell_writes_it(run, tmp_path, encoding):
+    text = run("layout", "a.ll", "--json")[1].replace("\n", "\r\n")
+    (tmp_path / "lock").write_bytes(text.encode(encoding))
+    assert run("diff", "lock", "a.ll") == (0, "no changes\n", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "command"),
+    [
+        (
+            "a.frag",
+            "#version 450\n#include <b.h>\nvoid main() {}",
+            "glslang -V a.frag -o a.frag.spv",
+        ),
+        ("a b.glsl", "void main() {}", "glslang -V -S STAGE 'a b.glsl' -o 'a b.glsl.spv'"),
+        ("a.spvasm", "; SPIR-V\n", "spirv-as a.spvasm -o a.spv"),
+        ("a.txt", "   OpCapability Shader\n", "spirv-as a.txt -o a.txt.spv"),
+    ],
+)
+def test_glsl_and_assembly_get_their_command(run, tmp_path, name, text, command):
+    (tmp_path / name).write_text(text)
+    status, _, err = run("check", name)
+    assert (status, err.endswith(f"`{command}`\n")) == (2, True)
+
+
+def test_push_constants_and_heaps_are_listed(run, glsl):
+    trace = glsl("comp", """#extension GL_EXT_descriptor_heap : require
+        layout(push_constant) uniform Draw { layout(offset=16) uint slot; } draw;
+        layout(descriptor_heap) buffer Out { uint n; } outs[];
+        void main() { outs[3].n = draw.slot; }""", "--target-env", "vulkan1.3")  # fmt: skip
+    lines = [" ".join(line.split()) for line in run("layout", trace.file)[1].splitlines()]
+    assert lines[2:] == [
+        "resource heap Out buffer block STORAGE_BUFFER heap",
+        "push draw 4 bytes at 16 push constants",
+        "Out is taken from its heap at index 3.",
+    ]
+    (module,) = json.loads(run("layout", trace.file, "--json")[1])["modules"]
+    assert module["push_constants"] == [{"name": "draw", "offset": 16, "size": 4, "used": True, "line": None}]  # fmt: skip
+
+
+def test_a_header_whose_name_is_not_ascii(run, tmp_path):
+    (tmp_path / "é影.hlsli").write_text(
+        "RWBuffer<float> A : register(u0); Buffer<float> B : register(t0);"
+    )
+    (tmp_path / "a.hlsl").write_text(
+        '#include "é影.hlsli"\n[numthreads(1,1,1)] void main() { A[0] = B[0]; }'
+    )
+    result = json.loads(run("check", "a.hlsl", "--format", "sarif")[1])["runs"][0]["results"][0]
+    assert (
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+        == "%C3%A9%E5%BD%B1.hlsli"
+    )
+
+
+def test_hlsl_may_be_named_as_glsl_is(run, tmp_path):
+    hlsl = "// layout (binding = 5)\nfloat4 main(float4 gl_FragCoord : SV_Position) : SV_Target { return 0; }"
+    (tmp_path / "a.frag").write_text(hlsl)
+    assert run("check", "a.frag", "--outline")[1].endswith("LLVM rules\nno findings\n")

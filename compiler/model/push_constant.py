@@ -1,0 +1,26 @@
+"""A block of Vulkan's push constants, which takes no binding."""
+
+from typing import NamedTuple
+
+from .position import Position
+
+
+class PushConstant(NamedTuple):
+    name: str | None
+    offset: int
+    size: int
+    """With `offset`, the bytes that a `VkPushConstantRange` must cover."""
+    used: bool
+    position: Position
+
+    @property
+    def label(self) -> str:
+        return self.name or "(unnamed)"
+
+    @property
+    def extent(self) -> str:
+        return f"{self.size:,} bytes" + (f" at {self.offset:,}" if self.offset else "")
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.size
