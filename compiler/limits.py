@@ -20,7 +20,12 @@ MACRO_DEPTH = 100
 MACRO_TOKENS = 500_000
 NESTING = 64
 """Of brackets, and of calls."""
-OUTLINE_STEPS = 500_000
+OUTLINE_STEPS = 150_000
 """Statements and calls that are followed, each function counted as often as it is called."""
 STRUCT_RESOURCES = 4096
 """In one global struct, or array of them."""
+
+LAYOUT_BYTES = 1 * MIB
+"""Of a Vulkan layout, or of the text of a root signature."""
+CONTAINER_RECORDS = 65_536
+"""In one table of a DXIL container."""

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from .errors import InputError
 from .lowering.code import Code
+from .model.application import RAY_TRACING, Application
 from .model.program import Entry
 from .model.resource import Resource
-from .model.target import Target
+from .model.target import SPIRV, Target
 from .trace import Trace
 
-_RAY_TRACING = ("raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable")
-_KINDS = {"compute": "compute", "library": ""} | dict.fromkeys(_RAY_TRACING, "ray tracing")
+_KINDS = {"compute": "compute", "library": ""} | dict.fromkeys(RAY_TRACING, "ray tracing")
 """The kind of pipeline that a shader goes in, where it is not graphics. A library fits any."""
 
 
@@ -31,8 +32,14 @@ class StageResource(NamedTuple):
 class Pipeline:
     """A stage is known by its position. Each has its own options, on its program."""
 
-    def __init__(self, traces: Sequence[Trace]):
+    def __init__(self, traces: Sequence[Trace], application: Application | None = None):
+        """Raises `InputError` if the application is not for their API."""
         self.traces = tuple(traces)
+        self.application = application
+        """What the user says is bound, which goes before any root signature of a shader's own."""
+        for trace in traces:
+            if application and trace.program.target != application.target:
+                raise _other_api(application, trace)
         self._live: dict[tuple[int, Entry | None], list[StageResource]] = {}
 
     @cached_property
@@ -65,6 +72,25 @@ class Pipeline:
         own, others = self._kinds[stage], self._kinds[other]
         return "" in own | others or not own.isdisjoint(others)
 
+    def application_of(self, stage: int, entry: Entry) -> Application | None:
+        """A stage without a root signature is bound by that of another."""
+        program = self.traces[stage].program
+        own = self.application or program.root_signatures.get(entry.name)
+        if own or program.target == SPIRV or _kind(entry) != "graphics":
+            return own
+        others = (
+            self.traces[at].program.root_signatures.get(other.name)
+            for at, other in self.entries(program.target)
+            if at != stage and _kind(other) == "graphics"
+        )
+        return next(filter(None, others), None)
+
+    @cached_property
+    def applications(self) -> list[Application]:
+        return list(
+            dict.fromkeys(filter(None, (self.application_of(*own) for own in self.entries())))
+        )
+
     def layouts(self) -> Iterator[list[StageResource]]:
         """For each kind of pipeline among the stages, the live resources that share its layout."""
         for kind in sorted({kind for kinds in self._kinds for kind in kinds if kind}) or [""]:
@@ -95,3 +121,19 @@ class Pipeline:
                 StageResource(stage, trace, resource) for resource in resources if resource.place
             ]
         return self._live[stage, entry]
+
+
+def _other_api(application: Application, trace: Trace) -> InputError:
+    flags = (
+        "-spirv or --triple spirv"
+        if application.target == SPIRV
+        else "--compiler dxc or --triple dxil"
+    )
+    message = (
+        f"a {application.noun} is for {application.target.title}, and {trace.file} is for"
+        f" {trace.program.target.title}"
+    )
+    return InputError(
+        application.position.file,
+        f"{message}; pass {flags}" if trace.program.is_source else message,
+    )

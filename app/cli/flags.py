@@ -6,6 +6,7 @@ from functools import partial
 from itertools import cycle, islice
 
 from ...compiler.errors import FlagError, InputError
+from ...compiler.model.application import Application
 from ...compiler.model.options import Compiler, CounterOrder, Options
 
 FILE_HELP = "LLVM IR, bitcode, HLSL or SPIR-V; - for standard input; or sample:NAME"
@@ -41,6 +42,19 @@ def add_bind(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--bind", action="append", metavar="NAME=SET:BINDING", help=help, default=[]
     )
+
+
+def add_layout(parser: ArgumentParser) -> None:
+    help = "what the application binds: a Vulkan layout as JSON, a root signature, or FILE:MACRO"
+    parser.add_argument("--layout", metavar="FILE", help=help)
+
+
+def application_of(arguments: Namespace) -> Application | None:
+    if not getattr(arguments, "layout", None):
+        return None
+    from ...compiler.readers.application.read import read_application
+
+    return read_application(arguments.layout, options_of(arguments))
 
 
 def add_reading_flags(parser: ArgumentParser) -> None:

@@ -22,6 +22,7 @@ COMMANDS = {
     "graph": "draw the def-use graph around the handles",
     "check": "report collisions and other findings",
     "diff": "say what moved between two layouts, and why",
+    "emit": "write the layout or root signature that suits all the stages",
     "verify": "have the real compilers check the module and our numbers",
     "learn": "take the course, or one lesson",
     "export": "write a page that steps without bindscope",

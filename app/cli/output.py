@@ -61,7 +61,11 @@ def show(rows: Iterable[Row]) -> None:
 
 
 def show_json(document: object) -> None:
-    write(_json(document, "\n") + "\n")
+    write(json_text(document))
+
+
+def json_text(document: object) -> str:
+    return _json(document, "\n") + "\n"
 
 
 def _json(value: object, newline: str) -> str:

@@ -7,6 +7,7 @@ from ...compiler.checks.codes import Severity
 from ...compiler.checks.finding import Finding
 from ...compiler.checks.run import check
 from ...compiler.compilers import with_compiler
+from ...compiler.model.application import Application
 from ...compiler.model.change import Change
 from ...compiler.model.options import Compiler
 from ...compiler.model.resource import Resource
@@ -44,6 +45,8 @@ class Workspace(NamedTuple):
     unedited: "Workspace | None" = None
     annotations: Sequence[str] = ()
     """If the comparison is between two compilers, what would make them agree."""
+    application: Application | None = None
+    """What the user says is bound."""
 
     @property
     def is_large(self) -> bool:
@@ -73,7 +76,7 @@ class Workspace(NamedTuple):
 
     def edited(self, description: str, changes: Sequence[tuple[int, Change]]) -> "Workspace":
         traces = what_if_each(self.traces, changes)
-        edited = open_workspace(traces)._replace(
+        edited = open_workspace(traces, application=self.application)._replace(
             edits=(*self.edits, description), unedited=self.unedited or self
         )
         return edited.compared_with(self._as_read("what if"))
@@ -83,8 +86,12 @@ class Workspace(NamedTuple):
         changes = bind_changes(self.traces, requests)
         return self.edited(f"--bind {', '.join(requests)}", changes) if changes else self
 
-    def reloaded(self, traces: Sequence[Trace]) -> "Workspace":
-        return open_workspace(traces).compared_with(self._as_read("since the file changed"))
+    def reloaded(
+        self, traces: Sequence[Trace], application: Application | None = None
+    ) -> "Workspace":
+        return open_workspace(traces, application=application or self.application).compared_with(
+            self._as_read("since the file changed")
+        )
 
     def switched(self, compiler: Compiler, may_run_clang: bool) -> "Workspace":
         """With every stage that has HLSL numbered by another compiler's rules."""
@@ -96,17 +103,21 @@ class Workspace(NamedTuple):
                 options = options._replace(outline=True)
             traces[stage] = reopen(trace, options) if trace.program.hlsl else trace
         title = "from clang to DXC" if compiler == Compiler.DXC else "from DXC to clang"
-        return open_workspace(traces).compared_with(self._as_read(title))
+        return open_workspace(traces, application=self.application).compared_with(
+            self._as_read(title)
+        )
 
     def _as_read(self, title: str) -> Comparison:
         read = self.unedited or self
         return Comparison(title, read.traces, read.findings)
 
 
-def open_workspace(traces: Sequence[Trace], progress: Progress = quietly) -> Workspace:
+def open_workspace(
+    traces: Sequence[Trace], progress: Progress = quietly, application: Application | None = None
+) -> Workspace:
     """Does all that is slow for a large module, so that no key has to."""
     progress("Checking")
-    findings = check(Pipeline(traces))
+    findings = check(Pipeline(traces, application))
     severities: list[dict[int, str]] = [{} for _ in traces]
     for finding in reversed(findings):
         for at in finding.locations if finding.severity != Severity.NOTE else ():
@@ -118,4 +129,4 @@ def open_workspace(traces: Sequence[Trace], progress: Progress = quietly) -> Wor
             index(trace)
         if trace.code:
             trace.code.build_indexes()
-    return Workspace(traces, findings, severities)
+    return Workspace(traces, findings, severities, application=application)

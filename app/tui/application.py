@@ -11,6 +11,7 @@ from textual.screen import Screen
 from textual.theme import Theme as TextualTheme
 
 from ...compiler.errors import InputError
+from ...compiler.model.application import Application
 from ...compiler.readers.file import Progress, quietly
 from ...compiler.trace import Trace
 from ...themes import BUILT_IN
@@ -190,9 +191,10 @@ class Bindscope(App[None]):
         slow: bool,
         binds: Sequence[str] = (),
         step: int = 0,
+        application: Application | None = None,
     ) -> None:
         def work(progress: Progress) -> Workspace:
-            return open_workspace(read(progress), progress).rebound(binds)
+            return open_workspace(read(progress), progress, application).rebound(binds)
 
         self.perform(title, work, partial(self.explore, step=step), slow)
 

@@ -1,5 +1,7 @@
 """Runs every check on a pipeline, which may be a single stage."""
 
+from collections.abc import Iterator
+
 from ..pipeline import Pipeline
 from .codes import Severity
 from .device import check_limits
@@ -17,6 +19,16 @@ from .sharing import check_sharing
 from .sliding import steadied
 from .stages import check_stages
 
+
+def _check_application(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
+    if pipeline.applications:
+        from .root_signature import check_root_signature
+        from .vulkan_layout import check_vulkan_layout
+
+        yield from check_vulkan_layout(pipeline, remedies)
+        yield from check_root_signature(pipeline, remedies)
+
+
 _CHECKS = (
     check_fatal,
     check_directx,
@@ -28,6 +40,7 @@ _CHECKS = (
     check_selections,
     check_limits,
     check_hlsl,
+    _check_application,
 )
 
 
@@ -36,7 +49,7 @@ def check(pipeline: Pipeline) -> list[Finding]:
     remedies = Remedies(pipeline)
     found = {_key(own): own for family in _CHECKS for own in family(pipeline, remedies)}
     findings = folded(found.values())
-    if len(pipeline.traces) > 1:
+    if len(pipeline.traces) > 1 or pipeline.applications:
         findings = steadied(pipeline, remedies, findings)
     return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
 

@@ -36,6 +36,7 @@ class DxcFlags(NamedTuple):
     preserves_bindings: bool = False
     has_real_heaps: bool = False
     reserves_unused: bool = False
+    signature_macro: str = ""
     hlsl_version: int = 2021
     has_16bit_types: bool = False
     has_eager_counters: bool = False

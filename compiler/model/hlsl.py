@@ -1,8 +1,9 @@
 """What HLSL source says of its resources, before any compiler has its say."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from .application import Application
 from .position import Position
 from .push_constant import PushConstant
 from .target import SPIRV, Target
@@ -76,3 +77,5 @@ class Hlsl(NamedTuple):
     variables: Sequence[Variable]
     push_constants: Sequence[PushConstant] = ()
     unread: Sequence[Unread] = ()
+    root_signatures: Mapping[str, Callable[[], Application]] = {}
+    """By entry point. They are parsed on demand, since only DirectX has a use for them."""

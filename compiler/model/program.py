@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .application import Application
 from .declaration import Declaration
 from .hlsl import Hlsl, Unread
 from .language import HLSL, Language
@@ -114,6 +115,15 @@ class Program(ABC):
     @property
     def push_constants(self) -> Sequence[PushConstant]:
         return ()
+
+    @property
+    def root_signatures(self) -> Mapping[str, Application]:
+        """Those that it brings along, by entry point. Raises `InputError`."""
+        return {}
+
+    def has_counter(self, resource: int) -> bool:
+        """Whether a DirectX buffer is counted with."""
+        return False
 
     @property
     def language(self) -> Language:

@@ -18,6 +18,8 @@ class Decorated(Numbering):
     def summary(self, resource: Resource, scope: str = "") -> str:
         if resource.heap and resource.is_heap_view:
             return f"{resource.label} comes from the {resource.heap.noun}, which needs no binding."
+        if resource.register_class:
+            return f"{resource.label} is listed at {resource.where} in {scope or 'the container'}."
         return f"{resource.label} is decorated with {resource.where} in {scope or 'the binary'}."
 
     def can_pin(self, resource: Resource) -> bool:

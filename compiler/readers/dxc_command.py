@@ -131,6 +131,8 @@ def _apply(flags: DxcFlags, flag: str, operands: list[str]) -> DxcFlags:
             return flags._replace(register_map={**flags.register_map, **pair})
         case "-auto-binding-space":
             return flags._replace(default_set=number(0))
+        case "-rootsig-define":
+            return flags._replace(signature_macro=operands[0])
         case "-HV":
             return flags._replace(hlsl_version=2029 if operands[0] == "202x" else number(0))
     return flags

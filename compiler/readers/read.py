@@ -42,14 +42,14 @@ def _is_hlsl(file: InputFile) -> bool:
 
 _BINARY_READERS = (
     (_starts_with(*SPIRV_MAGIC), "spirv.reflect:read_spirv"),
+    (_starts_with(b"DXBC"), "dxil.reflect:read_dxil"),
     (_starts_with(*_BITCODE_MAGIC), "llvm.bitcode:read_bitcode"),
 )
 _REFUSALS = (
     (
-        _starts_with(b"DXBC"),
-        "a DXIL container has its handles lowered already; open the HLSL or the IR",
+        is_json,
+        "this is JSON, not a module; `diff` reads a saved layout, and --layout an application's",
     ),
-    (is_json, "this is JSON, not a module; only `diff` reads a saved layout"),
     (
         lambda file: b"\n" not in file.data and b"\r" in file.data,
         "its lines end in CR alone; save it with LF or CRLF",

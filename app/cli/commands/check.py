@@ -10,7 +10,7 @@ from ....compiler.pipeline import Pipeline
 from ...render.reports.basis import basis_rows
 from ...render.reports.findings import findings_report
 from .. import output
-from ..flags import add_bind, add_files
+from ..flags import add_bind, add_files, add_layout, application_of
 from ..loading import load_pipeline
 from ..version import version
 
@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--strict", action="store_true", help="exit 1 on a warning too")
     help = "leave out findings with this code"
     add("--ignore", action="append", default=[], metavar="CODE", help=help)
+    add_layout(parser)
     add_bind(parser)
 
 
@@ -36,7 +37,7 @@ def run(arguments: Namespace) -> int:
     if unknown := sorted(ignored - CODES.keys()):
         raise FlagError("--ignore", f"'{unknown[0]}' is not a code; there are {', '.join(CODES)}")
     traces = load_pipeline(arguments)
-    found = check(Pipeline(traces))
+    found = check(Pipeline(traces, application_of(arguments)))
     findings = [finding for finding in found if finding.code not in ignored]
     if arguments.format == "json":
         output.show_json(findings_document(findings))

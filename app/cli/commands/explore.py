@@ -7,7 +7,16 @@ from .... import samples
 from ...render.rows import Row, table
 from ...state.inputs import trace_inputs
 from .. import output
-from ..flags import FILE_HELP, add_bind, add_files, add_present, add_step, add_theme
+from ..flags import (
+    FILE_HELP,
+    add_bind,
+    add_files,
+    add_layout,
+    add_present,
+    add_step,
+    add_theme,
+    application_of,
+)
 from ..loading import announce, read_stages
 from ..screen import Start, open_screen
 from ..version import version
@@ -22,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_step(parser)
     add_theme(parser)
     add_present(parser)
+    add_layout(parser)
     add_bind(parser)
     parser.set_defaults(json=False)
 
@@ -48,10 +58,11 @@ def start(arguments: Namespace) -> Start:
     if not arguments.files:
         return lambda app: app.show_gallery()
     inputs, step = read_stages(arguments), arguments.step or 0
+    application = application_of(arguments)
     if sum(len(own.file.data) for own in inputs) > LARGE:
         title, read = inputs[0].file.name, partial(trace_inputs, inputs)
-        return lambda app: app.open_traces(title, read, True, arguments.bind, step)
+        return lambda app: app.open_traces(title, read, True, arguments.bind, step, application)
     traces = trace_inputs(inputs)
     announce(traces, arguments.step)
-    workspace = open_workspace(traces).rebound(arguments.bind)
+    workspace = open_workspace(traces, application=application).rebound(arguments.bind)
     return lambda app: app.explore(workspace, step)

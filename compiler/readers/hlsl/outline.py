@@ -1,9 +1,10 @@
 """A shader's outline: its resources, and what each entry point does with them."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
+from ...model.application import Application
 from ...model.heap import Heap
 from ...model.hlsl import Hlsl, Unread, Variable
 from ...model.options import Options
@@ -136,7 +137,23 @@ class Outline:
             [resource.variable for resource in self.globals.resources],
             push_constants,
             [Unread(tokens.position(at), *words) for at, words in sorted(unread.items())],
+            {
+                entry.function.name: partial(self._root_signature, entry.function)
+                for entry in self.entries
+                if "rootsignature" in entry.function.attributes or self.options.dxc.signature_macro
+            },
         )
+
+    def _root_signature(self, function: Function) -> Application:
+        from ..application.signature_source import signature_of_literals, signature_of_macro
+
+        files = self.source.files
+        if macro := self.options.dxc.signature_macro:
+            return signature_of_macro(
+                InputFile(files[0].name, files[0].text.encode()), macro, self.options
+            )
+        literals = list(map(str, function.attributes["rootsignature"]))
+        return signature_of_literals(literals, files, self.source.unit.tokens.position(function.at))
 
 
 def _block_type(type: HlslType) -> HlslType:

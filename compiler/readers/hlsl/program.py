@@ -67,12 +67,16 @@ class HlslProgram(IrProgram):
         return super().why_unused(resource)
 
     def guesses(self) -> list[str]:
-        if self.options.compiler or not self.options.dxc.is_pasted or self.options.triple:
+        options = self.options
+        if options.compiler or options.triple or self.target != SPIRV:
             return []
-        return [
-            f"{self.file}: note: these are LLVM's rules for SPIR-V; for DXC's DXIL, add"
-            " --compiler dxc"
-        ]
+        if self.hlsl and self.hlsl.root_signatures:
+            return [
+                f"{self.file}: note: its root signature is checked only for DirectX; add"
+                " --compiler dxc"
+            ]
+        advice = "these are LLVM's rules for SPIR-V; for DXC's DXIL, add --compiler dxc"
+        return [f"{self.file}: note: {advice}"] if options.dxc.is_pasted else []
 
     @property
     def is_source(self) -> bool:

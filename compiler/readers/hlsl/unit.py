@@ -19,6 +19,7 @@ class ParsedSource(NamedTuple):
     headers: list[str]
     entries: list[EntryFunction]
     triple: Triple
+    files: list[SourceFile]
 
 
 def read_source(file: InputFile, options: Options) -> ParsedSource:
@@ -33,7 +34,14 @@ def read_source(file: InputFile, options: Options) -> ParsedSource:
         unit, headers = parse_file(main, options, triple)
         entries, _ = find_entries(unit, file.name, options)
     names = list(dict.fromkeys(header.name for header in headers))
-    return ParsedSource(main.text, unit, names, entries, triple)
+    return ParsedSource(
+        main.text,
+        unit,
+        names,
+        entries,
+        triple,
+        [main, *{own.name: own for own in headers}.values()],
+    )
 
 
 def parse_file(main: SourceFile, options: Options, triple: Triple) -> tuple[Unit, list[SourceFile]]:

@@ -12,6 +12,7 @@ from ...analysis.push_constants import push_constant_globals
 from ...analysis.shader import Group, Shader
 from ...ir.parse import parse
 from ...ir.tokens import blank_comments
+from ...model.application import Application
 from ...model.declaration import Block, Declaration, Origin
 from ...model.hlsl import Variable
 from ...model.options import Compiler
@@ -141,6 +142,24 @@ class IrProgram(Program):
             PushConstant(name, 0, size, used, self.statement_position(id) or start)
             for id, name, size, used in found
         ]
+
+    @cached_property
+    def root_signatures(self) -> Mapping[str, Application]:
+        if self.target == SPIRV:
+            return {}
+        if self.hlsl and self.hlsl.root_signatures:
+            return {name: parse() for name, parse in self.hlsl.root_signatures.items()}
+        from .signatures import read_signatures
+
+        return read_signatures(
+            self.shader.module, lambda id: self.statement_position(id) or Position(self.file, 1)
+        )
+
+    def has_counter(self, resource: int) -> bool:
+        handles = self.shader.groups[resource].handles
+        return any(
+            own.kind == AccessKind.COUNT for h in handles for own in self.shader.flow.accesses(h.id)
+        )
 
     def writes(self, resource: int) -> bool:
         if (group := self.shader.groups.get(resource)) is None:

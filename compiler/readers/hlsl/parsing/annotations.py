@@ -54,6 +54,9 @@ def _attribute_list(cursor: Cursor, parser: ExpressionParser) -> Attributes:
 def _arguments(cursor: Cursor, parser: ExpressionParser, attribute: str) -> list[int | str | None]:
     if attribute == "clipplanes":  # It alone takes variables.
         return [cursor.tokens.texts[at] for at in cursor.skip_brackets()]
+    if attribute == "rootsignature":  # Its literals stay apart, so that their lines can be found.
+        texts = map(cursor.tokens.texts.__getitem__, cursor.skip_brackets())
+        return [text[1:-1] if text.startswith('"') else f" {text} " for text in texts]
     cursor.expect("(")
     arguments: list[int | str | None] = []
     while not cursor.accept(")"):

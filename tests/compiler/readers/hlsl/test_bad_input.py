@@ -28,7 +28,7 @@ CALLS = "RWBuffer<float> O; void f0() { O[0] = 1; }" + "".join(
         ('#include "a.hlsl"', 1, "include itself"),
         pytest.param(DOUBLING + "A40", 42, "500,000 tokens", id="macros"),
         pytest.param("\nint x = " + "(" * 9999, 2, "nested more than 64", id="brackets"),
-        pytest.param(CALLS + "void main() { f40(); }", 1, "500,000 steps", id="calls"),
+        pytest.param(CALLS + "void main() { f40(); }", 1, "150,000 steps", id="calls"),
         ("struct S { Texture2D a; };\nS all[99999];" + SHADER, 2, "more than 4,096 resources"),
     ],
 )

@@ -1,0 +1,68 @@
+"""`bindscope emit`."""
+
+from argparse import ArgumentParser, Namespace
+
+from ....compiler.checks.codes import Severity
+from ....compiler.checks.run import check
+from ....compiler.errors import FlagError
+from ....compiler.formats.application import application_document, layout_in_c, signature_macro
+from ....compiler.model.target import DIRECTX
+from ....compiler.pipeline import Pipeline
+from ....compiler.queries.merge import merged_application
+from ...state.saving import save
+from .. import output
+from ..flags import add_bind, add_files
+from ..loading import load_pipeline
+
+EXAMPLES = (
+    "emit sample:counters --format json",
+    "emit vs.spv ps.spv --format c -o layout.c",
+    "emit sample:dx-ranges --format root-signature",
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_files(parser, "+")
+    help = "json or c for Vulkan (default: json); root-signature for DirectX"
+    parser.add_argument("--format", choices=("json", "c", "root-signature"), help=help)
+    parser.add_argument("-o", dest="output", metavar="OUT", help="write to a file")
+    add_bind(parser)
+
+
+def run(arguments: Namespace) -> int:
+    traces = load_pipeline(arguments)
+    is_directx = traces[0].program.target == DIRECTX
+    if arguments.format and (arguments.format == "root-signature") != is_directx:
+        advice = "-spirv or --triple spirv" if is_directx else "--compiler dxc or --triple dxil"
+        target = traces[0].program.target.title
+        hint = f"; for HLSL, pass {advice}" if traces[0].program.is_source else ""
+        raise FlagError(f"--format {arguments.format}", f"these modules are for {target}{hint}")
+    pipeline = Pipeline(traces)
+    # A root signature that does not fit is a reason to emit one, and no obstacle.
+    errors = [
+        own
+        for own in check(pipeline)
+        if own.severity == Severity.ERROR and "root-signature" not in own.code
+    ]
+    for error in errors:
+        at = error.locations[0]
+        output.complain(
+            f"{at.file}:{at.line or 1}:1: error: {error.summary}; see `bindscope check`"
+        )
+    if errors:
+        return 1
+    text = _text(pipeline, arguments.format)
+    if arguments.output in (None, "-"):
+        output.write(text)
+    else:
+        save(arguments.output, text, [file for own in traces for file in own.program.inputs])
+    return 0
+
+
+def _text(pipeline: Pipeline, format: str | None) -> str:
+    merged = merged_application(pipeline)
+    if merged.target == DIRECTX:
+        return signature_macro(
+            merged, any(own.shader_type == "vertex" for _, own in pipeline.entries())
+        )
+    return layout_in_c(merged) if format == "c" else output.json_text(application_document(merged))

@@ -1,0 +1,157 @@
+"""A merged layout as JSON or as C, and a merged root signature as an HLSL macro."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from typing import Any
+
+from ..errors import FlagError
+from ..model.application import EVERY_STAGE, RAY_TRACING, Application, Slot
+from ..model.heap import MUTABLE_EXTENSION
+from ..model.needs import UNBOUNDED_COUNT, spell_table
+from ..model.place import RegisterClass
+from ..model.root_signature import ROOT_FLAGS, visibility_of
+from ..model.vulkan import STAGE_NAMES, stage_names
+
+_MOST_SETS = 64
+
+
+def application_document(layout: Application) -> dict[str, Any]:
+    sets = [
+        {"set": set, "bindings": list(map(_binding, slots))}
+        for set, slots in groupby(layout.slots, lambda slot: slot.place.set)
+    ]
+    ranges = [
+        {"stageFlags": stage_names(own.stages), "offset": own.offset, "size": own.size}
+        for own in layout.push_ranges
+    ]
+    return {"schema": 1, "sets": sets, "pushConstantRanges": ranges}
+
+
+def _binding(slot: Slot) -> dict[str, Any]:
+    return {
+        "binding": slot.place.binding,
+        "descriptorType": slot.kind,
+        "descriptorCount": slot.length,
+        "stageFlags": stage_names(slot.stages),
+        "name": slot.name,
+    } | ({"mutableDescriptorTypes": list(slot.mutable_types)} if slot.mutable_types else {})
+
+
+def signature_macro(signature: Application, has_vertex_stage: bool) -> str:
+    """A table for each visibility; samplers apart, and each unbounded range alone."""
+    flags = sorted(signature.flags | ({ROOT_FLAGS[0]} if has_vertex_stage else set()))
+    tables: dict[object, list[Slot]] = defaultdict(list)
+    for slot in signature.slots:
+        is_sampler = slot.place.register_class == RegisterClass.SAMPLER
+        tables[visibility_of(slot.stages), is_sampler, None if slot.length else slot.place].append(
+            slot
+        )
+    parts = [f"RootFlags({' | '.join(flags) or 0})"]
+    parts += [
+        spell_table([own.place for own in slots], slots[0].stages) for slots in tables.values()
+    ]
+    lines = [f'  "{part}{", " if n < len(parts) else ""}"' for n, part in enumerate(parts, 1)]
+    return " \\\n".join(["#define ROOT_SIGNATURE", *lines]) + "\n"
+
+
+def layout_in_c(layout: Application) -> str:
+    count = max((slot.place.set + 1 for slot in layout.slots), default=0)
+    if count > _MOST_SETS:
+        raise FlagError("--format c", f"set {count - 1} is beyond what any device has")
+    lines = [
+        "#include <stddef.h>",
+        "#include <vulkan/vulkan.h>",
+        "",
+        f"enum {{ SET_LAYOUT_COUNT = {count} }};",
+        "",
+        f"/* A runtime array is given {UNBOUNDED_COUNT} descriptors: change that to what"
+        " you bind. */"
+        if any(slot.length == UNBOUNDED_COUNT for slot in layout.slots)
+        else "/* `sets` has room for SET_LAYOUT_COUNT layouts. */",
+        "VkResult create_pipeline_layout(VkDevice device, VkDescriptorSetLayout *sets,",
+        "                                VkPipelineLayout *layout)",
+        "{",
+    ]
+    for set in range(count):
+        lines += _set_in_c(set, [slot for slot in layout.slots if slot.place.set == set])
+    ranges = [f"{_stage_bits(own.stages)}, {own.offset}, {own.size}" for own in layout.push_ranges]
+    lines += _array("    ", "VkPushConstantRange ranges", [f"{{{own}}}," for own in ranges])
+    lines += [
+        "    const VkPipelineLayoutCreateInfo info = {",
+        "        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, SET_LAYOUT_COUNT, sets,",
+        f"        {len(ranges)}, {'ranges' if ranges else 'NULL'}}};",
+        "    return vkCreatePipelineLayout(device, &info, NULL, layout);",
+        "}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _set_in_c(set: int, slots: Sequence[Slot]) -> list[str]:
+    indent = " " * 8
+    rows = [
+        f"{{{slot.place.binding}, VK_DESCRIPTOR_TYPE_{slot.kind}, {slot.length},"
+        f" {_stage_bits(slot.stages)}, NULL}}, /* {_comment(slot.name)} */"
+        for slot in slots
+    ]
+    is_mutable = any(slot.mutable_types for slot in slots)
+    return [
+        f"    {{ /* Set {set} */",
+        *_array(indent, "VkDescriptorSetLayoutBinding bindings", rows),
+        *(_mutable_in_c(indent, slots) if is_mutable else ()),
+        f"{indent}const VkDescriptorSetLayoutCreateInfo info = {{",
+        f"{indent}    VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,"
+        f" {'&types' if is_mutable else 'NULL'}, 0,"
+        f" {len(rows)}, {'bindings' if rows else 'NULL'}}};",
+        f"{indent}const VkResult result = vkCreateDescriptorSetLayout(device, &info,"
+        f" NULL, &sets[{set}]);",
+        f"{indent}if (result != VK_SUCCESS) return result;",
+        "    }",
+    ]
+
+
+def _mutable_in_c(indent: str, slots: Sequence[Slot]) -> list[str]:
+    lines, lists = [f"{indent}/* Needs {MUTABLE_EXTENSION}. */"], []
+    for slot in slots:
+        name = f"types{slot.place.binding}"
+        lines += _array(
+            indent,
+            f"VkDescriptorType {name}",
+            [f"VK_DESCRIPTOR_TYPE_{own}," for own in slot.mutable_types],
+        )
+        lists.append(f"{{{len(slot.mutable_types)}, {name if slot.mutable_types else 'NULL'}}},")
+    return [
+        *lines,
+        *_array(indent, "VkMutableDescriptorTypeListEXT lists", lists),
+        f"{indent}const VkMutableDescriptorTypeCreateInfoEXT types = {{",
+        f"{indent}    VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT, NULL,"
+        f" {len(lists)}, lists}};",
+    ]
+
+
+def _array(indent: str, declaration: str, rows: Sequence[str]) -> list[str]:
+    """C has no empty arrays."""
+    if not rows:
+        return []
+    return [
+        f"{indent}const {declaration}[] = {{",
+        *(f"{indent}    {row}" for row in rows),
+        f"{indent}}};",
+    ]
+
+
+def _stage_bits(stages: Collection[str]) -> str:
+    if set(stages) == EVERY_STAGE:
+        return "VK_SHADER_STAGE_ALL"
+    suffixes = dict.fromkeys(RAY_TRACING, "_KHR") | dict.fromkeys(("amplification", "mesh"), "_EXT")
+    return " | ".join(
+        f"VK_SHADER_STAGE_{name}_BIT{suffixes.get(type, '')}"
+        for type, name in STAGE_NAMES.items()
+        if type in stages
+    )
+
+
+def _comment(name: str) -> str:
+    """A name from a binary may hold anything."""
+    return re.sub(r"[^\w $.,\[\]%-]", "_", name, flags=re.ASCII)

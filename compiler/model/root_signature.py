@@ -1,0 +1,166 @@
+"""A root signature's vocabulary, and the building of one from its parameters."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..limits import U32
+from .application import EVERY_STAGE, GRAPHICS, Application, Flaw, Slot
+from .heap import Heap
+from .place import Register, RegisterClass
+from .position import Position
+from .target import DIRECTX
+from .word import Word
+
+MOST_DWORDS = 64
+ROOT_FLAGS = (
+    "ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT",
+    *(f"DENY_{type.upper()}_SHADER_ROOT_ACCESS" for type in GRAPHICS),
+    "ALLOW_STREAM_OUTPUT",
+    "LOCAL_ROOT_SIGNATURE",
+    "DENY_AMPLIFICATION_SHADER_ROOT_ACCESS",
+    "DENY_MESH_SHADER_ROOT_ACCESS",
+    "CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED",
+    "SAMPLER_HEAP_DIRECTLY_INDEXED",
+)
+"""By bit."""
+HEAP_FLAGS = {Heap.RESOURCE: ROOT_FLAGS[10], Heap.SAMPLER: ROOT_FLAGS[11]}
+VISIBILITIES = ("all", *GRAPHICS, "amplification", "mesh")
+"""By number."""
+DATA_FLAGS = {
+    "DESCRIPTORS_VOLATILE": 1,
+    "DATA_VOLATILE": 2,
+    "DATA_STATIC_WHILE_SET_AT_EXECUTE": 4,
+    "DATA_STATIC": 8,
+    "DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS": 0x10000,
+}
+APPEND = UNBOUNDED_RANGE = U32
+_ABOUT_DATA = 2 | 4 | 8
+_FIRST_RESERVED_SPACE = 0xFFFFFFF0
+
+
+class RootKind(Word):
+    TABLE = "descriptor table"
+    DESCRIPTOR = "root descriptor"
+    CONSTANTS = "root constants"
+    SAMPLER = "static sampler"
+
+
+class TableRange(NamedTuple):
+    """As Direct3D has it."""
+
+    register_class: RegisterClass
+    length: int
+    register: int
+    space: int
+    flags: int
+    offset: int
+    position: Position
+
+
+def visibility_of(stages: Collection[str]) -> str:
+    """The narrowest that has them all, as HLSL spells it."""
+    (only,) = stages if len(stages) == 1 else ("all",)
+    return f"SHADER_VISIBILITY_{(only if only in VISIBILITIES else 'all').upper()}"
+
+
+class SignatureBuilder:
+    """Takes the parameters in order, from text, metadata or a container alike."""
+
+    def __init__(self, position: Position):
+        self._position = position
+        self._slots: list[Slot] = []
+        self._flaws: list[Flaw] = []
+        self._parameters = self._dwords = 0
+        self.flags = 0
+
+    def constants(
+        self, register: int, space: int, dwords: int, visibility: int, at: Position
+    ) -> None:
+        place = Register(space, register, RegisterClass.CBV)
+        self._add(place, RootKind.CONSTANTS, dwords, visibility, at)
+        self._count(dwords)
+
+    def descriptor(self, place: Register, flags: int, visibility: int, at: Position) -> None:
+        self._add(place, RootKind.DESCRIPTOR, 1, visibility, at)
+        self._check_flags(place, flags, at)
+        self._count(2)
+
+    def sampler(self, register: int, space: int, visibility: int, at: Position) -> None:
+        self._add(
+            Register(space, register, RegisterClass.SAMPLER), RootKind.SAMPLER, 1, visibility, at
+        )
+
+    def table(self, ranges: Sequence[TableRange], visibility: int, at: Position) -> None:
+        if len({own.register_class == RegisterClass.SAMPLER for own in ranges}) > 1:
+            self._flaw(
+                at,
+                "this table mixes samplers with other descriptors",
+                "give the samplers a table of their own",
+            )
+        end = 0
+        for own in ranges:
+            length = 0 if own.length == UNBOUNDED_RANGE else own.length
+            place = Register(own.space, own.register, own.register_class, length)
+            start = end if own.offset == APPEND else own.offset
+            end = start + (length or U32 + 1)
+            if own.length == 0:
+                self._flaw(
+                    own.position,
+                    f"the range at {place.start} is empty",
+                    "give it numDescriptors of 1 or more",
+                )
+                continue
+            if start > U32:
+                self._flaw(
+                    own.position,
+                    f"{place} is appended after an unbounded range",
+                    "give it an offset, or put the unbounded range last",
+                )
+            elif length and max(own.register, start) + length - 1 > U32:
+                self._flaw(
+                    own.position,
+                    f"the range at {place.start} runs past the last register",
+                    "shorten it",
+                )
+            self._check_flags(place, own.flags, own.position)
+            self._add(place, RootKind.TABLE, length, visibility, own.position)
+        self._count(1)
+
+    def finish(self) -> Application:
+        flags = frozenset(name for bit, name in enumerate(ROOT_FLAGS) if self.flags >> bit & 1)
+        if self._dwords > MOST_DWORDS and "LOCAL_ROOT_SIGNATURE" not in flags:
+            what = (
+                f"the root signature takes {self._dwords:,} DWORDs, and the limit is {MOST_DWORDS}"
+            )
+            fix = (
+                "a root descriptor takes 2 and a table 1: move constants into a CBV, or"
+                " descriptors into a table"
+            )
+            self._flaw(self._position, what, fix)
+        return Application(DIRECTX, self._position, self._slots, flags=flags, flaws=self._flaws)
+
+    def _add(
+        self, place: Register, kind: RootKind, count: int, visibility: int, at: Position
+    ) -> None:
+        if visibility >= len(VISIBILITIES):
+            raise InputError(at.file, f"{visibility} is not a shader visibility", at.line or 1)
+        if place.set >= _FIRST_RESERVED_SPACE:
+            self._flaw(at, f"space{place.set} is reserved for the system", "use a lower space")
+        stages = frozenset({VISIBILITIES[visibility]}) if visibility else EVERY_STAGE
+        name = "" if kind == RootKind.SAMPLER else f"parameter {self._parameters}"
+        self._slots.append(Slot(place, kind, count, stages, at, name))
+
+    def _check_flags(self, place: Register, flags: int, at: Position) -> None:
+        data = flags & _ABOUT_DATA
+        if data and place.register_class == RegisterClass.SAMPLER:
+            self._flaw(at, f"{place} has a DATA flag, but samplers have no data", "remove the flag")
+        elif data.bit_count() > 1 or (data == DATA_FLAGS["DATA_STATIC"] and flags & 1):
+            self._flaw(at, f"the flags of {place} contradict each other", "keep one of them")
+
+    def _count(self, dwords: int) -> None:
+        self._parameters += 1
+        self._dwords += dwords
+
+    def _flaw(self, at: Position, what: str, fix: str) -> None:
+        self._flaws.append(Flaw(at, what, fix))

@@ -1,0 +1,1 @@
+"""What an application binds: Vulkan layouts as JSON, and root signatures in all their forms."""

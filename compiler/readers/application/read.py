@@ -1,0 +1,39 @@
+"""Chooses the reader for a `--layout`."""
+
+import os
+from dataclasses import replace
+
+from ...errors import InputError
+from ...limits import LAYOUT_BYTES, MIB
+from ...model.application import Application
+from ...model.options import Options
+from ..dxil.container import Container
+from ..dxil.signature import container_signature
+from ..file import InputFile, read_file
+from ..read import is_json
+from .signature_source import read_signature_file
+from .vulkan import read_vulkan_layout
+
+
+def read_application(name: str, options: Options) -> Application:
+    """`name` is a path, or `header.hlsli:MACRO`. Raises `InputError`."""
+    path, _, macro = name.rpartition(":")
+    if os.path.exists(name) or not path or not macro.isidentifier():
+        path, macro = name, ""
+    return replace(application_in(read_file(path), macro, options), name=name)
+
+
+def application_in(file: InputFile, macro: str, options: Options) -> Application:
+    if len(file.data) > LAYOUT_BYTES and not file.data.startswith(b"DXBC"):
+        raise InputError(
+            file.name, f"a layout may have {LAYOUT_BYTES // MIB} MiB, and this has more"
+        )
+    if file.data.startswith(b"DXBC"):
+        found = container_signature(Container(file))
+        if found is None:
+            raise InputError(file.name, "this container has no root signature in it")
+    elif is_json(file):
+        found = read_vulkan_layout(file)
+    else:
+        return read_signature_file(file, macro, options)
+    return replace(found, files=[file.name])

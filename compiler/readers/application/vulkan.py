@@ -1,0 +1,146 @@
+"""A Vulkan pipeline layout, as JSON in Vulkan's own words."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from ...errors import InputError
+from ...limits import U32
+from ...model.application import EVERY_STAGE, GRAPHICS, SHADER_TYPES, Application, PushRange, Slot
+from ...model.place import Binding, Place
+from ...model.position import Position
+from ...model.target import SPIRV
+from ...model.vulkan import DESCRIPTOR_TYPES, INLINE, MUTABLE, STAGE_NAMES
+from ..file import InputFile, decode
+
+_BRACES = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\n]')
+_STAGES = {name: frozenset({type}) for type, name in STAGE_NAMES.items()}
+_STAGES |= {"ALL": EVERY_STAGE, "ALL_GRAPHICS": frozenset(GRAPHICS)}
+_TYPES = {name: name for name in DESCRIPTOR_TYPES.values()} | {
+    "MUTABLE": MUTABLE,
+    "MUTABLE_VALVE": MUTABLE,
+    "INLINE_UNIFORM_BLOCK_EXT": INLINE,
+    "ACCELERATION_STRUCTURE": "ACCELERATION_STRUCTURE_KHR",
+}
+
+
+class Record(NamedTuple):
+    """A JSON object, with the line of its opening brace."""
+
+    fields: dict[str, object]
+    position: Position
+
+    def error(self, message: str) -> InputError:
+        return InputError(self.position.file, message, self.position.line)
+
+    def get(self, key: str, default: object = None) -> object:
+        if (value := self.fields.get(key, default)) is None:
+            raise self.error(f'"{key}" is missing here')
+        return value
+
+    def number(self, key: str, default: int | None = None) -> int:
+        value = self.get(key, default)
+        if type(value) is not int or not 0 <= value <= U32:
+            raise self.error(f'"{key}" must be a whole number of 32 bits')
+        return value
+
+    def records(self, key: str, default: Sequence[object] | None = None) -> list["Record"]:
+        value = self.get(key, default)
+        if not isinstance(value, list) or not all(isinstance(own, Record) for own in value):
+            raise self.error(f'"{key}" must be a list of objects')
+        return value
+
+
+def read_vulkan_layout(file: InputFile) -> Application:
+    document = _parse(decode(file), file.name)
+    if "modules" in document.fields:
+        raise document.error(
+            "this is a lock file, for `diff`; `emit --format json` writes a layout"
+        )
+    if (schema := document.number("schema")) != 1:
+        raise document.error(f"the layout has schema {schema}; this bindscope reads 1")
+    slots: dict[Place, Slot] = {}
+    for layout in document.records("sets"):
+        for record in layout.records("bindings"):
+            slot = _slot(layout.number("set"), record)
+            if (first := slots.setdefault(slot.place, slot)) is not slot:
+                raise record.error(
+                    f"{slot.place} is given twice, first on line {first.position.line}"
+                )
+    ranges = [
+        PushRange(own.number("offset", 0), own.number("size"), _stages(own), own.position)
+        for own in document.records("pushConstantRanges", [])
+    ]
+    return Application(SPIRV, document.position, list(slots.values()), ranges)
+
+
+def _parse(text: str, file: str) -> Record:
+    lines, positions = text.split("\n"), _closing_order(text)
+
+    def record(fields: dict[str, object]) -> Record:
+        line = next(positions)
+        return Record(fields, Position(file, line, lines[line - 1].rstrip("\r")))
+
+    try:
+        document: Record = json.loads(text, object_hook=record)
+    except (ValueError, RecursionError) as error:
+        place = getattr(error, "lineno", 1), getattr(error, "colno", 1)
+        raise InputError(file, f"not valid JSON: {getattr(error, 'msg', error)}", *place) from None
+    return document
+
+
+def _closing_order(text: str) -> Iterator[int]:
+    """The line on which each object opens, in the order in which they close."""
+    line, open = 1, []
+    for match in _BRACES.finditer(text):
+        if match[0] == "\n":
+            line += 1
+        elif match[0] == "{":
+            open.append(line)
+        elif match[0] == "}":
+            yield open.pop()
+
+
+def _slot(set: int, record: Record) -> Slot:
+    held = record.get("mutableDescriptorTypes", [])
+    if not isinstance(held, list):
+        raise record.error('"mutableDescriptorTypes" must be a list')
+    return Slot(
+        Binding(set, record.number("binding")),
+        _type(record, record.get("descriptorType")),
+        record.number("descriptorCount"),
+        _stages(record),
+        record.position,
+        str(record.fields.get("name") or ""),
+        tuple(_type(record, own) for own in held),
+    )
+
+
+def _type(record: Record, value: object) -> str:
+    if type(value) is int and value in DESCRIPTOR_TYPES:
+        return DESCRIPTOR_TYPES[value]
+    if isinstance(value, str) and (name := _TYPES.get(value.removeprefix("VK_DESCRIPTOR_TYPE_"))):
+        return name
+    raise record.error(f"{value!r:.60} is not a descriptor type, such as UNIFORM_BUFFER")
+
+
+def _stages(record: Record) -> frozenset[str]:
+    value = record.get("stageFlags")
+    flags = (
+        value
+        if isinstance(value, list)
+        else value.split("|")
+        if isinstance(value, str)
+        else [value]
+    )
+    return frozenset(type for flag in flags for type in _stage(record, flag))
+
+
+def _stage(record: Record, flag: object) -> Collection[str]:
+    if type(flag) is int and 0 <= flag <= U32:
+        return [own for bit, own in enumerate(SHADER_TYPES) if flag >> bit & 1]
+    name = re.sub(r"^VK_SHADER_STAGE_|(?:_BIT)?(?:_EXT|_KHR|_NV)?$", "", str(flag).strip())
+    if name not in _STAGES:
+        raise record.error(f"{flag!r:.60} is not a stage, such as VERTEX, FRAGMENT or COMPUTE")
+    return _STAGES[name]

@@ -1,0 +1,1 @@
+"""DXIL containers. Their tables say what is bound; the bitcode in them is not read."""

@@ -1,0 +1,114 @@
+"""A DXIL container as a program. Only a library names its resources; others go by register."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from ...errors import InputError
+from ...limits import U32
+from ...model.application import Application
+from ...model.binary import BinaryProgram
+from ...model.declaration import Declaration, Origin
+from ...model.heap import Heap
+from ...model.options import Options
+from ...model.place import Register, RegisterClass
+from ...model.program import Entry
+from ...model.resource_type import UNKNOWN_TYPE, ResourceKind, ResourceType
+from ...model.target import DIRECTX
+from ..file import InputFile, Progress, quietly
+from .container import Container
+from .signature import container_signature
+from .tables import Bound, library_resources, shader_kind, shader_resources
+
+_HEAP_FEATURES = {Heap.RESOURCE: 1 << 25, Heap.SAMPLER: 1 << 26}
+_TYPE_NAMES = {
+    ResourceKind.Invalid: "Texture or Buffer",
+    ResourceKind.TypedBuffer: "Buffer",
+    ResourceKind.RawBuffer: "ByteAddressBuffer",
+    ResourceKind.CBuffer: "cbuffer",
+    ResourceKind.TBuffer: "tbuffer",
+    ResourceKind.Sampler: "SamplerState",
+    ResourceKind.RTAccelerationStructure: "RaytracingAccelerationStructure",
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DxilProgram(BinaryProgram):
+    counted: Collection[int]
+    signature: Application | None
+
+    def has_counter(self, resource: int) -> bool:
+        return resource in self.counted
+
+    @property
+    def root_signatures(self) -> Mapping[str, Application]:
+        return {entry.name: self.signature for entry in self.entries if self.signature}
+
+
+def read_dxil(file: InputFile, options: Options, progress: Progress = quietly) -> DxilProgram:
+    container = Container(file)
+    parts = container.parts
+    if "DXIL" in parts and "RDAT" in parts:
+        resources, entries = library_resources(parts["RDAT"])
+    elif "DXIL" in parts and "PSV0" in parts:
+        resources = shader_resources(parts["PSV0"])
+        type = shader_kind(parts["DXIL"], parts["DXIL"].word(0) >> 16)
+        entries = [Entry("", type, frozenset(range(len(resources))))]
+    else:
+        raise InputError(file.name, _why_not(parts))
+    variables = {id: _declaration(file.name, id, own) for id, own in enumerate(resources)}
+    features = parts["SFI0"].word(0) if "SFI0" in parts else 0
+    heaps = [heap for heap, bit in _HEAP_FEATURES.items() if features & bit]
+    views = {id: _heap_view(id, heap) for id, heap in enumerate(heaps, len(variables))}
+    entries = entries or [Entry("", "library", frozenset())]
+    return DxilProgram(
+        file=file.name,
+        options=options,
+        compiled_for=DIRECTX,
+        variables=variables | views,
+        entry_points=[own._replace(resources=own.resources.union(views)) for own in entries],
+        written={id for id, own in variables.items() if own.type.writable},
+        counted={id for id, own in enumerate(resources) if own.has_counter},
+        signature=container_signature(container),
+    )
+
+
+def _why_not(parts: Collection[str]) -> str:
+    if "SHEX" in parts or "SHDR" in parts:
+        return (
+            "this is FXC's bytecode, of shader model 5 or below; open the HLSL, or compile"
+            " it with dxc"
+        )
+    if "RTS0" in parts and "DXIL" not in parts:
+        return "this container holds only a root signature; pass it as --layout"
+    return "this container has no shader with a table of its resources"
+
+
+def _declaration(file: str, id: int, bound: Bound) -> Declaration:
+    if bound.upper < bound.lower != U32:
+        raise InputError(file, f"the range of resource {id} ends before it starts")
+    is_uav, is_bound = bound.register_class == RegisterClass.UAV, bound.lower != U32
+    name = _TYPE_NAMES.get(bound.kind, bound.kind.name)
+    prefix = "RW" if is_uav and not name.startswith("Feedback") else ""
+    length = 1 if not is_bound else 0 if bound.upper == U32 else bound.upper - bound.lower + 1
+    return Declaration(
+        id=id,
+        name=bound.name,
+        label=bound.name or str(Register(bound.space, bound.lower, bound.register_class)),
+        type=ResourceType(prefix + name, None, bound.register_class, bound.kind, is_uav),
+        length=length,
+        origin=Origin.EXPLICIT if is_bound else Origin.IMPLICIT,
+        set=bound.space if is_bound else None,
+        binding=bound.lower if is_bound else None,
+        symbol=str(id),
+    )
+
+
+def _heap_view(id: int, heap: Heap) -> Declaration:
+    """The container says only that the heap is indexed."""
+    is_sampler = heap == Heap.SAMPLER
+    type = (
+        ResourceType("SamplerState", None, RegisterClass.SAMPLER)
+        if is_sampler
+        else ResourceType(UNKNOWN_TYPE, None, RegisterClass.SRV)
+    )
+    return Declaration(id, None, heap.value, type, 0, Origin.HEAP, None, None, heap=heap)

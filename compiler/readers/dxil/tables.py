@@ -1,0 +1,104 @@
+"""The resources of a container: from `PSV0` for a shader, and from `RDAT` for a library."""
+
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+from ...limits import U32
+from ...model.place import RegisterClass
+from ...model.program import Entry
+from ...model.resource_type import ResourceKind
+from .container import Blob
+
+SHADER_KINDS = (
+    *("pixel", "vertex", "geometry", "hull", "domain", "compute", "library", "raygeneration"),
+    *("intersection", "anyhit", "closesthit", "miss", "callable", "mesh", "amplification", "node"),
+)
+_PSV_TYPES = {
+    1: (RegisterClass.SAMPLER, ResourceKind.Sampler),
+    2: (RegisterClass.CBV, ResourceKind.CBuffer),
+    3: (RegisterClass.SRV, ResourceKind.Invalid),
+    4: (RegisterClass.SRV, ResourceKind.RawBuffer),
+    5: (RegisterClass.SRV, ResourceKind.StructuredBuffer),
+    6: (RegisterClass.UAV, ResourceKind.Invalid),
+    7: (RegisterClass.UAV, ResourceKind.RawBuffer),
+    8: (RegisterClass.UAV, ResourceKind.StructuredBuffer),
+    9: (RegisterClass.UAV, ResourceKind.StructuredBuffer),
+}
+"""An older record does not say which kind of texture or typed buffer it is."""
+_PSV_WITH_COUNTER = 9
+_STRINGS, _INDICES, _RESOURCES, _FUNCTIONS = 1, 2, 3, 4
+
+
+class Bound(NamedTuple):
+    """One record of either table."""
+
+    name: str | None
+    register_class: RegisterClass
+    kind: ResourceKind
+    space: int
+    lower: int
+    upper: int
+    has_counter: bool
+
+
+def shader_kind(blob: Blob, number: int) -> str:
+    if number >= len(SHADER_KINDS):
+        raise blob.error(f"names the shader kind {number}, which is not known here")
+    return SHADER_KINDS[number]
+
+
+def shader_resources(blob: Blob) -> list[Bound]:
+    at = 4 + blob.word(0)
+    count = blob.word(at)
+    found = []
+    for type, space, lower, upper, *more in blob.records(
+        at + 8, count, count and blob.word(at + 4), 4
+    ):
+        if type not in _PSV_TYPES:
+            raise blob.error(f"has a resource of type {type}, which is not known here")
+        register_class, kind = _PSV_TYPES[type]
+        kind = _kind(more[0]) if more else kind
+        found.append(
+            Bound(None, register_class, kind, space, lower, upper, type == _PSV_WITH_COUNTER)
+        )
+    return found
+
+
+def library_resources(blob: Blob) -> tuple[list[Bound], list[Entry]]:
+    parts: dict[int, Blob] = defaultdict(lambda: Blob(blob.file, blob.name, memoryview(bytes(8))))
+    for (offset,) in blob.records(8, blob.word(4), 4, 1):
+        parts[blob.word(offset)] = blob.part(blob.name, offset + 8, blob.word(offset + 4))
+
+    def table(type: int, least: int) -> list[tuple[int, ...]]:
+        return parts[type].records(8, parts[type].word(0), parts[type].word(4), least)
+
+    def string(offset: int) -> str:
+        text = bytes(parts[_STRINGS].data[offset : offset + 1024]).partition(b"\0")[0]
+        return text.decode(errors="replace")
+
+    @cache
+    def indices(offset: int) -> frozenset[int]:
+        if offset == U32:
+            return frozenset()
+        arrays = parts[_INDICES]
+        listed = arrays.words(4 * offset + 4, min(arrays.word(4 * offset), len(resources)))
+        return frozenset(own for own in listed if own < len(resources))
+
+    resources = []
+    for number, kind, _, space, lower, upper, name, flags, *_ in table(_RESOURCES, 8):
+        if number >= len(RegisterClass):
+            raise blob.error(f"has a resource of class {number}, which there is not")
+        register_class = list(RegisterClass)[number]
+        resources.append(
+            Bound(string(name), register_class, _kind(kind), space, lower, upper, bool(flags & 2))
+        )
+    entries = [
+        Entry(string(name), shader_kind(blob, kind), indices(used))
+        for _, name, used, _, kind, *_ in table(_FUNCTIONS, 5)
+    ]
+    return resources, entries
+
+
+def _kind(number: int) -> ResourceKind:
+    return ResourceKind(number if number < len(ResourceKind) else 0)

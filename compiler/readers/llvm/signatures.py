@@ -1,0 +1,70 @@
+"""The root signatures that clang leaves in `!dx.rootsignatures`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...ir.module import Module
+from ...ir.tokens import blank_comments, references, unspell
+from ...limits import U32
+from ...model.application import Application
+from ...model.place import Register, RegisterClass
+from ...model.position import Position
+from ...model.root_signature import SignatureBuilder, TableRange
+
+_CLASSES = {own.value: own for own in RegisterClass}
+
+
+class _Node(NamedTuple):
+    words: list[str]
+    position: Position
+
+    def numbers(self, start: int, stop: int) -> list[int]:
+        return [int(word.split()[-1]) & U32 for word in self.words[start:stop]]
+
+
+def read_signatures(module: Module, quote: Callable[[int], Position]) -> dict[str, Application]:
+    """By entry point. `quote` gives a statement's line."""
+
+    def node(name: str) -> _Node:
+        id = module.metadata[name]
+        inside = blank_comments(module.statements[id]).partition("{")[2].rpartition("}")[0]
+        return _Node([word.strip() for word in inside.split(",") if word.strip()], quote(id))
+
+    if (listing := module.metadata.get("!dx.rootsignatures")) is None:
+        return {}
+    found = {}
+    try:
+        for function, elements, *_ in (node(own).words for own in node("!dx.rootsignatures").words):
+            builder = SignatureBuilder(node(elements).position)
+            for name in node(elements).words:
+                _add(builder, node(name), node)
+            found[unspell(next(iter(references(function)), "@"))] = builder.finish()
+    except (LookupError, ValueError):
+        raise module.error(listing, "the metadata of this root signature is malformed") from None
+    return found
+
+
+def _add(builder: SignatureBuilder, element: _Node, node: Callable[[str], _Node]) -> None:
+    at = element.position
+    match element.words[0].strip('!"'):
+        case "RootFlags":
+            (builder.flags,) = element.numbers(1, 2)
+        case "RootConstants":
+            visibility, register, space, dwords = element.numbers(1, 5)
+            builder.constants(register, space, dwords, visibility, at)
+        case "StaticSampler":
+            register, space, visibility = element.numbers(11, 14)
+            builder.sampler(register, space, visibility, at)
+        case "DescriptorTable":
+            (visibility,) = element.numbers(1, 2)
+            builder.table([_range(node(own)) for own in element.words[2:]], visibility, at)
+        case name:
+            visibility, register, space, flags = element.numbers(1, 5)
+            place = Register(space, register, _CLASSES[name.removeprefix("Root")])
+            builder.descriptor(place, flags, visibility, at)
+
+
+def _range(element: _Node) -> TableRange:
+    length, register, space, offset, flags = element.numbers(1, 6)
+    register_class = _CLASSES[element.words[0].strip('!"')]
+    return TableRange(register_class, length, register, space, flags, offset, element.position)
