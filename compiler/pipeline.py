@@ -75,7 +75,7 @@ class Pipeline:
     def application_of(self, stage: int, entry: Entry) -> Application | None:
         """A stage without a root signature is bound by that of another."""
         program = self.traces[stage].program
-        own = self.application or program.root_signatures.get(entry.name)
+        own = self.application or program.application or program.root_signatures.get(entry.name)
         if own or program.target == SPIRV or _kind(entry) != "graphics":
             return own
         others = (

@@ -2,7 +2,7 @@
 
 A sample is `NAME.ll` with the `NAME.hlsl` that it stands for. A pipeline has a module for each
 stage, such as `NAME.vs.ll` and `NAME.ps.ll`. catalog.toml describes them. A sample for DXC has
-only its HLSL.
+only its HLSL, and perhaps a Vulkan layout in `NAME.json`.
 """
 
 import os
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 # Not importlib.resources: importing it would take a tenth of a small command's time.
 _ROOT = os.path.dirname(__file__)
-_FOLDERS = ("spirv", "directx", "faults", "dxc")
+_FOLDERS = ("spirv", "directx", "faults", "dxc", "application")
 
 
 class Sample(NamedTuple):
@@ -25,6 +25,7 @@ class SampleModule(NamedTuple):
     ir: str
     """Empty for a sample for DXC."""
     hlsl: str
+    layout: str
 
 
 def catalog() -> dict[str, Sample]:
@@ -36,15 +37,15 @@ def catalog() -> dict[str, Sample]:
 def modules(name: str) -> list[SampleModule]:
     """The modules of a sample, the vertex stage first; nothing for an unknown name."""
     return [
-        SampleModule(
-            stem,
-            "" if folder == "dxc" else _read(folder, f"{stem}.ll"),
-            _read(folder, f"{stem}.hlsl"),
-        )
-        for folder in _FOLDERS
+        SampleModule(stem, *(_read(folder, own) if own in files else "" for own in _parts(stem)))
+        for folder, files in ((own, os.listdir(os.path.join(_ROOT, own))) for own in _FOLDERS)
         for stem in (name, f"{name}.vs", f"{name}.ps")
-        if f"{stem}.hlsl" in os.listdir(os.path.join(_ROOT, folder))
+        if f"{stem}.hlsl" in files
     ]
+
+
+def _parts(stem: str) -> list[str]:
+    return [f"{stem}.ll", f"{stem}.hlsl", f"{stem}.json"]
 
 
 def lesson_files() -> list[str]:

@@ -48,6 +48,14 @@ def dxc():
 
 
 @pytest.fixture(scope="session")
+def vulkan():
+    """A C compiler, Vulkan's headers, the validation layer and a software device."""
+    patterns = ("include/vulkan/vulkan.h", "share/vulkan/*/*validation*", "share/vulkan/icd.d/lvp*")
+    if not (shutil.which("cc") and all(any(Path("/usr").glob(own)) for own in patterns)):
+        _lacking("gcc, libvulkan-dev, vulkan-validationlayers and mesa-vulkan-drivers")
+
+
+@pytest.fixture(scope="session")
 def opt():
     return shutil.which("opt-22") or _lacking("opt-22")
 

@@ -67,9 +67,9 @@ def _read(name: str, options: Options) -> list[StageInput]:
         compiler=options.compiler or Compiler.DXC,
         dxc=options.dxc if options.dxc.words else own_flags,
         outline=True,
-        prefers_directx=False,
+        prefers_directx=not (own_flags.spirv or options.dxc.spirv),
     )
-    return [StageInput(InputFile(name, found[0].hlsl.encode()), options)]
+    return [StageInput(InputFile(name, found[0].hlsl.encode(), layout=found[0].layout), options)]
 
 
 def read_side(name: str, other: str, options: Options) -> Trace | list[Resource]:

@@ -1,9 +1,11 @@
 """What the checks against a layout and against a root signature share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from ..model.application import Application, Slot
+from ..model.declaration import Origin
+from ..model.place import Place
 from ..model.position import Position
 from ..model.target import Target
 from ..pipeline import Pipeline, StageResource
@@ -38,11 +40,22 @@ def their_side(position: Position, label: str, stage: int) -> Location:
 class Vacancies:
     """The places of the application's that no shader uses, for a fix on the shader's side."""
 
-    def __init__(self, application: Application, users: Sequence[User], remedies: Remedies):
+    def __init__(
+        self,
+        application: Application,
+        users: Sequence[User],
+        remedies: Remedies,
+        misplaced: Collection[Place] = (),
+    ):
+        """What is implicit and `misplaced` gives way to whatever is pinned there."""
         self._slots = application.slots
         self._users = users
         self._remedies = remedies
-        self._taken = [user.member.resource.place for user in users if user.member.resource.place]
+        self._taken = [
+            own.place
+            for own in (user.member.resource for user in users)
+            if own.place and not (own.origin == Origin.IMPLICIT and own.place in misplaced)
+        ]
         self._moves: dict[Key, Remedy | None] = {}
 
     def move(self, member: StageResource, fits: Callable[[Slot, User], bool]) -> Remedy | None:

@@ -151,7 +151,13 @@ def _coverage(
     if any(_can_hold(own, user) for own in covering):
         return
     visible = [own for own in touching if own.is_visible_to(shader_type)]
-    table, code = spell_table([place], [shader_type]), "not-in-root-signature"
+    is_clear = not any(
+        own.place.overlaps(place) and own.is_visible_to(shader_type) for own in slots
+    )
+    table, code = (
+        spell_table([place if is_clear else needed], [shader_type]),
+        "not-in-root-signature",
+    )
     subject = label if member.resource.name is None else f"{label} at {place}"
     if root := next((own for own in covering if own in visible), None):
         code, summary = (
@@ -173,7 +179,7 @@ def _coverage(
             f" for the {shader_type} shader" if touching else ""
         )
         fix = f"add {table} to the root signature"
-        if len(touching) == 1 == len(covering):
+        if covering and sum(own.place.overlaps(covering[0].place) for own in slots) == 1:
             fix = (
                 f"give {touching[0].place} the visibility SHADER_VISIBILITY_ALL in the root"
                 " signature"
@@ -190,7 +196,7 @@ def _coverage(
         )
         for own in shown
     ]
-    lacks = f"it has no {place.register_class.letter} register in space{place.set}"
+    lacks = f"this root signature has no {place.register_class.letter} register in space{place.set}"
     yield Finding(
         code,
         summary,

@@ -19,6 +19,8 @@ from .remedies import Remedies
 _RULES = {"place": "07988", "stage": "07988", "type": "07990", "count": "07991"}
 _PUSH_STAGE, _PUSH_BYTES = "07987", "10069"
 """The numbers of the VUIDs, which are the same for each kind of pipeline."""
+_OLD_RULES = {"Graphics": "00756", "Compute": "00703", "RayTracing": "03427"}
+"""Vulkan 1.3.239 has one for all of these."""
 
 
 def check_vulkan_layout(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
@@ -29,7 +31,7 @@ def check_vulkan_layout(pipeline: Pipeline, remedies: Remedies) -> Iterator[Find
             if place := user.member.resource.place:
                 for fault in _faults(slots.get(place), user):
                     faults[place, fault].append(user)
-        vacancies = Vacancies(layout, users, remedies)
+        vacancies = Vacancies(layout, users, remedies, {place for place, _ in faults})
         for (place, fault), own in faults.items():
             move = vacancies.move(own[0].member, lambda slot, user: not _faults(slot, user))
             everyone = [user for user in users if user.member.resource.place == place]
@@ -56,15 +58,13 @@ def _faults(slot: Slot | None, user: User) -> list[str]:
 
 
 def _vuid(shader_type: str, number: str) -> str:
-    kind = (
-        "RayTracing"
-        if shader_type in RAY_TRACING
-        else "Graphics"
-        if shader_type in EVERY_STAGE - {"compute"}
-        else "Compute"
+    kind = "Graphics" if shader_type in EVERY_STAGE - {"compute"} else "Compute"
+    kind = "RayTracing" if shader_type in RAY_TRACING else kind
+    prefix = f"VUID-Vk{kind}PipelineCreateInfo{'KHR' if kind == 'RayTracing' else ''}-layout-"
+    return (
+        f"The validation layer calls this {prefix}{number}; an older one,"
+        f" {prefix}{_OLD_RULES[kind]}."
     )
-    name = f"VUID-Vk{kind}PipelineCreateInfo{'KHR' * (kind == 'RayTracing')}-layout-{number}"
-    return f"The validation layer reports this as {name}."
 
 
 def _finding(

@@ -52,7 +52,8 @@ def signature_macro(signature: Application, has_vertex_stage: bool) -> str:
     parts += [
         spell_table([own.place for own in slots], slots[0].stages) for slots in tables.values()
     ]
-    lines = [f'  "{part}{", " if n < len(parts) else ""}"' for n, part in enumerate(parts, 1)]
+    text = re.sub(r"(?<=\), )(?=[A-Za-z])", "\n    ", ", \n".join(parts))
+    lines = [re.sub(r"( *)(.*)", r'  \1"\2"', line, count=1) for line in text.split("\n")]
     return " \\\n".join(["#define ROOT_SIGNATURE", *lines]) + "\n"
 
 

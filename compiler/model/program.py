@@ -38,6 +38,8 @@ class Program(ABC):
     warnings: str = ""
     """What a compiler had to say of it."""
     is_edited: bool = False
+    application: Application | None = None
+    """What binds a sample."""
 
     @property
     @abstractmethod

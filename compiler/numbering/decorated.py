@@ -6,7 +6,7 @@ from ..model.declaration import Declaration
 from ..model.place import Binding, Place
 from ..model.resource import Resource
 from ..model.step import Step
-from .rules import Numbering
+from .rules import Numbering, annotation
 
 
 class Decorated(Numbering):
@@ -19,7 +19,7 @@ class Decorated(Numbering):
         if resource.heap and resource.is_heap_view:
             return f"{resource.label} comes from the {resource.heap.noun}, which needs no binding."
         if resource.register_class:
-            return f"{resource.label} is listed at {resource.where} in {scope or 'the container'}."
+            return f"The container{f' of {scope}' if scope else ''} lists it at {resource.where}."
         return f"{resource.label} is decorated with {resource.where} in {scope or 'the binary'}."
 
     def can_pin(self, resource: Resource) -> bool:
@@ -28,11 +28,12 @@ class Decorated(Numbering):
 
     def pin(self, resource: Resource, place: Place) -> str:
         if not isinstance(place, Binding):
-            return super().pin(resource, place)
+            subject = resource.name or f"the {resource.hlsl_type} that is at {resource.where}"
+            return f"declare {subject} {annotation(place)}"
         if resource.heap:
             return f"have the compiler bind {resource.subject} to {place}"
         if resource.counter_of:
             counter = f"[[vk::counter_binding({place.binding})]]"
             return f"declare {resource.counter_of} with {counter}, in set {place.set}"
-        annotation = self.program.language.binding.format(set=place.set, binding=place.binding)
-        return f"declare {resource.label} with {annotation}"
+        spelled = self.program.language.binding.format(set=place.set, binding=place.binding)
+        return f"declare {resource.label} with {spelled}"

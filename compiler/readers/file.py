@@ -23,6 +23,8 @@ class InputFile(NamedTuple):
     data: bytes
     hlsl: str = ""
     """For a sample, the source that it stands for."""
+    layout: str = ""
+    """For a sample, the Vulkan layout that its application has."""
 
     @property
     def suffix(self) -> str:

@@ -3,11 +3,13 @@
 import codecs
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from ..errors import InputError
 from ..lazy import resolve
 from ..model.options import Options
 from ..model.program import Program
+from ..model.target import SPIRV
 from .file import InputFile, Progress, quietly
 from .uncompiled import how_to_compile
 
@@ -62,6 +64,11 @@ _TEXT_READERS = ((_is_hlsl, "hlsl.read:read_hlsl"),)
 def read_program(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
     reader = resolve(f"{__package__}.{_reader_for(file)}")
     program: Program = reader(file, options, progress)
+    if file.layout and program.target == SPIRV:
+        from .application.vulkan import read_vulkan_layout
+
+        layout = read_vulkan_layout(InputFile(f"{file.name}.json", file.layout.encode()))
+        return replace(program, application=layout)
     return program
 
 

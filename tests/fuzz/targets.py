@@ -3,6 +3,7 @@
     pip install atheris
     python tests/fuzz/targets.py ir -max_total_time=600
     python tests/fuzz/targets.py hlsl -max_total_time=600
+    python tests/fuzz/targets.py application -max_total_time=600
     python tests/fuzz/targets.py spirv -max_total_time=600
 
 A find is written to the current folder. Once it is mended, keep it in tests/fuzz/finds/.
@@ -54,6 +55,36 @@ def exercise_hlsl(data):
         return error
 
 
+def exercise_application(data):
+    """Read the bytes as a container, a layout or a root signature, and hold a shader to them."""
+    from hlsl import outline, random_shader
+
+    from bindscope import InputError
+    from bindscope.compiler.checks.run import check
+    from bindscope.compiler.compilers import trace_program
+    from bindscope.compiler.model.options import Options
+    from bindscope.compiler.pipeline import Pipeline
+    from bindscope.compiler.readers.application.read import application_in
+    from bindscope.compiler.readers.dxil.reflect import read_dxil
+    from bindscope.compiler.readers.file import InputFile
+
+    file = InputFile("a", data)
+    try:
+        if data.startswith(b"DXBC"):
+            return _words(trace_program(read_dxil(file, Options())))
+        application = application_in(file, "", Options())
+        flags = "-spirv" if application.target.name == "spirv" else "--compiler dxc"
+        if flags not in _SHADERS:
+            _SHADERS[flags] = outline(random_shader(1)[0], flags)
+        return [own.message for own in check(Pipeline([_SHADERS[flags]], application))]
+    except InputError as error:
+        return error
+
+
+_SHADERS = {}
+TARGETS = {"hlsl": exercise_hlsl, "application": exercise_application}
+
+
 def _words(trace):
     from bindscope import check
     from bindscope.compiler.formats.layout import layout_entry
@@ -66,6 +97,16 @@ def seeds(kind):
     from binaries import assemble, every_kind
     from modules import SAMPLES, hostile_module, random_module, sample
 
+    if kind == "application":
+        from containers import compute_shader
+
+        return [
+            compute_shader(1),
+            (Path(__file__).parents[1] / "formats/v1/application-layout.json").read_bytes(),
+            b"RootFlags(LOCAL_ROOT_SIGNATURE | ALLOW_STREAM_OUTPUT), RootConstants(b0, num32BitConstants = 2),"
+            b"UAV(u0, flags = DATA_STATIC, visibility = SHADER_VISIBILITY_PIXEL), StaticSampler(s0, minLOD = 1.f),"
+            b"DescriptorTable(SRV(t0, numDescriptors = unbounded, space = 1), CBV(b1, offset = 3))",
+        ]
     if kind == "hlsl":
         tests = Path(__file__).parents[1]
         return [
@@ -85,7 +126,7 @@ if __name__ == "__main__":
     import atheris
 
     sys.path.insert(0, str(Path(__file__).parents[1]))
-    target = exercise_hlsl if sys.argv[1] == "hlsl" else exercise
+    target = TARGETS.get(sys.argv[1], exercise)
     with atheris.instrument_imports(include=["bindscope"]):
         corpus = seeds(sys.argv[1])
         for seed in corpus:

@@ -26,7 +26,7 @@ _TYPES = {name: name for name in DESCRIPTOR_TYPES.values()} | {
 
 
 class Record(NamedTuple):
-    """A JSON object, with the line of its opening brace."""
+    """A JSON object, with the line of its first key."""
 
     fields: dict[str, object]
     position: Position
@@ -91,12 +91,15 @@ def _parse(text: str, file: str) -> Record:
 
 
 def _closing_order(text: str) -> Iterator[int]:
-    """The line on which each object opens, in the order in which they close."""
-    line, open = 1, []
+    """The line of each object's first key, in the order in which they close."""
+    line, open, has_opened = 1, list[int](), False
     for match in _BRACES.finditer(text):
         if match[0] == "\n":
             line += 1
-        elif match[0] == "{":
+            continue
+        if has_opened:
+            open[-1] = line
+        if has_opened := match[0] == "{":
             open.append(line)
         elif match[0] == "}":
             yield open.pop()
