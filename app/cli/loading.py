@@ -35,7 +35,7 @@ def load_stage(arguments: Namespace) -> Trace:
 
 def require_code(trace: Trace) -> Code:
     if trace.code is None:
-        message = "a SPIR-V binary has no steps and no IR; try layout, check or diff"
+        message = "a binary has no steps and no IR; try layout, check or diff"
         raise InputError(trace.file, message)
     return trace.code
 

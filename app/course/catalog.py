@@ -11,7 +11,7 @@ from ..state.inputs import SAMPLE
 from .lesson import Lesson, course
 
 _GIVEN = "From your instructor"
-_FILES = "LLVM IR or bitcode, HLSL, or a SPIR-V binary from any compiler."
+_FILES = "LLVM IR or bitcode, HLSL, a SPIR-V binary, or a DXIL container."
 
 
 class OfferKind(Enum):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ... import samples
 from ...compiler.errors import InputError
 from ...compiler.model.options import Options
+from ...compiler.pipeline import Pipeline
 from ...compiler.prose import listed
 from ...compiler.queries.whatif import resources_named
 from ...compiler.trace import Trace
@@ -129,7 +130,7 @@ def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) 
     pane = table.choice("pane", PANES, last.pane if last else "sets")
     lacks = {
         "heap": not any(r.heap for r in trace.resources.values()),
-        "stages": len(traces) < 2,
+        "stages": len(traces) < 2 and not Pipeline(traces).applications,
         "hlsl": trace.program.hlsl is None,
     }
     if "pane" in table.values and lacks.get(pane):

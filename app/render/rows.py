@@ -188,7 +188,7 @@ def folded(count: int, noun: str, pick: Pick | None = None) -> Row:
 
 
 def folds(
-    shown: range, length: int, noun: str, pick: Callable[[int], Pick]
+    shown: range, length: int, noun: str, pick: Callable[[int], Pick | None]
 ) -> tuple[list[Row], list[Row]]:
     """The row above a window and the row below, if any. Each picks the nearest that it hides."""
     rest = length - shown.stop

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...compiler.model.layout import LayoutHistory
 from ...compiler.model.step import Decision, Step
+from ...compiler.pipeline import Pipeline
 from ...compiler.trace import Trace
 from .workspace import Workspace
 
@@ -34,7 +35,9 @@ def concealed(workspace: Workspace, horizons: Mapping[int, int]) -> Workspace:
         _up_to(trace, horizons[stage]) if stage in horizons else trace
         for stage, trace in enumerate(workspace.traces)
     ]
-    return Workspace(traces, (), [{} for _ in traces], workspace.edits)
+    return Workspace(
+        Pipeline(traces, workspace.application), (), [{} for _ in traces], workspace.edits
+    )
 
 
 def _up_to(trace: Trace, horizon: int) -> Trace:

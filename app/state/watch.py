@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ...compiler.compilers import trace_program
 from ...compiler.errors import InputError
+from ...compiler.model.application import Application
 from ...compiler.model.options import Options
 from ...compiler.readers.file import read_file
 from ...compiler.readers.read import read_program
@@ -15,10 +16,12 @@ Stamp = tuple[int, int] | None
 
 
 class Watch:
-    def __init__(self, traces: Sequence[Trace]):
+    def __init__(self, traces: Sequence[Trace], application: Application | None = None):
         self._traces = list(traces)
+        self._application = application
         self._files = [set(trace.program.inputs) for trace in traces]
-        """For each module, its file and its headers."""
+        """For each module, its file and its headers; and last, the application's."""
+        self._files.append(set(application.files if application else ()))
         self._read = self._seen = self._stamps()
         self._stale: set[int] = set()
 
@@ -46,6 +49,18 @@ class Watch:
             elif own != old.program.options:
                 self._traces[at] = reopen(old, own)
         return list(self._traces)
+
+    def reread_application(self) -> Application | None:
+        """Raises `InputError`."""
+        at = len(self._traces)
+        if self._application and at in self._stale:
+            from ...compiler.readers.application.read import read_application
+
+            options = self._traces[0].program.options
+            self._application = read_application(self._application.name, options)
+            self._watch(at, set(self._application.files))
+            self._stale.discard(at)
+        return self._application
 
     def _read_again(self, at: int, options: Options) -> Trace:
         old = self._traces[at]

@@ -35,7 +35,7 @@ class Comparison(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    traces: Sequence[Trace]
+    pipeline: Pipeline
     findings: Sequence[Finding]
     severities: Sequence[dict[int, str]]
     """For each stage, the resources that are in an error or a warning."""
@@ -45,8 +45,19 @@ class Workspace(NamedTuple):
     unedited: "Workspace | None" = None
     annotations: Sequence[str] = ()
     """If the comparison is between two compilers, what would make them agree."""
-    application: Application | None = None
-    """What the user says is bound."""
+
+    @property
+    def traces(self) -> Sequence[Trace]:
+        return self.pipeline.traces
+
+    @property
+    def application(self) -> Application | None:
+        return self.pipeline.application
+
+    @property
+    def has_sides(self) -> bool:
+        """Whether a stage has others, or an application, to be set against."""
+        return len(self.traces) > 1 or bool(self.pipeline.applications)
 
     @property
     def is_large(self) -> bool:
@@ -117,7 +128,8 @@ def open_workspace(
 ) -> Workspace:
     """Does all that is slow for a large module, so that no key has to."""
     progress("Checking")
-    findings = check(Pipeline(traces, application))
+    pipeline = Pipeline(traces, application)
+    findings = check(pipeline)
     severities: list[dict[int, str]] = [{} for _ in traces]
     for finding in reversed(findings):
         for at in finding.locations if finding.severity != Severity.NOTE else ():
@@ -129,4 +141,4 @@ def open_workspace(
             index(trace)
         if trace.code:
             trace.code.build_indexes()
-    return Workspace(traces, findings, severities, application=application)
+    return Workspace(pipeline, findings, severities)

@@ -34,8 +34,8 @@ def _graph(session: Session, width: int) -> Content:
 
 
 def _stages(session: Session, width: int) -> Content:
-    traces, found = session.workspace.traces, session.workspace.findings
-    return stages(traces, found, session.stage, session.view.resource_in_focus, width)
+    pipeline, found = session.workspace.pipeline, session.workspace.findings
+    return stages(pipeline, found, session.stage, session.view.resource_in_focus, width)
 
 
 def _changes(session: Session, width: int) -> Content:
@@ -147,11 +147,12 @@ KINDS = {
     "stages": PaneKind(
         "Stages",
         "9",
-        "The final layout of the whole pipeline, with a column for each module. ▶ marks the module"
-        " that the other panes step through.",
-        ("module", "enter", "findings", "bind", "next_pane"),
+        "The final layout of the whole pipeline, with a column for each module and for what the"
+        " application binds. ▶ marks the module that the other panes step through. A root signature"
+        " is also drawn as bars over the registers.",
+        ("enter", "findings", "bind", "next_pane"),
         _stages,
-        lambda session: len(session.workspace.traces) > 1,
+        lambda session: session.workspace.has_sides,
     ),
     "changes": PaneKind(
         "Changes",

@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Template
 
 from ...compiler.errors import InputError
+from ...compiler.pipeline import Pipeline
 from ...compiler.trace import Trace
 from ..render.panes.graph import graph
 from ..render.panes.heap import heap, heaps
@@ -99,6 +100,6 @@ def _closing_figures(workspace: Workspace) -> Iterator[str]:
         return content._replace(title=f"{content.title} · {trace.program.title}")
 
     yield flowing(report)
-    if len(traces) > 1:
-        yield gridded(partial(stages, traces, findings, None, None))
+    if len(traces) > 1 or Pipeline(traces).applications:
+        yield gridded(partial(stages, Pipeline(traces), findings, None, None))
     yield from (flowing(partial(source, trace)) for trace in traces if trace.program.hlsl)

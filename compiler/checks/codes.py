@@ -48,3 +48,9 @@ CODES = {
     "not-understood": (NOTE, "The reader could not follow a statement or tell a type."),
 }
 SEVERITIES = {code: severity for code, (severity, _) in CODES.items()}
+APPLICATION_CODES = (
+    "not-in-layout",
+    "layout-mismatch",
+    "not-in-root-signature",
+    "bad-root-signature",
+)

@@ -9,7 +9,7 @@ from ..model.heap import Heap
 from ..model.place import Place
 from ..numbering.rules import Quote
 from ..prose import sentences
-from .codes import SEVERITIES, Severity
+from .codes import APPLICATION_CODES, SEVERITIES, Severity
 
 
 class Location(NamedTuple):
@@ -67,8 +67,12 @@ class Finding:
         return sentences(f"{self.summary}.", *self.causes, quote)
 
     @property
-    def is_between_stages(self) -> bool:
-        return self.severity != Severity.NOTE and len({at.stage for at in self.locations}) > 1
+    def has_two_sides(self) -> bool:
+        """Whether it sets one stage against another, or against the application."""
+        between_stages = (
+            self.severity != Severity.NOTE and len({at.stage for at in self.locations}) > 1
+        )
+        return between_stages or self.code in APPLICATION_CODES
 
     @property
     def fix(self) -> str:

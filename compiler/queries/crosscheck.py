@@ -31,9 +31,7 @@ def crosscheck(trace: Trace, with_clang: bool = True) -> list[Part]:
 def each_part(trace: Trace, with_clang: bool) -> Iterator[Part]:
     """One process runs at a time, so whoever stops asking starts no more."""
     if (code := trace.code) is None:
-        yield Part(
-            "module", Verdict.NOT_CHECKED, "a SPIR-V binary has its numbers already, and no steps"
-        )
+        yield Part("module", Verdict.NOT_CHECKED, "a binary has its numbers already, and no steps")
         return
     parts, theirs = _verify(code.shader, trace.text())
     yield from parts

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....compiler.checks.codes import Severity
+from ....compiler.checks.codes import APPLICATION_CODES, Severity
 from ....compiler.checks.run import check
 from ....compiler.errors import FlagError
 from ....compiler.formats.application import application_document, layout_in_c, signature_macro
@@ -38,11 +38,11 @@ def run(arguments: Namespace) -> int:
         hint = f"; for HLSL, pass {advice}" if traces[0].program.is_source else ""
         raise FlagError(f"--format {arguments.format}", f"these modules are for {target}{hint}")
     pipeline = Pipeline(traces)
-    # A root signature that does not fit is a reason to emit one, and no obstacle.
+    # A layout that does not fit is a reason to emit one, and no obstacle.
     errors = [
         own
         for own in check(pipeline)
-        if own.severity == Severity.ERROR and "root-signature" not in own.code
+        if own.severity == Severity.ERROR and own.code not in APPLICATION_CODES
     ]
     for error in errors:
         at = error.locations[0]

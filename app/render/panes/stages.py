@@ -1,50 +1,76 @@
-"""One table of sets for a pipeline, with a column for each stage."""
+"""One table of sets for a pipeline, with a column for each stage and for the application."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, zip_longest
 
+from ....compiler.checks.codes import APPLICATION_CODES
 from ....compiler.checks.finding import Finding
+from ....compiler.model.place import Place
 from ....compiler.model.resource import Resource, place_order
 from ....compiler.pipeline import Pipeline
-from ....compiler.trace import Trace
 from ..frame import columns
 from ..rows import Content, Pick, PickKind, Row, Span, fit, folds, shares, width_of, window, wrap
 from ..view import MARKS
+from .application import bound_lines, idle_places, push_constant_rows
+from .signature import Faults, signature_rows
 
 _MOST = 48
 _NARROWEST = 22
-Slot = tuple[str, list[list[Resource]]]
+Slot = tuple[Place, list[list[Resource]]]
 
 
 @lru_cache(maxsize=4)
-def _slots(traces: tuple[Trace, ...]) -> list[Slot]:
+def _slots(pipeline: Pipeline) -> list[Slot]:
     """Each place, with what each stage has there."""
-    slots: dict[str, list[list[Resource]]] = {}
+    traces = pipeline.traces
+    slots: dict[Place, list[list[Resource]]] = defaultdict(lambda: [[] for _ in traces])
+    slots.update((place, [[] for _ in traces]) for place in idle_places(pipeline.applications))
     everything = [
         (stage, r) for stage, trace in enumerate(traces) for r in trace.resources.values()
     ]
     for stage, resource in sorted(everything, key=lambda pair: place_order(pair[1])):
         if resource.place:
-            place = str(resource.place.start)
-            slots.setdefault(place, [[] for _ in traces])[stage].append(resource)
-    return list(slots.items())
+            slots[resource.place.start][stage].append(resource)
+    return sorted(slots.items(), key=lambda slot: slot[0].rank)
 
 
 def stages(
-    traces: Sequence[Trace],
+    pipeline: Pipeline,
     findings: Sequence[Finding],
     current: int | None,
     selected: int | None,
     width: int,
 ) -> Content:
     """`current` is the stage that the other panes step through, if there are any."""
-    stage = current or 0
-    slots = _slots(tuple(traces))
+    unbound = {
+        (at.stage, at.resource)
+        for own in findings
+        if own.code in APPLICATION_CODES
+        for at in own.locations
+    }
+    rows, heading = _table(pipeline, findings, unbound, current, selected, width)
+    if not pipeline.applications:
+        return Content("Stages", rows, heading)
+    bars, pushed = signature_rows(pipeline, unbound, width), push_constant_rows(pipeline, width)
+    return Content("Stages", [*rows, *pushed, *bars], heading)
+
+
+def _table(
+    pipeline: Pipeline,
+    findings: Sequence[Finding],
+    unbound: Faults,
+    current: int | None,
+    selected: int | None,
+    width: int,
+) -> tuple[list[Row], list[Span]]:
+    stage, traces, applications = current or 0, pipeline.traces, pipeline.applications
+    slots = _slots(pipeline)
     faults = {
         (location.stage, location.resource): finding.severity
         for finding in reversed(findings)
-        if finding.is_between_stages
+        if finding.has_two_sides
         for location in finding.locations
     }
     centre = next(
@@ -52,10 +78,23 @@ def stages(
         0,
     )
     shown = window(len(slots), centre, _MOST)
-    margin = max((len(slots[at][0]) for at in shown), default=0) + 4
+    margin = max((len(str(slots[at][0])) for at in shown), default=0) + 4
     margin = max(margin, 11)
     needs = [_needs([r for at in shown for r in slots[at][1][own]]) for own in range(len(traces))]
-    widths = _widths([max(sum(own) + 4, _NARROWEST) for own in needs], width - margin)
+    bound = {
+        place: bound_lines(
+            applications,
+            place,
+            any((at, r.id) in unbound for at, side in enumerate(sides) for r in side),
+        )
+        for place, sides in (slots[shown.start : shown.stop] if applications else ())
+    }
+    wishes = [sum(own) for own in needs]
+    if applications:
+        wishes.append(
+            max((width_of(line) for lines in bound.values() for line in lines), default=0)
+        )
+    widths = _widths([max(own + 4, _NARROWEST) for own in wishes], width - margin)
     starts = list(accumulate(widths, initial=margin))
     above, below = folds(shown, len(slots), "binding", lambda at: _pick(slots[at], stage))
     rows = [*above]
@@ -66,10 +105,17 @@ def stages(
             _cell(side, at, faults, selected if at == stage else None, needs[at], widths[at] - 1)
             for at, side in enumerate(sides)
         ]
+        if applications:
+            lines = (
+                part for line in bound[place] for part in wrap([("  ", ""), *line], widths[-1], 4)
+            )
+            cells.append(list(map(Row, lines)))
         chosen = any(resource.id == selected for resource in sides[stage])
         for number, line in enumerate(zip_longest(*cells, fillvalue=Row())):
             lead: list[Span] = (
-                [] if number else [(MARKS.get(severity, " ") + " ", severity), (place, "place")]
+                []
+                if number
+                else [(MARKS.get(severity, " ") + " ", severity), (str(place), "place")]
             )
             spans = fit(lead, margin)
             for cell, room in zip(line, widths, strict=True):
@@ -85,10 +131,12 @@ def stages(
     rows += below
     titles = [
         f"{'▶ ' if at == current else ''}{title.removeprefix('the ')}"[: widths[at] - 3]
-        for at, title in enumerate(Pipeline(traces).titles)
+        for at, title in enumerate(pipeline.titles)
     ]
-    heading = columns(*((start + 2, title) for start, title in zip(starts, titles, strict=False)))
-    return Content("Stages", rows, heading)
+    titles += [applications[0].noun] if applications else []
+    return rows, columns(
+        *((start + 2, title) for start, title in zip(starts, titles, strict=False))
+    )
 
 
 def _needs(resources: Sequence[Resource]) -> list[int]:
@@ -136,7 +184,8 @@ def _cell(
     return rows or [Row([("  ·", "muted")])]
 
 
-def _pick(slot: Slot, stage: int) -> Pick:
+def _pick(slot: Slot, stage: int) -> Pick | None:
+    """None where only the application has something."""
     sides = slot[1]
-    at = stage if sides[stage] else next(at for at, side in enumerate(sides) if side)
-    return Pick(PickKind.RESOURCE, sides[at][0].id, at)
+    at = next((at for at in (stage, *range(len(sides))) if sides[at]), None)
+    return None if at is None else Pick(PickKind.RESOURCE, sides[at][0].id, at)

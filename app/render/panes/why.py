@@ -18,7 +18,7 @@ _MOST_PARTIES = 4
 def introduction(trace: Trace) -> str:
     if trace.program.compiler is None:
         return (
-            "A SPIR-V binary has no steps: its compiler chose the numbers of its"
+            "A binary has no steps: its compiler chose the numbers of its"
             f" {counted(len(trace.resources), 'resource')} already."
         )
     program = trace.program
@@ -64,7 +64,7 @@ def why(view: View, width: int, finding: Finding | None = None) -> Content:
 def _parties(finding: Finding, width: int) -> list[Row]:
     """The other panes show one stage at a time, so a finding between stages names each here."""
     rows: list[Row] = []
-    for at in finding.locations[:_MOST_PARTIES] if finding.is_between_stages else ():
+    for at in finding.locations[:_MOST_PARTIES] if finding.has_two_sides else ():
         where = os.path.basename(at.file) + (f":{at.line}" if at.line else "")
         rows += map(Row, wrap([(f"{where}  ", "muted"), *prose(at.label)], width, 2))
     return rows

@@ -81,7 +81,7 @@ class Board(Container):
     def _reports(self) -> list[str]:
         """A finding between stages brings the table that has both its parties."""
         report, finding = self._state.panes.report, self._state.session.finding
-        if report == "findings" and finding and finding.is_between_stages:
+        if report == "findings" and finding and finding.has_two_sides:
             return [report, "stages"]
         return [report] if report else []
 

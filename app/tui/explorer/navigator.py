@@ -79,7 +79,7 @@ class Navigator:
             if finding.is_about_a_path:
                 state.panes = PaneState("graph")
             else:
-                state.panes = PaneState("sets", "stages" if finding.is_between_stages else None)
+                state.panes = PaneState("sets", "stages" if finding.has_two_sides else None)
         elif front == "graph" and statement is not None:
             self._open_or_recut(statement)
         elif front != "steps":

@@ -16,7 +16,7 @@ class Reloader:
         self._session = state.session
         self._notice = notice
         workspace = state.session.workspace
-        self._watch = Watch((workspace.unedited or workspace).traces)
+        self._watch = Watch((workspace.unedited or workspace).traces, workspace.application)
         self._worker: Worker[None] | None = None
 
     def poll(self) -> None:
@@ -27,7 +27,9 @@ class Reloader:
         shown = self._session.workspace
         options = [trace.program.options for trace in (shown.unedited or shown).traces]
         try:
-            workspace = shown.reloaded(self._watch.reread(options))
+            workspace = shown.reloaded(
+                self._watch.reread(options), self._watch.reread_application()
+            )
         except InputError as error:
             self._notice.call_later(self._failed, error)
         else:

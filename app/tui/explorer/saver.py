@@ -39,7 +39,7 @@ class Saver:
         """Every edited stage of the pipeline, one after the other."""
         if not (unsaved := self._unsaved()):
             has_ir = self._session.trace.code is not None
-            why = "There are no unsaved edits." if has_ir else "A SPIR-V binary cannot be saved."
+            why = "There are no unsaved edits." if has_ir else "A binary cannot be saved."
             self._notice.say(why, "warning")
             return
         trace, *others = unsaved

@@ -83,7 +83,7 @@ class Explorer(Screen[None]):
         if session.view.step == 0 and any(f.severity == Severity.ERROR for f in workspace.findings):
             session.follow_finding()
             return "findings"
-        return "stages" if len(workspace.traces) > 1 else "sets"
+        return "stages" if len(workspace.traces) > 1 or workspace.application else "sets"
 
     def compose(self) -> ComposeResult:
         header, tabs, footer = self._bars

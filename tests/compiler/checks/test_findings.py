@@ -4,7 +4,7 @@ import pytest
 
 from bindscope import check, legalize, samples
 from bindscope.app.state.workspace import open_workspace
-from bindscope.compiler.checks.codes import CODES
+from bindscope.compiler.checks.codes import APPLICATION_CODES, CODES
 from bindscope.compiler.queries.crosscheck import crosscheck
 from bindscope.compiler.queries.verdict import Verdict
 
@@ -86,7 +86,7 @@ FIXABLE = [
 NOT_FROM_IR = {"compiler-differs", "not-understood", "ignored-attribute", "instance-index"}
 
 
-@pytest.mark.parametrize("code", sorted(CODES.keys() - NOT_FROM_IR))
+@pytest.mark.parametrize("code", sorted(CODES.keys() - NOT_FROM_IR - set(APPLICATION_CODES)))
 def test_each_code_is_raised_alone_with_a_place_a_cause_and_a_fix(code):
     traces = CASES[code]()
     (finding,) = [finding for finding in check(*traces) if finding.code == code]

@@ -1,0 +1,38 @@
+"""The application's side on the screen."""
+
+import json
+
+from hlsl import compute
+
+from screen import opened
+
+
+async def test_a_root_signature_is_drawn_over_the_registers():
+    async with opened("sample:not-in-root-signature") as user:
+        await user.press("9")
+        lines = user.lines
+        ruler = next(line for line in lines if "t0-t2" in line and "t3" in line)
+        gap = ruler.index("t3")
+        at = lines.index(ruler)
+        assert [line[gap : gap + 5].strip() for line in lines[at + 1 : at + 4]] == [
+            "·",
+            "·",
+            "[Emis",
+        ]
+
+
+async def test_the_layout_is_a_column_and_reloads(tmp_path):
+    def save(type):
+        slot = {"binding": 0, "descriptorType": type, "descriptorCount": 1, "stageFlags": 32}
+        (tmp_path / "a.json").write_text(
+            json.dumps({"schema": 1, "sets": [{"set": 0, "bindings": [slot]}]})
+        )
+
+    save("STORAGE_TEXEL_BUFFER")
+    (tmp_path / "a.hlsl").write_text(compute("RWBuffer<float> Out;", "Out[0] = 1;"))
+    async with opened(tmp_path / "a.hlsl", "-spirv", "--layout", tmp_path / "a.json") as user:
+        await user.sees("STORAGE_TEXEL_BUFFER COMPUTE")
+        await user.sees("no findings")
+        save("SAMPLER")
+        await user.sees("SAMPLER COMPUTE")
+        await user.sees("1 error")
