@@ -5,8 +5,9 @@ stage, such as `NAME.vs.ll` and `NAME.ps.ll`. catalog.toml describes them. A sam
 only its HLSL, and perhaps a Vulkan layout in `NAME.json`.
 """
 
+import json
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # Not importlib.resources: importing it would take a tenth of a small command's time.
 _ROOT = os.path.dirname(__file__)
@@ -46,6 +47,14 @@ def modules(name: str) -> list[SampleModule]:
 
 def _parts(stem: str) -> list[str]:
     return [f"{stem}.ll", f"{stem}.hlsl", f"{stem}.json"]
+
+
+def declarations(module: str) -> list[tuple[str, str, int, dict[str, Any]]]:
+    """Name, type, line and annotations of each resource in the HLSL of a module that has IR.
+
+    Reading them from the HLSL itself would make a small command take half as long again.
+    """
+    return [tuple(own) for own in json.loads(_read("declarations.json")).get(module, ())]
 
 
 def lesson_files() -> list[str]:

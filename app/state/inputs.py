@@ -7,7 +7,9 @@ from typing import NamedTuple
 from ...compiler.compilers import trace_program, trace_source
 from ...compiler.errors import InputError
 from ...compiler.formats.layout import read_layout
+from ...compiler.model.hlsl import Annotations, Hlsl, Variable
 from ...compiler.model.options import Compiler, Options
+from ...compiler.model.position import Position
 from ...compiler.model.resource import Resource
 from ...compiler.prose import listed
 from ...compiler.readers.dxc_command import split_dxc_flags
@@ -59,7 +61,9 @@ def _read(name: str, options: Options) -> list[StageInput]:
         raise InputError(name, f"there is no such sample; there are {', '.join(samples.catalog())}")
     if found[0].ir:
         return [
-            StageInput(InputFile(SAMPLE + own.name, own.ir.encode(), own.hlsl), options)
+            StageInput(
+                InputFile(SAMPLE + own.name, own.ir.encode(), _source(own.name, own.hlsl)), options
+            )
             for own in found
         ]
     own_flags, _ = split_dxc_flags(samples.catalog()[sample].dxc_flags.split())
@@ -70,6 +74,19 @@ def _read(name: str, options: Options) -> list[StageInput]:
         prefers_directx=not (own_flags.spirv or options.dxc.spirv),
     )
     return [StageInput(InputFile(name, found[0].hlsl.encode(), layout=found[0].layout), options)]
+
+
+def _source(module: str, text: str) -> Hlsl:
+    from ... import samples
+
+    lines = text.split("\n")
+    variables = [
+        Variable(
+            name, type, Position(SAMPLE + module, line, lines[line - 1]), Annotations(**written)
+        )
+        for name, type, line, written in samples.declarations(module)
+    ]
+    return Hlsl(text, variables)
 
 
 def read_side(name: str, other: str, options: Options) -> Trace | list[Resource]:

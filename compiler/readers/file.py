@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..limits import FILE_BYTES, MIB
+from ..model.hlsl import Hlsl
 
 STDIN = "<stdin>"
 
@@ -21,7 +22,7 @@ def quietly(activity: str) -> None:
 class InputFile(NamedTuple):
     name: str
     data: bytes
-    hlsl: str = ""
+    hlsl: Hlsl | None = None
     """For a sample, the source that it stands for."""
     layout: str = ""
     """For a sample, the Vulkan layout that its application has."""

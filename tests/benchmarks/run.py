@@ -64,6 +64,12 @@ def headless(llc, files):
         row(f"`{work}`, 10,000 handles", found[work, 10_000][0], "llc", found["llc"][0], target)
     small = in_turns({"ours": [COMMAND, "layout", SAMPLE], "llc": reference(files[8])}, 31)
     row("`layout`, a sample", small["ours"][0], "llc, 8 handles", small["llc"][0], 5)
+    shader = str(HERE.parent / "shaders" / "material.ps.hlsl")
+    both = in_turns(
+        {"hlsl": [COMMAND, "layout", "--outline", shader], "sample": [COMMAND, "layout", SAMPLE]},
+        31,
+    )
+    row("`layout --outline`, a typical shader", both["hlsl"][0], "a sample", both["sample"][0], 2)
     for work in works:
         (seconds, memory), (fewer_seconds, less_memory) = found[work, 10_000], found[work, 1_000]
         row(f"`{work}`, time", seconds, "1,000 handles", fewer_seconds, 11)

@@ -1,18 +1,24 @@
 """Reads LLVM IR, and has LLVM optimize it first if its bindings are not constants yet."""
 
+from dataclasses import replace
+
 from ...analysis.shader import read_shader
-from ...model.options import Options
+from ...model.options import Compiler, Options
 from ..file import InputFile, Progress, decode, quietly
 from .program import IrProgram
 
 
 def read_ir(file: InputFile, options: Options, progress: Progress = quietly) -> IrProgram:
+    """A sample's HLSL is read in its place, if the options ask for an outline."""
     program = read_ir_text(decode(file), file.name, options, progress)
-    if not file.hlsl:
+    if file.hlsl is None:
         return program
-    from ..hlsl.companion import with_companion
+    if not options.outline and options.compiler != Compiler.DXC:
+        return replace(program, hlsl=file.hlsl)
+    from ..hlsl.read import read_hlsl
 
-    return with_companion(program, file)
+    options = options._replace(triple=options.triple or program.shader.triple.text)
+    return read_hlsl(InputFile(file.name, file.hlsl.text.encode()), options, progress)
 
 
 def read_ir_text(text: str, name: str, options: Options, progress: Progress = quietly) -> IrProgram:
