@@ -13,7 +13,7 @@ from .words import SYSTEM_VALUES, short_name
 _MEMORY = frozenset({"load", "store", "atomicrmw", "cmpxchg"})
 _CONTROL = frozenset({"ret", "br", "switch", "invoke"})
 _NOTABLE_CALL = re.compile(
-    r'\.resource\.|input|output|outline\.(?:uniform|again)|\.id\b|llvm\.mem|interlocked|\.Image|\.Atomic|^@(?!"?llvm\.)'
+    r'\.resource\.|input|output|outline\.(?:uniform|again)|\.id\b|llvm\.mem|interlocked|^@(?!"?llvm\.)'
 )
 _GROUPSHARED = "addrspace(3)"
 _SPACES = {"addrspace(7)": "input", "addrspace(8)": "output", _GROUPSHARED: "groupshared"}
@@ -36,7 +36,7 @@ def part_of(code: Code, id: int) -> Part:
     if opcode is None or id in shader.handles or opcode in _CONTROL:
         return Part.LANDMARK
     text = shader.module.statements[id]
-    if flow.gives_pointer(id) or opcode == "addrspacecast" or _pairs(code, id):
+    if flow.gives_pointer(id) or opcode == "addrspacecast":
         return Part.PLUMBING
     if "target(" in text:
         parked = opcode in _MEMORY and flow.cell(id) in flow.members
@@ -47,11 +47,6 @@ def part_of(code: Code, id: int) -> Part:
     if opcode == "load" and _GROUPSHARED in text:
         return Part.ARITHMETIC
     return Part.LANDMARK if opcode in _MEMORY else Part.ARITHMETIC
-
-
-def _pairs(code: Code, id: int) -> bool:
-    """Whether it only joins an image and a sampler, as a binary must before it samples."""
-    return code.shader.flow.callees.get(id) == "@llvm.spv.SampledImage"
 
 
 def operands_of(code: Code, id: int) -> Iterator[int]:

@@ -15,7 +15,6 @@ ELSEWHERE = "⋯"
 """Stands for a nameless value that is not in the slice."""
 _DEEPEST = 12
 _LONGEST_CONSTANT = 200
-_PAIRED = " with "
 _BY_BYTES = re.compile(r"getelementptr[a-z ]* i8,")
 _NUMBERED = re.compile(r"(?:\.\d+|\.earlier)+$")
 """Tells apart the values of one variable, in IR that we have written ourselves."""
@@ -28,8 +27,7 @@ class Speller:
         """Pointers and the `hidden` values are spelled out where they are used."""
         self._code, self._flow, self._module = code, code.shader.flow, code.shader.module
         self._hlsl = program.hlsl.text if program.hlsl else ""
-        self._is_binary = program.compiler is None
-        self._is_ours = self._is_binary or program.is_approximate
+        self._is_ours = program.compiler is None or program.is_approximate
         self._hidden = hidden
         self._reference = reference
         self._under_way: list[int] = []
@@ -80,7 +78,7 @@ class Speller:
         base, *indices = given
         if field := self.written(id):
             return f"{base}.{field.rpartition('.')[2]}"
-        if _BY_BYTES.search(self._module.statements[id]) and not self._is_binary:
+        if _BY_BYTES.search(self._module.statements[id]):
             return f"{base}[byte {', '.join(indices)}]"
         return base + _subscripts(indices[1:] if indices[:1] == ["0"] else indices)
 
@@ -95,26 +93,16 @@ class Speller:
         if name == "store.output":
             return f"output = {given[-1]}"
         if self._flow.gives_pointer(id):
-            member = self.written(id) if self._is_binary else ""
-            return _chain(given, member) if member else given[0] + _subscripts(given[1:])
+            return given[0] + _subscripts(given[1:])
         if name == "updatecounter":
             method = "DecrementCounter" if given[-1].startswith("-") else "IncrementCounter"
             return f"{given[0].removesuffix('.counter')}.{method}()"
         if not name.startswith(("@", "mem")) and accessed_by(self._code, id):
             has_idle_offset = values[-1] == "zeroinitializer" and len(given) > 3
-            resource, *sampler = given[0].split(_PAIRED)
-            arguments = [*sampler, *given[1 : -1 if has_idle_offset else None]]
-            return f"{resource}.{words.method_word(callee)}({', '.join(arguments)})"
-        return _PAIRED.join(given) if name == "SampledImage" else spell_call(callee, given)
+            arguments = given[1 : -1 if has_idle_offset else None]
+            return f"{given[0]}.{words.method_word(callee)}({', '.join(arguments)})"
+        return spell_call(callee, given)
 
 
 def _subscripts(indices: list[str]) -> str:
     return "".join(f"[{own}]" for own in indices)
-
-
-def _chain(given: list[str], member: str) -> str:
-    """A binary's pointer is named after its last member, and its constants choose members."""
-    base, *indices = given
-    last = max((at for at, own in enumerate(indices) if own.isdigit()), default=-1)
-    outer = [own for own in indices[: last + 1] if not own.isdigit()]
-    return f"{base}{_subscripts(outer)}.{member}{_subscripts(indices[last + 1 :])}"

@@ -18,20 +18,16 @@ CASTS = {"fptoui": "(uint)", "fptosi": "(int)", "uitofp": "(float)", "sitofp": "
 SILENT = frozenset({"zext", "sext", "trunc", "fpext", "fptrunc", "bitcast", "freeze"})
 """Conversions that HLSL makes without a word."""
 SPIRV_OPCODES = {
-    **dict.fromkeys(("CopyObject", "Bitcast"), "bitcast"),
     **dict.fromkeys(("VectorTimesScalar", "MatrixTimesScalar"), "fmul"),
     **{"FNegate": "fneg", "SNegate": "fneg", "LogicalAnd": "and", "LogicalOr": "or"},
     **{"ConvertFToU": "fptoui", "ConvertFToS": "fptosi", "Select": "select", "Phi": "phi"},
-    **{"ConvertUToF": "uitofp", "ConvertSToF": "sitofp", "BranchConditional": "br"},
+    **{"ConvertUToF": "uitofp", "ConvertSToF": "sitofp"},
 }
 """The instructions of a binary that read as one of LLVM's does."""
 SPIRV_COMPARISONS = {
-    f"{kind}{name}": sign
-    for kind in ("FOrd", "FUnord", "I", "U", "S")
-    for name, sign in (
-        *(("Equal", "=="), ("NotEqual", "!="), ("LessThan", "<"), ("GreaterThan", ">")),
-        *(("LessThanEqual", "<="), ("GreaterThanEqual", ">=")),
-    )
+    f"{kind}{relation}ThanEqual": sign
+    for kind in ("FOrd", "FUnord", "U", "S")
+    for relation, sign in (("Less", "<="), ("Greater", ">="))
 }
 SYSTEM_VALUES = {
     "thread.id": "SV_DispatchThreadID",
@@ -52,11 +48,6 @@ _FUNCTIONS = {
     **{"CompositeExtract": "", "VectorShuffle": ""},
     **dict.fromkeys(SPIRV_OPCODES, ""),
     "nonuniformindex": "NonUniformResourceIndex",
-}
-_SPIRV_METHODS = {
-    **{"ImageSampleImplicitLod": "Sample", "ImageSampleExplicitLod": "SampleLevel"},
-    **{"ImageSampleDrefImplicitLod": "SampleCmp", "ImageSampleDrefExplicitLod": "SampleCmpLevel"},
-    **{"ImageFetch": "Load", "ImageRead": "Load", "ImageWrite": "Store"},
 }
 _METHOD_WORDS = re.compile(
     r"sample|gather|load|store|get|calculate|cmp|level|zero|bias|grad|[a-z]+"
@@ -93,8 +84,6 @@ def function_word(callee: str) -> str:
 
 def method_word(callee: str) -> str:
     """`samplecmplevelzero` is `SampleCmpLevelZero`."""
-    if (name := short_name(callee))[:1].isupper():
-        return _SPIRV_METHODS.get(name, name.removeprefix("Image"))
     return "".join(map(str.title, _METHOD_WORDS.findall(_METHOD_NOISE.sub("", short_name(callee)))))
 
 
