@@ -1,6 +1,6 @@
 """The options that one stage is read and numbered with."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from .dxc_flags import DxcFlags
@@ -36,3 +36,5 @@ class Options(NamedTuple):
     """For HLSL, where there is no triple."""
     dxc: DxcFlags = DxcFlags()
     dxc_path: str | None = None
+    headers: Mapping[str, bytes] = {}
+    """For an outline, what to read in place of some headers, by their real paths."""

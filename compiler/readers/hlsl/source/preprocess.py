@@ -12,7 +12,8 @@ from pcpp.preprocessor import Preprocessor
 
 from ....errors import InputError
 from ....limits import HLSL_BYTES, INCLUDE_DEPTH, INCLUDES, MACRO_DEPTH, MACRO_TOKENS, MIB
-from ...file import read_file
+from ....model.options import Options
+from ...file import InputFile, read_file
 from .includes import find_include
 from .text import Line, SourceFile
 
@@ -24,10 +25,10 @@ _LONGEST_SHIFT = 64
 
 
 def preprocess(
-    main: SourceFile, macros: Mapping[str, str], folders: Sequence[str]
+    main: SourceFile, macros: Mapping[str, str], options: Options
 ) -> tuple[list[Line], list[SourceFile]]:
     """The lines of code, and the headers that were read."""
-    preprocessor = _HlslPreprocessor(main, folders)
+    preprocessor = _HlslPreprocessor(main, options)
     try:
         for name, value in macros.items():
             preprocessor.define(f"{name} {value}".rstrip())
@@ -46,10 +47,10 @@ def preprocess(
 
 
 class _HlslPreprocessor(Preprocessor):  # type: ignore[misc]
-    def __init__(self, main: SourceFile, folders: Sequence[str]):
+    def __init__(self, main: SourceFile, options: Options):
         self._open = [main]
         self._where = main, 1
-        self._folders = folders
+        self._folders, self._replaced = options.includes, options.headers
         self._bytes = self._includes = self._tokens = self._depth = 0
         self._copies = 1
         """How often the argument that is being expanded will be copied."""
@@ -112,7 +113,9 @@ class _HlslPreprocessor(Preprocessor):  # type: ignore[misc]
             )
         if self._includes > INCLUDES:
             raise self.error(f"there are more than {INCLUDES:,} includes, which is the limit")
-        self._open.append(SourceFile(read_file(path), self._open[-1].included_at or line[0].lineno))
+        data = self._replaced.get(os.path.realpath(path))
+        header = read_file(path) if data is None else InputFile(path, data)
+        self._open.append(SourceFile(header, self._open[-1].included_at or line[0].lineno))
         self.headers.append(self._open[-1])
         yield from self.read(self._open[-1])
         self._open.pop()

@@ -1,0 +1,55 @@
+"""The fixes of findings as one patch, and what is left once it is applied."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ..checks.codes import Severity
+from ..checks.finding import Finding
+from ..checks.run import check
+from ..compilers import trace_program
+from ..pipeline import Pipeline
+from ..readers.file import InputFile, quietly, read_file
+from ..readers.hlsl.read import read_hlsl
+from ..trace import Trace
+from .patch import Patch
+
+
+class Unfixed(NamedTuple):
+    finding: Finding
+    reason: str
+
+
+def add_fixes(patch: Patch, pipeline: Pipeline, findings: Sequence[Finding]) -> list[Unfixed]:
+    """Those of errors and warnings. A note is of something legal, and is left alone."""
+    unfixed = []
+    for finding in _faults(findings):
+        changes = [(pipeline.traces[stage], change) for stage, change in finding.remedy.changes]
+        reason = patch.add(changes) if changes else "the fix is a choice that only you can make"
+        if reason:
+            unfixed.append(Unfixed(finding, reason))
+    return unfixed
+
+
+def faults_after(files: Mapping[str, bytes], pipeline: Pipeline) -> Iterator[Finding]:
+    """What a pipeline has once its files are patched, if any is. Raises `InputError`.
+
+    A header may serve several pipelines, and a fix knows only of its own.
+    """
+    traces = [_reread(trace, files) for trace in pipeline.traces]
+    if traces != list(pipeline.traces):
+        yield from _faults(check(Pipeline(traces)))
+
+
+def _faults(findings: Sequence[Finding]) -> list[Finding]:
+    return [own for own in findings if own.severity != Severity.NOTE]
+
+
+def _reread(trace: Trace, files: Mapping[str, bytes]) -> Trace:
+    """As an outline, since clang would read the headers on disk."""
+    program = trace.program
+    if not program.is_source or files.keys().isdisjoint(map(os.path.realpath, program.inputs)):
+        return trace
+    data = files.get(os.path.realpath(program.file)) or read_file(program.file).data
+    options = program.options._replace(outline=True, headers=files)
+    return trace_program(read_hlsl(InputFile(program.file, data), options, quietly))
