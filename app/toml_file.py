@@ -26,15 +26,18 @@ class Table:
         self._lines = lines
         self._start = start
 
-    def error(self, key: str, message: str) -> InputError:
-        """An error at a key's line, or else at the table's."""
+    def error(self, key: str, message: str, item: str = "") -> InputError:
+        """An error at a key's line, or else at the table's; or at that of an item of its list."""
         setting = re.compile(rf"""\s*\[*["']?{re.escape(key)}["']?\s*[=\]]""")
         found = (
             at
             for at in range(self._start, len(self._lines))
             if key in self.values and setting.match(self._lines[at])
         )
-        return InputError(self.file, message, next(found, self._start) + 1)
+        start = next(found, self._start)
+        quoted = re.compile(rf"""["']{re.escape(item)}["']""")
+        own = (at for at in range(start, len(self._lines)) if quoted.search(self._lines[at]))
+        return InputError(self.file, message, (next(own, start) if item else start) + 1)
 
     def allow(self, keys: Iterable[str]) -> None:
         known = list(keys)

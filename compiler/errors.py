@@ -22,3 +22,10 @@ class FlagError(InputError):
 
     def __str__(self) -> str:
         return f"bindscope: error: {self.file}: {self.message}"
+
+
+class NoEntryPoint(InputError):
+    """HLSL that lacks the entry point asked for."""
+
+    candidates: tuple[str, ...] = ()
+    """The functions that look like one."""

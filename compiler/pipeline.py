@@ -17,8 +17,12 @@ _KINDS = {"compute": "compute", "library": ""} | dict.fromkeys(RAY_TRACING, "ray
 """The kind of pipeline that a shader goes in, where it is not graphics. A library fits any."""
 
 
+def kind_of(shader_type: str) -> str:
+    return _KINDS.get(shader_type, "graphics")
+
+
 def _kind(entry: Entry) -> str:
-    return _KINDS.get(entry.shader_type, "graphics")
+    return kind_of(entry.shader_type)
 
 
 class StageResource(NamedTuple):

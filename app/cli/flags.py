@@ -1,15 +1,21 @@
 """The arguments that several commands share."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from functools import partial
 from itertools import cycle, islice
+from typing import TYPE_CHECKING
 
 from ...compiler.errors import FlagError, InputError
 from ...compiler.model.application import Application
 from ...compiler.model.options import Compiler, CounterOrder, Options
 
+if TYPE_CHECKING:
+    from ...compiler.checks.ignoring import Ignore
+
 FILE_HELP = "LLVM IR, bitcode, HLSL or SPIR-V; - for standard input; or sample:NAME"
+PROJECT_HELP = f"{FILE_HELP}. Or one folder, or one bindscope.toml"
 _DXC_HELP = (
     "A command line of dxc can be pasted: -spirv, -fvk-t-shift 10 0, -HV 2021, -Fo and so on.\n"
     "-spirv, -fvk-* and a leading `dxc` choose DXC's rules. No file is written."
@@ -77,6 +83,27 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     repeated("-E", dest="entries", metavar="NAME", help=entry)
     repeated("-D", dest="defines", metavar="NAME[=VALUE]", help="define a macro")
     repeated("-I", dest="includes", metavar="FOLDER", help="search for includes there")
+
+
+def is_project(name: str) -> bool:
+    return name != "-" and (os.path.isdir(name) or name.lower().endswith(".toml"))
+
+
+def project_of(arguments: Namespace) -> str | None:
+    """The folder or the project file, if that is what was given in place of files."""
+    project = next(filter(is_project, arguments.files), None)
+    if project and len(arguments.files) > 1:
+        raise InputError(project, "this is a whole project, so give it alone")
+    return project
+
+
+def ignores_of(arguments: Namespace) -> list["Ignore"]:
+    from ...compiler.checks.ignoring import parse_ignore
+
+    try:
+        return [parse_ignore(own) for text in arguments.ignore for own in text.split(",")]
+    except ValueError as error:
+        raise FlagError("--ignore", str(error)) from None
 
 
 def options_of(arguments: Namespace) -> Options:

@@ -83,7 +83,7 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, Namespace]:
         allow_abbrev=False,
     )
     dxc, others = split_dxc_flags(_disguised(list(argv[1:] if name else argv)))
-    parser.set_defaults(bind=[], step=None, dxc=dxc)
+    parser.set_defaults(bind=[], ignore=[], step=None, dxc=dxc)
     command.add_arguments(parser)
     add_reading_flags(parser)
     arguments, extra = parser.parse_known_intermixed_args(others)

@@ -86,11 +86,19 @@ def write(text: str) -> None:
     _send(text)
 
 
-def _send(text: str) -> None:
+def write_exactly(data: bytes) -> None:
+    """For what may hold bytes that are not UTF-8."""
+    if is_terminal():
+        write(data.decode(errors="replace"))
+    else:
+        _send(data)
+
+
+def _send(text: str | bytes) -> None:
     """All of it, or else an error. A reader that has had enough is none: the verdict stands."""
     if sys.stdout is None:
         raise FlagError("standard output", "it is closed")
-    pending = memoryview(text.encode(errors="backslashreplace"))
+    pending = memoryview(text.encode(errors="backslashreplace") if isinstance(text, str) else text)
     try:
         while pending:  # An unbuffered stream may take only a part.
             pending = pending[sys.stdout.buffer.write(pending) or 0 :]

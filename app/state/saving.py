@@ -10,7 +10,7 @@ from ...compiler.errors import InputError
 from ...compiler.readers.file import STDIN
 
 
-def save(path: str, text: str, inputs: Sequence[str] = ()) -> None:
+def save(path: str, text: str | bytes, inputs: Sequence[str] = ()) -> None:
     """Write a whole file or none of it, and never over an input."""
     old = _status(path)
     is_device = old is not None and not stat.S_ISREG(old.st_mode)
@@ -19,7 +19,7 @@ def save(path: str, text: str, inputs: Sequence[str] = ()) -> None:
         raise InputError(
             path, "this is an input, and bindscope never changes one; choose another name"
         )
-    data = text.encode(errors="backslashreplace")
+    data = text.encode(errors="backslashreplace") if isinstance(text, str) else text
     try:
         if is_device:
             with open(path, "wb") as device:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...compiler.checks.codes import Severity
 from ...compiler.checks.finding import Finding
+from ...compiler.checks.ignoring import Ignore
 from ...compiler.checks.run import check
 from ...compiler.compilers import with_compiler
 from ...compiler.model.application import Application
@@ -45,6 +46,9 @@ class Workspace(NamedTuple):
     unedited: "Workspace | None" = None
     annotations: Sequence[str] = ()
     """If the comparison is between two compilers, what would make them agree."""
+    changes: Sequence[Sequence[tuple[Trace, Change]]] = ()
+    """For each of `edits`, what it changed, and in which stage as that then was."""
+    ignores: Sequence[Ignore] = ()
 
     @property
     def traces(self) -> Sequence[Trace]:
@@ -87,8 +91,10 @@ class Workspace(NamedTuple):
 
     def edited(self, description: str, changes: Sequence[tuple[int, Change]]) -> "Workspace":
         traces = what_if_each(self.traces, changes)
-        edited = open_workspace(traces, application=self.application)._replace(
-            edits=(*self.edits, description), unedited=self.unedited or self
+        edited = open_workspace(traces)._replace(
+            edits=(*self.edits, description),
+            changes=(*self.changes, [(self.traces[stage], own) for stage, own in changes]),
+            unedited=self.unedited or self,
         )
         return edited.compared_with(self._as_read("what if"))
 

@@ -23,6 +23,7 @@ from ..render.panes.help import help_page
 from ..render.rows import Content, paragraph
 from ..render.theme import Theme, find_theme
 from ..state.inputs import open_names
+from ..state.project.plan import Project
 from ..state.session import Session
 from ..state.settings import Settings
 from ..state.workspace import Workspace, open_workspace
@@ -31,8 +32,10 @@ from .explorer.screen import Explorer
 from .input_queue import InputQueue
 from .job import Job, stop_compilers
 from .pane_kinds import KINDS
+from .project_host import ProjectHost
 from .screens.dialogs import Confirm, Reader
 from .screens.gallery import Gallery
+from .screens.project import ProjectList
 from .widgets.canvas import Canvas
 
 T = TypeVar("T")
@@ -65,6 +68,7 @@ class Bindscope(App[None]):
         self._usual_theme = theme
         """What presenter mode gives back."""
         self.input = InputQueue(self, super().on_event)
+        self._project: ProjectHost | None = None
         self._themes = list(dict.fromkeys([*BUILT_IN, theme.name]))
         self.use_theme(find_theme(_FOR_PROJECTORS) if present else theme)
 
@@ -165,9 +169,9 @@ class Bindscope(App[None]):
             )
 
     def _tell(self, message: str, role: str) -> None:
-        if not isinstance(self.screen, Explorer | Gallery):
+        if not isinstance(self.screen, Explorer | Gallery | ProjectList):
             self.show_gallery()
-        assert isinstance(self.screen, Explorer | Gallery)
+        assert isinstance(self.screen, Explorer | Gallery | ProjectList)
         self.screen.notice.say(message, role)
 
     def _show(self, screen: Screen[None]) -> None:
@@ -183,6 +187,10 @@ class Bindscope(App[None]):
     def teach(self, lesson: Lesson) -> None:
         tutor = Tutor(lesson, self.settings)
         self._show(Explorer(self, tutor.session, tutor))
+
+    def open_project(self, find: Callable[[], Project]) -> None:
+        self._project = ProjectHost(self, self, self.explore, find)
+        self._project.check()
 
     def open_traces(
         self,
@@ -216,11 +224,17 @@ class Bindscope(App[None]):
 
     def actions(self) -> Handlers:
         return {
-            "gallery": self._gallery,
+            "gallery": self._gallery_or_project,
             "pick_file": self._pick_file,
             "next_theme": self.action_next_theme,
             "command_palette": self.action_command_palette,
         }
+
+    def _gallery_or_project(self) -> None:
+        if self._project and not (isinstance(self.screen, Explorer) and self.screen.state.tutor):
+            self._project.show()
+        else:
+            self._gallery()
 
     def _pick_file(self) -> None:
         from .screens.files import FilePicker
@@ -236,7 +250,9 @@ class Bindscope(App[None]):
         self.show_gallery(isinstance(self.screen, Explorer) and self.screen.state.tutor is not None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "leave_gallery" or any(isinstance(s, Explorer) for s in self.screen_stack)
+        return action != "leave_gallery" or any(
+            isinstance(s, Explorer | ProjectList) for s in self.screen_stack
+        )
 
     def action_leave_gallery(self) -> None:
         if isinstance(self.screen, Gallery):

@@ -101,6 +101,11 @@ _FIELDS: dict[str, tuple[type, object]] = {
 
 def read_layout(text: str | bytes, file: str) -> dict[str, list[Resource]]:
     """The resources of each module in a saved `layout --json`. Bytes may be in UTF-8, 16 or 32."""
+    return dict(read_modules(text, file))
+
+
+def read_modules(text: str | bytes, file: str) -> list[tuple[str, list[Resource]]]:
+    """Likewise, in order: one file may be several modules."""
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -111,10 +116,10 @@ def read_layout(text: str | bytes, file: str) -> dict[str, list[Resource]]:
             raise InputError(
                 file, f"the layout has schema {document['schema']}; this bindscope reads {SCHEMA}"
             )
-        return {
-            str(module["file"]): [_saved(row, id) for id, row in enumerate(module["resources"])]
+        return [
+            (str(module["file"]), [_saved(row, id) for id, row in enumerate(module["resources"])])
             for module in document["modules"]
-        }
+        ]
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise InputError(
             file, f"not the output of `bindscope layout --json`: bad or missing {error}"

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from ..checks.codes import CODES, Severity
 from ..checks.finding import Finding, Location
 from ..checks.members import SHOWN
+from ..errors import InputError
 from ..prose import listed, sentences
 from .reports import Document
 
@@ -65,6 +66,12 @@ def _result(finding: Finding) -> Document:
         "locations": [_location(finding.locations[0])],
         "relatedLocations": [{"id": id, **_location(at)} for id, at in related],
     }
+
+
+def notification(error: InputError) -> Document:
+    """Of a file that could not be read."""
+    at = _location(Location(error.file, error.line, "not read", "", 0))
+    return {"level": "error", "message": {"text": _escaped(error.message)}, "locations": [at]}
 
 
 def _escaped(text: str) -> str:

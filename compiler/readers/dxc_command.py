@@ -86,6 +86,11 @@ def split_dxc_flags(arguments: Sequence[str]) -> tuple[DxcFlags, list[str]]:
     return flags, others
 
 
+def names_an_output(word: str) -> bool:
+    """Such as -Fo or /Fo."""
+    return bool(_OUTPUT.fullmatch(f"-{word[1:]}" if _WITH_SLASH.fullmatch(word) else word))
+
+
 def _refuse_if_dxcs(word: str) -> None:
     if word.startswith(("-f", "-s")):
         from difflib import get_close_matches

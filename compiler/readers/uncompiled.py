@@ -6,7 +6,7 @@ import shlex
 
 from .file import STDIN, InputFile
 
-_GLSL_STAGES = (
+GLSL_STAGES = (
     *(".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".mesh", ".task"),
     *(".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"),
 )
@@ -30,9 +30,9 @@ def how_to_compile(file: InputFile) -> str:
         return f"this is SPIR-V assembly; assemble it, and open the binary: `{command}`"
     # HLSL is often named after its stage too, so such a name alone says nothing.
     code = _COMMENT.sub(b"", file.data)
-    is_named = suffix in _GLSL_STAGES and _GLSL_WORDS.search(code) and not _SEMANTIC.search(code)
+    is_named = suffix in GLSL_STAGES and _GLSL_WORDS.search(code) and not _SEMANTIC.search(code)
     if suffix == ".glsl" or is_named or _GLSL.search(code):
-        has_stage = source.removesuffix(".glsl").endswith(_GLSL_STAGES)
+        has_stage = source.removesuffix(".glsl").endswith(GLSL_STAGES)
         stage = [] if has_stage else ["-S", "STAGE"]
         command = shlex.join(["glslang", "-V", *stage, source, "-o", f"{source}.spv"])
         return f"this is GLSL; compile it, and open the binary: `{command}`"

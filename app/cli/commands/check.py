@@ -1,8 +1,11 @@
 """`bindscope check`."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
-from ....compiler.checks.codes import CODES, Severity
+from ....compiler.checks.codes import Severity
+from ....compiler.checks.finding import Finding
+from ....compiler.checks.ignoring import heeded
 from ....compiler.checks.run import check
 from ....compiler.errors import FlagError
 from ....compiler.formats.reports import findings_document
@@ -10,7 +13,15 @@ from ....compiler.pipeline import Pipeline
 from ...render.reports.basis import basis_rows
 from ...render.reports.findings import findings_report
 from .. import output
-from ..flags import add_bind, add_files, add_layout, application_of
+from ..flags import (
+    PROJECT_HELP,
+    add_bind,
+    add_files,
+    add_layout,
+    application_of,
+    ignores_of,
+    project_of,
+)
 from ..loading import load_pipeline
 from ..version import version
 
@@ -18,28 +29,39 @@ EXAMPLES = (
     "check sample:type-collision",
     "check vs.spv ps.spv --strict",
     "check shader.hlsl --format sarif",
+    "check shaders --ignore stage-alias:Noise",
+    "check shaders --patch | git apply",
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_files(parser, "+")
+    add_files(parser, "+", PROJECT_HELP)
     add = parser.add_argument
     add("--format", choices=("text", "json", "sarif"), default="text")
     add("--strict", action="store_true", help="exit 1 on a warning too")
-    help = "leave out findings with this code"
+    add("--patch", action="store_true", help="print the fixes as a diff of the HLSL")
+    help = "leave out findings with this code; with CODE:Resource, those of one resource"
     add("--ignore", action="append", default=[], metavar="CODE", help=help)
     add_layout(parser)
     add_bind(parser)
 
 
 def run(arguments: Namespace) -> int:
-    ignored = {code for codes in arguments.ignore for code in codes.split(",")}
-    if unknown := sorted(ignored - CODES.keys()):
-        raise FlagError("--ignore", f"'{unknown[0]}' is not a code; there are {', '.join(CODES)}")
+    ignores = ignores_of(arguments)
+    if arguments.patch and (arguments.bind or arguments.format != "text"):
+        raise FlagError("--patch", "it prints a patch of the files as they are, and nothing else")
+    if project := project_of(arguments):
+        return _run_project(project, arguments)
     traces = load_pipeline(arguments)
-    found = check(Pipeline(traces, application_of(arguments)))
-    findings = [finding for finding in found if finding.code not in ignored]
-    if arguments.format == "json":
+    pipeline = Pipeline(traces, application_of(arguments))
+    findings = heeded(check(pipeline), ignores)
+    if arguments.patch:
+        from ...state.project.plan import Plan
+        from ...state.project.survey import Reading
+        from ..patching import print_patch
+
+        print_patch([Reading(Plan("", (), ignores=ignores), pipeline, findings=findings)])
+    elif arguments.format == "json":
         output.show_json(findings_document(findings))
     elif arguments.format == "sarif":
         from ....compiler.formats.sarif import sarif_document
@@ -47,5 +69,28 @@ def run(arguments: Namespace) -> int:
         output.show_json(sarif_document(findings, version()))
     else:
         output.show([*basis_rows(traces), *findings_report(findings, output.width())])
-    failing = (Severity.ERROR, Severity.WARNING) if arguments.strict else (Severity.ERROR,)
+    return _status(findings, arguments.strict)
+
+
+def _run_project(path: str, arguments: Namespace) -> int:
+    from ....compiler.formats.project import project_findings, project_sarif
+    from ...render.reports.project import project_report
+    from ..projects import load_project
+
+    survey = load_project(path, arguments)
+    if arguments.patch:
+        from ..patching import print_patch
+
+        print_patch(survey.readings)
+    elif arguments.format == "json":
+        output.show_json(project_findings(survey.readings))
+    elif arguments.format == "sarif":
+        output.show_json(project_sarif(survey.readings, version()))
+    else:
+        output.show(project_report(survey.readings, survey.skipped, output.width()))
+    return 2 if survey.errors else _status(survey.findings, arguments.strict)
+
+
+def _status(findings: Sequence[Finding], strict: bool) -> int:
+    failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)
     return int(any(finding.severity in failing for finding in findings))

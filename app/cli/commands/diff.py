@@ -12,21 +12,25 @@ from ...render.reports.changes import agreement_rows, difference_rows
 from ...render.rows import Row
 from ...state.inputs import read_side, rebind
 from .. import output
-from ..flags import add_bind, add_json, add_theme, stages_of
+from ..flags import add_bind, add_json, add_theme, is_project, stages_of
 from ..loading import announce, exit_status
 from ..screen import Start, open_screen
 
 EXAMPLES = (
     "diff old.ll new.ll",
     "diff bindings.lock shader.hlsl",
+    "diff bindings.lock shaders",
+    "diff bindings.lock vs.spv ps.spv",
     "diff old.ll new.ll --screen",
     "diff a.hlsl a.hlsl -spirv --compiler dxc --compiler clang",
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("old", metavar="OLD", help="a module, or a saved `layout --json`")
+    parser.add_argument("old", metavar="OLD", help="a module, a project or a saved layout")
     parser.add_argument("new", metavar="NEW", help="likewise")
+    help = "more stages, if OLD is a saved layout"
+    parser.add_argument("more", nargs="*", default=[], metavar="STAGE", help=help)
     add_json(parser)
     parser.add_argument("--screen", action="store_true", help="show the changes on the screen")
     add_theme(parser)
@@ -34,6 +38,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.more or is_project(arguments.old) or is_project(arguments.new):
+        from .. import project_diff
+
+        return project_diff.run(arguments)
     if arguments.screen and output.is_terminal():
         return open_screen(arguments, start(arguments))
     old, new = _load_sides(arguments)

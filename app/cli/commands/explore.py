@@ -8,7 +8,7 @@ from ...render.rows import Row, table
 from ...state.inputs import trace_inputs
 from .. import output
 from ..flags import (
-    FILE_HELP,
+    PROJECT_HELP,
     add_bind,
     add_files,
     add_layout,
@@ -16,16 +16,17 @@ from ..flags import (
     add_step,
     add_theme,
     application_of,
+    project_of,
 )
 from ..loading import announce, read_stages
 from ..screen import Start, open_screen
 from ..version import version
 
-EXAMPLES = ("", "sample:heap-overlap", "shader.hlsl", "vs.ll ps.ll")
+EXAMPLES = ("", "sample:heap-overlap", "shader.hlsl", "vs.ll ps.ll", "shaders")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_files(parser, "*", f"{FILE_HELP}. Several are one pipeline; with none, a gallery opens")
+    add_files(parser, "*", f"{PROJECT_HELP}. Several files are one pipeline; with none, a gallery")
     parser.add_argument("--version", action="store_true", help="print the version")
     parser.add_argument("--samples", action="store_true", help="list the samples")
     add_step(parser)
@@ -42,6 +43,8 @@ def run(arguments: Namespace) -> int:
         return 0
     if output.is_terminal() and not arguments.samples:
         return open_screen(arguments, start(arguments))
+    if not arguments.samples and (project := project_of(arguments)):
+        return _list_project(project, arguments)
     if arguments.files and not arguments.samples:
         from . import layout
 
@@ -52,11 +55,26 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
+def _list_project(path: str, arguments: Namespace) -> int:
+    from ...render.reports.project import project_list
+    from ..projects import load_project
+
+    survey = load_project(path, arguments)
+    output.show(project_list(survey.readings, survey.skipped, output.width()))
+    return 2 if survey.errors else 0
+
+
 def start(arguments: Namespace) -> Start:
     from ...state.workspace import LARGE, open_workspace
 
     if not arguments.files:
         return lambda app: app.show_gallery()
+    if project := project_of(arguments):
+        from ..projects import open_project
+
+        find = partial(open_project, project, arguments)
+        find()  # A mistake is better told on the command line.
+        return lambda app: app.open_project(find)
     inputs, step = read_stages(arguments), arguments.step or 0
     application = application_of(arguments)
     if sum(len(own.file.data) for own in inputs) > LARGE:

@@ -6,27 +6,44 @@ from ....compiler.formats.layout import layout_document
 from ...render.reports.layout import layout_report
 from ...render.rows import Row
 from .. import output
-from ..flags import add_bind, add_files, add_json, add_step
+from ..flags import PROJECT_HELP, add_bind, add_files, add_json, add_step, project_of
 from ..loading import exit_status, load_pipeline
 
 EXAMPLES = (
     "layout shader.hlsl",
     "layout shader.ll --json > bindings.lock",
+    "layout shaders --json > bindings.lock",
     "layout sample:implicit-gaps --step 2",
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_files(parser, "+")
+    add_files(parser, "+", PROJECT_HELP)
     add_json(parser)
     add_step(parser)
     add_bind(parser)
 
 
 def run(arguments: Namespace) -> int:
+    if project := project_of(arguments):
+        return _run_project(project, arguments)
     traces, step = load_pipeline(arguments), arguments.step
     if arguments.json:
         output.show_json(layout_document(traces, step))
     else:
         output.show([row for trace in traces for row in (Row(), *layout_report(trace, step))][1:])
     return exit_status(traces, step)
+
+
+def _run_project(path: str, arguments: Namespace) -> int:
+    from ....compiler.formats.project import project_layout
+    from ...render.reports.project import project_layouts
+    from ..projects import load_project
+
+    survey = load_project(path, arguments, checks=False)
+    if arguments.json:
+        output.show_json(project_layout(survey.readings))
+    else:
+        output.show(project_layouts(survey.readings, survey.skipped, output.width()))
+    stopped = exit_status(survey.traces)
+    return 2 if survey.errors else stopped

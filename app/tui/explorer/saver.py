@@ -42,6 +42,8 @@ class Saver:
             why = "There are no unsaved edits." if has_ir else "A binary cannot be saved."
             self._notice.say(why, "warning")
             return
+        if any(own.program.is_source for own in unsaved) and self._save_patch(unsaved):
+            return
         trace, *others = unsaved
         assert trace.code, "only IR is saved"
 
@@ -52,6 +54,26 @@ class Saver:
 
         question = f"Save the edited IR of {trace.file} as"
         self._ask(question, trace, ".edited.ll", trace.code.history.module.text, saved)
+
+    def _save_patch(self, unsaved: list[Trace]) -> bool:
+        """One for all the stages that are HLSL. False if no edit can be written in it."""
+        from ...state.edit_patch import patch_of
+
+        patch, left_out = patch_of(self._session.workspace)
+        sources = [own for own in unsaved if own.program.is_source]
+        if not patch.files():
+            self._notice.say(" ".join(["There is no patch of the HLSL.", *left_out]), "warning")
+            return False
+
+        def saved() -> None:
+            self._saved.update(sources)
+            if len(sources) < len(unsaved):
+                self._notice.call_later(self._save)
+
+        where = "" if patch.folder() == os.curdir else f" in {patch.folder()}"
+        question = " ".join([*left_out, f"Save the edits as a patch, for `git apply`{where}, as"])
+        self._ask(question, sources[0], ".patch", patch.diff(), saved)
+        return True
 
     def _leave(self) -> None:
         could_save = self._services.catalog.on_host and not self._state.tutor
@@ -66,7 +88,7 @@ class Saver:
         self._ask("Save the view as", self._session.trace, suffix, svg, lambda: None)
 
     def _ask(
-        self, question: str, trace: Trace, suffix: str, text: str, saved: Callable[[], None]
+        self, question: str, trace: Trace, suffix: str, text: str | bytes, saved: Callable[[], None]
     ) -> None:
         inputs = [file for own in self._session.workspace.traces for file in own.program.inputs]
         if trace.file.startswith(SAMPLE):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...analysis.profile import PIPELINE_TYPES, asked_shader_type
-from ...errors import InputError
+from ...errors import NoEntryPoint
 from ...model.options import Options
 from ...prose import listed
 from .parsing.declarations import Unit
@@ -54,7 +54,9 @@ def find_entries(unit: Unit, file: str, options: Options) -> tuple[list[EntryFun
         elif library and all(own.shader_type not in PIPELINE_TYPES for own in library):
             return library, "library"
     if function is None:
-        raise InputError(file, _no_entry(options.entry or "main", _candidates(unit)))
+        error = NoEntryPoint(file, _no_entry(options.entry or "main", _candidates(unit)))
+        error.candidates = tuple(dict.fromkeys(own.name for own in _candidates(unit)))
+        raise error
     type = _declared_type(function) or asked or _inferred_type(unit, function, file)
     return [EntryFunction(function, type)], type if type in PIPELINE_TYPES else "library"
 

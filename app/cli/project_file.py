@@ -1,0 +1,131 @@
+"""Reads a bindscope.toml, whose flags are those of the command line."""
+
+import os
+import shlex
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NoReturn
+
+from ...compiler.checks.ignoring import Ignore, parse_ignore
+from ...compiler.errors import FlagError, InputError
+from ...compiler.readers.dxc_command import names_an_output, split_dxc_flags
+from ..state.inputs import SAMPLE
+from ..state.project.plan import Plan, Stage
+from ..toml_file import Table, read_table
+from .flags import add_reading_flags
+
+VERSION = 1
+
+Stages = Callable[[str, Sequence[Namespace]], list[Stage]]
+"""Gives a file its options, from sets of flags of which the later count for more."""
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(message)
+
+
+def read_project_file(path: str, stages_of: Stages) -> list[Plan]:
+    """Its paths start from its own folder."""
+    table, folder = read_table(path, VERSION), os.path.dirname(path)
+    table.allow(("version", "flags", "ignore", "pipeline"))
+    flags, ignores = _shared_flags(table, folder), _ignores(table)
+    plans: dict[str, Plan] = {}
+    for own in table.tables("pipeline"):
+        own.allow(("name", "stages", "flags", "layout", "ignore"))
+        name, layers = own.get("name", str), [flags, _shared_flags(own, folder)]
+        if not name.strip():
+            raise own.error("name", "'name' is empty")
+        if name in plans:
+            raise own.error("name", f"another pipeline is named '{name}'")
+        texts, layout = _texts(own, "stages", None), own.get("layout", str, "")
+        if not texts:
+            raise own.error("stages", "'stages' must name at least one shader")
+        stages = [one for text in texts for one in _stage(own, text, folder, layers, stages_of)]
+        plans[name] = Plan(
+            name, stages, _path(folder, layout) if layout else None, [*ignores, *_ignores(own)]
+        )
+    return list(plans.values())
+
+
+def _texts(table: Table, key: str, default: list[str] | None) -> list[str]:
+    values = table.get(key, list, default)
+    if not all(isinstance(own, str) for own in values):
+        raise table.error(key, f"each of '{key}' must be text in quotes")
+    return values
+
+
+def _ignores(table: Table) -> list[Ignore]:
+    ignores = []
+    for text in _texts(table, "ignore", []):
+        try:
+            ignores.append(parse_ignore(text))
+        except ValueError as error:
+            raise table.error("ignore", str(error), text) from None
+    return ignores
+
+
+def _shared_flags(table: Table, folder: str) -> Namespace:
+    flags = _flags(table, "flags", table.get("flags", str, ""), folder)
+    if flags.files:
+        raise table.error("flags", f"'{flags.files[0]}' is not a flag; files go in 'stages'")
+    return flags
+
+
+def _stage(
+    table: Table, text: str, folder: str, layers: Sequence[Namespace], stages_of: Stages
+) -> list[Stage]:
+    flags = _flags(table, "stages", text, folder)
+    if len(flags.files) != 1:
+        problem = f"a stage is one file and its flags, and '{text}' has {len(flags.files)} files"
+        raise table.error("stages", problem, text)
+    (file,) = flags.files
+    try:
+        return stages_of(file if file.startswith(SAMPLE) else _path(folder, file), [*layers, flags])
+    except InputError as error:
+        raise table.error("stages", f"{error.file}: {error.message}", text) from None
+
+
+def _flags(table: Table, key: str, text: str, folder: str) -> Namespace:
+    """Whoever checks a project out runs its file, so the file may start and write nothing."""
+    try:
+        words = _words(text)
+        if output := next(filter(names_an_output, words), None):
+            raise FlagError(output, "a project file cannot name an output")
+        dxc, others = split_dxc_flags(words)
+        flags = _parser().parse_intermixed_args(others, Namespace(dxc=dxc))
+        for flag, program in (("--clang", flags.clang), ("--dxc", flags.dxc_path)):
+            if program is not None:
+                problem = "a project file cannot name a program to run; use the command line"
+                raise FlagError(flag, problem)
+        if max(map(len, (flags.entries, flags.profiles, flags.compilers))) > 1:
+            raise ValueError("give -E, -T and --compiler once; each stage has a text of its own")
+    except FlagError as error:
+        raise table.error(key, f"{error.file}: {error.message}", text) from None
+    except ValueError as error:
+        raise table.error(key, f"in '{text}': {error}", text) from None
+    flags.includes = [_path(folder, own) for own in flags.includes]
+    return flags
+
+
+def _words(text: str) -> list[str]:
+    """Quotes hold a word together. A backslash is Windows' slash, and escapes nothing."""
+    if "\0" in text:
+        raise ValueError("there is a zero byte")
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
+    return list(lexer)
+
+
+@cache
+def _parser() -> ArgumentParser:
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    parser.add_argument("files", nargs="*")
+    add_reading_flags(parser)
+    return parser
+
+
+def _path(folder: str, name: str) -> str:
+    path = os.path.normpath(os.path.join(folder, name.replace("\\", "/")))
+    return os.path.join(os.curdir, path) if path == "-" else path  # Never standard input.

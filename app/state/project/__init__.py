@@ -1,0 +1,1 @@
+"""A project: many pipelines, named by a bindscope.toml or found in a folder."""

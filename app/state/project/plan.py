@@ -1,0 +1,43 @@
+"""What a project consists of, before any shader is read."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from ....compiler.checks.ignoring import Ignore
+from ....compiler.errors import InputError
+from ....compiler.model.options import Options
+
+PROJECT_FILE = "bindscope.toml"
+
+Stage = tuple[str, Options]
+"""A file's name, and how to read it."""
+
+
+class Skip(Enum):
+    """Why a file is passed over. The value is the noun for one."""
+
+    HEADER = "header"
+    GLSL = "GLSL source"
+    OTHER = "Slang, WGSL, Metal or assembly source"
+
+
+class Plan(NamedTuple):
+    """One pipeline."""
+
+    name: str
+    stages: Sequence[Stage]
+    layout: str | None = None
+    """What the application binds."""
+    ignores: Sequence[Ignore] = ()
+    is_guessed: bool = False
+    """Whether only their names bring its files together. Reading them may then part them."""
+
+
+class Project(NamedTuple):
+    path: str
+    """The folder or the project file, as it was given."""
+    plans: Sequence[Plan]
+    skipped: Sequence[Skip] = ()
+    unlisted: Sequence[InputError] = ()
+    """Folders that could not be searched."""

@@ -1,0 +1,159 @@
+"""Reads every pipeline of a project, and goes on past a file that cannot be read."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from ....compiler.checks.finding import Finding
+from ....compiler.checks.ignoring import heeded
+from ....compiler.checks.run import check
+from ....compiler.errors import InputError, NoEntryPoint
+from ....compiler.pipeline import Pipeline, kind_of
+from ....compiler.trace import Trace
+from ...render.reports.project import passed_over
+from ..inputs import read_inputs, trace_inputs
+from .plan import Plan, Project, Skip, Stage
+
+Tally = Callable[[int, str], None]
+"""Told how many plans are done, and the name of the next. It may raise, to give up."""
+
+
+class Reading(NamedTuple):
+    """A pipeline, as far as it could be read."""
+
+    plan: Plan
+    pipeline: Pipeline
+    """The stages that could be read."""
+    errors: Sequence[InputError] = ()
+    findings: Sequence[Finding] = ()
+    ignored: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.plan.name
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(file for file, _ in self.plan.stages))
+
+    def checked(self) -> "Reading":
+        found = check(self.pipeline) if self.pipeline.traces else []
+        findings = heeded(found, self.plan.ignores)
+        return self._replace(findings=findings, ignored=len(found) - len(findings))
+
+
+class Survey(NamedTuple):
+    path: str
+    readings: Sequence[Reading]
+    skipped: Sequence[Skip] = ()
+
+    @property
+    def traces(self) -> list[Trace]:
+        return [trace for own in self.readings for trace in own.pipeline.traces]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for own in self.readings for finding in own.findings]
+
+    @property
+    def errors(self) -> list[InputError]:
+        """Each once, though several pipelines may share the file."""
+        return list({str(e): e for own in self.readings for e in own.errors}.values())
+
+
+class _Read(NamedTuple):
+    stage: Stage
+    outcome: Trace | InputError
+
+
+def survey(project: Project, tally: Tally, checks: bool = True) -> Survey:
+    readings = [Reading(Plan(own.file, ()), Pipeline(()), [own]) for own in project.unlisted]
+    for done, plan in enumerate(project.plans):
+        tally(done, plan.name)
+        for own in _regrouped(plan) if plan.is_guessed else [read_plan(plan)]:
+            readings.append(own.checked() if checks else own)
+    included = {
+        os.path.realpath(header)
+        for own in readings
+        for trace in own.pipeline.traces
+        for header in trace.program.headers
+    }
+    kept = [own for own in readings if not _is_header(own, included)]
+    skipped = [*project.skipped, *[Skip.HEADER] * (len(readings) - len(kept))]
+    if not kept:
+        raise no_shaders(project.path, skipped)
+    return Survey(project.path, kept, skipped)
+
+
+def no_shaders(path: str, skipped: Sequence[Skip]) -> InputError:
+    others = f"; passed over {passed_over(skipped)}" if skipped else ""
+    return InputError(path, f"there is no HLSL, SPIR-V, DXIL or LLVM IR in this folder{others}")
+
+
+def read_plan(plan: Plan) -> Reading:
+    return _reading(plan, [own for stage in plan.stages for own in _read(stage)])
+
+
+def _read(stage: Stage) -> list[_Read]:
+    try:
+        return [_Read(stage, trace) for trace in trace_inputs(read_inputs([stage]))]
+    except InputError as error:
+        return [_Read(stage, error)]
+
+
+def _reading(plan: Plan, reads: Sequence[_Read]) -> Reading:
+    traces = [own.outcome for own in reads if isinstance(own.outcome, Trace)]
+    errors = [own.outcome for own in reads if isinstance(own.outcome, InputError)]
+    return Reading(plan, Pipeline(traces), errors)
+
+
+def _regrouped(plan: Plan) -> Iterator[Reading]:
+    """Graphics stages stay together, unless two are of one type: then nothing says which pair."""
+    reads = [own for stage in plan.stages for own in _each_entry(stage)]
+    graphics = [own for own in reads if _kind(own) == "graphics"]
+    types = [_shader_type(own) or own.stage[0] for own in graphics]
+    rays = [own for own in reads if _kind(own) == "ray tracing"]
+    together = graphics if graphics and len(set(types)) == len(types) else rays
+    parts = [(plan.name, together or reads)] if together or len(reads) == 1 else []
+    for own in reads:
+        if not any(own in members for _, members in parts):
+            file, options = own.stage
+            folder, entry = plan.name.rpartition("/")[0], options.entry and f" ({options.entry})"
+            name = f"{folder}{folder and '/'}{os.path.basename(file)}{entry or ''}"
+            parts.append((name, [own]))
+    for name, members in parts:
+        yield _reading(plan._replace(name=name, stages=[own.stage for own in members]), members)
+
+
+def _each_entry(stage: Stage) -> list[_Read]:
+    """A file with several entry points, and no `main`, is that many shaders."""
+    (file, options), reads = stage, _read(stage)
+    error = reads[0].outcome
+    if isinstance(error, NoEntryPoint) and error.candidates and not options.entry:
+        stages = ((file, options._replace(entry=name)) for name in error.candidates)
+        return [read for own in stages for read in _read(own)]
+    return reads
+
+
+def _shader_type(read: _Read) -> str:
+    """For a file that cannot be read, what its name suggests, if anything."""
+    if isinstance(read.outcome, Trace):
+        return read.outcome.program.entries[0].shader_type
+    from ....compiler.readers.hlsl.entry_points import type_by_name
+
+    return type_by_name(read.stage[0], read.stage[1].entry or "") or ""
+
+
+def _kind(read: _Read) -> str:
+    return kind_of(_shader_type(read) or "library")
+
+
+def _is_header(reading: Reading, included: set[str]) -> bool:
+    """HLSL that fails alone, and that a shader includes or that has no sign of being a stage."""
+    if not reading.plan.is_guessed or reading.pipeline.traces or len(reading.plan.stages) > 1:
+        return False
+    (stage,), (error,) = reading.plan.stages, reading.errors
+    if os.path.realpath(stage[0]) in included:
+        return True
+    has_none = isinstance(error, NoEntryPoint) and not error.candidates
+    return has_none and not _shader_type(_Read(stage, error))

@@ -1,0 +1,63 @@
+"""Keeps a project open: checks it, lists it, and opens its pipelines."""
+
+from collections.abc import Callable
+
+from textual.app import App
+
+from ...compiler.readers.file import Progress
+from ..state.project.plan import Project
+from ..state.project.survey import Reading, Survey, read_plan, survey
+from ..state.workspace import Workspace, open_workspace
+from .screens.project import OpenProject, ProjectList
+from .services import AppServices
+
+
+class ProjectHost:
+    def __init__(
+        self,
+        app: App[None],
+        services: AppServices,
+        explore: Callable[[Workspace], None],
+        find: Callable[[], Project],
+    ):
+        """`find` searches the folder, or reads the project file, anew."""
+        self._app = app
+        self._services = services
+        self._explore = explore
+        self._find = find
+        self._survey: Survey | None = None
+        self._last = ""
+
+    def check(self) -> None:
+        self._services.perform("Checking the project", self._read, self._checked)
+
+    def _read(self, progress: Progress) -> Survey:
+        project = self._find()
+        total = len(project.plans)
+        return survey(project, lambda done, name: progress(f"{done + 1} of {total}: {name}"))
+
+    def _checked(self, surveyed: Survey) -> None:
+        self._survey = surveyed
+        if isinstance(self._app.screen, ProjectList):
+            self._app.pop_screen()
+        self.show()
+
+    def show(self) -> None:
+        if self._survey is None:
+            self.check()
+            return
+        project = OpenProject(self._survey, self._open, self.check, self._last)
+        self._app.push_screen(ProjectList(self._services, project))
+
+    def _open(self, listed: Reading) -> None:
+        """From its files as they are now, which is what the explorer's watch starts from."""
+        self._last = listed.name
+
+        def work(progress: Progress) -> Workspace:
+            progress("Reading")
+            reading = read_plan(listed.plan)
+            if reading.errors or not reading.pipeline.traces:
+                raise (reading.errors or listed.errors)[0]
+            return open_workspace(reading.pipeline.traces, progress, ignores=reading.plan.ignores)
+
+        self._services.perform(listed.name, work, self._explore)

@@ -1,0 +1,165 @@
+"""A project's pipelines, each with its findings."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.screen import Screen
+from textual.widgets import Footer, OptionList
+
+from ...render.bars import Item
+from ...render.reports.basis import basis_rows
+from ...render.reports.project import extent_rows, mark, reading_rows, verdict
+from ...render.rows import Content, Row, Spans, fit, visible, widest, width_of, wrap
+from ...state.project.survey import Reading, Survey
+from ..services import AppServices
+from ..widgets.bar import Bar, Notice
+from ..widgets.pane import Pane
+from .gallery import OfferList
+
+_HELP = (
+    "Project",
+    "Each line is a pipeline, the gravest first: ? could not be read, ✗ has an error, ! a"
+    " warning, · a note, and ✓ nothing. Enter opens it, and o comes back here. Space and b scroll"
+    " its findings, and r checks the project again. These keys work once a pipeline is open.",
+)
+_GRAVEST_FIRST = "?✗!·✓"
+_WIDE_LIST = 60
+_FRAME = 5
+"""The list's border, padding and scroll bar."""
+
+
+class OpenProject(NamedTuple):
+    survey: Survey
+    open: Callable[[Reading], None]
+    check_again: Callable[[], None]
+    last: str = ""
+    """The name of the pipeline that was opened last."""
+
+
+class ProjectList(Screen[None]):
+    DEFAULT_CSS = f"""
+    ProjectList > Container {{ height: 1fr; }}
+    ProjectList OfferList, ProjectList OfferList:focus {{
+        height: auto; max-height: 45%; border: heavy $accent; border-title-style: bold;
+        background: $background; background-tint: transparent; scrollbar-size-vertical: 1;
+        text-wrap: nowrap; text-overflow: ellipsis;
+        & > .option-list--option-highlighted {{ background: $primary 25%; color: $foreground; }}
+    }}
+    ProjectList #about {{ height: 1fr; }}
+    ProjectList.-wide > Container {{ layout: horizontal; }}
+    ProjectList.-wide OfferList {{ width: {_WIDE_LIST}; height: 1fr; max-height: 100%; }}
+    ProjectList.-wide #about {{ width: 1fr; }}
+    """
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
+    BINDINGS = [
+        Binding("space", "turn(1)", "more", key_display="space"),
+        Binding("b", "turn(-1)", show=False),
+        Binding("r", "check_again", "check again"),
+        Binding("o", "gallery", "gallery"),
+        Binding("escape", "back", show=False),
+        Binding("t", "app.next_theme", "theme"),
+        Binding("question_mark,f1", "help", "help"),
+        Binding("q", "app.quit", "quit"),
+    ]
+
+    def __init__(self, services: AppServices, project: OpenProject):
+        super().__init__()
+        self._services = services
+        self._project = project
+        self._readings = sorted(
+            project.survey.readings, key=lambda own: _GRAVEST_FIRST.index(mark(own)[0][0])
+        )
+        names = [own.name for own in self._readings]
+        self._current = names.index(project.last) if project.last in names else 0
+        self._list = OfferList(markup=False)
+        self._list.border_title = "Pipelines"
+        self._about = Pane("about", self._describe)
+        self._about.can_focus = False
+        self.notice = Notice()
+
+    def compose(self) -> ComposeResult:
+        yield Bar("header", self._header)
+        yield Container(self._list, self._about)
+        yield Bar("extent", self._extent)
+        yield self.notice
+        yield Footer(show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._fill())
+        self._fill()
+
+    def on_resize(self) -> None:
+        self._fill()
+
+    def _header(self, width: int) -> list[Item]:
+        brand, total = (" bindscope ", "brand"), verdict(self._readings)
+        room = max(width - width_of([brand, *total]) - 1, 0)
+        path = _tail(self._project.survey.path, room - 2)
+        return [Item([brand, *fit([(f" {path}", "title")], room), *total])]
+
+    def _extent(self, width: int) -> list[Item]:
+        rows = extent_rows(self._readings, self._project.survey.skipped, 1000)
+        return [Item([(" ", ""), *rows[-1].spans])]
+
+    def _fill(self) -> None:
+        width = self.app.size.width
+        room = (_WIDE_LIST if width >= 120 else width) - _FRAME - 2
+        verdicts = [[("not read", "error")] if r.errors else verdict([r]) for r in self._readings]
+        longest = min(max(map(width_of, verdicts)), room // 2)
+        column = min(widest(own.name for own in self._readings) + 2, room - longest)
+        self._list.set_options(
+            self._styled([mark(own), *fit([(_tail(own.name, column - 1), "")], column), *said])
+            for own, said in zip(self._readings, verdicts, strict=True)
+        )
+        self._list.highlighted = self._current
+
+    def _styled(self, spans: Spans) -> Text:
+        roles = self._services.palette.roles
+        return Text.assemble(*((visible(text), roles.get(role, "")) for text, role in spans))
+
+    def _describe(self, width: int) -> Content:
+        reading = self._readings[self._current]
+        traces = reading.pipeline.traces
+        lines = [
+            *(row.spans for row in basis_rows(traces)),
+            *([(own.file, "muted")] for own in traces if not own.program.is_source),
+        ]
+        if reading.plan.layout:
+            lines.append([(f"against {reading.plan.layout}", "muted")])
+        rows = [Row(part) for line in lines for part in wrap(line, width, 2)]
+        total = map(Row, wrap(verdict([reading]), width))
+        return Content(reading.name, [*reading_rows(reading, width), *total, *rows])
+
+    def action_turn(self, direction: int) -> None:
+        self._about.turn_page(direction)
+
+    def action_check_again(self) -> None:
+        self._project.check_again()
+
+    def action_gallery(self) -> None:
+        self._services.show_gallery()
+
+    def action_back(self) -> None:
+        if len(self.app.screen_stack) > 2:
+            self.app.pop_screen()
+
+    def action_help(self) -> None:
+        self._services.show_help(_HELP)
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_index != self._current:
+            self._current = event.option_index
+            self.notice.say("")
+            self._about.repaint()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._project.open(self._readings[event.option_index])
+
+
+def _tail(path: str, room: int) -> str:
+    """The end of a path says most."""
+    return path if len(path) <= room else "…" + path[len(path) - room + 1 :]
