@@ -49,9 +49,12 @@ def open_project(path: str, arguments: Namespace, side: int | None = None) -> Pr
         project = Project(path, read_project_file(path, stages))
     if not project.plans and not project.unlisted:
         raise no_shaders(path, project.skipped)
-    ignores = ignores_of(arguments)
+    ignores, layout = ignores_of(arguments), getattr(arguments, "layout", None)
     return project._replace(
-        plans=[own._replace(ignores=[*own.ignores, *ignores]) for own in project.plans]
+        plans=[
+            own._replace(layout=own.layout or layout, ignores=[*own.ignores, *ignores])
+            for own in project.plans
+        ]
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...compiler.checks.codes import Severity
 from ...compiler.checks.finding import Finding
-from ...compiler.checks.ignoring import Ignore
+from ...compiler.checks.ignoring import Ignore, heeded
 from ...compiler.checks.run import check
 from ...compiler.compilers import with_compiler
 from ...compiler.model.application import Application
@@ -91,7 +91,7 @@ class Workspace(NamedTuple):
 
     def edited(self, description: str, changes: Sequence[tuple[int, Change]]) -> "Workspace":
         traces = what_if_each(self.traces, changes)
-        edited = open_workspace(traces)._replace(
+        edited = self._with(traces)._replace(
             edits=(*self.edits, description),
             changes=(*self.changes, [(self.traces[stage], own) for stage, own in changes]),
             unedited=self.unedited or self,
@@ -106,7 +106,7 @@ class Workspace(NamedTuple):
     def reloaded(
         self, traces: Sequence[Trace], application: Application | None = None
     ) -> "Workspace":
-        return open_workspace(traces, application=application or self.application).compared_with(
+        return self._with(traces, application).compared_with(
             self._as_read("since the file changed")
         )
 
@@ -120,9 +120,10 @@ class Workspace(NamedTuple):
                 options = options._replace(outline=True)
             traces[stage] = reopen(trace, options) if trace.program.hlsl else trace
         title = "from clang to DXC" if compiler == Compiler.DXC else "from DXC to clang"
-        return open_workspace(traces, application=self.application).compared_with(
-            self._as_read(title)
-        )
+        return self._with(traces).compared_with(self._as_read(title))
+
+    def _with(self, traces: Sequence[Trace], application: Application | None = None) -> "Workspace":
+        return open_workspace(traces, quietly, application or self.application, self.ignores)
 
     def _as_read(self, title: str) -> Comparison:
         read = self.unedited or self
@@ -130,12 +131,15 @@ class Workspace(NamedTuple):
 
 
 def open_workspace(
-    traces: Sequence[Trace], progress: Progress = quietly, application: Application | None = None
+    traces: Sequence[Trace],
+    progress: Progress = quietly,
+    application: Application | None = None,
+    ignores: Sequence[Ignore] = (),
 ) -> Workspace:
     """Does all that is slow for a large module, so that no key has to."""
     progress("Checking")
     pipeline = Pipeline(traces, application)
-    findings = check(pipeline)
+    findings = heeded(check(pipeline), ignores)
     severities: list[dict[int, str]] = [{} for _ in traces]
     for finding in reversed(findings):
         for at in finding.locations if finding.severity != Severity.NOTE else ():
@@ -147,4 +151,4 @@ def open_workspace(
             index(trace)
         if trace.code:
             trace.code.build_indexes()
-    return Workspace(pipeline, findings, severities)
+    return Workspace(pipeline, findings, severities, ignores=ignores)

@@ -55,9 +55,10 @@ class ProjectHost:
 
         def work(progress: Progress) -> Workspace:
             progress("Reading")
-            reading = read_plan(listed.plan)
+            reading = read_plan(listed.plan).with_layout()
             if reading.errors or not reading.pipeline.traces:
                 raise (reading.errors or listed.errors)[0]
-            return open_workspace(reading.pipeline.traces, progress, ignores=reading.plan.ignores)
+            pipeline, ignores = reading.pipeline, reading.plan.ignores
+            return open_workspace(pipeline.traces, progress, pipeline.application, ignores)
 
         self._services.perform(listed.name, work, self._explore)

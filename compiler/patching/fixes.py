@@ -38,7 +38,7 @@ def faults_after(files: Mapping[str, bytes], pipeline: Pipeline) -> Iterator[Fin
     """
     traces = [_reread(trace, files) for trace in pipeline.traces]
     if traces != list(pipeline.traces):
-        yield from _faults(check(Pipeline(traces)))
+        yield from _faults(check(Pipeline(traces, pipeline.application)))
 
 
 def _faults(findings: Sequence[Finding]) -> list[Finding]:

@@ -36,6 +36,18 @@ class Reading(NamedTuple):
     def files(self) -> list[str]:
         return list(dict.fromkeys(file for file, _ in self.plan.stages))
 
+    def with_layout(self) -> "Reading":
+        """It is read with the first stage's macros and include folders."""
+        if self.plan.layout is None or not self.pipeline.traces:
+            return self
+        from ....compiler.readers.application.read import read_application
+
+        try:
+            application = read_application(self.plan.layout, self.plan.stages[0][1])
+        except InputError as error:
+            return self._replace(errors=[*self.errors, error])
+        return self._replace(pipeline=Pipeline(self.pipeline.traces, application))
+
     def checked(self) -> "Reading":
         found = check(self.pipeline) if self.pipeline.traces else []
         findings = heeded(found, self.plan.ignores)
@@ -71,7 +83,7 @@ def survey(project: Project, tally: Tally, checks: bool = True) -> Survey:
     for done, plan in enumerate(project.plans):
         tally(done, plan.name)
         for own in _regrouped(plan) if plan.is_guessed else [read_plan(plan)]:
-            readings.append(own.checked() if checks else own)
+            readings.append(own.with_layout().checked() if checks else own)
     included = {
         os.path.realpath(header)
         for own in readings
