@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,10 @@ def blocks(text, language):
 )
 def test_commands_print_what_is_shown(run, page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if page == "ci.md":
+        shutil.copytree(ROOT / "tests/formats/v1/project", "shaders")
+        Path("shaders/bindscope.toml").write_text(blocks(PAGES[page], "toml")[0])
+        shutil.copy(ROOT / "samples/faults/type-collision.hlsl", "blur.hlsl")
     for command, shown in re.findall(
         r"(?m)^\$ bindscope (.*)\n((?:[^$\n].*\n|\n)*)", "".join(blocks(PAGES[page], "console"))
     ):

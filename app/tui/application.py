@@ -189,8 +189,12 @@ class Bindscope(App[None]):
         self._show(Explorer(self, tutor.session, tutor))
 
     def open_project(self, find: Callable[[], Project]) -> None:
-        self._project = ProjectHost(self, self, self.explore, find)
+        self._project = ProjectHost(self, self, self._explore_listed, find)
         self._project.check()
+
+    def _explore_listed(self, workspace: Workspace) -> None:
+        self.explore(workspace)
+        self._tell("o lists the project's pipelines again.", "accent")
 
     def open_traces(
         self,

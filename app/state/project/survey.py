@@ -44,12 +44,15 @@ class Reading(NamedTuple):
 
         try:
             application = read_application(self.plan.layout, self.plan.stages[0][1])
+            return self._replace(pipeline=Pipeline(self.pipeline.traces, application))
         except InputError as error:
             return self._replace(errors=[*self.errors, error])
-        return self._replace(pipeline=Pipeline(self.pipeline.traces, application))
 
     def checked(self) -> "Reading":
-        found = check(self.pipeline) if self.pipeline.traces else []
+        try:
+            found = check(self.pipeline) if self.pipeline.traces else []
+        except InputError as error:  # A shader's own root signature is read only now.
+            return self._replace(errors=[*self.errors, error])
         findings = heeded(found, self.plan.ignores)
         return self._replace(findings=findings, ignored=len(found) - len(findings))
 

@@ -61,7 +61,7 @@ class ProjectList(Screen[None]):
         Binding("r", "check_again", "check again"),
         Binding("o", "gallery", "gallery"),
         Binding("escape", "back", show=False),
-        Binding("t", "app.next_theme", "theme"),
+        Binding("t", "app.next_theme", show=False),
         Binding("question_mark,f1", "help", "help"),
         Binding("q", "app.quit", "quit"),
     ]

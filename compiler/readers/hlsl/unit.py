@@ -50,7 +50,9 @@ def parse_file(main: SourceFile, options: Options, triple: Triple) -> tuple[Unit
     if "#" in main.text or "__" in main.text or options.defines:
         from .source.preprocess import preprocess  # pcpp takes long to import.
 
-        lines, headers = preprocess(main, predefined(options, triple), options)
+        lines, headers = preprocess(
+            main, predefined(options, triple), options.includes, options.headers
+        )
     else:
         lines = list(main.code())
     return parse_unit(Tokens(lines, main)), headers

@@ -78,7 +78,7 @@ def test_graph_is_drawn_with_forks_and_joins(run):
         ("layout sample:dx-register-exhausted", 1), ("legalize sample:dx-register-exhausted", 1),
         ("diff a.ll a.ll", 0), ("diff a.ll a.ll --bind Alive=0:0", 1), ("verify a.ll", 0),
         ("check a.ll --ignore nonsense", 2), ("layout a.ll --step 99", 2), ("layout a.ll --step -1", 2),
-        ("layout missing.ll", 2), ("layout .", 2), ("layout sample:../x", 2), ("layout", 2),
+        ("layout missing.ll", 2), ("steps .", 2), ("layout sample:../x", 2), ("layout", 2),
         ("layout a.ll --bind Nobody=0:0", 2), ("layout a.ll --bind Alive=0:4294967296", 2),
         ("layout a.ll --triple x86_64", 2), ("layout a.ll --triple dxil", 2), ("steps sample:stage-alias", 2),
     ],

@@ -12,7 +12,6 @@ from pcpp.preprocessor import Preprocessor
 
 from ....errors import InputError
 from ....limits import HLSL_BYTES, INCLUDE_DEPTH, INCLUDES, MACRO_DEPTH, MACRO_TOKENS, MIB
-from ....model.options import Options
 from ...file import InputFile, read_file
 from .includes import find_include
 from .text import Line, SourceFile
@@ -25,10 +24,13 @@ _LONGEST_SHIFT = 64
 
 
 def preprocess(
-    main: SourceFile, macros: Mapping[str, str], options: Options
+    main: SourceFile,
+    macros: Mapping[str, str],
+    folders: Sequence[str],
+    replaced: Mapping[str, bytes] | None = None,
 ) -> tuple[list[Line], list[SourceFile]]:
-    """The lines of code, and the headers that were read."""
-    preprocessor = _HlslPreprocessor(main, options)
+    """The lines of code, and the headers that were read. `replaced` is `Options.headers`."""
+    preprocessor = _HlslPreprocessor(main, folders, replaced or {})
     try:
         for name, value in macros.items():
             preprocessor.define(f"{name} {value}".rstrip())
@@ -47,10 +49,10 @@ def preprocess(
 
 
 class _HlslPreprocessor(Preprocessor):  # type: ignore[misc]
-    def __init__(self, main: SourceFile, options: Options):
+    def __init__(self, main: SourceFile, folders: Sequence[str], replaced: Mapping[str, bytes]):
         self._open = [main]
         self._where = main, 1
-        self._folders, self._replaced = options.includes, options.headers
+        self._folders, self._replaced = folders, replaced
         self._bytes = self._includes = self._tokens = self._depth = 0
         self._copies = 1
         """How often the argument that is being expanded will be copied."""

@@ -1,0 +1,1 @@
+cbuffer Camera : register(b0) { float4 jitter; };
