@@ -42,8 +42,9 @@ class View(NamedTuple):
 
     @property
     def code(self) -> Code:
-        assert self.trace.code, "the panes that show IR are offered only where there is some"
-        return self.trace.code
+        """The IR; or for a binary, its code in that shape."""
+        assert self.trace.graph, "the panes that show code are offered only where there is some"
+        return self.trace.graph
 
     @property
     def subjects(self) -> Sequence[int]:

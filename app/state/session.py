@@ -135,7 +135,7 @@ class Session(Observable):
         self.view = self.view._replace(selection=selection, seeds=selection.path, following=False)
 
     def _resource(self, id: int) -> Selection:
-        if (code := self.trace.code) is None:
+        if (code := self.trace.graph) is None:
             return Selection(id)
         return Selection(id, next(iter(code.calls(id)), None), code.lifeline(id)[:32])
 
@@ -143,8 +143,8 @@ class Session(Observable):
         return Selection(self.view.code.resource_near(id), id)
 
     def _seeds(self, selection: Selection, whole: bool) -> Sequence[int]:
-        if whole and self.trace.code and selection.resource is not None:
-            return tuple(self.trace.code.calls(selection.resource)[:8])
+        if whole and self.trace.graph and selection.resource is not None:
+            return tuple(self.trace.graph.calls(selection.resource)[:8])
         return () if selection.statement is None else (selection.statement,)
 
     def replace(self, workspace: Workspace) -> None:

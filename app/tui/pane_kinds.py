@@ -107,7 +107,7 @@ KINDS = {
         " anew.",
         (*_STEPPING, "wider", "narrower", "exact", "before", "zoom"),
         _graph,
-        _has_ir,
+        lambda session: session.trace.has_graph,
     ),
     "ir": PaneKind(
         "IR",

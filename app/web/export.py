@@ -82,8 +82,9 @@ def _step_figures(view: View) -> Iterator[str]:
         yield gridded(partial(heap, view))
     if view.current and view.current.excerpt:
         yield flowing(partial(output, view))
-    if view.trace.code and view.code.handles:
+    if view.trace.has_graph and view.code.handles:
         yield gridded(partial(graph, view))
+    if view.trace.code and view.code.handles:
         yield flowing(partial(hunks, view))
 
 

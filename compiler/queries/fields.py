@@ -32,7 +32,7 @@ def field_of(code: Code, hlsl: str, access: int, pointer: str, text: str) -> Fie
     if constant := CONSTANT_OFFSET.search(pointer):
         pointer, offset = (references(pointer) or [""])[-1], int(constant[1])
     root = module.resolve(pointer, access)
-    if root is not None and root >= 0 and (step := _OFFSET.search(module.statements[root])):
+    if root is not None and root >= 0 and (step := _OFFSET.search(module.code[root])):
         pointer, offset = step[1], int(step[2])
         root = module.resolve(pointer, access)
     if root is None or root < 0:
@@ -51,7 +51,7 @@ def field_of(code: Code, hlsl: str, access: int, pointer: str, text: str) -> Fie
 def _pointee(code: Code, pointer: int) -> Type | None:
     flow = code.shader.flow
     if pointer not in flow.opcodes:
-        return first_type(code.shader.module.statements[pointer].partition(" global ")[2])
+        return first_type(code.shader.module.code[pointer].partition(" global ")[2])
     if pointer in flow.callees and flow.gives_pointer(pointer):
         for handle in flow.origins(next(operands_of(code, pointer), None)):
             for element in handle.ir_type.items[:1]:

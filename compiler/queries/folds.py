@@ -79,7 +79,7 @@ def _reads_best_inline(
     code: Code, run: Sequence[int], sinks: frozenset[int], apart: Collection[int]
 ) -> bool:
     """As in `if (a < b)` or `Scene.Sample(Linear, uv * 2)`. A handle's index keeps its node."""
-    flow, statements = code.shader.flow, code.shader.module.statements
+    flow, statements = code.shader.flow, code.shader.module.code
     if len(run) > _MOST_INLINE or len(sinks) != 1 or (sink := min(sinks)) in run:
         return False
     if sink in apart or sink in code.handles or sink in code.history.versions:

@@ -29,7 +29,7 @@ class Names:
         self._invented: dict[int, str] = {}
         taken: Counter[str] = Counter()
         for id in sorted(folding.members.keys() & self._flow.opcodes.keys()):
-            if head(self._shader.module.statements[id])[0] and not self._own(id):
+            if head(self._shader.module.code[id])[0] and not self._own(id):
                 taken[base := self._invent(id)] += 1
                 self._invented[id] = base + (str(taken[base]) if taken[base] > 1 else "")
 
@@ -71,7 +71,7 @@ class Names:
             name = self.speller.unnumbered(unspell(name))
             return f"argument{position + 1}" if name.isdigit() else name
         if id not in self._flow.opcodes:
-            name = words.demangled(references(module.statements[id])[0])
+            name = words.demangled(references(module.code[id])[0])
             return f"variable{name}" if name.isdigit() else name
         if id in self._shader.handles:
             return self._of_handle(id, with_index=True)

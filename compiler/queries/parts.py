@@ -35,7 +35,7 @@ def part_of(code: Code, id: int) -> Part:
     opcode = flow.opcodes.get(id)
     if opcode is None or id in shader.handles or opcode in _CONTROL:
         return Part.LANDMARK
-    text = shader.module.statements[id]
+    text = shader.module.code[id]
     if flow.gives_pointer(id) or opcode == "addrspacecast":
         return Part.PLUMBING
     if "target(" in text:
@@ -112,14 +112,14 @@ def interface_of(code: Code, id: int) -> str:
     cell = flow.cell(id) if flow.opcodes.get(id) in ("load", "store") else None
     if cell is None or cell < 0 or cell in flow.opcodes:
         return ""
-    variable = code.shader.module.statements[cell]
+    variable = code.shader.module.code[cell]
     return next((word for space, word in _SPACES.items() if space in variable), "")
 
 
 def _carries_pointer(code: Code, id: int) -> bool:
     shader = code.shader
     joins = shader.flow.opcodes.get(id) in ("phi", "select")
-    return id < 0 or (joins and " ptr " in shader.module.statements[id])
+    return id < 0 or (joins and " ptr " in shader.module.code[id])
 
 
 def _pointer_sources(code: Code, id: int) -> Iterator[int]:
@@ -140,7 +140,7 @@ def onward_from(code: Code, id: int) -> list[int]:
         return flow.callers_of(id)
     if (
         opcode == "store"
-        and "target(" in code.shader.module.statements[id]
+        and "target(" in code.shader.module.code[id]
         and (cell := flow.cell(id)) is not None
     ):
         holders = [cell, *flow.members.get(cell, ())]

@@ -37,7 +37,7 @@ class Speller:
 
     def written(self, id: int) -> str:
         """The name that a person gave to an instruction's value, if any."""
-        return self.unnumbered(words.name_in(self._module.statements[id]))
+        return self.unnumbered(words.name_in(self._module.code[id]))
 
     def operand(self, value: str, user: int, inner: Collection[int] = ()) -> str:
         if not value.startswith(("%", "@")) and "@" in value and (variables := references(value)):
@@ -57,7 +57,7 @@ class Speller:
 
     def expression(self, id: int, inner: Collection[int] = (), text: str = "") -> str:
         """The values in `inner` are spelled out too. `text` is the statement at some step."""
-        code, text = self._code, text or self._module.statements[id]
+        code, text = self._code, text or self._module.code[id]
         _, opcode, callee, values = read_instruction(text)
         if opcode == "load" and part_of(code, id) == Part.PLUMBING:
             parked = (v for store in operands_of(code, id) for v in operands_of(code, store))
@@ -78,7 +78,7 @@ class Speller:
         base, *indices = given
         if field := self.written(id):
             return f"{base}.{field.rpartition('.')[2]}"
-        if _BY_BYTES.search(self._module.statements[id]):
+        if _BY_BYTES.search(self._module.code[id]):
             return f"{base}[byte {', '.join(indices)}]"
         return base + _subscripts(indices[1:] if indices[:1] == ["0"] else indices)
 

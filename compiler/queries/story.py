@@ -85,7 +85,7 @@ class Story:
             return "from the loop's last turn"
         if interface_of(code, id) == "output":  # Its line is the function's last brace.
             return f"return {_some(map(names.reference, operands_of(code, id)), 4)}"
-        if not head(self._shader.module.statements[id])[0]:
+        if not head(self._shader.module.code[id])[0]:
             return quotes.whole_line(line)
         if not (accesses := accessed_by(code, id)):
             name, is_given = names.speller.written(id), not list(operands_of(code, id))

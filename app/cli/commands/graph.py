@@ -22,7 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     trace = load_stage(arguments)
-    require_code(trace)
+    if not trace.has_graph:
+        require_code(trace)
     step = trace.layouts.last_step + 1 if arguments.step is None else arguments.step
     if arguments.format == "dot":
         output.write(graph_dot(trace, step, arguments.exact))

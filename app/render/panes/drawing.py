@@ -40,8 +40,8 @@ class Slice:
     """Some statements, folded once for all steps, so that before and after have the same nodes."""
 
     def __init__(self, trace: Trace, nodes: Sequence[int], apart: Collection[int], exact: bool):
-        assert trace.code, "only a program with IR has a graph"
-        code = trace.code
+        assert trace.graph, "the pane is offered only where there is a graph"
+        code = trace.graph
         self.code, self.nodes = code, nodes
         self._trace, self._apart, self._exact = trace, apart, exact
         self.folding: Folding = fold(code, nodes, frozenset(nodes) if exact else apart)

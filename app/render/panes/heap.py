@@ -45,7 +45,7 @@ def heaps(trace: Trace) -> dict[Heap, _Heap]:
     for id, heap in sorted(
         arrays, key=lambda own: (trace.layouts.placed_at.get(own[0], 0), own[0])
     ):
-        rulers[heap].append(_read_ruler(trace.code, id))
+        rulers[heap].append(_read_ruler(trace.graph, id))
     axes = {
         heap: {index for ruler in own for index in ruler.constant} for heap, own in rulers.items()
     }
@@ -123,7 +123,7 @@ def _ticks(view: View, own: _Heap, room: int) -> list[str]:
     top = max([*own.axis, 3])
     if (top + 1) * (len(str(top)) + 2) <= room:
         return [f"{index:>{len(str(top)) + 1}} " for index in range(top + 1)]
-    code, focus = view.trace.code, view.statement_in_focus
+    code, focus = view.trace.graph, view.statement_in_focus
     wanted = code.index(focus) if code and focus is not None and focus in code.handles else None
     centre = own.axis.index(wanted) if isinstance(wanted, int) and wanted in own.axis else 0
     shown = window(len(own.axis), centre, max(room // (len(str(top)) + 3) - 1, 1))

@@ -183,3 +183,23 @@ def test_one_graph_unless_an_edge_changes_and_two_as_they_fit():
     assert all("┊" in line for line in lines(View(heaps, 7), 156))
     stacked = lines(View(heaps, 7), 76)
     assert [line.strip("┈ ") for line in stacked if line.startswith("┈")] == ["before", "after"]
+
+
+async def test_a_binary_has_a_graph_on_screen(glsl, run):
+    source = """layout(binding=0) uniform texture2D sheets[4]; layout(binding=1) uniform sampler wrap;
+        layout(binding=2) uniform Frame { float gain; vec4 tints[3]; } frame;
+        layout(location=1) flat in int sheet; layout(location=0) out vec4 color;
+        void main() { color = texture(sampler2D(sheets[sheet], wrap), vec2(0)) * frame.tints[sheet]; }"""
+    path = glsl("frag", source).file
+    assert "frame.tints[sheet]" in run("graph", path)[1]
+    async with opened(path, size=LARGE) as user:
+        await user.press("f enter")
+        assert "main() pixel shader" in user.pane("graph")
+        assert re.search(
+            r"\* [│● ]+sheets\[sheet\] handlefrombinding\(0:0, sheet\)", user.pane("graph")
+        )
+        assert re.search(
+            r"sheets\[sheet\]\.Sample\(wrap, .*reads sheets and wrap", user.pane("graph")
+        )
+        await user.press("x")
+        assert "sample(%sheets, %wrap" in user.pane("graph")
