@@ -35,15 +35,7 @@ def are_one(a: StageResource, b: StageResource) -> bool:
         related = named_alike or (x.name != "" and x.name == y.name)
         return related and not _clash(x, y, other_types)
     shapes = {shape[1] or shape[2] for r in (first, second) if (shape := _SHAPE.match(r.type.hlsl))}
-    if len(shapes) > 1 or _hold_other_fields(a, b):
-        return False
-    return named_alike and not other_types and _start_alike(x, y)
-
-
-def _hold_other_fields(a: StageResource, b: StageResource) -> bool:
-    """Whether two `cbuffer`s of HLSL differ, other than in what one leaves out at the end."""
-    x, y = (own.trace.program.declarations[own.resource.id].written for own in (a, b))
-    return bool(x and y and any(p != q for p, q in zip(x.fields, y.fields, strict=False)))
+    return named_alike and not other_types and len(shapes) < 2 and _start_alike(x, y)
 
 
 def _block(member: StageResource) -> Block:

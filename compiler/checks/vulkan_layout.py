@@ -81,9 +81,10 @@ def _finding(
     resource, names = members[0].resource, listed(labels(members))
     place, stages = resource.place, stage_names(stages_of([user.shader_type for user in users]))
     assert place, "only what has a place is checked"
+    is_, needs = ("is", "needs") if len(labels(members)) == 1 else ("are", "need")
     needed = needed_slot(place, [(user.member.resource, user.shader_type) for user in everyone])
     if slot is None:
-        summary = f"{names} is at {place}, which the layout does not have"
+        summary = f"{names} {is_} at {place}, which the layout does not have"
         ours, theirs = (
             f"do not use {names}",
             f"add {describe_binding(needed)} to set {place.set} of the layout",
@@ -102,19 +103,19 @@ def _finding(
     else:
         summary, ours, theirs = {
             "type": (
-                f"{names} needs {listed(categories(members))} at {place}, and the layout"
+                f"{names} {needs} {listed(categories(members))} at {place}, and the layout"
                 f" has {slot.kind}",
                 f"declare {names} as what a {slot.kind} holds",
                 f"give {place} the descriptorType {describe_type(needed)} in the layout",
             ),
             "count": (
-                f"{names} needs {needed.length:,} descriptors at {place}, and the layout"
+                f"{names} {needs} {needed.length:,} descriptors at {place}, and the layout"
                 f" has {1 if slot.kind == INLINE else slot.length:,}",
                 f"shorten {names} to fit",
                 f"give {place} a descriptorCount of {needed.length:,} in the layout",
             ),
             "stage": (
-                f"{names} is used by {listed(stages)}, and the layout gives {place} to"
+                f"{names} {is_} used by {listed(stages)}, and the layout gives {place} to"
                 f" {listed(stage_names(slot.stages)) or 'no stage'} only",
                 f"do not use {names} in that stage",
                 f"add {listed(stages)} to the stageFlags of {place} in the layout",

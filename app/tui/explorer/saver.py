@@ -59,7 +59,7 @@ class Saver:
         """One for all the stages that are HLSL. False if no edit can be written in it."""
         from ...state.edit_patch import patch_of
 
-        patch, left_out = patch_of(self._session.workspace)
+        patch, left_out = patch_of(self._session.whole)
         sources = [own for own in unsaved if own.program.is_source]
         if not patch.files():
             self._notice.say(" ".join(["There is no patch of the HLSL.", *left_out]), "warning")
