@@ -7,19 +7,13 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from bindscope.compiler.compilers import trace_program
-from bindscope.compiler.errors import InputError
-from bindscope.compiler.model.options import Options
-from bindscope.compiler.model.resource import Resource
-from bindscope.compiler.model.step import Step
-from bindscope.compiler.readers.file import read_file
-from bindscope.compiler.readers.llvm.read import read_ir_text
-from bindscope.compiler.readers.read import read_program
-from bindscope.compiler.trace import Trace
-
 if TYPE_CHECKING:
     from bindscope.compiler.checks.finding import Finding
+    from bindscope.compiler.errors import InputError
+    from bindscope.compiler.model.resource import Resource
+    from bindscope.compiler.model.step import Step
     from bindscope.compiler.queries.diff import Difference, diff
+    from bindscope.compiler.trace import Trace
 
 __all__ = [
     "Difference",
@@ -34,8 +28,16 @@ __all__ = [
     "load",
 ]
 
-_ON_DEMAND = {"Finding": "checks.finding", "Difference": "queries.diff", "diff": "queries.diff"}
-"""Every command imports this file, so it leaves out what most of them do not need."""
+_ON_DEMAND = {
+    "Difference": "queries.diff",
+    "Finding": "checks.finding",
+    "InputError": "errors",
+    "Resource": "model.resource",
+    "Step": "model.step",
+    "Trace": "trace",
+    "diff": "queries.diff",
+}
+"""Every command imports this file first, so it loads nothing itself."""
 
 
 def load(
@@ -44,8 +46,13 @@ def load(
     triple: str | None = None,
     counter_order: str | None = None,
     drop_unused: bool = False,
-) -> Trace:
+) -> "Trace":
     """Read a file of LLVM IR, bitcode, HLSL or SPIR-V, and run the passes. Raises `InputError`."""
+    from bindscope.compiler.compilers import trace_program
+    from bindscope.compiler.model.options import Options
+    from bindscope.compiler.readers.file import read_file
+    from bindscope.compiler.readers.read import read_program
+
     options = Options(triple, counter_order, drop_unused)
     return trace_program(read_program(read_file(os.fspath(path)), options))
 
@@ -56,13 +63,17 @@ def legalize(
     triple: str | None = None,
     counter_order: str | None = None,
     drop_unused: bool = False,
-) -> Trace:
+) -> "Trace":
     """Run the passes on the text of a module. Raises `InputError`."""
+    from bindscope.compiler.compilers import trace_program
+    from bindscope.compiler.model.options import Options
+    from bindscope.compiler.readers.llvm.read import read_ir_text
+
     options = Options(triple, counter_order, drop_unused)
     return trace_program(read_ir_text(text, "<string>", options))
 
 
-def check(*traces: Trace) -> "list[Finding]":
+def check(*traces: "Trace") -> "list[Finding]":
     """The findings of one module, or of several as a pipeline; the gravest first."""
     from bindscope.compiler.checks import run
     from bindscope.compiler.pipeline import Pipeline

@@ -1,8 +1,11 @@
 """Loading makes a great many small objects and no garbage, so collecting wastes a third of it."""
 
+import atexit
 import gc
 
 _USUAL = gc.get_threshold()
+
+atexit.register(gc.freeze)  # Nor is there any to collect on the way out.
 
 
 def collect_rarely() -> None:

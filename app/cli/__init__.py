@@ -1,5 +1,9 @@
 """The command line."""
 
-from .main import main
+from ..garbage import collect_rarely
+
+collect_rarely()  # Before the imports, which are most of a small command's time.
+
+from .main import main  # noqa: E402
 
 __all__ = ["main"]

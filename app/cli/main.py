@@ -10,7 +10,6 @@ from typing import Any
 
 from ...compiler.errors import InputError
 from ...compiler.readers.dxc_command import split_dxc_flags
-from ..garbage import collect_rarely
 from .flags import add_reading_flags
 from .output import complain, write
 from .signals import on_termination
@@ -52,7 +51,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with on_termination():
             command, arguments = parse(sys.argv[1:] if argv is None else argv)
-            collect_rarely()
             return int(command.run(arguments))
     except InputError as error:
         complain(str(error), error.detail)

@@ -149,6 +149,6 @@ def open_workspace(
     for trace in traces:
         for index in (phases, sets_height, heaps):
             index(trace)
-        if trace.code:
-            trace.code.build_indexes()
+        if trace.graph:
+            trace.graph.build_indexes()
     return Workspace(pipeline, findings, severities, ignores=ignores)

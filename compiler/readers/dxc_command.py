@@ -38,8 +38,8 @@ _OPERANDS = {
     "-rootsig-define": "MACRO",
     "-force-rootsig-ver": "VERSION",
 }
-_OUTPUT = re.compile(r"-(?:F(?:o|c|h|e|d|i|re|rs|sh)|Vn|MF)(.*)")
-_HARMLESS = re.compile(
+_OUTPUT = r"-(?:F(?:o|c|h|e|d|i|re|rs|sh)|Vn|MF)(.*)"
+_HARMLESS = (
     r"-(?:O[0-3d]|Z[a-z]+|W.+|Q[a-z_]+|Vd|Vi|H|MD?|Cc|Ni|No|Lx|G(?:es|ec|is|fa|fp)|nologo"
     r"|no-warnings|all[-_]resources[-_]bound|res[-_]may[-_]alias|pack[-_](?:optimized|prefix[-_]stable)"
     r"|(?:en|dis)able-(?:payload-qualifiers|lifetime-markers)|enable_unbounded_descriptor_tables"
@@ -48,15 +48,13 @@ _HARMLESS = re.compile(
     r"|fvk-support-nonzero-base-(?:instance|vertex)|fvk-stage-io-order=.+"
     r"|fdisable-loc-tracking|fnew-inlining-behavior|ignore-line-directives)"
 )
-_NOT_MODELLED = re.compile(
+_NOT_MODELLED = (
     r"-(?:import-binding-table|binding-table-define|exports|export-shaders-only|default-linkage"
     r"|Oconfig|flegacy-macro-expansion|fcgl|fvk-[a-z-]+"
     r"|(?:keep-all-resources|fhlsl-unused-resource-bindings|consistent-bindings))(?:=.*)?"
 )
 _FOR_VULKAN = ("-spirv", "-fvk-", "-vkbr")
-_WITH_SLASH = re.compile(
-    r"/(?:[TEDI]|[TD]\w+(?:=.*)?|F[a-z]{1,2}|HV|Vn|O[0-3d]|Z[a-z]+|Q[a-z_]+|WX|Vd|nologo)"
-)
+_WITH_SLASH = r"/(?:[TEDI]|[TD]\w+(?:=.*)?|F[a-z]{1,2}|HV|Vn|O[0-3d]|Z[a-z]+|Q[a-z_]+|WX|Vd|nologo)"
 
 
 def split_dxc_flags(arguments: Sequence[str]) -> tuple[DxcFlags, list[str]]:
@@ -66,14 +64,17 @@ def split_dxc_flags(arguments: Sequence[str]) -> tuple[DxcFlags, list[str]]:
         flags, arguments = flags._replace(choose_dxc=True), arguments[1:]
     pending = iter(arguments)
     for word in pending:
-        if _WITH_SLASH.fullmatch(word) and not os.path.exists(word):
+        if word != "--" and (word[:1] not in ("-", "/") or word[:2] == "--"):
+            others.append(word)
+            continue
+        if re.fullmatch(_WITH_SLASH, word) and not os.path.exists(word):
             word = f"-{word[1:]}"
         if word == "--":
             others += [word, *pending]
-        elif output := _OUTPUT.fullmatch(word):
+        elif output := re.fullmatch(_OUTPUT, word):
             _operands(word, "" if output[1] else "NAME", pending)
             flags = flags._replace(is_pasted=True)
-        elif word in _SWITCHES or word in _OPERANDS or _HARMLESS.fullmatch(word):
+        elif word in _SWITCHES or word in _OPERANDS or re.fullmatch(_HARMLESS, word):
             operands = _operands(word, _OPERANDS.get(word, ""), pending)
             flags = _apply(flags, word, operands)
             flags = flags._replace(words=[*flags.words, word, *operands], is_pasted=True)
@@ -88,7 +89,7 @@ def split_dxc_flags(arguments: Sequence[str]) -> tuple[DxcFlags, list[str]]:
 
 def names_an_output(word: str) -> bool:
     """Such as -Fo or /Fo."""
-    return bool(_OUTPUT.fullmatch(f"-{word[1:]}" if _WITH_SLASH.fullmatch(word) else word))
+    return bool(re.fullmatch(_OUTPUT, f"-{word[1:]}" if re.fullmatch(_WITH_SLASH, word) else word))
 
 
 def _refuse_if_dxcs(word: str) -> None:
@@ -97,7 +98,7 @@ def _refuse_if_dxcs(word: str) -> None:
 
         for meant in get_close_matches(word, [*_SWITCHES, *_OPERANDS], n=1, cutoff=0.9):
             raise FlagError(word, f"there is no such flag; did you mean {meant}?")
-    if _NOT_MODELLED.fullmatch(word):
+    if re.fullmatch(_NOT_MODELLED, word):
         raise FlagError(word, "this flag of dxc can move a binding, and is not modelled here")
 
 

@@ -40,7 +40,7 @@ class Occupancy(NamedTuple):
     waiters: list[Waiter]
     """Resources that start without a place, in the order in which they get one."""
     heap_views: list[int]
-    """Resources from a DirectX heap, which never get one."""
+    """Resources from one of the API's own heaps, which never get one."""
     absent: list[int]
     """Declared, unused, and given none."""
     registers: dict[int, str]
@@ -139,6 +139,8 @@ def sets_height(trace: Trace) -> int:
         rows += 2
     if index.heap_views:
         rows += len(index.heap_views) + 2
+    if blocks := trace.program.push_constants:
+        rows += len(blocks) + 1
     if index.absent:
         rows += min(len(index.absent), 4) + 1
     return max(rows, len(index.waiters) + 1)

@@ -20,10 +20,11 @@ _NARROWEST_TYPE = 24
 
 def sets(view: View, width: int) -> Content:
     title = view.trace.program.target.layout_title
-    if not view.trace.program.declarations:
+    if not view.trace.program.declarations and not view.trace.program.push_constants:
         return Content(title, paragraph("This module has no resources.", width, "muted"))
     sheet = _Sheet(view, width)
     rows = [*sheet.slots(), *sheet.heap_views(), *sheet.waiting(), *sheet.absent()]
+    rows += sheet.push_constants()
     return Content(title, rows, sheet.heading())
 
 
@@ -236,10 +237,23 @@ class _Sheet:
         for heap, members in groupby(
             sorted(resources, key=lambda r: r.heap or ""), lambda r: r.heap
         ):
-            rows.append(Row([(heap or "", "title"), ("  needs no register", "muted")]))
+            rows.append(
+                Row([(heap or "", "title"), (f"  needs no {self._target.slot_noun}", "muted")])
+            )
             for resource in members:
                 cells = self._same_names([(f"    {resource.label}", "heap")])
                 rows += self._rows(resource, [(" " * self._number, ""), *cells])
+        return rows
+
+    def push_constants(self) -> list[Row]:
+        blocks = self._view.trace.program.push_constants[:_MOST]
+        rows = [Row([("Push constants", "title")])] if blocks else []
+        for block in blocks:
+            spans: list[Span] = [(block.label, "name"), (f"  {block.extent}", "type")]
+            spans += [] if block.used else [("  unused", "muted")]
+            indent = self._number + 4
+            lines = wrap(spans, max(self._width - indent, 12))
+            rows += (Row([(" " * indent, ""), *line]) for line in lines)
         return rows
 
     def waiting(self) -> list[Row]:

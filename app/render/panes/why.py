@@ -6,7 +6,7 @@ from ....compiler.checks.finding import Finding
 from ....compiler.model.declaration import Origin
 from ....compiler.model.hlsl import GLOBALS
 from ....compiler.prose import counted, listed, sentences
-from ....compiler.queries.explain import why_alive, why_number
+from ....compiler.queries.explain import why_alive, why_number, why_type
 from ....compiler.trace import Trace
 from ..reports.findings import fix_rows, headline
 from ..rows import Content, Row, paragraph, prose, wrap
@@ -86,6 +86,8 @@ def _resource_rows(view: View, id: int, width: int) -> list[Row]:
     else:
         number = (f"Step {decided}: " if decided else "") + why_number(trace, resource)
     asked = [("Why this number? ", number), ("What keeps it alive? ", why_alive(trace, resource))]
+    if reason := why_type(trace, resource):
+        asked.insert(1, ("Why this type? ", reason))
     if (written := trace.program.declarations[id].written) and resource.label == GLOBALS:
         asked.insert(
             0, ("What is it? ", f"The buffer of the loose variables {listed(written.members)}.")

@@ -16,7 +16,7 @@ async def test_a_root_signature_is_drawn_over_the_registers():
         at = lines.index(ruler)
         assert [line[gap : gap + 5].strip() for line in lines[at + 1 : at + 4]] == [
             "·",
-            "·",
+            "",
             "[Emis",
         ]
 

@@ -113,7 +113,12 @@ def test_the_fix_removes_the_finding(code, make):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, own in samples.catalog().items() if own.group != "Faults"]
+    "name",
+    [
+        name
+        for name, own in samples.catalog().items()
+        if own.group != "Faults" and name not in CODES
+    ],
 )
 def test_correct_samples_have_no_warning_or_error(name):
     assert faults(*sample(name)) == []

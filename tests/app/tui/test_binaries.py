@@ -1,0 +1,35 @@
+"""A SPIR-V binary on the screen: its graph, its heaps, its push constants and its reasons."""
+
+from screen import LARGE, opened
+
+PIXEL = """layout(binding=0) uniform sampler2D sheets[4]; layout(location=0) flat in int sheet;
+    layout(push_constant) uniform Draw { vec4 tint; } draw; layout(location=0) out vec4 o;
+    void main() { o = texture(sheets[sheet], vec2(0)) * draw.tint; }"""
+HEAP = """#extension GL_EXT_descriptor_heap : require
+    layout(descriptor_heap) buffer Out { uint total; } outs[];
+    layout(push_constant) uniform P { uint slot; };
+    void main() { outs[2].total = 1; outs[slot].total = 2; }"""
+
+
+async def test_a_binary_has_a_graph_and_reasons(glsl):
+    async with opened(glsl("frag", PIXEL).file, size=LARGE) as user:
+        assert "Push constants draw 16 bytes" in user.pane("sets")
+        await user.click("sheets", "sets")
+        assert "Why this type? It is an OpTypeSampledImage" in user.pane("why")
+        assert "read by OpImageSampleImplicitLod in main" in user.pane("why")
+        await user.press("4")
+        assert "sheets[sheet].Sample(" in user.pane("graph")
+
+
+async def test_a_binarys_heap_is_drawn(glsl):
+    async with opened(glsl("comp", HEAP, "--target-env", "vulkan1.3").file, size=LARGE) as user:
+        assert "needs no binding Out" in user.pane("sets")
+        await user.press("3")
+        assert user.pane("heap").count("□") == 3, "index 2, the dynamic index, and the legend"
+
+
+def test_the_graph_command_takes_a_binary(run, glsl):
+    file = glsl("comp", HEAP, "--target-env", "vulkan1.3").file
+    status, out, _ = run("graph", file)
+    assert (status, "handlefromheap(2)" in out, ".total = 1" in out) == (0, True, True)
+    assert run("legalize", file)[0] == 2
