@@ -141,7 +141,8 @@ class Tutor:
     def content(self, width: int, with_reason: bool) -> Content:
         """`with_reason` where the Why pane is not on screen."""
         view = self.session.view
-        if self.outcome:
+        # An answer no longer holds after a what-if, or under another compiler's rules.
+        if self.outcome and (self.page.goal or not self.session.whole.comparison):
             rows = paragraph(self.outcome, width, "ok")
             if with_reason:
                 rows += step_rows(view, width)[1:]

@@ -32,7 +32,7 @@ def application_in(file: InputFile, macro: str, options: Options) -> Application
         found = container_signature(Container(file))
         if found is None:
             raise InputError(file.name, "this container has no root signature in it")
-    elif is_json(file):
+    elif is_json(file) or file.suffix == ".json":
         found = read_vulkan_layout(file)
     else:
         return read_signature_file(file, macro, options)

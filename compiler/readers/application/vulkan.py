@@ -83,10 +83,12 @@ def _parse(text: str, file: str) -> Record:
         return Record(fields, Position(file, line, lines[line - 1].rstrip("\r")))
 
     try:
-        document: Record = json.loads(text, object_hook=record)
+        document = json.loads(text, object_hook=record)
     except (ValueError, RecursionError) as error:
         place = getattr(error, "lineno", 1), getattr(error, "colno", 1)
         raise InputError(file, f"not valid JSON: {getattr(error, 'msg', error)}", *place) from None
+    if not isinstance(document, Record):
+        raise InputError(file, 'a layout is an object with "schema" and "sets"')
     return document
 
 
