@@ -8,7 +8,7 @@ import pytest
 
 from bindscope import InputError
 
-from fuzz.targets import exercise, seeds
+from fuzz.targets import TARGETS, exercise, seeds
 
 FINDS = sorted(Path(__file__).with_name("finds").iterdir())
 
@@ -18,9 +18,9 @@ def test_a_find_gives_what_its_name_says(path):
     assert isinstance(exercise(path.read_bytes()), InputError) == path.name.startswith("refused-")
 
 
-def mutants(seed, number):
+def mutants(seed, number, kind="ir"):
     rng = random.Random(seed)
-    modules = [re.findall(rb'[%@]?[\w.]+|"[^"\n]*"|\s+|.', text) for text in seeds("ir")]
+    modules = [re.findall(rb'[%@]?[\w.]+|"[^"\n]*"|\s+|.', text) for text in seeds(kind)]
     for _ in range(number):
         tokens = list(rng.choice(modules))
         for _ in range(rng.randint(1, 3)):
@@ -32,6 +32,8 @@ def mutants(seed, number):
         yield b"".join(tokens)
 
 
-def test_shuffled_tokens_give_a_result_or_our_error():
-    refused = [isinstance(exercise(data), InputError) for data in mutants(0, 600)]
+@pytest.mark.parametrize("kind", ["ir", "hlsl", "application"])
+def test_shuffled_tokens_give_a_result_or_our_error(kind):
+    target = TARGETS.get(kind, exercise)
+    refused = [isinstance(target(data), InputError) for data in mutants(0, 600, kind)]
     assert 0 < sum(refused) < len(refused)

@@ -203,7 +203,11 @@ class DeclarationParser:
         read_prefix(cursor, self._expressions)
         name = cursor.take() if cursor.next.isidentifier() else ""
         known = cursor.scope.find([name]) if name else None
+        special = None
         if cursor.next == "<":  # A specialization adds its members to the template's.
+            if name and not template:
+                cursor.at -= 1
+                special = self._expressions.type().arguments
             cursor.skip_until("{", ";")
         elif cursor.next in ("{", ":") and name not in cursor.scope.names:
             known = None
@@ -213,7 +217,10 @@ class DeclarationParser:
             cursor.scope.names[name] = struct.type
         struct.scope.names |= template
         if cursor.next in ("{", ":"):
+            earlier = len(self._unit.functions)
             self._struct_body(struct)
+            for method in self._unit.functions[earlier:] if special else ():
+                method.specialized_for = special
         return struct.type
 
     def _struct_body(self, struct: Struct) -> None:

@@ -118,6 +118,8 @@ class Function:
         self.semantic = ""
         self.parameters: list[VariableSymbol] = []
         self.template_parameters: Sequence[str] = ()
+        self.specialized_for: tuple[HlslType | int | None, ...] | None = None
+        """For a method of a struct's full specialization, its arguments."""
         self.this: VariableSymbol | None = None
         self.body: range | None = None
         """Its tokens, which are parsed only if it is reached. None for a prototype."""

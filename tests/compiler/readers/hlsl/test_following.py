@@ -146,3 +146,16 @@ def test_clip_planes_are_read():
 def test_a_misspelled_resource_is_reported():
     (finding,) = check(outline(compute(BUFFERS, "A[0] = Bb[0];"), "-spirv"))
     assert (finding.code, finding.summary) == ("not-understood", "Bb is not declared")
+
+
+def test_a_specialization_stands_in_for_its_template():
+    source = """template <typename T> struct Table { T operator[](uint i) { return ResourceDescriptorHeap[i]; } };
+    template <> struct Table<SamplerState> { SamplerState operator[](uint i) { return SamplerDescriptorHeap[i]; } };
+    static const Table<RWBuffer<float> > buffers; static const Table<SamplerState> samplers; Texture2D T;"""
+    bodies = ("buffers[0][0] = 1;", "buffers[0][0] = T.SampleLevel(samplers[0], 0, 0).x;")
+    traces = [outline(compute(source, body)) for body in bodies]
+    assert [[own.hlsl_type for own in trace.layout() if own.heap] for trace in traces] == [
+        ["RWBuffer<float>[]"],
+        ["RWBuffer<float>[]", "SamplerState[]"],
+    ]
+    assert traces[1].program.hlsl.unread == []
