@@ -67,6 +67,13 @@ class Pipeline:
         for stage, trace in self.stages(target):
             yield from ((stage, entry) for entry in trace.program.entries)
 
+    def distinct_entries(self, target: Target | None = None) -> Iterator[tuple[int, Entry]]:
+        """Of the entry points that differ in nothing but their names, the first."""
+        firsts: dict[tuple[object, ...], tuple[int, Entry]] = {}
+        for stage, entry in self.entries(target):
+            firsts.setdefault((stage, entry.shader_type, entry.resources), (stage, entry))
+        return iter(firsts.values())
+
     @cached_property
     def _kinds(self) -> list[set[str]]:
         return [set(map(_kind, trace.program.entries)) for trace in self.traces]
@@ -100,7 +107,7 @@ class Pipeline:
         for kind in sorted({kind for kinds in self._kinds for kind in kinds if kind}) or [""]:
             found = {
                 (stage, member.resource.id): member
-                for stage, entry in self.entries()
+                for stage, entry in self.distinct_entries()
                 if _kind(entry) in (kind, "")
                 for member in self.live(stage, entry)
             }
@@ -118,9 +125,8 @@ class Pipeline:
         """The resources with a place that an entry point, or any of them, uses."""
         if (stage, entry) not in self._live:
             trace = self.traces[stage]
-            entries = [entry] if entry else trace.program.entries
-            ids = sorted({id for own in entries for id in own.resources})
-            resources = map(trace.resources.__getitem__, ids)
+            used = {own.resources for own in ([entry] if entry else trace.program.entries)}
+            resources = map(trace.resources.__getitem__, sorted(frozenset[int]().union(*used)))
             self._live[stage, entry] = [
                 StageResource(stage, trace, resource) for resource in resources if resource.place
             ]

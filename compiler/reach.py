@@ -1,6 +1,7 @@
 """Reachability, for the paths that every command takes and that cannot wait for networkx."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -12,10 +13,27 @@ def reachable(root: T, successors: Callable[[T], Iterable[T]]) -> set[T]:
 
 
 def reachable_from(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -> set[T]:
-    reached = set(roots)
-    pending = list(reached)
-    while pending:
-        fresh = set(successors(pending.pop())) - reached
+    reached = fresh = set(roots)
+    while fresh := set(chain.from_iterable(map(successors, fresh))) - reached:
         reached |= fresh
-        pending += fresh
     return reached
+
+
+def shortest_paths(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -> dict[T, T]:
+    """All that the roots lead to, each with the one before it on its path; a root with itself."""
+    parents = {root: root for root in roots}
+    queue = list(parents)
+    for node in queue:
+        for successor in successors(node):
+            if successor not in parents:
+                parents[successor] = node
+                queue.append(successor)
+    return parents
+
+
+def path_to(node: T, parents: dict[T, T]) -> list[T]:
+    """From its root to a node, along `shortest_paths`."""
+    path = [node]
+    while parents[path[-1]] != path[-1]:
+        path.append(parents[path[-1]])
+    return path[::-1]

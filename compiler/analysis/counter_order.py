@@ -10,7 +10,7 @@ from ..ir.metadata import named_nodes
 from ..ir.module import Module
 from ..model.declaration import Origin
 from ..model.options import CounterOrder
-from .intrinsics import COUNTER_FROM_BINDING, Handle
+from .intrinsics import COUNTER_FROM_BINDING, Handle, not_constant
 
 _HEAP_NAME = re.compile(r"@\w*DescriptorHeap[\w.]*\.str")
 _CLANG = re.compile(r"clang version (\d{1,4})")
@@ -30,12 +30,16 @@ def settle_order(
         if hints.get(counter.id, order) == CounterOrder.BINDING_SET:
             main, first, second = counter.operands.values()
             operands = {"main": main, "binding": first, "set": second}
+            numbers = {"set": counter.binding, "binding": counter.set}
             handles[counter.id] = counter._replace(
-                operands=operands, set=counter.binding, binding=counter.set
+                operands=operands,
+                set=counter.binding,
+                binding=counter.set,
+                not_constant=not_constant(numbers),
             )
-    return order or CounterOrder.SET_BINDING, [] if order else [
-        h for h in counters if h.set != h.binding
-    ]
+    if order:
+        return order, []
+    return CounterOrder.SET_BINDING, [own for own in counters if own.set != own.binding]
 
 
 def _stated_order(module: Module, handles: dict[int, Handle]) -> str | None:

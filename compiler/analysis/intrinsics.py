@@ -60,7 +60,11 @@ class Handle(NamedTuple):
 
     id: int
     call: Call
+    prefix: str
+    """The backend's: `spv` or `dx`."""
     intrinsic: str
+    origin: Origin
+    is_counter: bool
     type: ResourceType
     ir_type: Type
     operands: dict[str, str]
@@ -70,34 +74,10 @@ class Handle(NamedTuple):
     order: int | None
     range: int | None
     name: str | None
-
-    @property
-    def origin(self) -> Origin:
-        return _ORIGINS[self.intrinsic]
-
-    @property
-    def is_counter(self) -> bool:
-        return "main" in self.operands
-
-    @property
-    def count(self) -> int:  # type: ignore[override]
-        """How many descriptors; 0 if unbounded, which clang 22 writes as -1."""
-        if self.intrinsic == FROM_HEAP or self.range == U32:
-            return 0
-        return 1 if self.range is None else self.range
-
-    @property
-    def not_constant(self) -> list[str]:
-        """The operands that LLVM needs to be constants and that are not."""
-        if (
-            self.set is not None
-            and self.range is not None
-            and (self.binding, self.order) != (None, None)
-        ):
-            return []
-        return [
-            role for role in CONSTANT_ROLES if role in self.operands and getattr(self, role) is None
-        ]
+    count: int  # type: ignore[assignment]
+    """How many descriptors; 0 if unbounded."""
+    not_constant: tuple[str, ...]
+    """The operands that LLVM needs to be constants and that are not."""
 
     def value(self, role: str) -> str:
         return value_of(self.operands[role]) if role in self.operands else ""
@@ -121,20 +101,20 @@ def roles_of(intrinsic: str, arguments: list[str]) -> tuple[str, ...] | None:
 
 def find_handles(module: Module) -> dict[int, Handle]:
     handles: dict[int, Handle] = {}
-    for function in module.functions.values():
-        for id in [id for id in function.body if "handlefrom" in module.code[id]]:
-            try:
-                if handle := _decode(module, id):
-                    handles[id] = handle
-            except Malformed as fault:
-                raise module.error(id, f"malformed resource call: {fault}") from None
+    for id in [id for id, text in enumerate(module.code) if "handlefrom" in text]:
+        try:
+            if _is_in_a_body(module, id) and (handle := _decode(module, id)):
+                handles[id] = handle
+        except Malformed as fault:
+            raise module.error(id, f"malformed resource call: {fault}") from None
     return handles
 
 
-@lru_cache(maxsize=4096)
-def _returned(text: str) -> tuple[ResourceType, Type]:
-    ir_type = first_type(text)
-    return handle_type(ir_type), ir_type
+def _is_in_a_body(module: Module, id: int) -> bool:
+    if module.opcodes[id]:
+        return True
+    function = module.function_of(id)
+    return function is not None and id in function.body
 
 
 def _in_place_of(call: Call, module: Module, id: int) -> Call:
@@ -158,33 +138,55 @@ def _decode(module: Module, id: int) -> Handle | None:
     if intrinsic not in _FORMS:
         return None
     roles = roles_of(intrinsic, call.arguments)
-    if roles is None or ("sampler" in roles and prefix == "spv"):
-        form = ", ".join(f"{_ROLE_TYPES.get(r, 'i32')} {r}" for r in _FORMS[intrinsic][0].split())
-        raise Malformed(f"{intrinsic} takes ({form})")
-    type, ir_type = _returned(call.returns)
-    if (prefix == "dx") != bool(type.register_class) or (prefix == "dx" and "main" in roles):
-        raise Malformed(f"{unspell(call.callee)} cannot give a {type.hlsl} of the other backend")
-    operands = dict(zip(roles, map(bare, call.arguments), strict=True))
+    type, ir_type = _result(call.callee, call.returns, roles)
+    operands = dict(zip(roles or (), map(bare, call.arguments), strict=True))
+    numbers: dict[str, int | None] = {}
     for role, operand in operands.items():
         if " " not in operand:
             raise Malformed(f"the {role} operand has no value")
-    if "main" in operands:
-        first_type(operands["main"].rpartition(" ")[0])
-    number = {role: integer(operands[role][4:]) for role in CONSTANT_ROLES if role in operands}.get
+        if role in CONSTANT_ROLES:
+            numbers[role] = integer(operand[4:])
+    if main := operands.get("main"):
+        first_type(main.rpartition(" ")[0])
     name = None
     if pointer := operands.get("name"):
         plain = pointer[4:] in module.variables
         name = module.string(pointer[4:] if plain else next(reversed(references(pointer)), ""))
+    length = numbers.get("range")
+    is_unbounded = intrinsic == FROM_HEAP or length == U32  # clang 22 writes -1.
     return Handle(
         id,
         call if module.code[id] is module.statements[id] else _in_place_of(call, module, id),
+        prefix,
         intrinsic,
+        _ORIGINS[intrinsic],
+        main is not None,
         type,
         ir_type,
         operands,
-        number("set"),
-        number("binding"),
-        number("order"),
-        number("range"),
+        numbers.get("set"),
+        numbers.get("binding"),
+        numbers.get("order"),
+        length,
         name,
+        0 if is_unbounded else 1 if length is None else length,
+        not_constant(numbers) if None in numbers.values() else (),
     )
+
+
+def not_constant(numbers: dict[str, int | None]) -> tuple[str, ...]:
+    return tuple(role for role in CONSTANT_ROLES if numbers.get(role, 0) is None)
+
+
+@lru_cache(maxsize=4096)
+def _result(callee: str, returns: str, roles: tuple[str, ...] | None) -> tuple[ResourceType, Type]:
+    """The type that a call gives, if the intrinsic has such a form."""
+    prefix, intrinsic = resource_intrinsic(callee)
+    if roles is None or ("sampler" in roles and prefix == "spv"):
+        form = ", ".join(f"{_ROLE_TYPES.get(r, 'i32')} {r}" for r in _FORMS[intrinsic][0].split())
+        raise Malformed(f"{intrinsic} takes ({form})")
+    ir_type = first_type(returns)
+    type = handle_type(ir_type)
+    if (prefix == "dx") != bool(type.register_class) or (prefix == "dx" and "main" in roles):
+        raise Malformed(f"{unspell(callee)} cannot give a {type.hlsl} of the other backend")
+    return type, ir_type

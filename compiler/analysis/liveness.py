@@ -1,8 +1,11 @@
 """Which values reach a side effect. A handle that reaches none gets no variable."""
 
 import re
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
+from ..reach import path_to, reachable_from, shortest_paths
 from .flow import WRITES, Flow
 
 _EFFECTS = frozenset({"store", "atomicrmw", "cmpxchg", "ret", "br", "switch", "invoke"})
@@ -11,54 +14,40 @@ _VOLATILE = re.compile(r"\bload +(?:atomic +)?volatile\b")
 _VOID = re.compile(r"[^@(]*\bvoid\b")
 
 
-def live_values(flow: Flow) -> dict[int, int]:
-    """Each live value, with the next statement on its way to a side effect (or itself)."""
-    statements = flow.module.code
-    # LLVM reads a cbuffer's members through its handle and erases the store to its global.
-    parked: dict[int, int] = {}
-    for holder in flow.members:
-        stores = [id for id in flow.users.get(holder, ()) if flow.opcodes[id] == "store"]
-        parked.update(dict.fromkeys(stores, holder))
-    live: dict[int, int] = {}
-    roots = [
-        id
-        for id, opcode in flow.opcodes.items()
-        if (opcode in _EFFECTS and id not in parked)
-        or (opcode == "call" and _has_effect(flow.callees[id], statements[id]))
-        or (opcode == "load" and _VOLATILE.search(statements[id]))
-    ]
-    _spread(flow, live, [(id, id) for id in roots])
-    for store, holder in parked.items():
-        reader = next((v for v in (holder, *flow.members[holder]) if v in live), None)
-        if reader is not None:
-            _spread(flow, live, [(store, reader)])
-    return live
+class Liveness:
+    def __init__(self, flow: Flow):
+        self._needs: dict[int | None, tuple[int | None, ...]] = defaultdict(tuple)
+        """What each value keeps alive."""
+        self._needs.update(enumerate(flow.mentions))
+        for handle in flow.handles.values():
+            if handle.is_counter:  # It needs its buffer's index, but not the buffer.
+                mains = flow.origins(flow.module.resolve(handle.value("main"), handle.id))
+                self._needs[handle.id] = tuple(v for own in mains for v in flow.mentions[own.id])
+        # LLVM reads a cbuffer's members through its handle and erases the store to its global.
+        parked: set[int] = set()
+        for holder, members in flow.members.items():
+            stores = tuple(id for id in flow.users.get(holder, ()) if flow.opcodes[id] == "store")
+            self._needs.update(dict.fromkeys((holder, *members), stores))
+            parked.update(stores)
+        self._effects: Sequence[int | None] = sorted(set(_side_effects(flow)) - parked)
+        self.values = reachable_from(self._effects, self._needs.__getitem__)
+
+    @cached_property
+    def paths(self) -> dict[int | None, int | None]:
+        return shortest_paths(self._effects, self._needs.__getitem__)
+
+    def lifeline(self, value: int) -> list[int]:
+        """The shortest chain of statements from a live value to a side effect."""
+        return [id for id in reversed(path_to(value, self.paths)) if id is not None]
 
 
-def _spread(flow: Flow, live: dict[int, int], seeds: list[tuple[int, int]]) -> None:
-    live.update(seeds)
-    handles, operands_of = flow.handles, flow.operands.get
-    queue = [value for value, _ in seeds]
-    for user in queue:
-        operands = operands_of(user, ())
-        if user in handles and handles[user].is_counter:
-            # A counter needs its buffer's index, but not the buffer.
-            mains = flow.origins(flow.module.resolve(handles[user].value("main"), user))
-            operands = [value for main in mains for value in flow.operands[main.id]]
-        for value in operands:
-            if value not in live:
-                live[value] = user
-                queue.append(value)
-
-
-def _has_effect(callee: str, text: str) -> bool:
-    known = _intrinsic_effect(callee)
-    return _VOID.match(text) is not None if known is None else known
-
-
-@lru_cache(maxsize=4096)
-def _intrinsic_effect(callee: str) -> bool | None:
-    """None for an intrinsic that has an effect only if it returns nothing."""
-    if not callee.startswith(("@llvm.", '@"llvm.')) or WRITES.search(callee):
-        return True
-    return False if _HINTS.search(callee) else None
+def _side_effects(flow: Flow) -> Iterator[int]:
+    code = flow.module.code
+    yield from flow.instructions(_EFFECTS)
+    for callee, calls in flow.callers.items():
+        if not callee.startswith(("@llvm.", '@"llvm.')) or WRITES.search(callee):
+            yield from calls
+        elif not _HINTS.search(callee):
+            yield from (id for id in calls if "void" in code[id] and _VOID.match(code[id]))
+    if "volatile" in flow.module.text:
+        yield from (id for id in flow.instructions(["load"]) if _VOLATILE.search(code[id]))

@@ -1,7 +1,8 @@
 """A module read as a shader: its target, its handles grouped by resource, and its entry points."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Container, Iterable
+from functools import cache, cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..ir.blocks import unreachable
@@ -14,14 +15,16 @@ from ..model.declaration import Origin
 from ..model.heap import COUNTER_SUFFIX, Heap, heap_named
 from ..model.options import Options
 from ..model.target import SPIRV
-from ..reach import reachable
+from ..reach import reachable_from
 from .counter_order import settle_order
 from .flow import Flow
-from .intrinsics import Handle, find_handles, resource_intrinsic
-from .liveness import live_values
+from .intrinsics import Handle, find_handles
+from .liveness import Liveness
 from .triple import choose_triple
 from .uniformity import Uniformity
 from .unused import unused_handles
+
+_IDENTITY = attrgetter("intrinsic", "set", "binding", "order", "count", "name")
 
 
 class Group:
@@ -66,8 +69,8 @@ class Group:
 class EntryPoint(NamedTuple):
     name: str
     shader_type: str
-    handles: list[int]
-    """The live calls that it reaches, in the order of the text."""
+    handles: frozenset[int]
+    """The live calls that it reaches."""
 
 
 def read_shader(text: str, file: str, options: Options) -> "Shader":
@@ -79,9 +82,7 @@ class Shader:
         self.module = module
         self._options = options
         self.handles = find_handles(module)
-        prefixes = {
-            resource_intrinsic(h.call.callee)[0]: h for h in reversed(self.handles.values())
-        }
+        prefixes = {handle.prefix: handle for handle in reversed(self.handles.values())}
         self.triple = choose_triple(module, options.triple, prefixes)
         for prefix, handle in prefixes.items():
             if prefix != self.triple.prefix:
@@ -96,19 +97,16 @@ class Shader:
 
     def _group(self) -> None:
         found: dict[tuple[object, ...], Group] = {}
-        for handle in sorted(self.handles.values(), key=lambda handle: handle.is_counter):
+        for handle in sorted(self.handles.values(), key=attrgetter("is_counter")):
             main = self.main_of(handle) if handle.is_counter else None
             owner = self.group_of.get(main.id) if main and not main.is_counter else None
-            key = (
-                *(handle.intrinsic, handle.set, handle.binding, handle.order, handle.count),
-                *(handle.name, handle.ir_type.text, handle.operands.get("sampler"), owner),
-            )
+            key = (_IDENTITY(handle), handle.ir_type.text, handle.operands.get("sampler"), owner)
             if group := found.get(key):
                 group.handles.append(handle)
             else:
                 group = found[key] = Group(handle, owner)
             self.group_of[handle.id] = group
-        self.groups = {group.id: group for group in sorted(found.values(), key=lambda g: g.id)}
+        self.groups = {group.id: group for group in sorted(found.values(), key=attrgetter("id"))}
 
     def for_module(self, module: Module) -> "Shader":
         """An edited module, read as this one was."""
@@ -172,8 +170,12 @@ class Shader:
         return Flow(self.module, self.handles)
 
     @cached_property
-    def live(self) -> dict[int, int]:
-        return live_values(self.flow)
+    def liveness(self) -> Liveness:
+        return Liveness(self.flow)
+
+    @cached_property
+    def live(self) -> Container[int]:
+        return self.liveness.values
 
     @cached_property
     def uniformity(self) -> Uniformity:
@@ -184,23 +186,23 @@ class Shader:
         """A module with none is one whole."""
         module = self.module
         handles: dict[str, list[int]] = {name: [] for name in module.functions}
-        for id in self.handles.keys() & self.live.keys() - self.skipped:
-            if function := module.function_of(id):
-                handles[function.name].append(id)
-        stages = {
-            name: string_attributes(module, function).get("hlsl.shader")
-            for name, function in module.functions.items()
-        }
-        roots = [
-            (unspell(name), stage, reachable(name, self.calls.__getitem__))
-            for name, stage in stages.items()
-            if stage
-        ]
-        whole = "", self.triple.shader_type, set(module.functions)
-        return [
-            EntryPoint(name, type, sorted(id for function in reached for id in handles[function]))
-            for name, type, reached in roots or [whole]
-        ]
+        for handle in self.active:
+            if handle.id in self.live and (function := module.function_of(handle.id)):
+                handles[function.name].append(handle.id)
+
+        @cache
+        def reached(functions: frozenset[str]) -> frozenset[int]:
+            """Entry points that call the same helpers share the work, and the result."""
+            called = reachable_from(functions, self.calls.__getitem__)
+            return frozenset(id for function in called for id in handles[function])
+
+        entries = []
+        for name, function in module.functions.items():
+            if stage := string_attributes(module, function).get("hlsl.shader"):
+                shared = reached(frozenset(self.calls[name]))
+                own = shared.union(handles[name]) if handles[name] else shared
+                entries.append(EntryPoint(unspell(name), stage, own))
+        return entries or [EntryPoint("", self.triple.shader_type, reached(frozenset(handles)))]
 
     @cached_property
     def calls(self) -> dict[str, list[str]]:

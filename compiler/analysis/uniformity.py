@@ -1,11 +1,12 @@
 """Which indices differ from lane to lane, and which are marked as doing so."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 from ..ir.calls import integer, parse_call, value_of
 from ..ir.metadata import string_attributes
+from ..reach import shortest_paths
 from .flow import Flow
 
 _THREAD_ID = re.compile(r"llvm\.(?:spv|dx)\.(flattened\.)?thread\.id")
@@ -34,7 +35,7 @@ class Uniformity:
 
         Spreading forward from the marks gives the answers of LLVM's walks all at once.
         """
-        return _spread(
+        return shortest_paths(
             self._flow.calls_to("nonuniformindex"), lambda v: self._flow.users.get(v, ())
         )
 
@@ -42,7 +43,7 @@ class Uniformity:
     def varying(self) -> dict[int, int]:
         """Values known to differ within a workgroup or draw. An unknown value is not here."""
         flow = self._flow
-        sources = [id for id, opcode in flow.opcodes.items() if opcode in ("atomicrmw", "cmpxchg")]
+        sources = flow.instructions(("atomicrmw", "cmpxchg"))
         for callee, calls in flow.callers.items():
             if thread_id := _THREAD_ID.search(callee):
                 sources += [call for call in calls if self._has_threads(call, bool(thread_id[1]))]
@@ -51,7 +52,7 @@ class Uniformity:
         for name, id in flow.module.variables.items():
             if _INPUT.search(flow.module.code[id]) and not _UNIFORM_INPUT.search(name):
                 sources.append(id)
-        return _spread(sorted(sources), self._takers)
+        return shortest_paths(sorted(sources), self._takers)
 
     def _takers(self, value: int) -> Iterable[int]:
         flow = self._flow
@@ -75,22 +76,3 @@ class Uniformity:
         if not flattened and axis is not None:
             sizes = sizes[axis : axis + 1]
         return not sizes or any(size.strip() != "1" for size in sizes)
-
-
-def path_to(value: int, parents: dict[int, int]) -> list[int]:
-    """The values from a source to this one, in one of the maps above."""
-    path = [value]
-    while parents[path[-1]] != path[-1]:
-        path.append(parents[path[-1]])
-    return path[::-1]
-
-
-def _spread(sources: list[int], takers: Callable[[int], Iterable[int]]) -> dict[int, int]:
-    parents = {source: source for source in sources}
-    queue = list(sources)
-    for value in queue:
-        for taker in takers(value):
-            if taker not in parents:
-                parents[taker] = value
-                queue.append(taker)
-    return parents

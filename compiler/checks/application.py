@@ -23,13 +23,15 @@ class User(NamedTuple):
 
 def users_by_application(pipeline: Pipeline, target: Target) -> dict[Application, list[User]]:
     found: dict[Application, dict[tuple[int, int, str], User]] = {}
-    for stage, entry in pipeline.entries(target):
-        if application := pipeline.application_of(stage, entry):
+    bound = dict.fromkeys(
+        (pipeline.application_of(stage, entry), stage, entry.shader_type, entry.resources)
+        for stage, entry in pipeline.entries(target)
+    )
+    for application, stage, shader_type, resources in bound:
+        if application:
             users = found.setdefault(application, {})
-            for id in sorted(entry.resources):
-                users[stage, id, entry.shader_type] = User(
-                    pipeline.member(stage, id), entry.shader_type
-                )
+            for id in sorted(resources):
+                users[stage, id, shader_type] = User(pipeline.member(stage, id), shader_type)
     return {application: list(users.values()) for application, users in found.items()}
 
 

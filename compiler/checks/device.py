@@ -1,6 +1,8 @@
 """What a Vulkan device must offer beyond the guaranteed minimum."""
 
 from collections.abc import Iterator
+from heapq import nlargest
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..model.target import SPIRV
@@ -32,6 +34,8 @@ _ACCELERATION_STRUCTURES = "maxPerStageDescriptorAccelerationStructures"
 _PER_STAGE[_ACCELERATION_STRUCTURES] = 16, {"ACCELERATION_STRUCTURE_KHR"}
 _PROPERTIES = {_ACCELERATION_STRUCTURES: "VkPhysicalDeviceAccelerationStructurePropertiesKHR"}
 """Where a device gives a limit, if not in `VkPhysicalDeviceLimits`."""
+_COUNT = attrgetter("resource.count")
+_DESCRIPTOR_TYPE = attrgetter("resource.type.descriptor")
 
 
 class _Excess(NamedTuple):
@@ -45,7 +49,7 @@ class _Excess(NamedTuple):
 def check_limits(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
     """A limit that several stages pass is given once, with the most that any of them needs."""
     excesses = list(_push_constants(pipeline))
-    for stage, entry in pipeline.entries(SPIRV):
+    for stage, entry in pipeline.distinct_entries(SPIRV):
         members = pipeline.live(stage, entry)
         yield from _runtime_arrays(pipeline, members)
         excesses += _descriptor_limits(members)
@@ -70,23 +74,19 @@ def _descriptor_limits(members: list[StageResource]) -> Iterator[_Excess]:
     if high := [member for member in members if (member.resource.set or 0) >= _SETS]:
         needed = max(member.resource.set or 0 for member in high) + 1
         yield _over("maxBoundDescriptorSets", needed, _SETS, high)
-    slots: dict[tuple[str | None, ...], list[list[StageResource]]] = {}
+    by_type: dict[tuple[str | None, ...], list[list[StageResource]]] = {}
     for slot in by_slot(members).values():
-        slots.setdefault(tuple(m.resource.descriptor_type for m in slot), []).append(slot)
+        by_type.setdefault(tuple(map(_DESCRIPTOR_TYPE, slot)), []).append(slot)
     for limit, (least, types) in _PER_STAGE.items():
-        counting = [slot for held, own in slots.items() if types.intersection(held) for slot in own]
-        needed = sum(map(_descriptors, counting))
+        slots = [slot for held, own in by_type.items() if types.intersection(held) for slot in own]
+        # A binding must cover its largest array; a runtime array needs at least one.
+        needed = sum(max(map(_COUNT, slot)) or 1 for slot in slots)
         if needed > least:
-            yield _over(limit, needed, least, [m for slot in counting for m in slot])
-
-
-def _descriptors(slot: list[StageResource]) -> int:
-    """A binding must cover its largest array; a runtime array needs at least one."""
-    return (slot[0].resource.count if len(slot) == 1 else max(m.resource.count for m in slot)) or 1
+            yield _over(limit, needed, least, [member for slot in slots for member in slot])
 
 
 def _over(limit: str, needed: int, least: int, members: list[StageResource]) -> _Excess:
-    largest = sorted(members, key=lambda member: -member.resource.count)[: SHOWN // 4]
+    largest = nlargest(SHOWN // 4, members, key=_COUNT)
     return _Excess(limit, needed, least, labels(members), [locate(member) for member in largest])
 
 
@@ -103,8 +103,10 @@ def _device_limit(excesses: list[_Excess]) -> Finding:
 
 
 def _runtime_arrays(pipeline: Pipeline, members: list[StageResource]) -> Iterator[Finding]:
-    highest = {m.resource.set: m for m in sorted(members, key=lambda m: m.resource.binding or 0)}
-    for arrays in by_slot(member for member in members if member.resource.count == 0).values():
+    unbounded = by_slot(member for member in members if member.resource.count == 0)
+    rising = sorted(members, key=attrgetter("resource.binding")) if unbounded else []
+    highest = {member.resource.set: member for member in rising}
+    for arrays in unbounded.values():
         first, top = arrays[0].resource, highest[arrays[0].resource.set]
         if top.resource.binding != first.binding:
             yield Finding(

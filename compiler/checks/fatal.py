@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ..analysis.intrinsics import Handle
 from ..analysis.shader import Shader
-from ..model.target import SPIRV
 from ..numbering.llvm_vulkan import OrderConflict
 from ..numbering.registers import NoRoom, obstacles
 from ..numbering.rules import Quote
@@ -111,7 +110,7 @@ def _unknown_operand(shader: Shader, handle: Handle) -> tuple[str, str, str] | N
             " module did not make them so.",
             "compile with -O1 or higher, and let only the index vary",
         )
-    if shader.triple.target != SPIRV or handle.id not in shader.live:
+    if handle.prefix != "spv" or handle.id not in shader.live:
         return None
     if "name" in handle.operands and handle.name is None:
         return (

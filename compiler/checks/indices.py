@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from ..analysis.intrinsics import Handle
 from ..analysis.shader import Shader
-from ..analysis.uniformity import path_to
 from ..ir.blocks import head
 from ..ir.calls import integer
 from ..ir.tokens import references
@@ -13,6 +12,7 @@ from ..model.heap import Heap
 from ..model.resource_type import UNKNOWN_TYPE, ResourceType
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
+from ..reach import path_to
 from .finding import Finding, Location, Remedy
 from .members import SHOWN, labels, locate, mention
 from .remedies import Remedies
@@ -20,8 +20,8 @@ from .remedies import Remedies
 
 def check_indices(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
     for stage, _trace, code in pipeline.stages_with_code():
-        for entry in code.shader.entry_points:
-            yield from _check_entry(pipeline, stage, code.shader, entry.handles)
+        for calls in dict.fromkeys(entry.handles for entry in code.shader.entry_points):
+            yield from _check_entry(pipeline, stage, code.shader, sorted(calls))
 
 
 def _check_entry(

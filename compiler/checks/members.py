@@ -52,7 +52,7 @@ def histories(pipeline: Pipeline, members: Sequence[StageResource]) -> list[str]
 
 
 def labels(members: Iterable[StageResource]) -> list[str]:
-    return list(dict.fromkeys(member.resource.label for member in members))
+    return list(dict.fromkeys(map(attrgetter("resource.label"), members)))
 
 
 def categories(members: Iterable[StageResource]) -> list[str]:
@@ -62,7 +62,7 @@ def categories(members: Iterable[StageResource]) -> list[str]:
 
 def known(members: Iterable[StageResource]) -> list[StageResource]:
     """Those whose descriptor type or class we know, and so can judge."""
-    return [m for m in members if m.resource.descriptor_type or m.resource.register_class]
+    return [m for m in members if m.resource.type.descriptor or m.resource.type.register_class]
 
 
 def by_slot(members: Iterable[StageResource]) -> dict[Place, list[StageResource]]:

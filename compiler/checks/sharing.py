@@ -15,7 +15,7 @@ from .remedies import Remedies
 
 
 def check_sharing(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
-    for stage, entry in pipeline.entries(SPIRV):
+    for stage, entry in pipeline.distinct_entries(SPIRV):
         merges = pipeline.traces[stage].numbering.merges_namesakes
         for members in by_slot(known(pipeline.live(stage, entry))).values():
             # LLVM folds the calls with one name into one variable: names.py reports that.

@@ -5,21 +5,18 @@ from collections.abc import Iterator
 
 from .calls import parse_call
 from .module import Function, Module
-from .tokens import NAME, blank_comments, references
+from .tokens import NAME, OPCODE, blank_comments, references
 from .types import Malformed, first_type
 
-OPCODE = re.compile(
-    rf"\s*+(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?(#?[a-z][a-z_0-9]*+(?![-$.:]))?"
-)
+_HEAD = re.compile(rf"\s*+(?:(%{NAME})\s*=\s*)?{OPCODE}")
 _TERMINATORS = frozenset(
     {"ret", "br", "switch", "unreachable", "indirectbr", "invoke", "callbr", "resume"}
 )
-_ENDS_BLOCK = re.compile(rf"\n[ \t]*+(?:{'|'.join(_TERMINATORS)})\b")
 
 
 def head(text: str) -> tuple[str, str]:
     """An instruction's result, as written, and its opcode. Either may be empty."""
-    match = OPCODE.match(blank_comments(text))
+    match = _HEAD.match(blank_comments(text))
     assert match, "every part of the pattern is optional"
     return match[1] or "", match[2] or ""
 
@@ -42,11 +39,9 @@ def number_unnamed(module: Module, function: Function) -> None:
 
 def unreachable(module: Module, function: Function) -> set[int]:
     """The statements of the blocks that no path from the entry leads to."""
-    body = "\n".join(module.code[function.id : function.end])
-    if len(function.labels) <= 1 and len(_ENDS_BLOCK.findall(body)) <= 1:
-        last = next((id for id in reversed(function.body) if head(module.code[id])[1]), None)
-        if last is None or head(module.code[last])[1] in _TERMINATORS:
-            return set()
+    opcodes = list(filter(None, module.opcodes[function.id : function.end]))
+    if len(function.labels) <= 1 and _TERMINATORS.isdisjoint(opcodes[:-1]):
+        return set()
     blocks: dict[int, list[int]] = {}
     for id, starts_block in _walk(module, function):
         if starts_block:
@@ -65,7 +60,7 @@ def _walk(module: Module, function: Function) -> Iterator[tuple[int, bool]]:
     labels = set(function.labels.values())
     closed = True
     for id in function.body:
-        opcode = head(module.code[id])[1]
+        opcode = module.opcodes[id]
         if opcode or id in labels:
             yield id, closed or id in labels
             closed = opcode in _TERMINATORS

@@ -58,9 +58,8 @@ def callee_of(text: str) -> str:
 def operand_list(code: str, start: int) -> tuple[list[str], int]:
     """The operands from `start` to the bracket that closes them, and the offset past it."""
     if flat := _FLAT.match(code, start):
-        return [part.strip() for part in flat[0].split(",")] if flat[
-            0
-        ].strip() else [], flat.end() + 1
+        parts = list(map(str.strip, flat[0].split(",")))
+        return [] if parts == [""] else parts, flat.end() + 1
     operands: list[str] = []
     depth = 0
     for mark in _NESTING.finditer(code, start):

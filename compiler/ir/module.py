@@ -5,6 +5,7 @@ A statement's id is its place in `Module.statements`, which are for showing and 
 """
 
 import re
+import sys
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate, repeat
@@ -16,6 +17,8 @@ from .plain import alias_of, plain_statements, without_aliases
 from .statements import split
 from .tokens import (
     NAME,
+    OPCODE,
+    REFERENCE,
     blank_comments,
     canonical,
     code_tokens,
@@ -23,6 +26,7 @@ from .tokens import (
     references,
     skeleton,
     unescape,
+    unspell,
 )
 from .types import Malformed, Type, first_type
 
@@ -31,7 +35,7 @@ _ENTITY = re.compile(
     r'|attributes\s+(?P<group>#\d+)|target\s+(?P<key>triple|datalayout)\s*=\s*"(?P<value>[^"]*)"'
     r"|(?P<trivia>$)|[a-z])"
 )
-_MEMBER = re.compile(rf"\s*+(?:(%{NAME})\s*=|({NAME}):|(\}})|(define\b|declare\b))")
+_MEMBER = re.compile(rf"\s*+(?:({NAME}):|(\}}|define\b|declare\b)|(?:(%{NAME})\s*+=\s*+)?{OPCODE})")
 _PLAIN_STRING = re.compile(r'(@[.\w]+) = [a-z_ ]+\[\d+ x i8\] c"[^"]*"(?:, align 1)?\r?\n')
 """As every resource's name is written: known at a glance to be whole."""
 _STRING_CONSTANT = re.compile(r'\]\s*(?:c"([^"]*)"|zeroinitializer)')
@@ -46,6 +50,8 @@ class Function:
         self.parameters: list[int] = []
         self.values: dict[str, int] = {}
         self.labels: dict[str, int] = {}
+        self.undefined: set[str] = set()
+        """The names in it that stand for nothing."""
 
     @property
     def body(self) -> range:
@@ -75,12 +81,28 @@ class Module:
         self.parameters: list[Parameter] = []
         self.target: dict[str, str] = {}
         """The triple and the datalayout, where they are given."""
+        self.opcodes = [""] * len(self.code)
+        """Empty for a statement that is no instruction."""
+        self.mentions: list[tuple[int | None, ...]] = [()] * len(self.code)
+        """For each instruction, the value behind each name among its operands. None stands for a
+        function, a type, a label, metadata or a string."""
+        self._operands_start = [0] * len(self.code)
         at = 0
         while at < len(self.statements):
             at = self._index_entity(at) + 1
         self._ordered = list(self.functions.values())
         self._starts = [function.id for function in self._ordered]
         self._expand_aliases()
+        for function in self._ordered:
+            self.link(function)
+
+    def link(self, function: Function) -> None:
+        """Look up every name in a function. This one pass serves the parser and def-use alike."""
+        scope, own = _Scope(self, function), slice(function.id, function.end)
+        names = map(REFERENCE.findall, self.code[own], self._operands_start[own])
+        look_up = scope.__getitem__
+        self.mentions[own] = [tuple(map(look_up, operands)) for operands in names]
+        function.undefined = scope.undefined
 
     @cached_property
     def newline(self) -> str:
@@ -113,6 +135,13 @@ class Module:
 
     def defines(self, name: str) -> bool:
         return name in self.variables or name in self.functions or name in self.declarations
+
+    def knows(self, name: str) -> bool:
+        """Whether a global, a type or a metadata node exists."""
+        if name[0] == "@":
+            # LLVM's parser declares an intrinsic at its first call.
+            return self.defines(name) or unspell(name).startswith("llvm.")
+        return name in self.types or name in self.metadata
 
     def string(self, name: str) -> str | None:
         """The C string that a global holds."""
@@ -185,19 +214,22 @@ class Module:
         if self.functions.setdefault(function.name, function) is not function:
             raise self.error(header, f"'{function.name}' is defined twice")
         self._index_parameters(function)
-        statements, values = self.code, function.values
-        for id in range(header + 1, len(statements)):
-            if (member := _MEMBER.match(statements[id])) is None:
-                continue
-            if name := member[1]:
-                if values.setdefault(canonical(name) if name[1] == '"' else name, id) != id:
-                    raise self.error(id, f"'{name}' is defined twice")
-            elif member[2]:
-                function.labels[canonical(f"%{member[2]}")] = id
-            elif member[3]:
+        code, values = self.code, function.values
+        for id in range(header + 1, len(code)):
+            member = _MEMBER.match(code[id])
+            assert member, "every part of an instruction's head is optional"
+            label, closer, name, opcode = member.groups()
+            if name and values.setdefault(canonical(name) if name[1] == '"' else name, id) != id:
+                raise self.error(id, f"'{name}' is defined twice")
+            if opcode:
+                self.opcodes[id] = sys.intern(opcode)
+                self._operands_start[id] = member.end()
+            elif label:
+                function.labels[canonical(f"%{label}")] = id
+            elif closer == "}":
                 function.end = id
                 return id
-            else:
+            elif closer:
                 break
         raise self.error(header, f"'{function.name}' has no closing '}}'; is the file cut short?")
 
@@ -217,3 +249,21 @@ class Module:
             function.values[value] = ~len(self.parameters)
             function.parameters.append(~len(self.parameters))
             self.parameters.append(Parameter(function, position, value))
+
+
+class _Scope(dict[str, int | None]):
+    """The value that each name stands for in a function. It learns other names as they are met."""
+
+    def __init__(self, module: Module, function: Function):
+        super().__init__(function.values)
+        self._module, self._function = module, function
+        self.undefined: set[str] = set()
+
+    def __missing__(self, written: str) -> int | None:
+        name = canonical(written)
+        value = (self._module.variables if name[0] == "@" else self._function.values).get(name)
+        is_other = value is None and name[0] in "%@!" and name not in self._function.labels
+        if is_other and not self._module.knows(name):
+            self.undefined.add(name)
+        self[written] = value
+        return value

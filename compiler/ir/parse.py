@@ -1,12 +1,11 @@
 """Text in, a module out whose every name is defined."""
 
 import re
-from itertools import filterfalse
 
 from ..errors import InputError
 from .blocks import number_unnamed
 from .module import Function, Module
-from .tokens import REFERENCE, canonical, open_brackets, unspell
+from .tokens import REFERENCE, canonical, open_brackets
 
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) ")
 
@@ -23,10 +22,10 @@ def parse(text: str, file: str) -> Module:
         raise InputError(file, "not LLVM IR: there is no function, global or target in it")
     start = 0
     for function in module.functions.values():
-        _check(module, range(start, function.id), None)
-        _check(module, range(function.id, function.end), function)
+        _check_globals(module, range(start, function.id))
+        _check_function(module, function)
         start = function.end
-    _check(module, range(start, len(module.statements)), None)
+    _check_globals(module, range(start, len(module.statements)))
     return module
 
 
@@ -38,36 +37,30 @@ def _require_closed_comments(text: str, file: str) -> None:
             raise InputError(file, "this comment is never closed", line, column)
 
 
-def _check(module: Module, ids: range, function: Function | None) -> None:
-    text = "".join(module.statements[ids.start : ids.stop])
-    if function and text.count("(") != text.count(")"):
+def _check_globals(module: Module, ids: range) -> None:
+    written = set(REFERENCE.findall("".join(module.statements[ids.start : ids.stop])))
+    names = (canonical(name) for name in written.difference(module.variables) if name[0] in "%@!")
+    _refuse(module, ids, {name for name in names if not module.knows(name)})
+
+
+def _check_function(module: Module, function: Function) -> None:
+    text = "".join(module.statements[function.id : function.end])
+    if text.count("(") != text.count(")"):
         for id in function.body:
             if open_brackets(module.statements[id]):
                 raise module.error(id, "the brackets of this instruction do not match")
-    others = filterfalse(
-        (function.values if function else {}).__contains__, REFERENCE.findall(text)
-    )
-    names = set(filterfalse(module.variables.__contains__, others))
-    undefined = {
-        name for name in names if name[0] in "%@!" and not _defined(module, function, name)
-    }
-    if function and undefined:
+    if function.undefined:
         number_unnamed(module, function)
-        undefined = {name for name in undefined if not _defined(module, function, name)}
-    if not undefined:
-        return
-    for id in ids:
+        if not function.undefined.isdisjoint(function.values):
+            module.link(function)
+    _refuse(
+        module, range(function.id, function.end), function.undefined.difference(function.labels)
+    )
+
+
+def _refuse(module: Module, ids: range, undefined: set[str]) -> None:
+    for id in ids if undefined else ():
         for use in REFERENCE.finditer(module.statements[id]):
-            if use[0] in undefined and "blockaddress(" not in use.string:
+            if canonical(use[0]) in undefined and "blockaddress(" not in use.string:
                 hint = "; is the file cut short?" if use[0][0] == "!" else ""
                 raise module.error(id, f"'{use[0]}' is used but never defined{hint}", use.start())
-
-
-def _defined(module: Module, function: Function | None, name: str) -> bool:
-    name = canonical(name)
-    if name[0] == "@":
-        # LLVM's parser declares an intrinsic at its first call.
-        return module.defines(name) or unspell(name).startswith("llvm.")
-    if function and (name in function.values or name in function.labels):
-        return True
-    return name in module.types or name in module.metadata

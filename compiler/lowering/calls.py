@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from operator import itemgetter
 
 from ..ir.tokens import unspell
 from ..model.step import Step
@@ -13,14 +12,13 @@ from .rewriter import Rewriter
 def bind_calls(rewriter: Rewriter, step: Step) -> None:
     """Give the calls of the resources that a step has placed their explicit form."""
     shader = rewriter.shader
-    calls = [
-        (handle.id, placement.place)
-        for placement in step.placements
-        for handle in shader.groups[placement.resource].handles
-        if handle.binding is None and handle.id not in shader.skipped
-    ]
-    for id, place in sorted(calls, key=itemgetter(0)):
-        rewriter.bind(shader.handles[id], place.set, place.binding)
+    calls = {}
+    for resource, place, _ in step.placements:
+        for handle in shader.groups[resource].handles:
+            if handle.binding is None and handle.id not in shader.skipped:
+                calls[handle.id] = place
+    for id in sorted(calls):
+        rewriter.bind(shader.handles[id], calls[id].set, calls[id].binding)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from ..analysis.flow import Access
 from ..analysis.shader import Shader
-from ..analysis.uniformity import path_to
 from ..ir.calls import integer
 from ..ir.edits import Edit, History
 from ..ir.module import Module
@@ -97,9 +96,8 @@ class Code:
 
     def lifeline(self, resource: int) -> list[int]:
         """The shortest chain of statements from a handle of the resource to a side effect."""
-        live = self.shader.live
-        handle = next((id for id in self.calls(resource) if id in live), None)
-        return [] if handle is None else path_to(handle, live)[::-1]
+        handle = next((id for id in self.calls(resource) if id in self.shader.live), None)
+        return [] if handle is None else self.shader.liveness.lifeline(handle)
 
     def accesses(self, resource: int) -> list[Access]:
         return [access for id in self.calls(resource) for access in self.shader.flow.accesses(id)]
@@ -107,4 +105,4 @@ class Code:
     def build_indexes(self) -> None:
         """Do now what is otherwise done on first use, and is slow for a large module."""
         _ = self.history.positions, self.history.new_globals
-        _ = self.shader.flow.users, self.shader.explicit_counters
+        _ = self.shader.flow.users, self.shader.explicit_counters, self.shader.liveness.paths

@@ -40,7 +40,9 @@ class Rewriter:
         self._anchors: dict[int, int] = {}
         self._pending: list[Edit] = []
         self._taken: set[tuple[int, str]] = set()
-        self._meanings = {h.call.callee: _meaning(h) for h in shader.handles.values()}
+        self._explicit: dict[tuple[object, ...], str] = {}
+        latest = {handle.call.callee: handle for handle in shader.handles.values()}
+        self._meanings = {callee: _meaning(handle) for callee, handle in latest.items()}
 
     def commit(self) -> list[Edit]:
         """The edits since the last commit."""
@@ -155,29 +157,39 @@ class Rewriter:
 
     def bind(self, handle: Handle, set: int, binding: int, name: str | None = None) -> None:
         """Turn a handle call into its explicit form. A heap call needs its name's global."""
-        old, returns = handle.operands, handle.ir_type
-        place = [i32(set), i32(binding)]
+        old, place = handle.operands, [i32(set), i32(binding)]
         if handle.is_counter:
-            main = first_type(old["main"].rpartition(" ")[0])
-            callee = self.intrinsic(COUNTER_FROM_BINDING, returns, main)
             if self.shader.counter_order == CounterOrder.BINDING_SET:
                 place.reverse()
             operands = [old["main"], *place]
-            parameters = [main.text, "i32", "i32"]
         else:
-            callee = self.intrinsic(FROM_BINDING, returns)
             operands = [*place, old.get("range", "i32 0"), old["index"]]
-            operands += [old[role] for role in ("nonuniform", "name") if role in old]
-            operands += [f"ptr {name}"] if name else []
-            parameters = [operand.partition(" ")[0] for operand in operands]
-        # Suffixes in hand-written modules are often wrong, so the right name may be in other use.
-        meaning = returns.text, len(operands)
-        while self._meanings.setdefault(callee, meaning) != meaning:
-            callee = spell("@", unspell(callee) + ".1")
-        self.declare(callee, returns.text, parameters)
-        self.callees[handle.id] = callee
-        call = handle.call
-        self.replace(handle.id, spell_call(call, call.result, returns.text, callee, operands, True))
+            if flag := old.get("nonuniform"):
+                operands.append(flag)
+            if pointer := f"ptr {name}" if name else old.get("name"):
+                operands.append(pointer)
+        callee = self.callees[handle.id] = self._explicit_intrinsic(handle, operands)
+        call, returns = handle.call, handle.ir_type.text
+        self.replace(handle.id, spell_call(call, call.result, returns, callee, operands, True))
+
+    def _explicit_intrinsic(self, handle: Handle, operands: list[str]) -> str:
+        """Declared, if it was not."""
+        main = operands[0].rpartition(" ")[0] if handle.is_counter else ""
+        form = handle.ir_type.text, main, len(operands), "nonuniform" in handle.operands
+        if self._explicit.get(form) not in self.declarations:
+            if main:
+                callee = self.intrinsic(COUNTER_FROM_BINDING, handle.ir_type, first_type(main))
+                parameters = [first_type(main).text, "i32", "i32"]
+            else:
+                callee = self.intrinsic(FROM_BINDING, handle.ir_type)
+                parameters = [operand.partition(" ")[0] for operand in operands]
+            # Suffixes in hand-written modules are often wrong, so the name may be in other use.
+            meaning = handle.ir_type.text, len(operands)
+            while self._meanings.setdefault(callee, meaning) != meaning:
+                callee = spell("@", unspell(callee) + ".1")
+            self.declare(callee, handle.ir_type.text, parameters)
+            self._explicit[form] = callee
+        return self._explicit[form]
 
     def respell(self, handle: Handle, **changed: str) -> None:
         """Give a handle call other operands, by role."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import networkx as nx
 
 from ..ir.blocks import head
-from ..ir.defuse import value_names
+from ..ir.defuse import operand_names
 from ..ir.module import Function
 from ..ir.tokens import canonical, references, unspell
 from ..lowering.code import Code
@@ -84,9 +84,7 @@ def _operands(
     return [value for value in found if value is not None]
 
 
-@lru_cache(maxsize=4096)
-def _operand_names(text: str) -> list[str]:
-    return value_names(text)[bool(head(text)[0]) :]
+_operand_names = lru_cache(maxsize=4096)(operand_names)
 
 
 def drawing_order(code: Code, graphs: Iterable[Graph]) -> list[int]:

@@ -30,7 +30,7 @@ def merged_application(pipeline: Pipeline) -> Application:
         )
     users = [
         (pipeline.member(stage, id), entry.shader_type)
-        for stage, entry in pipeline.entries()
+        for stage, entry in pipeline.distinct_entries()
         for id in sorted(entry.resources)
     ]
     for (_, trace, resource), _ in users:

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from ...analysis.dxil_operations import OPERATIONS
 from ...analysis.flow import CounterUpdate
 from ...analysis.intrinsics import Handle
-from ...analysis.uniformity import path_to
 from ...ir.calls import i32, integer, parse_call, value_of
 from ...ir.datalayout import DataLayout
 from ...ir.tokens import canonical, references, unspell
@@ -16,6 +15,7 @@ from ...model.declaration import Origin
 from ...model.heap import Heap
 from ...model.place import Place
 from ...model.step import Step
+from ...reach import path_to
 from ..calls import drop_declarations
 from ..rewriter import Rewriter, spell_call
 from .handle_steps import HeapNeedsModel, LowerBinding, LowerCounter, LowerHeap, RemoveMark

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from ...analysis.intrinsics import Handle
 from ...analysis.shader import Shader
-from ...analysis.uniformity import path_to
 from ...ir.calls import parse_call, value_of
 from ...ir.module import Module
 from ...limits import U32
 from ...model.resource import Resource
 from ...model.step import Step
+from ...reach import path_to
 from .assembly import element_types, storage_class
 from .requirements import requirements
 from .selection_steps import DecorateNonUniform, Decrement, EmitVariable, Increment, NoVariable

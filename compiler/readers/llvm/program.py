@@ -123,11 +123,12 @@ class IrProgram(Program):
 
     @cached_property
     def entries(self) -> Sequence[Entry]:
-        group_of = self.shader.group_of
-        return [
-            Entry(name, shader_type, frozenset(group_of[id].id for id in handles))
-            for name, shader_type, handles in self.shader.entry_points
-        ]
+        group_of, entries = self.shader.group_of, self.shader.entry_points
+        resources = {
+            handles: frozenset(group_of[id].id for id in handles)
+            for handles in {entry.handles for entry in entries}
+        }
+        return [Entry(name, type, resources[handles]) for name, type, handles in entries]
 
     @cached_property
     def used(self) -> Collection[int]:

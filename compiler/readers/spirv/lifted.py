@@ -70,7 +70,7 @@ class LiftedShader(Shader):
     def entry_points(self) -> list[EntryPoint]:
         calls = {id: [own.id for own in group.handles] for id, group in self.groups.items()}
         return [
-            EntryPoint(name, type, sorted(call for id in resources for call in calls.get(id, ())))
+            EntryPoint(name, type, frozenset(c for id in resources for c in calls.get(id, ())))
             for name, type, resources in self.program.entries
         ]
 
