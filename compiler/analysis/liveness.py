@@ -30,7 +30,7 @@ class Liveness:
             self._needs.update(dict.fromkeys((holder, *members), stores))
             parked.update(stores)
         self._effects: Sequence[int | None] = sorted(set(_side_effects(flow)) - parked)
-        self.values = reachable_from(self._effects, self._needs.__getitem__)
+        self.values: set[int | None] = reachable_from(self._effects, self._needs.__getitem__)
 
     @cached_property
     def paths(self) -> dict[int | None, int | None]:

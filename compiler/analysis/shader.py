@@ -174,7 +174,7 @@ class Shader:
         return Liveness(self.flow)
 
     @cached_property
-    def live(self) -> Container[int]:
+    def live(self) -> Container[int | None]:
         return self.liveness.values
 
     @cached_property
