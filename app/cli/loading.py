@@ -7,6 +7,7 @@ from itertools import islice
 from ...compiler.errors import InputError
 from ...compiler.lowering.code import Code
 from ...compiler.trace import Trace
+from ..garbage import leave_to_exit
 from ..state.inputs import StageInput, read_inputs, rebind, trace_inputs
 from .flags import stages_of
 from .output import complain
@@ -20,6 +21,7 @@ def load_pipeline(arguments: Namespace) -> list[Trace]:
     """With any `--bind` applied."""
     traces = rebind(trace_inputs(read_stages(arguments)), arguments.bind)
     announce(traces, arguments.step)
+    leave_to_exit(traces)
     return traces
 
 

@@ -52,7 +52,6 @@ _ORIGINS = {
 CONSTANT_ROLES = ("order", "set", "binding", "range")
 
 _INTRINSIC = re.compile(r'@"?llvm\.(spv|dx)\.resource\.([a-z]+)')
-_FIRST_WORD = re.compile(r"\0(\w*)")
 
 
 class Handle(NamedTuple):
@@ -96,25 +95,20 @@ def mangled_name(prefix: str, intrinsic: str, overloads: tuple[Type, ...]) -> st
 
 
 def roles_of(intrinsic: str, arguments: list[str]) -> tuple[str, ...] | None:
-    return _SIGNATURES.get((intrinsic, *_FIRST_WORD.findall("\0".join(["", *arguments]))))
+    return _SIGNATURES.get((intrinsic, *(_operand(own)[0] for own in arguments)))
 
 
 def find_handles(module: Module) -> dict[int, Handle]:
     handles: dict[int, Handle] = {}
-    for id in [id for id, text in enumerate(module.code) if "handlefrom" in text]:
-        try:
-            if _is_in_a_body(module, id) and (handle := _decode(module, id)):
-                handles[id] = handle
-        except Malformed as fault:
-            raise module.error(id, f"malformed resource call: {fault}") from None
+    code = module.code
+    for function in module.functions.values():
+        for id in [id for id in function.body if "handlefrom" in code[id]]:
+            try:
+                if handle := _decode(module, id):
+                    handles[id] = handle
+            except Malformed as fault:
+                raise module.error(id, f"malformed resource call: {fault}") from None
     return handles
-
-
-def _is_in_a_body(module: Module, id: int) -> bool:
-    if module.opcodes[id]:
-        return True
-    function = module.function_of(id)
-    return function is not None and id in function.body
 
 
 def _in_place_of(call: Call, module: Module, id: int) -> Call:
@@ -137,15 +131,12 @@ def _decode(module: Module, id: int) -> Handle | None:
     prefix, intrinsic = resource_intrinsic(call.callee)
     if intrinsic not in _FORMS:
         return None
-    roles = roles_of(intrinsic, call.arguments)
-    type, ir_type = _result(call.callee, call.returns, roles)
-    operands = dict(zip(roles or (), map(bare, call.arguments), strict=True))
-    numbers: dict[str, int | None] = {}
-    for role, operand in operands.items():
-        if " " not in operand:
-            raise Malformed(f"the {role} operand has no value")
-        if role in CONSTANT_ROLES:
-            numbers[role] = integer(operand[4:])
+    kinds, texts, values = zip(*map(_operand, call.arguments or [""]), strict=True)
+    roles, type, ir_type = _form(call.callee, call.returns, kinds)
+    operands = dict(zip(roles, texts, strict=True))
+    numbers = dict(zip(roles, values, strict=True))
+    if "" in texts:
+        raise Malformed(f"the {roles[texts.index('')]} operand has no value")
     if main := operands.get("main"):
         first_type(main.rpartition(" ")[0])
     name = None
@@ -170,18 +161,30 @@ def _decode(module: Module, id: int) -> Handle | None:
         length,
         name,
         0 if is_unbounded else 1 if length is None else length,
-        not_constant(numbers) if None in numbers.values() else (),
+        not_constant(numbers),
     )
 
 
 def not_constant(numbers: dict[str, int | None]) -> tuple[str, ...]:
-    return tuple(role for role in CONSTANT_ROLES if numbers.get(role, 0) is None)
+    return tuple([role for role in CONSTANT_ROLES if numbers.get(role, 0) is None])
+
+
+@lru_cache(maxsize=256)
+def _operand(argument: str) -> tuple[str, str, int | None]:
+    """The first word of its type; the whole without attributes, if it has a value; its number."""
+    text = bare(argument)
+    kind, _, value = text.partition(" ")
+    number = integer(value) if kind == "i32" else None
+    return kind.partition("(")[0], text if value else "", number
 
 
 @lru_cache(maxsize=4096)
-def _result(callee: str, returns: str, roles: tuple[str, ...] | None) -> tuple[ResourceType, Type]:
-    """The type that a call gives, if the intrinsic has such a form."""
+def _form(
+    callee: str, returns: str, kinds: tuple[str, ...]
+) -> tuple[tuple[str, ...], ResourceType, Type]:
+    """The roles of a call's operands and the type that it gives, if the intrinsic has that form."""
     prefix, intrinsic = resource_intrinsic(callee)
+    roles = _SIGNATURES.get((intrinsic, *kinds))
     if roles is None or ("sampler" in roles and prefix == "spv"):
         form = ", ".join(f"{_ROLE_TYPES.get(r, 'i32')} {r}" for r in _FORMS[intrinsic][0].split())
         raise Malformed(f"{intrinsic} takes ({form})")
@@ -189,4 +192,4 @@ def _result(callee: str, returns: str, roles: tuple[str, ...] | None) -> tuple[R
     type = handle_type(ir_type)
     if (prefix == "dx") != bool(type.register_class) or (prefix == "dx" and "main" in roles):
         raise Malformed(f"{unspell(callee)} cannot give a {type.hlsl} of the other backend")
-    return type, ir_type
+    return roles, type, ir_type

@@ -1,11 +1,11 @@
 """Which values reach a side effect. A handle that reaches none gets no variable."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
-from ..reach import path_to, reachable_from, shortest_paths
+from ..ir.module import Function
+from ..reach import path_to, shortest_paths
 from .flow import WRITES, Flow
 
 _EFFECTS = frozenset({"store", "atomicrmw", "cmpxchg", "ret", "br", "switch", "invoke"})
@@ -16,29 +16,62 @@ _VOID = re.compile(r"[^@(]*\bvoid\b")
 
 class Liveness:
     def __init__(self, flow: Flow):
-        self._needs: dict[int | None, tuple[int | None, ...]] = defaultdict(tuple)
-        """What each value keeps alive."""
-        self._needs.update(enumerate(flow.mentions))
+        self._flow = flow
+        self._special: dict[int, list[int]] = {}
+        """What a value keeps alive, where that is not its operands."""
         for handle in flow.handles.values():
             if handle.is_counter:  # It needs its buffer's index, but not the buffer.
-                mains = flow.origins(flow.module.resolve(handle.value("main"), handle.id))
-                self._needs[handle.id] = tuple(v for own in mains for v in flow.mentions[own.id])
+                buffer = flow.module.resolve(handle.value("main"), handle.id)
+                mains = flow.origins(buffer)
+                self._special[handle.id] = [v for own in mains for v in flow.operands_of(own.id)]
         # LLVM reads a cbuffer's members through its handle and erases the store to its global.
         parked: set[int] = set()
         for holder, members in flow.members.items():
-            stores = tuple(id for id in flow.users.get(holder, ()) if flow.opcodes[id] == "store")
-            self._needs.update(dict.fromkeys((holder, *members), stores))
+            stores = [id for id in flow.users.get(holder, ()) if flow.opcodes[id] == "store"]
+            self._special.update(dict.fromkeys((holder, *members), stores))
             parked.update(stores)
-        self._effects: Sequence[int | None] = sorted(set(_side_effects(flow)) - parked)
-        self.values: set[int | None] = reachable_from(self._effects, self._needs.__getitem__)
+        self._effects = set(_side_effects(flow)) - parked
 
     @cached_property
-    def paths(self) -> dict[int | None, int | None]:
-        return shortest_paths(self._effects, self._needs.__getitem__)
+    def values(self) -> set[int]:
+        live: set[int] = set()
+        functions = self._flow.module.functions.values()
+        pending = [value for function in functions for value in self._sweep(function, live)]
+        while pending:
+            if (value := pending.pop()) not in live:
+                live.add(value)
+                pending += self._needs(value)
+        return live
+
+    def _sweep(self, function: Function, live: set[int]) -> list[int]:
+        """Nearly every value stands above its users, so one pass upward finds it, by name alone.
+
+        Give the live values that are left to follow: globals, and what a loop brings back.
+        """
+        module, names_in = self._flow.module, self._flow.names_reader(function)
+        wanted: set[str] = set()
+        left = []
+        for id in reversed(function.body):
+            result = module.leads[id]
+            if result in wanted or id in self._effects:
+                if id in self._special:
+                    left.append(id)
+                else:
+                    live.add(id)
+                    wanted.update(names_in(module.code[id]))
+                wanted.discard(result)
+        return left + self._flow.values_named(wanted, function)
+
+    def _needs(self, value: int) -> list[int]:
+        return self._special[value] if value in self._special else self._flow.operands_of(value)
+
+    @cached_property
+    def paths(self) -> dict[int, int]:
+        return shortest_paths(sorted(self._effects), self._needs)
 
     def lifeline(self, value: int) -> list[int]:
         """The shortest chain of statements from a live value to a side effect."""
-        return [id for id in reversed(path_to(value, self.paths)) if id is not None]
+        return path_to(value, self.paths)[::-1]
 
 
 def _side_effects(flow: Flow) -> Iterator[int]:

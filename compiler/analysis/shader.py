@@ -1,6 +1,6 @@
 """A module read as a shader: its target, its handles grouped by resource, and its entry points."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import NamedTuple
@@ -174,7 +174,7 @@ class Shader:
         return Liveness(self.flow)
 
     @cached_property
-    def live(self) -> Container[int | None]:
+    def live(self) -> set[int]:
         return self.liveness.values
 
     @cached_property

@@ -8,10 +8,11 @@ from .module import Function, Module
 from .tokens import NAME, OPCODE, blank_comments, references
 from .types import Malformed, first_type
 
-_HEAD = re.compile(rf"\s*+(?:(%{NAME})\s*=\s*)?{OPCODE}")
+_HEAD = re.compile(rf"\s*+(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?{OPCODE}")
 _TERMINATORS = frozenset(
     {"ret", "br", "switch", "unreachable", "indirectbr", "invoke", "callbr", "resume"}
 )
+_ENDS_BLOCK = re.compile(rf"\n[ \t]*+(?:{'|'.join(_TERMINATORS)})\b")
 
 
 def head(text: str) -> tuple[str, str]:
@@ -39,9 +40,10 @@ def number_unnamed(module: Module, function: Function) -> None:
 
 def unreachable(module: Module, function: Function) -> set[int]:
     """The statements of the blocks that no path from the entry leads to."""
-    opcodes = list(filter(None, module.opcodes[function.id : function.end]))
-    if len(function.labels) <= 1 and _TERMINATORS.isdisjoint(opcodes[:-1]):
-        return set()
+    if len(function.labels) <= 1 and len(_ENDS_BLOCK.findall(function.text)) <= 1:
+        last = next((id for id in reversed(function.body) if head(module.code[id])[1]), None)
+        if last is None or (_ends_block(module, last) and not _ends_block(module, function.id + 1)):
+            return set()
     blocks: dict[int, list[int]] = {}
     for id, starts_block in _walk(module, function):
         if starts_block:
@@ -53,6 +55,10 @@ def unreachable(module: Module, function: Function) -> set[int]:
             targets = references(module.code[reached[-1]])
             pending += [function.labels[name] for name in targets if name in function.labels]
     return {id for block in blocks.values() for id in block}
+
+
+def _ends_block(module: Module, id: int) -> bool:
+    return head(module.code[id])[1] in _TERMINATORS
 
 
 def _walk(module: Module, function: Function) -> Iterator[tuple[int, bool]]:

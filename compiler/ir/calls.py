@@ -1,7 +1,6 @@
 """The parts of a call instruction, and of any list of operands."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from ..limits import U32
@@ -12,7 +11,7 @@ _HEAD = re.compile(
     rf"([ \t]*+)(?:(%{NAME})\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?call(?![-\w$.:])"
     rf'((?>(?:[^@"]++|{STRING})*))(@{NAME})\s*\('
 )
-_CALLEE = re.compile(rf'(?>(?:[^@"]++|{STRING}|@{NAME}(?!\s*\())*)(@{NAME})')
+_CALLEE = re.compile(rf'[^@"]*+(?:(?:{STRING}|@{NAME})[^@"]*+)*?(@{NAME})(?=\s*\()')
 _FLAT = re.compile(r'[^()\[\]{}<>"]*+(?=\))')
 _NESTING = re.compile(rf"{STRING}|[()\[\]{{}}<>,]")
 _ATTRIBUTE = re.compile(
@@ -103,7 +102,6 @@ def value_of(operand: str) -> str:
     return canonical(last[0]) if last and last[0][0] != '"' else operand
 
 
-@lru_cache(maxsize=256)
 def integer(value: str) -> int | None:
     """A constant as the unsigned 32-bit number that LLVM reads; None for anything else."""
     return int(value) & U32 if _INTEGER.fullmatch(value) else _NAMED_INTEGERS.get(value)

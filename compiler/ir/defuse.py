@@ -1,12 +1,12 @@
 """Which statements use which values, for a whole module."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from .blocks import head
 from .calls import callee_of, instruction_operands, parse_call, value_of
 from .module import Function, Module
-from .tokens import canonical, code_tokens, value_tokens
+from .tokens import REFERENCE, canonical, code_tokens, value_tokens
 
 
 class DefUse:
@@ -14,29 +14,47 @@ class DefUse:
 
     def __init__(self, module: Module):
         self.module = module
-        self.mentions = list(module.mentions)
-        self.callees: dict[int, str] = {}
         self.callers: dict[str, list[int]] = {}
         self._debug_records = self.instructions(op for op in set(module.opcodes) if "#" in op)
         for id in self.instructions(["call"]):
-            if (callee := callee_of(module.code[id])).startswith("@llvm.dbg."):
-                self._debug_records.append(id)
-            else:
-                self.callees[id] = callee
-                self.callers.setdefault(callee, []).append(id)
-        for function in module.functions.values():
-            if not function.values.keys().isdisjoint(module.types):
-                self._tell_values_from_types(function)
+            self.callers.setdefault(callee_of(module.code[id]), []).append(id)
+        for callee in [name for name in self.callers if name.startswith("@llvm.dbg.")]:
+            self._debug_records += self.callers.pop(callee)
 
     def instructions(self, opcodes: Iterable[str]) -> list[int]:
         """Those that have one of the opcodes, in the order of the text."""
         wanted = set(opcodes)
         return [id for id, own in enumerate(self.module.opcodes) if own in wanted] if wanted else []
 
-    def _tell_values_from_types(self, function: Function) -> None:
-        for id in function.body:
-            names = operand_names(self.module.code[id])
-            self.mentions[id] = tuple(self.module.resolve(name, id) for name in names)
+    def names_reader(self, function: Function) -> Callable[[str], list[str]]:
+        """What finds the names in its statements. Strings may come along, and name nothing."""
+        return value_names if function in self._ambiguous else REFERENCE.findall
+
+    @cached_property
+    def _ambiguous(self) -> set[Function]:
+        """The functions in which a value has the name of a type."""
+        functions = self.module.functions.values()
+        return {own for own in functions if not own.values.keys().isdisjoint(self.module.types)}
+
+    def values_named(self, names: Iterable[str], function: Function) -> list[int]:
+        """Each once, in the order given."""
+        values: dict[int, None] = {}
+        for name in names:
+            if (value := function.values.get(name)) is None:
+                name = canonical(name)
+                value = (self.module.variables if name[0] == "@" else function.values).get(name)
+            if value is not None:
+                values[value] = None
+        return list(values)
+
+    def operands_of(self, id: int) -> list[int]:
+        """As `operands` has them, without that index. Only an instruction has any."""
+        function = self.module.function_of(id)
+        return self._operands(function, id) if function and id > function.id else []
+
+    def _operands(self, function: Function, id: int) -> list[int]:
+        names = self.names_reader(function)(self.module.code[id])
+        return self.values_named(names[1:] if self.module.leads[id] else names, function)
 
     @cached_property
     def opcodes(self) -> dict[int, str]:
@@ -45,11 +63,17 @@ class DefUse:
         return {id: own for id, own in enumerate(self.module.opcodes) if own and id not in records}
 
     @cached_property
+    def callees(self) -> dict[int, str]:
+        return {id: callee for callee, calls in self.callers.items() for id in calls}
+
+    @cached_property
     def operands(self) -> dict[int, list[int]]:
         """The values that each instruction uses, each once."""
         return {
-            id: [value for value in dict.fromkeys(self.mentions[id]) if value is not None]
-            for id in self.opcodes
+            id: self._operands(function, id)
+            for function in self.module.functions.values()
+            for id in function.body
+            if id in self.opcodes
         }
 
     @cached_property

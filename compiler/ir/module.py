@@ -5,7 +5,6 @@ A statement's id is its place in `Module.statements`, which are for showing and 
 """
 
 import re
-import sys
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate, repeat
@@ -18,7 +17,8 @@ from .statements import split
 from .tokens import (
     NAME,
     OPCODE,
-    REFERENCE,
+    SPACE,
+    TAIL,
     blank_comments,
     canonical,
     code_tokens,
@@ -26,7 +26,6 @@ from .tokens import (
     references,
     skeleton,
     unescape,
-    unspell,
 )
 from .types import Malformed, Type, first_type
 
@@ -35,8 +34,9 @@ _ENTITY = re.compile(
     r'|attributes\s+(?P<group>#\d+)|target\s+(?P<key>triple|datalayout)\s*=\s*"(?P<value>[^"]*)"'
     r"|(?P<trivia>$)|[a-z])"
 )
-_MEMBER = re.compile(rf"\s*+(?:({NAME}):|(\}}|define\b|declare\b)|(?:(%{NAME})\s*+=\s*+)?{OPCODE})")
-_PLAIN_STRING = re.compile(r'(@[.\w]+) = [a-z_ ]+\[\d+ x i8\] c"[^"]*"(?:, align 1)?\r?\n')
+_LEAD = re.compile(rf"{SPACE}(%{NAME}(?={SPACE}=)|{NAME}:|\}}|define\b|declare\b|).*+\n")
+_OPCODE = re.compile(rf"{SPACE}(?:%{NAME}{SPACE}={SPACE})?{TAIL}{OPCODE}.*+\n")
+_PLAIN_STRING = re.compile(r'(@[.\w]+) = [a-z_ ]+\[\d+ x i8\] c"([^"\\]*)\\00"(?:, align 1)?\r?\n')
 """As every resource's name is written: known at a glance to be whole."""
 _STRING_CONSTANT = re.compile(r'\]\s*(?:c"([^"]*)"|zeroinitializer)')
 
@@ -47,11 +47,11 @@ class Function:
         self.name = name
         self.end = id
         """The closing brace."""
+        self.text = ""
+        """The plain spelling of its body."""
         self.parameters: list[int] = []
         self.values: dict[str, int] = {}
         self.labels: dict[str, int] = {}
-        self.undefined: set[str] = set()
-        """The names in it that stand for nothing."""
 
     @property
     def body(self) -> range:
@@ -81,12 +81,10 @@ class Module:
         self.parameters: list[Parameter] = []
         self.target: dict[str, str] = {}
         """The triple and the datalayout, where they are given."""
-        self.opcodes = [""] * len(self.code)
-        """Empty for a statement that is no instruction."""
-        self.mentions: list[tuple[int | None, ...]] = [()] * len(self.code)
-        """For each instruction, the value behind each name among its operands. None stands for a
-        function, a type, a label, metadata or a string."""
-        self._operands_start = [0] * len(self.code)
+        self._strings: dict[str, str] = {}
+        self.leads: list[str] = _LEAD.findall("".join(self.code))
+        """What each statement starts with, if that is a result, a label, `}`, `define` or
+        `declare`."""
         at = 0
         while at < len(self.statements):
             at = self._index_entity(at) + 1
@@ -94,15 +92,15 @@ class Module:
         self._starts = [function.id for function in self._ordered]
         self._expand_aliases()
         for function in self._ordered:
-            self.link(function)
+            function.text = "".join(self.code[function.id + 1 : function.end])
 
-    def link(self, function: Function) -> None:
-        """Look up every name in a function. This one pass serves the parser and def-use alike."""
-        scope, own = _Scope(self, function), slice(function.id, function.end)
-        names = map(REFERENCE.findall, self.code[own], self._operands_start[own])
-        look_up = scope.__getitem__
-        self.mentions[own] = [tuple(map(look_up, operands)) for operands in names]
-        function.undefined = scope.undefined
+    @cached_property
+    def opcodes(self) -> list[str]:
+        """For each statement. Empty for one that is no instruction."""
+        opcodes = [""] * len(self.code)
+        for function in self._ordered:
+            opcodes[function.id + 1 : function.end] = _OPCODE.findall(function.text)
+        return opcodes
 
     @cached_property
     def newline(self) -> str:
@@ -136,15 +134,10 @@ class Module:
     def defines(self, name: str) -> bool:
         return name in self.variables or name in self.functions or name in self.declarations
 
-    def knows(self, name: str) -> bool:
-        """Whether a global, a type or a metadata node exists."""
-        if name[0] == "@":
-            # LLVM's parser declares an intrinsic at its first call.
-            return self.defines(name) or unspell(name).startswith("llvm.")
-        return name in self.types or name in self.metadata
-
     def string(self, name: str) -> str | None:
         """The C string that a global holds."""
+        if name in self._strings:
+            return self._strings[name]
         id = self.variables.get(name)
         match = None if id is None else _STRING_CONSTANT.search(self.code[id])
         if id is None or match is None or "i8" not in match.string[: match.start()]:
@@ -179,6 +172,7 @@ class Module:
         text = self.code[id]
         if string := _PLAIN_STRING.match(text):
             self._define(self.variables, string[1], id)
+            self._strings[string[1]] = string[2]
             return id
         entity = _ENTITY.match(text)
         if entity is None:
@@ -214,24 +208,22 @@ class Module:
         if self.functions.setdefault(function.name, function) is not function:
             raise self.error(header, f"'{function.name}' is defined twice")
         self._index_parameters(function)
-        code, values = self.code, function.values
-        for id in range(header + 1, len(code)):
-            member = _MEMBER.match(code[id])
-            assert member, "every part of an instruction's head is optional"
-            label, closer, name, opcode = member.groups()
-            if name and values.setdefault(canonical(name) if name[1] == '"' else name, id) != id:
+        try:
+            function.end = self.leads.index("}", header)
+        except ValueError:
+            function.end = len(self.code)
+        leads = self.leads[header + 1 : function.end]
+        if function.end == len(self.code) or "define" in leads or "declare" in leads:
+            message = f"'{function.name}' has no closing '}}'; is the file cut short?"
+            raise self.error(header, message)
+        for id, name in enumerate(leads, header + 1):
+            if not name:
+                continue
+            if name[-1] == ":":
+                function.labels[canonical(f"%{name[:-1]}")] = id
+            elif function.values.setdefault(canonical(name) if '"' in name else name, id) != id:
                 raise self.error(id, f"'{name}' is defined twice")
-            if opcode:
-                self.opcodes[id] = sys.intern(opcode)
-                self._operands_start[id] = member.end()
-            elif label:
-                function.labels[canonical(f"%{label}")] = id
-            elif closer == "}":
-                function.end = id
-                return id
-            elif closer:
-                break
-        raise self.error(header, f"'{function.name}' has no closing '}}'; is the file cut short?")
+        return function.end
 
     def _index_parameters(self, function: Function) -> None:
         code = self.code[function.id]
@@ -249,21 +241,3 @@ class Module:
             function.values[value] = ~len(self.parameters)
             function.parameters.append(~len(self.parameters))
             self.parameters.append(Parameter(function, position, value))
-
-
-class _Scope(dict[str, int | None]):
-    """The value that each name stands for in a function. It learns other names as they are met."""
-
-    def __init__(self, module: Module, function: Function):
-        super().__init__(function.values)
-        self._module, self._function = module, function
-        self.undefined: set[str] = set()
-
-    def __missing__(self, written: str) -> int | None:
-        name = canonical(written)
-        value = (self._module.variables if name[0] == "@" else self._function.values).get(name)
-        is_other = value is None and name[0] in "%@!" and name not in self._function.labels
-        if is_other and not self._module.knows(name):
-            self.undefined.add(name)
-        self[written] = value
-        return value

@@ -1,17 +1,21 @@
 """Text in, a module out whose every name is defined."""
 
 import re
+from itertools import chain, filterfalse
 
 from ..errors import InputError
 from .blocks import number_unnamed
 from .module import Function, Module
-from .tokens import REFERENCE, canonical, open_brackets
+from .tokens import NAME, REFERENCE, canonical, open_brackets, unspell
 
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) ")
+_MENTIONS = [re.compile(own) for own in (rf"%{NAME}(?! =)", rf"@{NAME}(?! =)", "![0-9]++")]
+"""These may also match within a string. But a search for one character is several times quicker
+than `REFERENCE`, which is left to confirm what they find."""
 
 
 def parse(text: str, file: str) -> Module:
-    if not text.strip():
+    if not text or text.isspace():
         raise InputError(file, "the file is empty")
     if marker := _CONFLICT.search(text):
         line = text.count("\n", 0, marker.end()) + 1
@@ -22,10 +26,10 @@ def parse(text: str, file: str) -> Module:
         raise InputError(file, "not LLVM IR: there is no function, global or target in it")
     start = 0
     for function in module.functions.values():
-        _check_globals(module, range(start, function.id))
-        _check_function(module, function)
+        _check(module, range(start, function.id), None)
+        _check(module, range(function.id, function.end), function)
         start = function.end
-    _check_globals(module, range(start, len(module.statements)))
+    _check(module, range(start, len(module.statements)), None)
     return module
 
 
@@ -37,30 +41,39 @@ def _require_closed_comments(text: str, file: str) -> None:
             raise InputError(file, "this comment is never closed", line, column)
 
 
-def _check_globals(module: Module, ids: range) -> None:
-    written = set(REFERENCE.findall("".join(module.statements[ids.start : ids.stop])))
-    names = (canonical(name) for name in written.difference(module.variables) if name[0] in "%@!")
-    _refuse(module, ids, {name for name in names if not module.knows(name)})
+def _check(module: Module, ids: range, function: Function | None) -> None:
+    if function:
+        texts = [module.code[function.id], function.text]
+        _require_matching_brackets(module, function)
+    else:
+        texts = ["".join(module.code[ids.start : ids.stop])]
+    is_local = (function.values if function else {}).__contains__
+    mentions = chain.from_iterable(own.findall(text) for text in texts for own in _MENTIONS)
+    names = set(filterfalse(is_local, mentions)).difference(module.variables)
+    if function and not all(_defined(module, function, name) for name in names):
+        number_unnamed(module, function)
+    if all(_defined(module, function, name) for name in names):
+        return
+    for id in ids:
+        for use in REFERENCE.finditer(module.statements[id]):
+            is_name = use[0][0] in "%@!" and "blockaddress(" not in use.string
+            if is_name and not _defined(module, function, use[0]):
+                hint = "; is the file cut short?" if use[0][0] == "!" else ""
+                raise module.error(id, f"'{use[0]}' is used but never defined{hint}", use.start())
 
 
-def _check_function(module: Module, function: Function) -> None:
-    text = "".join(module.statements[function.id : function.end])
-    if text.count("(") != text.count(")"):
+def _require_matching_brackets(module: Module, function: Function) -> None:
+    if function.text.count("(") != function.text.count(")"):
         for id in function.body:
             if open_brackets(module.statements[id]):
                 raise module.error(id, "the brackets of this instruction do not match")
-    if function.undefined:
-        number_unnamed(module, function)
-        if not function.undefined.isdisjoint(function.values):
-            module.link(function)
-    _refuse(
-        module, range(function.id, function.end), function.undefined.difference(function.labels)
-    )
 
 
-def _refuse(module: Module, ids: range, undefined: set[str]) -> None:
-    for id in ids if undefined else ():
-        for use in REFERENCE.finditer(module.statements[id]):
-            if canonical(use[0]) in undefined and "blockaddress(" not in use.string:
-                hint = "; is the file cut short?" if use[0][0] == "!" else ""
-                raise module.error(id, f"'{use[0]}' is used but never defined{hint}", use.start())
+def _defined(module: Module, function: Function | None, name: str) -> bool:
+    name = canonical(name)
+    if name[0] == "@":
+        # LLVM's parser declares an intrinsic at its first call.
+        return module.defines(name) or unspell(name).startswith("llvm.")
+    if function and (name in function.values or name in function.labels):
+        return True
+    return name in module.types or name in module.metadata

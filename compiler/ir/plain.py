@@ -24,14 +24,13 @@ _LONGEST_TYPE = 10_000
 
 def plain_statements(text: str, statements: list[str], breaks: list[int]) -> list[str]:
     """`breaks` has the number of line breaks in each statement. Most are plain already."""
-    odd = {id for id, count in enumerate(breaks) if count > 1}
-    odd.add(len(statements) - 1)
+    odd = {id for id, own in enumerate(statements) if breaks[id] != 1 or own[-1] != "\n"}
     for sign in filter(text.__contains__, _SIGNS):
         odd.update(id for id, own in enumerate(statements) if sign in own)
     if _ESCAPE.search(text):
         odd.update(id for id, own in enumerate(statements) if _ESCAPED_NAME.search(own))
     code = list(statements)
-    for id in odd if code else ():
+    for id in odd:
         code[id] = plain(statements[id])
     return code
 

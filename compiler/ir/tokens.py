@@ -7,7 +7,9 @@ from typing import NamedTuple
 # Patterns here and elsewhere write (?>(?:x)*) for (?:x)*+, which Python before 3.11.5 gets wrong.
 STRING = r'"[^"\n]*+"'
 NAME = rf"(?:[-$.0-9A-Z_a-z]++|{STRING})"
-OPCODE = r"(?:(?:tail|musttail|notail)\s+)?(#?[a-z][a-z_0-9]*+(?![-$.:]))?"
+SPACE = r"[^\S\n]*+"
+TAIL = r"(?:(?:must|no)?tail[^\S\n]++)?"
+OPCODE = r"(#?[a-z][a-z_0-9]*+(?![-$.:])|)"
 _BLOCK_REST = r"\*(?s:.*?)(?:\*/|\Z)"
 COMMENT = rf"(?:;[^\n]*+|/{_BLOCK_REST})"
 
