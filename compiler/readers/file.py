@@ -39,11 +39,13 @@ def read_file(path: str) -> InputFile:
         raise InputError(name, "cannot read it: it is closed")
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as stream:
-            too_big = os.fstat(stream.fileno()).st_size > FILE_BYTES
-            data = b"" if too_big else stream.read(FILE_BYTES + 1)
+            size = os.fstat(stream.fileno()).st_size
+            data = b"" if size > FILE_BYTES else stream.read(size + 1)
+            if len(data) > size:  # A pipe has no size. To ask for this much is slow.
+                data += stream.read(FILE_BYTES)
     except (OSError, ValueError) as error:
         raise InputError(name, f"cannot read it: {getattr(error, 'strerror', error)}") from None
-    if too_big or len(data) > FILE_BYTES:
+    if max(size, len(data)) > FILE_BYTES:
         raise InputError(name, f"the file is larger than the limit of {FILE_BYTES // MIB} MiB")
     return InputFile(name, data)
 

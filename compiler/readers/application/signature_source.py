@@ -32,7 +32,7 @@ def read_signature_file(file: InputFile, macro: str, options: Options) -> Applic
         raise InputError(file.name, "there is no layout or root signature in it")
     pieces = [
         ("".join(_LITERAL.findall(code)) if '"' in code else f"{code} ", source.position(number))
-        for _, number, code in lines
+        for number, code in lines
     ]
     return replace(parse_signature(pieces, pieces[0][1]), files=[file.name])
 
@@ -51,8 +51,8 @@ def signature_of_macro(file: InputFile, macro: str, options: Options) -> Applica
     from ..hlsl.source.preprocess import preprocess  # pcpp takes long to import.
 
     source = SourceFile(file._replace(data=file.data + f"\n\n{_MARK} {macro}\n".encode()))
-    lines, headers = preprocess(source, user_defined(options), options.includes)
-    expanded = " ".join(line.code for line in lines).partition(_MARK)[2]
+    passages, headers = preprocess(source, user_defined(options), options.includes)
+    expanded = " ".join(text for _, own in passages for text in own.texts).partition(_MARK)[2]
     literals = _LITERAL.findall(expanded)
     if not literals or _LITERAL.sub("", expanded).strip():
         raise InputError(file.name, f"{macro} is not a macro that expands to a string")

@@ -10,7 +10,7 @@ from .entry_points import EntryFunction, find_entries, type_by_name
 from .parsing.declarations import Unit, parse_unit
 from .source.macros import STAGE_MACRO, predefined
 from .source.text import SourceFile
-from .source.tokens import Tokens
+from .source.tokens import Tokens, tokenize
 
 
 class ParsedSource(NamedTuple):
@@ -50,9 +50,9 @@ def parse_file(main: SourceFile, options: Options, triple: Triple) -> tuple[Unit
     if "#" in main.text or "__" in main.text or options.defines:
         from .source.preprocess import preprocess  # pcpp takes long to import.
 
-        lines, headers = preprocess(
+        passages, headers = preprocess(
             main, predefined(options, triple), options.includes, options.headers
         )
     else:
-        lines = list(main.code())
-    return parse_unit(Tokens(lines, main)), headers
+        passages = [(main, tokenize(main.code()))]
+    return parse_unit(Tokens(passages, main)), headers

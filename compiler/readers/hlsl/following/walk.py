@@ -64,7 +64,7 @@ class Walk:
             ) from None
         results += [state.get(own) or UNKNOWN for own in function.parameters if own.is_output]
         planes = (
-            function.scope.find([str(own)]) for own in function.attributes.get("clipplanes", ())
+            function.scope.lookup(str(own)) for own in function.attributes.get("clipplanes", ())
         )
         results += [
             self._evaluator.variable(own, at).read()

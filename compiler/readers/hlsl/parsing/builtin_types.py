@@ -94,6 +94,7 @@ def holds_data(type: HlslType) -> bool:
     return resource_class(type) is None
 
 
+@lru_cache(maxsize=1024)
 def is_builtin_type(name: str) -> bool:
     plain = name in ("void", "vector", "matrix", "string", "auto")
     return plain or name in RESOURCE_CLASSES or _NUMERIC.fullmatch(name) is not None
@@ -109,6 +110,11 @@ def shape_of(type: HlslType) -> Shape | None:
         rows, columns, *_ = *(own for own in type.arguments if isinstance(own, int)), 4, 4
         name = scalar.scalar if scalar else "float"
         return Shape(name, max(rows, 1), max(columns, 1) if type.name == "matrix" else 0)
-    if match := _NUMERIC.fullmatch(type.name):
+    return _shape_named(type.name)
+
+
+@lru_cache(maxsize=1024)
+def _shape_named(name: str) -> Shape | None:
+    if match := _NUMERIC.fullmatch(name):
         return Shape(_SAME_AS.get(match[1], match[1]), int(match[2] or 1), int(match[3] or 0))
     return None

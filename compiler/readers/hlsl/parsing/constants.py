@@ -6,6 +6,7 @@ Only results from 0 to 2³¹ - 1 count as known: there, `int` and `uint` cannot 
 import operator
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from .builtin_types import is_whole_number
 from .symbols import HlslType
@@ -39,6 +40,7 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {
 _FUNCTIONS = {"min": min, "max": max}
 
 
+@lru_cache(maxsize=1024)
 def integer_literal(text: str) -> int | None:
     if (match := _INTEGER.fullmatch(text)) is None:
         return None

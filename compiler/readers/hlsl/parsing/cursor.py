@@ -27,7 +27,10 @@ class Cursor:
         return self._texts[self.at]
 
     def ahead(self, by: int) -> str:
-        return self._texts[min(self.at + by, len(self._texts) - 1)]
+        try:
+            return self._texts[self.at + by]
+        except IndexError:
+            return END
 
     def take(self) -> str:
         if (text := self._texts[self.at]) == END:
@@ -42,18 +45,21 @@ class Cursor:
         return found
 
     def expect(self, text: str) -> None:
-        if not self.accept(text):
+        if self._texts[self.at] != text:
             raise self.fault(f"'{text}'")
+        self.at += 1
 
     def identifier(self) -> str:
-        if not self.next.isidentifier():
+        if not (text := self._texts[self.at]).isidentifier():
             raise self.fault("a name")
-        return self.take()
+        self.at += 1
+        return text
 
     def path(self) -> list[str]:
         """A name such as `a::b`."""
-        parts = [""] if self.next == "::" else [self.identifier()]
-        while self.accept("::"):
+        parts = [""] if self._texts[self.at] == "::" else [self.identifier()]
+        while self._texts[self.at] == "::":
+            self.at += 1
             parts.append(self.identifier())
         return parts
 

@@ -171,7 +171,11 @@ class DeclarationParser:
             return self._enum()
         if cursor.next in ("struct", "class", "interface"):
             return self._struct_type(template)
-        with cursor.inside(_with_names(cursor.scope, template)):
+        if not template:
+            return self._expressions.type()
+        parameters = Scope(cursor.scope)
+        parameters.names |= template
+        with cursor.inside(parameters):
             return self._expressions.type()
 
     def _enum(self) -> HlslType:
@@ -202,7 +206,7 @@ class DeclarationParser:
         cursor.take()
         read_prefix(cursor, self._expressions)
         name = cursor.take() if cursor.next.isidentifier() else ""
-        known = cursor.scope.find([name]) if name else None
+        known = cursor.scope.lookup(name) if name else None
         special = None
         if cursor.next == "<":  # A specialization adds its members to the template's.
             if name and not template:
@@ -338,7 +342,7 @@ class DeclarationParser:
         is_parameter: bool = False,
     ) -> VariableSymbol:
         cursor, at = self._cursor, self._cursor.at
-        is_padding = storage == Storage.FIELD and cursor.next == ":"
+        is_padding = cursor.next == ":" and storage == Storage.FIELD
         unnamed = is_padding or (is_parameter and not cursor.next.isidentifier())
         path = [""] if unnamed else cursor.path()
         if "groupshared" in qualifiers and not is_parameter:
@@ -348,35 +352,28 @@ class DeclarationParser:
         variable = VariableSymbol(path[-1], self._expressions.with_lengths(type), storage, at)
         variable.attributes, variable.qualifiers = attributes, qualifiers
         read_suffix(cursor, self._expressions, variable)
-        self._skip_effect_syntax()
-        if cursor.accept("=") and not self._skip_effect_syntax(after_equals=True):
-            variable.initializer = self._expressions.assignment()
-        is_fixed = storage in (Storage.STATIC, Storage.LOCAL) and "const" in qualifiers
+        if cursor.next in ("<", "{"):
+            self._skip_effect_syntax()
+        if cursor.accept("="):
+            if cursor.accept("sampler_state"):
+                self._skip_effect_syntax()
+            else:
+                variable.initializer = self._expressions.assignment()
+        is_fixed = "const" in qualifiers and storage in (Storage.STATIC, Storage.LOCAL)
         if is_fixed and not is_parameter:
             variable.constant = convert(constant_of(variable.initializer), variable.type)
         owner = scope_of(home.find(path[:-1])) if len(path) > 1 else None
         (owner or home).names[variable.name] = variable
         return variable
 
-    def _skip_effect_syntax(self, after_equals: bool = False) -> bool:
+    def _skip_effect_syntax(self) -> None:
         """Annotations and state blocks of the old effects framework, which compilers pass over."""
         cursor = self._cursor
-        if after_equals and not cursor.accept("sampler_state"):
-            return False
         if cursor.accept("<"):
             cursor.skip_until(">")
             cursor.expect(">")
         if cursor.next == "{":
             cursor.skip_brackets()
-        return True
-
-
-def _with_names(scope: Scope, names: dict[str, Symbol]) -> Scope:
-    if not names:
-        return scope
-    inner = Scope(scope)
-    inner.names |= names
-    return inner
 
 
 def _mentions_incomplete(type: HlslType) -> bool:

@@ -23,10 +23,10 @@ from .syntax import (
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE = {symbol: level for level, own in enumerate(_LEVELS) for symbol in own.split()}
 _ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="})
-_TYPE_WORDS = (
+_TYPE_WORDS = {
     *("const", "unorm", "snorm", "row_major", "column_major", "precise", "typename"),
-    *("globallycoherent", "reordercoherent", "struct", "class", "enum"),
-)
+    *("globallycoherent", "reordercoherent", "struct", "class", "enum", "unsigned"),
+}
 _CASTS = ("static_cast", "reinterpret_cast")
 
 
@@ -47,11 +47,13 @@ class ExpressionParser:
         if cursor.accept("{"):
             return Initializers(self._list("}"))
         left, at = self._binary(0), cursor.at
-        if cursor.accept("?"):
+        symbol = self._operator()
+        if symbol == "?":
+            cursor.take()
             if_true = self.expression()
             cursor.expect(":")
             return Conditional(left, if_true, self.assignment(), at)
-        if (symbol := self._operator()) in _ASSIGNMENTS:
+        if symbol in _ASSIGNMENTS:
             cursor.at += 2 if symbol == ">>=" else 1
             self._may_change(left)
             return Assignment(left, self.assignment(), symbol != "=", at)
@@ -69,10 +71,10 @@ class ExpressionParser:
         return items
 
     def _operator(self) -> str:
-        cursor = self._cursor
-        if cursor.next == ">" and cursor.ahead(1) in (">", ">="):
-            return ">" + cursor.ahead(1)
-        return cursor.next
+        text = self._cursor.next
+        if text == ">" and self._cursor.ahead(1) in (">", ">="):
+            return ">" + self._cursor.ahead(1)
+        return text
 
     def _binary(self, lowest: int) -> Expression:
         cursor, left = self._cursor, self._unary()
@@ -85,12 +87,13 @@ class ExpressionParser:
         return left
 
     def _unary(self) -> Expression:
-        cursor, at = self._cursor, self._cursor.at
-        if cursor.next in ("-", "+", "!", "~"):
+        cursor, at, text = self._cursor, self._cursor.at, self._cursor.next
+        if text in ("-", "+", "!", "~"):
             return Unary(cursor.take(), self._unary())
-        if cursor.accept("++", "--"):
+        if text in ("++", "--"):
+            cursor.take()
             return self._stepped(self._unary(), at)
-        if cursor.next == "(" and (type := self._cast_type()):
+        if text == "(" and (type := self._cast_type()):
             return Cast(type, [self._unary()])
         return self._postfix(self._primary())
 
@@ -116,7 +119,7 @@ class ExpressionParser:
 
     def _postfix(self, base: Expression) -> Expression:
         cursor = self._cursor
-        while True:
+        while cursor.next in ("[", ".", "(", "++", "--"):
             at = cursor.at
             if cursor.accept("["):
                 base = Index(base, self.expression(), at)
@@ -124,12 +127,11 @@ class ExpressionParser:
             elif cursor.accept("."):
                 cursor.accept("template")
                 base = self._member(base, cursor.path()[-1], at)
-            elif cursor.next == "(":
-                base = self._call("operator()", [], base, at)
             elif cursor.accept("++", "--"):
                 base = self._stepped(base, at)
             else:
-                return base
+                base = self._call("operator()", [], base, at)
+        return base
 
     def _member(self, base: Expression, name: str, at: int) -> Expression:
         cursor = self._cursor
@@ -149,7 +151,8 @@ class ExpressionParser:
 
     def _primary(self) -> Expression:
         cursor, text = self._cursor, self._cursor.next
-        if cursor.accept("("):
+        if text == "(":
+            cursor.take()
             inner = self.expression()
             cursor.expect(")")
             return inner
@@ -159,6 +162,10 @@ class ExpressionParser:
             cursor.take()
             cursor.skip_brackets()
             return Literal(None)
+        if text in _CASTS:
+            cursor.take()
+            type = HlslType("", self._type_arguments()).contents or HlslType("auto")
+            return Cast(type, [self._primary()])
         if text.isidentifier() or text == "::":
             return self._named()
         if not (text[:1].isdigit() or (len(text) > 1 and text[0] in ".\"'")):
@@ -170,20 +177,16 @@ class ExpressionParser:
 
     def _named(self) -> Expression:
         cursor, at = self._cursor, self._cursor.at
-        if cursor.accept(*_CASTS):
-            type = HlslType("", self._type_arguments()).contents or HlslType("auto")
-            return Cast(type, [self._primary()])
-        symbol: Symbol | None
-        if self.starts_type():
+        path = cursor.path()
+        symbol = cursor.scope.find(path)
+        if _is_type(path, symbol):
+            cursor.at = at
             type = self.type()
             if not cursor.accept("::"):
                 cursor.expect("(")
                 return Cast(type, self._list(")"))
             path = cursor.path()
             symbol = type.struct.scope.member(path[-1]) if type.struct else None
-        else:
-            path = cursor.path()
-            symbol = cursor.scope.find(path)
         if isinstance(symbol, VariableSymbol):
             return self.variable(symbol, at)
         overloads = symbol if isinstance(symbol, list) else []
@@ -200,20 +203,17 @@ class ExpressionParser:
         return Member(this, symbol.name, at) if this else Name(symbol, at)
 
     def _this(self, at: int) -> Name | None:
-        this = self._cursor.scope.find(["this"])
+        this = self._cursor.scope.lookup("this")
         return Name(this, at) if isinstance(this, VariableSymbol) else None
 
     def starts_type(self) -> bool:
         """Whether a type that is known starts here."""
         cursor, start = self._cursor, self._cursor.at
-        if cursor.next in (*_TYPE_WORDS, "unsigned"):
-            return True
         if not (cursor.next.isidentifier() or cursor.next == "::"):
             return False
         path = cursor.path()
         cursor.at = start
-        symbol = cursor.scope.find(path)
-        return isinstance(symbol, HlslType) if symbol else is_builtin_type("::".join(path))
+        return _is_type(path, cursor.scope.find(path))
 
     def _starts_type_arguments(self) -> bool:
         self._cursor.at += 1
@@ -223,10 +223,9 @@ class ExpressionParser:
 
     def type(self) -> HlslType:
         cursor = self._cursor
-        while cursor.accept(*_TYPE_WORDS):
-            pass
-        if cursor.accept("unsigned"):
-            return HlslType("u" + cursor.take() if cursor.next.startswith("int") else "uint")
+        while cursor.next in _TYPE_WORDS:
+            if cursor.take() == "unsigned":
+                return HlslType("u" + cursor.take() if cursor.next.startswith("int") else "uint")
         path = cursor.path()
         symbol = cursor.scope.find(path)
         type = symbol if isinstance(symbol, HlslType) else HlslType("::".join(path))
@@ -252,7 +251,7 @@ class ExpressionParser:
 
     def _starts_unknown_type(self) -> bool:
         cursor = self._cursor
-        unknown = cursor.next.isidentifier() and cursor.scope.find([cursor.next]) is None
+        unknown = cursor.next.isidentifier() and cursor.scope.lookup(cursor.next) is None
         return (
             unknown and cursor.ahead(1) in ("<", ">", ",") and cursor.next not in ("true", "false")
         )
@@ -274,3 +273,10 @@ class ExpressionParser:
             lengths.append(UNBOUNDED if cursor.next == "]" else self.constant() or UNKNOWN_LENGTH)
             cursor.expect("]")
         return type._replace(lengths=(*lengths, *type.lengths)) if lengths else type
+
+
+def _is_type(path: list[str], symbol: Symbol | None) -> bool:
+    """`symbol` is what the shader declares under that name."""
+    if path[0] in _TYPE_WORDS:
+        return True
+    return isinstance(symbol, HlslType) if symbol else is_builtin_type("::".join(path))

@@ -100,7 +100,7 @@ class _StatementParser:
         with cursor.inside(own):
             loop = self._loop(cursor.take(), at)
         # Before HLSL 2021, a loop's variable outlives the loop.
-        outer.names |= {name: v for name, v in own.names.items() if outer.find([name]) is None}
+        outer.names |= {name: v for name, v in own.names.items() if outer.lookup(name) is None}
         return loop
 
     def _simple(self) -> Statement:

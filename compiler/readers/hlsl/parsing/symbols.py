@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -149,8 +149,6 @@ class Scope:
         """Those that `using namespace` or a base class brings in."""
 
     def member(self, name: str) -> Symbol | None:
-        if not self.also:
-            return self.names.get(name)
         scopes = [self]
         for scope in scopes:
             if name in scope.names:
@@ -158,29 +156,29 @@ class Scope:
             scopes += [other for other in scope.also if other not in scopes]
         return None
 
-    def outward(self) -> Iterator[Scope]:
-        scope: Scope | None = self
-        while scope:
-            yield scope
-            scope = scope.parent
-
     def find(self, path: Sequence[str]) -> Symbol | None:
         """A name such as `a::b`. An empty first part stands for the outermost scope."""
-        first, *rest = path
-        scopes = list(self.outward())
-        found = self._unqualified(first, scopes) if first else scopes[-1]
-        for name in rest:
+        found = self.lookup(path[0]) if path[0] else self._outermost()
+        for name in path[1:]:
             inner = scope_of(found)
             found = inner.member(name) if inner else None
         return found
 
-    @staticmethod
-    def _unqualified(name: str, scopes: list[Scope]) -> Symbol | None:
-        found = [own for scope in scopes if (own := scope.member(name)) is not None]
-        if found and isinstance(found[0], list):
-            # Arguments may select an overload from a scope further out.
-            return [function for own in found if isinstance(own, list) for function in own]
-        return found[0] if found else None
+    def lookup(self, name: str) -> Symbol | None:
+        """The innermost symbol of a name; of functions, also the overloads further out."""
+        overloads: list[Function] = []
+        scope: Scope | None = self
+        while scope:
+            found = scope.member(name) if scope.also else scope.names.get(name)
+            if isinstance(found, list):
+                overloads += found
+            elif found is not None and not overloads:
+                return found
+            scope = scope.parent
+        return overloads or None
+
+    def _outermost(self) -> Scope:
+        return self.parent._outermost() if self.parent else self
 
 
 Symbol = VariableSymbol | HlslType | Scope | list[Function]

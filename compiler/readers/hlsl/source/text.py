@@ -35,7 +35,7 @@ class SourceFile:
         number = 1
         for text in _COMMENT.sub(self._blank, joined).split("\n"):
             if code := text.replace(_JOINED, "").strip():
-                yield Line(self, number, code)
+                yield Line(number, code)
             number += 1 + text.count(_JOINED)
 
     def _blank(self, match: re.Match[str]) -> str:
@@ -52,7 +52,6 @@ class SourceFile:
 
 
 class Line(NamedTuple):
-    file: SourceFile
     number: int
     code: str
 

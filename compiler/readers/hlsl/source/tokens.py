@@ -1,8 +1,9 @@
 """The tokens of preprocessed HLSL, with their lines and their matching brackets."""
 
 import re
-from collections.abc import Sequence
-from itertools import repeat
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from ....errors import InputError
 from ....limits import NESTING
@@ -16,49 +17,74 @@ _TOKEN = re.compile(
 )
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _STRAY = frozenset("\ufffd#@`\\\x1b\"'")
+_MARKS = _STRAY.union("()[]{}")
 END = ""
 """The token after the last."""
 
 
+class Passage(NamedTuple):
+    """The tokens of some lines of one file."""
+
+    texts: list[str]
+    lines: list[int]
+    """The number of each token's line."""
+    marks: list[int]
+    """Which tokens are brackets, or have no meaning."""
+
+
+def tokenize(lines: Iterable[Line]) -> Passage:
+    texts: list[str] = []
+    numbers: list[int] = []
+    for number, code in lines:
+        found = _TOKEN.findall(code)
+        texts += found
+        numbers += [number] * len(found)
+    return Passage(texts, numbers, [at for at, text in enumerate(texts) if text in _MARKS])
+
+
 class Tokens:
-    def __init__(self, lines: Sequence[Line], main: SourceFile):
+    def __init__(self, passages: Sequence[tuple[SourceFile, Passage]], main: SourceFile):
+        self._passages = [(file, own) for file, own in passages if own.texts]
+        file, last = self._passages[-1] if self._passages else (main, None)
+        self._passages.append((file, Passage([END], [last.lines[-1] if last else 1], [])))
         self.texts: list[str] = []
-        self._lines: list[Line] = []
-        for line in lines:
-            found = _TOKEN.findall(line.code)
-            self.texts += found
-            self._lines += repeat(line, len(found))
-        self.texts.append(END)
-        self._lines.append(self._lines[-1] if self._lines else Line(main, 1, ""))
+        self._starts: list[int] = []
+        marks = []
+        for _, passage in self._passages:
+            start = len(self.texts)
+            self._starts.append(start)
+            self.texts += passage.texts
+            marks += [start + at for at in passage.marks]
         self.closer: dict[int, int] = {}
         """For each opening bracket, where it is closed."""
-        self._match_brackets()
+        self._match_brackets(marks)
 
     def position(self, at: int) -> Position:
-        file, number, _ = self._lines[at]
-        return file.position(number)
+        index = bisect_right(self._starts, at) - 1
+        file, passage = self._passages[index]
+        return file.position(passage.lines[at - self._starts[index]])
 
     def error(self, at: int, message: str) -> InputError:
         file, line, text, _ = self.position(at)
         return InputError(file, message, line, max(text.find(self.texts[at]), 0) + 1)
 
-    def _match_brackets(self) -> None:
+    def _match_brackets(self, marks: list[int]) -> None:
         texts, open = self.texts, list[int]()
-        for at, text in enumerate(texts):
+        for at in marks:
+            text = texts[at]
             if text in _CLOSERS:
                 open.append(at)
                 if len(open) > NESTING:
                     raise self.error(at, f"brackets are nested more than {NESTING} deep, the limit")
-            elif text in (")", "]", "}"):
-                if not open:
-                    raise self.error(at, f"this '{text}' closes nothing")
-                if _CLOSERS[texts[open[-1]]] != text:
-                    raise self._unclosed(
-                        open[-1], f" before the '{text}' on line {self.position(at).line}"
-                    )
+            elif open and _CLOSERS[texts[open[-1]]] == text:
                 self.closer[open.pop()] = at
             elif text in _STRAY:
                 raise self.error(at, _stray(text))
+            elif open:
+                where = f" before the '{text}' on line {self.position(at).line}"
+                raise self._unclosed(open[-1], where)
+            else:
+                raise self.error(at, f"this '{text}' closes nothing")
         if open:
             raise self._unclosed(open[-1], "")
 
