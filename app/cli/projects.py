@@ -3,9 +3,10 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
 
 from ...compiler.errors import FlagError
 from ...compiler.readers.dxc_command import split_dxc_flags
@@ -15,7 +16,6 @@ from ..state.project.search import name_within, search
 from ..state.project.survey import Survey, Tally, no_shaders, survey
 from .flags import ignores_of, stages_of
 from .output import complain
-from .project_file import read_project_file
 
 _LAST_COUNTS = (
     "triple",
@@ -36,17 +36,19 @@ def open_project(path: str, arguments: Namespace, side: int | None = None) -> Pr
     stages = partial(_stages, arguments, side)
     if os.path.isdir(path):
         found = search(path)
+        # The flags are the same for every file, so they are worked out once.
+        options = [own for _, own in stages(path, [])] if found.groups else []
         plans = [
-            Plan(name, [own for file in files for own in stages(file, [])], is_guessed=True)
+            Plan(name, list(product(files, options)), is_guessed=True)
             for name, files in found.groups.items()
         ]
         for folder in found.projects:
             prefix = f"{name_within(path, folder)}/".removeprefix("./")
-            named = read_project_file(os.path.normpath(os.path.join(folder, PROJECT_FILE)), stages)
+            named = _read_project_file(os.path.normpath(os.path.join(folder, PROJECT_FILE)), stages)
             plans += [own._replace(name=prefix + own.name) for own in named]
         project = Project(path, plans, found.skipped, found.unlisted)
     else:
-        project = Project(path, read_project_file(path, stages))
+        project = Project(path, _read_project_file(path, stages))
     if not project.plans and not project.unlisted:
         raise no_shaders(path, project.skipped)
     ignores, layout = ignores_of(arguments), getattr(arguments, "layout", None)
@@ -56,6 +58,14 @@ def open_project(path: str, arguments: Namespace, side: int | None = None) -> Pr
             for own in project.plans
         ]
     )
+
+
+def _read_project_file(
+    path: str, stages: Callable[[str, Sequence[Namespace]], list[Stage]]
+) -> Sequence[Plan]:
+    from .project_file import read_project_file  # TOML takes long to import.
+
+    return read_project_file(path, stages)
 
 
 def _stages(

@@ -21,11 +21,13 @@ _SKIPS = {
     **dict.fromkeys((".slang", ".wgsl", ".metal", ".spvasm"), Skip.OTHER),
     ".glsl": Skip.GLSL,
 }
-_STAGE_WORDS = {
+_SUFFIXES = {
+    *_LANGUAGES,
     *GLSL_STAGES,
     *(".vs", ".ps", ".fs", ".cs", ".gs", ".hs", ".ds", ".ms", ".as"),
-    *(".vertex", ".pixel", ".fragment"),
+    *(".vertex", ".pixel", ".fragment", ".glsl", ".slang"),
 }
+"""Those that name a language or a stage."""
 
 
 class Found(NamedTuple):
@@ -51,13 +53,14 @@ def search(root: str) -> Found:
             folders.clear()
             continue
         folders[:] = sorted(own for own in folders if not own.startswith("."))
+        prefix = f"{name_within(root, folder)}/".removeprefix("./")
         for name in sorted(own for own in names if not own.startswith(".")):
             path = os.path.normpath(os.path.join(folder, name))
             kind = _kind(path)
             if isinstance(kind, Skip):
                 found.skipped.append(kind)
             elif kind:
-                groups.setdefault((_stem(name_within(root, path)), kind), []).append(path)
+                groups.setdefault((prefix + _stem(name), kind), []).append(path)
     languages = Counter(stem for stem, _ in groups)
     for (stem, language), files in groups.items():
         found.groups[stem if languages[stem] == 1 else f"{stem} ({language})"] = files
@@ -72,7 +75,7 @@ def name_within(root: str, path: str) -> str:
 def _kind(path: str) -> str | Skip | None:
     """A shader's language, or why it is passed over. None for what is no shader."""
     suffix = os.path.splitext(path)[1].lower()
-    if os.path.exists(path) and not os.path.isfile(path):
+    if not os.path.isfile(path) and os.path.exists(path):
         return None  # Reading a pipe would wait for ever.
     if suffix not in GLSL_STAGES:
         return _LANGUAGES.get(suffix) or _SKIPS.get(suffix)
@@ -88,7 +91,7 @@ def _kind(path: str) -> str | Skip | None:
 def _stem(name: str) -> str:
     """`sky` for `sky.frag.spv`. `blur.wide.frag` is another shader than `blur.frag`."""
     stem, suffix = os.path.splitext(name)
-    while suffix.lower() in _LANGUAGES or suffix.lower() in (*_STAGE_WORDS, ".glsl", ".slang"):
+    while suffix.lower() in _SUFFIXES:
         name = stem
         stem, suffix = os.path.splitext(name)
     return name

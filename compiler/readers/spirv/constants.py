@@ -2,9 +2,11 @@
 
 import operator
 from collections.abc import Callable
+from functools import cached_property
 
+from .binary import Binary
 from .grammar import grammar
-from .words import Binary, Instruction
+from .instructions import Instruction
 
 Value = int | tuple["Value", ...]
 
@@ -60,13 +62,17 @@ class Constants:
 
     def __init__(self, binary: Binary):
         self._binary = binary
-        self._values: dict[int, Value] = {}
-        for id, instruction in binary.definitions.items():
+
+    @cached_property
+    def _values(self) -> dict[int, Value]:
+        values: dict[int, Value] = {}
+        for id, instruction in self._binary.definitions.items():
             if instruction.op.startswith(("Constant", "SpecConstant")):
                 try:
-                    self._values[id] = self._evaluate(instruction)
+                    values[id] = self._evaluate(instruction, values)
                 except (ArithmeticError, LookupError, TypeError, ValueError, RecursionError):
                     continue
+        return values
 
     def number(self, id: int) -> int | None:
         """Unsigned."""
@@ -77,7 +83,7 @@ class Constants:
         """The number, if no specialization can change it."""
         return self.number(id) if self._binary.op(id).startswith("Constant") else None
 
-    def _evaluate(self, instruction: Instruction) -> Value:
+    def _evaluate(self, instruction: Instruction, values: dict[int, Value]) -> Value:
         words = instruction.words
         match instruction.op.removeprefix("Spec"):
             case "Constant":
@@ -91,13 +97,13 @@ class Constants:
                 type = self._binary.definitions[instruction.type]
                 return (0,) * min(type.words[1], 16) if type.op == "TypeVector" else 0
             case "ConstantComposite":
-                return tuple(self._values[id] for id in words)
+                return tuple(values[id] for id in words)
             case "ConstantOp":
-                return self._operation(grammar().forms[words[0]].name, instruction)
+                return self._operation(grammar().forms[words[0]].name, instruction, values)
         raise ValueError(instruction.op)
 
-    def _operation(self, name: str, instruction: Instruction) -> Value:
-        words, values = instruction.words[1:], self._values
+    def _operation(self, name: str, instruction: Instruction, values: dict[int, Value]) -> Value:
+        words = instruction.words[1:]
         match name:
             case "CompositeExtract":
                 value = values[words[0]]

@@ -5,8 +5,9 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
+from .binary import Binary
 from .flow import base_of
-from .words import Binary, Instruction
+from .instructions import Instruction
 
 _BRANCHES = ("Branch", "BranchConditional", "Switch")
 

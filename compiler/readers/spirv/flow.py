@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ...limits import TYPE_DEPTH
 from ...model.use import Effect
+from .binary import Binary
+from .instructions import UNKNOWN, VARIABLES, Instruction, Storage
 from .types import ARRAYS
-from .words import UNKNOWN, VARIABLES, Binary, Instruction, Storage
 
 _POINTERS = ("TypePointer", "TypeUntypedPointerKHR")
 _OPAQUE = (

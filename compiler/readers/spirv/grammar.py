@@ -3,7 +3,13 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import dropwhile
 from typing import NamedTuple
+
+_IDS = {"id", "id*", "written"}
+_LITERALS = {"word", "word*", "string"}
+_ALL = 1 << 16
+"""More operands than any instruction has."""
 
 
 class Form(NamedTuple):
@@ -16,7 +22,9 @@ class Form(NamedTuple):
 
     The last may end in `*`, and then repeats.
     """
-    only_ids: bool
+    leading_ids: int
+    """How many operands are ids before the first that is not."""
+    has_later_ids: bool
     written: int | None
     """The place of the operand that it writes through."""
 
@@ -28,7 +36,9 @@ class Grammar(NamedTuple):
 
     def ids(self, form: Form, words: Sequence[int]) -> Sequence[int]:
         """The ids among an instruction's operands."""
-        return words if form.only_ids else list(self._walk(form, words))
+        if len(words) <= form.leading_ids:
+            return words
+        return list(self._walk(form, words)) if form.has_later_ids else words[: form.leading_ids]
 
     def _walk(self, form: Form, words: Sequence[int]) -> Iterator[int]:
         pending, at = list(reversed(form.operands)), 0
@@ -54,10 +64,16 @@ def grammar() -> Grammar:
     for number, name, *kinds in rows:
         if number.startswith("0x"):
             found.masks.setdefault(name, {})[int(number, 16)] = kinds
-            continue
-        has_type, has_result = "type" in kinds, "result" in kinds
-        operands = tuple(kinds[has_type + has_result :])
-        only_ids = {"id", "id*", "written"}.issuperset(operands)
-        written = operands.index("written") if "written" in operands else None
-        found.forms[int(number)] = Form(name, has_type, has_result, operands, only_ids, written)
+        else:
+            found.forms[int(number)] = _form(name, kinds)
     return found
+
+
+def _form(name: str, kinds: list[str]) -> Form:
+    has_type, has_result = "type" in kinds, "result" in kinds
+    operands = tuple(kinds[has_type + has_result :])
+    others = list(dropwhile(_IDS.__contains__, operands))
+    leading_ids = len(operands) - len(others) if others else _ALL
+    has_later_ids = not _LITERALS.issuperset(others)
+    written = operands.index("written") if "written" in operands else None
+    return Form(name, has_type, has_result, operands, leading_ids, has_later_ids, written)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from ...model.heap import Heap
 from ...model.resource_type import ResourceType
+from .binary import Binary
 from .flow import chain_of, follow, is_opaque
+from .instructions import Instruction, Storage
 from .types import Typed, Types
-from .words import Binary, Instruction, Storage
 
 HEAPS: dict[int | None, Heap] = {5122: Heap.SAMPLER, 5123: Heap.RESOURCE}
 """By the number of their built-in."""

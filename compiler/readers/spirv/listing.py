@@ -11,9 +11,9 @@ from ...ir.calls import i32
 from ...ir.tokens import escape
 from .flow import Chain, chain_of, is_opaque
 from .heaps import HEAPS
+from .instructions import Instruction, Storage
 from .program import Pick, SpirvProgram
 from .spelling import Spelling
-from .words import Instruction, Storage
 
 _UNSEEN = {"FunctionParameter", "Label", "Branch", "Return", "SelectionMerge", "LoopMerge"}
 _OPCODES = {"IAdd": "add", "ISub": "sub", "IMul": "mul", "UDiv": "udiv", "SDiv": "sdiv"}

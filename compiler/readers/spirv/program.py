@@ -12,10 +12,11 @@ from ...model.program import Program
 from ...model.push_constant import PushConstant
 from ...model.use import Effect, Selection, Use
 from ...prose import listed
+from .binary import Binary
 from .constants import Constants
 from .flow import Reach, base_of, chain_of, follow, is_opaque
+from .instructions import VARIABLES, Decoration, Instruction
 from .uniformity import Uniformity
-from .words import VARIABLES, Binary, Decoration, Instruction
 
 _DESCRIPTOR_HEAP = 5128
 """With this capability, an index counts as non-uniform unless it is decorated otherwise."""
@@ -122,14 +123,15 @@ class SpirvProgram(BinaryProgram):
         return is_opaque(binary, type.words[-1])
 
     def selections(self, producer: Program | None = None) -> Sequence[Selection]:
-        searches = [self._search(instanced, producer) for instanced in (False, True)]
-        return [
-            self._selection(id, pick, searches)
+        picks = [
+            (id, pick)
             for id in self.variables
             if id in self.used
             for pick in self.picks(id)
             if pick.instruction.function in self.reached
         ]
+        searches = [self._search(instanced, producer) for instanced in (False, True) if picks]
+        return [self._selection(id, pick, searches) for id, pick in picks]
 
     def _search(self, instanced: bool, producer: Program | None = None) -> Uniformity:
         earlier = producer._search(instanced) if isinstance(producer, SpirvProgram) else None

@@ -17,12 +17,13 @@ from ...model.target import SPIRV
 from ...prose import listed
 from ...reach import reachable
 from ..file import InputFile, Progress, quietly
+from .binary import Binary
 from .constants import Constants
 from .flow import base_of, is_opaque
 from .heaps import HEAPS, HeapAccess, heap_accesses
+from .instructions import Decoration, Instruction, Storage
 from .program import Pick, Root, SpirvProgram
 from .types import Types
-from .words import Binary, Decoration, Instruction, Storage
 
 _STAGES = dict(enumerate(("vertex", "hull", "domain", "geometry", "pixel", "compute")))
 _STAGES |= dict(
@@ -70,7 +71,7 @@ def _static_uses(binary: Binary, roots: dict[int, Root]) -> list[tuple[str, str,
     """Vulkan's rule: an entry point uses its interface, and each id operand in its call tree."""
     globals = binary.variables.keys() | binary.functions.keys()
     named = {
-        function: globals.intersection(id for own in code for id in own.ids)
+        function: {id for own in code for id in own.ids if id in globals}
         for function, code in binary.functions.items()
     }
     for id, root in roots.items():

@@ -4,8 +4,8 @@ import struct
 
 from ...ir.tokens import spell
 from .flow import Chain
+from .instructions import Storage
 from .program import SpirvProgram
-from .words import Storage
 
 
 class Spelling:

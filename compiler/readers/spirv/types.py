@@ -6,8 +6,9 @@ from ...limits import TYPE_DEPTH, U32
 from ...model.declaration import Block
 from ...model.language import GLSL
 from ...model.resource_type import ResourceType, image_type
+from .binary import Binary
 from .constants import Constants
-from .words import Binary, Decoration, Instruction, Storage, Words
+from .instructions import Decoration, Instruction, Storage, Words
 
 ARRAYS = ("TypeArray", "TypeRuntimeArray")
 

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...reach import reachable
+from .binary import Binary
 from .constants import Constants
 from .control import Control, Writer
 from .flow import base_of
-from .words import UNKNOWN, VARIABLES, Binary, Decoration, Instruction, Storage
+from .instructions import UNKNOWN, VARIABLES, Decoration, Instruction, Storage
 
 _UNIFORM_BUILT_INS = {14, 24, 25, 26, 36, 38, 4424, 4425, 4426, 4438, 4440, 5320}
 """PatchVertices, the workgroup's ID and sizes, the subgroup's size and count, the draw's base

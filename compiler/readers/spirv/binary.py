@@ -1,10 +1,9 @@
-"""Reads a SPIR-V binary into instructions, and into tables of its names, types and functions."""
+"""Reads a SPIR-V binary into tables of its names, types and functions."""
 
+import struct
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,14 +11,11 @@ from ...errors import InputError
 from ...limits import MIB, SPIRV_BYTES
 from ...model import language as languages
 from ..read import SPIRV_MAGIC
-from .grammar import grammar
+from .grammar import Form, grammar
+from .instructions import UNKNOWN, VARIABLES, Decoration, Instruction, Words
 
-Words = Sequence[int]
-
-VARIABLES = ("Variable", "UntypedVariableKHR")
-UNKNOWN = "Unknown"
-"""The `op` of an instruction that is newer than our grammar."""
-_REMARKS = ("NonSemantic.", "OpenCL.DebugInfo", "DebugInfo")
+_DEBUG_SETS = ("NonSemantic.", "OpenCL.DebugInfo", "DebugInfo")
+_MAY_BE_DEBUG = {"Line", "NoLine", "ExtInst", "ExtInstWithForwardRefsKHR"}
 _WRITES_SECOND = {35, 51}
 """Modf and Frexp, of GLSL.std.450."""
 _BY_SOURCE = {1: languages.GLSL, 2: languages.GLSL, 10: languages.WGSL}
@@ -27,59 +23,6 @@ _BY_SOURCE |= dict.fromkeys((5, 11), languages.HLSL)
 _BY_GENERATOR = {8: languages.GLSL, 13: languages.GLSL, 23: languages.WGSL}
 """For a binary without `OpSource`: glslang, shaderc and Tint; then DXC, Slang and LLVM."""
 _BY_GENERATOR |= dict.fromkeys((14, 40, 43), languages.HLSL)
-
-
-class Decoration(IntEnum):
-    BUFFER_BLOCK = 3
-    ROW_MAJOR = 4
-    ARRAY_STRIDE = 6
-    MATRIX_STRIDE = 7
-    BUILT_IN = 11
-    ALIASED = 20
-    NON_WRITABLE = 24
-    LOCATION = 30
-    COMPONENT = 31
-    BINDING = 33
-    DESCRIPTOR_SET = 34
-    OFFSET = 35
-    NON_UNIFORM = 5300
-    COUNTER_BUFFER = 5634
-
-
-class Storage(IntEnum):
-    UNIFORM_CONSTANT = 0
-    INPUT = 1
-    UNIFORM = 2
-    OUTPUT = 3
-    WORKGROUP = 4
-    PRIVATE = 6
-    FUNCTION = 7
-    PUSH_CONSTANT = 9
-    STORAGE_BUFFER = 12
-    INCOMING_CALLABLE_DATA = 5329
-    HIT_ATTRIBUTE = 5339
-    INCOMING_RAY_PAYLOAD = 5342
-    PHYSICAL_STORAGE_BUFFER = 5349
-
-
-class Instruction(NamedTuple):
-    at: int
-    """Its first word's place in the file."""
-    op: str
-    type: int
-    result: int
-    """0 if it has none; likewise its type."""
-    words: Words
-    """The operands after the result."""
-    ids: Words
-    """Those of them that are ids."""
-    written: int
-    """The id that it writes through, or 0."""
-    function: int
-
-    @property
-    def spelled(self) -> str:
-        return f"opcode {self.words[0]}" if self.op == UNKNOWN else f"Op{self.op}"
 
 
 class EntryPoint(NamedTuple):
@@ -112,11 +55,8 @@ class Binary:
         """The instructions that are newer than our grammar. Their first word is their opcode."""
         self._imports: dict[int, str] = {}
         self._function = 0
-        for at, opcode, words in self._split(data):
-            try:
-                self._read(self._decode(at, opcode, words))
-            except IndexError:
-                raise self.error(f"the instruction at word {at} lacks operands") from None
+        self._grammar = grammar()
+        self._read_all(self._words(data))
         if self._function or any(own.function not in self.functions for own in self.entry_points):
             raise self.error("an entry point's code is missing; is the file cut short?")
         if not (self.definitions or self.entry_points):
@@ -167,7 +107,7 @@ class Binary:
     def calls_of(self, function: int) -> list[Instruction]:
         return [own for own in self.users.get(function, ()) if own.op == "FunctionCall"]
 
-    def _split(self, data: bytes) -> Iterator[tuple[int, int, Words]]:
+    def _words(self, data: bytes) -> Words:
         if len(data) > SPIRV_BYTES:
             raise InputError(self.file, f"a SPIR-V binary may be {SPIRV_BYTES // MIB} MiB at most")
         if len(data) % 4 or len(data) < 20 or data[:4] not in SPIRV_MAGIC:
@@ -176,61 +116,80 @@ class Binary:
         if (data[:4] == SPIRV_MAGIC[0]) != (sys.byteorder == "little"):
             words.byteswap()
         self._generator = words[2] >> 16
-        at = 5
-        while at < len(words):
-            length = words[at] >> 16
-            if not 0 < length <= len(words) - at:
+        return words
+
+    def _read_all(self, words: Words) -> None:
+        forms, at = self._grammar.forms, 5
+        while at < self.length:
+            opcode, end = words[at] & 0xFFFF, at + (words[at] >> 16)
+            if not at < end <= self.length:
                 raise self.error(
                     f"the instruction at word {at} has a wrong length; is the file cut short?"
                 )
-            yield at, words[at] & 0xFFFF, words[at + 1 : at + length]
-            at += length
+            form, operands = forms.get(opcode), words[at + 1 : end]
+            try:
+                if form is None:
+                    self._add(self._unknown(at, opcode, operands))
+                elif form.has_result or self._function:
+                    self._add(self._decode(at, form, operands))
+                else:
+                    self._read_annotation(form.name, operands)
+            except IndexError:
+                raise self.error(f"the instruction at word {at} lacks operands") from None
+            at = end
 
-    def _decode(self, at: int, opcode: int, words: Words) -> Instruction:
-        known, function = grammar(), self._function
-        form = known.forms.get(opcode)
-        if form is None:
-            # Any word may be an id. A new type or value has its result first, or after its type.
-            is_typed = len(words) > 1 and self.op(words[0]).startswith("Type")
-            type, result = words[:2] if is_typed else (0, words[0] if words else 0)
-            if result in self.definitions:
-                type = result = 0
-            return Instruction(at, UNKNOWN, type, result, [opcode, *words], words, 0, function)
-        type = words[0] if form.has_type else 0
-        result = words[form.has_type] if form.has_result else 0
-        words = words[form.has_type + form.has_result :]
+    def _unknown(self, at: int, opcode: int, words: Words) -> Instruction:
+        """Any word may be an id. A new type or value has its result first, or after its type."""
+        is_typed = len(words) > 1 and self.op(words[0]).startswith("Type")
+        type, result = words[:2] if is_typed else (0, words[0] if words else 0)
+        if result in self.definitions:
+            type = result = 0
+        found = Instruction(at, UNKNOWN, type, result, [opcode, *words], words, 0, self._function)
+        self.unknown.append(found)
+        return found
+
+    def _decode(self, at: int, form: Form, words: Words) -> Instruction:
+        type = result = written = 0
+        if form.has_type:
+            type, result, words = words[0], words[1], words[2:]
+        elif form.has_result:
+            result, words = words[0], words[1:]
         if form.has_result and not result:
             raise self.error(f"the instruction at word {at} has the id 0")
-        written = 0 if form.written is None else words[form.written]
-        if form.name == "ExtInst" and words[1] in _WRITES_SECOND:
+        if form.written is not None:
+            written = words[form.written]
+        elif form.name == "ExtInst" and words[1] in _WRITES_SECOND:
             written = words[3] if self._imports.get(words[0]) == "GLSL.std.450" else 0
-        ids = known.ids(form, words) if function else ()
-        return Instruction(at, form.name, type, result, words, ids, written, function)
+        ids = self._grammar.ids(form, words) if self._function else ()
+        return Instruction(at, form.name, type, result, words, ids, written, self._function)
 
-    def _read(self, instruction: Instruction) -> None:
+    def _add(self, instruction: Instruction) -> None:
         op, result = instruction.op, instruction.result
-        if op == UNKNOWN:
-            self.unknown.append(instruction)
-        if result and result in self.definitions:
-            raise self.error(f"%{result} is defined twice")
         if result:
+            if result in self.definitions:
+                raise self.error(f"%{result} is defined twice")
             self.definitions[result] = instruction
         if op == "FunctionEnd":
             self._function = 0
-        elif not self._function:
-            self._read_global(instruction)
-        elif not self._is_remark(instruction):
-            self.functions[self._function].append(instruction)
+        elif self._function:
+            if op not in _MAY_BE_DEBUG or not self._is_debug(instruction):
+                self.functions[self._function].append(instruction)
+        elif op in VARIABLES and instruction.words:
+            self.variables[result] = instruction
+        elif op == "Function":
+            self._function, self.functions[result] = result, []
+        elif op == "ExtInstImport":
+            self._imports[result] = _string(instruction.words)
 
-    def _is_remark(self, instruction: Instruction) -> bool:
-        if instruction.op.startswith("ExtInst"):
-            name = self._imports.get(instruction.words[0], "")
-            return name.startswith(_REMARKS) and not name.endswith("DebugPrintf")
-        return instruction.op in ("Line", "NoLine")
+    def _is_debug(self, instruction: Instruction) -> bool:
+        if instruction.op in ("Line", "NoLine"):
+            return True
+        name = self._imports.get(instruction.words[0], "")
+        return name.startswith(_DEBUG_SETS) and not name.endswith("DebugPrintf")
 
-    def _read_global(self, instruction: Instruction) -> None:
-        words, result = instruction.words, instruction.result
-        match instruction.op:
+    def _read_annotation(self, op: str, words: Words) -> None:
+        """An instruction outside the functions that has no result."""
+        match op:
             case "Name":
                 self.names[words[0]] = _string(words[1:])
             case "MemberName":
@@ -245,18 +204,12 @@ class Binary:
             case "GroupMemberDecorate":
                 for member in zip(words[1::2], words[2::2], strict=False):
                     self.member_decorations[member].update(self.decorations[words[0]])
-            case "Variable" | "UntypedVariableKHR" if words:
-                self.variables[result] = instruction
-            case "Function":
-                self._function, self.functions[result] = result, []
             case "EntryPoint":
                 end = next((at for at in range(2, len(words)) if not words[at] >> 24), len(words))
                 name, interface = _string(words[2:]), words[end + 1 :]
                 self.entry_points.append(EntryPoint(words[0], words[1], name, interface))
             case "ExecutionMode" | "ExecutionModeId":
                 self.modes[words[0], words[1]] = words[2:]
-            case "ExtInstImport":
-                self._imports[result] = _string(words)
             case "Source":
                 self._source = self._source or words[0]
             case "Capability":
@@ -264,5 +217,5 @@ class Binary:
 
 
 def _string(words: Words) -> str:
-    raw = b"".join(word.to_bytes(4, "little") for word in words)
+    raw = struct.pack(f"<{len(words)}I", *words)
     return raw.partition(b"\0")[0].decode(errors="backslashreplace")

@@ -1,0 +1,64 @@
+"""SPIR-V's instructions, and the numbers in their operands that we look for."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+Words = Sequence[int]
+
+VARIABLES = ("Variable", "UntypedVariableKHR")
+UNKNOWN = "Unknown"
+"""The `op` of an instruction that is newer than our grammar."""
+
+
+class Decoration(IntEnum):
+    BUFFER_BLOCK = 3
+    ROW_MAJOR = 4
+    ARRAY_STRIDE = 6
+    MATRIX_STRIDE = 7
+    BUILT_IN = 11
+    ALIASED = 20
+    NON_WRITABLE = 24
+    LOCATION = 30
+    COMPONENT = 31
+    BINDING = 33
+    DESCRIPTOR_SET = 34
+    OFFSET = 35
+    NON_UNIFORM = 5300
+    COUNTER_BUFFER = 5634
+
+
+class Storage(IntEnum):
+    UNIFORM_CONSTANT = 0
+    INPUT = 1
+    UNIFORM = 2
+    OUTPUT = 3
+    WORKGROUP = 4
+    PRIVATE = 6
+    FUNCTION = 7
+    PUSH_CONSTANT = 9
+    STORAGE_BUFFER = 12
+    INCOMING_CALLABLE_DATA = 5329
+    HIT_ATTRIBUTE = 5339
+    INCOMING_RAY_PAYLOAD = 5342
+    PHYSICAL_STORAGE_BUFFER = 5349
+
+
+class Instruction(NamedTuple):
+    at: int
+    """Its first word's place in the file."""
+    op: str
+    type: int
+    result: int
+    """0 if it has none; likewise its type."""
+    words: Words
+    """The operands after the result."""
+    ids: Words
+    """Those of them that are ids."""
+    written: int
+    """The id that it writes through, or 0."""
+    function: int
+
+    @property
+    def spelled(self) -> str:
+        return f"opcode {self.words[0]}" if self.op == UNKNOWN else f"Op{self.op}"
