@@ -1,10 +1,11 @@
 """Where a binary's descriptors go: through pointers, selects, calls and variables, to accesses."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from ...limits import TYPE_DEPTH
 from ...model.use import Effect
+from ...reach import reachable_from
 from .binary import Binary
 from .instructions import UNKNOWN, VARIABLES, Instruction, Storage
 from .types import ARRAYS
@@ -84,6 +85,22 @@ def follow(binary: Binary, start: int) -> Reach:
                     pending.append(outcome)
     values = {value for value, is_cell in seen if not is_cell}
     return Reach(values, [(by_place[at], effect) for at, effect in sorted(accesses)])
+
+
+def leading_to(binary: Binary, starts: Iterable[int], goals: Container[int]) -> set[int]:
+    """Of the values that follow from the starts, those from which one of the goals follows."""
+    earlier: dict[tuple[int, bool], list[tuple[int, bool]]] = {(id, False): [] for id in starts}
+    pending = list(earlier)
+    while pending:
+        value, is_cell = here = pending.pop()
+        for user in binary.users.get(value, ()):
+            for outcome in _step(binary, user, value, is_cell):
+                if not isinstance(outcome, Effect):
+                    if outcome not in earlier:
+                        pending.append(outcome)
+                    earlier.setdefault(outcome, []).append(here)
+    ends = [(value, is_cell) for value, is_cell in earlier if value in goals and not is_cell]
+    return {value for value, is_cell in reachable_from(ends, earlier.__getitem__) if not is_cell}
 
 
 def _step(

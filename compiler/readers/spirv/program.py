@@ -14,7 +14,7 @@ from ...model.use import Effect, Selection, Use
 from ...prose import listed
 from .binary import Binary
 from .constants import Constants
-from .flow import Reach, base_of, chain_of, follow, is_opaque
+from .flow import Reach, base_of, chain_of, follow, is_opaque, leading_to
 from .instructions import VARIABLES, Decoration, Instruction
 from .uniformity import Uniformity
 
@@ -130,8 +130,16 @@ class SpirvProgram(BinaryProgram):
             for pick in self.picks(id)
             if pick.instruction.function in self.reached
         ]
-        searches = [self._search(instanced, producer) for instanced in (False, True) if picks]
-        return [self._selection(id, pick, searches) for id, pick in picks]
+        if not picks:
+            return []
+        # Compilers differ in which of the values from the index to the access they decorate.
+        starts = (pick.instruction.result for _, pick in picks)
+        marked_later = leading_to(self.binary, starts, self._non_uniform)
+        searches = [self._search(instanced, producer) for instanced in (False, True)]
+        return [
+            self._selection(id, pick, [] if pick.instruction.result in marked_later else searches)
+            for id, pick in picks
+        ]
 
     def _search(self, instanced: bool, producer: Program | None = None) -> Uniformity:
         earlier = producer._search(instanced) if isinstance(producer, SpirvProgram) else None
@@ -168,20 +176,16 @@ class SpirvProgram(BinaryProgram):
         return instruction.spelled
 
     def _unmarked(self, pick: Pick) -> list[int]:
-        """Compilers differ in which of the values from the index to the access they decorate."""
-        binary = self.binary
-        marked = {id for id in pick.indices if self._is_marked(id)}
-        indices = [
-            id for id in pick.indices if self.constants.number(id) is None and id not in marked
-        ]
         if (
-            not indices
-            or _DESCRIPTOR_HEAP in binary.capabilities
+            _DESCRIPTOR_HEAP in self.binary.capabilities
             or pick.instruction.at in self.marked
+            or pick.pointer in self._non_uniform
         ):
             return []
-        values = {pick.pointer, *self.reach(pick.instruction.result).values}
-        return [] if any(map(self._is_marked, values)) else indices
+        indices = (id for id in pick.indices if id not in self._non_uniform)
+        return [id for id in indices if self.constants.number(id) is None]
 
-    def _is_marked(self, value: int) -> bool:
-        return Decoration.NON_UNIFORM in self.binary.decorations[value]
+    @cached_property
+    def _non_uniform(self) -> set[int]:
+        decorations = self.binary.decorations.items()
+        return {id for id, own in decorations if Decoration.NON_UNIFORM in own}

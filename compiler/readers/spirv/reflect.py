@@ -15,7 +15,6 @@ from ...model.push_constant import PushConstant
 from ...model.resource_type import ResourceType
 from ...model.target import SPIRV
 from ...prose import listed
-from ...reach import reachable
 from ..file import InputFile, Progress, quietly
 from .binary import Binary
 from .constants import Constants
@@ -23,6 +22,7 @@ from .flow import base_of, is_opaque
 from .heaps import HEAPS, HeapAccess, heap_accesses
 from .instructions import Decoration, Instruction, Storage
 from .program import Pick, Root, SpirvProgram
+from .static_use import StaticUse
 from .types import Types
 
 _STAGES = dict(enumerate(("vertex", "hull", "domain", "geometry", "pixel", "compute")))
@@ -44,48 +44,28 @@ def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) 
         resources = {declaration.id: declaration for declaration, _ in found}
         roots = {declaration.id: root for declaration, root in found}
         _tie_counters(binary, resources)
-        uses = _static_uses(binary, roots)
-        reached = {id for *_, ids in uses for id in ids}
-        blocks = list(_push_constants(binary, types, reached))
-        doubts = list(_doubts(binary, types, resources.values(), reached))
+        use = StaticUse(binary, roots)
+        blocks = list(_push_constants(binary, types, use.reached))
+        doubts = list(_doubts(binary, types, resources.values(), use.reached))
     except (LookupError, ValueError):
         raise binary.error("a resource's type or decoration is missing or incomplete") from None
+    entries = [
+        Entry(own.name, _STAGES.get(own.model, "library"), use.resources(own))
+        for own in binary.entry_points
+    ]
     return SpirvProgram(
         file=file.name,
         options=options,
         compiled_for=SPIRV,
         variables=resources,
-        entry_points=[
-            Entry(name, stage, frozenset(ids & resources.keys())) for name, stage, ids in uses
-        ],
+        entry_points=entries or [Entry("", "library", use.resources(None))],
         binary=binary,
         constants=constants,
         roots=roots,
-        reached=reached,
+        reached=use.reached,
         blocks=blocks,
         doubts=[Unread(Position(file.name, 0), *doubt) for doubt in doubts],
     )
-
-
-def _static_uses(binary: Binary, roots: dict[int, Root]) -> list[tuple[str, str, set[int]]]:
-    """Vulkan's rule: an entry point uses its interface, and each id operand in its call tree."""
-    globals = binary.variables.keys() | binary.functions.keys()
-    named = {
-        function: {id for own in code for id in own.ids if id in globals}
-        for function, code in binary.functions.items()
-    }
-    for id, root in roots.items():
-        for pick in root.heap_picks:
-            named[pick.instruction.function].add(id)
-    uses = [
-        (
-            name,
-            _STAGES.get(model, "library"),
-            reachable(function, lambda id: named.get(id, ())).union(interface),
-        )
-        for model, function, name, interface in binary.entry_points
-    ]
-    return uses or [("", "library", set(named).union(*named.values()))]
 
 
 def _variables(binary: Binary, types: Types) -> Iterator[tuple[Declaration, Root]]:

@@ -6,6 +6,7 @@ function, and follows a local variable only to the stores that reach the load.
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ...reach import reachable
@@ -136,15 +137,21 @@ class Uniformity:
     def _workgroups(self, function: int) -> Iterator[list[int | None]]:
         """The size for each entry point that calls a function. None is open to specialization."""
         binary, literal = self._binary, self._constants.literal
+        if self._size_constant:
+            yield [literal(own) for own in self._size_constant.words]
+            return
         callers = reachable(function, lambda id: [call.function for call in binary.calls_of(id)])
-        given = [id for id in list(binary.decorations) if binary.built_in(id) == _WORKGROUP_SIZE]
-        for id in given:
-            if "ConstantComposite" in binary.op(id):
-                yield [literal(own) for own in binary.definitions[id].words]
-                return
         for caller in callers:
             yield list(binary.modes.get((caller, _LOCAL_SIZE), ()))
             yield [literal(id) for id in binary.modes.get((caller, _LOCAL_SIZE_ID), ())]
+
+    @cached_property
+    def _size_constant(self) -> Instruction | None:
+        """The built-in WorkgroupSize, which overrides every entry point's own."""
+        binary = self._binary
+        given = [id for id in list(binary.decorations) if binary.built_in(id) == _WORKGROUP_SIZE]
+        constants = (id for id in given if "ConstantComposite" in binary.op(id))
+        return next((binary.definitions[id] for id in constants), None)
 
     def _sources(self, instruction: Instruction, node: _Node) -> Iterator[_Node]:
         binary, op, ids = self._binary, instruction.op, instruction.ids
