@@ -16,7 +16,7 @@ from .following.mentions import Mentions
 from .following.walk import Walk
 from .packing import Packer, Packing
 from .parsing.builtin_types import holds_resources, resource_class
-from .parsing.symbols import Function, HlslType, Storage, VariableSymbol
+from .parsing.symbols import Function, HlslType
 from .parsing.syntax import Block
 from .resources import Global, Globals
 from .unit import read_source
@@ -91,21 +91,23 @@ class Outline:
         if not names.isdisjoint(self._aliases):
             return True
         return any(
-            own.symbol.name in names
-            and (own not in resources or (own.resource_class.has_counter and own not in counters))
-            for own in self.globals.resources
-            if not own.members
+            own not in resources or (own.resource_class.has_counter and own not in counters)
+            for name in names
+            for own in self._resources_named.get(name, ())
         )
+
+    @cached_property
+    def _resources_named(self) -> dict[str, list[Global]]:
+        named: dict[str, list[Global]] = {}
+        for own in self.globals.resources:
+            if not own.members:
+                named.setdefault(own.symbol.name, []).append(own)
+        return named
 
     @cached_property
     def _aliases(self) -> set[str]:
         """The static variables that may stand for a resource."""
-        variables = (own for own in self.source.unit.globals if isinstance(own, VariableSymbol))
-        return {
-            own.name
-            for own in variables
-            if own.storage == Storage.STATIC and holds_resources(own.type)
-        }
+        return {own.name for own in self.source.unit.statics if holds_resources(own.type)}
 
     def unmarked_accesses(self, variable: Variable) -> list[Position]:
         """Where an array is indexed by anything but a constant or a marked value."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import filterfalse
 
 from ....model.heap import Heap
 from ..parsing.builtin_types import holds_resources, is_whole_number, resource_class
@@ -33,6 +34,7 @@ class Access:
         self._graph = graph
         self._globals = globals
         self._handles: dict[tuple[Global, tuple[object, ...]], Node] = {}
+        self._converted: set[Node | Slice] = set()
 
     def uniform(self, symbol: VariableSymbol, at: int) -> Value:
         """A global that the application supplies."""
@@ -177,7 +179,8 @@ class Access:
 
     def _as_resource(self, value: Value, type: HlslType) -> Value:
         choices = choices_in(value)
-        for choice in choices:
+        for choice in filterfalse(self._converted.__contains__, choices):
+            self._converted.add(choice)
             self._ask_for_counter(choice)
             if isinstance(choice, Node) and choice.type is None:
                 choice.type = type._replace(lengths=())

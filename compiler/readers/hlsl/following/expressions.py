@@ -1,6 +1,7 @@
 """Works out what an expression stands for, and records what it does on the way."""
 
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ..parsing.builtin_types import shape_of
@@ -33,6 +34,7 @@ from .values import (
     Elements,
     Handles,
     Record,
+    Slice,
     Value,
     data_in,
     element,
@@ -71,6 +73,8 @@ class Evaluator:
         self._access = access
         self._mentions = mentions
         self._call_function = call
+        self._given: set[Node | Slice] = set()
+        """The resources that have been given to a variable."""
 
     def value(self, expression: Expression) -> Value:
         match expression:
@@ -143,9 +147,12 @@ class Evaluator:
     def _conditional(self, conditional: Conditional) -> Value:
         """Both sides are followed, since before HLSL 2021 both run."""
         condition = self.data(conditional.condition, conditional.at)
-        before = self._state.fork()
+        state = self._state
+        before, start = state.fork(), state.mark()
         sides = [self.value(conditional.if_true), self.value(conditional.if_false)]
-        self._state.meet([before, self._state.variables], condition)
+        state.meet(
+            [before, state.variables], condition, state.assigned_since(start), conditional.at
+        )
         if condition.constant is not None:
             return map_data(sides[0 if condition.constant else 1], lambda own: Data(own.sources))
         return merge(sides, condition)
@@ -169,7 +176,8 @@ class Evaluator:
         if not name:
             return value
         if isinstance(value, Handles):
-            for node in value.choices:
+            for node in filterfalse(self._given.__contains__, value.choices):
+                self._given.add(node)
                 if isinstance(node, Node) and node.op == Op.HEAP and not node.name:
                     node.name = name
             return value

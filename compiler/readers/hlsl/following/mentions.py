@@ -38,7 +38,7 @@ class Mentions:
         return self._names[function]
 
     def _callees(self, function: Function) -> list[Function]:
-        names = self._named_in(function) & self._functions.keys()
+        names = [name for name in self._named_in(function) if name in self._functions]
         return [own for name in (*names, *self._operators) for own in self._functions[name]]
 
     def names(self, function: Function) -> set[str]:
@@ -46,12 +46,17 @@ class Mentions:
 
     def only_computes(self, function: Function) -> bool:
         """Whether all that it does follows from its arguments."""
-        if function not in self._only_computes:
-            names = self.names(function)
-            self._only_computes[function] = self._state.isdisjoint(names) and not any(
-                map(matters, names)
-            )
-        return self._only_computes[function]
+        known = self._only_computes
+        if function not in known:
+            reached = reachable(function, lambda own: () if own in known else self._callees(own))
+            if all(known[own] if own in known else self._is_pure(own) for own in reached):
+                known |= dict.fromkeys(reached, True)
+        return known.setdefault(function, False)
+
+    def _is_pure(self, function: Function) -> bool:
+        """Leaving aside what it calls."""
+        names = self._named_in(function)
+        return self._state.isdisjoint(names) and not any(map(matters, names))
 
 
 def _is_plain_constant(variable: VariableSymbol) -> bool:

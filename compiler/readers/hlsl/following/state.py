@@ -1,11 +1,14 @@
 """What each variable holds at the point of the code that is being followed."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..parsing.declarations import Unit
 from ..parsing.symbols import Bindings, Storage, VariableSymbol
-from .values import UNKNOWN, Data, Value, merge
+from .graph import Graph, Op
+from .values import UNKNOWN, Data, Value, map_data, merge, parts
+
+_MOST_SOURCES = 64
+"""Of a variable where paths meet. More become one node, or each branch would repeat them all."""
 
 Variables = dict[VariableSymbol, Value]
 
@@ -18,13 +21,11 @@ class Exit(NamedTuple):
 
 
 class State:
-    def __init__(self, unit: Unit):
-        variables = (own for own in unit.globals if isinstance(own, VariableSymbol))
-        self.statics = [
-            own
-            for own in variables
-            if own.storage == Storage.STATIC and "const" not in own.qualifiers
-        ]
+    def __init__(self, graph: Graph, statics: Sequence[VariableSymbol]):
+        self._graph = graph
+        self._assigned: list[VariableSymbol] = []
+        """In order, on whatever path."""
+        self.statics = statics
         """The globals that any call may change."""
         self.variables: Variables | None = {}
         """None where no path leads."""
@@ -40,27 +41,50 @@ class State:
     def set(self, variable: VariableSymbol, value: Value) -> None:
         if self.variables is not None:
             self.variables[variable] = value
+            self._assigned.append(variable)
 
-    def forget_locals(self, but: Collection[VariableSymbol]) -> None:
+    def mark(self) -> int:
+        """This moment, for `assigned_since`."""
+        return len(self._assigned)
+
+    def assigned_since(self, mark: int) -> Iterable[VariableSymbol]:
+        return dict.fromkeys(self._assigned[mark:])
+
+    def forget_locals(self, since: int) -> None:
         """At the end of a call."""
-        if self.variables is not None:
-            kept = self.variables.items()
-            self.variables = {v: own for v, own in kept if v in but or v.storage != Storage.LOCAL}
+        assigned = self.assigned_since(since)
+        self._assigned[since:] = [own for own in assigned if own.storage != Storage.LOCAL]
+        for variable in assigned:
+            if variable.storage == Storage.LOCAL and self.variables:
+                self.variables.pop(variable, None)
 
     def fork(self) -> Variables | None:
         """The variables as they are now, for another path."""
-        return None if self.variables is None else dict(self.variables)
+        return None if self.variables is None else self.variables.copy()
 
-    def meet(self, paths: Iterable[Variables | None], condition: Data) -> None:
-        """Go on from where the paths come together."""
+    def meet(
+        self,
+        paths: Iterable[Variables | None],
+        condition: Data,
+        differing: Iterable[VariableSymbol],
+        at: int,
+    ) -> None:
+        """Go on from where the paths come together. The first of them is used up."""
         arriving = [path for path in paths if path is not None]
-        if len(arriving) <= 1:
-            self.variables = next(iter(arriving), None)
-            return
-        met: Variables = {}
-        for path in arriving:
-            met |= path
-        for variable, last in met.items():
-            initial = self.initial.get(variable, last)
-            met[variable] = merge([path.get(variable, initial) for path in arriving], condition)
-        self.variables = met
+        self.variables = next(iter(arriving), None)
+        for variable in differing if len(arriving) > 1 else ():
+            values = [path.get(variable) for path in arriving]
+            if present := [own for own in values if own is not None]:
+                initial = self.initial.get(variable, present[-1])
+                merged = merge([initial if own is None else own for own in values], condition)
+                arriving[0][variable] = self._shortened(merged, at)
+
+    def _shortened(self, value: Value, at: int) -> Value:
+        def shorten(data: Data) -> Data:
+            is_short = len(data.sources) <= _MOST_SOURCES
+            return data if is_short else Data((self._graph.add(Op.COMPUTE, data.sources, at),))
+
+        is_long = any(
+            len(own.sources) > _MOST_SOURCES for own in parts(value) if isinstance(own, Data)
+        )
+        return map_data(value, shorten) if is_long else value

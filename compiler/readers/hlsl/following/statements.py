@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice, takewhile
 
 from ..parsing.symbols import HlslType, Storage, VariableSymbol
 from ..parsing.syntax import (
@@ -44,7 +45,7 @@ class Exits:
 
     def __init__(self) -> None:
         self.paths: list[Exit] = []
-        self.guards: list[Node] = []
+        self.guards: dict[Node, None] = {}
         """The branches that decide whether they are taken."""
 
     @property
@@ -74,15 +75,22 @@ class Executor:
         self._exits = {"return": Exits()}
         self._left: list[Node] = []
         """Branches that may have left early, and so decide about all that follows."""
+        self._declared: dict[VariableSymbol, int] = {}
+        """The local variables, each with the state's mark at its declaration."""
 
-    def run(self, body: Block) -> Value:
+    def run(self, body: Block, at: int) -> Value:
+        state, start = self._state, self._state.mark()
         self._execute(body)
         del self._graph.guards[self._depth :]
         exits = self._exits["return"]
-        self._state.meet(
-            [*(own.variables for own in exits.paths), self._state.variables], exits.condition
-        )
+        paths = [*(own.variables for own in exits.paths), state.variables]
+        state.meet(paths, exits.condition, self._outliving(start), at)
         return merge([own.value for own in exits.paths] or [UNKNOWN], exits.condition)
+
+    def _outliving(self, start: int) -> Iterator[VariableSymbol]:
+        """The variables that a scope has assigned to, less those that end with it."""
+        assigned = self._state.assigned_since(start)
+        return (own for own in assigned if self._declared.get(own, -1) < start)
 
     def _execute(self, statement: Statement) -> None:
         if self._state.variables is None:
@@ -115,6 +123,7 @@ class Executor:
             return
         target = self._evaluator.variable(variable, variable.at)
         assert target.type, "a variable has a type"
+        self._declared[variable] = self._state.mark()
         self._state.set(variable, shaped(UNKNOWN, target.type))
         if variable.initializer is not None:
             self._evaluator.assign(target, self._evaluator.value(variable.initializer), variable.at)
@@ -135,7 +144,7 @@ class Executor:
             guards[-1].guards = [*guards[-1].guards, *leaving]
 
     def _if(self, statement: If) -> None:
-        state, paths, conditions = self._state, [], []
+        state, start, paths, conditions = self._state, self._state.mark(), [], []
         with self._region(statement.at):
             for expression, body in statement.arms:
                 condition = self._evaluator.data(expression, statement.at)
@@ -150,7 +159,8 @@ class Executor:
                 if otherwise is None:
                     break
             self._execute(statement.otherwise)
-        state.meet([*paths, state.variables], join(conditions))
+        paths.append(state.variables)
+        state.meet(paths, join(conditions), state.assigned_since(start), statement.at)
 
     @contextmanager
     def _catching(self, *keywords: str) -> Iterator[list[Exits]]:
@@ -162,18 +172,22 @@ class Executor:
     def _switch(self, statement: Switch) -> None:
         state = self._state
         selector = self._evaluator.data(statement.selector, statement.at)
-        before = state.fork()
-        with self._region(statement.at), self._catching("break") as (breaks,):
-            self._branch(selector, statement.at)
+        before, start, at = state.fork(), state.mark(), statement.at
+        with self._region(at), self._catching("break") as (breaks,):
+            self._branch(selector, at)
+            falls_from = start
             for case in statement.cases:
-                state.meet([dict(before or {}), state.variables], selector)
+                if state.variables is None:
+                    falls_from = state.mark()
+                paths = [dict(before or {}), state.variables]
+                state.meet(paths, selector, state.assigned_since(falls_from), at)
                 self._execute(case)
         paths = [before, state.variables, *(own.variables for own in breaks.paths)]
-        state.meet(paths, join([selector, breaks.condition]))
+        state.meet(paths, join([selector, breaks.condition]), self._outliving(start), at)
 
     def _loop(self, loop: Loop) -> None:
         state, graph = self._state, self._graph
-        carried = self._carry(loop)
+        carried, top = self._carry(loop), state.mark()
         with self._region(loop.at), self._catching("break", "continue") as (breaks, continues):
             condition = (
                 self._evaluator.data(loop.condition, loop.at) if loop.tests_first else UNKNOWN
@@ -182,9 +196,8 @@ class Executor:
             self._branch(condition, loop.at)
             again = graph.guards[-1]
             self._execute(loop.body)
-            state.meet(
-                [state.variables, *(own.variables for own in continues.paths)], continues.condition
-            )
+            paths = [state.variables, *(own.variables for own in continues.paths)]
+            state.meet(paths, continues.condition, state.assigned_since(top), loop.at)
             self._execute(loop.step)
             if not loop.tests_first and state.variables is not None:
                 condition = self._evaluator.data(loop.condition, loop.at)
@@ -195,7 +208,7 @@ class Executor:
                 self._close(start, carry, state.get(variable), loop.at)
         graph.add(Op.REPEAT, (), loop.at)
         paths = [skipping, state.variables, *(own.variables for own in breaks.paths)]
-        state.meet(paths, join([condition, breaks.condition]))
+        state.meet(paths, join([condition, breaks.condition]), state.assigned_since(top), loop.at)
 
     def _carry(self, loop: Loop) -> dict[VariableSymbol, tuple[Value, Node]]:
         """At the top of a loop, a variable also holds what the turn before left in it."""
@@ -220,7 +233,8 @@ class Executor:
         changed = _changed_data(start, end)
         carry.operands.append(self._access.operand(changed, at, carry.name))
         # A resource that a turn leaves in a variable may be used by the next.
-        if later := [own for own in choices_in(end) if own not in choices_in(start)]:
+        earlier = set(choices_in(start))
+        if later := [own for own in choices_in(end) if own not in earlier]:
             self._graph.add(Op.EFFECT, self._access.handles(Handles(tuple(later)), at), at)
 
     def _jump(self, jump: Jump) -> None:
@@ -231,10 +245,13 @@ class Executor:
                 self._evaluator.value(jump.value), self._returns, jump.at
             )
         if state.variables is not None and (exits := self._exits.get(jump.keyword)):
-            guards = self._graph.guards[self._depth :]
+            guards = self._graph.guards
             exits.paths.append(Exit(state.variables, result))
-            exits.guards += guards
-            self._left += guards[-1:]
+            # Below a guard that an earlier exit had, all are known too.
+            inward = islice(reversed(guards), len(guards) - self._depth)
+            new = list(takewhile(lambda own: own not in exits.guards, inward))
+            exits.guards |= dict.fromkeys(reversed(new))
+            self._left += guards[-1:] if len(guards) > self._depth else []
             state.variables = None
 
     def _not_understood(self, statement: NotUnderstood) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ..parsing.builtin_types import holds_resources, resource_class
@@ -57,22 +58,25 @@ UNKNOWN = Data()
 
 
 def join(values: Iterable[Data]) -> Data:
-    return Data(tuple(dict.fromkeys(node for value in values for node in value.sources)))
+    return Data(tuple({node: None for value in values for node in value.sources}))
 
 
 def parts(value: Value) -> Iterator[Data | Handles]:
-    if isinstance(value, Data | Handles):
+    if isinstance(value, Data):
         yield value
-        yield from [value.condition] if isinstance(value, Handles) else []
-        return
-    inner = value.items if isinstance(value, Elements) else (*value.known.values(), value.rest)
-    for own in inner:
-        yield from parts(own)
+    elif isinstance(value, Handles):
+        yield from (value, value.condition)
+    else:
+        inner = value.items if isinstance(value, Elements) else (*value.known.values(), value.rest)
+        for own in inner:
+            yield from parts(own)
 
 
 def choices_in(value: Value) -> tuple[Node | Slice, ...]:
-    handles = (own for own in parts(value) if isinstance(own, Handles))
-    return tuple(dict.fromkeys(choice for own in handles for choice in own.choices))
+    if isinstance(value, Data):
+        return ()
+    choices = (own.choices for own in parts(value) if isinstance(own, Handles))
+    return tuple(dict.fromkeys(chain.from_iterable(choices)))
 
 
 def data_in(value: Value) -> Data:

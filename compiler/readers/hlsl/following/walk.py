@@ -29,7 +29,7 @@ class Walk:
         self._mentions = mentions
         self._bodies = bodies
         """Those parsed so far, by any walk."""
-        self._state = State(unit)
+        self._state = State(self.graph, unit.changing_statics)
         self._access = Access(self.graph, globals)
         self._evaluator = Evaluator(self.graph, self._state, self._access, mentions, self._call)
         self._calling: list[Function] = []
@@ -91,7 +91,7 @@ class Walk:
         self._calling.append(function)
         state, returns = self._state, function.returns.bound(self._state.bindings)
         executor = Executor(self.graph, state, self._access, self._evaluator, self._tick, returns)
-        result = executor.run(self._bodies[function])
+        result = executor.run(self._bodies[function], function.at)
         self._calling.pop()
         return result
 
@@ -104,7 +104,7 @@ class Walk:
     ) -> Value:
         """Where several overloads remain, any of them may be the one."""
         state, results, paths = self._state, list[Value](), []
-        before = state.variables
+        before, start = state.variables, state.mark()
         if before is None:
             return UNKNOWN
         values = [own.read() for own in arguments]
@@ -119,7 +119,7 @@ class Walk:
             else:
                 results.append(self._inline(call, function, receiver, arguments, values))
             paths.append(state.variables)
-        state.meet(paths, UNKNOWN)
+        state.meet(paths, UNKNOWN, state.assigned_since(start), call.at)
         return merge(results)
 
     def _only_computes(self, function: Function, values: Sequence[Value]) -> bool:
@@ -147,7 +147,7 @@ class Walk:
         state, at = self._state, call.at
         self._tick(at)
         this = receiver.read() if receiver else UNKNOWN
-        outer, visible = state.bindings, set(state.variables or ())
+        outer, start = state.bindings, state.mark()
         state.bindings = self._bindings(call, function, this, values)
         if function.this:
             is_known = isinstance(this, Record)
@@ -170,7 +170,7 @@ class Walk:
         outputs = [(target, state.get(own)) for target, own in pairs if own.is_output]
         if receiver and function.this and (changed := state.get(function.this)) is not this:
             outputs.append((receiver, changed))
-        state.forget_locals(visible)
+        state.forget_locals(start)
         for target, value in outputs:
             if value is not None:
                 self._evaluator.assign(target, value, at)

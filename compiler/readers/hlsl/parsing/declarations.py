@@ -1,6 +1,7 @@
 """Parses declarations, at file scope and wherever else they may stand."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import ClassVar
 
 from ..source.tokens import END, Tokens
@@ -34,6 +35,15 @@ class Unit:
         self.scope = Scope()
         self.globals: list[VariableSymbol | BufferBlock] = []
         self.functions: list[Function] = []
+
+    @cached_property
+    def statics(self) -> list[VariableSymbol]:
+        variables = (own for own in self.globals if isinstance(own, VariableSymbol))
+        return [own for own in variables if own.storage == Storage.STATIC]
+
+    @cached_property
+    def changing_statics(self) -> list[VariableSymbol]:
+        return [own for own in self.statics if "const" not in own.qualifiers]
 
 
 def parse_unit(tokens: Tokens) -> Unit:

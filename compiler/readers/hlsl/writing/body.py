@@ -1,7 +1,7 @@
 """Writes what was followed from one function as a function of IR."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import takewhile
 from operator import attrgetter
@@ -57,8 +57,15 @@ def worth_writing(followed: Followed, keeps_heaps: bool) -> set[Node]:
 
 
 class BodyWriter:
-    def __init__(self, requests: Requests, types: TypeWriter, declarations: Declarations):
-        self._requests = requests
+    def __init__(
+        self,
+        requests: Requests,
+        ranks: Mapping[Global, int],
+        types: TypeWriter,
+        declarations: Declarations,
+    ):
+        """`ranks` has each resource's position in `requests`."""
+        self._requests, self._ranks = requests, ranks
         self._types = types
         self._declarations = declarations
         self._lines: list[IrLine] = []
@@ -71,7 +78,7 @@ class BodyWriter:
         self._loops: list[OpenLoop | None] = []
 
     def write(
-        self, nodes: Sequence[Node], kept: set[Node], unused: Iterable[Request]
+        self, nodes: Sequence[Node], kept: set[Node], unused: Sequence[Request]
     ) -> list[IrLine]:
         """`unused` get a call although nothing here needs it."""
         self._hoist([node for node in nodes if node in kept], unused)
@@ -86,13 +93,15 @@ class BodyWriter:
                 self._operands[node] = self._write(node)
         return [IrLine("entry:"), *self._lines, IrLine("  ret void")]
 
-    def _hoist(self, nodes: Sequence[Node], unused: Iterable[Request]) -> None:
+    def _hoist(self, nodes: Sequence[Node], unused: Sequence[Request]) -> None:
         """As in clang's output, all but arrays are initialized first, in declaration order."""
-        named = {node.resource for node in nodes if node.op == Op.HANDLE}
+        handles = (node.resource for node in nodes if node.op == Op.HANDLE)
+        named = {own for own in handles if isinstance(own, Global)}
         idle = {id(request) for request in unused}
         counted = {node.operands[0].resource for node in nodes if node.op == Op.COUNT}
-        for resource, requests in self._requests.items():
-            for request in requests:
+        resources = named | {request.resource for request in unused}
+        for resource in sorted(resources, key=self._ranks.__getitem__):
+            for request in self._requests[resource]:
                 is_used = resource in named and not resource.type.lengths
                 if is_used or id(request) in idle:
                     handle = self._request(request, i32(0), resource.symbol.at)

@@ -37,6 +37,7 @@ def write_module(outline: Outline) -> list[IrLine]:
     functions = [*outline.entries, *(() if is_dxc else outline.leftovers)]
     kept = [worth_writing(own, keeps_heaps=is_dxc and target == SPIRV) for own in functions]
     unused = _unused(requests, (node for own in kept for node in own))
+    ranks = {resource: rank for rank, resource in enumerate(requests)}
     names, bodies, attributes = Counter[str](), [], []
     for position, (followed, nodes) in enumerate(zip_longest(functions, kept or [set[Node]()])):
         name = followed.function.name if followed else "resources"
@@ -46,7 +47,7 @@ def write_module(outline: Outline) -> list[IrLine]:
         if position < len(outline.entries):
             group = f" #{position}"
             attributes.append(f"attributes #{position} = {{ {_attributes(followed)} }}")
-        writer = BodyWriter(requests, types, declarations)
+        writer = BodyWriter(requests, ranks, types, declarations)
         body = writer.write(
             followed.graph.nodes if followed else [], nodes, () if position else unused
         )

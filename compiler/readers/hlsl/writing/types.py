@@ -142,4 +142,5 @@ def _is_signed(texel: Shape) -> bool:
 
 
 def _target(name: str, *parameters: str | int) -> str:
-    return f"target({', '.join([f'{chr(34)}{name}{chr(34)}', *map(str, parameters)])})"
+    operands = ", ".join([f'"{name}"', *map(str, parameters)])
+    return f"target({operands})"
