@@ -1,6 +1,7 @@
 """Notices when the files behind open modules change, and reads them again."""
 
 import os
+import stat
 from collections.abc import Sequence
 
 from ...compiler.compilers import trace_program
@@ -32,9 +33,9 @@ class Watch:
         """Whether a file differs from what was read, and has held still since the last look."""
         now = self._stamps()
         settled, self._seen = now == self._seen, now
-        changed = {file for file, stamp in now.items() if stamp != self._read.get(file, stamp)}
-        if not settled:
+        if not settled or now == self._read:
             return False
+        changed = {file for file, stamp in now.items() if stamp != self._read.get(file, stamp)}
         self._stale |= {at for at, files in enumerate(self._files) if files & changed}
         self._read = now
         return bool(changed)
@@ -84,7 +85,7 @@ def _stamp(file: str) -> Stamp:
         status = os.stat(file)
     except (OSError, ValueError):
         return None
-    return (status.st_mtime_ns, status.st_size) if os.path.isfile(file) else None
+    return (status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
 
 
 def _has_functions(trace: Trace) -> bool:

@@ -9,6 +9,9 @@ from ...state.workspace import Workspace
 from ..widgets.bar import Notice
 from .state import ExplorerState
 
+WATCH_SECONDS = 0.05
+"""Between two looks at the files. A change is read once it has held still for that long."""
+
 
 class Reloader:
     def __init__(self, state: ExplorerState, notice: Notice):
@@ -20,7 +23,9 @@ class Reloader:
         self._worker: Worker[None] | None = None
 
     def poll(self) -> None:
-        if (self._worker is None or self._worker.is_finished) and self._watch.has_changed():
+        """It waits while an answer is concealed, since a reload would show it."""
+        is_idle = self._worker is None or self._worker.is_finished
+        if is_idle and not self._session.horizons and self._watch.has_changed():
             self._worker = self._notice.run_worker(self._reload, thread=True)
 
     def _reload(self) -> None:

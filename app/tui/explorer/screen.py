@@ -20,7 +20,7 @@ from .editor import Editor
 from .finder import Finder
 from .hints import footer_hints
 from .navigator import Navigator
-from .reloader import Reloader
+from .reloader import WATCH_SECONDS, Reloader
 from .saver import Saver
 from .state import ExplorerState
 from .stepper import Stepper
@@ -94,13 +94,13 @@ class Explorer(Screen[None]):
         if self.state.session.trace.program.warnings:
             self.notice.say("clang has warnings for this file: press v to read them.", "warning")
         self.set_interval(_POLL_SECONDS, self._poll)
+        if self._reloader:
+            self.set_interval(WATCH_SECONDS, self._reloader.poll)
 
     def _poll(self) -> None:
-        """Both need the whole trace, so they wait while an answer is concealed."""
+        """The check needs the whole trace, so it waits while an answer is concealed."""
         if not self.state.session.horizons:
             self._verifier.poll()
-            if self._reloader:
-                self._reloader.poll()
 
     def on_screen_resume(self) -> None:
         if self.state.presenting != self._services.presenting:
