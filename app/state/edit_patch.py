@@ -5,7 +5,7 @@ from .workspace import Workspace
 
 
 def patch_of(workspace: Workspace) -> tuple[Patch, list[str]]:
-    """And for each edit that it lacks, why. What was done to IR or a binary is not its business."""
+    """And for each edit that it lacks, why. Edits to IR or a binary are passed over."""
     patch, left_out = Patch(), []
     for description, changes in zip(workspace.edits, workspace.changes, strict=True):
         own = [(trace, change) for trace, change in changes if trace.program.is_source]

@@ -38,7 +38,7 @@ def _status(file: str | int) -> os.stat_result | None:
 
 
 def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:
-    """Renaming asks only for leave to write the folder, so the file's own mode is our business."""
+    """A rename needs only a writable folder, so the file's own mode is checked here."""
     if old and not (old.st_mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "the file is read-only")
     mode = stat.S_IMODE(old.st_mode) if old else 0o666

@@ -38,16 +38,13 @@ class Settings:
 
     def progress(self, lesson: str) -> tuple[int, bool]:
         """The page to go on from, and whether the lesson was ever finished."""
-        entry = self._lessons().get(lesson)
-        page = entry.get("page") if isinstance(entry, dict) else None
-        return page if isinstance(page, int) and page > 0 else 0, isinstance(
-            entry, dict
-        ) and entry.get("done") is True
+        entry = self._entry(lesson)
+        page = entry.get("page")
+        return max(page, 0) if isinstance(page, int) else 0, entry.get("done") is True
 
     def solved(self, lesson: str) -> set[int]:
         """The pages whose question or task has been done, on the way through the lesson."""
-        entry = self._lessons().get(lesson)
-        pages = entry.get("solved") if isinstance(entry, dict) else None
+        pages = self._entry(lesson).get("solved")
         return {own for own in pages if isinstance(own, int)} if isinstance(pages, list) else set()
 
     def remember_progress(
@@ -57,6 +54,10 @@ class Settings:
         entry = {"page": page, "done": done or self.progress(lesson)[1], "solved": sorted(solved)}
         self._values["lessons"] = self._lessons() | {lesson: entry}
         self._write()
+
+    def _entry(self, lesson: str) -> dict[str, Any]:
+        entry = self._lessons().get(lesson)
+        return entry if isinstance(entry, dict) else {}
 
     def _lessons(self) -> dict[str, Any]:
         lessons = self._values.get("lessons")

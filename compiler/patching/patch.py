@@ -32,7 +32,7 @@ class Patch:
         try:
             for trace, change in changes:
                 source = self._sources.setdefault(trace, ShaderSource(trace, self._text))
-                for path, target, text in source.wishes(change):
+                for path, target, text in source.locate(change):
                     own = wanted.setdefault(path, {})
                     if own.get(target, text) != text and not overrides:
                         raise Unpatchable("another fix changes the same declaration")

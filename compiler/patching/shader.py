@@ -1,4 +1,4 @@
-"""Turns the changes to one shader into wishes about its files."""
+"""Finds where in a shader's files each change is to be written."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -11,7 +11,6 @@ from ..model.hlsl import GLOBALS
 from ..model.place import Register
 from ..model.resource import Resource
 from ..readers.file import STDIN, InputFile
-from ..readers.hlsl.following.graph import Op
 from ..readers.hlsl.outline import Outline
 from ..readers.hlsl.parsing.statements import parse_body
 from ..readers.hlsl.parsing.symbols import VariableSymbol
@@ -34,7 +33,7 @@ class Replace(NamedTuple):
     end: int
 
 
-class Wish(NamedTuple):
+class SourceChange(NamedTuple):
     path: str
     """The file's real one."""
     target: Annotate | Replace
@@ -60,7 +59,7 @@ class ShaderSource:
         except InputError as error:
             raise Unpatchable(f"it cannot be read as an outline ({error.message})") from None
 
-    def wishes(self, change: Change) -> list[Wish]:
+    def locate(self, change: Change) -> list[SourceChange]:
         """Raises `Unpatchable`."""
         unit = self._outline.source.unit
         match change:
@@ -94,7 +93,7 @@ class ShaderSource:
                 return own
         raise Unpatchable(f"{written.position.file} has changed since it was read")
 
-    def _bind(self, resource: Resource, change: Bind) -> Wish:
+    def _bind(self, resource: Resource, change: Bind) -> SourceChange:
         numbering, place = self._trace.numbering, resource.at(change.set, change.binding)
         declared = self._global(resource)
         if declared.variable.whole:
@@ -115,7 +114,7 @@ class ShaderSource:
         at, tokens = declared.symbol.at, self._outline.source.unit.tokens
         path, file = self._file(at)
         found = find_declaration(file, tokens, at, declared.variable, annotation)
-        return Wish(path, Annotate(*found, annotation), arguments)
+        return SourceChange(path, Annotate(*found, annotation), arguments)
 
     def _uses(self, symbol: VariableSymbol) -> Iterator[int]:
         """In every function, called or not, since all must still compile."""
@@ -139,10 +138,10 @@ class ShaderSource:
             elif isinstance(node, tuple | list):
                 pending += node
 
-    def _rename(self, at: int, name: str) -> Wish:
+    def _rename(self, at: int, name: str) -> SourceChange:
         path, file = self._file(at)
         token = file.tokens[file.find(at, "the name")]
-        return Wish(path, Replace(token.start, token.end), name)
+        return SourceChange(path, Replace(token.start, token.end), name)
 
     def _subscripts(self, handle: int) -> set[int]:
         """The `[` of each unmarked access that a handle's call may stand for."""
@@ -156,9 +155,8 @@ class ShaderSource:
         unit, found = outline.source.unit, set[int]()
         for entry in outline.entries:
             for node in entry.live:
-                is_plain = any(own.op not in (Op.CONSTANT, Op.MARK) for own in node.operands)
                 is_there = line in (None, unit.tokens.position(node.at))
-                if node.resource == array and is_plain and is_there:
+                if node.resource == array and node.has_unmarked_index and is_there:
                     found.update(self._repeats(node.at))
         if not found:
             raise Unpatchable(f"the outline does not show where {resource.label} is indexed")
@@ -177,7 +175,7 @@ class ShaderSource:
             if texts[at] == "[" and texts[at - 1 : closers[at] + 1] == access:
                 yield at
 
-    def _mark(self, at: int) -> list[Wish]:
+    def _mark(self, at: int) -> list[SourceChange]:
         path, file = self._file(at)
         opener = file.find(at, "the index")
         closer = file.closer(opener)
@@ -185,6 +183,6 @@ class ShaderSource:
             raise file.by_macro(at, "the index")
         start, end = file.tokens[opener + 1].start, file.tokens[closer - 1].end
         return [
-            Wish(path, Replace(start, start), "NonUniformResourceIndex("),
-            Wish(path, Replace(end, end), ")"),
+            SourceChange(path, Replace(start, start), "NonUniformResourceIndex("),
+            SourceChange(path, Replace(end, end), ")"),
         ]

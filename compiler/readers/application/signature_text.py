@@ -148,10 +148,8 @@ class _Parser:
 
     def _unexpected(self, wanted: str) -> InputError:
         found, at = self._tokens[-1]
-        message = (
-            f"in the root signature: expected {wanted}, found"
-            f" {f'{found!r:.40}' if found else 'the end'}"
-        )
+        shown = f"{found!r:.40}" if found else "the end"
+        message = f"in the root signature: expected {wanted}, found {shown}"
         return InputError(at.file, message, at.line)
 
     def _accept(self, text: str) -> bool:

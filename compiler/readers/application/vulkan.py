@@ -132,13 +132,9 @@ def _type(record: Record, value: object) -> str:
 
 def _stages(record: Record) -> frozenset[str]:
     value = record.get("stageFlags")
-    flags = (
-        value
-        if isinstance(value, list)
-        else value.split("|")
-        if isinstance(value, str)
-        else [value]
-    )
+    if isinstance(value, str):
+        value = value.split("|")
+    flags = value if isinstance(value, list) else [value]
     return frozenset(type for flag in flags for type in _stage(record, flag))
 
 

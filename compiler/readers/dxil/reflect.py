@@ -17,7 +17,7 @@ from ...model.target import DIRECTX
 from ..file import InputFile, Progress, quietly
 from .container import Container
 from .signature import container_signature
-from .tables import Bound, library_resources, shader_kind, shader_resources
+from .tables import ResourceRecord, library_resources, shader_kind, shader_resources
 
 _HEAP_FEATURES = {Heap.RESOURCE: 1 << 25, Heap.SAMPLER: 1 << 26}
 _TYPE_NAMES = {
@@ -83,22 +83,22 @@ def _why_not(parts: Collection[str]) -> str:
     return "this container has no shader with a table of its resources"
 
 
-def _declaration(file: str, id: int, bound: Bound) -> Declaration:
-    if bound.upper < bound.lower != U32:
+def _declaration(file: str, id: int, record: ResourceRecord) -> Declaration:
+    if record.upper < record.lower != U32:
         raise InputError(file, f"the range of resource {id} ends before it starts")
-    is_uav, is_bound = bound.register_class == RegisterClass.UAV, bound.lower != U32
-    name = _TYPE_NAMES.get(bound.kind, bound.kind.name)
+    is_uav, is_bound = record.register_class == RegisterClass.UAV, record.lower != U32
+    name = _TYPE_NAMES.get(record.kind, record.kind.name)
     prefix = "RW" if is_uav and not name.startswith("Feedback") else ""
-    length = 1 if not is_bound else 0 if bound.upper == U32 else bound.upper - bound.lower + 1
+    length = 1 if not is_bound else 0 if record.upper == U32 else record.upper - record.lower + 1
     return Declaration(
         id=id,
-        name=bound.name,
-        label=bound.name or str(Register(bound.space, bound.lower, bound.register_class)),
-        type=ResourceType(prefix + name, None, bound.register_class, bound.kind, is_uav),
+        name=record.name,
+        label=record.name or str(Register(record.space, record.lower, record.register_class)),
+        type=ResourceType(prefix + name, None, record.register_class, record.kind, is_uav),
         length=length,
         origin=Origin.EXPLICIT if is_bound else Origin.IMPLICIT,
-        set=bound.space if is_bound else None,
-        binding=bound.lower if is_bound else None,
+        set=record.space if is_bound else None,
+        binding=record.lower if is_bound else None,
         symbol=str(id),
     )
 

@@ -9,6 +9,7 @@ from .container import Blob, Container
 
 _CLASSES = list(RegisterClass)
 _DESCRIPTORS = {2: RegisterClass.CBV, 3: RegisterClass.SRV, 4: RegisterClass.UAV}
+_MOST_PARAMETERS = 4096
 
 
 def container_signature(container: Container) -> Application | None:
@@ -40,9 +41,6 @@ def container_signature(container: Container) -> Application | None:
     for record in blob.records(samplers_at, samplers, 56 if version == 3 else 52, 13):
         builder.sampler(record[10], record[11], record[12], at)
     return builder.finish()
-
-
-_MOST_PARAMETERS = 4096
 
 
 def _ranges(blob: Blob, table: int, has_flags: bool, at: Position) -> list[TableRange]:

@@ -30,7 +30,7 @@ _PSV_WITH_COUNTER = 9
 _STRINGS, _INDICES, _RESOURCES, _FUNCTIONS = 1, 2, 3, 4
 
 
-class Bound(NamedTuple):
+class ResourceRecord(NamedTuple):
     """One record of either table."""
 
     name: str | None
@@ -48,7 +48,7 @@ def shader_kind(blob: Blob, number: int) -> str:
     return SHADER_KINDS[number]
 
 
-def shader_resources(blob: Blob) -> list[Bound]:
+def shader_resources(blob: Blob) -> list[ResourceRecord]:
     at = 4 + blob.word(0)
     count = blob.word(at)
     found = []
@@ -60,12 +60,14 @@ def shader_resources(blob: Blob) -> list[Bound]:
         register_class, kind = _PSV_TYPES[type]
         kind = _kind(more[0]) if more else kind
         found.append(
-            Bound(None, register_class, kind, space, lower, upper, type == _PSV_WITH_COUNTER)
+            ResourceRecord(
+                None, register_class, kind, space, lower, upper, type == _PSV_WITH_COUNTER
+            )
         )
     return found
 
 
-def library_resources(blob: Blob) -> tuple[list[Bound], list[Entry]]:
+def library_resources(blob: Blob) -> tuple[list[ResourceRecord], list[Entry]]:
     parts: dict[int, Blob] = defaultdict(lambda: Blob(blob.file, blob.name, memoryview(bytes(8))))
     for (offset,) in blob.records(8, blob.word(4), 4, 1):
         parts[blob.word(offset)] = blob.part(blob.name, offset + 8, blob.word(offset + 4))
@@ -91,7 +93,9 @@ def library_resources(blob: Blob) -> tuple[list[Bound], list[Entry]]:
             raise blob.error(f"has a resource of class {number}, which there is not")
         register_class = list(RegisterClass)[number]
         resources.append(
-            Bound(string(name), register_class, _kind(kind), space, lower, upper, bool(flags & 2))
+            ResourceRecord(
+                string(name), register_class, _kind(kind), space, lower, upper, bool(flags & 2)
+            )
         )
     entries = [
         Entry(string(name), shader_kind(blob, kind), indices(used))

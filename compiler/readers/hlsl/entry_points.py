@@ -9,8 +9,8 @@ from ...analysis.profile import PIPELINE_TYPES, asked_shader_type
 from ...errors import NoEntryPoint
 from ...model.options import Options
 from ...prose import listed
-from .parsing.declarations import Unit
 from .parsing.symbols import Function
+from .parsing.unit import Unit
 
 _BY_ATTRIBUTE = {
     "outputtopology numthreads": "mesh",

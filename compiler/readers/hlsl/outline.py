@@ -15,11 +15,11 @@ from .following.graph import Graph, Node, Op
 from .following.mentions import Mentions
 from .following.walk import Walk
 from .packing import Packer, Packing
+from .parse import parse_source
 from .parsing.builtin_types import holds_resources, resource_class
 from .parsing.symbols import Function, HlslType
 from .parsing.syntax import Block
 from .resources import Global, Globals
-from .unit import read_source
 
 
 class Followed(NamedTuple):
@@ -41,7 +41,7 @@ class Followed(NamedTuple):
 class Outline:
     def __init__(self, file: InputFile, options: Options):
         self.options = options
-        self.source = read_source(file, options)
+        self.source = parse_source(file, options)
         unit = self.source.unit
         self.globals = Globals(unit, self.source.triple)
         self._mentions = Mentions(unit)
@@ -60,7 +60,7 @@ class Outline:
         return Followed(function, shader_type, walk.graph, walk.graph.live())
 
     @cached_property
-    def leftovers(self) -> list[Followed]:
+    def other_users(self) -> list[Followed]:
         """The other functions that keep a resource or counter alive, where clang compiles them.
 
         It keeps each function that is not `static` or inline, called or not, and it deletes a
@@ -116,7 +116,7 @@ class Outline:
             self.source.unit.tokens.position(node.at)
             for node in nodes
             if isinstance(node.resource, Global) and node.resource.variable == variable
-            if any(own.op not in (Op.CONSTANT, Op.MARK) for own in node.operands)
+            if node.has_unmarked_index
         )
         return list(dict.fromkeys(found))
 
@@ -135,7 +135,7 @@ class Outline:
         ]
         unread = {at: words for entry in self.entries for at, words in _unread(entry)}
         return Hlsl(
-            self.source.text,
+            self.source.files[0].text,
             [resource.variable for resource in self.globals.resources],
             push_constants,
             [Unread(tokens.position(at), *words) for at, words in sorted(unread.items())],

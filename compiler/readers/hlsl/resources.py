@@ -19,7 +19,6 @@ from .parsing.builtin_types import (
     resource_class,
     shape_of,
 )
-from .parsing.declarations import Unit
 from .parsing.symbols import (
     UNKNOWN_LENGTH,
     BufferBlock,
@@ -29,6 +28,7 @@ from .parsing.symbols import (
     WrittenRegister,
     whole_argument,
 )
+from .parsing.unit import Unit
 
 _LOOKS_LIKE_A_RESOURCE = re.compile(r"(?i)texture|buffer|sampler")
 _NO_DATA = re.compile(
@@ -82,15 +82,15 @@ class Globals:
         """By global, and path within it: empty, or such as `.layers.0.image`."""
         self.buffer_of: dict[VariableSymbol, Global] = {}
         self.push_constants: list[VariableSymbol] = []
-        self._loose: Global | None = None
+        self._globals_buffer: Global | None = None
         for declared in unit.globals:
             if isinstance(declared, BufferBlock):
                 self._add_block(declared)
             elif declared.storage == Storage.UNIFORM:
                 self._add_uniform(declared)
-        if self._loose:
-            names = tuple(member.name for member in self._loose.members)
-            self._loose.variable = self._loose.variable._replace(members=names)
+        if self._globals_buffer:
+            names = tuple(member.name for member in self._globals_buffer.members)
+            self._globals_buffer.variable = self._globals_buffer.variable._replace(members=names)
 
     def _is_unbound(self, symbol: VariableSymbol) -> bool:
         return self._target == SPIRV and not symbol.attributes.keys().isdisjoint(_UNBOUND_ON_VULKAN)
@@ -119,7 +119,7 @@ class Globals:
         if not (type.struct or shape_of(type)) and not self._is_data(symbol):
             return
         if holds_data(type) and not symbol.is_in_block:
-            self._add_loose(symbol)
+            self._add_to_globals(symbol)
 
     def _is_data(self, symbol: VariableSymbol) -> bool:
         """For a type that we do not know."""
@@ -132,14 +132,14 @@ class Globals:
             raise self._tokens.error(symbol.at, message)
         return True
 
-    def _add_loose(self, symbol: VariableSymbol) -> None:
-        if self._loose is None:
+    def _add_to_globals(self, symbol: VariableSymbol) -> None:
+        if self._globals_buffer is None:
             variable = Variable(GLOBALS, "cbuffer", self._tokens.position(symbol.at), letter="b")
-            self._loose = Global(variable, HlslType("cbuffer"), symbol)
-            self._loose.members = self._loose_members = list[VariableSymbol]()
-            self.resources.append(self._loose)
-        self._loose_members.append(symbol)
-        self.buffer_of[symbol] = self._loose
+            self._globals_buffer = Global(variable, HlslType("cbuffer"), symbol)
+            self._globals_buffer.members = self._globals_members = list[VariableSymbol]()
+            self.resources.append(self._globals_buffer)
+        self._globals_members.append(symbol)
+        self.buffer_of[symbol] = self._globals_buffer
 
     def _add(
         self, symbol: VariableSymbol, path: str, type: HlslType, annotations: Annotations

@@ -19,7 +19,7 @@ _OPAQUE = (
     "TypeTensorARM",
     UNKNOWN,
 )
-_LOOKS_ONLY = ("Query", "ArrayLength", "PtrEqual", "PtrNotEqual", "PtrDiff", "Prefetch")
+_QUERIES = ("Query", "ArrayLength", "PtrEqual", "PtrNotEqual", "PtrDiff", "Prefetch")
 
 
 class Chain(NamedTuple):
@@ -74,16 +74,16 @@ def follow(binary: Binary, start: int) -> Reach:
     pending = list(seen)
     by_place: dict[int, Instruction] = {}
     while pending:
-        value, is_cell = pending.pop()
+        value, is_holder = pending.pop()
         for user in binary.users.get(value, ()):
-            for outcome in _step(binary, user, value, is_cell):
+            for outcome in _step(binary, user, value, is_holder):
                 if isinstance(outcome, Effect):
                     accesses.add((user.at, outcome))
                     by_place[user.at] = user
                 elif outcome not in seen:
                     seen.add(outcome)
                     pending.append(outcome)
-    values = {value for value, is_cell in seen if not is_cell}
+    values = {value for value, is_holder in seen if not is_holder}
     return Reach(values, [(by_place[at], effect) for at, effect in sorted(accesses)])
 
 
@@ -92,45 +92,46 @@ def leading_to(binary: Binary, starts: Iterable[int], goals: Container[int]) -> 
     earlier: dict[tuple[int, bool], list[tuple[int, bool]]] = {(id, False): [] for id in starts}
     pending = list(earlier)
     while pending:
-        value, is_cell = here = pending.pop()
+        value, is_holder = here = pending.pop()
         for user in binary.users.get(value, ()):
-            for outcome in _step(binary, user, value, is_cell):
+            for outcome in _step(binary, user, value, is_holder):
                 if not isinstance(outcome, Effect):
                     if outcome not in earlier:
                         pending.append(outcome)
                     earlier.setdefault(outcome, []).append(here)
-    ends = [(value, is_cell) for value, is_cell in earlier if value in goals and not is_cell]
-    return {value for value, is_cell in reachable_from(ends, earlier.__getitem__) if not is_cell}
+    ends = [own for own in earlier if own[0] in goals and not own[1]]
+    leading = reachable_from(ends, earlier.__getitem__)
+    return {value for value, is_holder in leading if not is_holder}
 
 
 def _step(
-    binary: Binary, user: Instruction, value: int, is_cell: bool
+    binary: Binary, user: Instruction, value: int, is_holder: bool
 ) -> Iterator[Effect | tuple[int, bool]]:
-    """A cell is a variable in which the descriptor, or a pointer into it, has been stored."""
+    """A holder is a variable in which the descriptor, or a pointer into it, has been stored."""
     if user.op == "FunctionCall":
         parameters = binary.parameters.get(user.ids[0], ())
         pairs = zip(user.ids[1:], parameters, strict=False)
-        yield from ((parameter, is_cell) for argument, parameter in pairs if argument == value)
+        yield from ((parameter, is_holder) for argument, parameter in pairs if argument == value)
     elif user.op == "ReturnValue":
-        yield from ((call.result, is_cell) for call in binary.calls_of(user.function))
+        yield from ((call.result, is_holder) for call in binary.calls_of(user.function))
     elif user.op == UNKNOWN:
         yield Effect.UNKNOWN
-        yield user.result, is_cell
+        yield user.result, is_holder
     elif user.written == value:
-        if not is_cell:
+        if not is_holder:
             yield Effect.WRITE
-    elif user.op == "Store" or (user.op.startswith("CopyMemory") and is_cell):
-        yield from ((cell, True) for cell in _cells(binary, user.written))
+    elif user.op == "Store" or (user.op.startswith("CopyMemory") and is_holder):
+        yield from ((holder, True) for holder in _holders(binary, user.written))
     elif user.op in VARIABLES:
         yield user.result, True
     elif _carries(binary, user.type):
-        yield user.result, is_cell and user.op != "Load"
-    elif not is_cell:
-        looks = any(word in user.op for word in _LOOKS_ONLY) and "RayQuery" not in user.op
-        yield Effect.QUERY if looks else Effect.READ
+        yield user.result, is_holder and user.op != "Load"
+    elif not is_holder:
+        is_query = any(word in user.op for word in _QUERIES) and "RayQuery" not in user.op
+        yield Effect.QUERY if is_query else Effect.READ
 
 
-def _cells(binary: Binary, pointer: int) -> list[int]:
+def _holders(binary: Binary, pointer: int) -> list[int]:
     """The variable behind a pointer; for a parameter, also those that its callers pass."""
     base = base_of(binary, pointer)[0]
     parameter = binary.definitions.get(base)

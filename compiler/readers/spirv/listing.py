@@ -15,7 +15,7 @@ from .instructions import Instruction, Storage
 from .program import Pick, SpirvProgram
 from .spelling import Spelling
 
-_UNSEEN = {"FunctionParameter", "Label", "Branch", "Return", "SelectionMerge", "LoopMerge"}
+_NOT_LISTED = {"FunctionParameter", "Label", "Branch", "Return", "SelectionMerge", "LoopMerge"}
 _OPCODES = {"IAdd": "add", "ISub": "sub", "IMul": "mul", "UDiv": "udiv", "SDiv": "sdiv"}
 _OPCODES |= {"FAdd": "fadd", "FSub": "fsub", "FMul": "fmul", "FDiv": "fdiv", "UMod": "urem"}
 _OPCODES |= {"BitwiseAnd": "and", "BitwiseOr": "or", "BitwiseXor": "xor"}
@@ -90,7 +90,7 @@ class Listing:
         for own in code:
             if own.at in self._picks:
                 self._pick(*self._picks[own.at])
-            elif own.op not in _UNSEEN and own.at not in hidden:
+            elif own.op not in _NOT_LISTED and own.at not in hidden:
                 self._instruction(own)
 
     def _promote(self, variable: Instruction) -> list[int]:

@@ -51,7 +51,7 @@ class SpirvProgram(BinaryProgram):
     reached: Collection[int]
     """The functions and variables that some entry point uses."""
     blocks: Sequence[PushConstant]
-    doubts: Sequence[Unread]
+    not_understood: Sequence[Unread]
 
     @property
     def push_constants(self) -> Sequence[PushConstant]:
@@ -68,11 +68,13 @@ class SpirvProgram(BinaryProgram):
         return "Nothing keeps it alive: no entry point's interface or call tree names it."
 
     def guesses(self) -> list[str]:
-        return [f"{self.file}: note: {own.what}, so {own.consequence}" for own in self.doubts]
+        return [
+            f"{self.file}: note: {own.what}, so {own.consequence}" for own in self.not_understood
+        ]
 
     @property
     def unread(self) -> Sequence[Unread]:
-        return self.doubts
+        return self.not_understood
 
     def writes(self, resource: int) -> bool:
         changing = (Effect.WRITE, Effect.UNKNOWN)

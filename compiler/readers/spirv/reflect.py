@@ -46,7 +46,7 @@ def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) 
         _tie_counters(binary, resources)
         use = StaticUse(binary, roots)
         blocks = list(_push_constants(binary, types, use.reached))
-        doubts = list(_doubts(binary, types, resources.values(), use.reached))
+        not_understood = list(_not_understood(binary, types, resources.values(), use.reached))
     except (LookupError, ValueError):
         raise binary.error("a resource's type or decoration is missing or incomplete") from None
     entries = [
@@ -64,7 +64,7 @@ def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) 
         roots=roots,
         reached=use.reached,
         blocks=blocks,
-        doubts=[Unread(Position(file.name, 0), *doubt) for doubt in doubts],
+        not_understood=[Unread(Position(file.name, 0), *words) for words in not_understood],
     )
 
 
@@ -123,7 +123,7 @@ def _push_constants(binary: Binary, types: Types, used: set[int]) -> Iterator[Pu
             yield PushConstant(name, first, end - first, id in used, Position(binary.file, 0))
 
 
-def _doubts(
+def _not_understood(
     binary: Binary, types: Types, resources: Collection[Declaration], reached: set[int]
 ) -> Iterator[tuple[str, str]]:
     """What is not understood, each with what follows from that."""

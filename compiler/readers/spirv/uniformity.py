@@ -60,7 +60,7 @@ class Uniformity:
         self._binary, self._constants = binary, constants
         self.instanced, self._producer = instanced, producer
         self._control = Control(binary)
-        self._harmless: set[_Node] = set()
+        self._uniform: set[_Node] = set()
         self._origins: dict[_Node, _Node | None] = {}
         """What is known to vary, with the node that it has that from."""
         self._sizes: dict[int, list[list[int | None]]] = {}
@@ -70,23 +70,23 @@ class Uniformity:
         return self._search(_Node(value))
 
     def _search(self, start: _Node) -> list[Instruction]:
-        takers: dict[_Node, _Node | None] = {start: None}
+        user_of: dict[_Node, _Node | None] = {start: None}
         queue = [start]
         for node in queue:
             instruction = self._binary.definitions.get(node.id)
-            if instruction is None or node in self._harmless:
+            if instruction is None or node in self._uniform:
                 continue
             if node in self._origins or self._is_source(instruction, node):
                 self._origins.setdefault(node, None)
-                while taker := takers[node]:
-                    self._origins[taker], node = node, taker
+                while user := user_of[node]:
+                    self._origins[user], node = node, user
                 return self._path(start)
             for source in self._sources(instruction, node):
                 source = source._replace(members=source.members[:_DEEPEST])
-                if source not in takers:
-                    takers[source] = node
+                if source not in user_of:
+                    user_of[source] = node
                     queue.append(source)
-        self._harmless.update(takers)
+        self._uniform.update(user_of)
         return []
 
     def _path(self, end: _Node) -> list[Instruction]:

@@ -250,3 +250,26 @@ def test_why_says_what_uses_a_resource_and_why_it_has_its_type(glsl):
     sheets = trace.layout()[0]
     assert why_alive(trace, sheets) == "It is used by main. It is read by OpImageSampleImplicitLod in main."  # fmt: skip
     assert why_type(trace, sheets) == "It is an OpTypeImage with Sampled 1, which means read-only."
+
+
+def test_entry_points_that_share_helpers_each_use_their_own_call_tree(spirv_as):
+    def defined(name, *code):
+        body = "  ".join(code)
+        return f"%{name} = OpFunction %void None %fn  %{name}_l = OpLabel  {body}  OpReturn  OpFunctionEnd\n"
+
+    entries = "".join(f'OpEntryPoint GLCompute %{own} "{own}"\n' for own in ("near", "far", "none"))
+    trace = spirv_as(
+        entries
+        + MODULE.format("")
+        + defined("leaf", "OpStore %A %zero")
+        + defined("ping", "%c1 = OpFunctionCall %void %pong", "OpStore %B %zero")
+        + defined("pong", "%c2 = OpFunctionCall %void %ping", "%c3 = OpFunctionCall %void %leaf")
+        + defined("near", "%c4 = OpFunctionCall %void %leaf")
+        + defined("far", "%c5 = OpFunctionCall %void %pong")
+        + defined("none")
+    )
+    used = {
+        entry.name: sorted(trace.resources[id].label for id in entry.resources)
+        for entry in trace.program.entries
+    }
+    assert used == {"near": ["A"], "far": ["A", "B"], "none": [], "main": []}

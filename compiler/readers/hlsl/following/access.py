@@ -122,7 +122,7 @@ class Access:
             self._handle(*own, at) if len(own.subscripts) == len(own.resource.type.lengths) else own
             for own in narrowed
         )
-        return Handles(tuple(choices), value.condition)
+        return Handles(tuple(dict.fromkeys(choices)), value.condition)
 
     def read(self, value: Handles, arguments: Sequence[Value], at: int, op: Op = Op.LOAD) -> Value:
         node = self._graph.add(op, self.sources([value, *arguments], at), at)

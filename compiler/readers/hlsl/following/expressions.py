@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from itertools import filterfalse
-from typing import NamedTuple
 
 from ..parsing.builtin_types import shape_of
 from ..parsing.constants import apply_binary, apply_unary
@@ -23,10 +22,12 @@ from ..parsing.syntax import (
     Unary,
 )
 from .access import Access
+from .builtin_calls import BuiltinCalls
 from .graph import Graph, Node, Op
-from .intrinsics import HEAPS, acts, fills_arguments, operation_of
+from .intrinsics import HEAPS, has_effect
 from .mentions import Mentions
-from .overloads import closest, suitable, written_shape
+from .overloads import closest, methods_of, suitable, written_shape
+from .reference import Reference, Update, read_only
 from .state import State
 from .values import (
     UNKNOWN,
@@ -43,23 +44,13 @@ from .values import (
     member,
     merge,
     shaped,
+    shortened,
     with_element,
     with_member,
 )
 
-Update = Callable[[Value], Value]
-
-
-class Reference(NamedTuple):
-    """An expression that has been evaluated once, and may now be read or assigned to."""
-
-    read: Callable[[], Value]
-    update: Callable[[Update], object] = lambda change: None
-    type: HlslType | None = None
-    name: str = ""
-    resource: tuple[Handles, Sequence[Value]] | None = None
-    """If it lies inside a resource: which, and at what subscripts."""
-
+_LONG_CHAIN = 32
+"""Of operators. A shorter one is not worth shortening."""
 
 CallFunction = Callable[[Call, Sequence[Function], Reference | None, list[Reference]], Value]
 
@@ -73,6 +64,7 @@ class Evaluator:
         self._access = access
         self._mentions = mentions
         self._call_function = call
+        self._builtins = BuiltinCalls(graph, state, access, self.assign)
         self._given: set[Node | Slice] = set()
         """The resources that have been given to a variable."""
 
@@ -106,7 +98,7 @@ class Evaluator:
     def _builtin(self, name: str, at: int) -> Value:
         if name in HEAPS:
             self._graph.unread[at] = f"{name} is used without an index", "that use is left out"
-        elif acts(name):
+        elif has_effect(name):
             self._graph.add(Op.EFFECT, (), at)
         return UNKNOWN
 
@@ -126,7 +118,9 @@ class Evaluator:
 
     def _operation(self, operation: Operation) -> Value:
         left, at = self.value(operation.first), operation.at
-        for symbol, operand in operation.rest:
+        for count, (symbol, operand) in enumerate(operation.rest, 1):
+            if count % _LONG_CHAIN == 0:
+                left = shortened(left, self._graph, at)
             right = self.value(operand)
             if symbol == ",":
                 left = right
@@ -139,10 +133,10 @@ class Evaluator:
         return left
 
     def _overloaded(self, name: str, left: Value, right: Value, at: int) -> Value | None:
-        if not (overloads := _methods(left, name)):
+        if not (overloads := methods_of(left, name)):
             return None
         call = Call(name, overloads, None, (), [], at)
-        return self._call_function(call, overloads, _fixed(left), [_fixed(right)])
+        return self._call_function(call, overloads, read_only(left), [read_only(right)])
 
     def _conditional(self, conditional: Conditional) -> Value:
         """Both sides are followed, since before HLSL 2021 both run."""
@@ -198,7 +192,7 @@ class Evaluator:
             case Member(base, name, at):
                 return self._member(self.reference(base), name, at)
             case Index(Builtin(name), subscript, at) if name in HEAPS:
-                return _fixed(self._access.from_heap(HEAPS[name], self.value(subscript), at))
+                return read_only(self._access.from_heap(HEAPS[name], self.value(subscript), at))
             case Index(base, subscript, at):
                 self._must_be_declared(base)
                 return self._index(self.reference(base), self.value(subscript), at)
@@ -206,7 +200,7 @@ class Evaluator:
                 return self._viewed_as(
                     self.reference(inner), type.bound(self._state.bindings), inner.at
                 )
-        return _fixed(self.value(expression))
+        return read_only(self.value(expression))
 
     def _must_be_declared(self, used_as_resource: Expression | None) -> None:
         if isinstance(used_as_resource, Builtin):
@@ -250,7 +244,7 @@ class Evaluator:
     def _member(self, base: Reference, name: str, at: int) -> Reference:
         whole = base.read()
         if isinstance(whole, Handles) and name in ("mips", "sample"):
-            return _fixed(whole)
+            return read_only(whole)
         if isinstance(whole, Handles):
             whole = self._access.read(whole, (), at)
         if isinstance(whole, Record):
@@ -279,10 +273,12 @@ class Evaluator:
         if isinstance(whole, Handles):
             own = access.subscript(whole, index, at)
             return (
-                _fixed(own) if isinstance(own, Handles) else self._inside(whole, [index], own, at)
+                read_only(own)
+                if isinstance(own, Handles)
+                else self._inside(whole, [index], own, at)
             )
         if (result := self._overloaded("operator[]", whole, index, at)) is not None:
-            return _fixed(result)
+            return read_only(result)
         subscript = access.data(index, at)
         own = (
             element(whole, subscript)
@@ -312,8 +308,8 @@ class Evaluator:
         if receiver:
             target = receiver.read()
             if isinstance(target, Handles):
-                return self._resource_method(call, target, arguments)
-            overloads = _methods(target, call.name) or overloads
+                return self._builtins.method(call, target, arguments)
+            overloads = methods_of(target, call.name) or overloads
             if not overloads and not (receiver.type and receiver.type.name[:1].isupper()):
                 overloads = self._mentions.methods(call.name)  # Its type is not known.
         if overloads := suitable(overloads, [own.read() for own in arguments]):
@@ -321,93 +317,4 @@ class Evaluator:
                 written_shape(a, own.type) for a, own in zip(call.arguments, arguments, strict=True)
             ]
             return self._call_function(call, closest(overloads, shapes), receiver, arguments)
-        return self._intrinsic(call, receiver, arguments, is_statement)
-
-    def _resource_method(self, call: Call, target: Handles, arguments: list[Reference]) -> Value:
-        name, at = call.name, call.at
-        values = [own.read() for own in arguments]
-        result = self._access.method(target, name, values, at)
-        if loaded := HlslType("", call.type_arguments).bound(self._state.bindings).contents:
-            result = shaped(data_in(result), loaded)
-        if name == "GetDimensions":
-            self._fill(arguments, data_in(result), at)
-        elif name.startswith("Interlocked"):
-            self._fill(_original_value(name, arguments), data_in(result), at)
-        elif name != "Append" and not name.startswith("Store") and len(arguments) > 1:
-            self._fill(arguments[-1:], data_in(result), at, only_unset=True)  # A status.
-        return result
-
-    def _intrinsic(
-        self, call: Call, receiver: Reference | None, arguments: list[Reference], is_statement: bool
-    ) -> Value:
-        name, at, graph = call.name, call.at, self._graph
-        if name.startswith("Interlocked") and arguments and (inside := arguments[0].resource):
-            values = [*inside[1], *(own.read() for own in arguments[1:])]
-            result = self._access.write(inside[0], values, at, Op.ATOMIC)
-            self._fill(_original_value(name, arguments), result, at)
-            return result
-        everything = [receiver, *arguments] if receiver else arguments
-        values = [own.read() for own in everything]
-        if op := operation_of(name):
-            operands = [self._access.operand(values[0], at)] if values else []
-            if op == Op.MARK and not operands:
-                return UNKNOWN
-            more = self._access.sources(values[1:], at) if op != Op.MARK else []
-            return Data((graph.add(op, [*operands, *more], at),))
-        if fills_arguments(name):
-            result = join(self._access.data(own, at) for own in values)
-            self._fill(arguments[1:], result, at)
-            return result
-        if acts(name) or is_statement:
-            result = Data((graph.add(Op.EFFECT, self._access.sources(values, at), at),))
-            if name.startswith("Interlocked"):
-                varying = Data((graph.add(Op.INPUT, (), at),))
-                self._fill(_original_value(name, arguments), varying, at)
-            elif receiver:
-                self._fill([receiver], result, at)
-            return UNKNOWN
-        return join(self._access.data(own, at) for own in values)
-
-    def _fill(
-        self, targets: list[Reference], data: Data, at: int, only_unset: bool = False
-    ) -> None:
-        """The arguments may be `out` ones. As that is not certain, they keep what they had too."""
-        for target in targets:
-            old = target.read()
-            if isinstance(old, Data) and not (only_unset and (old != UNKNOWN or target.resource)):
-                self.assign(target, join([old, data]), at)
-
-
-def _fixed(value: Value) -> Reference:
-    return Reference(lambda: value)
-
-
-def _methods(value: Value, name: str) -> list[Function]:
-    type = value.type if isinstance(value, Record) else None
-    found = type.struct.scope.member(name) if type and type.struct else None
-    if type is None or not isinstance(found, list):
-        return []
-    defined = [own for own in found if own.body is not None]
-    if any(
-        own is None or (isinstance(own, HlslType) and own.is_parameter) for own in type.arguments
-    ):
-        return defined
-    special = [own for own in defined if _alike(own.specialized_for, type.arguments)]
-    return special or [own for own in defined if own.specialized_for is None] or defined
-
-
-def _alike(first: Sequence[object] | None, second: Sequence[object]) -> bool:
-    """Whether template arguments are the same, however a number's type is spelled."""
-
-    def plain(own: object) -> object:
-        if isinstance(own, HlslType):
-            return shape_of(own) or own.struct or (own.name, *map(plain, own.arguments))
-        return own
-
-    return first is not None and list(map(plain, first)) == list(map(plain, second))
-
-
-def _original_value(name: str, arguments: list[Reference]) -> list[Reference]:
-    """The argument in which an atomic leaves what was there, if it has one."""
-    inputs = 3 if "Compare" in name else 2
-    return arguments[inputs:]
+        return self._builtins.intrinsic(call, receiver, arguments, is_statement)

@@ -66,6 +66,11 @@ class Node:
         self.type: HlslType | None = None
         """Of a handle. One from a heap has none until it is given to something that has."""
 
+    @property
+    def has_unmarked_index(self) -> bool:
+        """For a handle: whether an index is neither a constant nor marked as non-uniform."""
+        return any(own.op not in (Op.CONSTANT, Op.MARK) for own in self.operands)
+
 
 class Graph:
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ _VARYING = re.compile(
     r"|(?:World|Object)Ray(?:Origin|Direction)"
 )
 _UNIFORM = re.compile(r"WaveReadLane(?:First|At)|WaveActive\w+")
-_ACTING = re.compile(
+_WITH_EFFECT = re.compile(
     r"discard|clip|ReportHit|CallShader|DispatchMesh|printf|SetMeshOutputCounts"
     r"|IgnoreHit|AcceptHitAndEndSearch|RawBufferStore|Interlocked\w+"
 )
@@ -30,14 +30,14 @@ _UNIFORM_BUILTINS = frozenset({"DrawIndex", "BaseVertex", "BaseInstance", "Devic
 
 
 @lru_cache(maxsize=4096)
-def matters(name: str) -> bool:
+def is_impure(name: str) -> bool:
     """Whether a function that names it does more than compute from its arguments."""
     special = name in HEAPS or name == "NonUniformResourceIndex"
-    return special or any(own.fullmatch(name) for own in (_VARYING, _UNIFORM, _ACTING))
+    return special or any(own.fullmatch(name) for own in (_VARYING, _UNIFORM, _WITH_EFFECT))
 
 
-def acts(name: str) -> bool:
-    return _ACTING.fullmatch(name) is not None
+def has_effect(name: str) -> bool:
+    return _WITH_EFFECT.fullmatch(name) is not None
 
 
 def fills_arguments(name: str) -> bool:

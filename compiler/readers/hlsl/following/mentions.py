@@ -6,10 +6,10 @@ This costs no parsing, and so spares following the many functions that only comp
 from collections import defaultdict
 
 from ....reach import reachable
-from ..parsing.declarations import Unit
-from ..parsing.symbols import BufferBlock, Function, Storage, VariableSymbol
+from ..parsing.symbols import BufferBlock, Function, VariableSymbol
 from ..parsing.syntax import Call, Cast, Expression, Initializers, Literal, Name, Operation, Unary
-from .intrinsics import matters
+from ..parsing.unit import Unit
+from .intrinsics import is_impure
 
 
 class Mentions:
@@ -56,30 +56,25 @@ class Mentions:
     def _is_pure(self, function: Function) -> bool:
         """Leaving aside what it calls."""
         names = self._named_in(function)
-        return self._state.isdisjoint(names) and not any(map(matters, names))
+        return self._state.isdisjoint(names) and not any(map(is_impure, names))
 
 
 def _is_plain_constant(variable: VariableSymbol) -> bool:
     """A `static const` may still be made from a uniform or a resource."""
-    is_fixed = variable.storage == Storage.STATIC and "const" in variable.qualifiers
-    return is_fixed and _is_closed(variable.initializer)
+    return variable.is_static_const and _is_constant(variable.initializer)
 
 
-def _is_closed(expression: Expression | None) -> bool:
+def _is_constant(expression: Expression | None) -> bool:
     match expression:
         case None | Literal():
             return True
         case Name(variable):
-            return variable.constant is not None or _is_scalar_constant(variable)
+            is_literal = variable.is_static_const and isinstance(variable.initializer, Literal)
+            return is_literal or variable.constant is not None
         case Unary(_, operand):
-            return _is_closed(operand)
+            return _is_constant(operand)
         case Operation(first, rest):
-            return _is_closed(first) and all(_is_closed(own) for _, own in rest)
+            return _is_constant(first) and all(_is_constant(own) for _, own in rest)
         case Cast(_, items) | Initializers(items) | Call(_, [], None, _, items):
-            return all(map(_is_closed, items))
+            return all(map(_is_constant, items))
     return False
-
-
-def _is_scalar_constant(variable: VariableSymbol) -> bool:
-    is_fixed = variable.storage == Storage.STATIC and "const" in variable.qualifiers
-    return is_fixed and isinstance(variable.initializer, Literal)

@@ -90,3 +90,28 @@ def _is_of(choice: Node | Slice, type: HlslType) -> bool:
     if own is None:
         return True
     return own.name == type.name or (own.name == "ConstantBuffer" and type.struct is not None)
+
+
+def methods_of(value: Value, name: str) -> list[Function]:
+    type = value.type if isinstance(value, Record) else None
+    found = type.struct.scope.member(name) if type and type.struct else None
+    if type is None or not isinstance(found, list):
+        return []
+    defined = [own for own in found if own.body is not None]
+    if any(
+        own is None or (isinstance(own, HlslType) and own.is_parameter) for own in type.arguments
+    ):
+        return defined
+    special = [own for own in defined if _alike(own.specialized_for, type.arguments)]
+    return special or [own for own in defined if own.specialized_for is None] or defined
+
+
+def _alike(first: Sequence[object] | None, second: Sequence[object]) -> bool:
+    """Whether template arguments are the same, however a number's type is spelled."""
+
+    def plain(own: object) -> object:
+        if isinstance(own, HlslType):
+            return shape_of(own) or own.struct or (own.name, *map(plain, own.arguments))
+        return own
+
+    return first is not None and list(map(plain, first)) == list(map(plain, second))

@@ -4,11 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..parsing.symbols import Bindings, Storage, VariableSymbol
-from .graph import Graph, Op
-from .values import UNKNOWN, Data, Value, map_data, merge, parts
-
-_MOST_SOURCES = 64
-"""Of a variable where paths meet. More become one node, or each branch would repeat them all."""
+from .graph import Graph
+from .values import UNKNOWN, Data, Value, merge, shortened
 
 Variables = dict[VariableSymbol, Value]
 
@@ -77,14 +74,4 @@ class State:
             if present := [own for own in values if own is not None]:
                 initial = self.initial.get(variable, present[-1])
                 merged = merge([initial if own is None else own for own in values], condition)
-                arriving[0][variable] = self._shortened(merged, at)
-
-    def _shortened(self, value: Value, at: int) -> Value:
-        def shorten(data: Data) -> Data:
-            is_short = len(data.sources) <= _MOST_SOURCES
-            return data if is_short else Data((self._graph.add(Op.COMPUTE, data.sources, at),))
-
-        is_long = any(
-            len(own.sources) > _MOST_SOURCES for own in parts(value) if isinstance(own, Data)
-        )
-        return map_data(value, shorten) if is_long else value
+                arriving[0][variable] = shortened(merged, self._graph, at)

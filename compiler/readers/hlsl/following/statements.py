@@ -62,14 +62,14 @@ class Executor:
         state: State,
         access: Access,
         evaluator: Evaluator,
-        tick: Callable[[int], None],
+        count_step: Callable[[int], None],
         returns: HlslType,
     ):
         self._graph = graph
         self._state = state
         self._access = access
         self._evaluator = evaluator
-        self._tick = tick
+        self._count_step = count_step
         self._returns = returns
         self._depth = len(graph.guards)
         self._exits = {"return": Exits()}
@@ -95,7 +95,7 @@ class Executor:
     def _execute(self, statement: Statement) -> None:
         if self._state.variables is None:
             return
-        self._tick(getattr(statement, "at", 0))
+        self._count_step(getattr(statement, "at", 0))
         match statement:
             case Block(statements):
                 for own in statements:

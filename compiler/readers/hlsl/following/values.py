@@ -10,10 +10,11 @@ from ..parsing.builtin_types import holds_resources, resource_class
 from ..parsing.constants import convert
 from ..parsing.symbols import HlslType
 from ..resources import Global
-from .graph import Node
+from .graph import Graph, Node, Op
 
 _MOST_ELEMENTS = 64
 """A longer local array is followed as one value."""
+_MOST_SOURCES = 64
 
 
 class Data(NamedTuple):
@@ -31,7 +32,7 @@ class Slice(NamedTuple):
 
 
 class Handles(NamedTuple):
-    """A resource: any one of these."""
+    """A resource: any one of these, which are all different."""
 
     choices: tuple[Node | Slice, ...]
     condition: Data = Data()
@@ -75,6 +76,8 @@ def parts(value: Value) -> Iterator[Data | Handles]:
 def choices_in(value: Value) -> tuple[Node | Slice, ...]:
     if isinstance(value, Data):
         return ()
+    if isinstance(value, Handles):
+        return value.choices
     choices = (own.choices for own in parts(value) if isinstance(own, Handles))
     return tuple(dict.fromkeys(chain.from_iterable(choices)))
 
@@ -96,6 +99,17 @@ def map_data(value: Value, change: Callable[[Data], Data]) -> Value:
         case Elements(items):
             return Elements(tuple(map_data(own, change) for own in items))
     return value if len(value.choices) == 1 else value._replace(condition=change(value.condition))
+
+
+def shortened(value: Value, graph: Graph, at: int) -> Value:
+    """With one node in place of very many sources, which each further step would repeat."""
+
+    def shorten(data: Data) -> Data:
+        is_short = len(data.sources) <= _MOST_SOURCES
+        return data if is_short else Data((graph.add(Op.COMPUTE, data.sources, at),))
+
+    lengths = (len(own.sources) for own in parts(value) if isinstance(own, Data))
+    return map_data(value, shorten) if max(lengths, default=0) > _MOST_SOURCES else value
 
 
 def depending_on(value: Value, data: Data) -> Value:

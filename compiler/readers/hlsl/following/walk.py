@@ -5,16 +5,17 @@ from itertools import zip_longest
 
 from ....limits import NESTING, OUTLINE_STEPS
 from ..parsing.builtin_types import holds_resources, shape_of
-from ..parsing.declarations import Unit
 from ..parsing.statements import parse_body
 from ..parsing.symbols import Bindings, Function, HlslType, VariableSymbol
 from ..parsing.syntax import Block, Call
+from ..parsing.unit import Unit
 from ..resources import Globals
 from .access import Access
-from .expressions import Evaluator, Reference
+from .expressions import Evaluator
 from .graph import Graph, Op
 from .intrinsics import stage_input
 from .mentions import Mentions
+from .reference import Reference
 from .state import State
 from .statements import Executor
 from .values import UNKNOWN, Data, Record, Value, choices_in, data_in, join, merge, shaped
@@ -77,7 +78,7 @@ class Walk:
             function.body.stop if function.body else at,
         )
 
-    def _tick(self, at: int) -> None:
+    def _count_step(self, at: int) -> None:
         self._steps += 1
         if self._steps > OUTLINE_STEPS:
             message = f"following the calls takes more than {OUTLINE_STEPS:,} steps, the limit"
@@ -90,7 +91,9 @@ class Walk:
             raise self._unit.tokens.error(function.at, f"calls are nested more than {NESTING} deep")
         self._calling.append(function)
         state, returns = self._state, function.returns.bound(self._state.bindings)
-        executor = Executor(self.graph, state, self._access, self._evaluator, self._tick, returns)
+        executor = Executor(
+            self.graph, state, self._access, self._evaluator, self._count_step, returns
+        )
         result = executor.run(self._bodies[function], function.at)
         self._calling.pop()
         return result
@@ -145,7 +148,7 @@ class Walk:
         values: list[Value],
     ) -> Value:
         state, at = self._state, call.at
-        self._tick(at)
+        self._count_step(at)
         this = receiver.read() if receiver else UNKNOWN
         outer, start = state.bindings, state.mark()
         state.bindings = self._bindings(call, function, this, values)

@@ -1,7 +1,6 @@
 """Parses declarations, at file scope and wherever else they may stand."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import ClassVar
 
 from ..source.tokens import END, Tokens
@@ -22,28 +21,10 @@ from .symbols import (
     VariableSymbol,
     scope_of,
 )
+from .unit import Unit
 
 _EFFECTS = ("technique", "technique10", "technique11", "fxgroup")
 _ASSERTIONS = ("static_assert", "_Static_assert")
-
-
-class Unit:
-    """All that a shader declares outside its functions, in the order of the text."""
-
-    def __init__(self, tokens: Tokens):
-        self.tokens = tokens
-        self.scope = Scope()
-        self.globals: list[VariableSymbol | BufferBlock] = []
-        self.functions: list[Function] = []
-
-    @cached_property
-    def statics(self) -> list[VariableSymbol]:
-        variables = (own for own in self.globals if isinstance(own, VariableSymbol))
-        return [own for own in variables if own.storage == Storage.STATIC]
-
-    @cached_property
-    def changing_statics(self) -> list[VariableSymbol]:
-        return [own for own in self.statics if "const" not in own.qualifiers]
 
 
 def parse_unit(tokens: Tokens) -> Unit:

@@ -2,7 +2,7 @@
 
 from ..source.tokens import END
 from .cursor import Cursor, SyntaxFault
-from .declarations import DeclarationParser, Unit
+from .declarations import DeclarationParser
 from .expressions import ExpressionParser
 from .symbols import Function, Scope, Storage, VariableSymbol
 from .syntax import (
@@ -21,6 +21,7 @@ from .syntax import (
     Statement,
     Switch,
 )
+from .unit import Unit
 
 _DECLARING = ("struct", "class", "enum", "typedef", "using", "static_assert", "_Static_assert")
 

@@ -102,6 +102,10 @@ class VariableSymbol:
         """Its value, if it is a whole number that is known when compiling."""
 
     @property
+    def is_static_const(self) -> bool:
+        return self.storage == Storage.STATIC and "const" in self.qualifiers
+
+    @property
     def is_output(self) -> bool:
         return "out" in self.qualifiers or "inout" in self.qualifiers
 

@@ -150,7 +150,7 @@ class Expander(Preprocessor):  # type: ignore[misc]
                 value: T = result.value
                 return value
         where, cost, counter = self.where, self._cost, self.countermacro
-        self._looked_at = names = set()
+        self._looked_at = names = set[str]()
         self.linemacrodepth = 0  # pcpp leaves it raised after a call that is never closed.
         value, size = work()
         self.where, self._looked_at = where, set()

@@ -41,7 +41,7 @@ class OpenLoop(NamedTuple):
     """With the line of each."""
 
 
-def worth_writing(followed: Followed, keeps_heaps: bool) -> set[Node]:
+def relevant_nodes(followed: Followed, keeps_heaps: bool) -> set[Node]:
     """The live nodes that feed an index or take a value from a resource."""
     nodes, live = followed.graph.nodes, followed.live
     handles = [

@@ -9,7 +9,7 @@ from ....model.options import Compiler
 from ....model.target import DIRECTX, SPIRV
 from ..following.graph import Node, Op
 from ..outline import Followed, Outline
-from .body import BodyWriter, worth_writing
+from .body import BodyWriter, relevant_nodes
 from .listing import Declarations, IrLine
 from .requests import Request, Requests, clang_requests, dxc_requests
 from .types import TypeWriter
@@ -34,8 +34,8 @@ def write_module(outline: Outline) -> list[IrLine]:
         TypeWriter(target, options.dxc.has_16bit_types),
         Declarations(triple.prefix),
     )
-    functions = [*outline.entries, *(() if is_dxc else outline.leftovers)]
-    kept = [worth_writing(own, keeps_heaps=is_dxc and target == SPIRV) for own in functions]
+    functions = [*outline.entries, *(() if is_dxc else outline.other_users)]
+    kept = [relevant_nodes(own, keeps_heaps=is_dxc and target == SPIRV) for own in functions]
     unused = _unused(requests, (node for own in kept for node in own))
     ranks = {resource: rank for rank, resource in enumerate(requests)}
     names, bodies, attributes = Counter[str](), [], []
