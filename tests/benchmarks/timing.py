@@ -1,0 +1,38 @@
+"""Timing."""
+
+import os
+import subprocess
+import sys
+import time
+from statistics import median
+
+
+def measure(command):
+    """Seconds, and peak memory in MB."""
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return time.perf_counter() - started, usage.ru_maxrss / 1000
+
+
+def in_turns(commands, rounds):
+    """The commands take turns, so that a busy moment of the machine hits them all alike."""
+    runs = [{name: measure(command) for name, command in commands.items()} for _ in range(rounds)]
+    return {name: [median(run[name][part] for run in runs) for part in (0, 1)] for name in commands}
+
+
+def row(work, ours, beside, theirs, target, unit="ms"):
+    scale, ratio = 1000 if unit == "ms" else 1, ours / theirs
+    cells = (
+        work,
+        f"{ours * scale:,.0f} {unit}",
+        beside,
+        f"{theirs * scale:,.0f} {unit}",
+        f"{ratio:.2f}x",
+        f"{target}x",
+    )
+    print(
+        "| " + " | ".join([*cells, "met" if ratio <= target else "**missed**"]) + " |", flush=True
+    )
