@@ -9,17 +9,22 @@ run: .venv/.run  ## Open the gallery, or FILE=...
 test: .venv/.dev
 	$(BIN)/pytest -n 2
 
-lint: .venv/.dev
+lint: .venv/.dev build/lint/bindscope
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	PYTHONPATH=build/lint $(BIN)/lint-imports
 
 bench: .venv/.dev
 	$(BIN)/python tests/benchmarks/run.py
 
 screenshot: .venv/.dev
 	$(BIN)/python docs/screenshot.py
+
+# mypy and import-linter need a folder with the package's name, whatever the checkout is called.
+build/lint/bindscope:
+	mkdir -p $@
+	ln -s $(addprefix ../../../,__init__.py py.typed app compiler samples themes) $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,24 +1,33 @@
-"""Build hook: `pip install -e .` lays out the package as links in build/editable.
+"""Build hook: `pip install -e .` writes a module that stands in for the checkout.
 
-mypy and import-linter need a folder named bindscope, whatever the checkout is called.
+The checkout is the package, whatever it is called. A link would do, but Windows grants few users
+the right to make one.
 """
 
 import compileall
-import shutil
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+STAND_IN = """\
+import os
+import sys
+from importlib.util import module_from_spec, spec_from_file_location
 
-class LinkPackage(BuildHookInterface[Any]):
+checkout = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
+spec = spec_from_file_location(__name__, os.path.join(checkout, "__init__.py"))
+sys.modules[__name__] = module_from_spec(spec)
+spec.loader.exec_module(sys.modules[__name__])
+"""
+
+
+class StandIn(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
             return
-        package = Path(self.root, "build", "editable", "bindscope")
-        shutil.rmtree(package, ignore_errors=True)
-        package.mkdir(parents=True)
+        folder = Path(self.root, "build", "editable")
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "bindscope.py").write_bytes(STAND_IN.encode())
         for name in self.build_config.target_config["only-include"]:
-            source = Path(self.root, name)
-            (package / name).symlink_to(source, source.is_dir())
-            compileall.compile_dir(source, quiet=2)  # As pip does for a wheel.
+            compileall.compile_dir(Path(self.root, name), quiet=2)  # As pip does for a wheel.
