@@ -4,6 +4,7 @@ What this file exports is the public API; docs/python.md describes it.
 """
 
 import os
+from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -46,14 +47,25 @@ def load(
     triple: str | None = None,
     counter_order: str | None = None,
     drop_unused: bool = False,
+    compiler: str | None = None,
+    flags: Sequence[str] = (),
 ) -> "Trace":
-    """Read a file of LLVM IR, bitcode, HLSL or SPIR-V, and run the passes. Raises `InputError`."""
+    """Read a file of LLVM IR, bitcode, HLSL or SPIR-V, and run the passes. Raises `InputError`.
+
+    For HLSL, `compiler` is "clang" or "dxc", and `flags` are the words of a dxc command line.
+    """
     from bindscope.compiler.compilers import trace_program
-    from bindscope.compiler.model.options import Options
+    from bindscope.compiler.model.options import Compiler, Options
+    from bindscope.compiler.readers.dxc_options import with_flags
     from bindscope.compiler.readers.file import read_file
     from bindscope.compiler.readers.read import read_program
 
-    options = Options(triple, counter_order, drop_unused)
+    if compiler not in (None, *Compiler):
+        raise ValueError(f"compiler is 'clang' or 'dxc', not {compiler!r}")
+    if isinstance(flags, str) or not all(isinstance(word, str) for word in flags):
+        raise ValueError(f"flags is a list of strings such as ['-T', 'ps_6_0'], not {flags!r}")
+    chosen = Compiler(compiler) if compiler else None
+    options = with_flags(Options(triple, counter_order, drop_unused, compiler=chosen), flags)
     return trace_program(read_program(read_file(os.fspath(path)), options))
 
 
@@ -73,12 +85,21 @@ def legalize(
     return trace_program(read_ir_text(text, "<string>", options))
 
 
-def check(*traces: "Trace") -> "list[Finding]":
-    """The findings of one module, or of several as a pipeline; the gravest first."""
+def check(*traces: "Trace", layout: str | os.PathLike[str] | None = None) -> "list[Finding]":
+    """The findings of one module, or of several as a pipeline; the gravest first.
+
+    `layout` is the file of a Vulkan layout or a root signature. Raises `InputError`.
+    """
     from bindscope.compiler.checks import run
     from bindscope.compiler.pipeline import Pipeline
+    from bindscope.compiler.readers.application.read import read_application
 
-    return run.check(Pipeline(traces))
+    if layout is None:
+        return run.check(Pipeline(traces))
+    if not traces:
+        raise ValueError("a layout is checked against at least one trace")
+    application = read_application(os.fspath(layout), traces[0].program.options)
+    return run.check(Pipeline(traces, application))
 
 
 if not TYPE_CHECKING:

@@ -77,14 +77,15 @@ class Table:
 
 
 def read_table(path: str, version: int) -> Table:
-    text = decode(read_file(path))
+    file = read_file(path)
+    text = decode(file)
     try:
-        table = Table(path, text.split("\n"), tomllib.loads(text))
+        table = Table(file.name, text.split("\n"), tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
         line, column = map(int, place.groups()) if place else (text.rstrip().count("\n") + 1, 1)
         raise InputError(
-            path, f"not valid TOML: {str(error).partition(' (at ')[0]}", line, column
+            file.name, f"not valid TOML: {str(error).partition(' (at ')[0]}", line, column
         ) from None
     if (found := table.get("version", int)) != version:
         raise table.error(

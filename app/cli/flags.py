@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from ...compiler.errors import FlagError, InputError
 from ...compiler.model.application import Application
 from ...compiler.model.options import Compiler, CounterOrder, Options
+from ...compiler.paths import with_slashes
+from ...compiler.readers.dxc_options import default_compiler
 
 if TYPE_CHECKING:
     from ...compiler.checks.ignoring import Ignore
@@ -94,7 +96,7 @@ def project_of(arguments: Namespace) -> str | None:
     project = next(filter(is_project, arguments.files), None)
     if project and len(arguments.files) > 1:
         raise InputError(project, "this is a whole project, so give it alone")
-    return project
+    return project and with_slashes(project)
 
 
 def ignores_of(arguments: Namespace) -> list["Ignore"]:
@@ -127,9 +129,7 @@ def options_of(arguments: Namespace) -> Options:
 
 
 def _compilers(arguments: Namespace) -> list[Compiler | None]:
-    if arguments.dxc.spirv and not (arguments.triple or "spirv").startswith("spirv"):
-        raise FlagError(f"--triple {arguments.triple}", "it contradicts -spirv and the -fvk flags")
-    default = Compiler.DXC if arguments.dxc.choose_dxc else None
+    default = default_compiler(arguments.dxc, arguments.triple)
     return [Compiler(name) for name in arguments.compilers] or [default]
 
 
@@ -146,4 +146,7 @@ def stages_of(arguments: Namespace, files: Sequence[str]) -> list[tuple[str, Opt
         )
     options = options_of(arguments)
     stages = islice(zip(*map(cycle, columns), strict=False), length)
-    return [(file, options._replace(entry=e, profile=t, compiler=c)) for file, e, t, c in stages]
+    return [
+        (with_slashes(file), options._replace(entry=e, profile=t, compiler=c))
+        for file, e, t, c in stages
+    ]

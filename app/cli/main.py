@@ -11,8 +11,9 @@ from typing import Any
 from ...compiler.errors import InputError
 from ...compiler.readers.dxc_command import split_dxc_flags
 from .flags import add_reading_flags
-from .output import complain, write
+from .output import complain, use_utf8_for_messages, write
 from .signals import on_termination
+from .wildcards import matches
 
 COMMANDS = {
     "layout": "print the descriptor sets or registers",
@@ -48,6 +49,7 @@ class _Parser(ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    use_utf8_for_messages()
     try:
         with on_termination():
             command, arguments = parse(sys.argv[1:] if argv is None else argv)
@@ -80,7 +82,7 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, Namespace]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    dxc, others = split_dxc_flags(_disguised(list(argv[1:] if name else argv)))
+    dxc, others = split_dxc_flags(_disguised(argv[1:] if name else argv))
     parser.set_defaults(bind=[], ignore=[], step=None, dxc=dxc)
     command.add_arguments(parser)
     add_reading_flags(parser)
@@ -90,10 +92,18 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, Namespace]:
     return command, Namespace(**{key: _undisguised(own) for key, own in vars(arguments).items()})
 
 
-def _disguised(words: list[str]) -> list[str]:
-    """Intermixed parsing forgets `--`, so the words after it are kept from looking like flags."""
+def _disguised(words: Sequence[str]) -> list[str]:
+    """Keeps files from looking like flags: those that a wildcard matches, and those after `--`.
+
+    Intermixed parsing would forget the `--`.
+    """
     end = words.index("--") if "--" in words else len(words)
-    return words[:end] + [_OPERAND + word for word in words[end + 1 :]]
+    disguised = []
+    for word in words[:end]:
+        disguised += [_OPERAND + file for file in matches(word)] or [word]
+    return disguised + [
+        _OPERAND + own for word in words[end + 1 :] for own in matches(word) or [word]
+    ]
 
 
 def _undisguised(value: Any) -> Any:

@@ -1,6 +1,8 @@
 """Where results go: a terminal or a pipe."""
 
 import contextlib
+import errno
+import io
 import json
 import os
 import sys
@@ -31,15 +33,34 @@ _TERMINAL_STYLES = {
 }
 """The terminal's own colours, since its background is not ours to know."""
 _UNWRAPPED = 100_000
+_READER_GONE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 
 def is_terminal() -> bool:
-    return sys.stdout is not None and sys.stdout.isatty()
+    return _columns(sys.stdout) is not None
+
+
+def messages_go_to_terminal() -> bool:
+    return _columns(sys.stderr) is not None
+
+
+def _columns(stream: TextIO | None) -> int | None:
+    """Only a terminal has a size. `isatty` will not do: on Windows it is true of NUL."""
+    try:
+        return os.get_terminal_size(stream.fileno()).columns if stream else None
+    except (OSError, ValueError):
+        return None
+
+
+def use_utf8_for_messages() -> None:
+    """As for results, so that a log of both has one encoding and one kind of line ending."""
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def width() -> int:
     """Lines for a pipe are not wrapped, so that a message can be searched for whole."""
-    return min(os.get_terminal_size().columns or 80, 140) if is_terminal() else _UNWRAPPED
+    return min(_columns(sys.stdout) or 80, 140) if is_terminal() else _UNWRAPPED
 
 
 def show(rows: Iterable[Row]) -> None:
@@ -50,10 +71,11 @@ def show(rows: Iterable[Row]) -> None:
     from rich.text import Text
 
     console = Console(soft_wrap=True)
+    styles = {} if console.legacy_windows else _TERMINAL_STYLES  # It would print the codes.
     with console.capture() as captured:
         for row in rows:
             text = Text.assemble(
-                *((visible(text), _TERMINAL_STYLES.get(role, "")) for text, role in row.spans)
+                *((visible(text), styles.get(role, "")) for text, role in row.spans)
             )
             text.rstrip()
             console.print(text)
@@ -105,7 +127,7 @@ def _send(text: str | bytes) -> None:
         sys.stdout.buffer.flush()
     except OSError as error:
         _discard(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in (errno.EPIPE, _READER_GONE):
             raise FlagError("standard output", f"cannot write it: {error.strerror}") from None
 
 

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from ...compiler.checks.ignoring import Ignore, parse_ignore
 from ...compiler.errors import FlagError, InputError
+from ...compiler.paths import with_slashes
 from ...compiler.readers.dxc_command import names_an_output, split_dxc_flags
 from ..state.inputs import SAMPLE
 from ..state.project.plan import Plan, Stage
@@ -127,5 +128,5 @@ def _parser() -> ArgumentParser:
 
 
 def _path(folder: str, name: str) -> str:
-    path = os.path.normpath(os.path.join(folder, name.replace("\\", "/")))
-    return os.path.join(os.curdir, path) if path == "-" else path  # Never standard input.
+    path = with_slashes(os.path.normpath(os.path.join(folder, name.replace("\\", "/"))))
+    return "./-" if path == "-" else path  # Never standard input.

@@ -1,7 +1,6 @@
 """Opens the folder or the project file that a command names."""
 
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from ..state.project.plan import PROJECT_FILE, Plan, Project, Stage
 from ..state.project.search import name_within, search
 from ..state.project.survey import Survey, Tally, no_shaders, survey
 from .flags import ignores_of, stages_of
-from .output import complain
+from .output import complain, messages_go_to_terminal
 
 _LAST_COUNTS = (
     "triple",
@@ -104,7 +103,7 @@ def load_project(
 
 @contextmanager
 def _progress_bar(total: int) -> Iterator[Tally]:
-    if sys.stderr is None or not sys.stderr.isatty():
+    if not messages_go_to_terminal():
         yield lambda done, name: None
         return
     from rich.console import Console

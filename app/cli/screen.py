@@ -29,12 +29,10 @@ def open_screen(arguments: Namespace, start: Start) -> int:
 
     if sys.stdin is None:
         raise InputError("<stdin>", "it is closed, and the screen needs a terminal for its keys")
-    if not sys.stdin.isatty():
-        # The module came down a pipe, so the keys must come from the terminal itself.
-        try:
-            os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY), 0)
-        except (OSError, AttributeError):
-            raise InputError("<stdin>", "the screen needs a terminal for its keys") from None
+    try:
+        _take_keys_from_terminal()
+    except OSError:
+        raise InputError("<stdin>", "the screen needs a terminal for its keys") from None
     settings = Settings(settings_path())
     theme, present = _theme(arguments.theme, settings), getattr(arguments, "present", False)
     app = Bindscope(start, Catalog(options_of(arguments)), settings, theme, present)
@@ -42,6 +40,14 @@ def open_screen(arguments: Namespace, start: Start) -> int:
     with on_termination(partial(_leave, app)):
         app.run()
     return app.return_code or 0
+
+
+def _take_keys_from_terminal() -> None:
+    """Standard input may be the pipe that the module came down."""
+    if sys.platform == "win32":
+        os.dup2(os.open("CONIN$", os.O_RDWR), 0)
+    elif not sys.stdin.isatty():
+        os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY), 0)
 
 
 def _leave(app: "Bindscope", status: int) -> None:

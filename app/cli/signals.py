@@ -1,4 +1,4 @@
-"""SIGTERM and SIGHUP unwind the program, so that it leaves no child, folder or terminal mode."""
+"""A signal to end unwinds the program, so that it leaves no child, folder or terminal mode."""
 
 import signal
 import sys
@@ -6,7 +6,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-_ENDING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_ENDING = [own for own in signal.Signals if own.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+"""The last is Windows' Ctrl+Break."""
 
 
 @contextmanager

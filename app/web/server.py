@@ -2,7 +2,6 @@
 
 import asyncio
 import pickle
-import shlex
 import signal
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from aiohttp import web
 from textual_serve.server import Server
 
 from ...compiler.errors import InputError
+from ...compiler.shell import command_line
 from ..course.catalog import Catalog
 from ..render.theme import Theme
 
@@ -61,7 +61,7 @@ def serve(catalog: Catalog, theme: Theme, host: str, port: int, say: Callable[[s
     with tempfile.TemporaryDirectory() as private:
         path = Path(private, "catalog.pickle")
         path.write_bytes(pickle.dumps((catalog, theme)))
-        command = shlex.join([sys.executable, "-P", "-m", f"{__package__}.guest", str(path)])
+        command = command_line([sys.executable, "-P", "-m", f"{__package__}.guest", str(path)])
         try:
             WorkshopServer(command, host, port, say).serve()
         except (OSError, OverflowError) as error:

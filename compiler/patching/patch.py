@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ..errors import InputError
 from ..model.change import Change
+from ..paths import with_slashes
 from ..readers.file import read_file
 from ..trace import Trace
 from .declarations import Declarator, Statement, rewrite
@@ -39,6 +40,8 @@ class Patch:
                     if isinstance(target, Annotate):
                         _require_one_reading(target, own)
                     own[target] = text
+            if len({os.path.splitdrive(path)[0] for path in wanted}) > 1:
+                raise Unpatchable("one patch cannot change files on two drives")
         except Unpatchable as reason:
             return str(reason)
         except InputError as error:
@@ -48,7 +51,7 @@ class Patch:
 
     def files(self) -> dict[str, bytes]:
         """What each file becomes, by its real path."""
-        texts = {path: self._patched(path) for path in sorted(self._wanted)}
+        texts = {path: self._patched(path) for path in sorted(self._wanted, key=with_slashes)}
         return {
             path: text.encode(errors="surrogateescape")
             for path, text in texts.items()
@@ -73,13 +76,13 @@ class Patch:
         here, paths = os.path.realpath(os.curdir), list(self._wanted)
         if all(path.startswith(os.path.join(here, "")) for path in paths):
             return os.curdir
-        return os.path.commonpath([os.path.dirname(path) for path in paths])
+        return with_slashes(os.path.commonpath([os.path.dirname(path) for path in paths]))
 
     def diff(self) -> bytes:
         folder = os.path.realpath(self.folder())
         return b"".join(
             unified_diff(
-                os.path.relpath(path, folder).replace(os.sep, "/"),
+                with_slashes(os.path.relpath(path, folder)),
                 self._texts[path].encode(errors="surrogateescape"),
                 data,
             )

@@ -1,5 +1,6 @@
 """A file's bytes, from a path or from standard input."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..limits import FILE_BYTES, MIB
 from ..model.hlsl import Hlsl
+from ..paths import with_slashes
 
 STDIN = "<stdin>"
 
@@ -34,7 +36,7 @@ class InputFile(NamedTuple):
 
 def read_file(path: str) -> InputFile:
     """The file, or standard input for `-`."""
-    name = STDIN if path == "-" else path
+    name = STDIN if path == "-" else with_slashes(path)
     if path == "-" and sys.stdin is None:
         raise InputError(name, "cannot read it: it is closed")
     try:
@@ -44,10 +46,21 @@ def read_file(path: str) -> InputFile:
             if len(data) > size:  # A pipe has no size. To ask for this much is slow.
                 data += stream.read(FILE_BYTES)
     except (OSError, ValueError) as error:
-        raise InputError(name, f"cannot read it: {getattr(error, 'strerror', error)}") from None
+        raise InputError(name, f"cannot read it: {_reason(path, error)}") from None
     if max(size, len(data)) > FILE_BYTES:
         raise InputError(name, f"the file is larger than the limit of {FILE_BYTES // MIB} MiB")
     return InputFile(name, data)
+
+
+def _reason(path: str, error: OSError | ValueError) -> str:
+    """Windows says "Permission denied" of a folder, and "Invalid argument" of `*.spv`."""
+    if isinstance(error, ValueError):
+        return str(error)
+    if os.path.isdir(path):
+        return os.strerror(errno.EISDIR)
+    if error.errno == errno.EINVAL and not os.path.exists(path):
+        return os.strerror(errno.ENOENT)
+    return error.strerror or str(error)
 
 
 def decode(file: InputFile) -> str:

@@ -2,8 +2,8 @@
 
 import os
 import re
-import shlex
 
+from ..shell import command_line
 from .file import STDIN, InputFile
 
 GLSL_STAGES = (
@@ -22,11 +22,11 @@ _ASSEMBLY = re.compile(rb"(?m)^[ \t]*Op(?:Capability|MemoryModel|EntryPoint)[ \t
 def how_to_compile(file: InputFile) -> str:
     """Empty unless the file is GLSL or SPIR-V assembly."""
     source = "FILE" if file.name == STDIN else file.name
-    source = os.path.join(".", source) if source.startswith("-") else source
+    source = f"./{source}" if source.startswith("-") else source
     stem, suffix = os.path.splitext(source)
     if suffix == ".spvasm" or _ASSEMBLY.search(file.data):
         output = f"{stem if suffix == '.spvasm' else source}.spv"
-        command = shlex.join(["spirv-as", source, "-o", output])
+        command = command_line(["spirv-as", source, "-o", output])
         return f"this is SPIR-V assembly; assemble it, and open the binary: `{command}`"
     # HLSL is often named after its stage too, so such a name alone says nothing.
     code = _COMMENT.sub(b"", file.data)
@@ -34,6 +34,6 @@ def how_to_compile(file: InputFile) -> str:
     if suffix == ".glsl" or is_named or _GLSL.search(code):
         has_stage = source.removesuffix(".glsl").endswith(GLSL_STAGES)
         stage = [] if has_stage else ["-S", "STAGE"]
-        command = shlex.join(["glslang", "-V", *stage, source, "-o", f"{source}.spv"])
+        command = command_line(["glslang", "-V", *stage, source, "-o", f"{source}.spv"])
         return f"this is GLSL; compile it, and open the binary: `{command}`"
     return ""

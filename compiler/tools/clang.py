@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +10,9 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..limits import U32
 from ..model.options import Options
+from ..paths import with_slashes
 from .process import Failed, Outcome, run_capped
+from .programs import find_program
 
 OLDEST = 22
 HOW_TO_GET = (
@@ -41,7 +42,7 @@ def find_clang(named: str | None) -> Clang:
         [named] if named else ["clang", *(f"clang-{n}" for n in range(OLDEST + 8, OLDEST - 1, -1))]
     )
     problem = f"'{named}' was not found" if named else "there is no clang on PATH"
-    for path in filter(None, map(shutil.which, names)):
+    for path in filter(None, map(find_program, names)):
         version = re.search(rb"clang version (\d+)", run_capped([path, "--version"]).output)
         if version and int(version[1]) >= OLDEST:
             return Clang(path, int(version[1]))
@@ -64,19 +65,21 @@ def compile_hlsl(clang: Clang, job: Job, options: Options) -> tuple[str, str]:
     if status == 0 and not triple.endswith("library") and b'"hlsl.shader"' not in ir:
         raise InputError(file, f"there is no entry point '{entry}' in it; name one with -E")
     if status == 0:
-        return ir.decode(errors="replace"), "".join(_RESOURCE_WARNING.findall(messages))
+        text = ir.decode(errors="replace").replace("\r\n", "\n")
+        return text, "".join(_RESOURCE_WARNING.findall(messages))
     summary = (
         f"clang cannot compile {entry} as a {triple.rpartition('-')[2]} shader (see -E and -T)"
     )
     if first := _ERROR.search(messages):
-        where = first[1] if os.path.isfile(first[1]) else file
+        where = with_slashes(first[1]) if os.path.isfile(first[1]) else file
         raise InputError(where, f"{summary}: {first[4]}", int(first[2]), int(first[3]), messages)
     raise InputError(file, summary, detail=messages)
 
 
 def included_headers(clang: Clang, job: Job, options: Options) -> list[str]:
     names = dict.fromkeys(_ENTERED.findall(_run(clang, job, options, "-E").output))
-    return [os.fsdecode(name.decode("unicode_escape").encode("latin-1")) for name in names]
+    unescaped = (name.decode("unicode_escape").encode("latin-1") for name in names)
+    return [with_slashes(os.path.normpath(os.fsdecode(name))) for name in unescaped]
 
 
 def _run(clang: Clang, job: Job, options: Options, *action: str) -> Outcome:
@@ -86,7 +89,7 @@ def _run(clang: Clang, job: Job, options: Options, *action: str) -> Outcome:
     if options.dxc.has_16bit_types:
         command += ["-fnative-half-type", "-fnative-int16-type"]
     # To clang, a leading - starts an option and a leading @ names a file of options.
-    path = os.path.join(".", job.file) if job.file.startswith(("-", "@")) else job.file
+    path = f"./{job.file}" if job.file.startswith(("-", "@")) else job.file
     try:
         with tempfile.TemporaryDirectory() as scratch:
             command += _headers(clang.path, Path(scratch), job.macros)

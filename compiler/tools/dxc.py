@@ -2,13 +2,13 @@
 
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..model.place import Register, RegisterClass
 from .process import Failed, run_capped
+from .programs import find_program
 
 _ROW = re.compile(
     r"^; (\S+) +(?:cbuffer|tbuffer|sampler|texture|UAV).*?[ \d](cb|[tus])(\d+)(?:,space(\d+))?"
@@ -21,7 +21,7 @@ _ROW = re.compile(
 def find_dxc(named: str | None) -> str:
     """Raises `Failed`."""
     named = named or os.environ.get("BINDSCOPE_DXC")
-    if path := shutil.which(named or "dxc"):
+    if path := find_program(named or "dxc"):
         return path
     problem = f"'{named}' was not found" if named else "there is no dxc on PATH"
     raise Failed(f"{problem}; name one with --dxc or BINDSCOPE_DXC")

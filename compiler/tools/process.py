@@ -9,12 +9,15 @@ import subprocess
 import sys
 import threading
 from collections.abc import Sequence
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from .. import limits
 
 _running: dict[subprocess.Popen[bytes], int] = {}
 """Each child, with the thread that waits for it."""
+_WINDOWS_CRASH = 0x80000000
+"""From here up, an exit status is the code of an exception. Elsewhere a crash's is negative."""
 
 
 class Failed(Exception):
@@ -25,6 +28,13 @@ class Failed(Exception):
         self.output = output
 
 
+class NoLlvm(Failed):
+    """The install leaves llvmlite out where there is no build of it."""
+
+    def __init__(self) -> None:
+        super().__init__("is missing, since llvmlite is not installed (Intel Macs have none)")
+
+
 class Outcome(NamedTuple):
     status: int
     output: bytes
@@ -32,7 +42,7 @@ class Outcome(NamedTuple):
 
 
 def run_capped(command: Sequence[str], data: bytes = b"") -> Outcome:
-    """Raises `Failed` if the command cannot start, hangs, or dies of a signal."""
+    """Raises `Failed` if the command cannot start, hangs, or crashes."""
     pipe = subprocess.PIPE
     try:
         child = subprocess.Popen(
@@ -50,18 +60,24 @@ def run_capped(command: Sequence[str], data: bytes = b"") -> Outcome:
         finally:
             _kill(child)
             del _running[child]
-    messages = raw.decode(errors="replace")
-    if child.returncode < 0:
+    messages = raw.decode(errors="replace").replace("\r\n", "\n")
+    if not 0 <= child.returncode < _WINDOWS_CRASH:
         if "out of memory" in messages or "bad_alloc" in messages:
             raise Failed(f"ran past {limits.CHILD_BYTES // limits.MIB} MiB of memory", messages)
         said = [line for line in messages.splitlines() if "ERROR" in line or "Assertion" in line]
-        cause = said[0].rpartition("): ")[2][:200] if said else signal.strsignal(-child.returncode)
+        cause = said[0].rpartition("): ")[2][:200] if said else _death(child.returncode)
         raise Failed(f"crashed: {cause}", messages)
     return Outcome(child.returncode, output, messages)
 
 
+def _death(status: int) -> str | None:
+    return signal.strsignal(-status) if status < 0 else f"exception {status:#x}"
+
+
 def ask_llvm(task: str, *arguments: str) -> Any:
     """Have llvmlite do one of the tasks in child.py."""
+    if find_spec("llvmlite") is None:
+        raise NoLlvm
     command = [sys.executable, "-P", "-m", f"{__package__}.child"]
     status, output, messages = run_capped(command, json.dumps([task, *arguments]).encode())
     if status:

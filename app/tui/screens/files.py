@@ -51,7 +51,7 @@ class FilePicker(Dialog[str]):
         elif not os.path.exists(path) and not path.startswith(SAMPLE):
             self.query_one(Notice).say(f"There is no {path}.", "warning")
         else:
-            self.close(os.path.join(".", path) if path == "-" else path)
+            self.close("./-" if path == "-" else path)
 
     def on_directory_tree_file_selected(self, event: DirectoryTree.FileSelected) -> None:
         self.close(os.path.join(".", event.path))

@@ -1,10 +1,11 @@
 """Unoptimized IR, after llvmlite's O1 pipeline."""
 
 from ...analysis.shader import read_shader
+from ...errors import InputError
 from ...ir.tokens import escape
 from ...model.options import Options
 from ...model.position import Position
-from ...tools.process import Failed, ask_llvm
+from ...tools.process import Failed, NoLlvm, ask_llvm
 from .program import IrProgram
 
 
@@ -29,6 +30,12 @@ def optimized_program(text: str, name: str, options: Options) -> IrProgram | Non
     """None if it does not help: the fault is then reported on the user's own lines."""
     try:
         optimized = ask_llvm("optimize", text).get("text")
+    except NoLlvm as failure:
+        raise InputError(
+            name,
+            f"a set or binding is not a constant, and LLVM 22, which would fold it, {failure}."
+            " Compile the module with -O1 or higher",
+        ) from None
     except Failed:
         return None
     if optimized is None:
