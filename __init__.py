@@ -62,7 +62,7 @@ def load(
 
     if compiler not in (None, *Compiler):
         raise ValueError(f"compiler is 'clang' or 'dxc', not {compiler!r}")
-    if isinstance(flags, str) or not all(isinstance(word, str) for word in flags):
+    if not isinstance(flags, list | tuple) or not all(isinstance(word, str) for word in flags):
         raise ValueError(f"flags is a list of strings such as ['-T', 'ps_6_0'], not {flags!r}")
     chosen = Compiler(compiler) if compiler else None
     options = with_flags(Options(triple, counter_order, drop_unused, compiler=chosen), flags)

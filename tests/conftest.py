@@ -57,6 +57,11 @@ def vulkan():
 
 
 @pytest.fixture(scope="session")
+def git():
+    return shutil.which("git") or _lacking("git")
+
+
+@pytest.fixture(scope="session")
 def opt():
     return shutil.which("opt-22") or _lacking("opt-22")
 
@@ -97,9 +102,9 @@ def spirv_as(tmp_path):
 
 @pytest.fixture
 def browser():
+    path = shutil.which("chromium") or _lacking("chromium")
     from playwright.sync_api import sync_playwright
 
-    path = shutil.which("chromium") or _lacking("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         yield browser

@@ -21,7 +21,8 @@ from bindscope.compiler.model.options import Options
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
-    path.name: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))
+    path.name: path.read_text("utf-8")
+    for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))
 }
 
 
@@ -36,7 +37,7 @@ def test_commands_print_what_is_shown(run, page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if page == "ci.md":
         shutil.copytree(ROOT / "tests/formats/v1/project", "shaders")
-        Path("shaders/bindscope.toml").write_text(blocks(PAGES[page], "toml")[0])
+        Path("shaders/bindscope.toml").write_text(blocks(PAGES[page], "toml")[0], "utf-8")
         shutil.copy(ROOT / "samples/faults/type-collision.hlsl", "blur.hlsl")
     for command, shown in re.findall(
         r"(?m)^\$ bindscope (.*)\n((?:[^$\n].*\n|\n)*)", "".join(blocks(PAGES[page], "console"))
@@ -45,7 +46,7 @@ def test_commands_print_what_is_shown(run, page, tmp_path, monkeypatch):
         status, out, err = run(*shlex.split(command))
         assert (status < 2, err) == (True, "")
         if file:
-            Path(file).write_text(out)
+            Path(file).write_text(out, "utf-8")
         else:
             assert doctest.OutputChecker().check_output(
                 shown, out, doctest.ELLIPSIS | doctest.DONT_ACCEPT_BLANKLINE
@@ -75,9 +76,9 @@ def test_the_python_example(monkeypatch):
 
 def test_the_lesson_and_the_theme_shown(tmp_path):
     path = tmp_path / "a.toml"
-    path.write_text(blocks(PAGES["workshops.md"], "toml")[0])
+    path.write_text(blocks(PAGES["workshops.md"], "toml")[0], "utf-8")
     assert [page.step for page in read_lesson(str(path), Options()).pages] == [0, 3]
-    path.write_text(blocks(PAGES["screen.md"], "toml")[0])
+    path.write_text(blocks(PAGES["screen.md"], "toml")[0], "utf-8")
     assert not find_theme(str(path)).dark
 
 

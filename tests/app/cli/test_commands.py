@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 import pytest
-from sarif_pydantic import Sarif
 
 from bindscope.app.cli.main import COMMANDS
 
@@ -51,7 +50,7 @@ def test_legalize_writes_whole_files_and_never_its_input(run, tmp_path):
         == run("legalize", "a.ll")[1]
         == sample("counters")[0].text()
     )
-    os.symlink("a.ll", "link.ll")
+    (os.link if sys.platform == "win32" else os.symlink)("a.ll", "link.ll")
     assert (
         run("legalize", "a.ll", "-o", "link.ll")[0]
         == run("legalize", "a.ll", "-o", "no/b.ll")[0]
@@ -118,8 +117,9 @@ def test_a_saved_layout_is_a_lock_file(run, tmp_path):
 
 
 def test_sarif_is_read_by_a_sarif_library(run, tmp_path):
+    sarif = pytest.importorskip("sarif_pydantic")
     (tmp_path / "my é.ll").write_text(sample("type-collision")[0].program.text)
-    log = Sarif.model_validate_json(run("check", "my é.ll", "--format", "sarif")[1])
+    log = sarif.Sarif.model_validate_json(run("check", "my é.ll", "--format", "sarif")[1])
     (result,) = log.runs[0].results
     assert (log.version, result.rule_id, result.level.value) == ("2.1.0", "type-collision", "error")
     place = result.locations[0].physical_location

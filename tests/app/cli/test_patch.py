@@ -17,9 +17,9 @@ MAIN = "\nfloat4 main(uint i : I) : SV_Target { return c * A[0] * B[0]; }\n"
 
 
 @pytest.fixture
-def patch(tmp_path, monkeypatch, capfdbinary):
+def patch(tmp_path, monkeypatch, capfdbinary, git):
     """Apply the patch in a folder below git's root. Give what was said, and the status after."""
-    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    subprocess.run([git, "init", "-q", tmp_path], check=True)
     (tmp_path / "below").mkdir()
     monkeypatch.chdir(tmp_path / "below")
 
@@ -32,7 +32,7 @@ def patch(tmp_path, monkeypatch, capfdbinary):
         out, err = capfdbinary.readouterr()
         assert contents() == before
         if out:
-            subprocess.run(["git", "-c", "core.autocrlf=false", "apply"], input=out, check=True)
+            subprocess.run([git, "-c", "core.autocrlf=false", "apply"], input=out, check=True)
             assert contents() != before
         status = main(["check", *words, "--strict"])
         capfdbinary.readouterr()

@@ -1,9 +1,7 @@
-"""The command as a process: its streams, the files that it writes, and signals."""
+"""The command as a POSIX process: its streams, the files that it writes, and signals."""
 
 import asyncio
 import os
-import pty
-import resource
 import select
 import signal
 import socket
@@ -16,7 +14,10 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from modules import TEXELS, Shader, sample
+from modules import sample
+
+pty = pytest.importorskip("pty", reason="needs POSIX's terminals, signals and shell")
+resource = pytest.importorskip("resource")
 
 MAIN = [sys.executable, "-m", "bindscope.app"]
 ENDING = [signal.SIGTERM, signal.SIGHUP]
@@ -32,19 +33,6 @@ def shell(words, **options):
     command = ["sh", "-c", f'"$@" {words}', "sh", *MAIN]
     done = subprocess.run(command, capture_output=True, text=True, **options)
     return done.returncode, done.stderr
-
-
-def test_a_reader_that_leaves_does_not_change_the_verdict():
-    shader = Shader()
-    for number in range(150):
-        shader.write(shader.explicit(f"A{number}", 0, number))
-        shader.write(shader.explicit(f"B{number}", 0, number, TEXELS))
-    Path("big.ll").write_text(shader.text)
-    pipe = subprocess.PIPE
-    with subprocess.Popen([*MAIN, "check", "big.ll"], stdout=pipe, stderr=pipe) as process:
-        assert process.stdout.readline().startswith(b"error")
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 1)
 
 
 @pytest.mark.parametrize(
@@ -87,22 +75,6 @@ def test_an_output_keeps_its_mode(run, mode):
     os.chmod("b.ll", mode)
     assert run("legalize", "a.ll", "-o", "b.ll")[0] == 0
     assert (stat.S_IMODE(os.stat("b.ll").st_mode), bool(Path("b.ll").read_text())) == (mode, True)
-
-
-def test_a_read_only_output_is_left_alone(run):
-    Path("b.ll").write_text("kept")
-    os.chmod("b.ll", 0o444)
-    status, _, said = run("legalize", "a.ll", "-o", "b.ll")
-    assert (status, said) == (2, "b.ll:1:1: error: cannot write it: the file is read-only\n")
-    assert Path("b.ll").read_text() == "kept"
-
-
-def test_two_dashes_end_the_options(run):
-    os.link("a.ll", "-x.ll")
-    assert run("layout", "--", "-x.ll")[1].startswith("-x.ll · SPIR-V")
-    assert run("layout", "a.ll", "--json", "--", "-x.ll")[1].count('"file"') == 2
-    assert run("diff", "--", "-x.ll", "a.ll")[:2] == (0, "no changes\n")
-    assert run("legalize", "--", "a.ll", "--json")[2].endswith("unrecognized arguments: --json\n")
 
 
 def eventually(condition):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import shutil
 import subprocess
 import sys
@@ -65,7 +64,8 @@ def test_a_folder_is_grouped_by_stem_and_language_with_compute_apart(run):
             "s/notes.txt": "(",
         }
     )
-    os.mkfifo("s/pipe.hlsl")
+    if sys.platform != "win32":
+        os.mkfifo("s/pipe.hlsl")
     status, document = checked(run, "s", "-spirv")
     assert (status, document["findings"]) == (0, [])
     assert {own["name"]: own["files"] for own in document["pipelines"]} == {
@@ -247,7 +247,7 @@ def test_only_a_terminal_gets_a_progress_bar_and_no_screen_is_loaded():
     code = "import sys; from bindscope.app.cli import main; main(['check', 's', '-spirv'])"
     command = [sys.executable, "-c", f"{code}; assert 'textual' not in sys.modules"]
     assert subprocess.run(command, capture_output=True, check=True).stderr == b""
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty", reason="needs a pseudo-terminal").openpty()
     environment = os.environ | {"TERM": "xterm"}
     subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, check=True, env=environment)
     shown = os.read(ours, 1 << 16).decode()

@@ -143,7 +143,7 @@ async def test_what_if_with_undo_redo_and_save(tmp_path, monkeypatch):
         assert "Output was removed" in user.text
     assert Path("a.ll").read_text() == text
     assert places(load("b.ll"))["Output"] == "0:3"
-    picture = next(tmp_path.glob("*.svg")).read_text()
+    picture = next(tmp_path.glob("*.svg")).read_text("utf-8")
     assert ("<svg" in picture, "@font-face" in picture) == (True, False)
 
 
@@ -267,7 +267,7 @@ async def test_snapshots(name, size, keys):
         seen = "".join(line.rstrip() + "\n" for line in user.lines)
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(seen)
-    assert seen == path.read_text()
+    assert seen == path.read_text("utf-8")
 
 
 async def test_every_edited_module_of_a_pipeline_is_saved(tmp_path, monkeypatch):

@@ -47,12 +47,12 @@ async def test_checking_again_finds_a_file_that_cannot_be_read():
         await user.sees("4 pipelines of 4 shaders s/bad.hlsl:1:1: error: this '(' is not closed")
 
 
-async def test_saving_edits_of_hlsl_writes_a_patch(run):
+async def test_saving_edits_of_hlsl_writes_a_patch(run, git):
     async with opened("s/[b]blur.hlsl", "-spirv", "--bind", "Offsets=3:4") as user:
         await user.press("a s")
         await user.sees("Save the edits as a patch")
         await user.press("enter")
         await user.sees("Saved s/[b]blur.patch")
-    subprocess.run(["git", "apply", "s/[b]blur.patch"], check=True)
+    subprocess.run([git, "apply", "s/[b]blur.patch"], check=True)
     assert "[[vk::binding(4, 3)]] StructuredBuffer" in Path("s/[b]blur.hlsl").read_text()
     assert run("check", "s/[b]blur.hlsl", "-spirv", "--strict")[0] == 0

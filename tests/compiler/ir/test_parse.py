@@ -115,5 +115,5 @@ def test_no_pattern_repeats_a_group_possessively():
     root = Path(__file__).parents[3]
     sources = [path for folder in ("app", "compiler") for path in (root / folder).rglob("*.py")]
     assert len(sources) > 100
-    code = {path: re.sub(r"(?m)^#.*", "", path.read_text()) for path in sources}
+    code = {path: re.sub(r"(?m)^#.*", "", path.read_text("utf-8")) for path in sources}
     assert [name for name, text in code.items() if re.search(r"(?<!\\)\)[*+?]\+", text)] == []
