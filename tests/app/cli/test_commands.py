@@ -19,7 +19,7 @@ MAIN = [sys.executable, "-m", "bindscope.app"]
 @pytest.fixture(autouse=True)
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "a.ll").write_text(sample("counters")[0].program.text)
+    (tmp_path / "a.ll").write_bytes(sample("counters")[0].program.text.encode())
 
 
 def test_layout_json(run):
@@ -162,8 +162,11 @@ def test_standard_input_and_a_closed_pipe(tmp_path):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
     )
-    process.stdout.close()
-    assert process.communicate(text)[1] == b""
+    with process:
+        process.stdout.close()
+        process.stdin.write(text)
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
     piped = subprocess.run([*MAIN, "-"], input=text, capture_output=True, check=True).stdout
     assert piped.startswith("<stdin> · SPIR-V\nplace".encode())
 
@@ -211,6 +214,8 @@ def test_a_lock_file_as_powershell_writes_it(run, tmp_path, encoding):
 def test_glsl_and_assembly_get_their_command(run, tmp_path, name, text, command):
     (tmp_path / name).write_text(text)
     status, _, err = run("check", name)
+    if sys.platform == "win32":
+        command = command.replace("'", '"')
     assert (status, err.endswith(f"`{command}`\n")) == (2, True)
 
 
@@ -234,7 +239,7 @@ def test_a_header_whose_name_is_not_ascii(run, tmp_path):
         "RWBuffer<float> A : register(u0); Buffer<float> B : register(t0);"
     )
     (tmp_path / "a.hlsl").write_text(
-        '#include "é影.hlsli"\n[numthreads(1,1,1)] void main() { A[0] = B[0]; }'
+        '#include "é影.hlsli"\n[numthreads(1,1,1)] void main() { A[0] = B[0]; }', "utf-8"
     )
     result = json.loads(run("check", "a.hlsl", "--format", "sarif")[1])["runs"][0]["results"][0]
     assert (

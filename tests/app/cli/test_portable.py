@@ -93,10 +93,13 @@ def test_findings_name_a_header_with_slashes(run, tmp_path):
         assert f'"uri": "{uri}"' in run("check", file, "-spirv", "--format", "sarif")[1]
 
 
-def test_clang_names_a_header_with_slashes(clang):
-    Path(FILE).write_text('#include "inc/new.hlsli"\n')
-    job = Job(FILE, b"", "dxil-pc-shadermodel6.6-library", "main", {})
-    assert "sh/inc/new.hlsli" in included_headers(clang, job, Options())
+def test_a_header_that_clang_names_has_no_doubled_backslash(clang):
+    """It doubles each backslash, which elsewhere than on Windows may be part of a name."""
+    Path("sh\\inc").mkdir(exist_ok=True)
+    Path("sh\\inc", "other.hlsli").touch()
+    Path("a.hlsl").write_text('#include "sh\\inc/other.hlsli"\n')
+    job = Job("a.hlsl", b"", "dxil-pc-shadermodel6.6-library", "main", {})
+    assert Path("sh\\inc", "other.hlsli").as_posix() in included_headers(clang, job, Options())
 
 
 def test_a_macro_follows_the_last_colon(run, tmp_path):
