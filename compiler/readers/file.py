@@ -12,6 +12,7 @@ from ..model.hlsl import Hlsl
 from ..paths import with_slashes
 
 STDIN = "<stdin>"
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 Progress = Callable[[str], None]
 """Told what is about to be done. It may raise, to give up."""
@@ -49,6 +50,10 @@ def read_file(path: str) -> InputFile:
         raise InputError(name, f"cannot read it: {_reason(path, error)}") from None
     if max(size, len(data)) > FILE_BYTES:
         raise InputError(name, f"the file is larger than the limit of {FILE_BYTES // MIB} MiB")
+    if data.startswith(_LFS_POINTER):
+        raise InputError(
+            name, "this is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`"
+        )
     return InputFile(name, data)
 
 

@@ -84,6 +84,28 @@ def test_text_that_llvm_cannot_read_either_is_refused_with_its_cause(tmp_path, c
         load(saved(tmp_path / "a", change(sample("explicit")[0].program.text)))
 
 
+@pytest.mark.parametrize(
+    ("pointer", "words"),
+    [
+        ("a.spv", "a.spv"),
+        ("a.hlsl", "a.hlsl"),
+        ("a.hlsli", "b.hlsl"),
+        ("a.json", "sample:counters --layout a.json"),
+        ("s/a.frag", "s"),
+    ],
+)
+def test_a_git_lfs_pointer_is_named(run, tmp_path, monkeypatch, pointer, words):
+    monkeypatch.chdir(tmp_path)
+    Path("s").mkdir()
+    Path("b.hlsl").write_text('#include "a.hlsli"\n')
+    Path(pointer).write_text(
+        f"version https://git-lfs.github.com/spec/v1\noid sha256:{'4d' * 32}\nsize 1234\n"
+    )
+    status, out, err = run("check", *words.split())
+    cause = "this is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`"
+    assert (status, f"{pointer}:1:1: error: {cause}\n" in out + err) == (2, True)
+
+
 def test_past_the_limits(tmp_path):
     with open(tmp_path / "big.ll", "wb") as stream:
         stream.truncate(limits.FILE_BYTES + 1)
