@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ....compiler.errors import InputError
+from ....compiler.paths import with_slashes
 from ....compiler.readers.file import read_file
 from ....compiler.readers.uncompiled import GLSL_STAGES, how_to_compile
 from .plan import PROJECT_FILE, Skip
@@ -55,7 +56,7 @@ def search(root: str) -> Found:
         folders[:] = sorted(own for own in folders if not own.startswith("."))
         prefix = f"{name_within(root, folder)}/".removeprefix("./")
         for name in sorted(own for own in names if not own.startswith(".")):
-            path = os.path.normpath(os.path.join(folder, name))
+            path = with_slashes(os.path.normpath(os.path.join(folder, name)))
             kind = _kind(path)
             if isinstance(kind, Skip):
                 found.skipped.append(kind)
@@ -69,7 +70,7 @@ def search(root: str) -> Found:
 
 def name_within(root: str, path: str) -> str:
     """The same on every system, and wherever the command is run."""
-    return os.path.relpath(path, root).replace(os.sep, "/")
+    return with_slashes(os.path.relpath(path, root))
 
 
 def _kind(path: str) -> str | Skip | None:
