@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable
+from itertools import chain
 from typing import TextIO
 
 from ...compiler.errors import FlagError
@@ -94,11 +95,23 @@ def _json(value: object, newline: str) -> str:
     """Indented, but with each record on one line: that suits a diff, and is faster."""
     inner = newline + "  "
     if isinstance(value, list) and value and isinstance(value[0], dict):
-        return "[" + ",".join(inner + _json(item, inner) for item in value) + newline + "]"
-    if isinstance(value, dict) and not {list, dict}.isdisjoint(map(type, value.values())):
+        lines = _records(value) if _are_flat(value) else (_json(item, inner) for item in value)
+        return "[" + inner + f",{inner}".join(lines) + newline + "]"
+    if isinstance(value, dict) and not _are_flat([value]):
         pairs = (f"{inner}{json.dumps(key)}: {_json(item, inner)}" for key, item in value.items())
         return "{" + ",".join(pairs) + newline + "}"
     return json.dumps(value)
+
+
+def _are_flat(records: list[dict[str, object]]) -> bool:
+    values = chain.from_iterable(record.values() for record in records)
+    return {list, dict, tuple}.isdisjoint(map(type, values))
+
+
+def _records(records: list[dict[str, object]]) -> list[str]:
+    """In one call. JSON escapes the control characters of strings, so they can mark our cuts."""
+    text = json.dumps(records, separators=("\t", ": "))[1:-1]
+    return text.replace("}\t{", "}\n{").replace("\t", ", ").split("\n")
 
 
 def write(text: str) -> None:

@@ -1,16 +1,18 @@
 """Which values reach a side effect. A handle that reaches none gets no variable."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections import Counter
+from functools import cached_property, lru_cache
+from itertools import chain, filterfalse
 
-from ..ir.module import Function
-from ..reach import path_to, shortest_paths
+from ..ir.blocks import head
+from ..ir.calls import callee_of
+from ..reach import path_to, reachable_from, shortest_paths
 from .flow import WRITES, Flow
 
 _EFFECTS = frozenset({"store", "atomicrmw", "cmpxchg", "ret", "br", "switch", "invoke"})
-_HINTS = re.compile(r"llvm\.(?:lifetime|assume|experimental\.noalias)")
-_VOLATILE = re.compile(r"\bload +(?:atomic +)?volatile\b")
+_HINTS = re.compile(r"llvm\.(?:lifetime|assume|dbg|experimental\.noalias)")
+_VOLATILE = re.compile(r"\bload (?:atomic )?volatile\b")
 _VOID = re.compile(r"[^@(]*\bvoid\b")
 
 
@@ -23,64 +25,68 @@ class Liveness:
             if handle.is_counter:  # It needs its buffer's index, but not the buffer.
                 buffer = flow.module.resolve(handle.value("main"), handle.id)
                 mains = flow.origins(buffer)
-                self._special[handle.id] = [v for own in mains for v in flow.operands_of(own.id)]
+                self._special[handle.id] = [v for own in mains for v in flow.uses(own.id)]
         # LLVM reads a cbuffer's members through its handle and erases the store to its global.
-        parked: set[int] = set()
+        self._parked: set[int] = set()
         for holder, members in flow.members.items():
             stores = [id for id in flow.users.get(holder, ()) if flow.opcodes[id] == "store"]
             self._special.update(dict.fromkeys((holder, *members), stores))
-            parked.update(stores)
-        self._effects = set(_side_effects(flow)) - parked
+            self._parked.update(stores)
+
+    def __contains__(self, value: object) -> bool:
+        return value not in self._dead
 
     @cached_property
-    def values(self) -> set[int]:
-        live: set[int] = set()
-        functions = self._flow.module.functions.values()
-        pending = [value for function in functions for value in self._sweep(function, live)]
+    def _dead(self) -> set[int]:
+        """Few values are dead, so these are what is looked for, as a garbage collector would."""
+        module, uses = self._flow.module, self._flow.count_uses()
+        for value, needs in self._special.items():
+            uses.subtract(self._flow.uses(value))
+            uses.update(needs)
+        bodies = (function.body for function in module.functions.values())
+        values = chain(module.variables.values(), range(-len(module.parameters), 0), *bodies)
+        pending = list(filterfalse(uses.get, values))
+        dead = set()
         while pending:
-            if (value := pending.pop()) not in live:
-                live.add(value)
-                pending += self._needs(value)
-        return live
+            if not self._has_effect(value := pending.pop()):
+                dead.add(value)
+                for needed in self._needs(value):
+                    uses[needed] -= 1
+                    if not uses[needed]:
+                        pending.append(needed)
+        return dead | self._dead_cycles(uses, dead)
 
-    def _sweep(self, function: Function, live: set[int]) -> list[int]:
-        """Nearly every value stands above its users, so one pass upward finds it, by name alone.
+    def _dead_cycles(self, uses: Counter[int], dead: set[int]) -> set[int]:
+        """The values that only each other use. A cycle goes through a phi or a cbuffer's store."""
+        phis = self._flow.instructions(["phi"]) if "phi" in self._flow.module.text else []
+        suspects = reachable_from({*phis, *self._parked} - dead, self._needs)
+        within = Counter(needed for value in suspects for needed in self._needs(value))
+        kept = (own for own in suspects if uses[own] > within[own] or self._has_effect(own))
+        return suspects - reachable_from(kept, self._needs)
 
-        Give the live values that are left to follow: globals, and what a loop brings back.
-        """
-        module, names_in = self._flow.module, self._flow.names_reader(function)
-        wanted: set[str] = set()
-        left = []
-        for id in reversed(function.body):
-            result = module.leads[id]
-            if result in wanted or id in self._effects:
-                if id in self._special:
-                    left.append(id)
-                else:
-                    live.add(id)
-                    wanted.update(names_in(module.code[id]))
-                wanted.discard(result)
-        return left + self._flow.values_named(wanted, function)
+    def _has_effect(self, id: int) -> bool:
+        code = self._flow.module.code[id] if id >= 0 else ""
+        opcode = head(code)[1]
+        if opcode == "call":
+            return _call_has_effect(callee_of(code), "void" in code and bool(_VOID.match(code)))
+        if opcode == "load":
+            return bool(_VOLATILE.search(code))
+        return opcode in _EFFECTS and id not in self._parked
 
     def _needs(self, value: int) -> list[int]:
-        return self._special[value] if value in self._special else self._flow.operands_of(value)
+        return self._special[value] if value in self._special else self._flow.uses(value)
 
     @cached_property
     def paths(self) -> dict[int, int]:
-        return shortest_paths(sorted(self._effects), self._needs)
+        return shortest_paths(filter(self._has_effect, self._flow.opcodes), self._needs)
 
     def lifeline(self, value: int) -> list[int]:
         """The shortest chain of statements from a live value to a side effect."""
         return path_to(value, self.paths)[::-1]
 
 
-def _side_effects(flow: Flow) -> Iterator[int]:
-    code = flow.module.code
-    yield from flow.instructions(_EFFECTS)
-    for callee, calls in flow.callers.items():
-        if not callee.startswith(("@llvm.", '@"llvm.')) or WRITES.search(callee):
-            yield from calls
-        elif not _HINTS.search(callee):
-            yield from (id for id in calls if "void" in code[id] and _VOID.match(code[id]))
-    if "volatile" in flow.module.text:
-        yield from (id for id in flow.instructions(["load"]) if _VOLATILE.search(code[id]))
+@lru_cache(maxsize=4096)
+def _call_has_effect(callee: str, is_void: bool) -> bool:
+    if not callee.startswith(("@llvm.", '@"llvm.')) or WRITES.search(callee):
+        return True
+    return is_void and not _HINTS.search(callee)

@@ -1,5 +1,6 @@
 """A module read as a shader: its target, its handles grouped by resource, and its entry points."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 from operator import attrgetter
@@ -10,7 +11,7 @@ from ..ir.calls import integer
 from ..ir.metadata import string_attributes
 from ..ir.module import Module
 from ..ir.parse import parse
-from ..ir.tokens import unspell
+from ..ir.tokens import NAME, canonical, unspell
 from ..model.declaration import Origin
 from ..model.heap import COUNTER_SUFFIX, Heap, heap_named
 from ..model.options import Options
@@ -24,6 +25,7 @@ from .triple import choose_triple
 from .uniformity import Uniformity
 from .unused import unused_handles
 
+_CALLED = re.compile(rf"@(?!llvm\.){NAME}(?= *\()")
 _IDENTITY = attrgetter("intrinsic", "set", "binding", "order", "count", "name")
 
 
@@ -170,12 +172,8 @@ class Shader:
         return Flow(self.module, self.handles)
 
     @cached_property
-    def liveness(self) -> Liveness:
+    def live(self) -> Liveness:
         return Liveness(self.flow)
-
-    @cached_property
-    def live(self) -> set[int]:
-        return self.liveness.values
 
     @cached_property
     def uniformity(self) -> Uniformity:
@@ -207,9 +205,8 @@ class Shader:
     @cached_property
     def calls(self) -> dict[str, list[str]]:
         """The call graph, among the functions that have a body."""
-        calls: dict[str, list[str]] = {name: [] for name in self.module.functions}
-        for callee in calls:
-            for id in self.flow.callers.get(callee, ()):
-                if caller := self.module.function_of(id):
-                    calls[caller.name].append(callee)
-        return calls
+        functions = self.module.functions
+        return {
+            name: [own for own in map(canonical, _CALLED.findall(caller.text)) if own in functions]
+            for name, caller in functions.items()
+        }

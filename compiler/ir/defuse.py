@@ -1,12 +1,15 @@
 """Which statements use which values, for a whole module."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
 from .blocks import head
 from .calls import callee_of, instruction_operands, parse_call, value_of
 from .module import Function, Module
-from .tokens import REFERENCE, canonical, code_tokens, value_tokens
+from .tokens import canonical, code_tokens, references, value_tokens
+
+_DEBUG = "@llvm.dbg."
 
 
 class DefUse:
@@ -14,21 +17,28 @@ class DefUse:
 
     def __init__(self, module: Module):
         self.module = module
-        self.callers: dict[str, list[int]] = {}
-        self._debug_records = self.instructions(op for op in set(module.opcodes) if "#" in op)
+
+    @cached_property
+    def _calls(self) -> dict[str, list[int]]:
+        calls: dict[str, list[int]] = {}
         for id in self.instructions(["call"]):
-            self.callers.setdefault(callee_of(module.code[id]), []).append(id)
-        for callee in [name for name in self.callers if name.startswith("@llvm.dbg.")]:
-            self._debug_records += self.callers.pop(callee)
+            calls.setdefault(callee_of(self.module.code[id]), []).append(id)
+        return calls
+
+    @cached_property
+    def callers(self) -> dict[str, list[int]]:
+        """The calls of each function."""
+        return {name: ids for name, ids in self._calls.items() if not name.startswith(_DEBUG)}
+
+    @cached_property
+    def _debug_records(self) -> list[int]:
+        calls = [id for name, ids in self._calls.items() if name.startswith(_DEBUG) for id in ids]
+        return self.instructions(own for own in set(self.module.opcodes) if "#" in own) + calls
 
     def instructions(self, opcodes: Iterable[str]) -> list[int]:
         """Those that have one of the opcodes, in the order of the text."""
         wanted = set(opcodes)
         return [id for id, own in enumerate(self.module.opcodes) if own in wanted] if wanted else []
-
-    def names_reader(self, function: Function) -> Callable[[str], list[str]]:
-        """What finds the names in its statements. Strings may come along, and name nothing."""
-        return value_names if function in self._ambiguous else REFERENCE.findall
 
     @cached_property
     def _ambiguous(self) -> set[Function]:
@@ -36,25 +46,32 @@ class DefUse:
         functions = self.module.functions.values()
         return {own for own in functions if not own.values.keys().isdisjoint(self.module.types)}
 
-    def values_named(self, names: Iterable[str], function: Function) -> list[int]:
-        """Each once, in the order given."""
-        values: dict[int, None] = {}
-        for name in names:
-            if (value := function.values.get(name)) is None:
-                name = canonical(name)
-                value = (self.module.variables if name[0] == "@" else function.values).get(name)
-            if value is not None:
-                values[value] = None
-        return list(values)
-
-    def operands_of(self, id: int) -> list[int]:
-        """As `operands` has them, without that index. Only an instruction has any."""
+    def uses(self, id: int) -> list[int]:
+        """The values that an instruction or a debug record uses, each as often as it does."""
         function = self.module.function_of(id)
-        return self._operands(function, id) if function and id > function.id else []
+        return self._uses(function, id) if function and id > function.id else []
 
-    def _operands(self, function: Function, id: int) -> list[int]:
-        names = self.names_reader(function)(self.module.code[id])
-        return self.values_named(names[1:] if self.module.leads[id] else names, function)
+    def _uses(self, function: Function, id: int) -> list[int]:
+        code, variables = self.module.code[id], self.module.variables
+        names = value_names(code) if function in self._ambiguous else references(code)
+        names = names[1:] if self.module.leads[id] else names
+        values = [function.values.get(name, variables.get(name)) for name in names]
+        return [value for value in values if value is not None]
+
+    def count_uses(self) -> Counter[int]:
+        """How often each value is in `uses`. Most functions need no look at each instruction."""
+        counts, variables = Counter[int](), self.module.variables
+        for function in self.module.functions.values():
+            if function in self._ambiguous or not _mentions_are_uses(function):
+                for id in function.body:
+                    counts.update(self._uses(function, id))
+                continue
+            for name, count in function.mentions.items():
+                if name in function.values:
+                    counts[function.values[name]] = count
+                elif name in variables:
+                    counts[variables[name]] = counts.get(variables[name], 0) + count
+        return counts
 
     @cached_property
     def opcodes(self) -> dict[int, str]:
@@ -70,7 +87,7 @@ class DefUse:
     def operands(self) -> dict[int, list[int]]:
         """The values that each instruction uses, each once."""
         return {
-            id: self._operands(function, id)
+            id: list(dict.fromkeys(self._uses(function, id)))
             for function in self.module.functions.values()
             for id in function.body
             if id in self.opcodes
@@ -100,6 +117,13 @@ class DefUse:
         call = parse_call(text)
         parts = call.arguments if call else instruction_operands(text)
         return [self.module.resolve(value_of(part), id) for part in parts]
+
+
+def _mentions_are_uses(function: Function) -> bool:
+    """Not so with quoted names, or strings that hold something like a name."""
+    parts = function.text.split('"')
+    quoted = "".join(parts[1::2]) + "".join([before[-1:] for before in parts[:-1:2]])
+    return "%" not in quoted and "@" not in quoted
 
 
 def value_names(text: str) -> list[str]:

@@ -6,8 +6,9 @@ A statement's id is its place in `Module.statements`, which are for showing and 
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from functools import cached_property
-from itertools import accumulate, repeat
+from itertools import accumulate, compress, repeat
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -22,6 +23,7 @@ from .tokens import (
     blank_comments,
     canonical,
     code_tokens,
+    mentions,
     open_brackets,
     references,
     skeleton,
@@ -56,6 +58,10 @@ class Function:
     @property
     def body(self) -> range:
         return range(self.id + 1, self.end)
+
+    @cached_property
+    def mentions(self) -> Counter[str]:
+        return mentions(self.text)
 
 
 class Parameter(NamedTuple):
@@ -216,12 +222,11 @@ class Module:
         if function.end == len(self.code) or "define" in leads or "declare" in leads:
             message = f"'{function.name}' has no closing '}}'; is the file cut short?"
             raise self.error(header, message)
-        for id, name in enumerate(leads, header + 1):
-            if not name:
-                continue
+        values = function.values
+        for id, name in compress(enumerate(leads, header + 1), leads):
             if name[-1] == ":":
                 function.labels[canonical(f"%{name[:-1]}")] = id
-            elif function.values.setdefault(canonical(name) if '"' in name else name, id) != id:
+            elif values.setdefault(canonical(name) if '"' in name else name, id) != id:
                 raise self.error(id, f"'{name}' is defined twice")
         return function.end
 

@@ -6,12 +6,9 @@ from itertools import chain, filterfalse
 from ..errors import InputError
 from .blocks import number_unnamed
 from .module import Function, Module
-from .tokens import NAME, REFERENCE, canonical, open_brackets, unspell
+from .tokens import REFERENCE, canonical, mentions, open_brackets, unspell
 
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) ")
-_MENTIONS = [re.compile(own) for own in (rf"%{NAME}(?! =)", rf"@{NAME}(?! =)", "![0-9]++")]
-"""These may also match within a string. But a search for one character is several times quicker
-than `REFERENCE`, which is left to confirm what they find."""
 
 
 def parse(text: str, file: str) -> Module:
@@ -43,13 +40,12 @@ def _require_closed_comments(text: str, file: str) -> None:
 
 def _check(module: Module, ids: range, function: Function | None) -> None:
     if function:
-        texts = [module.code[function.id], function.text]
         _require_matching_brackets(module, function)
+        used = chain(mentions(module.code[function.id]), function.mentions)
     else:
-        texts = ["".join(module.code[ids.start : ids.stop])]
+        used = chain(mentions("".join(module.code[ids.start : ids.stop])))
     is_local = (function.values if function else {}).__contains__
-    mentions = chain.from_iterable(own.findall(text) for text in texts for own in _MENTIONS)
-    names = set(filterfalse(is_local, mentions)).difference(module.variables)
+    names = set(filterfalse(is_local, used)).difference(module.variables)
     if function and not all(_defined(module, function, name) for name in names):
         number_unnamed(module, function)
     if all(_defined(module, function, name) for name in names):

@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 from .tokens import NAME, STRING, blank_comments, canonical, code_tokens, value_tokens
 from .types import Malformed
 
-_SIGNS = (";", "/", "\t", "target ")
+_SIGNS = (";", "/", "\t", "target (", "target  ")
 """Of an odd spelling within a line. Looking for each is much quicker than any pattern."""
 _ESCAPE = re.compile(r"\\(?!00)")
 _ESCAPED_NAME = re.compile(r'[%@]"[^"]*\\')

@@ -1,7 +1,9 @@
 """The lexical level of LLVM IR: names, strings, comments and brackets."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 # Patterns here and elsewhere write (?>(?:x)*) for (?:x)*+, which Python before 3.11.5 gets wrong.
@@ -30,6 +32,7 @@ REFERENCE = re.compile(
 
 Starting with one character class lets the search skip ahead, which makes it twice as fast.
 """
+_MENTIONS = [re.compile(own) for own in (rf"%{NAME}(?! *=)", rf"@{NAME}(?! *=)", "![0-9]++")]
 
 OPENERS = frozenset("([{<")
 CLOSERS = frozenset(")]}>")
@@ -123,6 +126,14 @@ def canonical(name: str) -> str:
 def references(text: str) -> list[str]:
     """Every local, type and global name in the text, in order."""
     return [canonical(n) if n[1] == '"' else n for n in REFERENCE.findall(text) if n[0] in "%@"]
+
+
+def mentions(code: str) -> Counter[str]:
+    """How often each name or metadata number stands in some code, but for where it is defined.
+
+    This may also match within a string, but is several times quicker than `REFERENCE`.
+    """
+    return Counter(chain.from_iterable(pattern.findall(code) for pattern in _MENTIONS))
 
 
 def substitute(text: str, values: dict[str, str]) -> str:

@@ -97,7 +97,7 @@ class Code:
     def lifeline(self, resource: int) -> list[int]:
         """The shortest chain of statements from a handle of the resource to a side effect."""
         handle = next((id for id in self.calls(resource) if id in self.shader.live), None)
-        return [] if handle is None else self.shader.liveness.lifeline(handle)
+        return [] if handle is None else self.shader.live.lifeline(handle)
 
     def accesses(self, resource: int) -> list[Access]:
         return [access for id in self.calls(resource) for access in self.shader.flow.accesses(id)]
@@ -105,4 +105,4 @@ class Code:
     def build_indexes(self) -> None:
         """Do now what is otherwise done on first use, and is slow for a large module."""
         _ = self.history.positions, self.history.new_globals
-        _ = self.shader.flow.users, self.shader.explicit_counters, self.shader.liveness.paths
+        _ = self.shader.flow.users, self.shader.explicit_counters, self.shader.live.paths
