@@ -14,6 +14,7 @@ from bindscope.app.tui.application import Bindscope
 SMALL, LARGE = (80, 24), (160, 48)
 NAMES = {":": "colon", "/": "slash", "?": "question_mark", " ": "space", "+": "plus", "-": "minus"}
 NAMES |= {"<": "less_than_sign", ">": "greater_than_sign"}
+CHARACTERS = {name: character for character, name in NAMES.items()}
 
 
 def make_app(*words, theme="dark"):
@@ -64,23 +65,26 @@ class User:
         )
 
     async def press(self, keys):
-        await self.pilot.press(*keys.split())
-        await self.settle()
+        """With a frame after each key. The pilot's own way also sleeps, which is most of a test."""
+        for key in keys.split():
+            await self.burst(key)
 
     async def settle(self):
+        """A change leads to a layout, that to resizes, and those to a frame."""
+        await self.pilot.pause(0)
         await self.app.input.drained()
-        await self.pilot.pause()
+        for _ in range(3):
+            await self.pilot.pause(0)
 
     async def burst(self, *inputs):
         """Keys, and clicks as (x, y), that arrive in one read."""
         for own in inputs:
             if isinstance(own, str):
-                key = NAMES.get(own, own)
-                self.app.post_message(events.Key(key, own if len(own) == 1 else None))
+                character = own if len(own) == 1 else CHARACTERS.get(own)
+                self.app.post_message(events.Key(NAMES.get(own, own), character))
             else:
                 self.mouse(events.MouseDown, *own)
                 self.mouse(events.MouseUp, *own)
-        await self.pilot.pause()
         await self.settle()
 
     def mouse(self, kind, x, y):
@@ -106,19 +110,20 @@ class User:
 
     async def sees(self, words):
         """Wait for work in the background."""
-        for _ in range(600):
+        for _ in range(1500):
             if words in self.text:
                 return
-            await self.pilot.pause(0.05)
+            await self.pilot.pause(0.02)
         raise AssertionError(f"no {words!r} in\n" + "\n".join(self.lines))
 
 
 @asynccontextmanager
 async def using(app, size=SMALL):
     async with app.run_test(size=size) as pilot:
-        await pilot.pause()
-        await pilot.pause()
-        yield User(pilot)
+        user = User(pilot)
+        await user.settle()
+        await user.settle()
+        yield user
 
 
 def opened(*words, size=SMALL, theme="dark"):
