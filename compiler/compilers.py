@@ -57,7 +57,7 @@ def trace_program(program: Program) -> Trace:
         steps = list(numbering.number(list(program.declarations.values())))
     layouts = LayoutHistory(program, steps)
     # Selection needs the liveness of every instruction, which `legalize` does without.
-    all_steps = partial(_with_selection, steps, rules.selection, code, layouts)
+    all_steps = partial(_with_selection, steps, rules.selection, program, code, layouts)
     lift = partial(_lifted, rules.lifting, program) if rules.lifting else None
     return Trace(program, numbering, layouts, code, all_steps, lift)
 
@@ -82,8 +82,9 @@ def trace_source(program: Program, options: Options) -> Trace:
 
 
 def _with_selection(
-    steps: list[Step], selection: str, code: Code | None, layouts: LayoutHistory
+    steps: list[Step], selection: str, program: Program, code: Code | None, layouts: LayoutHistory
 ) -> list[Step]:
     if not selection or code is None or layouts.failures:
         return steps
-    return [*steps, *resolve(f"{__package__}.{selection}")(code.shader, layouts.final)]
+    select = resolve(f"{__package__}.{selection}")
+    return [*steps, *select(code.shader, layouts.final, program.written_indices)]

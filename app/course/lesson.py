@@ -12,7 +12,7 @@ from ...compiler.model.options import Options
 from ...compiler.paths import with_slashes
 from ...compiler.pipeline import Pipeline
 from ...compiler.prose import listed
-from ...compiler.queries.whatif import resources_named
+from ...compiler.queries.lookup import Named, find_named, known_names
 from ...compiler.trace import Trace
 from ..state.inputs import SAMPLE, open_names
 from ..toml_file import Table, read_table
@@ -28,7 +28,7 @@ class Page(NamedTuple):
     """Which of the lesson's pipelines is open."""
     stage: int
     step: int
-    select: int | None
+    select: Named | None
     ask: int | None
     """The resource whose place the learner predicts."""
     goal: bool
@@ -114,7 +114,8 @@ def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) 
     if not 0 <= module < len(traces):
         raise table.error("module", f"'module' must be from 1 to {len(traces)}")
     trace = traces[module]
-    select, ask = (_resource(table, key, trace) for key in ("select", "ask"))
+    select, asked = (_named(table, key, trace) for key in ("select", "ask"))
+    ask = asked.resource.id if asked else None
     if ask is not None and (ask not in trace.layouts.placed_at or "step" in table.values):
         raise table.error(
             "ask", "'ask' needs a resource that a step gives a place, and takes no 'step'"
@@ -153,14 +154,14 @@ def _step_after(page: Page) -> int:
     return page.step if page.ask is None else page.step + 1
 
 
-def _resource(table: Table, key: str, trace: Trace) -> int | None:
+def _named(table: Table, key: str, trace: Trace) -> Named | None:
     if key not in table.values:
         return None
     name = table.get(key, str)
-    if not (found := resources_named(trace, name)):
-        known = listed(dict.fromkeys(r.label for r in trace.resources.values()), 12)
+    if not (found := find_named(trace, name)):
+        known = listed(known_names(trace), 12)
         raise table.error(key, f"{trace.file} has no resource '{name}'; it has {known or 'none'}")
-    return min(found, key=lambda resource: (resource.label != name, -resource.id)).id
+    return found
 
 
 def _step(table: Table, trace: Trace) -> int:

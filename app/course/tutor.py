@@ -4,8 +4,9 @@ from collections import Counter
 
 from ...compiler.checks.codes import Severity
 from ...compiler.prose import counted, sentences
+from ...compiler.queries.lookup import Named
 from ..render.panes.why import step_rows
-from ..render.rows import Content, Pick, PickKind, Row, paragraph
+from ..render.rows import Content, Row, paragraph
 from ..state.session import Session
 from ..state.settings import Settings
 from ..state.workspace import Workspace, open_workspace
@@ -102,9 +103,10 @@ class Tutor:
         session.switch(page.stage)
         session.go(page.step + 1 if self.outcome else page.step)
         self._conceal()
-        focus = page.select if page.select is not None else page.ask
-        if focus is not None and focus in session.trace.resources and not session.whole.edits:
-            session.pick(Pick(PickKind.RESOURCE, focus))
+        question = self._question_of(page)
+        focus = page.select or (Named(question.resource) if question else None)
+        if focus and focus.resource.id in session.trace.resources and not session.whole.edits:
+            session.select(focus)
 
     def _attempt(self, number: int) -> Workspace | None:
         attempt = self._attempts.get(number)

@@ -1,15 +1,18 @@
 """The single lines around the panes: the header, the tabs and the footer."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...compiler.checks.codes import Severity
 from ...compiler.checks.finding import Finding
+from ...compiler.trace import Trace
 from .reports.basis import basis
 from .reports.findings import tally
-from .rows import Span, Spans, fit, width_of
-from .view import View
+from .rows import Span, Spans, width_of
+from .view import MARKS, View
 
 
 class Item(NamedTuple):
@@ -30,51 +33,74 @@ def header(
     """Where room is short, the least needed parts go first. `findings` may be concealed."""
     trace, total = view.trace, len(view.trace.steps)
     name = os.path.basename(trace.program.title)
-    brand: list[Span] = [(" bindscope ", "brand")]
-    target: list[Span] = [(f" · {trace.program.target.title}", "muted")]
-    rules: list[Span] = [(f" · {basis(trace)}", "accent")] if basis(trace) else []
-    step: list[Span] = (
-        [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
-        if total
-        else [("  no steps ", "muted")]
-    )
-    counts: list[Span] = [] if findings is None else [(" ", ""), *tally(findings)]
-    mode = [(f" {state}" if state else "", "changed")]
-    said = [("  ", ""), verdict, (" ", "")]
+    step: Spans = [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
+    parts: dict[str, Spans] = {
+        "brand": [(" bindscope ", "brand")],
+        "name": [(f" {name}", "name")],
+        "target": [(f" · {trace.program.target.title}", "muted")],
+        "rules": _rules(basis(trace)),
+        "mode": [(f" {state}" if state else "", "changed")],
+        "step": step if total else [("  no steps ", "muted")],
+        "counts": [] if findings is None else [(" ", ""), *tally(findings), (" ", "")],
+        "verdict": [(" ", ""), verdict, (" ", "")],
+    }
 
     def room() -> int:
-        return width - width_of(
-            [*brand, (f" {name}", ""), *target, *rules, *mode, *step, *counts, *said]
-        )
+        return width - width_of([span for spans in parts.values() for span in spans])
 
     if room() < 12:
-        brand = [(" ≡ ", "brand")]
-    if room() < 0:
-        rules = [(text.removesuffix(" rules"), role) for text, role in rules]
-    if room() < 0:
-        is_partial = verdict[0].endswith("agrees, heap not checked")
-        said[1] = "partly checked" if is_partial else verdict[0].partition(",")[0], verdict[1]
-    if room() < 0 and rules:
-        counts = counts[:2]
-    if room() < 0:
-        target = []
-    if room() < 0:
-        counts = counts[:2]
-    title = [(f" {name}", "name")]
-    title = fit(title, min(width_of(title), max(width_of(title) + room(), 8)))
+        parts["brand"] = [(" ≡ ", "brand")]
+    for part, shorter in _shortenings(trace, name, findings, verdict):
+        if room() >= 0:
+            break
+        parts[part] = shorter
     length = min(room() - 1, 40) if total and room() >= 7 else 0
     done = round(view.step / total * (length - 1)) if length else 0
-    track = _track(done, length, total)
-    gap = Item([(" " * max(room() - length, 0), "")])
     return [
-        Item(brand, "do('gallery')"),
-        Item([*title, *target, *rules, *mode]),
-        Item(step, "do('jump')"),
-        *track,
-        gap,
-        Item(counts, "do('findings')"),
-        Item(said, "do('verdict')"),
+        Item(parts["brand"], "do('gallery')"),
+        Item([*parts["name"], *parts["target"], *parts["rules"], *parts["mode"]]),
+        Item(parts["step"], "do('jump')"),
+        *_track(done, length, total),
+        Item([(" " * max(room() - length, 0), "")]),
+        Item(parts["counts"], "do('findings')"),
+        Item(parts["verdict"], "do('verdict')"),
     ]
+
+
+def _shortenings(
+    trace: Trace, name: str, findings: Sequence[Finding] | None, verdict: Span
+) -> Iterator[tuple[str, Spans]]:
+    """The header's parts in shorter forms, the smallest loss first."""
+    words, role = verdict
+    yield "rules", _rules(basis(trace).removesuffix(" rules"))
+    brief = "partly checked" if words.endswith("agrees, heap not checked") else words
+    yield "verdict", [(f" {brief.partition(',')[0]} ", role)]
+    faults = [own for own in findings or () if own.severity != Severity.NOTE]
+    if faults:
+        yield "counts", [(" ", ""), *tally(faults), (" ", "")]
+    if role == "muted":
+        yield "verdict", []
+    yield from _names(name, 60, 20)
+    if faults:
+        counts = Counter(own.severity for own in faults)
+        yield "counts", [(f"{MARKS[own]}{counts[own]:,} ", own) for own in Severity if counts[own]]
+    if role != "error":
+        yield "verdict", []
+    yield from _names(name, 19, 14)
+    yield "rules", _rules(basis(trace) and trace.numbering.name)
+    yield from _names(name, 13, 9)
+    yield "rules", []
+    yield "target", []
+
+
+def _rules(words: str) -> Spans:
+    return [(f" · {words}", "accent")] if words else []
+
+
+def _names(name: str, longest: int, shortest: int) -> Iterator[tuple[str, Spans]]:
+    """Ever less of its start, since its end tells the stages of a pipeline apart."""
+    for length in range(min(len(name) - 1, longest), shortest - 1, -1):
+        yield "name", [(f" …{name[1 - length :]}", "name")]
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 """Rows of text with named roles. No markup is ever parsed, so users' text stays text."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ Span = tuple[str, str]
 """A text and its role in the theme."""
 Spans = Sequence[Span]
 
-_WORDS = re.compile(r"[^ ]+ *| +")
+_WORD_END = re.compile(r"(?<= )(?! )")
+_JOINT = re.compile(r"(?<=[(\[<,/|_])(?![ \])])|(?=\.[^\W\d])")
 _NOTABLE = re.compile(
     r"(?P<place>\b\d+:\d+\b|\b[tubs]\d+\b(?:-[tubs]\d+|\+)?)|(?P<value>%[-\w$.]*\w)"
 )
@@ -102,7 +103,7 @@ def wrap(spans: Spans, width: int, indent: int = 0) -> list[list[Span]]:
     indent = min(indent, width // 2)
     lines: list[list[Span]] = [[]]
     used = 0
-    for word in _words(spans):
+    for word in _words(spans, width - indent):
         size = cell_len(plain(word).rstrip())
         if used + size > width and used > indent and size <= width - indent:
             lines.append([(" " * indent, "")])
@@ -122,15 +123,21 @@ def wrap(spans: Spans, width: int, indent: int = 0) -> list[list[Span]]:
     return lines
 
 
-def _words(spans: Spans) -> list[list[Span]]:
-    """A word may be made of several spans."""
-    words: list[list[Span]] = [[]]
+def _words(spans: Spans, room: int) -> Iterator[list[Span]]:
+    """A word may be made of several spans. One that no line can hold parts at its punctuation."""
+    for word in _split([(visible(text), role) for text, role in spans], _WORD_END):
+        yield from [word] if cell_len(plain(word).rstrip()) <= room else _split(word, _JOINT)
+
+
+def _split(spans: Spans, boundary: re.Pattern[str]) -> list[list[Span]]:
+    parts: list[list[Span]] = [[]]
     for text, role in spans:
-        for piece in _WORDS.findall(visible(text)):
-            words[-1].append((piece, role))
-            if piece[-1] == " ":
-                words.append([])
-    return words
+        for at, piece in enumerate(boundary.split(text)):
+            if at:
+                parts.append([])
+            if piece:
+                parts[-1].append((piece, role))
+    return parts
 
 
 def highlighted(text: str, pattern: re.Pattern[str], role: str = "") -> list[Span]:

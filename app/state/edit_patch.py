@@ -1,6 +1,10 @@
 """The edits that were tried on the screen, as a patch of the HLSL."""
 
+from ...compiler.model.change import Bind, Change
+from ...compiler.model.hlsl import GLOBALS
 from ...compiler.patching.patch import Patch
+from ...compiler.prose import sentences
+from ...compiler.trace import Trace
 from .workspace import Workspace
 
 
@@ -10,5 +14,19 @@ def patch_of(workspace: Workspace) -> tuple[Patch, list[str]]:
     for description, changes in zip(workspace.edits, workspace.changes, strict=True):
         own = [(trace, change) for trace, change in changes if trace.program.is_source]
         if reason := patch.add(own, overrides=True):
-            left_out.append(f"'{description}' is left out, since {reason}.")
+            why = f"'{description}' is left out, since {reason}."
+            left_out.append(sentences(why, *dict.fromkeys(_flag_for(*change) for change in own)))
     return patch, left_out
+
+
+def _flag_for(trace: Trace, change: Change) -> str:
+    """For what has no declaration to annotate, how else the compiler is told, if it can be."""
+    if not isinstance(change, Bind):
+        return ""
+    resource, numbering = trace.resources[change.resource], trace.numbering
+    if not resource.heap and resource.label != GLOBALS:
+        return ""
+    place = resource.at(change.set, change.binding)
+    how = numbering.pin(resource, place) if numbering.can_pin(resource) else ""
+    how = numbering.pin_counter(resource, place) if resource.is_counter else how
+    return f"Instead, {how}." if how else f"{numbering.name} has no way to place it."

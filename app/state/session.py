@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...compiler.checks.finding import Finding
 from ...compiler.model.resource import Resource
+from ...compiler.queries.lookup import Named
 from ...compiler.trace import Trace
 from ..render.rows import Pick, PickKind
 from ..render.view import Selection, View
@@ -99,6 +100,12 @@ class Session(Observable):
             else self.view.graph_seeds
         )
         self.view = self.view._replace(selection=selection, seeds=seeds, following=False)
+
+    def select(self, named: Named) -> None:
+        if named.handle is None:
+            self.pick(Pick(PickKind.RESOURCE, named.resource.id))
+        else:
+            self.pick(Pick(PickKind.STATEMENT, named.handle))
 
     def follow_finding(self) -> None:
         """Go to the step that caused the chosen finding."""

@@ -44,7 +44,7 @@ ACTIONS = {
         Action("last", "G,end", "Last step"),
         Action("next_phase", "right_square_bracket", "Next phase"),
         Action("previous_phase", "left_square_bracket", "Previous phase"),
-        Action("jump", "colon", "Jump to a step"),
+        Action("jump", "colon", "Jump to a step, or to a resource by its name"),
         Action("play", "space", "Play or pause", "play"),
         Action("module", "m", "Next module of the pipeline", "module"),
     ],

@@ -92,7 +92,7 @@ KINDS = {
         "3",
         "Each typed array of a heap is a ruler over the heap's one index axis. □ is a heap call, ■"
         " one that has been rewritten and ◆ this step's. Indices that are not"
-        " constants stand to the right.",
+        " constants stand to the right, as the HLSL has them.",
         (*_STEPPING, "enter", "next_pane", "bind", "zoom"),
         lambda session, width: heap(session.view, width),
         lambda session: heaps(session.trace),

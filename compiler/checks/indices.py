@@ -56,7 +56,11 @@ def _missing_nonuniform(member: StageResource, shader: Shader, handles: list[Han
     assert index is not None
     path = path_to(index, shader.uniformity.varying)
     chain = [_operation(shader, id) for id in path]
-    locations = [locate(member, f"{label} is indexed by {h.value('index')}", h.id) for h in handles]
+    written = member.trace.program.written_indices
+    locations = [
+        locate(member, f"{label} is indexed by {written.get(h.id, h.value('index'))}", h.id)
+        for h in handles
+    ]
     if accesses := member.trace.program.dynamic_accesses(member.resource.id):
         declared, remark = locate(member), "indexed here without the mark"
         locations = [declared] + [

@@ -16,7 +16,7 @@ Lower = Callable[[Rewriter, Iterator[Step]], Iterator[Step]]
 
 def run_passes(program: IrProgram, numbering: Numbering, lower: Lower) -> tuple[list[Step], Code]:
     """The steps that number and rewrite. A fatal fault ends them, and keeps the earlier ones."""
-    rewriter = Rewriter(program.shader)
+    rewriter = Rewriter(program.shader, program.written_indices)
     steps: list[Step] = []
     edits: list[list[Edit]] = []
     for step in _passes(program, rewriter, numbering, lower):

@@ -1,7 +1,7 @@
 """The one vocabulary for changing a module: replace, insert and erase, recorded as edits."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 
 from ..analysis.intrinsics import COUNTER_FROM_BINDING, FROM_BINDING, Handle, mangled_name
@@ -30,8 +30,10 @@ _LOCATION = re.compile(r",\s*!dbg\s+!\d+")
 
 
 class Rewriter:
-    def __init__(self, shader: Shader):
+    def __init__(self, shader: Shader, written_indices: Mapping[int, str] | None = None):
         self.shader = shader
+        self.written_indices = written_indices or {}
+        """The program's, for the steps to quote."""
         self.module = shader.module
         self.callees = {id: handle.call.callee for id, handle in shader.handles.items()}
         """What each remaining handle call now calls."""

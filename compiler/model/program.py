@@ -110,6 +110,11 @@ class Program(ABC):
         """The user's line behind a statement of the IR, if it is known."""
         return None
 
+    @property
+    def written_indices(self) -> Mapping[int, str]:
+        """For a heap call or a non-uniform mark, its index as the source has it, if known."""
+        return {}
+
     def dynamic_accesses(self, resource: int) -> list[Position]:
         """Where the source indexes an array unmarked, if the IR's statements cannot say."""
         return []

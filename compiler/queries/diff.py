@@ -10,6 +10,7 @@ from ..model.resource import Resource
 from ..model.word import Word
 from ..prose import listed
 from ..trace import Trace
+from .explain import name_effect
 
 Side = Trace | Sequence[Resource]
 """A module, or a saved layout."""
@@ -139,6 +140,7 @@ class _Causes:
     ):
         self._before, self._after = before, after
         self._trace = new if isinstance(new, Trace) else None
+        self._held = {own.place for own in _resources(new) if own.place}
         self._roots: dict[NumberSpace, list[Pair]] = {}
         """For each number space, the changes that are not themselves pushed by others."""
         for a, b in pairs:
@@ -157,11 +159,16 @@ class _Causes:
             )
         either = a or b
         assert either, "a pair has at least one side"
-        place = (
-            "" if either.binding is None else f", {'and took' if b else 'and freed'} {either.where}"
-        )
+        verb = "took" if b else "left" if self._is_still_held(either) else "freed"
+        place = "" if either.binding is None else f", and {verb} {either.where}"
         reason = self._event(a, b) + place + self._trigger(b)
         return Difference(either.label, ChangeKind.ADDED if b else ChangeKind.REMOVED, reason, a, b)
+
+    def _is_still_held(self, removed: Resource) -> bool:
+        place = removed.place
+        if place is None or place.register_class is None:
+            return place in self._held
+        return any(place.overlaps(own) for own in self._held)
 
     def _event(self, a: Resource | None, b: Resource | None) -> str:
         if a and b:
@@ -177,8 +184,9 @@ class _Causes:
         trace = self._trace
         if not (trace and trace.code and added and added.counter_of and added.used):
             return ""
-        update = trace.program.statement_position(trace.code.lifeline(added.id)[-1])
-        return f": see the updatecounter call at {update.file}:{update.line}" if update else ""
+        update = trace.code.lifeline(added.id)[-1]
+        at = trace.program.statement_position(update)
+        return f": see the {name_effect(trace, update)} at {at.file}:{at.line}" if at else ""
 
     def _why_moved(self, a: Resource, b: Resource) -> str:
         if b.origin == Origin.EXPLICIT:
@@ -206,7 +214,7 @@ class _CompilerCauses(_Causes):
     """One source under two sets of rules: each side says how it came by its number."""
 
     def __init__(self, old: Trace, new: Trace):
-        super().__init__([], set(), set(), [])
+        super().__init__([], set(), set(), new)
         self._old, self._new = old, new
 
     def _event(self, a: Resource | None, b: Resource | None) -> str:

@@ -1,15 +1,37 @@
 """Answers about one resource: why it has its number, and what keeps it alive."""
 
+import os
+import re
+
 from ..analysis.flow import AccessKind
+from ..lowering.code import Code
+from ..model.position import Position
 from ..model.resource import Resource
 from ..prose import counted, listed, sentences
 from ..trace import Trace
+from .heap_handles import heap_handles, index_text
+from .parts import accessed_by, interface_of
+from .words import short_name
 
 _ACCESS_NOUNS = {
     AccessKind.READ: "read",
     AccessKind.WRITE: "write",
     AccessKind.COUNT: "counter update",
 }
+_EFFECT_NOUNS = {
+    **dict.fromkeys(("branch", "br", "switch"), "condition"),
+    "updatecounter": "counter update",
+    "discard": "discard",
+    "store": "write",
+    "ret": "returned value",
+}
+_ACTIONS = {
+    "updatecounter": re.compile(r"\b(?:Append|Consume|(?:In|De)crementCounter)\b"),
+    "atomic": re.compile(r"\bInterlocked\w+"),
+    "effect": re.compile(r"\b(?:discard|clip|Interlocked\w+|TraceRay\w*|DispatchMesh|Append)\b"),
+}
+"""For an operation of an outline, how its line of HLSL may name it."""
+_MOST_HANDLES = 6
 
 
 def why_number(trace: Trace, resource: Resource) -> str:
@@ -40,16 +62,57 @@ def why_alive(trace: Trace, resource: Resource) -> str:
         return trace.program.why_unused(resource.id)
     if (code := trace.code) is None:
         return _uses(trace, resource)
-    flow = code.shader.flow
     kinds = [access.kind for access in code.accesses(resource.id)]
     uses = [counted(kinds.count(k), noun) for k, noun in _ACCESS_NOUNS.items() if k in kinds]
     effect = code.lifeline(resource.id)[-1]
-    what = flow.callees.get(effect, "").lstrip("@").partition(".t")[0].rpartition("resource.")[2]
-    what = what.rpartition("outline.")[2]
     position = trace.program.statement_position(effect)
-    located = f" on line {position.line}" if position else ""
+    is_placed = position and _operation(code, effect) != "output"  # That is at the last brace.
+    located = f" on {_line(position)}" if position and is_placed else ""
     return sentences(
-        f"The {what + ' call' if what else flow.opcodes[effect]}{located} keeps it alive.",
+        f"The {name_effect(trace, effect)}{located} keeps it alive.",
         uses and f"It has {listed(uses)}.",
         AccessKind.UNKNOWN in kinds and "It is also handed to a function whose body is unknown.",
     )
+
+
+def name_effect(trace: Trace, statement: int) -> str:
+    """What to call a side effect: in HLSL's words for a file of HLSL, else in the IR's."""
+    code = trace.code
+    assert code, "a side effect is a statement of the IR"
+    operation = _operation(code, statement)
+    if not trace.program.is_source:
+        return f"{operation} call" if statement in code.shader.flow.callees else operation
+    position = trace.program.statement_position(statement)
+    if operation in _ACTIONS and position and (found := _ACTIONS[operation].search(position.text)):
+        return found[0] if found[0] == "discard" else f"call of {found[0]}"
+    kinds = {kind for _, kind in accessed_by(code, statement)}
+    if AccessKind.WRITE in kinds and (target := code.resource_near(statement)) in trace.resources:
+        written = trace.resources[target]
+        return f"write to {f'the {written.heap.noun}' if written.heap else written.label}"
+    if interface_of(code, statement) == "output":
+        return "shader's output"
+    return _EFFECT_NOUNS.get(operation, "side effect")
+
+
+def _operation(code: Code, statement: int) -> str:
+    flow = code.shader.flow
+    callee = flow.callees.get(statement)
+    return (
+        short_name(callee).lstrip("@").removeprefix("outline.")
+        if callee
+        else flow.opcodes[statement]
+    )
+
+
+def _line(position: Position) -> str:
+    file = f" of {os.path.basename(position.file)}" if position.included_at else ""
+    return f"line {position.line}{file}"
+
+
+def where_in_heap(trace: Trace, resource: Resource) -> str:
+    """Each handle of the type, with its index. Empty for what is not from a heap."""
+    handles = heap_handles(trace, resource)
+    told = [f"{name} is at index {index_text(trace, id)}" for id, name in handles[:_MOST_HANDLES]]
+    if rest := handles[_MOST_HANDLES:]:
+        told.append(f"{len(rest):,} more")
+    return f"{listed(told)}." if told else ""

@@ -1,5 +1,6 @@
 """What if: change a program, and run the passes again on the result."""
 
+import os
 from collections.abc import Sequence
 
 from ..compilers import trace_program
@@ -12,11 +13,7 @@ from ..prose import listed
 from ..readers.llvm.program import IrProgram
 from ..trace import Trace
 from .ir_changes import edit_ir
-
-
-def resources_named(trace: Trace, name: str) -> list[Resource]:
-    """The resources with a name or label; a heap's name stands for all its arrays."""
-    return [r for r in trace.resources.values() if name in (r.label, r.heap)]
+from .lookup import resources_named
 
 
 def bind_changes(traces: Sequence[Trace], requests: Sequence[str]) -> list[tuple[int, Change]]:
@@ -37,6 +34,27 @@ def bind_changes(traces: Sequence[Trace], requests: Sequence[str]) -> list[tuple
                 raise FlagError("--bind", message)
             changes.append((stage, Bind(resource.id, place.set, place.binding)))
     return changes
+
+
+def declared_alike(
+    traces: Sequence[Trace], stage: int, resource: Resource
+) -> list[tuple[int, int]]:
+    """A resource in each stage that has it from the same line of HLSL, by stage and id."""
+
+    def declared_at(trace: Trace, own: Resource) -> tuple[object, ...] | None:
+        written = trace.program.declarations[own.id].written
+        if written is None or not trace.program.is_source:
+            return None
+        return os.path.realpath(written.position.file), written.position.line, trace.target
+
+    place = declared_at(traces[stage], resource)
+    twins = [
+        (at, own.id)
+        for at, trace in enumerate(traces)
+        for own in resources_named(trace, resource.label)
+        if place and at != stage and declared_at(trace, own) == place
+    ]
+    return [(stage, resource.id), *twins]
 
 
 def what_if_each(traces: Sequence[Trace], changes: Sequence[tuple[int, Change]]) -> list[Trace]:

@@ -1,6 +1,7 @@
 """The application's side in the table of stages: its column, and its push constants."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from ....compiler.model.application import EVERY_STAGE, Application, Slot
 from ....compiler.model.place import Place
@@ -24,7 +25,9 @@ def bound_lines(
     slots = [slot for own in applications for slot in own.slots if slot.place.overlaps(place)]
     if not slots:
         return [[("nothing", "error")] if is_fault else [("·", "muted")]]
-    return [_describe(slot, "error" if is_fault else "") for slot in slots[:_MOST_IN_A_CELL]]
+    # Stages often carry a copy each of one root signature.
+    lines = dict.fromkeys(tuple(_describe(slot, "error" if is_fault else "")) for slot in slots)
+    return [list(line) for line in islice(lines, _MOST_IN_A_CELL)]
 
 
 def _describe(slot: Slot, role: str) -> list[Span]:

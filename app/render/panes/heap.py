@@ -1,5 +1,6 @@
 """The heaps: each typed array is a ruler over its heap's one index axis."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,18 +9,38 @@ from ....compiler.lowering.code import Code
 from ....compiler.model.declaration import Origin
 from ....compiler.model.heap import Heap
 from ....compiler.model.resource import Resource
+from ....compiler.queries.heap_handles import index_text
 from ....compiler.trace import Trace
-from ..rows import Content, Pick, PickKind, Row, Span, fit, paragraph, widest, width_of, window
+from ..rows import (
+    Content,
+    Pick,
+    PickKind,
+    Row,
+    Span,
+    fit,
+    paragraph,
+    widest,
+    width_of,
+    window,
+    wrap,
+)
 from ..view import View
 
 _MOST_ARRAYS = 16
+_MOST_INDICES = 4
+_MARKED = re.compile(r"NonUniformResourceIndex\(((?:[^()]|\([^()]*\))*)\)")
+
+
+_Part = tuple[list[Span], int | None]
+"""Of a row, with the handle call that it marks, if any."""
 
 
 class _Ruler(NamedTuple):
     resource: int
     constant: dict[int, int]
     """For each constant index, a handle that takes it."""
-    dynamic: dict[str, int]
+    dynamic: list[int]
+    """The handles whose index is not a constant."""
 
 
 class _Heap(NamedTuple):
@@ -28,13 +49,13 @@ class _Heap(NamedTuple):
 
 
 def _read_ruler(code: Code | None, resource: int) -> _Ruler:
-    ruler = _Ruler(resource, {}, {})
+    ruler = _Ruler(resource, {}, [])
     if code:
         for handle in code.calls(resource):
             if isinstance(index := code.index(handle), int):
                 ruler.constant.setdefault(index, handle)
             else:
-                ruler.dynamic.setdefault(index, handle)
+                ruler.dynamic.append(handle)
     return ruler
 
 
@@ -53,8 +74,9 @@ def heaps(trace: Trace) -> dict[Heap, _Heap]:
     return {heap: _Heap(own, sorted(axes[heap])) for heap, own in rulers.items() if own}
 
 
-def heap_height(trace: Trace) -> int:
-    return sum(1 + min(len(heap.rulers), _MOST_ARRAYS) for heap in heaps(trace).values())
+@lru_cache(maxsize=16)
+def heap_height(trace: Trace, width: int) -> int:
+    return len(heap(View(trace, 0), width).rows)
 
 
 def heap(view: View, width: int) -> Content:
@@ -73,39 +95,63 @@ def heap(view: View, width: int) -> Content:
     names = {id: _name(resource, resources) for id, resource in resources.items()}
     margin = max(widest(names.values()) + 3, 23)
     margin = margin if margin <= width * 3 // 5 else 2  # Then each name has a line of its own.
-    variables = max(
-        widest(" ".join(list(r.dynamic)[:2]) for h in found.values() for r in h.rulers) + 7, 9
-    )
+    shown = {name: _near_focus(view, own.rulers) for name, own in found.items()}
+    indices = {r.resource: _indices(view, r, step) for own in shown.values() for r in own}
+    longest = max((width_of(spans) for own in indices.values() for spans, _ in own), default=0)
+    right = min(max(longest + 2, 9), width * 2 // 5)
     rows: list[Row] = []
     for name, own in found.items():
-        ticks = _ticks(view, own, width - margin - min(variables, width // 4) - 2)
+        ticks = _ticks(view, own, width - margin - right - 2)
         rows += _axis(view, name, own, ticks, margin, step)
-        centre = next(
-            (at for at, r in enumerate(own.rulers) if r.resource == view.resource_in_focus), 0
-        )
-        for at in window(len(own.rulers), centre, _MOST_ARRAYS):
-            id = own.rulers[at].resource
+        for ruler in shown[name]:
+            id = ruler.resource
             placed = view.trace.layouts.placed_at.get(id, 0)
             role = "muted" if placed > step else "counter" if name == Heap.COUNTER else "type"
-            mark = ("+ ", "added") if placed == step > 0 and not view.before else ("  ", "")
-            above, spans = _beside([mark, (names[id], role)], margin)
-            cells = []
-            for part, handle in _ruler(view, own.rulers[at], ticks, step):
-                start = width_of(spans)
-                spans += part
-                if handle is not None:
-                    cells.append((range(start, width_of(spans)), Pick(PickKind.STATEMENT, handle)))
+            is_new = placed == step > 0 and not view.before
+            mark = ("+ ", "added") if is_new else ("  ", "")
+            above, start = _beside([mark, (names[id], role)], margin)
+            line = [(start, None), *_ruler(view, ruler, ticks, step)]
             selected, anchor = id == view.selection.resource, id == view.resource_in_focus
-            row = Row(
-                (), Pick(PickKind.RESOURCE, id), "added-line" if mark[1] else "", selected, anchor
-            )
-            rows += [row._replace(spans=line) for line in above]
-            rows.append(row._replace(spans=spans, cells=cells))
+            tint = "added-line" if is_new else ""
+            row = Row((), Pick(PickKind.RESOURCE, id), tint, selected, anchor)
+            rows += [row._replace(spans=spans) for spans in above]
+            rows += [_filled(row, parts) for parts in _flow(line, indices[id], width)]
     legend: list[Span] = [
         ("─" * min(width - 40, 8), "border"),
         (" □ heap call  ■ rewritten  ◆ this step ", "muted"),
     ]
     return Content("Heap", rows, legend)
+
+
+def _near_focus(view: View, rulers: list[_Ruler]) -> list[_Ruler]:
+    centre = next((at for at, r in enumerate(rulers) if r.resource == view.resource_in_focus), 0)
+    return [rulers[at] for at in window(len(rulers), centre, _MOST_ARRAYS)]
+
+
+def _flow(ruler: list[_Part], indices: list[_Part], width: int) -> list[list[_Part]]:
+    """The indices go on after the ruler, and below each other where they do not fit."""
+    lines = [[*ruler]]
+    used = indent = sum(width_of(spans) for spans, _ in ruler)
+    for spans, handle in indices:
+        for piece in wrap(spans, max(width - indent, 8), 2):
+            if used > indent and used + 2 + width_of(piece) > width:
+                lines.append([([(" " * indent, "")], None)])
+                used = indent
+            gap = "  " if used > indent else ""
+            lines[-1].append(([(gap, ""), *piece], handle))
+            used += len(gap) + width_of(piece)
+    return lines
+
+
+def _filled(row: Row, parts: list[_Part]) -> Row:
+    spans: list[Span] = []
+    cells = []
+    for own, handle in parts:
+        start = width_of(spans)
+        spans += own
+        if handle is not None:
+            cells.append((range(start, width_of(spans)), Pick(PickKind.STATEMENT, handle)))
+    return row._replace(spans=spans, cells=cells)
 
 
 def _beside(title: list[Span], margin: int) -> tuple[list[list[Span]], list[Span]]:
@@ -151,10 +197,7 @@ def _axis(
     return [Row(line, cells=[(range(width_of(line)), pick)]) for line in lines]
 
 
-def _ruler(
-    view: View, ruler: _Ruler, ticks: list[str], step: int
-) -> Iterator[tuple[list[Span], int | None]]:
-    """Its parts from left to right, each with the handle call that it marks, if any."""
+def _ruler(view: View, ruler: _Ruler, ticks: list[str], step: int) -> Iterator[_Part]:
     yield [("├", "border")], None
     for tick in ticks:
         if tick == "⋯":
@@ -164,11 +207,21 @@ def _ruler(
         mark = ("┼", "border") if handle is None else _state(view, handle, step)
         yield [("─" * (len(tick) - 2), "border"), mark, ("─", "border")], handle
     yield [("▸ ", "border")], None
-    for value, handle in list(ruler.dynamic.items())[:2]:
-        glyph, role = _state(view, handle, step)
-        yield [(f"{glyph} {value}", role), ("  ", "")], handle
-    if len(ruler.dynamic) > 2:
-        yield [(f"+{len(ruler.dynamic) - 2}", "muted")], None
+
+
+def _indices(view: View, ruler: _Ruler, step: int) -> list[_Part]:
+    """Those that are not constants. Of many, the few around the one in focus."""
+    handles, focus = ruler.dynamic, view.statement_in_focus
+    shown = window(len(handles), handles.index(focus) if focus in handles else 0, _MOST_INDICES)
+    parts: dict[str, _Part] = {}
+    for handle in handles[shown.start : shown.stop]:
+        text, (glyph, role) = index_text(view.trace, handle), _state(view, handle, step)
+        marked = _MARKED.fullmatch(text)
+        spans = [(f"{glyph} {marked[1] if marked else text}", role)]
+        if text not in parts or handle == focus:
+            parts[text] = [*spans, (" non-uniform" if marked else "", "muted")], handle
+    rest = len(handles) - len(shown)
+    return [*parts.values(), *([([(f"+{rest:,}", "muted")], None)] if rest else [])]
 
 
 def _state(view: View, handle: int, step: int) -> Span:

@@ -2,20 +2,13 @@
 
 import os
 import re
+from collections import defaultdict
 from functools import lru_cache
 from itertools import islice
 
-from ..rows import (
-    Content,
-    Pick,
-    PickKind,
-    Row,
-    Span,
-    highlighted,
-    paragraph,
-    window,
-    wrap,
-)
+from ....compiler.model.position import Position
+from ....compiler.model.program import Program
+from ..rows import Content, Pick, PickKind, Row, Span, highlighted, paragraph, window, wrap
 from ..view import View
 
 _HLSL = re.compile(
@@ -42,7 +35,8 @@ def hlsl(view: View, width: int) -> Content:
 
     declared = {line_of(id): id for id in reversed(list(islice(program.declarations, _MOST_LINES)))}
     created = code.resource_of(view.statement_in_focus) if code else None
-    focus = line_of(view.resource_in_focus if created is None else created)
+    subject = view.resource_in_focus if created is None else created
+    focus = line_of(subject)
     if program.is_source and (statement := view.selection.statement) is not None and code:
         position = program.statement_position(code.history.anchor(statement))
         focus = position.main_line if position else focus
@@ -51,18 +45,41 @@ def hlsl(view: View, width: int) -> Content:
     first = min(filter(None, declared), default=0)
     in_view = range(first, len(lines) + 1) if first > _PREAMBLE else range(0)
     in_view = range(focus, focus + 1) if focus else in_view
-    included = [own.position for own in program.hlsl.variables if own.position.included_at]
+    included = _included(program)
     digits, rows = len(str(len(lines))), []
     for at in window(len(lines), focus or 0, 10 * _MOST_LINES):
-        number = at + 1
+        number, below = at + 1, included.get(at + 1, {})
         pick = Pick(PickKind.RESOURCE, declared[number]) if number in declared else None
-        tint = "changed-line" if number == focus else ""
-        for spans in _numbered(f"{number:>{digits}}", number == focus, lines[at], width):
-            rows.append(Row(spans, pick, tint, number == chosen, number in in_view))
-        for own in (own for own in included if own.included_at == number):
+        is_focus = number == focus and not any(subject in own for own in below.values())
+        row = Row((), pick, "", number == chosen, number in in_view)
+        if below:
+            row = Row(anchor=row.anchor and (is_focus or not focus))
+        rows += _line_rows(row, f"{number:>{digits}}", is_focus, lines[at], width)
+        for own, ids in below.items():
             text = f"  {own.text.strip()}  // {os.path.basename(own.file)}:{own.line}"
-            rows += map(Row, _numbered(" " * digits, False, text, width))
+            pick = Pick(PickKind.RESOURCE, ids[0]) if ids else None
+            is_focus = number == focus and subject in ids
+            row = Row((), pick, "", view.selection.resource in ids, is_focus)
+            rows += _line_rows(row, " " * digits, is_focus, text, width)
     return Content("HLSL · as it was before the edits" if program.is_edited else "HLSL", rows)
+
+
+@lru_cache(maxsize=16)
+def _included(program: Program) -> dict[int, dict[Position, list[int]]]:
+    """For each `#include`, the declarations that it brings, each with its resources."""
+    found: dict[int, dict[Position, list[int]]] = defaultdict(dict)
+    for variable in program.hlsl.variables if program.hlsl else ():
+        if variable.position.included_at:
+            found[variable.position.included_at][variable.position] = []
+    for id, declaration in program.declarations.items():
+        if declaration.written and (position := declaration.written.position).included_at:
+            found[position.included_at].setdefault(position, []).append(id)
+    return found
+
+
+def _line_rows(row: Row, number: str, marked: bool, line: str, width: int) -> list[Row]:
+    tint = "changed-line" if marked else ""
+    return [row._replace(spans=own, tint=tint) for own in _numbered(number, marked, line, width)]
 
 
 @lru_cache(maxsize=4096)

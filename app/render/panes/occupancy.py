@@ -7,9 +7,11 @@ from typing import NamedTuple
 from ....compiler.model.heap import Heap
 from ....compiler.model.options import Compiler
 from ....compiler.model.place import Place, Register
+from ....compiler.model.resource import Resource
 from ....compiler.model.step import HeapDecision
+from ....compiler.queries.heap_handles import listed_handles
 from ....compiler.trace import Trace
-from ..rows import widest
+from ..rows import Pick, PickKind, widest
 
 NEVER = 1 << 62
 
@@ -28,6 +30,13 @@ class Waiter(NamedTuple):
     resource: int
 
 
+class HeapView(NamedTuple):
+    heap: str
+    resource: int
+    name: str
+    pick: Pick
+
+
 class Occupancy(NamedTuple):
     occupants: list[Occupant]
     """In the order of their places."""
@@ -39,8 +48,8 @@ class Occupancy(NamedTuple):
     """By resource."""
     waiters: list[Waiter]
     """Resources that start without a place, in the order in which they get one."""
-    heap_views: list[int]
-    """Resources from one of the API's own heaps, which never get one."""
+    heap_views: list[HeapView]
+    """What is taken from one of the API's own heaps, which never get one."""
     absent: list[int]
     """Declared, unused, and given none."""
     registers: dict[int, str]
@@ -76,7 +85,7 @@ def occupancy(trace: Trace) -> Occupancy:
         if resource.place:
             occupants.append(Occupant(resource.place, since, id, gone))
         if resource.is_heap_view:
-            heap_views.append(id)
+            heap_views += _heap_views(trace, resource)
         elif resource.is_absent and trace.program.is_source and id not in layouts.decided_at:
             absent.append(id)
         elif since:
@@ -87,6 +96,7 @@ def occupancy(trace: Trace) -> Occupancy:
     resources, waiting = trace.resources.values(), [declarations[id] for _, id in waiters]
     names = ["free", *(own.label for own in resources), *(o.heap for o in occupants if o.heap)]
     names += [f"{own.label} space{own.set}" if own.set else own.label for own in waiting]
+    names += [own.name for own in heap_views]
     types = {resource.hlsl_type for resource in resources}
     types |= {"↳ counter of 0:00" for resource in resources if resource.counter_of}
     numbers = ["heap", *(f"D {own.order or 0}" for own in waiting)]
@@ -106,7 +116,7 @@ def occupancy(trace: Trace) -> Occupancy:
         [at for at, occupant in enumerate(occupants) if occupant.until != NEVER],
         positions,
         sorted(waiters),
-        heap_views,
+        sorted(heap_views, key=lambda own: own.heap),
         absent,
         registers,
         counters,
@@ -116,6 +126,16 @@ def occupancy(trace: Trace) -> Occupancy:
         widest(types),
         widest({resource.type.category for resource in trace.resources.values()}),
     )
+
+
+def _heap_views(trace: Trace, resource: Resource) -> list[HeapView]:
+    """A row for each handle. The first stands for the resource as a whole."""
+    heap, id = resource.heap or "", resource.id
+    others = listed_handles(trace, resource)[1:]
+    return [
+        HeapView(heap, id, resource.label, Pick(PickKind.RESOURCE, id)),
+        *(HeapView(heap, id, own.name, Pick(PickKind.STATEMENT, own.id)) for own in others),
+    ]
 
 
 def _registers(trace: Trace) -> dict[int, str]:

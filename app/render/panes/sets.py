@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, groupby
+from operator import attrgetter
 
 from ....compiler.model.options import Compiler
 from ....compiler.model.place import Register
@@ -10,7 +11,7 @@ from ....compiler.model.resource import Resource
 from ..frame import columns
 from ..rows import Content, Pick, PickKind, Row, Span, fit, folds, paragraph, width_of, window, wrap
 from ..view import MARKS, View
-from .occupancy import Occupant, Waiter, briefly, occupancy
+from .occupancy import HeapView, Occupant, Waiter, briefly, occupancy
 from .registers import bar
 
 _MOST = 32
@@ -232,18 +233,28 @@ class _Sheet:
         ]
 
     def heap_views(self) -> list[Row]:
-        rows: list[Row] = []
-        resources = filter(None, map(self._view.resource, self._index.heap_views[:_MOST]))
-        for heap, members in groupby(
-            sorted(resources, key=lambda r: r.heap or ""), lambda r: r.heap
-        ):
-            rows.append(
-                Row([(heap or "", "title"), (f"  needs no {self._target.slot_noun}", "muted")])
-            )
-            for resource in members:
-                cells = self._same_names([(f"    {resource.label}", "heap")])
-                rows += self._rows(resource, [(" " * self._number, ""), *cells])
-        return rows
+        view, everyone = self._view, self._index.heap_views
+        chosen = self._chosen_heap_view()
+        shown = window(len(everyone), everyone.index(chosen) if chosen else 0, _MOST)
+        rows, below = folds(shown, len(everyone), "handle", lambda at: everyone[at].pick)
+        for heap, members in groupby(everyone[shown.start : shown.stop], attrgetter("heap")):
+            rows.append(Row([(heap, "title"), (f"  needs no {self._target.slot_noun}", "muted")]))
+            for own in members:
+                if resource := view.resource(own.resource):
+                    cells = self._same_names([(f"    {own.name}", "heap")])
+                    is_selected = own == chosen and own.resource == view.selection.resource
+                    rows += (
+                        Row(row.spans, own.pick, "", is_selected, own == chosen)
+                        for row in self._rows(resource, [(" " * self._number, ""), *cells])
+                    )
+        return rows + below
+
+    def _chosen_heap_view(self) -> HeapView | None:
+        """Of the handles of the resource in focus, the one in focus, or else the first."""
+        view = self._view
+        alike = [own for own in self._index.heap_views if own.resource == view.resource_in_focus]
+        exact = (own for own in alike if own.pick.value == view.statement_in_focus)
+        return next(exact, alike[0]) if alike else None
 
     def push_constants(self) -> list[Row]:
         blocks = self._view.trace.program.push_constants[:_MOST]

@@ -18,6 +18,7 @@ from .signature import Faults, signature_rows
 
 _MOST = 48
 _NARROWEST = 22
+_SHORT_TITLE = len("▶ vertex shader")
 Slot = tuple[Place, list[list[Resource]]]
 
 
@@ -94,7 +95,12 @@ def _table(
         wishes.append(
             max((width_of(line) for lines in bound.values() for line in lines), default=0)
         )
-    widths = _widths([max(own + 4, _NARROWEST) for own in wishes], width - margin)
+    titles = [
+        f"{'▶ ' if at == current else ''}{title.removeprefix('the ')}"
+        for at, title in enumerate(pipeline.titles)
+    ]
+    unbroken = [max([*own, _SHORT_TITLE]) + 3 for own in needs] + [_NARROWEST] * bool(applications)
+    widths = _widths([max(own + 4, _NARROWEST) for own in wishes], unbroken, width - margin)
     starts = list(accumulate(widths, initial=margin))
     above, below = folds(shown, len(slots), "binding", lambda at: _pick(slots[at], stage))
     rows = [*above]
@@ -129,14 +135,16 @@ def _table(
             is_chosen = chosen and pick == Pick(PickKind.RESOURCE, selected or 0, stage)
             rows.append(Row(spans, pick, "", is_chosen, chosen, picks))
     rows += below
-    titles = [
-        f"{'▶ ' if at == current else ''}{title.removeprefix('the ')}"[: widths[at] - 3]
-        for at, title in enumerate(pipeline.titles)
-    ]
+    titles = [_title(own, room - 3) for own, room in zip(titles, widths, strict=False)]
     titles += [applications[0].noun] if applications else []
     return rows, columns(
         *((start + 2, title) for start, title in zip(starts, titles, strict=False))
     )
+
+
+def _title(title: str, room: int) -> str:
+    title = title if len(title) <= room else title.removesuffix(" shader")
+    return title if len(title) <= room else title[: room - 1] + "…"
 
 
 def _needs(resources: Sequence[Resource]) -> list[int]:
@@ -145,9 +153,13 @@ def _needs(resources: Sequence[Resource]) -> list[int]:
     return [max(map(width_of, column)) for column in zip(*parts, strict=True)]
 
 
-def _widths(needs: list[int], room: int) -> list[int]:
-    spare = max(room - sum(needs), 0) // len(needs)
-    return [max(width + spare, 8) for width in shares(needs, room)]
+def _widths(wishes: list[int], unbroken: list[int], room: int) -> list[int]:
+    """Each column first gets the width at which no name or type is broken."""
+    least = shares(unbroken, room)
+    lacking = [max(wish - own, 0) for wish, own in zip(wishes, least, strict=True)]
+    more = shares(lacking, room - sum(least))
+    spare = (room - sum(least) - sum(more)) // len(wishes)
+    return [max(own + extra + spare, 8) for own, extra in zip(least, more, strict=True)]
 
 
 def _parts(resource: Resource, role: str) -> list[list[Span]]:

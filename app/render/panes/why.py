@@ -1,12 +1,14 @@
 """The reason for the step, and the answers about the selected resource."""
 
 import os
+from dataclasses import replace
 
 from ....compiler.checks.finding import Finding
 from ....compiler.model.declaration import Origin
 from ....compiler.model.hlsl import GLOBALS
 from ....compiler.prose import counted, listed, sentences
-from ....compiler.queries.explain import why_alive, why_number, why_type
+from ....compiler.queries.explain import where_in_heap, why_alive, why_number, why_type
+from ....compiler.queries.heap_handles import listed_handles
 from ....compiler.trace import Trace
 from ..reports.findings import fix_rows, headline
 from ..rows import Content, Row, paragraph, prose, wrap
@@ -75,6 +77,8 @@ def _resource_rows(view: View, id: int, width: int) -> list[Row]:
     resource = trace.resources.get(id)
     if resource is None or now is None:
         return []
+    if handle := dict(listed_handles(trace, resource)).get(view.selection.statement or id):
+        resource = now = replace(resource, label=handle)
     heading = [
         (now.label, "name"),
         (f"  {resource.hlsl_type}", "type"),
@@ -86,6 +90,8 @@ def _resource_rows(view: View, id: int, width: int) -> list[Row]:
     else:
         number = (f"Step {decided}: " if decided else "") + why_number(trace, resource)
     asked = [("Why this number? ", number), ("What keeps it alive? ", why_alive(trace, resource))]
+    if indices := where_in_heap(trace, resource):
+        asked.insert(1, ("Where in the heap? ", indices))
     if reason := why_type(trace, resource):
         asked.insert(1, ("Why this type? ", reason))
     if (written := trace.program.declarations[id].written) and resource.label == GLOBALS:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from ....compiler.checks.codes import Severity
 from ....compiler.checks.finding import Finding
 from ....compiler.queries.diff import ChangeKind, Difference
 from ..rows import Pick, PickKind, Row, Span, folded, paragraph
+from ..view import MARKS
 
 _SIGNS = {
     ChangeKind.ADDED: ("+", "added"),
@@ -47,12 +49,25 @@ def agreement_rows(annotations: Sequence[str], width: int) -> list[Row]:
 
 def finding_changes(before: Sequence[Finding], after: Sequence[Finding], width: int) -> list[Row]:
     old, new = ({(f.code, *sorted(f.resources)): f for f in side} for side in (before, after))
-    gone = [("✓ gone    ", "ok", f) for key, f in old.items() if key not in new]
-    come = [("✗ new     ", f.severity, f) for key, f in new.items() if key not in old]
+    gone = [finding for key, finding in old.items() if key not in new][:_MOST]
+    told: list[tuple[Span, Finding]] = []
+    for finding in [finding for key, finding in new.items() if key not in old][:_MOST]:
+        if (earlier := next((own for own in gone if _persists(own, finding)), None)) is None:
+            told.append(((f"{MARKS[finding.severity]} new     ", finding.severity), finding))
+            continue
+        gone.remove(earlier)
+        if earlier.summary != finding.summary:
+            told.append((("~ now     ", "changed"), finding))
+    told[:0] = ((("✓ gone    ", "ok"), finding) for finding in gone)
     return [
         row
-        for word, role, finding in (gone + come)[:_MOST]
-        for row in paragraph(
-            f"{finding.severity}[{finding.code}]: {finding.summary}", width, "", [(word, role)]
-        )
+        for lead, own in told[:_MOST]
+        for row in paragraph(f"{own.severity}[{own.code}]: {own.summary}", width, "", [lead])
     ]
+
+
+def _persists(old: Finding, new: Finding) -> bool:
+    """Whether it is one finding, whose resources have changed. A fault needs two to be the same."""
+    shared = len(set(old.resources) & set(new.resources))
+    is_alike = old.summary == new.summary or shared >= (1 if old.severity == Severity.NOTE else 2)
+    return old.code == new.code and is_alike

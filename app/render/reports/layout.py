@@ -9,6 +9,7 @@ from ....compiler.model.position import Position
 from ....compiler.model.push_constant import PushConstant
 from ....compiler.model.resource import Resource
 from ....compiler.prose import listed
+from ....compiler.queries.heap_handles import listed_handles
 from ....compiler.trace import Trace
 from ..rows import Row, Span, table
 from .basis import basis
@@ -33,7 +34,8 @@ def layout_report(trace: Trace, step: int | None) -> list[Row]:
         return [*rows, Row([(none, "")])]
     kind = trace.program.target.category_noun
     titles = [(title, "muted") for title in ("place", "name", "type", kind, "origin", "line", "")]
-    lines = [*(_cells(trace, own) for own in resources), *map(_push_constant_cells, blocks)]
+    lines = [cells for own in resources for cells in _lines(trace, own)]
+    lines += map(_push_constant_cells, blocks)
     rows += map(Row, table([titles, *lines]))
     if flags := trace.layouts.flags:
         rows.append(Row([("resource flags ", "muted"), (str(flags.module), "number")]))
@@ -79,17 +81,25 @@ def _push_constant_cells(block: PushConstant) -> list[Span]:
     ]
 
 
-def _cells(trace: Trace, resource: Resource) -> list[Span]:
-    line = _line(trace.program.position(resource.id)) if trace.program.is_source else ""
+def _lines(trace: Trace, resource: Resource) -> Iterator[list[Span]]:
+    program = trace.program
+    line = _line(program.position(resource.id)) if program.is_source else ""
+    yield _cells(resource, resource.label, line or str(resource.line or ""))
+    for id, name in listed_handles(trace, resource)[1:]:
+        position = program.statement_position(id)
+        yield _cells(resource, name, _line(position) if position else "")
+
+
+def _cells(resource: Resource, name: str, line: str) -> list[Span]:
     place: str = resource.where
     if resource.heap and resource.is_heap_view:
         place = resource.heap.noun if resource.in_vulkan_heap else resource.heap
     return [
         (place, "place"),
-        (resource.label, "name"),
+        (name, "name"),
         (resource.hlsl_type, "type"),
         (resource.type.category, ""),
         (resource.origin, ""),
-        (line or str(resource.line or ""), "muted"),
+        (line, "muted"),
         ("" if resource.used else "unused", "muted"),
     ]

@@ -88,8 +88,10 @@ class Board(Container):
     def _height(self, name: str, width: int) -> int:
         """The layout and the heaps keep one height at all steps."""
         trace = self._state.session.trace
-        if name in ("sets", "heap"):
-            return (sets_height(trace) if name == "sets" else heap_height(trace)) + 2
+        if name == "sets":
+            return sets_height(trace) + 2
+        if name == "heap":
+            return heap_height(trace, width - MARGIN) + 2
         return len(self._content(name, width - MARGIN).rows) + 2
 
     def _content(self, name: str, width: int) -> Content:

@@ -8,6 +8,7 @@ from ....compiler.model.options import Compiler
 from ....compiler.model.place import parse_place
 from ....compiler.model.resource import Resource
 from ....compiler.prose import sentences
+from ....compiler.queries.whatif import declared_alike
 from ...course.quiz import wrong_range
 from ...state.inputs import read_side
 from ...state.workspace import Workspace
@@ -49,13 +50,11 @@ class Editor:
         return resource
 
     def _try(self, description: str, changes: Sequence[tuple[int, Change]]) -> None:
-        session, workspace = self._session, self._session.workspace
+        workspace = self._session.workspace
         self._stepper.pause()
 
         def done(edited: Workspace) -> None:
-            session.replace(edited)
-            session.go(session.trace.layouts.last_step)
-            self._state.show("changes")
+            self._notice.say(sentences(self._show_result(edited), "u undoes the edit."), "ok")
 
         self._services.perform(
             "Running the passes again",
@@ -63,6 +62,16 @@ class Editor:
             done,
             workspace.is_large,
         )
+
+    def _show_result(self, workspace: Workspace) -> str:
+        """Go to where the layout is final. If that is another step, give words that say so."""
+        session, left = self._session, self._session.view.step
+        session.replace(workspace)
+        session.go(session.trace.layouts.last_step)
+        self._state.show("changes")
+        if (step := session.view.step) == left:
+            return ""
+        return f"Went from step {left:,} to {step:,}, where the layout is final."
 
     def _bind(self) -> None:
         if (resource := self._subject(self._session.resource)) is None:
@@ -84,9 +93,10 @@ class Editor:
             if session.trace is not trace:
                 self._notice.say("The file changed meanwhile; choose again.", "warning")
             elif place := parse_place(text or ""):
-                change = Bind(resource.id, place.set, place.binding)
+                twins = declared_alike(session.workspace.traces, session.stage, resource)
+                changes = [(stage, Bind(id, place.set, place.binding)) for stage, id in twins]
                 where = resource.at(place.set, place.binding).start
-                self._try(f"bind {resource.subject} to {where}", [(session.stage, change)])
+                self._try(f"bind {resource.subject} to {where}", changes)
 
         question = f"What if {resource.subject}, now at {resource.where}, were at … ({form})"
         self._notice.app.push_screen(Prompt(question, judge), apply)
@@ -104,10 +114,8 @@ class Editor:
         if finding is None:
             self._notice.say("There is no finding to fix.")
         elif not finding.remedy.changes:
-            self._notice.say(
-                "This is not a change to the bindings, so it cannot be tried here."
-                f" Fix: {finding.fix}"
-            )
+            why = "This is not a change to the bindings, so it cannot be tried here."
+            self._notice.say(f"{why}\nFix: {finding.fix}")
         else:
             self._try("; ".join(finding.remedy.text.split("\n")), finding.remedy.changes)
 
@@ -126,12 +134,10 @@ class Editor:
         self._stepper.pause()
 
         def done(switched: Workspace) -> None:
-            session.replace(switched)
-            session.go(session.trace.layouts.last_step)
-            self._state.show("changes")
+            moved = self._show_result(switched)
             now = f"These are now {session.trace.numbering.name}'s rules; C switches back."
             left = workspace.edits and "Your edits are left out; u brings them back."
-            self._notice.say(sentences(now, left), "ok")
+            self._notice.say(sentences(now, left, moved), "ok")
 
         self._services.perform(
             "Switching compilers", lambda _: workspace.switched(other, on_host), done

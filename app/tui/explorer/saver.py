@@ -8,6 +8,7 @@ from typing import Any
 from textual.app import App
 
 from ....compiler.errors import InputError
+from ....compiler.prose import sentences
 from ....compiler.trace import Trace
 from ...state.inputs import SAMPLE
 from ...state.saving import save
@@ -42,8 +43,12 @@ class Saver:
             why = "There are no unsaved edits." if has_ir else "A binary cannot be saved."
             self._notice.say(why, "warning")
             return
-        if any(own.program.is_source for own in unsaved) and self._save_patch(unsaved):
-            return
+        if sources := [own for own in unsaved if own.program.is_source]:
+            self._save_patch(sources, unsaved)
+        else:
+            self._save_ir(unsaved)
+
+    def _save_ir(self, unsaved: list[Trace], why: str = "") -> None:
         trace, *others = unsaved
         assert trace.code, "only IR is saved"
 
@@ -52,18 +57,18 @@ class Saver:
             if others:
                 self._notice.call_later(self._save)
 
-        question = f"Save the edited IR of {trace.file} as"
+        question = f"{why}Save the edited IR of {trace.file}{' instead,' if why else ''} as"
         self._ask(question, trace, ".edited.ll", trace.code.history.module.text, saved)
 
-    def _save_patch(self, unsaved: list[Trace]) -> bool:
-        """One for all the stages that are HLSL. False if no edit can be written in it."""
+    def _save_patch(self, sources: list[Trace], unsaved: list[Trace]) -> None:
+        """One for all the stages that are HLSL. If no edit can be written in it, offer the IR."""
         from ...state.edit_patch import patch_of
 
         patch, left_out = patch_of(self._session.whole)
-        sources = [own for own in unsaved if own.program.is_source]
         if not patch.files():
-            self._notice.say(" ".join(["There is no patch of the HLSL.", *left_out]), "warning")
-            return False
+            why = sentences("There is no patch of the HLSL.", *left_out)
+            self._save_ir(unsaved, f"{why}\n")
+            return
 
         def saved() -> None:
             self._saved.update(sources)
@@ -73,7 +78,6 @@ class Saver:
         where = "" if patch.folder() == os.curdir else f" in {patch.folder()}"
         question = " ".join([*left_out, f"Save the edits as a patch, for `git apply`{where}, as"])
         self._ask(question, sources[0], ".patch", patch.diff(), saved)
-        return True
 
     def _leave(self) -> None:
         could_save = self._services.catalog.on_host and not self._state.tutor

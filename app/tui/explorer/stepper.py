@@ -5,6 +5,7 @@ from functools import partial
 
 from textual.timer import Timer
 
+from ....compiler.queries.lookup import Named, find_named
 from ...render.panes.timeline import phases
 from ..actions import Handlers
 from ..screens.dialogs import Prompt
@@ -51,6 +52,9 @@ class Stepper:
         if step > self._session.horizons.get(self._session.stage, step) and not self.may_pass():
             self.pause()
         self._session.go(step)
+        self._make_way()
+
+    def _make_way(self) -> None:
         self._state.panes = self._state.panes.for_stepping("sets" in self._board.boxes)
 
     def _to_phase(self, direction: int) -> None:
@@ -60,24 +64,41 @@ class Stepper:
         self.go(next(ahead, step))
 
     def _jump(self) -> None:
-        steps = self._session.trace.steps
-
-        def find(text: str) -> int:
-            wanted = text.strip().lower().replace(",", "")
-            named = (number for number, step in enumerate(steps, 1) if wanted in step.title.lower())
-            return int(wanted[:12]) if wanted.isdecimal() else next(named, -1)
-
         def accept(text: str) -> str | None:
-            if 0 <= find(text) <= len(steps):
+            if self._named(text) or self._step_meant(text) is not None:
                 return None
-            return f"There is no step '{text}'. Give 0 to {len(steps):,}, or a name."
+            return f"There is no step or resource '{text}'. Give 0 to {self._last:,}, or a name."
 
         def jump(text: str | None) -> None:
-            if text is not None:
-                self.go(find(text))
+            if text and (found := self._named(text)):
+                self._go_to_resource(*found)
+            elif text is not None and (step := self._step_meant(text)) is not None:
+                self.go(step)
 
-        question = f"Jump to a step: 0 to {len(steps):,}, or a resource's name"
+        question = f"Jump to a step: 0 to {self._last:,}, or a resource's name"
         self._board.app.push_screen(Prompt(question, accept), jump)
+
+    def _named(self, text: str) -> tuple[int, Named] | None:
+        """In this stage, unless only another uses it."""
+        session, name = self._session, text.strip()
+        traces = () if name.isdecimal() else session.workspace.traces
+        found = [(at, own) for at, trace in enumerate(traces) if (own := find_named(trace, name))]
+        found.sort(key=lambda own: (not own[1].resource.used, own[0] != session.stage))
+        return found[0] if found else None
+
+    def _step_meant(self, text: str) -> int | None:
+        """By its number, or by words of its title."""
+        wanted, steps = text.strip().lower().replace(",", ""), self._session.trace.steps
+        if wanted.isdecimal():
+            return int(wanted[:12]) if int(wanted[:12]) <= len(steps) else None
+        return next((at for at, step in enumerate(steps, 1) if wanted in step.title.lower()), None)
+
+    def _go_to_resource(self, stage: int, named: Named) -> None:
+        self.pause()
+        self._session.switch(stage)
+        self._session.select(named)
+        self._session.follow_selection()
+        self._make_way()
 
     def _play(self) -> None:
         if self._player:

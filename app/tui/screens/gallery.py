@@ -5,16 +5,15 @@ from itertools import groupby
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container
 from textual.screen import Screen
-from textual.widgets import Footer, OptionList
+from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from .... import samples
 from ....compiler.trace import Trace
 from ...course.catalog import Offer, OfferKind
-from ...render.bars import Item
+from ...render.bars import Hint, Item, footer
 from ...render.panes.hlsl import hlsl_spans
 from ...render.rows import Content, Row, Spans, paragraph, visible, wrap
 from ..services import NOT_FOR_VISITORS, AppServices
@@ -22,16 +21,11 @@ from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
 
 _TAGLINE = " Step through LLVM's binding passes, and see why each resource got its number"
+LIST_HINTS = Hint("↑↓", "choose", "focused.cursor_down"), Hint("enter", "open", "focused.select")
 
 
 class OfferList(OptionList):
-    BINDINGS = [
-        Binding("down,j", "cursor_down", "choose", key_display="↑↓"),
-        Binding("k", "cursor_up", show=False),
-        Binding("g", "first", show=False),
-        Binding("G", "last", show=False),
-        Binding("enter", "select", "open", key_display="enter"),
-    ]
+    BINDINGS = [("j", "cursor_down"), ("k", "cursor_up"), ("g", "first"), ("G", "last")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Textual cannot page through a list that has no room to show a line."""
@@ -61,13 +55,13 @@ class Gallery(Screen[None]):
     """
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
     BINDINGS = [
-        Binding("L", "lessons", "lessons"),
-        Binding("o", "pick_file", "open a file"),
-        Binding("T", "present", show=False),
-        Binding("escape", "app.leave_gallery", "back"),
-        Binding("t", "app.next_theme", "theme"),
-        Binding("question_mark,f1", "app.help", "help"),
-        Binding("q", "app.quit", "quit"),
+        ("L", "lessons"),
+        ("o", "pick_file"),
+        ("T", "present"),
+        ("escape", "app.leave_gallery"),
+        ("t", "app.next_theme"),
+        ("question_mark,f1", "app.help"),
+        ("q", "app.quit"),
     ]
 
     def __init__(self, services: AppServices, at_lessons: bool = False):
@@ -87,7 +81,16 @@ class Gallery(Screen[None]):
         yield Bar("header", _header)
         yield Container(self._list, self._about)
         yield self.notice
-        yield Footer(show_command_palette=False)
+        yield Bar("footer", self._footer)
+
+    def _footer(self, width: int) -> list[Item]:
+        hints = [*LIST_HINTS, Hint("L", "lessons", "lessons")]
+        if self._services.catalog.on_host:
+            hints.append(Hint("o", "open a file", "pick_file"))
+        hints.append(Hint("t", "theme", "app.next_theme"))
+        if self.app.check_action("leave_gallery", ()):
+            hints.append(Hint("esc", "back", "app.leave_gallery"))
+        return footer([*hints, Hint("?", "help", "app.help"), Hint("q", "quit", "app.quit")], width)
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._fill())
@@ -140,13 +143,9 @@ class Gallery(Screen[None]):
         self._highlight(self._first_unfinished_lesson())
 
     def action_pick_file(self) -> None:
-        self._services.actions()["pick_file"]()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "pick_file" or self._services.catalog.on_host
-
-    def on_key(self, event: events.Key) -> None:
-        if event.key == "o" and not self._services.catalog.on_host:
+        if self._services.catalog.on_host:
+            self._services.actions()["pick_file"]()
+        else:
             self.notice.say(NOT_FOR_VISITORS, "warning")
 
     def action_present(self) -> None:

@@ -1,16 +1,16 @@
 """A project's pipelines, each with its findings."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container
 from textual.screen import Screen
-from textual.widgets import Footer, OptionList
+from textual.widgets import OptionList
 
-from ...render.bars import Item
+from ...render.bars import Hint, Item, footer
 from ...render.reports.basis import basis_rows
 from ...render.reports.project import extent_rows, mark, reading_rows, verdict
 from ...render.rows import Content, Row, Spans, fit, visible, widest, width_of, wrap
@@ -18,13 +18,21 @@ from ...state.project.survey import Reading, Survey
 from ..services import AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
-from .gallery import OfferList
+from .gallery import LIST_HINTS, OfferList
 
 _HELP = (
     "Project",
     "Each line is a pipeline, the gravest first: ? could not be read, ✗ has an error, ! a"
     " warning, · a note, and ✓ nothing. Enter opens it, and o comes back here. Space and b scroll"
     " its findings, and r checks the project again. These keys work once a pipeline is open.",
+)
+_HINTS = (
+    *LIST_HINTS,
+    Hint("space", "more", "turn(1)"),
+    Hint("r", "check again", "check_again"),
+    Hint("o", "gallery", "gallery"),
+    Hint("?", "help", "help"),
+    Hint("q", "quit", "app.quit"),
 )
 _GRAVEST_FIRST = "?✗!·✓"
 _WIDE_LIST = 60
@@ -56,14 +64,14 @@ class ProjectList(Screen[None]):
     """
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
     BINDINGS = [
-        Binding("space", "turn(1)", "more", key_display="space"),
-        Binding("b", "turn(-1)", show=False),
-        Binding("r", "check_again", "check again"),
-        Binding("o", "gallery", "gallery"),
-        Binding("escape", "back", show=False),
-        Binding("t", "app.next_theme", show=False),
-        Binding("question_mark,f1", "help", "help"),
-        Binding("q", "app.quit", "quit"),
+        ("space", "turn(1)"),
+        ("b", "turn(-1)"),
+        ("r", "check_again"),
+        ("o", "gallery"),
+        ("escape", "back"),
+        ("t", "app.next_theme"),
+        ("question_mark,f1", "help"),
+        ("q", "app.quit"),
     ]
 
     def __init__(self, services: AppServices, project: OpenProject):
@@ -86,7 +94,7 @@ class ProjectList(Screen[None]):
         yield Container(self._list, self._about)
         yield Bar("extent", self._extent)
         yield self.notice
-        yield Footer(show_command_palette=False)
+        yield Bar("footer", partial(footer, _HINTS))
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._fill())

@@ -5,13 +5,12 @@ from itertools import groupby
 from operator import itemgetter
 
 from textual import events
+from textual.geometry import Size
 
 from ...render.bars import Item
 from ...render.frame import Line, tinted
-from ...render.rows import Spans, fit, prose, width_of, wrap
+from ...render.rows import Span, Spans, fit, prose, width_of, wrap
 from .canvas import Canvas
-
-_MESSAGE_LINES = 4
 
 
 def _line(spans: Spans, width: int, tint: str) -> Line:
@@ -45,7 +44,7 @@ class Bar(Canvas):
 class Notice(Canvas):
     """A message. It takes no room while there is none."""
 
-    DEFAULT_CSS = "Notice { display: none; }"
+    DEFAULT_CSS = "Notice { display: none; height: auto; }"
 
     def __init__(self, id: str = "notice"):
         super().__init__(id)
@@ -55,12 +54,19 @@ class Notice(Canvas):
     def say(self, text: str, role: str = "accent") -> None:
         if text or self.text:
             self.text, self._role = text, role
-            self.styles.height = len(self._wrapped(self.app.size.width))
             self.display = bool(text)
-            self.repaint()
+            self.forget()
+            self.refresh(layout=True)
 
-    def _wrapped(self, width: int) -> list[list[tuple[str, str]]]:
-        return wrap([(" ", ""), *prose(self.text, self._role)], width - 1, 1)[:_MESSAGE_LINES]
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._wrapped(width))
+
+    def _wrapped(self, width: int) -> list[list[Span]]:
+        """It takes at most a third of the screen."""
+        parts = ([(" ", ""), *prose(own, self._role)] for own in self.text.split("\n"))
+        lines = [line for part in parts for line in wrap(part, max(width - 2, 8), 1)]
+        most = max(self.app.size.height // 3, 1)
+        return lines if len(lines) <= most else [*lines[: most - 1], [*lines[most - 1], ("…", "")]]
 
     def lines(self, width: int, height: int) -> list[Line]:
         return [_line(spans, width, "panel-line") for spans in self._wrapped(width)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...ir.calls import integer
 from ...model.place import Place
 from ...model.step import Excerpt, Step
 from ...prose import sentences
@@ -46,7 +47,7 @@ class LowerHandle(Step):
             return "Non-uniform is true: the call says so."
         if self.marked:
             return "The index is marked non-uniform, but a range of 1 never gets the flag."
-        if self.index.startswith("%"):
+        if integer(self.index) is None:
             return "Non-uniform is false: the walk back from the index meets no mark."
         return ""
 

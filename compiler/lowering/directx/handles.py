@@ -103,7 +103,7 @@ class HandleLowering:
         return step(
             resource=group.label,
             value=call.result or "the call",
-            index=handle.value("index"),
+            index=self._rewriter.written_indices.get(handle.id, handle.value("index")),
             nonuniform=nonuniform,
             marked=bool(path),
             operation=operation,
@@ -229,6 +229,8 @@ class HandleLowering:
             self._rewriter.replace_uses(
                 id, operand, users + [self._additions[u] for u in users if u in self._additions]
             )
+        if written := self._rewriter.written_indices.get(id):
+            return RemoveMark(f"the mark on {written}", written, statements=[id])
         return RemoveMark(canonical(call.result) or "the mark", operand, statements=[id])
 
     def _operation(

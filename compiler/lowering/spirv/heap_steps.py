@@ -61,7 +61,7 @@ class HeapCall(Step):
     @property
     def reason(self) -> str:
         return (
-            f"{self.value} was descriptor {self.index} of the heap. It becomes element {self.index}"
+            f"{self.value} was descriptor {self.index} of the heap. It becomes that element"
             f" of {self.resource}: an ordinary handlefrombinding at {self.place}, whose range of 0"
             " means a runtime array. All its users stay as they are."
         )

@@ -51,7 +51,8 @@ def _rewrite_arrays(
         siblings.append(name)
         for handle in calls[group]:
             rewriter.bind(handle, place.set, place.binding, f"@{name}.str")
-            value, index = handle.call.result or "the call", handle.value("index")
+            value = handle.call.result or "the call"
+            index = rewriter.written_indices.get(handle.id, handle.value("index"))
             yield HeapCall(value, index, name, place, resources=[group.id], statements=[handle.id])
 
 

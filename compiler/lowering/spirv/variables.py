@@ -26,7 +26,9 @@ def variables(shader: Shader, resources: Mapping[int, Resource]) -> list[list[Re
     return list(named.values())
 
 
-def select(shader: Shader, resources: Mapping[int, Resource]) -> Iterator[Step]:
+def select(
+    shader: Shader, resources: Mapping[int, Resource], written_indices: Mapping[int, str]
+) -> Iterator[Step]:
     calls = {group.id: ids for group, ids in shader.by_resource(shader.active).items()}
     live_calls = {id: [call for call in ids if call in shader.live] for id, ids in calls.items()}
     for merged in variables(shader, resources):
@@ -36,7 +38,7 @@ def select(shader: Shader, resources: Mapping[int, Resource]) -> Iterator[Step]:
         if not ids and (place := resources[id].place):
             yield NoVariable(resources[id].label, place, id in counted, resources=[id])
     yield from _update_counters(shader, resources)
-    yield from _mark_nonuniform(shader, resources)
+    yield from _mark_nonuniform(shader, resources, written_indices)
     if (needs := requirements(shader, resources)).capabilities:
         yield needs
 
@@ -86,7 +88,9 @@ def _update_counters(shader: Shader, resources: Mapping[int, Resource]) -> Itera
         )
 
 
-def _mark_nonuniform(shader: Shader, resources: Mapping[int, Resource]) -> Iterator[Step]:
+def _mark_nonuniform(
+    shader: Shader, resources: Mapping[int, Resource], written_indices: Mapping[int, str]
+) -> Iterator[Step]:
     marks = [id for id in shader.flow.calls_to("nonuniformindex") if id in shader.live]
     marked = shader.uniformity.marked
     reached: dict[int, list[tuple[Handle, list[int]]]] = {mark: [] for mark in marks}
@@ -99,8 +103,9 @@ def _mark_nonuniform(shader: Shader, resources: Mapping[int, Resource]) -> Itera
         call = parse_call(shader.module.code[mark])
         hit = {r.id: r for r in (resources[shader.group_of[h.id].id] for h, _ in found)}
         lit = dict.fromkeys([mark, *(id for handle, path in found for id in (*path, handle.id))])
+        operand = value_of(call.arguments[0]) if call and call.arguments else "the index"
         yield DecorateNonUniform(
-            value_of(call.arguments[0]) if call and call.arguments else "the index",
+            written_indices.get(mark, operand),
             arrays=[resource.label for resource in hit.values() if resource.count != 1],
             single=[resource.label for resource in hit.values() if resource.count == 1],
             indirect=any(len(path) > 1 for _, path in found),

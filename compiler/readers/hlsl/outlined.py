@@ -1,7 +1,8 @@
 """HLSL whose IR is its outline, so that every statement has its line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ...analysis.shader import Group, read_shader
 from ...model.declaration import Declaration, Origin
@@ -62,8 +63,24 @@ class OutlineProgram(HlslProgram):
         return self.ir_lines[self.line_as_read(group.id) - 1].variable
 
     def statement_position(self, statement: int) -> Position | None:
-        at = self.ir_lines[self.line_as_read(statement) - 1].at if statement >= 0 else None
+        at = self._token(statement)
         return self.tokens.position(at) if at else None
+
+    def _token(self, statement: int) -> int | None:
+        return self.ir_lines[self.line_as_read(statement) - 1].at if statement >= 0 else None
+
+    @cached_property
+    def written_indices(self) -> Mapping[int, str]:
+        shader, found = self.shader, {}
+        marks = set(shader.flow.calls_to("nonuniformindex"))
+        for id in marks:
+            found[id] = self.tokens.bracketed(self._token(id) or 0)
+        for id, handle in shader.handles.items():
+            if shader.group_of[id].heap and (index := shader.operand(handle, "index")) is not None:
+                text = self.tokens.bracketed(self._token(id) or 0)
+                is_marked_by_an_edit = index in marks and self._token(index) == self._token(id)
+                found[id] = f"NonUniformResourceIndex({text})" if is_marked_by_an_edit else text
+        return {id: text for id, text in found.items() if text}
 
     def guesses(self) -> list[str]:
         own = f"{self.file}: note: read as an outline, since {self.fallback}"

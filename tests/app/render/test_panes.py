@@ -67,6 +67,16 @@ def test_wrapping_loses_nothing_and_fits(seed):
     assert max(map(width_of, lines)) <= width == width_of(fit(spans, width))
 
 
+def test_a_word_that_no_line_can_hold_parts_at_its_punctuation():
+    lines = wrap([("sharp = SamplerDescriptorHeap[NonUniformResourceIndex(m.sampler)];", "")], 28)
+    assert [plain(line).strip() for line in lines] == [
+        "sharp =",
+        "SamplerDescriptorHeap[",
+        "NonUniformResourceIndex(m",
+        ".sampler)];",
+    ]
+
+
 @pytest.mark.parametrize("name", SAMPLES)
 def test_nothing_is_cut_off_at_80_columns(name):
     session = Session(open_workspace(sample(name)))

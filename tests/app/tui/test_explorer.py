@@ -29,7 +29,7 @@ async def test_stepping_forward_and_back_restores_the_screen():
         assert user.lines[1:] == there
         await user.press("colon")
         await user.enter("99")
-        assert "There is no step '99'" in user.text
+        assert "There is no step or resource '99'" in user.text
         await user.enter("frame")
         assert "step 5/11" in user.text
 

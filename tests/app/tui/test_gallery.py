@@ -1,5 +1,7 @@
 """The gallery, and that the explorer's parts cover the table of actions."""
 
+import pytest
+
 from bindscope.app.tui.actions import BY_NAME
 
 from screen import LARGE, opened
@@ -24,3 +26,13 @@ async def test_keys_pass_over_the_headings():
 async def test_every_action_has_its_handler():
     async with opened("sample:counters") as user:
         assert user.app.screen.handlers.keys() == BY_NAME.keys()
+
+
+@pytest.mark.parametrize("width", [80, 50])
+async def test_the_footer_leaves_whole_hints_out_and_can_be_clicked(width):
+    async with opened("sample:counters", size=(width, 24)) as user:
+        await user.press("o")
+        assert user.lines[-1].rstrip().endswith("esc back  ? help  q quit")
+        await user.press("down")
+        await user.click("enter open")
+        assert user.session.trace.file == "sample:implicit-gaps"

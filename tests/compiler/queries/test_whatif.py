@@ -5,7 +5,8 @@ import pytest
 from bindscope import diff, legalize
 from bindscope.compiler.model.change import Bind, Drop
 from bindscope.compiler.queries.explain import why_alive
-from bindscope.compiler.queries.whatif import resources_named, what_if
+from bindscope.compiler.queries.lookup import resources_named
+from bindscope.compiler.queries.whatif import what_if
 
 from modules import RO, TEXELS, Shader, build, faults, places, sample
 

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _STRAY = frozenset("\ufffd#@`\\\x1b\"'")
 _MARKS = _STRAY.union("()[]{}")
+_NEEDLESS_SPACE = re.compile(r"(?<=[.(\[!~]) | (?=[.,)\]])|(?<=[\w\]]) (?=[(\[])|(?<=::) | (?=::)")
 END = ""
 """The token after the last."""
 
@@ -63,6 +64,12 @@ class Tokens:
         index = bisect_right(self._starts, at) - 1
         file, passage = self._passages[index]
         return file.position(passage.lines[at - self._starts[index]])
+
+    def bracketed(self, at: int) -> str:
+        """What stands in the brackets that open at a token, or just after it."""
+        start = at if at in self.closer else at + 1
+        words = self.texts[start + 1 : self.closer.get(start, start)]
+        return _NEEDLESS_SPACE.sub("", " ".join(words))
 
     def error(self, at: int, message: str) -> InputError:
         file, line, text, _ = self.position(at)
