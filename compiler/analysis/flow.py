@@ -1,9 +1,10 @@
 """Where handles go: through phi, select, calls and memory, to those who read and write."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from ..ir.calls import Call, integer, parse_call, value_of
@@ -49,6 +50,7 @@ class Flow(DefUse):
     def __init__(self, module: Module, handles: dict[int, Handle]):
         super().__init__(module)
         self.handles = handles
+        self._sources: dict[int, Sequence[int | None]] = {}
         self._accesses: dict[int, list[Access]] = {}
 
     def calls_to(self, intrinsic: str) -> list[int]:
@@ -120,20 +122,24 @@ class Flow(DefUse):
 
     def origins(self, value: int | None, strict: bool = False) -> list[Handle]:
         """The calls that may have made a handle. Like LLVM, `strict` stops at select and load."""
-        found: list[Handle] = []
+        return sorted(self.nearest_origins(value, strict), key=lambda handle: handle.id)
+
+    def nearest_origins(self, value: int | None, strict: bool = False) -> Iterator[Handle]:
+        """The same, one by one, for a caller that needs only a few of what may be thousands."""
         seen: set[int] = set()
-        pending = [value]
-        while pending:
-            if (at := pending.pop()) is None or at in seen:
+        pending: list[Iterable[int | None]] = [[value]]
+        for at in chain.from_iterable(pending):
+            if at is None or at in seen:
                 continue
             seen.add(at)
             if at in self.handles:
-                found.append(self.handles[at])
+                yield self.handles[at]
             elif not (strict and self.opcodes.get(at) in ("select", "load")):
-                pending += self._sources(at)
-        return sorted(found, key=lambda handle: handle.id)
+                if at not in self._sources:
+                    self._sources[at] = self._find_sources(at)
+                pending.append(self._sources[at])
 
-    def _sources(self, value: int) -> list[int | None]:
+    def _find_sources(self, value: int) -> Sequence[int | None]:
         opcode = self.opcodes.get(value)
         if value < 0:
             at = self.module.parameters[~value].position
@@ -141,7 +147,7 @@ class Flow(DefUse):
         if opcode == "select":
             return self.arguments(value)[1:3]
         if opcode in _JOINS:
-            return list(self.operands[value])
+            return self.operands[value]
         if opcode == "load":
             stored = [self.arguments(s)[0] for s in self._handle_stores.get(self.cell(value), [])]
             return [v for v in stored if v not in self.handles or self._has_type(value, v)]
@@ -176,19 +182,33 @@ class Flow(DefUse):
         """One step on from a value that is the handle, a pointer into it, or a cell holding it."""
         yield from ((member, "pointer") for member in self.members.get(value, ()))
         for user in self.users.get(value, ()):
-            opcode = self.opcodes[user]
-            if opcode in _JOINS or opcode in _OFFSETS:
-                yield user, held
-            elif opcode == "ret":
-                yield from ((call, held) for call in self.callers_of(user))
-            elif opcode == "call":
-                yield from self._follow_call(user, value, held)
-            elif held == "pointer":
-                yield Access(user, AccessKind.READ if opcode == "load" else AccessKind.WRITE)
-            elif opcode == "load" and self._has_type(user, handle):
-                yield user, "handle"
-            elif opcode == "store" and held == "handle" and (cell := self.cell(user)) is not None:
-                yield cell, "cell"
+            yield from self._follow_use(handle, user, value, held)
+
+    def access_through(
+        self, handle: int, statement: int, operand: int, is_pointer: bool
+    ) -> AccessKind | None:
+        """What a statement does through an operand that is a handle, or a pointer into it."""
+        reached = self._follow_use(
+            handle, statement, operand, "pointer" if is_pointer else "handle"
+        )
+        return next((own.kind for own in reached if isinstance(own, Access)), None)
+
+    def _follow_use(
+        self, handle: int, user: int, value: int, held: str
+    ) -> Iterator[Access | tuple[int, str]]:
+        opcode = self.opcodes[user]
+        if opcode in _JOINS or opcode in _OFFSETS:
+            yield user, held
+        elif opcode == "ret":
+            yield from ((call, held) for call in self.callers_of(user))
+        elif opcode == "call":
+            yield from self._follow_call(user, value, held)
+        elif held == "pointer":
+            yield Access(user, AccessKind.READ if opcode == "load" else AccessKind.WRITE)
+        elif opcode == "load" and self._has_type(user, handle):
+            yield user, "handle"
+        elif opcode == "store" and held == "handle" and (cell := self.cell(user)) is not None:
+            yield cell, "cell"
 
     def _follow_call(self, call: int, value: int, held: str) -> Iterator[Access | tuple[int, str]]:
         callee = self.callees[call]

@@ -1,7 +1,9 @@
 """A program's IR at every step, and what the screen may ask of it."""
 
-from collections.abc import Collection, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 from ..analysis.flow import Access
 from ..analysis.shader import Shader
@@ -11,6 +13,8 @@ from ..ir.module import Module
 from ..model.declaration import Origin
 from ..model.step import Step
 
+T = TypeVar("T")
+
 
 class Code:
     def __init__(self, shader: Shader, edits: Sequence[Sequence[Edit]], unoptimized: str = ""):
@@ -18,6 +22,8 @@ class Code:
         self.unoptimized = unoptimized
         """The text before a first step optimized it, if one did."""
         self._edits = edits
+        self.answers: defaultdict[object, dict[int, Any]] = defaultdict(dict)
+        """Of the `remembered` functions."""
 
     @cached_property
     def history(self) -> History:
@@ -106,3 +112,16 @@ class Code:
         """Do now what is otherwise done on first use, and is slow for a large module."""
         _ = self.history.positions, self.history.new_globals
         _ = self.shader.flow.users, self.shader.explicit_counters, self.shader.live.paths
+
+
+def remembered(ask: Callable[[Code, int], T]) -> Callable[[Code, int], T]:
+    """A question about a statement, whose answers are kept for as long as the code is."""
+
+    @wraps(ask)
+    def answer(code: Code, id: int) -> T:
+        answers: dict[int, T] = code.answers[ask]
+        if id not in answers:
+            answers[id] = ask(code, id)
+        return answers[id]
+
+    return answer

@@ -53,7 +53,7 @@ def _pointee(code: Code, pointer: int) -> Type | None:
     if pointer not in flow.opcodes:
         return first_type(code.shader.module.code[pointer].partition(" global ")[2])
     if pointer in flow.callees and flow.gives_pointer(pointer):
-        for handle in flow.origins(next(operands_of(code, pointer), None)):
+        for handle in flow.nearest_origins(next(operands_of(code, pointer), None)):
             for element in handle.ir_type.items[:1]:
                 return element.items[0] if element.text.startswith("[0 x") else element
     return None

@@ -72,19 +72,19 @@ def _operands(
     code: Code, id: int, text: str, renamed: dict[tuple[Function | None, str], int]
 ) -> Iterable[int]:
     history, own = code.history, code.shader.flow.operands.get(id, ())
-    if id not in history.versions and history.versions.keys().isdisjoint(own):
+    if id not in history.versions and not any(map(history.versions.__contains__, own)):
         return own
     if (function := function_of(code, id)) is None:
         return ()
+    names = references(text)[1 if head(text)[0] else 0 :]
+    if not code.shader.module.types.keys().isdisjoint(names):
+        names = operand_names(text)
     found = (
         renamed.get((function if name[0] == "%" else None, name))
         or code.shader.module.resolve(name, history.anchor(id))
-        for name in _operand_names(text)
+        for name in names
     )
     return [value for value in found if value is not None]
-
-
-_operand_names = lru_cache(maxsize=4096)(operand_names)
 
 
 def drawing_order(code: Code, graphs: Iterable[Graph]) -> list[int]:
@@ -133,16 +133,24 @@ def _rank(code: Code, id: int, function: Function | None) -> tuple[int, int, int
     if function is None:
         return -1, code.history.positions[id], 0
     position = code.history.positions[function.id if id < 0 else id]
-    return _call_depth(code, function), position, -id
+    return _call_depths(code)[function], position, -id
 
 
-@lru_cache(maxsize=1024)
-def _call_depth(code: Code, function: Function) -> int:
-    """How far below an entry point a function is. What none calls comes last."""
-    callers = [function]
-    while calls := code.shader.flow.callers.get(callers[-1].name):
-        if (caller := code.shader.module.function_of(calls[0])) is None or caller in callers:
-            break
-        callers.append(caller)
-    is_entry = any(own.name == unspell(callers[-1].name) for own in code.shader.entry_points)
-    return len(callers) + (0 if is_entry else len(code.shader.module.functions))
+@lru_cache(maxsize=16)
+def _call_depths(code: Code) -> dict[Function, int]:
+    """How far below an entry point each function is, by its first caller. Uncalled is deepest."""
+    module, callers = code.shader.module, code.shader.flow.callers
+    entries = {own.name for own in code.shader.entry_points}
+    depths: dict[Function, int] = {}
+    for function in module.functions.values():
+        chain: dict[Function, None] = {}
+        caller: Function | None = function
+        while caller and caller not in depths and caller not in chain:
+            chain[top := caller] = None
+            caller = module.function_of(callers[top.name][0]) if top.name in callers else None
+        if caller and caller in depths:
+            depth = depths[caller]
+        else:
+            depth = 0 if unspell(top.name) in entries else len(module.functions)
+        depths.update((own, depth + below) for below, own in enumerate(reversed(chain), 1))
+    return depths

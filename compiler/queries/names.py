@@ -26,6 +26,7 @@ class Names:
         self._folding = folding
         self._variables = words.variables_by_semantic(program.hlsl.text if program.hlsl else "")
         self.speller = Speller(code, program, folding.hidden, self.reference)
+        self._accessed: dict[int, str] = {}
         self._invented: dict[int, str] = {}
         taken: Counter[str] = Counter()
         for id in sorted(folding.members.keys() & self._flow.opcodes.keys()):
@@ -60,7 +61,9 @@ class Names:
         """Every resource that a statement accesses, by what it does to it."""
         found: dict[AccessKind, dict[str, None]] = {}
         for handle, kind in accessed_by(self._code, id):
-            found.setdefault(kind, {})[self._of_handle(handle, with_index=False)] = None
+            if handle not in self._accessed:
+                self._accessed[handle] = self._of_handle(handle, with_index=False)
+            found.setdefault(kind, {})[self._accessed[handle]] = None
         return {kind: list(names) for kind, names in found.items()}
 
     def _own(self, id: int) -> str:

@@ -1,15 +1,19 @@
 """The part that each statement plays in the story of a shader's resources."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import chain, islice
 
 from ..analysis.flow import AccessKind
 from ..ir.tokens import references
-from ..lowering.code import Code
+from ..lowering.code import Code, remembered
+from ..reach import reachable
 from .words import SYSTEM_VALUES, short_name
 
+MOST_HANDLES = 16
+"""Behind one access. A chain of selects can put thousands behind each of thousands."""
 _MEMORY = frozenset({"load", "store", "atomicrmw", "cmpxchg"})
 _CONTROL = frozenset({"ret", "br", "switch", "invoke"})
 _NOTABLE_CALL = re.compile(
@@ -29,7 +33,7 @@ class Part(Enum):
     """It has no counterpart in HLSL: a pointer, or a cbuffer's handle parked in its global."""
 
 
-@lru_cache(maxsize=16384)
+@remembered
 def part_of(code: Code, id: int) -> Part:
     shader, flow = code.shader, code.shader.flow
     opcode = flow.opcodes.get(id)
@@ -70,39 +74,57 @@ def _holders(code: Code) -> dict[int, int]:
     return {own: holder for holder in members for own in (holder, *members[holder])}
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def accessed_by(code: Code, id: int) -> list[tuple[int, AccessKind]]:
-    """Every handle that a statement reads, writes or counts through."""
-    flow = code.shader.flow
-    if flow.opcodes.get(id) not in (*_MEMORY, "call") or part_of(code, id) != Part.LANDMARK:
+    """The handles that a statement reads, writes or counts through: at most `MOST_HANDLES`."""
+    if code.shader.flow.opcodes.get(id) not in (*_MEMORY, "call"):
         return []
-    behind = list(operands_of(code, id))
-    for value in behind:
-        if part_of(code, value) == Part.PLUMBING or _carries_pointer(code, value):
-            behind += [own for own in _pointer_sources(code, value) if own not in behind]
-    handles = dict.fromkeys(handle.id for value in behind for handle in flow.origins(value))
-    return [
-        (handle, access.kind)
-        for handle in handles
-        for access in flow.accesses(handle)
-        if access.statement == id and access.kind != AccessKind.COUNTER
-    ]
+    found = islice(_accesses(code, id) if part_of(code, id) == Part.LANDMARK else (), MOST_HANDLES)
+    return [(handle, kind) for *_, handle, kind in sorted(found, key=lambda own: own[:3])]
 
 
+def _accesses(code: Code, id: int) -> Iterator[tuple[bool, int, int, AccessKind]]:
+    """Each handle after whether it is behind a pointer, and the place of its operand."""
+    flow, seen = code.shader.flow, set()
+    for at, operand in enumerate(operands_of(code, id)):
+        for value in _behind_pointer(code, operand):
+            is_pointer = value != operand
+            for handle in flow.nearest_origins(value):
+                kind = flow.access_through(handle.id, id, operand, is_pointer)
+                if kind is None or kind == AccessKind.COUNTER:
+                    break
+                if (handle.id, kind) not in seen:
+                    seen.add((handle.id, kind))
+                    yield is_pointer, at, handle.id, kind
+
+
+def _behind_pointer(code: Code, start: int) -> Iterator[int]:
+    """A value and, if it is a pointer, what it is made from."""
+    seen: set[int] = set()
+    pending: list[Iterable[int]] = [[start]]
+    for value in chain.from_iterable(pending):
+        if value not in seen:
+            seen.add(value)
+            yield value
+            if part_of(code, value) == Part.PLUMBING or _carries_pointer(code, value):
+                pending.append(_pointer_sources(code, value))
+
+
+@remembered
 def has_fixed_place(code: Code, id: int) -> bool:
     """Whether it is a load whose address depends on nothing but a handle."""
     if code.shader.flow.opcodes.get(id) != "load":
         return False
-    behind = list(operands_of(code, id))
-    for value in behind:
-        if part_of(code, value) == Part.PLUMBING:
-            behind += [own for own in operands_of(code, value) if own not in behind]
-        elif value not in code.handles:
-            return False
-    return True
+
+    def plumbing(value: int) -> Iterable[int]:
+        is_open = value == id or part_of(code, value) == Part.PLUMBING
+        return operands_of(code, value) if is_open else ()
+
+    behind = reachable(id, plumbing) - {id}
+    return all(own in code.handles or part_of(code, own) == Part.PLUMBING for own in behind)
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def interface_of(code: Code, id: int) -> str:
     """`input`, `output` or `groupshared`, for a statement that deals with one of those."""
     flow = code.shader.flow
@@ -116,6 +138,7 @@ def interface_of(code: Code, id: int) -> str:
     return next((word for space, word in _SPACES.items() if space in variable), "")
 
 
+@remembered
 def _carries_pointer(code: Code, id: int) -> bool:
     shader = code.shader
     joins = shader.flow.opcodes.get(id) in ("phi", "select")

@@ -1,7 +1,9 @@
 """Tells a folded slice in HLSL's terms: what each node does, and to which resource."""
 
 import os
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count
 
 from ..analysis.flow import AccessKind
 from ..ir.blocks import head
@@ -14,7 +16,7 @@ from ..prose import counted, listed
 from . import quotes, words
 from .folds import Folding
 from .names import Names
-from .parts import accessed_by, interface_of, operands_of
+from .parts import MOST_HANDLES, accessed_by, interface_of, operands_of
 from .spelling import ELSEWHERE
 
 _VERBS = {
@@ -32,6 +34,8 @@ class Story:
         self._code, self._shader, self._flow = code, code.shader, code.shader.flow
         self._folding = folding
         self._program = program
+        self._stages = {own.name: own.shader_type for own in reversed(program.entries)}
+        self._earlier: dict[int, dict[int, int]] = {}
         self.names = Names(code, folding, program)
 
     def doing(self, id: int, text: str) -> str:
@@ -57,8 +61,11 @@ class Story:
     def remark(self, id: int) -> str:
         if id < 0:
             return "parameter" if self._flow.callers_of(id) else "parameter of unknown origin"
-        accesses = self.names.resources(id).items()
-        told = "; ".join(f"{_VERBS[kind]} {listed(names, 8)}" for kind, names in accesses)
+        has_more = len(accessed_by(self._code, id)) == MOST_HANDLES
+        told = "; ".join(
+            f"{_VERBS[kind]} {listed([*names[:8], 'more'] if has_more and names[8:] else names)}"
+            for kind, names in self.names.resources(id).items()
+        )
         return told or interface_of(self._code, id)
 
     def line(self, id: int) -> str:
@@ -70,14 +77,14 @@ class Story:
 
     def heading(self, function: Function) -> tuple[str, str]:
         """A function's name, and its stage if it is an entry point."""
-        entries = self._program.entries
-        stage = next((own.shader_type for own in entries if own.name == unspell(function.name)), "")
+        stage = self._stages.get(unspell(function.name), "")
         return f"{words.demangled(function.name)}()", stage and f"{stage} shader"
 
     def _source(self, id: int) -> Position | None:
         """The line of HLSL behind a statement that says less than that line, as an outline's do."""
-        is_opaque = self._program.is_approximate and id >= 0 and id not in self._shader.handles
-        return self._program.statement_position(id) if is_opaque else None
+        is_opaque = id in self._flow.opcodes and id not in self._shader.handles
+        program = self._program
+        return program.statement_position(id) if program.is_approximate and is_opaque else None
 
     def _quote(self, id: int, line: str) -> str:
         code, names = self._code, self.names
@@ -93,10 +100,16 @@ class Story:
         handle, kind = accesses[0]
         if self._shader.handles[handle].type.hlsl == "cbuffer":
             return ""
-        alike = (own.statement for own in self._flow.accesses(handle) if own.statement < id)
-        earlier = sum(self._source(own) == self._source(id) for own in alike)
         resource = names.resources(id)[kind][0].partition("[")[0].removesuffix(".counter")
-        return quotes.access(line, resource, earlier)
+        return quotes.access(line, resource, self._earlier_on_its_line(handle, id))
+
+    def _earlier_on_its_line(self, handle: int, access: int) -> int:
+        """How many accesses through the same handle come before one."""
+        if handle not in self._earlier:
+            counts: defaultdict[Position | None, Iterator[int]] = defaultdict(count)
+            statements = (own.statement for own in self._flow.accesses(handle))
+            self._earlier[handle] = {id: next(counts[self._source(id)]) for id in statements}
+        return self._earlier[handle].get(access, 0)
 
 
 def _some(names: Iterable[str], most: int) -> str:

@@ -39,12 +39,20 @@ class _Flow(Flow):
     def __init__(self, shader: "LiftedShader"):
         super().__init__(shader.module, shader.handles)
         self._program, self._listing = shader.program, shader.listing
+        self._kinds: dict[int, dict[int, AccessKind]] = {}
 
     def accesses(self, handle: int) -> list[Access]:
         reach = self._program.reach(self._listing.handles[handle][1])
         return [
             Access(own.at, _KINDS.get(effect, AccessKind.READ)) for own, effect in reach.accesses
         ]
+
+    def access_through(
+        self, handle: int, statement: int, operand: int, is_pointer: bool
+    ) -> AccessKind | None:
+        if handle not in self._kinds:
+            self._kinds[handle] = dict(self.accesses(handle))
+        return self._kinds[handle].get(statement)
 
 
 class LiftedShader(Shader):
