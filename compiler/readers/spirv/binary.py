@@ -53,7 +53,7 @@ class Binary:
         """By entry point and execution mode."""
         self.unknown: list[Instruction] = []
         """The instructions that are newer than our grammar. Their first word is their opcode."""
-        self._imports: dict[int, str] = {}
+        self.imports: dict[int, str] = {}
         self._function = 0
         self._grammar = grammar()
         self._read_all(self._words(data))
@@ -159,7 +159,7 @@ class Binary:
         if form.written is not None:
             written = words[form.written]
         elif form.name == "ExtInst" and words[1] in _WRITES_SECOND:
-            written = words[3] if self._imports.get(words[0]) == "GLSL.std.450" else 0
+            written = words[3] if self.imports.get(words[0]) == "GLSL.std.450" else 0
         ids = self._grammar.ids(form, words) if self._function else ()
         return Instruction(at, form.name, type, result, words, ids, written, self._function)
 
@@ -179,12 +179,12 @@ class Binary:
         elif op == "Function":
             self._function, self.functions[result] = result, []
         elif op == "ExtInstImport":
-            self._imports[result] = _string(instruction.words)
+            self.imports[result] = _string(instruction.words)
 
     def _is_debug(self, instruction: Instruction) -> bool:
         if instruction.op in ("Line", "NoLine"):
             return True
-        name = self._imports.get(instruction.words[0], "")
+        name = self.imports.get(instruction.words[0], "")
         return name.startswith(_DEBUG_SETS) and not name.endswith("DebugPrintf")
 
     def _read_annotation(self, op: str, words: Words) -> None:

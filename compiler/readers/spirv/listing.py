@@ -9,9 +9,10 @@ import re
 
 from ...ir.calls import i32
 from ...ir.tokens import escape
-from .flow import Chain, chain_of, is_opaque
+from .flow import Chain, base_of, chain_of, is_opaque
 from .heaps import HEAPS
-from .instructions import Instruction, Storage
+from .instructions import Decoration, Instruction, Storage
+from .locals import Locals, covers
 from .program import Pick, SpirvProgram
 from .spelling import Spelling
 
@@ -51,6 +52,9 @@ class Listing:
         """For each handle call, its resource and the value that it stands for."""
         self._same: dict[int, int] = {}
         """The values that only pass another on."""
+        self._locals = Locals(binary, program.constants.literal)
+        self._loads: dict[int, list[Instruction]] = {}
+        """By their places, the loads of variables that have become values, with their stores."""
         self._pairs: dict[int, list[int]] = {}
         """The image and the sampler behind each sampled image."""
         self._in_function: set[int] = set()
@@ -90,23 +94,58 @@ class Listing:
         for own in code:
             if own.at in self._picks:
                 self._pick(*self._picks[own.at])
+            elif own.at in self._loads:
+                self._load_of_local(own, self._loads[own.at])
             elif own.op not in _NOT_LISTED and own.at not in hidden:
                 self._instruction(own)
 
     def _promote(self, variable: Instruction) -> list[int]:
-        """A variable that is stored once, and then only loaded, is just a name for that value."""
+        """Let the values stored in a variable stand for it. Give the places that stay empty."""
         binary, id = self._binary, variable.result
-        store, *loads = binary.users.get(id) or [variable]
-        if store.op != "Store" or store.written != id or len(store.ids) < 2 or variable.ids:
+        first, *later = binary.users.get(id) or [variable]
+        is_set = first.op == "Store" and first.written == id and len(first.ids) > 1
+        if is_set and later and all(self._locals.only_read_by(own, id) for own in later):
+            self._same[id] = first.ids[1]  # As glslang passes every argument.
+            return [variable.at, first.at]
+        accesses = self._locals.accesses(variable)
+        if accesses is None or (is_opaque(binary, self._spelling.pointee(id)) and not is_set):
             return []
-        if any(own.op != "Load" for own in loads):
-            return []
-        value, names = store.ids[1], self._spelling.names
+        for own in accesses:
+            if own.op == "Store" and own.ids[0] == id:
+                self._name_after(own.ids[1], id)
+            elif own.op == "Load":
+                stores, loaded = self._locals.reaching(own), self._locals.members(own)
+                stored = [self._locals.members(store) for store in stores]
+                if stored == [loaded] and None not in loaded:
+                    self._same[own.result] = stores[0].ids[1]
+                else:
+                    self._loads[own.at] = stores
+        return [own.at for own in (variable, *accesses)]
+
+    def _name_after(self, value: int, variable: int) -> None:
+        binary, names = self._binary, self._spelling.names
         is_local = value in binary.definitions and binary.definitions[value].function
-        if is_local and binary.names.get(id) and value not in names:
-            names[value] = self._spelling.fresh("%", binary.names[id], value)
-        self._same |= {own.result: value for own in loads}
-        return [own.at for own in (variable, store, *loads)]
+        if is_local and binary.names.get(variable) and value not in names:
+            names[value] = self._spelling.fresh("%", binary.names[variable], value)
+
+    def _load_of_local(self, load: Instruction, stores: list[Instruction]) -> None:
+        """Of a part of what was stored, of several parts, or of one value out of several."""
+        spelling, loaded = self._spelling, self._locals.members(load)
+        variable, indices = base_of(self._binary, load.ids[0])
+        type, values = spelling.type(load.type), [self._resolved(own.ids[1]) for own in stores]
+        varying = [id for id, member in zip(indices, loaded, strict=True) if member is None]
+        stored = [self._locals.members(own) for own in stores]
+        if len(values) == 1 and not stored[0] and len(indices) == 1:
+            index = spelling.typed(self._resolved(indices[0]))
+            operation = f"extractelement {spelling.typed(values[0])}, {index}"
+        elif values and not varying and all(covers(own, loaded) for own in stored):
+            self._name_after(load.result, variable)
+            operation = f"phi {type} " + ", ".join(f"[ {spelling.name(v)}, %0 ]" for v in values)
+        else:
+            self._name_after(load.result, variable)
+            parts = map(spelling.typed, [*values, *map(self._resolved, varying)])
+            operation = f"call {type} @llvm.spv.CompositeConstruct({', '.join(parts)})"
+        self._put(load.at, f"  {spelling.name(load.result)} = {operation}")
 
     def _instruction(self, own: Instruction) -> None:
         spelling, chain = self._spelling, chain_of(own)
@@ -143,7 +182,7 @@ class Listing:
         return bool(root and root.dimensions) or self._binary.built_in(pointer) in HEAPS
 
     def _operation(self, own: Instruction, values: list[int], on_handle: bool) -> str:
-        spelling = self._spelling
+        spelling, decorations = self._spelling, self._binary.decorations
         type, operands = spelling.type(own.type), list(map(spelling.typed, values))
         match own.op, operands:
             case "Variable", _:
@@ -154,6 +193,14 @@ class Listing:
                 return f"store {value}, {pointer}"
             case "CompositeExtract", [whole] if len(own.words) == 2:
                 return f"extractelement {whole}, i32 {own.words[1]}"
+            case "CopyObject", [value] if Decoration.NON_UNIFORM in decorations[own.result]:
+                return f"call {type} @llvm.spv.resource.nonuniformindex({value})"
+            case "VectorShuffle", [first, second]:
+                mask = f"<{len(own.words) - 2} x i32> <{', '.join(map(i32, own.words[2:]))}>"
+                second = f"{type} poison" if first == second else second
+                return f"shufflevector {first}, {second}, {mask}"
+            case "ExtInst", _:
+                return f"call {type} @llvm.spv.{spelling.extended(own)}({', '.join(operands)})"
             case "Bitcast" | "CopyObject", [value]:
                 return f"bitcast {value} to {type}"
             case "BranchConditional" | "Switch", [condition, *_]:

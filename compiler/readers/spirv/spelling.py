@@ -4,8 +4,20 @@ import struct
 
 from ...ir.tokens import spell
 from .flow import Chain
-from .instructions import Storage
+from .instructions import Instruction, Storage
 from .program import SpirvProgram
+
+_GLSL_FUNCTIONS = """round round trunc abs abs sign sign floor ceil frac radians degrees sin cos tan
+asin acos atan sinh cosh tanh asinh acosh atanh atan2 pow exp log exp2 log2 sqrt rsqrt determinant
+inverse modf modf min min min max max max clamp clamp clamp lerp lerp step smoothstep mad frexp
+frexp ldexp pack pack pack pack pack pack unpack unpack unpack unpack unpack unpack length
+distance cross normalize faceforward reflect refract firstbitlow firstbithigh firstbithigh
+interpolate interpolate interpolate min max clamp"""
+"""Those of GLSL.std.450, from number 1 on, in HLSL's words."""
+_BUILT_INS: dict[int | None, str] = {0: "SV_Position", 7: "SV_PrimitiveID", 15: "SV_Position"}
+_BUILT_INS |= {22: "SV_Depth", 4440: "SV_ViewID"}
+_BUILT_INS |= {26: "SV_GroupID", 27: "SV_GroupThreadID", 28: "SV_DispatchThreadID"}
+_BUILT_INS |= {29: "SV_GroupIndex", 42: "SV_VertexID", 43: "SV_InstanceID"}
 
 
 class Spelling:
@@ -44,15 +56,26 @@ class Spelling:
             self.names[id] = self._literal(id) or self._own_name(id)
         return self.names[id]
 
+    def extended(self, instruction: Instruction) -> str:
+        """The function that an OpExtInst calls."""
+        library, number, *_ = *instruction.words, 0, 0
+        is_known = self._binary.imports.get(library) == "GLSL.std.450"
+        names = _GLSL_FUNCTIONS.split() if is_known else []
+        return names[number - 1] if 0 < number <= len(names) else instruction.op
+
+    def pointee(self, pointer: int) -> int:
+        """The type that a pointer points at; 0 where the binary does not say."""
+        definitions = self._binary.definitions
+        type = definitions.get(definitions[pointer].type) if pointer in definitions else None
+        return type.words[-1] if type and type.words else 0
+
     def members(self, chain: Chain) -> list[str | None]:
         """For each index of an access chain, the name of the member that it picks.
 
         That is None for an element, and empty for the one nameless member of a wrapping struct.
         """
         binary, names = self._binary, list[str | None]()
-        base = binary.definitions.get(chain.base)
-        pointer = binary.definitions.get(base.type) if base else None
-        type = chain.type or (pointer.words[-1] if pointer and pointer.words else 0)
+        type = chain.type or self.pointee(chain.base)
         for index in chain.indices:
             parts = binary.definitions[type].words if type in binary.definitions else ()
             member = self._program.constants.literal(index)
@@ -79,6 +102,9 @@ class Spelling:
             return self.fresh("%", resource.name or "", id)
         if id in binary.variables and binary.variables[id].words[0] == Storage.PUSH_CONSTANT:
             name = name or "push_constants"
+        if id in binary.variables and not name:
+            block = binary.names.get(self.pointee(id), "")
+            name = _BUILT_INS.get(binary.built_in(id), block)
         is_global = id in binary.functions or id in binary.variables
         return self.fresh("@" if is_global else "%", name, id)
 

@@ -15,6 +15,7 @@ from .constants import Constants
 from .control import Control, Writer
 from .flow import base_of
 from .instructions import UNKNOWN, VARIABLES, Decoration, Instruction, Storage
+from .locals import Members, covers, overlap
 
 _UNIFORM_BUILT_INS = {14, 24, 25, 26, 36, 38, 4424, 4425, 4426, 4438, 4440, 5320}
 """PatchVertices, the workgroup's ID and sizes, the subgroup's size and count, the draw's base
@@ -37,9 +38,6 @@ _FROM_A_NEIGHBOUR = re.compile("Shuffle(?:Xor|Up|Down)|Quad|Rotate")
 _LONGEST_PATH = 500
 _DEEPEST = 4
 """How many members, and how many calls, the search keeps apart."""
-
-Members = tuple[int | None, ...]
-"""A way into a composite. None is an index that is not a constant."""
 
 
 class _Node(NamedTuple):
@@ -166,7 +164,7 @@ class Uniformity:
             yield _Node(ids[0], (*instruction.words[1:], *members), calls)
         elif op == "CompositeInsert" and len(ids) == 2:
             place = tuple(instruction.words[2:])
-            if _overlap(place, members):
+            if overlap(place, members):
                 yield _Node(ids[0], members[len(place) :], calls)
             if members[: len(place)] != place:
                 yield _Node(ids[1], members, calls)
@@ -262,7 +260,7 @@ class Uniformity:
         instruction, operand = writer
         ids = instruction.ids
         place = self._members(base_of(self._binary, ids[operand])[1])
-        if not _overlap(place, node.members):
+        if not overlap(place, node.members):
             return None, False
         members = node.members[len(place) :]
         if instruction.op == "FunctionCall":
@@ -273,7 +271,7 @@ class Uniformity:
         else:
             reader = 0 if instruction.op == "Store" else instruction.at
             stored = _Node(ids[1], members, node.calls, reader)
-        return stored, None not in place and node.members[: len(place)] == place
+        return stored, covers(place, node.members)
 
 
 def _is_local(variable: Instruction) -> bool:
@@ -285,7 +283,3 @@ def _slot(binary: Binary, variable: int) -> tuple[int, ...]:
     decorations = binary.decorations[variable]
     location = decorations.get(Decoration.LOCATION)
     return (*location, *decorations.get(Decoration.COMPONENT, (0,))) if location else ()
-
-
-def _overlap(a: Members, b: Members) -> bool:
-    return all(x == y or x is None or y is None for x, y in zip(a, b, strict=False))

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import networkx as nx
 import pytest
+from hlsl import outline
 
 from bindscope import legalize, load
 from bindscope.app.render.ir_text import terse
 from bindscope.app.render.panes.graph import graph
+from bindscope.app.render.reports.graph import graph_text
 from bindscope.app.render.rows import plain, width_of
 from bindscope.app.render.view import View
 from bindscope.app.tui.arrangement import PaneNeeds, arrange
@@ -17,7 +19,7 @@ from bindscope.compiler.queries.graph import def_use
 from bindscope.compiler.queries.parts import Part, part_of
 from bindscope.compiler.queries.slices import slice_around
 
-from modules import SAMPLES, sample
+from modules import RW, SAMPLES, Shader, sample
 from screen import LARGE, opened
 
 SHADERS = Path(__file__).parents[2] / "shaders"
@@ -203,3 +205,44 @@ async def test_a_binary_has_a_graph_on_screen(glsl, run):
         )
         await user.press("x")
         assert "sample(%sheets, %wrap" in user.pane("graph")
+
+
+def test_a_binarys_variables_do_not_hide_where_a_value_goes(glsl):
+    source = """layout(binding=0) uniform sampler2D sheets[4]; layout(binding=1) uniform sampler2D sky;
+        layout(location=0) flat in int count; layout(location=0) out vec4 color;
+        void main() {
+            vec4 sum = texture(sky, vec2(0));
+            for (int i = 0; i < count; i++) sum.rg += texture(sheets[nonuniformEXT(i)], vec2(0)).ba;
+            color = sqrt(sum);
+        }"""
+    trace = glsl("frag", source)
+    code = trace.graph
+    whole = def_use(code, 0, slice_around(code, code.handles, 8))
+    [output] = [id for id in whole if "@color" in whole.nodes[id]["text"]]
+    assert [output in nx.descendants(whole, handle) for handle in code.handles] == [True, True]
+    told = "\n".join(plain(row.spans) for row in graph_text(trace, 0, exact=False))
+    assert "NonUniformResourceIndex(i)" in told and "operations: sqrt" in told
+
+
+@pytest.mark.parametrize("flags", ["-T ps_6_6 --triple dxil", "-T ps_6_0 --triple dxil"])
+def test_an_outline_has_a_graph_at_each_step_of_directxs_lowering(flags):
+    source = """Texture2D Sky; SamplerState Wrap;
+        float4 main(float2 uv : TEXCOORD) : SV_Target { return Sky.Sample(Wrap, uv); }"""
+    trace = outline(source, flags)
+    for step in range(len(trace.steps) + 1):
+        told = "\n".join(plain(row.spans) for row in graph_text(trace, step, exact=False))
+        assert "Sky.Sample(Wrap, uv)" in told
+    assert "createHandle" in told
+
+
+def test_an_access_behind_a_long_chain_of_selects_names_some_resources_and_says_so():
+    module = Shader()
+    chosen = module.explicit("R0", 0, 0)
+    for n in range(1, 30):
+        other = module.typed(module.explicit(f"R{n}", 0, n))
+        chosen = module.value(f"select i1 true, {other}, {module.typed(chosen)}", RW)
+        module.write(chosen)
+    rows = [plain(row.spans) for row in graph_text(legalize(module.text), 0, exact=False)]
+    remarks = [row.partition("writes ")[2] for row in rows if "writes " in row]
+    assert remarks[1] == "R0, R1 and R2"
+    assert remarks[-1] == "R14, R15, R16, R17, R18, R19, R20, R21 and more"
