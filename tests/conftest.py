@@ -100,7 +100,7 @@ def spirv_as(tmp_path):
     return spirv_as
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def browser():
     path = shutil.which("chromium") or _lacking("chromium")
     from playwright.sync_api import sync_playwright

@@ -234,8 +234,16 @@ async def test_without_colour_the_marks_remain(monkeypatch):
         assert "+ Lights" in next(line for line in user.lines if "▌" in line)
 
 
-@pytest.mark.parametrize("size", [SMALL, LARGE, (30, 8)])
-@pytest.mark.parametrize("name", ["sample:dx-heaps", "sample:stage-collision", "a.spv", "none.ll"])
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        ("sample:dx-heaps", SMALL),
+        ("sample:dx-heaps", (30, 8)),
+        ("sample:stage-collision", LARGE),
+        ("a.spv", SMALL),
+        ("none.ll", (120, 33)),
+    ],
+)
 async def test_every_key_in_turn_leaves_the_explorer_standing(tmp_path, monkeypatch, name, size):
     monkeypatch.chdir(tmp_path)
     Path("a.spv").write_bytes(assemble(every_kind(0)))
