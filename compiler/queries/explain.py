@@ -31,6 +31,7 @@ _ACTIONS = {
     "effect": re.compile(r"\b(?:discard|clip|Interlocked\w+|TraceRay\w*|DispatchMesh|Append)\b"),
 }
 """For an operation of an outline, how its line of HLSL may name it."""
+_ASSIGNMENT = re.compile(r"\s*(\w+)(?:[.\[][^=;]*|\s*[-+*/|&^]?)=(?!=)")
 _MOST_HANDLES = 6
 
 
@@ -85,12 +86,19 @@ def name_effect(trace: Trace, statement: int) -> str:
     position = trace.program.statement_position(statement)
     if operation in _ACTIONS and position and (found := _ACTIONS[operation].search(position.text)):
         return found[0] if found[0] == "discard" else f"call of {found[0]}"
-    kinds = {kind for _, kind in accessed_by(code, statement)}
-    if AccessKind.WRITE in kinds and (target := code.resource_near(statement)) in trace.resources:
-        written = trace.resources[target]
-        return f"write to {f'the {written.heap.noun}' if written.heap else written.label}"
-    if interface_of(code, statement) == "output":
-        return "shader's output"
+    if operation == "effect" and position and (found := _ASSIGNMENT.match(position.text)):
+        return f"write to {found[1]}"  # Such as a groupshared variable.
+    if (
+        code.shader.flow.opcodes[statement] == "store"
+        and "target(" in code.shader.module.code[statement]
+    ):
+        return "assignment of its handle to a global variable"
+    for handle, kind in accessed_by(code, statement):
+        if kind == AccessKind.WRITE:
+            group = code.shader.group_of[handle]
+            return f"write to {f'the {group.heap.noun}' if group.heap else group.label}"
+    if interface := interface_of(code, statement):
+        return "shader's output" if interface == "output" else f"write to {interface} memory"
     return _EFFECT_NOUNS.get(operation, "side effect")
 
 

@@ -6,10 +6,12 @@ A layout has one resource for each type that is taken from a heap, however many 
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..ir.tokens import references
 from ..lowering.code import Code
 from ..model.resource import Resource
 from ..trace import Trace
 from .spelling import ELSEWHERE, Speller
+from .words import demangled, written_name
 
 _LONGEST_INDEX = 60
 
@@ -54,8 +56,11 @@ def _speller(trace: Trace, code: Code) -> Speller:
     """One that spells out each value that has no name."""
 
     def reference(id: int) -> str:
+        if id < 0:
+            return written_name(code.shader.module.parameters[~id].name) or ELSEWHERE
         if not code.is_instruction(id):
-            return ELSEWHERE
+            name = demangled(references(code.shader.module.code[id])[0])
+            return ELSEWHERE if name.isdigit() else name
         if group := code.shader.group_of.get(id):
             return group.name or speller.written(id) or ELSEWHERE
         is_phi = code.shader.flow.opcodes[id] == "phi"

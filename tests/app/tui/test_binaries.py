@@ -7,8 +7,8 @@ PIXEL = """layout(binding=0) uniform sampler2D sheets[4]; layout(location=0) fla
     void main() { o = texture(sheets[sheet], vec2(0)) * draw.tint; }"""
 HEAP = """#extension GL_EXT_descriptor_heap : require
     layout(descriptor_heap) buffer Out { uint total; } outs[];
-    layout(push_constant) uniform P { uint slot; };
-    void main() { outs[2].total = 1; outs[slot].total = 2; }"""
+    layout(push_constant) uniform P { uint slot; } pc;
+    void main() { outs[2].total = 1; outs[pc.slot].total = 2; }"""
 
 
 async def test_a_binary_has_a_graph_and_reasons(glsl):
@@ -26,6 +26,7 @@ async def test_a_binarys_heap_is_drawn(glsl):
         assert "needs no binding Out" in user.pane("sets")
         await user.press("3")
         assert user.pane("heap").count("□") == 3, "index 2, the dynamic index, and the legend"
+        assert "□ pc.slot" in user.pane("heap")
 
 
 def test_the_graph_command_takes_a_binary(run, glsl):

@@ -1,6 +1,7 @@
 """Why a resource lives, what if it were elsewhere, and what moved."""
 
 import pytest
+from hlsl import compute, outline
 
 from bindscope import diff, legalize
 from bindscope.compiler.model.change import Bind, Drop
@@ -84,3 +85,20 @@ def test_retyped_and_removed():
     (old,) = build(("read", "explicit", "A", 0, 0, RO), ("read", "explicit", "B", 0, 1))
     (new,) = build(("read", "explicit", "A", 0, 0, TEXELS))
     assert [(d.name, d.change) for d in diff(old, new)] == [("A", "retyped"), ("B", "removed")]
+
+
+@pytest.mark.parametrize(
+    ("body", "effect"),
+    [
+        ("Out[0] = In[0];", "write to Out"),
+        ("tile[tid.x] += In[0];", "write to tile"),
+        ("InterlockedMax(Out[0], In[0]);", "call of InterlockedMax"),
+        ("Queue.Append(In[0]);", "write to Queue"),
+        ("if (In[0] > 1) Out[0] = 1;", "condition"),
+    ],
+)
+def test_in_hlsl_it_is_said_in_hlsls_words(body, effect):
+    declarations = "Buffer<uint> In; RWBuffer<uint> Out; AppendStructuredBuffer<uint> Queue;"
+    trace = outline(compute(f"{declarations} groupshared uint tile[8];", body))
+    said = why_alive(trace, *resources_named(trace, "In"))
+    assert said == f"The {effect} on line 4 keeps it alive. It has 1 read."
