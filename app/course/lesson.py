@@ -68,13 +68,8 @@ def find_lesson(name: str, options: Options) -> Lesson:
     headings = course()
     paths = [h.path for number, h in enumerate(headings, 1) if name in (h.key, str(number))]
     if not paths and not os.path.exists(name):
-        raise InputError(
-            name,
-            (
-                "there is no such lesson or file; the course has"
-                f" {listed((h.key for h in headings), 12)}"
-            ),
-        )
+        known = listed((heading.key for heading in headings), 12)
+        raise InputError(name, f"there is no such lesson or file; the course has {known}")
     return read_lesson(paths[0] if paths else name, options)
 
 
@@ -137,16 +132,8 @@ def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) 
     }
     if "pane" in table.values and lacks.get(pane):
         raise table.error("pane", f"{trace.file} has nothing to show in the pane '{pane}'")
-    return Page(
-        text,
-        pane,
-        workspace,
-        module,
-        step,
-        select,
-        ask,
-        bool(table.choice("goal", ["no-faults"], "")),
-    )
+    goal = bool(table.choice("goal", ["no-faults"], ""))
+    return Page(text, pane, workspace, module, step, select, ask, goal)
 
 
 def _step_after(page: Page) -> int:

@@ -53,9 +53,8 @@ class Question(NamedTuple):
         place = resource.at(guess.set, guess.binding)
         if place == resource.place:
             return wrong_range(resource, place, text)
-        if resource.register_class is None and resource.place == resource.at(
-            guess.binding, guess.set
-        ):
+        swapped = resource.at(guess.binding, guess.set)
+        if resource.register_class is None and resource.place == swapped:
             return "The numbers are swapped: a place is set:binding, with the set first."
         decided_at, step = self.trace.layouts.decided_at, self.step
         earlier = [own for own in self.trace.layout() if decided_at.get(own.id, step) < step]
@@ -65,9 +64,8 @@ class Question(NamedTuple):
 def wrong_range(resource: Resource, place: Place, text: str) -> str | None:
     """A register alone stands for the range that starts there; an end, if given, must be right."""
     end = _RANGE_END.search(text.lower())
-    if end is None or (end[1] and end[1].lstrip("0")) == (
-        str(place.last).lstrip("0") if place.slots else None
-    ):
+    last = str(place.last).lstrip("0") if place.slots else None
+    if end is None or (end[1] and end[1].lstrip("0")) == last:
         return None
     length = counted(place.slots, "register") if place.slots else "all the registers above"
     return f"{resource.subject} takes {length}, so its range does not end there."

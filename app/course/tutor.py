@@ -149,11 +149,8 @@ class Tutor:
             if with_reason:
                 rows += step_rows(view, width)[1:]
         else:
-            rows = [
-                row
-                for part in self.page.text.split("\n")
-                for row in (Row(), *paragraph(part, width))
-            ][1:]
+            parts = self.page.text.split("\n")
+            rows = [row for part in parts for row in (Row(), *paragraph(part, width))][1:]
             if with_reason and view.step != self.page.step and not self.page.goal:
                 rows += [Row(), *step_rows(view, width)]
         if question := self.question:

@@ -67,25 +67,16 @@ class View(NamedTuple):
 
     @property
     def resource_in_focus(self) -> int | None:
-        own = self.current.resources if self.current else ()
-        if self.following and own:
-            return own[0]
-        return (
-            self.selection.resource
-            if self.selection.resource is not None
-            else next(iter(own), None)
+        return self._in_focus(
+            self.current.resources if self.current else (), self.selection.resource
         )
 
     @property
     def statement_in_focus(self) -> int | None:
-        own = self.subjects
-        if self.following and own:
-            return own[0]
-        return (
-            self.selection.statement
-            if self.selection.statement is not None
-            else next(iter(own), None)
-        )
+        return self._in_focus(self.subjects, self.selection.statement)
+
+    def _in_focus(self, of_step: Sequence[int], selected: int | None) -> int | None:
+        return of_step[0] if of_step and (self.following or selected is None) else selected
 
     @property
     def graph_seeds(self) -> tuple[int, ...]:

@@ -89,16 +89,9 @@ class Session(Observable):
         if pick.stage is not None:
             self.switch(pick.stage)
         self.followed = None
-        selection = (
-            self._resource(pick.value)
-            if pick.kind == PickKind.RESOURCE
-            else self._statement(pick.value)
-        )
-        seeds = (
-            self._seeds(selection, pick.kind == PickKind.RESOURCE)
-            if recut
-            else self.view.graph_seeds
-        )
+        is_resource = pick.kind == PickKind.RESOURCE
+        selection = self._resource(pick.value) if is_resource else self._statement(pick.value)
+        seeds = self._seeds(selection, is_resource) if recut else self.view.graph_seeds
         self.view = self.view._replace(selection=selection, seeds=seeds, following=False)
 
     def select(self, named: Named) -> None:
@@ -185,15 +178,10 @@ class Session(Observable):
         self._show(len(workspace.traces[self.stage].steps) if at_end else step, Selection())
         twins = [r for r in self.trace.resources.values() if selected and r.label == selected.label]
         if selected and twins:
-            self.pick(
-                Pick(PickKind.RESOURCE, min(twins, key=lambda r: abs(r.line - selected.line)).id)
-            )
+            self.select(Named(min(twins, key=lambda own: abs(own.line - selected.line))))
 
     def _show(self, step: int, selection: Selection) -> None:
-        trace, severities = (
-            self.workspace.traces[self.stage],
-            self.workspace.severities[self.stage],
-        )
+        trace, severities = self.workspace.traces[self.stage], self.workspace.severities[self.stage]
         self.view = self.view._replace(
             trace=trace, severities=severities, selection=selection, seeds=(), opened=frozenset()
         )

@@ -160,13 +160,11 @@ class Bindscope(App[None]):
         self._tell(str(error), "error")
         if error.detail:
             lines = [str(error), "", *error.detail.splitlines()]
-            self.push_screen(
-                Reader(
-                    lambda width: Content(
-                        "Error", [row for line in lines for row in paragraph(line, width)]
-                    )
-                )
-            )
+
+            def page(width: int) -> Content:
+                return Content("Error", [row for line in lines for row in paragraph(line, width)])
+
+            self.push_screen(Reader(page))
 
     def _tell(self, message: str, role: str) -> None:
         if not isinstance(self.screen, Explorer | Gallery | ProjectList):
@@ -235,10 +233,11 @@ class Bindscope(App[None]):
         }
 
     def _gallery_or_project(self) -> None:
-        if self._project and not (isinstance(self.screen, Explorer) and self.screen.state.tutor):
+        in_lesson = isinstance(self.screen, Explorer) and self.screen.state.tutor is not None
+        if self._project and not in_lesson:
             self._project.show()
         else:
-            self._gallery()
+            self.show_gallery(in_lesson)
 
     def _pick_file(self) -> None:
         from .screens.files import FilePicker
@@ -249,18 +248,6 @@ class Bindscope(App[None]):
         gallery = Gallery(self, at_lessons)
         self.push_screen(gallery)
         gallery.notice.say(message, "ok")
-
-    def _gallery(self) -> None:
-        self.show_gallery(isinstance(self.screen, Explorer) and self.screen.state.tutor is not None)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "leave_gallery" or any(
-            isinstance(s, Explorer | ProjectList) for s in self.screen_stack
-        )
-
-    def action_leave_gallery(self) -> None:
-        if isinstance(self.screen, Gallery):
-            self.pop_screen()
 
     def action_help(self) -> None:
         self.show_help(_WELCOME)

@@ -52,9 +52,8 @@ def _changes(session: Session, width: int) -> Content:
             rows.append(Row([(workspace.traces[stage].file, "title")]))
         selected = session.view.selection.resource if stage == session.stage else None
         rows += difference_rows(differences, width, stage, selected)
-    rows += (
-        [] if any(workspace.differences) else paragraph("The layout is the same.", width, "muted")
-    )
+    if not any(workspace.differences):
+        rows += paragraph("The layout is the same.", width, "muted")
     if workspace.comparison.findings is not None:
         rows += finding_changes(workspace.comparison.findings, workspace.findings, width)
     rows += agreement_rows(workspace.annotations, width)
@@ -78,12 +77,11 @@ KINDS = {
     "sets": PaneKind(
         "Sets",
         "2",
-        "Who holds each binding or register, before and after the step. +"
-        " arrives in this step, ✓ is"
-        " reserved by it, › is its subject, ○ is explicit but not reserved yet, and ? still waits."
-        " A bracket joins those that share a slot; ✗ and ! mark errors and warnings. Select a"
-        " resource to learn why it has its number and what keeps it alive. In a type,"
-        " floatN means that the IR does not say how wide a texel is.",
+        "Who holds each binding or register, before and after the step. + arrives in this step, ✓"
+        " is reserved by it, › is its subject, ○ is explicit but not reserved yet, and ? still"
+        " waits. A bracket joins those that share a slot; ✗ and ! mark errors and warnings. Select"
+        " a resource to learn why it has its number and what keeps it alive. In a type, floatN"
+        " means that the IR does not say how wide a texel is.",
         (*_STEPPING, "play", "next_pane", "findings", "bind", "before", "zoom", "gallery"),
         lambda session, width: sets(session.view, width),
     ),
@@ -91,8 +89,8 @@ KINDS = {
         "Heap",
         "3",
         "Each typed array of a heap is a ruler over the heap's one index axis. □ is a heap call, ■"
-        " one that has been rewritten and ◆ this step's. Indices that are not"
-        " constants stand to the right, as the HLSL has them.",
+        " one that has been rewritten and ◆ this step's. Indices that are not constants stand to"
+        " the right, as the HLSL has them.",
         (*_STEPPING, "enter", "next_pane", "bind", "zoom"),
         lambda session, width: heap(session.view, width),
         lambda session: heaps(session.trace),
@@ -166,10 +164,8 @@ KINDS = {
     "why": PaneKind(
         "Why",
         "w",
-        (
-            "The reason for this step; and for a selected resource, why it has its number"
-            " and what keeps it alive."
-        ),
+        "The reason for this step; and for a selected resource, why it has its number and what"
+        " keeps it alive.",
         (*_STEPPING, "next_pane", "zoom"),
         lambda session, width: why(session.view, width, session.followed),
     ),

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import chain
 
@@ -94,9 +93,9 @@ class Listing:
         own = bisect_left(self._as_read, line) + 1 if self._as_read else line
         return min(bisect_right(starts, own), len(starts) - 1) - 1
 
-    def walk(self, start: int, direction: int = 1) -> Iterator[int]:
+    def walk(self, start: int, direction: int = 1) -> range:
         """The positions from one to an end."""
-        return iter(range(start, len(self) if direction > 0 else -1, direction))
+        return range(start, len(self) if direction > 0 else -1, direction)
 
     def elsewhere(self, shown: range, most: int) -> list[Row]:
         """One row for each of the step's edits that is out of sight."""
@@ -179,10 +178,7 @@ def _found(spans: Spans, needle: str) -> Spans:
 def hunks(view: View, width: int, context: int = 2, most: int = 12) -> Content:
     """What the step changed or looked at, with a few statements around each."""
     listing = Listing(view, width)
-    ids = [
-        *listing.edited,
-        *(view.subjects if view.current else view.code.handles),
-    ]
+    ids = [*listing.edited, *(view.subjects if view.current else view.code.handles)]
     centres = [
         at for at in map(listing.position, list(dict.fromkeys(ids))[:most]) if at is not None
     ]

@@ -53,7 +53,7 @@ class Occupancy(NamedTuple):
     absent: list[int]
     """Declared, unused, and given none."""
     registers: dict[int, str]
-    """Where DXC makes Vulkan's bindings from them."""
+    """As written, where DXC's numbering reads them."""
     counters: dict[int, int]
     number_width: int
     name_width: int
@@ -104,7 +104,10 @@ def occupancy(trace: Trace) -> Occupancy:
     if not trace.program.target.has_ranges:  # A gap is written as a range.
         numbers.append("0" * 2 * len(str(max((o.place.binding for o in occupants), default=0))))
     registers = _registers(trace)
-    numbers += [f"{text} → {trace.resources[id].binding}" for id, text in registers.items()]
+    if trace.program.target.has_ranges:
+        numbers += registers.values()
+    else:
+        numbers += [f"{text} → {trace.resources[id].binding}" for id, text in registers.items()]
     counters = {r.owner: id for id, r in trace.resources.items() if r.owner is not None}
     occupants.sort(key=lambda own: (own.place.rank, own.since, own.resource))
     positions: dict[int, list[int]] = {}
@@ -140,7 +143,7 @@ def _heap_views(trace: Trace, resource: Resource) -> list[HeapView]:
 
 def _registers(trace: Trace) -> dict[int, str]:
     program = trace.program
-    if program.compiler != Compiler.DXC or program.target.has_ranges:
+    if program.compiler != Compiler.DXC:
         return {}
     written = {id: own.written for id, own in program.declarations.items() if not own.is_counter}
     names = {id: own.annotations.register_name for id, own in written.items() if own}

@@ -1,7 +1,7 @@
 """Descriptor sets or register spaces, before and after the step."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, groupby
 from operator import attrgetter
 
@@ -27,6 +27,10 @@ def sets(view: View, width: int) -> Content:
     rows = [*sheet.slots(), *sheet.heap_views(), *sheet.waiting(), *sheet.absent()]
     rows += sheet.push_constants()
     return Content(title, rows, sheet.heading())
+
+
+def _folds(shown: range, length: int, id_at: Callable[[int], int]) -> tuple[list[Row], list[Row]]:
+    return folds(shown, length, "resource", lambda at: Pick(PickKind.RESOURCE, id_at(at)))
 
 
 class _Sheet:
@@ -78,11 +82,7 @@ class _Sheet:
         own = () if focus is None else self._index.positions.get(focus, ())
         centre = next((bisect_left(present, at) for at in own if everyone[at].since <= last), 0)
         shown = window(len(present), centre, _MOST)
-
-        def pick(at: int) -> Pick:
-            return Pick(PickKind.RESOURCE, everyone[present[at]].resource)
-
-        above, below = folds(shown, len(present), "resource", pick)
+        above, below = _folds(shown, len(present), lambda at: everyone[present[at]].resource)
         rows: list[Row] = []
         for set, members in groupby((everyone[present[at]] for at in shown), lambda o: o.place.set):
             occupants = list(members)
@@ -130,12 +130,8 @@ class _Sheet:
             spans = [*lead, *cells, ("reserved" if self._type_fits_beside else "", "muted")]
             whole = range(self._width), Pick(PickKind.RESOURCE, resource.id)
             return [Row(spans, None, tint, anchor=bool(tint) and view.following, cells=[whole])]
-        changed = (
-            view.step in (occupant.since, occupant.until) and view.step > 0 and not view.before
-        )
-        tint = (
-            "" if not changed else "added-line" if occupant.since == view.step else "removed-line"
-        )
+        tints = {occupant.until: "removed-line", occupant.since: "added-line"}
+        tint = tints.get(view.step, "") if view.step and not view.before else ""
         return self._rows(resource, [*lead, *cells], tint)
 
     def _cell(
@@ -147,27 +143,13 @@ class _Sheet:
         severity: str,
     ) -> list[Span]:
         view, after = self._view, step == self._view.step and not self._view.before
-        if not occupant.since <= step < occupant.until:
-            alone = not any(o.since <= step < o.until for o in slot) and occupant is slot[0]
-            gone = after and occupant.until == step
-            return self._names(
-                step,
-                [
-                    (f"  - {resource.label}", "removed")
-                    if gone
-                    else ("    free" if alone else "", "muted")
-                ],
-            )
         there = [o for o in slot if o.since <= step < o.until]
-        joint = (
-            " "
-            if len(there) == 1
-            else "┬"
-            if occupant is there[0]
-            else "└"
-            if occupant is there[-1]
-            else "├"
-        )
+        if occupant not in there:
+            if after and occupant.until == step:
+                return self._names(step, [(f"  - {resource.label}", "removed")])
+            is_free = not there and occupant is slot[0]
+            return self._names(step, [("    free" if is_free else "", "muted")])
+        joint = " " if len(there) == 1 else {there[0]: "┬", there[-1]: "└"}.get(occupant, "├")
         reserved = view.trace.layouts.placed_at.get(resource.id, 0)
         mark, role = " ", "heap" if occupant.heap or resource.heap else "name"
         if after and step and step == occupant.since:
@@ -182,14 +164,8 @@ class _Sheet:
             mark, role = ("✓", "added") if reserved == step else ("›", "accent")
         elif reserved > step and not occupant.heap:
             mark, role = "○", "muted"
-        return self._names(
-            step,
-            [
-                (f"{joint} ", severity or "alias"),
-                (f"{mark} ", role),
-                (occupant.heap or resource.label, role),
-            ],
-        )
+        name = f"{mark} {occupant.heap or resource.label}"
+        return self._names(step, [(f"{joint} ", severity or "alias"), (name, role)])
 
     def _rows(self, resource: Resource, lead: list[Span], tint: str = "") -> list[Row]:
         start = self._type if self._type_fits_beside else self._number + 4
@@ -198,32 +174,19 @@ class _Sheet:
         if resource.is_counter:
             owner = view.resource(resource.owner) if resource.owner is not None else None
             where = owner.where if owner and owner.place else None
-            spans = [
-                ("↳ counter of ", "counter"),
-                (
-                    where or (owner.label if owner else resource.counter_of or ""),
-                    "place" if where else "counter",
-                ),
-            ]
+            name = owner.label if owner else resource.counter_of or ""
+            spans = [("↳ counter of ", "counter"), (where, "place") if where else (name, "counter")]
         column = self._index.type_width + (2 if room > self._index.type_width + 24 else 1)
         if room >= column + self._index.category_width and width_of(spans) < column:
-            spans = [
-                *fit(spans, column),
-                (resource.type.category, "muted"),
-            ]
-        counter = (
-            view.resource(self._index.counters[resource.id])
-            if resource.id in self._index.counters
-            else None
-        )
+            spans = [*fit(spans, column), (resource.type.category, "muted")]
+        counters = self._index.counters
+        counter = view.resource(counters[resource.id]) if resource.id in counters else None
         remarks: list[Span] = [] if resource.used else [("  unused", "muted")]
         if counter and counter.binding is not None:
             remarks.append((f"  ⇢ {counter.place}", "counter"))
         spans += remarks if width_of([*spans, *remarks]) <= room else []
-        selected, anchor = (
-            resource.id == view.selection.resource,
-            resource.id == view.resource_in_focus,
-        )
+        selected = resource.id == view.selection.resource
+        anchor = resource.id == view.resource_in_focus
         lines = wrap(spans, max(room, 12))
         first = [*lead, *lines.pop(0)] if self._type_fits_beside else lead
         lines = [first, *([(" " * start, ""), *line] for line in lines)]
@@ -273,12 +236,7 @@ class _Sheet:
         ids = [] if view.following else [waiter.resource for waiter in waiters]
         centre = next((at for at, id in enumerate(ids) if id == view.selection.resource), 0)
         shown = window(len(waiters), centre, _MOST_WAITING)
-        above, below = folds(
-            shown,
-            len(waiters),
-            "resource",
-            lambda at: Pick(PickKind.RESOURCE, waiters[at].resource),
-        )
+        above, below = _folds(shown, len(waiters), lambda at: waiters[at].resource)
         title = f"Waiting for a {self._target.slot_noun}"
         rows = [Row([(title, "title")]), *above] if waiters else []
         for until, id in waiters[shown.start : shown.stop]:
@@ -286,13 +244,9 @@ class _Sheet:
             assert resource, "it waits until it is placed or dropped"
             lead: list[Span] = [(f"{self._claim(id):>{self._number - 2}}  ", "muted")]
             where = f" {self._target.spell_set(resource.set)}" if resource.set else ""
+            name = [(f"  ? {resource.label}", "warning"), (where, "muted")]
             for step in self._steps:
-                lead += self._names(
-                    step,
-                    [(f"  ? {resource.label}", "warning"), (where, "muted")]
-                    if step < until
-                    else [],
-                )
+                lead += self._names(step, name if step < until else [])
             served = until <= view.step and not view.before
             rows += [
                 row._replace(anchor=row.anchor and not served) for row in self._rows(resource, lead)
@@ -313,9 +267,7 @@ class _Sheet:
         view, ids = self._view, self._index.absent
         centre = ids.index(view.selection.resource) if view.selection.resource in ids else 0
         shown = window(len(ids), centre, _MOST_WAITING)
-        above, below = folds(
-            shown, len(ids), "resource", lambda at: Pick(PickKind.RESOURCE, ids[at])
-        )
+        above, below = _folds(shown, len(ids), ids.__getitem__)
         title = f"Unused, so without a {self._target.slot_noun}"
         rows = [Row([(title, "title")]), *above] if ids else []
         for resource in map(view.trace.resources.__getitem__, ids[shown.start : shown.stop]):

@@ -1,7 +1,7 @@
 """One table of sets for a pipeline, with a column for each stage and for the application."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, zip_longest
 
@@ -11,13 +11,27 @@ from ....compiler.model.place import Place
 from ....compiler.model.resource import Resource, place_order
 from ....compiler.pipeline import Pipeline
 from ..frame import columns
-from ..rows import Content, Pick, PickKind, Row, Span, fit, folds, shares, width_of, window, wrap
+from ..rows import (
+    Content,
+    Pick,
+    PickKind,
+    Row,
+    Span,
+    fit,
+    folds,
+    shares,
+    widest,
+    width_of,
+    window,
+    wrap,
+)
 from ..view import MARKS
 from .application import bound_lines, idle_places, push_constant_rows
 from .signature import Faults, signature_rows
 
 _MOST = 48
 _NARROWEST = 22
+_LEAST_MARGIN = 11
 _SHORT_TITLE = len("▶ vertex shader")
 Slot = tuple[Place, list[list[Resource]]]
 
@@ -79,8 +93,7 @@ def _table(
         0,
     )
     shown = window(len(slots), centre, _MOST)
-    margin = max((len(str(slots[at][0])) for at in shown), default=0) + 4
-    margin = max(margin, 11)
+    margin = max([_LEAST_MARGIN, *(len(str(slots[at][0])) + 4 for at in shown)])
     needs = [_needs([r for at in shown for r in slots[at][1][own]]) for own in range(len(traces))]
     bound = {
         place: bound_lines(
@@ -91,15 +104,11 @@ def _table(
         for place, sides in (slots[shown.start : shown.stop] if applications else ())
     }
     wishes = [sum(own) for own in needs]
+    unbroken = [max([*own, _SHORT_TITLE]) + 3 for own in needs]
     if applications:
-        wishes.append(
-            max((width_of(line) for lines in bound.values() for line in lines), default=0)
-        )
-    titles = [
-        f"{'▶ ' if at == current else ''}{title.removeprefix('the ')}"
-        for at, title in enumerate(pipeline.titles)
-    ]
-    unbroken = [max([*own, _SHORT_TITLE]) + 3 for own in needs] + [_NARROWEST] * bool(applications)
+        offered = [line for lines in bound.values() for line in lines]
+        wishes.append(max(map(width_of, offered), default=0))
+        unbroken.append(max(widest(text for line in offered for text, _ in line), _SHORT_TITLE) + 4)
     widths = _widths([max(own + 4, _NARROWEST) for own in wishes], unbroken, width - margin)
     starts = list(accumulate(widths, initial=margin))
     above, below = folds(shown, len(slots), "binding", lambda at: _pick(slots[at], stage))
@@ -134,17 +143,16 @@ def _table(
             pick = line[stage].pick or _pick((place, sides), stage)
             is_chosen = chosen and pick == Pick(PickKind.RESOURCE, selected or 0, stage)
             rows.append(Row(spans, pick, "", is_chosen, chosen, picks))
-    rows += below
-    titles = [_title(own, room - 3) for own, room in zip(titles, widths, strict=False)]
-    titles += [applications[0].noun] if applications else []
-    return rows, columns(
-        *((start + 2, title) for start, title in zip(starts, titles, strict=False))
-    )
+    titles = zip(starts, _titles(pipeline, current, widths), strict=False)
+    return [*rows, *below], columns(*((start + 2, title) for start, title in titles))
 
 
-def _title(title: str, room: int) -> str:
-    title = title if len(title) <= room else title.removesuffix(" shader")
-    return title if len(title) <= room else title[: room - 1] + "…"
+def _titles(pipeline: Pipeline, current: int | None, widths: Sequence[int]) -> Iterator[str]:
+    for at, whole in enumerate(pipeline.titles):
+        title, room = ("▶ " if at == current else "") + whole.removeprefix("the "), widths[at] - 3
+        title = title if len(title) <= room else title.removesuffix(" shader")
+        yield title if len(title) <= room else title[: room - 1] + "…"
+    yield from (own.noun for own in pipeline.applications[:1])
 
 
 def _needs(resources: Sequence[Resource]) -> list[int]:

@@ -51,15 +51,9 @@ def _entry(view: View, number: int, width: int) -> list[Row]:
     here, later = number == view.step, number > view.step
     step = view.trace.steps[number - 1] if number else None
     title = step.title if step else "as edited" if view.trace.program.is_edited else "as read"
-    fatal = step is not None and step.error
+    role = "error" if step and step.error else "name" if here else "muted" if later else ""
     label = f"{number:>{len(str(len(view.trace.steps))) + 1}} "
-    lines = _lines(
-        label,
-        title,
-        "error" if fatal else "name" if here else "muted" if later else "",
-        here,
-        width,
-    )
+    lines = _lines(label, title, role, here, width)
     return [Row(line, Pick(PickKind.STEP, number), selected=here, anchor=here) for line in lines]
 
 

@@ -51,14 +51,11 @@ def step_rows(view: View, width: int) -> list[Row]:
 def why(view: View, width: int, finding: Finding | None = None) -> Content:
     sections = [step_rows(view, width)]
     if finding:
-        sections.insert(
-            0, [*headline(finding, width), *_parties(finding, width), *fix_rows(finding, width)]
-        )
+        told = [*headline(finding, width), *_parties(finding, width), *fix_rows(finding, width)]
+        sections.insert(0, told)
     elif view.selection.resource is not None:
-        sections.insert(
-            len(sections) if view.following else 0,
-            _resource_rows(view, view.selection.resource, width),
-        )
+        told = _resource_rows(view, view.selection.resource, width)
+        sections.insert(1 if view.following else 0, told)
     rows = [row for section in sections if section for row in (Row(), *section)]
     return Content("Why", rows[1:])
 

@@ -6,11 +6,14 @@ from ..pane_kinds import KINDS
 from .state import ExplorerState
 
 _ALWAYS = ("gallery", "help", "leave")
+_STEPPING = ("next", "previous", "play", "before")
 
 
 def footer_hints(state: ExplorerState, on_host: bool, lesson_overflows: bool) -> list[Hint]:
     session, tutor, panes = state.session, state.tutor, state.panes
     names = list(KINDS[panes.front].actions)
+    if not session.trace.steps:
+        names = [name for name in names if name not in _STEPPING]
     if session.followed:
         names = ["fix", "findings", *names]
     if session.trace.program.is_source:

@@ -140,8 +140,10 @@ class Explorer(Screen[None]):
         self._clear_notice()
         if pane == "findings" and self.state.session.horizons:
             self.action_do("findings")  # It says why they are concealed, or gives way.
-        else:
+        elif pane in self.state.offered:
             self.state.show(pane)
+        else:
+            self.notice.say(f"The {KINDS[pane].tab} pane has nothing to show here.")
 
     def action_go(self, step: int) -> None:
         self._clear_notice()

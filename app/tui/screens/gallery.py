@@ -58,7 +58,7 @@ class Gallery(Screen[None]):
         ("L", "lessons"),
         ("o", "pick_file"),
         ("T", "present"),
-        ("escape", "app.leave_gallery"),
+        ("escape", "back"),
         ("t", "app.next_theme"),
         ("question_mark,f1", "app.help"),
         ("q", "app.quit"),
@@ -88,8 +88,8 @@ class Gallery(Screen[None]):
         if self._services.catalog.on_host:
             hints.append(Hint("o", "open a file", "pick_file"))
         hints.append(Hint("t", "theme", "app.next_theme"))
-        if self.app.check_action("leave_gallery", ()):
-            hints.append(Hint("esc", "back", "app.leave_gallery"))
+        if self._covers_a_screen:
+            hints.append(Hint("esc", "back", "back"))
         return footer([*hints, Hint("?", "help", "app.help"), Hint("q", "quit", "app.quit")], width)
 
     def on_mount(self) -> None:
@@ -138,6 +138,14 @@ class Gallery(Screen[None]):
         lessons = [offer for offer in self._offers if offer.kind == OfferKind.LESSON]
         progress = self._services.settings.progress
         return next((own for own in lessons if not progress(own.name)[1]), lessons[0])
+
+    @property
+    def _covers_a_screen(self) -> bool:
+        return len(self.app.screen_stack) > 2  # Textual's own blank one is at the bottom.
+
+    def action_back(self) -> None:
+        if self._covers_a_screen and self.is_active:
+            self.app.pop_screen()
 
     def action_lessons(self) -> None:
         self._highlight(self._first_unfinished_lesson())

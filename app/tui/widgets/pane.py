@@ -25,7 +25,7 @@ class Pane(Canvas, can_focus=True):
         self._content: Content | None = None
         self._content_width = 0
         self._top = 0
-        self._cursor: int | None = None
+        self._cursor = -1
         self._shown: Sequence[Row] = ()
 
     @property
@@ -72,15 +72,8 @@ class Pane(Canvas, can_focus=True):
         self._shown = content.rows[self._top : self._top + page]
         below = total - self._top - page
         thumb = self._thumb(self._top, page, total)
-        return framed(
-            content,
-            self._shown,
-            width,
-            height,
-            self.is_in_front,
-            thumb,
-            f"↓ {below} more" if below > 0 else "",
-        )
+        note = f"↓ {below} more" if below > 0 else ""
+        return framed(content, self._shown, width, height, self.is_in_front, thumb, note)
 
     def _thumb(self, top: int, shown: int, total: int) -> range:
         if shown >= total:
@@ -106,22 +99,14 @@ class Pane(Canvas, can_focus=True):
     def neighbour(self, direction: int) -> Pick | None:
         """What an arrow key selects next. Where there is nothing, the pane scrolls."""
         rows = self.content().rows
-        own = [at for at, row in enumerate(rows) if row.selected]
-        if own and self._cursor not in own:
-            self._cursor = own[0]
-        if not own:
+        if own := [at for at, row in enumerate(rows) if row.selected]:
+            self._cursor = self._cursor if self._cursor in own else own[0]
+            ahead = range(self._cursor + direction, len(rows) if direction > 0 else -1, direction)
+        else:
             anchored = (at for at, row in enumerate(rows) if row.anchor and row.pick)
             ahead = range(next(anchored, self._top), len(rows))
-        else:
-            ahead = range(
-                (self._cursor or 0) + direction, len(rows) if direction > 0 else -1, direction
-            )
-        unread = (
-            own
-            and direction > 0
-            and self._top + self.page - 1 in own
-            and self._top + self.page in own
-        )
+        bottom = self._top + self.page
+        unread = direction > 0 and bottom - 1 in own and bottom in own
         target = next((at for at in ahead if rows[at].pick and not rows[at].selected), None)
         if target is None or unread:
             self.scroll_rows(direction)

@@ -42,6 +42,9 @@ async def test_stages_has_each_root_parameter_once_and_breaks_no_word():
         assert stages.count("b0 root descriptor") == stages.count("s0 static sampler") == 1
         assert stages.count("TextureCube<float4>") == 2
         assert "vertex shader" in stages
+        await user.press("2 3")
+        assert "b0 ? Camera" in user.pane("sets")
+        assert "The Heap pane has nothing to show here." in user.text
 
 
 async def test_a_name_goes_to_its_resource_in_the_stage_that_uses_it():
