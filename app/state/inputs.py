@@ -10,7 +10,7 @@ from ...compiler.formats.layout import read_layout
 from ...compiler.model.hlsl import Annotations, Hlsl, Variable
 from ...compiler.model.options import Compiler, Options
 from ...compiler.model.position import Position
-from ...compiler.model.resource import Resource
+from ...compiler.model.snapshot import Snapshot
 from ...compiler.prose import listed
 from ...compiler.readers.dxc_command import split_dxc_flags
 from ...compiler.readers.file import InputFile, Progress, quietly, read_file
@@ -89,7 +89,7 @@ def _source(module: str, text: str) -> Hlsl:
     return Hlsl(text, variables)
 
 
-def read_side(name: str, other: str, options: Options) -> Trace | list[Resource]:
+def read_side(name: str, other: str, options: Options) -> Trace | Snapshot:
     """One side of a diff: a module, or the part of a saved layout that goes with `other`."""
     (file, options), *more = _read(name, options)
     if more:

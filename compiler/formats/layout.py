@@ -8,10 +8,13 @@ from ..errors import InputError
 from ..model.declaration import Origin
 from ..model.heap import heap_named
 from ..model.hlsl import GLOBALS
+from ..model.options import Compiler
 from ..model.place import RegisterClass, place_of
+from ..model.position import Position
 from ..model.push_constant import PushConstant
 from ..model.resource import Resource
 from ..model.resource_type import ResourceType
+from ..model.snapshot import Snapshot, stages_by_resource
 from ..trace import Trace
 
 SCHEMA = 1
@@ -23,6 +26,8 @@ def layout_document(traces: Sequence[Trace], step: int | None = None) -> dict[st
 
 def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
     rows: dict[tuple[object, ...], dict[str, Any]] = {}
+    types = sorted({entry.shader_type for entry in trace.program.entries})
+    stages = stages_by_resource(trace.program.entries) if len(types) > 1 else {}
     for resource in trace.layout(step):
         ir = resource.type.ir
         waiting = resource.id if resource.binding is None and resource.name is None else None
@@ -36,6 +41,8 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
         )
         row = rows.setdefault(key, _row(resource, ir))
         row["used"] |= resource.used
+        if stages:
+            row["stages"] = sorted({*row.get("stages", ()), *stages.get(resource.id, ())})
         if (
             written := trace.program.declarations[resource.id].written
         ) and resource.name == GLOBALS:
@@ -45,6 +52,7 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
         "target": trace.target,
         "reader": trace.program.reader,
         "compiler": trace.program.compiler,
+        "stages": types,
         "resources": list(rows.values()),
         "push_constants": list(map(_push_constant, trace.program.push_constants)),
     }
@@ -99,12 +107,12 @@ _FIELDS: dict[str, tuple[type, object]] = {
 """What a saved resource may say, and what holds where it does not."""
 
 
-def read_layout(text: str | bytes, file: str) -> dict[str, list[Resource]]:
-    """The resources of each module in a saved `layout --json`. Bytes may be in UTF-8, 16 or 32."""
+def read_layout(text: str | bytes, file: str) -> dict[str, Snapshot]:
+    """Each module in a saved `layout --json`. Bytes may be in UTF-8, 16 or 32."""
     return dict(read_modules(text, file))
 
 
-def read_modules(text: str | bytes, file: str) -> list[tuple[str, list[Resource]]]:
+def read_modules(text: str | bytes, file: str) -> list[tuple[str, Snapshot]]:
     """Likewise, in order: one file may be several modules."""
     try:
         document = json.loads(text)
@@ -116,14 +124,33 @@ def read_modules(text: str | bytes, file: str) -> list[tuple[str, list[Resource]
             raise InputError(
                 file, f"the layout has schema {document['schema']}; this bindscope reads {SCHEMA}"
             )
-        return [
-            (str(module["file"]), [_saved(row, id) for id, row in enumerate(module["resources"])])
-            for module in document["modules"]
-        ]
+        return [(str(module["file"]), _snapshot(module)) for module in document["modules"]]
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise InputError(
             file, f"not the output of `bindscope layout --json`: bad or missing {error}"
         ) from None
+
+
+def _snapshot(module: dict[str, Any]) -> Snapshot:
+    rows, blocks = module["resources"], module.get("push_constants")
+    resources = [_saved(row, id) for id, row in enumerate(rows)]
+    types = module.get("stages") or ()
+    return Snapshot(
+        resources,
+        None if blocks is None else list(map(_saved_block, blocks)),
+        {r.id: frozenset(map(str, rows[r.id].get("stages", types))) for r in resources if r.used},
+        Compiler(module["compiler"]) if module.get("compiler") else None,
+        is_binary=module.get("reader") == "binary",
+        is_outline=module.get("reader") == "outline",
+    )
+
+
+def _saved_block(row: dict[str, Any]) -> PushConstant:
+    for key in ("offset", "size"):
+        if not isinstance(row[key], int):
+            raise KeyError(key)
+    name, used = str(row.get("name") or ""), bool(row.get("used", True))
+    return PushConstant(name, row["offset"], row["size"], used, Position("", 0))
 
 
 def _saved(row: dict[str, Any], id: int) -> Resource:

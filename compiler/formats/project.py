@@ -71,8 +71,8 @@ def read_lock(text: bytes, file: str) -> list[Module]:
     """Every module of a saved `layout --json`, be it of a project or of some files."""
     modules = read_modules(text, file)
     return [
-        Module(str(entry.get("pipeline") or ""), name, str(entry.get("entry") or ""), resources)
-        for (name, resources), entry in zip(modules, json.loads(text)["modules"], strict=True)
+        Module(str(entry.get("pipeline") or ""), name, str(entry.get("entry") or ""), saved)
+        for (name, saved), entry in zip(modules, json.loads(text)["modules"], strict=True)
     ]
 
 

@@ -1,19 +1,24 @@
-"""What differs between two layouts, and why."""
+"""What differs between two layouts."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
-from ..model.declaration import Origin
+from ..model.application import EVERY_STAGE
 from ..model.options import Compiler
-from ..model.place import NumberSpace
+from ..model.place import RegisterClass
 from ..model.resource import Resource
+from ..model.snapshot import Snapshot, stages_by_resource
 from ..model.word import Word
 from ..prose import listed
 from ..trace import Trace
-from .explain import name_effect
+from .causes import Causes, CompilerCauses, SavedCompilerCauses
+from .matching import Pair, match, start_of
 
-Side = Trace | Sequence[Resource]
+Side = Trace | Snapshot
 """A module, or a saved layout."""
+_SHAPE = re.compile(r"(?:Texture|SubpassInput)\w*|(?:Structured|ByteAddress)?Buffer\b")
 
 
 class ChangeKind(Word):
@@ -32,25 +37,34 @@ class Difference:
     reason: str
     old: Resource | None
     new: Resource | None
+    """Both are None for push constants."""
 
 
-def diff(old: Side, new: Side) -> list[Difference]:
+def diff(old: Side | Sequence[Resource], new: Side | Sequence[Resource]) -> list[Difference]:
     """What was added, removed, moved or retyped from one layout to the other."""
-    traces = [side for side in (old, new) if isinstance(side, Trace)]
+    first, second = _snapshot(old), _snapshot(new)
+    other_rules = {first.compiler, second.compiler} == set(Compiler)
     # What is not used may have no variable in a binary, or with another compiler.
-    binaries = sum(trace.code is None for trace in traces)
-    only_used = binaries == 1 or compilers_differ(old, new)
+    only_used = first.is_binary != second.is_binary or other_rules
     before, after = (
-        [r for r in _resources(side) if r.used or not (only_used or r.is_absent)]
-        for side in (old, new)
+        [r for r in side.resources if r.used or not (only_used or r.is_absent)]
+        for side in (first, second)
     )
-    if len(traces) == 2 and all(trace.program.is_approximate for trace in traces):
+    if first.is_outline and second.is_outline:
         before, after = (list(map(_as_declared, side)) for side in (before, after))
-    pairs = [(a, b) for a, b in _match(before, after) if not (a and b and _same(a, b))]
-    causes = _Causes(pairs, {r.name for r in before}, {r.name for r in after}, new)
-    if isinstance(old, Trace) and isinstance(new, Trace) and compilers_differ(old, new):
-        causes = _CompilerCauses(old, new)
-    found = [causes.describe(a, b) for a, b in pairs]
+    found, pairs = list(_push_changes(first, second)), list[Pair]()
+    for a, b in match(before, after):
+        if a and b and _same(a, b):
+            found += _use_change(a, b, first, second)
+        else:
+            pairs.append((a, b))
+    if other_rules and isinstance(old, Trace) and isinstance(new, Trace):
+        causes: Causes = CompilerCauses(old, new, after)
+    elif other_rules:
+        causes = SavedCompilerCauses(first.compiler, after)
+    else:
+        causes = Causes(pairs, before, after, new if isinstance(new, Trace) else None)
+    found = [_describe(a, b, causes) for a, b in pairs] + found
     return sorted(found, key=lambda d: list(ChangeKind).index(d.change))
 
 
@@ -59,8 +73,18 @@ def compilers_differ(old: Side, new: Side) -> bool:
     return compilers == set(Compiler)
 
 
-def _resources(side: Side) -> Sequence[Resource]:
-    return side.layout() if isinstance(side, Trace) else side
+def _snapshot(side: Side | Sequence[Resource]) -> Snapshot:
+    if not isinstance(side, Trace):
+        return side if isinstance(side, Snapshot) else Snapshot(side)
+    program = side.program
+    return Snapshot(
+        side.layout(),
+        program.push_constants,
+        stages_by_resource(program.entries),
+        program.compiler,
+        is_binary=side.code is None,
+        is_outline=program.is_approximate,
+    )
 
 
 def _as_declared(resource: Resource) -> Resource:
@@ -68,197 +92,75 @@ def _as_declared(resource: Resource) -> Resource:
     return replace(resource, type=resource.type._replace(ir=resource.type.hlsl))
 
 
-Pair = tuple[Resource | None, Resource | None]
-
-
-def _start(resource: Resource) -> tuple[int | None, int | None]:
-    return resource.set, resource.binding
-
-
 def _same_type(a: Resource, b: Resource) -> bool:
-    elements_differ = a.type.ir and b.type.ir and a.type.ir != b.type.ir
-    return (a.type.category, a.count) == (b.type.category, b.count) and not elements_differ
+    if (a.type.category, a.count) != (b.type.category, b.count):
+        return False
+    if a.type.ir and b.type.ir:
+        return a.type.ir == b.type.ir
+    return len({_shape(a), _shape(b)} - {""}) < 2
+
+
+def _shape(resource: Resource) -> str:
+    """The part of a type that a view must match, where every reader spells that alike."""
+    name = resource.type.hlsl.partition("<")[0]
+    is_block = resource.type.category in ("UNIFORM_BUFFER", "STORAGE_BUFFER", RegisterClass.CBV)
+    return shape[0] if not is_block and (shape := _SHAPE.search(name)) else ""
 
 
 def _same(a: Resource, b: Resource) -> bool:
-    return _start(a) == _start(b) and _same_type(a, b)
+    return start_of(a) == start_of(b) and _same_type(a, b)
 
 
-_Key = Callable[[Resource], object]
-_AMONG_NAMESAKES: tuple[_Key, ...] = (
-    lambda r: (_start(r), r.type.category, r.type.hlsl),
-    _start,
-    lambda r: r.type.hlsl,
-    lambda r: r.name or r,
-)
-
-
-def _match(before: list[Resource], after: list[Resource]) -> Iterator[Pair]:
-    """By name; among namesakes, equal ones first, then by type, then in order.
-
-    Where either side has no name, as after a build that strips them, by place and type.
-    """
-    matches = _Matches(before, after)
-    for key in _AMONG_NAMESAKES:
-        matches.pair(lambda r, key=key: r.name and (r.name, key(r)))
-    matches.pair(lambda r: (_start(r), r.type.category, r.count, r.type.hlsl), nameless=True)
-    matches.pair(lambda r: r.place and (_start(r), r.type.category), nameless=True)
-    for key in _AMONG_NAMESAKES:
-        matches.pair(lambda r, key=key: r.name is None and (key(r),))
-    matches.pair(lambda r: r.place, nameless=True)
-    for old in before:
-        new = matches.partners.get(id(old))
-        yield old, replace(new, label=old.label) if new and old.name and not new.name else new
-    yield from ((None, new) for new in matches.news)
-
-
-class _Matches:
-    def __init__(self, before: list[Resource], after: list[Resource]):
-        self.olds, self.news = before, after
-        """Those that have no partner yet."""
-        self.partners: dict[int, Resource] = {}
-        """By the identity of the old resource."""
-
-    def pair(self, key: Callable[..., object], nameless: bool = False) -> None:
-        """In order, those with equal keys that are true. With `nameless`, one must lack a name."""
-        waiting: dict[tuple[object, bool], list[Resource]] = {}
-        for new in reversed(self.news):
-            if own := key(new):
-                waiting.setdefault((own, nameless and bool(new.name)), []).append(new)
-        for old in self.olds:
-            named = waiting.get((key(old), True)) if not old.name else None
-            if candidates := waiting.get((key(old), False)) or named:
-                self.partners[id(old)] = candidates.pop()
-        taken = set(map(id, self.partners.values()))
-        self.olds = [old for old in self.olds if id(old) not in self.partners]
-        self.news = [new for new in self.news if id(new) not in taken]
-
-
-class _Causes:
-    def __init__(
-        self, pairs: list[Pair], before: set[str | None], after: set[str | None], new: Side
-    ):
-        self._before, self._after = before, after
-        self._trace = new if isinstance(new, Trace) else None
-        self._held = {own.place for own in _resources(new) if own.place}
-        self._roots: dict[NumberSpace, list[Pair]] = {}
-        """For each number space, the changes that are not themselves pushed by others."""
-        for a, b in pairs:
-            if not (a and b and _is_pushed(a, b)) and not (a and b and _extent(a) == _extent(b)):
-                for run in {r.number_space for r in (a, b) if r}:
-                    self._roots.setdefault(run, []).append((a, b))
-
-    def describe(self, a: Resource | None, b: Resource | None) -> Difference:
-        if a and b and _start(a) != _start(b):
-            reason = f"{b.label} moved from {a.where} to {b.where} because {self._why_moved(a, b)}"
-            also = "" if _same_type(a, b) else f"; it also {_retyped(a, b)}"
-            return Difference(b.label, ChangeKind.MOVED, reason + also, a, b)
-        if a and b:
-            return Difference(
-                b.label, ChangeKind.RETYPED, f"{b.label} at {b.where} {_retyped(a, b)}", a, b
-            )
-        either = a or b
-        assert either, "a pair has at least one side"
-        verb = "took" if b else "left" if self._is_still_held(either) else "freed"
-        place = "" if either.binding is None else f", and {verb} {either.where}"
-        reason = self._event(a, b) + place + self._trigger(b)
-        return Difference(either.label, ChangeKind.ADDED if b else ChangeKind.REMOVED, reason, a, b)
-
-    def _is_still_held(self, removed: Resource) -> bool:
-        place = removed.place
-        if place is None or place.register_class is None:
-            return place in self._held
-        return any(place.overlaps(own) for own in self._held)
-
-    def _event(self, a: Resource | None, b: Resource | None) -> str:
-        if a and b:
-            return f"{b.label} went from {a.where} to {b.where}"
-        if b:
-            woke = b.counter_of and b.counter_of in self._before
-            return f"{b.label} became live" if woke else f"{b.label} was added"
-        assert a, "a pair has at least one side"
-        idle = a.counter_of and a.counter_of in self._after
-        return f"{a.label} is no longer used" if idle else f"{a.label} was removed"
-
-    def _trigger(self, added: Resource | None) -> str:
-        trace = self._trace
-        if not (trace and trace.code and added and added.counter_of and added.used):
-            return ""
-        update = trace.code.lifeline(added.id)[-1]
-        at = trace.program.statement_position(update)
-        return f": see the {name_effect(trace, update)} at {at.file}:{at.line}" if at else ""
-
-    def _why_moved(self, a: Resource, b: Resource) -> str:
-        if b.origin == Origin.EXPLICIT:
-            return (
-                "it now has an explicit binding"
-                if a.origin != Origin.EXPLICIT
-                else "its explicit binding changed"
-            )
-        if a.origin == Origin.EXPLICIT:
-            return "it lost its explicit binding"
-        if a.set != b.set:
-            return "its buffer changed sets" if b.counter_of else "its set changed"
-        if a.binding is None or b.binding is None:
-            return f"the pass {'now' if a.binding is None else 'no longer'} finds it a place"
-        reach = max(a.binding, b.binding) + max(_slots(b) - 1, 0)
-        events = [
-            self._event(x, y)
-            for x, y in self._roots.get(b.number_space, [])[:64]
-            if any(r and r.binding is not None and r.binding <= reach for r in (x, y))
-        ]
-        return listed(events, 4) or "the order of the declarations changed"
-
-
-class _CompilerCauses(_Causes):
-    """One source under two sets of rules: each side says how it came by its number."""
-
-    def __init__(self, old: Trace, new: Trace):
-        super().__init__([], set(), set(), new)
-        self._old, self._new = old, new
-
-    def _event(self, a: Resource | None, b: Resource | None) -> str:
-        resource, trace = (b, self._new) if b else (a, self._old)
-        assert resource, "a pair has at least one side"
-        return f"{resource.label} is a variable only with {trace.numbering.name}"
-
-    def _why_moved(self, a: Resource, b: Resource) -> str:
-        sides = (self._old, a), (self._new, b)
-        if causes := self._extra_below(*sides) + self._extra_below(*reversed(sides)):
-            return ", and ".join(causes)
-        told = (f"with {t.numbering.name}, {t.numbering.summary(own)[:-1]}" for t, own in sides)
-        return "; ".join(told)
-
-    @staticmethod
-    def _extra_below(here: tuple[Trace, Resource], there: tuple[Trace, Resource]) -> list[str]:
-        """What one compiler puts below an implicit resource, and the other does not."""
-        trace, resource = here
-        if Origin.EXPLICIT in (resource.origin, there[1].origin):
-            return []
-        theirs = {own.label for own in _below(*there)}
-        extra = [own for own in _below(trace, resource) if own.label not in theirs]
-        names = listed((own.label if own.used else f"the unused {own.label}" for own in extra), 3)
-        return [f"only {trace.numbering.name} puts {names} below it"] if extra else []
-
-
-def _below(trace: Trace, resource: Resource) -> list[Resource]:
-    alike = (
-        own for own in trace.layout() if own.place and own.number_space == resource.number_space
+def _use_change(a: Resource, b: Resource, old: Snapshot, new: Snapshot) -> Iterator[Difference]:
+    """Of one that has kept its place and type. The application must show it to other stages."""
+    before, after = old.stages.get(a.id, frozenset()), new.stages.get(b.id, frozenset())
+    if a.used == b.used and not (before and after and before | after <= EVERY_STAGE):
+        return
+    gained, lost = (
+        f" by the {listed(sorted(types))} shader" if types and types <= EVERY_STAGE else ""
+        for types in (after - before, before - after)
     )
-    return [own for own in alike if (own.binding or 0) < (resource.binding or 0)]
+    subject = f"{b.label} at {b.where}" if b.place else b.label
+    if gained or b.used > a.used:
+        also = f", and no longer{lost}" if lost else ""
+        yield Difference(b.label, ChangeKind.ADDED, f"{subject} is now used{gained}{also}", a, b)
+    elif lost or a.used > b.used:
+        yield Difference(b.label, ChangeKind.REMOVED, f"{subject} is no longer used{lost}", a, b)
 
 
-def _is_pushed(a: Resource, b: Resource) -> bool:
-    same_span = _slots(a) == _slots(b)
-    return Origin.EXPLICIT not in (a.origin, b.origin) and a.set == b.set and same_span
+def _push_changes(old: Snapshot, new: Snapshot) -> Iterator[Difference]:
+    """By the bytes that a range must cover. A name means nothing to the application."""
+    if old.push_constants is None or new.push_constants is None:
+        return
+    before, after = (
+        {own.extent: own for own in blocks if own.used}
+        for blocks in (old.push_constants, new.push_constants)
+    )
+    gone = [own for extent, own in before.items() if extent not in after]
+    come = [own for extent, own in after.items() if extent not in before]
+    for a, b in zip_longest(gone, come):
+        if a and b:
+            change, event = ChangeKind.RETYPED, f"went from {a.extent} to {b.extent}"
+        elif b:
+            change, event = ChangeKind.ADDED, f"are now used, and take {b.extent}"
+        else:
+            change, event = ChangeKind.REMOVED, f"are no longer used, which frees {a.extent}"
+        label = (b or a).label
+        yield Difference(label, change, f"the push constants {label} {event}", None, None)
 
 
-def _extent(resource: Resource) -> tuple[object, ...]:
-    return _start(resource), _slots(resource)
-
-
-def _slots(resource: Resource) -> int:
-    return resource.at(0, 0).slots
+def _describe(a: Resource | None, b: Resource | None, causes: Causes) -> Difference:
+    if a and b and start_of(a) != start_of(b):
+        reason = f"{b.label} moved from {a.where} to {b.where} because {causes.why_moved(a, b)}"
+        also = "" if _same_type(a, b) else f"; it also {_retyped(a, b)}"
+        return Difference(b.label, ChangeKind.MOVED, reason + also, a, b)
+    if a and b:
+        reason = f"{b.label} at {b.where} {_retyped(a, b)}"
+        return Difference(b.label, ChangeKind.RETYPED, reason, a, b)
+    either = a or b
+    assert either, "a pair has at least one side"
+    change = ChangeKind.ADDED if b else ChangeKind.REMOVED
+    return Difference(either.label, change, causes.came_or_went(a, b), a, b)
 
 
 def _retyped(a: Resource, b: Resource) -> str:

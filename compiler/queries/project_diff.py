@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from ..model.snapshot import Snapshot
 from .agreement import annotations_to_agree
 from .diff import Difference, Side, diff
 
@@ -28,6 +29,7 @@ class ModuleChanges(NamedTuple):
 
 
 Pair = tuple[Module | None, Module | None]
+_NOTHING = Snapshot([], [])
 
 
 def _name(module: Module) -> str:
@@ -82,7 +84,7 @@ def diff_pairs(pairs: Sequence[Pair], unread: Collection[str] = ()) -> list[Modu
                 agree = annotations_to_agree(old.side, new.side)
                 found.append(ModuleChanges(new, "", differences, agree))
         elif new and not old and new.side is not None and new.pipeline not in unread:
-            found.append(ModuleChanges(new, "added", diff([], new.side)))
+            found.append(ModuleChanges(new, "added", diff(_NOTHING, new.side)))
         elif old and not new and old.side is not None and old.pipeline not in unread:
-            found.append(ModuleChanges(old, "removed", diff(old.side, [])))
+            found.append(ModuleChanges(old, "removed", diff(old.side, _NOTHING)))
     return [own for own in found if own.differences]
