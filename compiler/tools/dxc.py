@@ -36,9 +36,17 @@ def run_dxc(dxc: str, file: str, source: str, arguments: Sequence[str], output_f
             path.write_text(source, encoding="utf-8")
         status, _, messages = run_capped([dxc, *arguments, str(path), output_flag, str(output)])
         if status or not output.exists():
-            errors = re.findall(r"error:? (.*)", messages) or messages.split("\n")
-            raise Failed(f"cannot compile it: {errors[0][:160] or 'no reason given'}", messages)
+            raise Failed(f"cannot compile it: {_reason(messages)}", messages)
         return output.read_bytes()
+
+
+def _reason(messages: str) -> str:
+    """The first error. The validator's come after a heading, and the second gives the detail."""
+    errors = [own.strip() for own in re.findall(r"error:? (.*)", messages)]
+    if errors[:1] == ["validation errors"]:
+        after = messages.partition("validation errors")[2].strip().splitlines()
+        errors = [" ".join(errors[1:3] or after[:1]) or errors[0]]
+    return (errors or messages.splitlines() or [""])[0][:300] or "no reason given"
 
 
 def listed_registers(listing: bytes) -> list[tuple[str, Register]]:

@@ -61,6 +61,14 @@ def test_an_older_rule_for_counters_is_not_a_disagreement(dxc, has_eager_counter
     assert part.verdict == (Verdict.NOT_CHECKED if has_eager_counters else Verdict.AGREES)
 
 
+def test_the_validators_reason_is_given(dxc):
+    source = (
+        'Texture2D T; [RootSignature("CBV(b0)")] float4 main() : SV_Target { return T.Load(0); }'
+    )
+    detail = check_with_dxc(outline(source, "--compiler dxc")).detail
+    assert detail.endswith("is not fully bound in root signature.")
+
+
 def test_without_a_dxc_nothing_is_checked(run, tmp_path):
     status, out, _ = run("verify", "sample:dxc-shifts", "--dxc", tmp_path / "none")
     assert status == 0 and "not checked" in out and "was not found" in out
