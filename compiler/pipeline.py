@@ -1,7 +1,7 @@
 """A pipeline: the shader stages that share one layout."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,6 +45,13 @@ class Pipeline:
             if application and trace.program.target != application.target:
                 raise _other_api(application, trace)
         self._live: dict[tuple[int, Entry | None], list[StageResource]] = {}
+        self.left_out = frozenset[str]()
+
+    def without(self, labels: Iterable[str]) -> "Pipeline":
+        """With some resources left out of its members. All the others keep their places."""
+        rest = Pipeline(self.traces, self.application)
+        rest.left_out = self.left_out.union(labels)
+        return rest
 
     @cached_property
     def titles(self) -> list[str]:
@@ -97,10 +104,16 @@ class Pipeline:
         return next(filter(None, others), None)
 
     @cached_property
+    def bindings(self) -> list[list[tuple[Application | None, str]]]:
+        """For each stage, what binds it, and as which type of shader."""
+        found: list[dict[tuple[Application | None, str], None]] = [{} for _ in self.traces]
+        for stage, entry in self.entries():
+            found[stage][self.application_of(stage, entry), entry.shader_type] = None
+        return [list(own) for own in found]
+
+    @cached_property
     def applications(self) -> list[Application]:
-        return list(
-            dict.fromkeys(filter(None, (self.application_of(*own) for own in self.entries())))
-        )
+        return list(dict.fromkeys(own for stage in self.bindings for own, _ in stage if own))
 
     def layouts(self) -> Iterator[list[StageResource]]:
         """For each kind of pipeline among the stages, the live resources that share its layout."""
@@ -117,19 +130,23 @@ class Pipeline:
         trace = self.traces[stage]
         return StageResource(stage, trace, trace.resources[resource])
 
-    def members(self, stage: int) -> list[StageResource]:
+    def members(self, stage: int, ids: Iterable[int] | None = None) -> list[StageResource]:
+        """By default, all of the stage's."""
         trace = self.traces[stage]
-        return [StageResource(stage, trace, resource) for resource in trace.resources.values()]
+        resources = (
+            trace.resources.values() if ids is None else map(trace.resources.__getitem__, ids)
+        )
+        return [
+            StageResource(stage, trace, own) for own in resources if own.label not in self.left_out
+        ]
 
     def live(self, stage: int, entry: Entry | None = None) -> list[StageResource]:
         """The resources with a place that an entry point, or any of them, uses."""
         if (stage, entry) not in self._live:
             trace = self.traces[stage]
             used = {own.resources for own in ([entry] if entry else trace.program.entries)}
-            resources = map(trace.resources.__getitem__, sorted(frozenset[int]().union(*used)))
-            self._live[stage, entry] = [
-                StageResource(stage, trace, resource) for resource in resources if resource.place
-            ]
+            members = self.members(stage, sorted(frozenset[int]().union(*used)))
+            self._live[stage, entry] = [own for own in members if own.resource.place]
         return self._live[stage, entry]
 
 

@@ -4,10 +4,10 @@ import os
 from collections.abc import Sequence
 
 from ...compiler.checks.finding import Finding
-from ...compiler.checks.ignoring import heeded
 from ...compiler.errors import InputError
 from ...compiler.patching.fixes import add_fixes, faults_after
 from ...compiler.patching.patch import Patch
+from ..render.reports.findings import fix_lines
 from ..state.project.survey import Reading
 from .output import complain, write_exactly
 
@@ -19,11 +19,11 @@ def print_patch(readings: Sequence[Reading]) -> None:
     files = patch.files()
     for reading, left in zip(readings, unfixed, strict=True):
         for finding, reason in left:
-            advice = "".join(f"  fix: {line}\n" for line in finding.fix.splitlines())
+            advice = "".join(f"  {word}: {line}\n" for word, line in fix_lines(finding))
             complain(_told(reading, finding, f"not patched, since {reason}"), advice)
         known = {(own.code, own.summary) for own, _ in left}
         try:
-            after = heeded(faults_after(files, reading.pipeline), reading.plan.ignores)
+            after = faults_after(files, reading.pipeline, reading.plan.ignores)
         except InputError as error:
             complain(f"{error.file}:{error.line}:1: warning: after the patch: {error.message}")
             continue

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from ...compiler.checks.codes import Severity
 from ...compiler.checks.finding import Finding
-from ...compiler.checks.ignoring import Ignore, heeded
+from ...compiler.checks.ignoring import Ignore
 from ...compiler.checks.run import check
 from ...compiler.compilers import with_compiler
 from ...compiler.model.application import Application
 from ...compiler.model.change import Change
 from ...compiler.model.options import Compiler
-from ...compiler.model.resource import Resource
 from ...compiler.pipeline import Pipeline
 from ...compiler.queries.agreement import annotations_to_agree
 from ...compiler.queries.diff import Difference, Side, compilers_differ, diff
@@ -84,7 +83,7 @@ class Workspace(NamedTuple):
             annotations=list(dict.fromkeys(annotations)),
         )
 
-    def against(self, stage: int, title: str, side: Trace | Sequence[Resource]) -> "Workspace":
+    def against(self, stage: int, title: str, side: Side) -> "Workspace":
         sides = [side if at == stage else None for at in range(len(self.traces))]
         findings = check(Pipeline([side])) if isinstance(side, Trace) and len(sides) == 1 else None
         return self.compared_with(Comparison(f"since {title}", sides, findings))
@@ -139,7 +138,7 @@ def open_workspace(
     """Does all that is slow for a large module, so that no key has to."""
     progress("Checking")
     pipeline = Pipeline(traces, application)
-    findings = heeded(check(pipeline), ignores)
+    findings = check(pipeline, ignores)
     severities: list[dict[int, str]] = [{} for _ in traces]
     for finding in reversed(findings):
         for at in finding.locations if finding.severity != Severity.NOTE else ():

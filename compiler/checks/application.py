@@ -1,17 +1,23 @@
 """What the checks against a layout and against a root signature share."""
 
-from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from ..model.application import Application, Slot
-from ..model.declaration import Origin
-from ..model.place import Place
 from ..model.position import Position
+from ..model.resource_type import ResourceKind
+from ..model.root_signature import RootKind
 from ..model.target import Target
+from ..model.vulkan import INLINE, suits
 from ..pipeline import Pipeline, StageResource
 from .finding import Location, Remedy
-from .remedies import Remedies, can_be_told
-from .ties import Key, key_of
+
+_BUFFERS = (
+    ResourceKind.RawBuffer,
+    ResourceKind.StructuredBuffer,
+    ResourceKind.CBuffer,
+    ResourceKind.RTAccelerationStructure,
+)
+"""What a root descriptor, which is only an address, can stand for."""
 
 
 class User(NamedTuple):
@@ -21,17 +27,19 @@ class User(NamedTuple):
     shader_type: str
 
 
-def users_by_application(pipeline: Pipeline, target: Target) -> dict[Application, list[User]]:
+def users_by_application(
+    pipeline: Pipeline, target: Target | None = None
+) -> dict[Application, list[User]]:
     found: dict[Application, dict[tuple[int, int, str], User]] = {}
     bound = dict.fromkeys(
         (pipeline.application_of(stage, entry), stage, entry.shader_type, entry.resources)
-        for stage, entry in pipeline.entries(target)
+        for stage, entry in (pipeline.entries(target) if pipeline.applications else ())
     )
     for application, stage, shader_type, resources in bound:
         if application:
             users = found.setdefault(application, {})
-            for id in sorted(resources):
-                users[stage, id, shader_type] = User(pipeline.member(stage, id), shader_type)
+            for member in pipeline.members(stage, sorted(resources)):
+                users[stage, member.resource.id, shader_type] = User(member, shader_type)
     return {application: list(users.values()) for application, users in found.items()}
 
 
@@ -39,64 +47,32 @@ def their_side(position: Position, label: str, stage: int) -> Location:
     return Location(position.file, position.line, label, position.text, stage)
 
 
-class Vacancies:
-    """The places of the application's that no shader uses, for a fix on the shader's side."""
-
-    def __init__(
-        self,
-        application: Application,
-        users: Sequence[User],
-        remedies: Remedies,
-        misplaced: Collection[Place] = (),
-    ):
-        """What is implicit and `misplaced` gives way to whatever is pinned there."""
-        self._slots = application.slots
-        self._users = users
-        self._remedies = remedies
-        self._taken = [
-            own.place
-            for own in (user.member.resource for user in users)
-            if own.place and not (own.origin == Origin.IMPLICIT and own.place in misplaced)
-        ]
-        self._moves: dict[Key, Remedy | None] = {}
-
-    def move(self, member: StageResource, fits: Callable[[Slot, User], bool]) -> Remedy | None:
-        unit = self._remedies.ties.unit(member)
-        key = key_of(unit[0])
-        if key not in self._moves and len(self._moves) < _MOST_MOVES:
-            self._moves[key] = (
-                self._find(member, unit, fits) if all(map(can_be_told, unit)) else None
-            )
-        return self._moves.get(key)
-
-    def _find(
-        self,
-        member: StageResource,
-        unit: Sequence[StageResource],
-        fits: Callable[[Slot, User], bool],
-    ) -> Remedy | None:
-        keys, resource = set(map(key_of, unit)), member.resource
-        users = [user for user in self._users if key_of(user.member) in keys]
-        # A counter goes with its buffer to another set, where the layout has nothing for it.
-        keeps_set = resource.is_counter or bool(self._remedies.ties.counters(member))
-        for slot in self._slots:
-            if slot.place.register_class != resource.register_class:
-                continue
-            if (keeps_set and slot.place.set != resource.set) or not all(
-                fits(slot, user) for user in users
-            ):
-                continue
-            for first in range(
-                slot.place.binding, min(slot.place.last, slot.place.binding + _MOST_MOVES) + 1
-            ):
-                place = resource.at(slot.place.set, first)
-                if place.last <= slot.place.last and not any(map(place.overlaps, self._taken)):
-                    self._taken.append(place)
-                    return self._remedies.pin(member, place)
-        return None
+def can_hold(slot: Slot, user: User) -> bool:
+    if slot.place.register_class is None:
+        return not layout_faults(slot, user)
+    return slot.is_visible_to(user.shader_type) and not needs_a_table(slot, user.member)
 
 
-_MOST_MOVES = 100
+def layout_faults(slot: Slot | None, user: User) -> list[str]:
+    if slot is None or not slot.length:
+        return ["place"]
+    resource = user.member.resource
+    is_bytes = slot.kind == INLINE
+    tests = {
+        "type": resource.descriptor_type and not suits(slot, resource.descriptor_type),
+        "count": resource.count > (1 if is_bytes else slot.length),
+        "stage": not slot.is_visible_to(user.shader_type),
+    }
+    return [fault for fault, has_it in tests.items() if has_it]
+
+
+def needs_a_table(slot: Slot, member: StageResource) -> str:
+    """What it is, if that is too much for a root descriptor."""
+    if slot.kind != RootKind.DESCRIPTOR:
+        return ""
+    if member.trace.program.has_counter(member.resource.id):
+        return "has a counter"
+    return "" if member.resource.type.kind in _BUFFERS else "is a texture or a typed buffer"
 
 
 def either_side(move: Remedy | None, in_shader: str, in_application: str) -> Remedy:

@@ -13,7 +13,9 @@ from .members import SHOWN, by_slot, histories, labels, locate
 from .remedies import Remedies
 
 _SETS = 4
+_PUSH_LIMIT = "maxPushConstantsSize"
 _PUSH_CONSTANT_BYTES = 128
+_USUAL_PUSH_BYTES = 256
 _PER_STAGE = {
     "maxPerStageDescriptorSamplers": (16, {"SAMPLER", "COMBINED_IMAGE_SAMPLER"}),
     "maxPerStageDescriptorUniformBuffers": (12, {"UNIFORM_BUFFER"}),
@@ -65,9 +67,7 @@ def _push_constants(pipeline: Pipeline) -> Iterator[_Excess]:
                 file, line, text, _ = block.position
                 label = f"{block.label}: push constants up to byte {block.end:,}"
                 at = Location(file, line, label, text, stage)
-                yield _Excess(
-                    "maxPushConstantsSize", block.end, _PUSH_CONSTANT_BYTES, [block.label], [at]
-                )
+                yield _Excess(_PUSH_LIMIT, block.end, _PUSH_CONSTANT_BYTES, [block.label], [at])
 
 
 def _descriptor_limits(members: list[StageResource]) -> Iterator[_Excess]:
@@ -92,13 +92,19 @@ def _over(limit: str, needed: int, least: int, members: list[StageResource]) -> 
 
 def _device_limit(excesses: list[_Excess]) -> Finding:
     limit, needed, least, names, _ = excesses[0]
+    causes = [f"Counted: {listed(names)}."]
+    fix = Remedy(f"check {_PROPERTIES.get(limit, 'VkPhysicalDeviceLimits')}::{limit}")
+    if limit == _PUSH_LIMIT:
+        causes.append(f"Vulkan 1.4 guarantees {_USUAL_PUSH_BYTES}, and many devices allow no more.")
+        if needed > _USUAL_PUSH_BYTES:
+            fix = Remedy(f"move most of {listed(names)} to a uniform buffer", (), f"or {fix.text}")
     return Finding(
         "device-limit",
         f"{limit} must be at least {needed:,}; Vulkan guarantees {least}",
         list(dict.fromkeys(name for excess in excesses for name in excess.names)),
         list(dict.fromkeys(at for excess in excesses for at in excess.locations)),
-        [f"Counted: {listed(names)}. Most desktop devices allow more."],
-        Remedy(f"check {_PROPERTIES.get(limit, 'VkPhysicalDeviceLimits')}::{limit}"),
+        causes,
+        fix,
     )
 
 

@@ -35,6 +35,8 @@ class Remedy(NamedTuple):
     """Another fix, which the changes do not make."""
     lowers: tuple[Heap, Place] | None = None
     """A heap that is meant to move down into a slot that the changes free, and that slot."""
+    needs_application: bool = False
+    """Whether it has no changes because the application would have to change too."""
 
 
 @dataclass(frozen=True, slots=True)

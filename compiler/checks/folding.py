@@ -11,7 +11,7 @@ from .remedies import combined
 
 _PLURALS = {
     "combined-image-sampler": (
-        "{places} each hold an image and its sampler",
+        "{places} each hold an image and a sampler",
         "give {places} the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER",
     ),
     "compatible-alias": (
@@ -30,7 +30,8 @@ def folded(findings: Iterable[Finding]) -> list[Finding]:
     groups: dict[object, list[Finding]] = {}
     for number, finding in enumerate(findings):
         topic = "" if finding.code in _PLURALS else finding.summary
-        key = (finding.code, topic) if finding.severity == Severity.NOTE else number
+        kind = finding.code, topic, bool(finding.remedy.changes)
+        key = kind if finding.severity == Severity.NOTE else number
         groups.setdefault(key, []).append(finding)
     return [_fold(notes) if len(notes) > 1 else notes[0] for notes in groups.values()]
 
@@ -43,7 +44,7 @@ def _fold(notes: Sequence[Finding]) -> Finding:
         summary, fix = (
             text.format(places=listed(map(str, places))) for text in _PLURALS[first.code]
         )
-        remedy = Remedy(fix)
+        remedy = remedy if remedy.changes else Remedy(fix)
     return replace(
         first,
         summary=summary,

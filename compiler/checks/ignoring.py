@@ -1,10 +1,12 @@
 """The findings that the user has said are meant."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from ..pipeline import Pipeline
 from .codes import CODES
 from .finding import Finding
+from .remedies import Remedies
 
 
 class Ignore(NamedTuple):
@@ -26,5 +28,31 @@ def parse_ignore(text: str) -> Ignore:
     return Ignore(code, resource.strip())
 
 
-def heeded(findings: Iterable[Finding], ignores: Collection[Ignore]) -> list[Finding]:
-    return [own for own in findings if not any(ignore.covers(own) for ignore in ignores)]
+def is_ignored(finding: Finding, ignores: Collection[Ignore]) -> bool:
+    return any(ignore.covers(finding) for ignore in ignores)
+
+
+def with_uncovered(
+    check: Callable[[Pipeline, Remedies], Iterable[Finding]],
+    pipeline: Pipeline,
+    remedies: Remedies,
+    ignores: Collection[Ignore],
+) -> Iterator[Finding]:
+    """A check's findings; and where a resource is ignored, what the others have without it."""
+    findings = list(check(pipeline, remedies))
+    yield from findings
+    by_resource = [own for own in ignores if own.resource and Ignore(own.code) not in ignores]
+    for code in dict.fromkeys(own.code for own in by_resource):
+        names = {own.resource for own in by_resource if own.code == code} - pipeline.left_out
+        others = [
+            set(own.resources) - names
+            for own in findings
+            if own.code == code and not names.isdisjoint(own.resources)
+        ]
+        if any(others):
+            again = with_uncovered(check, pipeline.without(names), remedies, ignores)
+            yield from (own for own in again if _is_among(own, others))
+
+
+def _is_among(finding: Finding, groups: list[set[str]]) -> bool:
+    return bool(finding.resources) and any(own.issuperset(finding.resources) for own in groups)

@@ -6,8 +6,10 @@ from itertools import takewhile
 from operator import attrgetter
 
 from ..model.declaration import Origin
+from ..model.hlsl import Annotations
 from ..model.place import Place
 from ..model.resource_type import UNKNOWN_TYPE
+from ..model.target import SPIRV
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 from .finding import Location
@@ -63,6 +65,16 @@ def categories(members: Iterable[StageResource]) -> list[str]:
 def known(members: Iterable[StageResource]) -> list[StageResource]:
     """Those whose descriptor type or class we know, and so can judge."""
     return [m for m in members if m.resource.type.descriptor or m.resource.type.register_class]
+
+
+def register_of(member: StageResource) -> Annotations | None:
+    """Its annotations, if its register is what places it on Vulkan."""
+    program, resource = member.trace.program, member.resource
+    written = program.declarations[resource.id].written
+    if written is None or resource.is_counter or program.target != SPIRV or program.is_edited:
+        return None
+    own = written.annotations
+    return own if own.register is not None and own.vk_binding is None else None
 
 
 def by_slot(members: Iterable[StageResource]) -> dict[Place, list[StageResource]]:

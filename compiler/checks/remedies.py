@@ -19,10 +19,12 @@ from ..numbering.rules import annotation
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 from .finding import Remedy
-from .identity import role
+from .identity import is_pair, role
 from .members import SHOWN, known, labels
-from .shifts import separating_shifts
+from .offers import Offers
+from .shifts import Shifts
 from .ties import Key, Ties, key_of
+from .visibility import are_apart
 
 
 def is_movable(member: StageResource) -> bool:
@@ -54,12 +56,15 @@ class Remedies:
         self._pipeline = pipeline
         self._suggested: dict[tuple[Key, bool], Place] = {}
         self.ties = Ties(pipeline)
+        self.offers = Offers(pipeline, self.ties)
+        self.shifts = Shifts(pipeline, self.ties.pairs, self.offers)
 
     @cached_property
     def _free(self) -> FreePlaces:
         resources = [member.resource for member in self.ties.everyone]
         taken = [resource.place for resource in resources if resource.place]
         taken += [p for trace in self._pipeline.traces for p in trace.numbering.named_places()]
+        taken += [slot.place for own in self._pipeline.applications for slot in own.slots]
         return FreePlaces(taken, ((r.register_class, r.set or 0) for r in resources))
 
     @cached_property
@@ -70,6 +75,9 @@ class Remedies:
         return {s: r.binding or 0 for s, r in tops.items() if r.count == 0 and not r.heap}
 
     def free_place(self, member: StageResource, own_set: bool = False) -> Place:
+        """One that the application offers, if there is one."""
+        if not own_set and (vacancy := self.offers.vacancy(member)):
+            return member.resource.at(vacancy.set, vacancy.binding)
         unit = self.ties.unit(member)
         key = key_of(unit[0]), own_set
         if key not in self._suggested:
@@ -84,7 +92,16 @@ class Remedies:
             self._suggested[key] = place
         return self._suggested[key]
 
-    def pin(self, member: StageResource, place: Place | None = None) -> Remedy:
+    def move_to_vacancy(self, members: Sequence[StageResource]) -> Remedy | None:
+        """All of them, if the application has a place for each."""
+        units = {key_of(self.ties.unit(own)[0]): own for own in reversed(members)}
+        moving = sorted(units.values(), key=key_of)
+        can_move = all(can_be_told(other) for own in moving for other in self.ties.unit(own))
+        if can_move and all(map(self.offers.vacancy, moving)):
+            return combined([self.pin(own) for own in moving])
+        return None
+
+    def pin(self, member: StageResource, place: Place | None = None, purpose: str = "") -> Remedy:
         """Give a resource one explicit place, in every stage that has it."""
         unit = self.ties.unit(member)
         if _would_merge(unit):
@@ -93,7 +110,11 @@ class Remedies:
         told: dict[str, list[StageResource]] = {}
         for own in sorted(unit, key=lambda own: own is not member):
             told.setdefault(instruction(own, place), []).append(own)
-        lines = [text + self._scope(members) for text, members in told.items()]
+        partner = f", to keep it with {member.resource.label}"
+        lines = [
+            text + self._scope(members) + (partner if is_pair(member, members[0]) else purpose)
+            for text, members in told.items()
+        ]
         return Remedy("\n".join(lines), [bind(own, place) for own in unit])
 
     def _scope(self, members: list[StageResource]) -> str:
@@ -105,31 +126,33 @@ class Remedies:
             return ""
         return f" in {listed(self._pipeline.titles[stage] for stage in sorted(stages))}"
 
-    def relocate(self, member: StageResource) -> Remedy:
+    def relocate(self, member: StageResource, purpose: str = "") -> Remedy:
         """Move any resource, even one whose place the source cannot give."""
         stage, trace, resource = member
         owner = trace.resources.get(resource.owner or -1)
         if can_be_told(member) or owner is None or owner.heap:
-            return self.pin(member)
+            return self.pin(member, purpose=purpose)
         if not all(
             own.trace.numbering.pin_through_buffer(own.resource) for own in self.ties.unit(member)
         ):
-            return self.pin(member)
+            return self.pin(member, purpose=purpose)
         buffer = StageResource(stage, trace, owner)
-        moved = self.pin(buffer, self.free_place(buffer, own_set=True))
+        moved = self.pin(buffer, self.free_place(buffer, own_set=True), purpose)
         return Remedy(
             f"{moved.text}; {trace.numbering.pin_through_buffer(resource)}", moved.changes
         )
 
     def separate(self, members: Sequence[StageResource]) -> Remedy:
         """Leave one resource on a slot, and move the others, in whichever stage they are."""
-        stages = {member.stage for member in members}
+        stages, place = {member.stage for member in members}, members[0].resource.place
+        assert place, "they are on a slot"
         elsewhere = [
             other
             for other in known(self.ties.neighbours(members[0]))
             if other.resource.used
             and other.stage not in stages
             and self._pipeline.share_layout(members[0].stage, other.stage)
+            and not are_apart(self._pipeline, place, members[0].stage, other.stage)
         ]
         units: dict[Key, StageResource] = {}
         for member in (*members, *elsewhere):
@@ -137,19 +160,32 @@ class Remedies:
         stays, *others = sorted(units.values(), key=self._ease_of_moving)
         if not others:
             return _one_sampler_each(self.ties.unit(stays))
-        moving = sorted(others, key=key_of)
-        moves = combined([self.relocate(member) for member in moving])
-        return moves._replace(alternative=separating_shifts(self._pipeline, members))
+        moving = sorted(others, key=lambda own: (own.stage not in stages, key_of(own)))
+        also = f", since it is at {place} too, in "
+        moves = combined(
+            [
+                self.relocate(
+                    own, "" if own.stage in stages else also + self._pipeline.titles[own.stage]
+                )
+                for own in moving
+            ]
+        )
+        return moves._replace(alternative=self.shifts.advice(members))
 
-    def _ease_of_moving(self, member: StageResource) -> tuple[bool, ...]:
-        """It is bad to free a slot for a counter, which cannot be pinned, to slide into."""
+    def _ease_of_moving(self, member: StageResource) -> tuple[object, ...]:
+        """What the application expects on the slot stays.
+
+        It is bad to free a slot for a counter, which cannot be pinned, to slide into.
+        """
         unit = self.ties.unit(member)
         return (
+            not self.offers.holds(member, member.resource.place),
             not _would_merge(unit),
             all(map(can_be_told, unit)),
             all(can_be_told(other) for own in unit for other in self.ties.above(own)),
             len({role(own) for own in unit}) == 1,
             member.resource.origin != Origin.EXPLICIT,
+            min(map(key_of, unit)),  # So that all the findings on a slot leave the same one there.
         )
 
 

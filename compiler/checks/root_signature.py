@@ -9,23 +9,22 @@ from ..limits import U32
 from ..model.application import EVERY_STAGE, Application, Slot
 from ..model.needs import spell_range, spell_table
 from ..model.place import NumberSpace
-from ..model.resource_type import ResourceKind
-from ..model.root_signature import HEAP_FLAGS, RootKind
+from ..model.root_signature import HEAP_FLAGS
 from ..model.target import DIRECTX
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
-from .application import User, Vacancies, either_side, their_side, users_by_application
+from .application import (
+    User,
+    can_hold,
+    either_side,
+    needs_a_table,
+    their_side,
+    users_by_application,
+)
 from .finding import Finding, Remedy
 from .members import SHOWN, histories, labels, locate
 from .remedies import Remedies
 
-_BUFFERS = (
-    ResourceKind.RawBuffer,
-    ResourceKind.StructuredBuffer,
-    ResourceKind.CBuffer,
-    ResourceKind.RTAccelerationStructure,
-)
-"""What a root descriptor, which is only an address, can stand for."""
 _MOST_OVERLAPS = 100
 
 
@@ -47,11 +46,10 @@ def check_root_signature(pipeline: Pipeline, remedies: Remedies) -> Iterator[Fin
             spaces[slot.place.number_space].append(slot)
         yield from islice(_overlaps(spaces.values(), stage), _MOST_OVERLAPS)
         yield from _flags(signature, users)
-        vacancies = Vacancies(signature, users, remedies)
         for user in users:
             if place := user.member.resource.place:
                 yield from _coverage(
-                    pipeline, signature, spaces[place.number_space], user, vacancies
+                    pipeline, signature, spaces[place.number_space], user, remedies
                 )
 
 
@@ -116,25 +114,12 @@ def _flags(signature: Application, users: Sequence[User]) -> Iterator[Finding]:
         )
 
 
-def _can_hold(slot: Slot, user: User) -> bool:
-    return slot.is_visible_to(user.shader_type) and not _needs_a_table(slot, user.member)
-
-
-def _needs_a_table(slot: Slot, member: StageResource) -> str:
-    """What it is, if that is too much for a root descriptor."""
-    if slot.kind != RootKind.DESCRIPTOR:
-        return ""
-    if member.trace.program.has_counter(member.resource.id):
-        return "has a counter"
-    return "" if member.resource.type.kind in _BUFFERS else "is a texture or a typed buffer"
-
-
 def _coverage(
     pipeline: Pipeline,
     signature: Application,
     slots: Sequence[Slot],
     user: User,
-    vacancies: Vacancies,
+    remedies: Remedies,
 ) -> Iterator[Finding]:
     member, shader_type = user
     place, label = member.resource.place, member.resource.label
@@ -143,12 +128,8 @@ def _coverage(
         place if place.slots else place.start
     )  # Of an unbounded array, the start must be there.
     touching = [own for own in slots if own.place.overlaps(needed)]
-    covering = [
-        own
-        for own in touching
-        if own.place.binding <= needed.binding and needed.last <= own.place.last
-    ]
-    if any(_can_hold(own, user) for own in covering):
+    covering = signature.covering(place)
+    if any(can_hold(own, user) for own in covering):
         return
     visible = [own for own in touching if own.is_visible_to(shader_type)]
     is_clear = not any(
@@ -162,7 +143,7 @@ def _coverage(
     if root := next((own for own in covering if own in visible), None):
         code, summary = (
             "bad-root-signature",
-            f"{subject} {_needs_a_table(root, member)}, and so cannot be a root descriptor",
+            f"{subject} {needs_a_table(root, member)}, and so cannot be a root descriptor",
         )
         fix = f"put {spell_table([place], root.stages)} in place of {root.name}"
     elif visible:
@@ -179,7 +160,8 @@ def _coverage(
             f" for the {shader_type} shader" if touching else ""
         )
         fix = f"add {table} to the root signature"
-        if covering and sum(own.place.overlaps(covering[0].place) for own in slots) == 1:
+        is_alone = covering and sum(own.place.overlaps(covering[0].place) for own in slots) == 1
+        if is_alone and not remedies.ties.has_strangers(member):
             fix = (
                 f"give {touching[0].place} the visibility SHADER_VISIBILITY_ALL in the root"
                 " signature"
@@ -204,7 +186,7 @@ def _coverage(
         [locate(member), *(theirs or [their_side(signature.position, lacks, member.stage)])],
         histories(pipeline, [member]),
         either_side(
-            vacancies.move(member, _can_hold),
+            remedies.move_to_vacancy([member]),
             f"do not use {label} in the {shader_type} shader",
             fix,
         ),

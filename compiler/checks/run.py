@@ -1,6 +1,7 @@
 """Runs every check on a pipeline, which may be a single stage."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
+from typing import NamedTuple
 
 from ..pipeline import Pipeline
 from .codes import Severity
@@ -8,26 +9,20 @@ from .device import check_limits
 from .directx import check_directx
 from .fatal import check_fatal
 from .finding import Finding
+from .fitting import fitted, is_settled
 from .folding import folded
 from .hlsl import check_hlsl
+from .ignoring import Ignore, is_ignored, with_uncovered
 from .indices import check_indices
 from .names import check_names
 from .overlaps import check_overlaps
 from .remedies import Remedies
+from .root_signature import check_root_signature
 from .selections import check_selections
 from .sharing import check_sharing
 from .sliding import steadied
 from .stages import check_stages
-
-
-def _check_application(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
-    if pipeline.applications:
-        from .root_signature import check_root_signature
-        from .vulkan_layout import check_vulkan_layout
-
-        yield from check_vulkan_layout(pipeline, remedies)
-        yield from check_root_signature(pipeline, remedies)
-
+from .vulkan_layout import check_vulkan_layout
 
 _CHECKS = (
     check_fatal,
@@ -40,18 +35,39 @@ _CHECKS = (
     check_selections,
     check_limits,
     check_hlsl,
-    _check_application,
+    check_vulkan_layout,
+    check_root_signature,
 )
 
 
-def check(pipeline: Pipeline) -> list[Finding]:
+class Judgement(NamedTuple):
+    findings: list[Finding]
+    ignored: int
+
+
+def check(pipeline: Pipeline, ignores: Collection[Ignore] = ()) -> list[Finding]:
+    return judge(pipeline, ignores).findings
+
+
+def judge(pipeline: Pipeline, ignores: Collection[Ignore]) -> Judgement:
     """The findings, gravest first. One that several entry points share is given once."""
     remedies = Remedies(pipeline)
-    found = {_key(own): own for family in _CHECKS for own in family(pipeline, remedies)}
-    findings = folded(found.values())
+    found = {
+        _key(own): own
+        for family in _CHECKS
+        for own in with_uncovered(family, pipeline, remedies, ignores)
+    }
+    heeded, ignored = list[Finding](), list[Finding]()
+    for finding in found.values():
+        if not is_settled(pipeline, finding):
+            (ignored if is_ignored(finding, ignores) else heeded).append(finding)
+    findings = folded(heeded)
     if len(pipeline.traces) > 1 or pipeline.applications:
         findings = steadied(pipeline, remedies, findings)
-    return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
+    if pipeline.applications:
+        findings = [fitted(pipeline, remedies, own) for own in findings]
+    findings.sort(key=lambda finding: list(Severity).index(finding.severity))
+    return Judgement(findings, len(folded(ignored)))
 
 
 def _key(finding: Finding) -> tuple[object, ...]:

@@ -1,6 +1,7 @@
 """Variables of one entry point that share a Vulkan binding."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from ..analysis.flow import AccessKind
 from ..model.declaration import Origin
@@ -9,7 +10,7 @@ from ..model.target import SPIRV
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 from .finding import Finding, Location, Remedy
-from .identity import COMBINABLE
+from .identity import COMBINABLE, is_pair
 from .members import SHOWN, by_slot, categories, histories, known, labels, locate, mention
 from .remedies import Remedies
 
@@ -36,17 +37,22 @@ def is_bindless(members: list[StageResource]) -> bool:
     )
 
 
-def image_and_sampler(pipeline: Pipeline, members: list[StageResource]) -> Finding:
+def image_and_sampler(
+    pipeline: Pipeline, remedies: Remedies, members: list[StageResource]
+) -> Finding:
     place, names = members[0].resource.place, labels(members)
-    return Finding(
-        "combined-image-sampler",
-        f"{listed(names)} share {place} as an image and its sampler",
-        names,
-        [locate(member) for member in members],
-        histories(pipeline, members),
-        Remedy(f"give {place} the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER"),
-        place=place,
-    )
+    summary = f"{listed(names)} share {place} as an image and its sampler"
+    causes = histories(pipeline, members)
+    fix = Remedy(f"give {place} the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER")
+    pairs = (pair for pair in combinations(members[:SHOWN], 2) if is_pair(*pair))
+    if not all(remedies.ties.pairs.is_meant(*pair) for pair in pairs):
+        summary = f"{listed(names)} share {place}, though the sampler serves other images"
+        causes.append("That is legal as a combined image sampler; Direct3D binds them apart.")
+        apart = remedies.separate(members)
+        others = [apart.alternative, "or give each such binding the type COMBINED_IMAGE_SAMPLER"]
+        fix = apart._replace(alternative="\n".join(filter(None, others)))
+    locations = [locate(member) for member in members]
+    return Finding("combined-image-sampler", summary, names, locations, causes, fix, place=place)
 
 
 def compatible_alias(pipeline: Pipeline, members: list[StageResource], kind: str) -> Finding:
@@ -85,7 +91,7 @@ def _shared(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]
     place, names, types = members[0].resource.place, labels(members), categories(members)
     program = members[0].trace.program
     if len(types) > 1 and COMBINABLE.issuperset(types):
-        return image_and_sampler(pipeline, members)
+        return image_and_sampler(pipeline, remedies, members)
     if len(types) > 1 and is_bindless(members):
         return mixed_bindless(pipeline, remedies, members)
     locations = [locate(member) for member in members]
@@ -97,6 +103,7 @@ def _shared(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]
             causes.append(
                 "Vulkan keeps only a register's number: t0, u0, b0 and s0 are all binding 0."
             )
+        causes += filter(None, [remedies.shifts.obstacle(members)])
         return Finding(
             "type-collision", summary, names, locations, causes, remedies.separate(members)
         )

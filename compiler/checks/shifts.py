@@ -1,91 +1,134 @@
 """The flags of DXC that keep Direct3D's register classes apart on Vulkan."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
+from ..model.declaration import Origin
 from ..model.dxc_flags import Shift
-from ..model.hlsl import Annotations, Variable
 from ..model.options import Compiler
 from ..model.target import SPIRV
 from ..pipeline import Pipeline, StageResource
-from .identity import role
-from .members import by_slot
+from ..prose import listed
+from .identity import are_one, is_pair, role
+from .members import by_slot, labels, register_of
+from .offers import Offers
+from .pairs import Pairs
 
-_LETTERS = "btsu"
 _LEAST_STRIDE = 16
 
 
-def separating_shifts(pipeline: Pipeline, members: Sequence[StageResource]) -> str:
-    """How to use them, if these resources collide only since Vulkan has no register classes."""
-    written = [_register(member) for member in members]
-    letters = {own.letter for own in written if own}
-    if None in written or len(letters) < len({member.resource.label for member in members}):
-        return ""
-    traces = [trace for _, trace in pipeline.stages(SPIRV)]
-    if any(trace.program.options.dxc.register_map for trace in traces):
-        return ""
-    variables = [
-        own for trace in traces if trace.program.hlsl for own in trace.program.hlsl.variables
-    ]
-    # Bindings that are pinned otherwise stay below the lowest shift.
-    pinned = [
-        n
-        for own in variables
-        for n in (own.annotations.vk_binding, own.annotations.counter_binding)
-        if n is not None
-    ]
-    for flags in (trace.program.options.dxc for trace in traces):
-        pinned += [place.binding for place in (*flags.heaps_at.values(), flags.globals_at) if place]
-    longest = max(own.whole.length if own.whole else 1 for own in _variables(pipeline))
-    highest = max(*pinned, 0, *(own.annotations.register or 0 for own in variables)) + longest
-    stride = max(_LEAST_STRIDE, 1 << highest.bit_length())
-    in_use = [
-        letter for letter in _LETTERS if any(own.annotations.letter == letter for own in variables)
-    ]
-    partners = _partners_of_samplers(pipeline)
-    keeps_pairs = "SAMPLED_IMAGE" in partners
-    if keeps_pairs and len(partners) > 1:
-        return ""
-    runs = [letter for letter in in_use if letter != "s" or not keeps_pairs]
-    amounts = {letter: stride * n for n, letter in enumerate(runs, bool(pinned))}
-    shifts = [Shift(letter, amounts.get(letter, amounts.get("t", 0)), None) for letter in in_use]
-    flags_text = " ".join(str(shift) for shift in shifts if shift.amount)
-    program = members[0].trace.program
-    if program.compiler != Compiler.DXC:
-        advice = f"or, with DXC, pass -spirv {flags_text} (clang has no shifts)"
-        is_guessed = program.is_source and not (program.options.compiler or program.options.triple)
-        return (
-            f"{advice}\nor, if it is for Direct3D alone, pass --compiler dxc"
-            if is_guessed
-            else advice
+class Shifts:
+    """One set of flags serves the whole pipeline, so every finding offers the same."""
+
+    def __init__(self, pipeline: Pipeline, pairs: Pairs, offers: Offers):
+        self._pipeline = pipeline
+        self._pairs = pairs
+        self._offers = offers
+        self._programs = [trace.program for _, trace in pipeline.stages(SPIRV)]
+
+    def advice(self, members: Sequence[StageResource]) -> str:
+        """How to use them, if registers of several letters are among those that collide."""
+        return self._advice if len(_letters(members)) > 1 else ""
+
+    def obstacle(self, members: Sequence[StageResource]) -> str:
+        """Why there is no such advice, where a reader would look for it."""
+        letters = _letters(members)
+        if not letters or not self._apply or self.advice(members):
+            return ""
+        if len(letters) > 1:
+            return "No shift flags put every register where the layout has a place for it."
+        if unmoved := labels(own for own in members if not register_of(own)):
+            return f"Shift flags move only registers, and none places {listed(unmoved)}."
+        return f"Shift flags cannot part them, since each has a {letters.pop()} register."
+
+    @cached_property
+    def _apply(self) -> bool:
+        return all(
+            own.hlsl and not own.is_edited and not own.options.dxc.register_map
+            for own in self._programs
         )
-    return f"or pass {flags_text}{' in place of your shifts' if program.options.dxc.shifts else ''}"
+
+    @cached_property
+    def _live(self) -> list[StageResource]:
+        stages = self._pipeline.stages(SPIRV)
+        return [member for stage, _ in stages for member in self._pipeline.live(stage)]
+
+    @cached_property
+    def _advice(self) -> str:
+        if not self._apply:
+            return ""
+        amounts = self._offers.shifts if self._pipeline.applications else self._spread()
+        flags = " ".join(str(Shift(letter, n, None)) for letter, n in amounts.items() if n)
+        if not flags:
+            return ""
+        program = self._programs[0]
+        if program.compiler != Compiler.DXC:
+            advice = f"or, with DXC, pass -spirv {flags} (clang has no shifts)"
+        elif program.options.dxc.shifts:
+            advice = f"or pass {flags} in place of your shifts"
+        else:
+            advice = f"or pass {flags}"
+        lines = [", and ".join([advice, *self._left_to_do()])]
+        if not self._pipeline.applications and (pair := self._parted_pair()):
+            lines[0] += f"; if you bind {pair} as a combined image sampler, give s the shift of t"
+        is_chosen = program.options.compiler or program.options.triple
+        if program.is_source and program.compiler != Compiler.DXC and not is_chosen:
+            lines.append("or, if it is for Direct3D alone, pass --compiler dxc")
+        return "\n".join(lines)
+
+    def _spread(self) -> dict[str, int]:
+        """A run of bindings for each letter. What is placed otherwise stays below them all."""
+        written = [
+            own.annotations
+            for program in self._programs
+            for own in (program.hlsl.variables if program.hlsl else ())
+        ]
+        others = [n for own in written for n in (own.vk_binding, own.counter_binding)]
+        for flags in (program.options.dxc for program in self._programs):
+            others += [own.binding for own in (*flags.heaps_at.values(), flags.globals_at) if own]
+        pinned = [n for n in others if n is not None]
+        declared = (own for program in self._programs for own in program.declarations.values())
+        lengths = [
+            own.written.whole.length for own in declared if own.written and own.written.whole
+        ]
+        highest = max(*pinned, 0, *(own.register or 0 for own in written)) + max(lengths, default=1)
+        stride = max(_LEAST_STRIDE, 1 << highest.bit_length())
+        letters = [letter for letter in "btsu" if any(own.letter == letter for own in written)]
+        return {letter: stride * n for n, letter in enumerate(letters, bool(pinned))}
+
+    def _left_to_do(self) -> Iterator[str]:
+        """What would still collide: those on one register, and what each stage numbers alone."""
+        registers: dict[str, list[StageResource]] = defaultdict(list)
+        for member in self._live:
+            if written := register_of(member):
+                registers[written.register_name].append(member)
+        shared = [
+            f"{name} ({listed(labels(members))})"
+            for name, members in registers.items()
+            if any(self._clash(members[0], other) for other in members[1:])
+        ]
+        if shared:
+            yield f"leave only one resource on {listed(shared, 3)}"
+        loose = labels(own for own in self._live if own.resource.origin != Origin.EXPLICIT)
+        if loose and len(self._programs) > 1:
+            yield f"pin {listed(loose, 3)}, which no register places"
+
+    def _clash(self, a: StageResource, b: StageResource) -> bool:
+        if a.stage == b.stage:
+            return role(a) != role(b) or any(m.trace.program.writes(m.resource.id) for m in (a, b))
+        return self._pipeline.share_layout(a.stage, b.stage) and not are_one(a, b)
+
+    def _parted_pair(self) -> str:
+        """DXC itself keeps together those that are marked `vk::combinedImageSampler`."""
+        unmarked = (own for own in self._live if (at := register_of(own)) and not at.combined)
+        for slot in by_slot(unmarked).values():
+            sampler = next((own for own in slot if role(own) == "SAMPLER"), None)
+            for image in slot:
+                if sampler and is_pair(image, sampler) and self._pairs.is_meant(image, sampler):
+                    return listed(labels([image, sampler]))
+        return ""
 
 
-def _partners_of_samplers(pipeline: Pipeline) -> set[str]:
-    """What the `t` registers are that share a binding with an `s` register.
-
-    An image and its sampler must stay together, so `t` and `s` then take one shift.
-    """
-    partners = set()
-    members = (member for stage, _ in pipeline.stages(SPIRV) for member in pipeline.live(stage))
-    for slot in by_slot(members).values():
-        letters = [(own.letter, member) for member in slot if (own := _register(member))]
-        if any(letter == "s" for letter, _ in letters):
-            partners |= {role(member) for letter, member in letters if letter == "t"}
-    return partners
-
-
-def _variables(pipeline: Pipeline) -> Iterator[Variable]:
-    """As they are numbered, so with arrays flattened where they are."""
-    for _, trace in pipeline.stages(SPIRV):
-        yield from filter(None, (own.written for own in trace.program.declarations.values()))
-
-
-def _register(member: StageResource) -> Annotations | None:
-    """Its annotations, if its register is what places it on Vulkan."""
-    program, resource = member.trace.program, member.resource
-    written = program.declarations[resource.id].written
-    if written is None or resource.is_counter or program.target != SPIRV or program.is_edited:
-        return None
-    own = written.annotations
-    return own if own.register is not None and own.vk_binding is None else None
+def _letters(members: Sequence[StageResource]) -> set[str]:
+    return {own.letter for own in map(register_of, members) if own}

@@ -1,7 +1,7 @@
 """Stages of one pipeline that disagree. Each was numbered alone, yet they share one layout."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Callable, Iterator
+from itertools import combinations, permutations
 
 from ..model.declaration import Origin
 from ..model.place import Place
@@ -19,6 +19,7 @@ from .sharing import (
     mutable_descriptor,
 )
 from .ties import MOST_TIES
+from .visibility import are_apart, could_be_apart, is_hidden
 
 
 def check_stages(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
@@ -27,11 +28,11 @@ def check_stages(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
     shifts = [trace.numbering.shift_cause(pipeline.titles[at]) for at, trace in pipeline.stages()]
     for members in pipeline.layouts():
         for place, slot in by_slot(known(members)).items():
-            if len(_by_stage(slot)) > 1:
-                yield from _shared_slot(pipeline, remedies, place, slot, shifts)
+            if len(slot) > 1:
+                yield from _shared_slot(pipeline, remedies, place, shifts, slot)
         for name, same in _resources(members):
             places = [{_start(member) for member in side} for side in _by_stage(same)]
-            if any(other != places[0] for other in places):
+            if any(other != places[0] for other in places) and not _bound_apart(pipeline, same):
                 yield _mismatch(pipeline, remedies, name, same, shifts)
 
 
@@ -46,6 +47,24 @@ def _resources(members: list[StageResource]) -> Iterator[tuple[str, list[StageRe
                 groups.append(same := [])
             same.append(member)
     return ((name, group) for name, groups in named.items() for group in groups)
+
+
+def _bound_apart(pipeline: Pipeline, members: list[StageResource]) -> bool:
+    """Whether each stage has a parameter of its own for its register of a resource."""
+    return all(
+        own.resource.place and is_hidden(pipeline, own.resource.place, own.stage, other.stage)
+        for own, other in permutations(members[:SHOWN], 2)
+        if own.stage != other.stage and _start(own) != _start(other)
+    ) and len(_by_stage(members)) == len(members)
+
+
+def _meeting(pipeline: Pipeline, slot: Place, members: list[StageResource]) -> list[StageResource]:
+    """Less those whose stage the root signature gives a register of its own."""
+    if slot.register_class is None or not pipeline.applications:
+        return members
+    pairs = combinations({member.stage for member in members}, 2)
+    meet = {stage for pair in pairs if not are_apart(pipeline, slot, *pair) for stage in pair}
+    return [member for member in members if member.stage in meet]
 
 
 def _start(member: StageResource) -> Place | None:
@@ -72,10 +91,13 @@ def _shared_slot(
     pipeline: Pipeline,
     remedies: Remedies,
     slot: Place,
-    members: list[StageResource],
     shifts: list[str],
+    members: list[StageResource],
 ) -> Iterator[Finding]:
+    members = _meeting(pipeline, slot, members)
     sides = _by_stage(members)
+    if len(sides) < 2:
+        return
     # The resource that chose no number of its own comes first: its step is the cause.
     members = sorted(members, key=lambda member: member.resource.origin == Origin.EXPLICIT)
     places = {member.resource.place for member in members}
@@ -93,33 +115,58 @@ def _shared_slot(
             yield mixed_bindless(pipeline, remedies, members)
             return
         code = "stage-collision"
-        told = [f"{listed(categories(side))} in {pipeline.titles[side[0].stage]}" for side in sides]
+        summary = _summary(pipeline, place, sides, categories, "descriptor types")
         effect = "A pipeline has one layout, and no binding of it can suit both."
     elif not (strangers := _strangers(members)):
         if differ and all(len(own) == 1 for own in types):
-            yield image_and_sampler(pipeline, members)
+            yield image_and_sampler(pipeline, remedies, members)
         return
     elif kind := _meant_alias(members, strangers):
         yield compatible_alias(pipeline, strangers, kind)
         return
     else:
         code = "stage-alias"
-        told = [f"{_titled(side)} in {pipeline.titles[side[0].stage]}" for side in sides]
+        summary = _summary(pipeline, place, sides, _titled, "resources")
         effect = (
             "The types match, so nothing objects: with one layout, both read the same resource."
         )
     causes = [*_causes(pipeline, members, shifts), effect]
+    causes += filter(None, [remedies.shifts.obstacle(members)])
     fix = remedies.separate(members)
-    yield Finding(code, f"{place} is {listed(told)}", labels(members), locations, causes, fix)
+    if slot.register_class and could_be_apart(pipeline, (side[0].stage for side in sides)):
+        apart = f"or give each stage a root parameter of its own for {slot}, with its visibility"
+        fix = fix._replace(alternative=apart)
+        if not pipeline.applications:
+            causes.append(
+                f"It may be meant: a root signature can bind {slot} for each stage apart, by"
+                " visibility. If yours does, name it with --layout."
+            )
+    yield Finding(code, summary, labels(members), locations, causes, fix)
 
 
-def _titled(side: list[StageResource]) -> str:
+def _summary(
+    pipeline: Pipeline,
+    place: Place | None,
+    sides: list[list[StageResource]],
+    describe: Callable[[list[StageResource]], list[str]],
+    differing: str,
+) -> str:
+    """A list of lists cannot be read, so where a stage has several, each stage gets a clause."""
+    titles = [pipeline.titles[side[0].stage] for side in sides]
+    if all(len(describe(side)) == 1 for side in sides):
+        told = (f"{describe(side)[0]} in {at}" for side, at in zip(sides, titles, strict=True))
+        return f"{place} is {listed(told)}"
+    told = (f"{at} has {listed(_titled(side))}" for side, at in zip(sides, titles, strict=True))
+    return f"the stages put different {differing} on {place}: {'; '.join(told)}"
+
+
+def _titled(side: list[StageResource]) -> list[str]:
     """With GLSL's block name, since blocks often share the name of their instance."""
     blocks = {m.resource.label: m.trace.program.declarations[m.resource.id].block for m in side}
-    return listed(
+    return [
         f"{block.name} {label}" if block and block.name not in ("", label) else label
         for label, block in blocks.items()
-    )
+    ]
 
 
 def _strangers(members: list[StageResource]) -> list[StageResource]:

@@ -9,6 +9,7 @@ from ..model.place import NumberSpace, Place
 from ..model.resource import place_order
 from ..pipeline import Pipeline, StageResource
 from .identity import are_one, is_pair
+from .pairs import Pairs
 
 Key = tuple[int, int]
 """A stage, and a resource's id in it."""
@@ -23,6 +24,7 @@ def key_of(member: StageResource) -> Key:
 class Ties:
     def __init__(self, pipeline: Pipeline):
         self._pipeline = pipeline
+        self.pairs = Pairs(pipeline)
         self._units: dict[Key, list[StageResource]] = {}
 
     @cached_property
@@ -45,6 +47,10 @@ class Ties:
             if place := member.resource.place:
                 slots[place.start].append(member)
         return slots
+
+    @cached_property
+    def _ranges(self) -> list[StageResource]:
+        return [own for own in self.everyone if (has := own.resource.place) and has.slots != 1]
 
     @cached_property
     def _floating(self) -> dict[tuple[int, NumberSpace], list[StageResource]]:
@@ -70,6 +76,17 @@ class Ties:
         """Those that start on its slot, in all stages."""
         place = member.resource.place
         return self._slots[place and place.start][:MOST_TIES]
+
+    def occupants(self, place: Place) -> list[StageResource]:
+        """Those that have any of a place's slots, in all stages."""
+        near = [*self._slots[place], *self._ranges] if place.slots == 1 else self.everyone
+        return [own for own in near if (has := own.resource.place) and has.overlaps(place)]
+
+    def has_strangers(self, member: StageResource) -> bool:
+        """Whether a different resource is used on any of its slots."""
+        place, unit = member.resource.place, set(map(key_of, self.unit(member)))
+        others = self.occupants(place) if place else []
+        return any(own.resource.used and key_of(own) not in unit for own in others)
 
     def counters(self, buffer: StageResource) -> list[StageResource]:
         return self._counters[key_of(buffer)]
@@ -106,4 +123,8 @@ class Ties:
         if not resource.used:
             return tied
         partners = (other for other in neighbours if other.resource.used and is_pair(member, other))
-        return tied + [other for other in partners if other.stage == stage]
+        return tied + [
+            other
+            for other in partners
+            if other.stage == stage and self.pairs.is_meant(member, other)
+        ]

@@ -8,10 +8,10 @@ from ..model.needs import needed_slot, stages_of, whole_words
 from ..model.place import Place
 from ..model.push_constant import PushConstant
 from ..model.target import SPIRV
-from ..model.vulkan import INLINE, stage_names, suits
+from ..model.vulkan import INLINE, stage_names
 from ..pipeline import Pipeline
 from ..prose import listed
-from .application import User, Vacancies, either_side, their_side, users_by_application
+from .application import User, either_side, layout_faults, their_side, users_by_application
 from .finding import Finding, Remedy
 from .members import categories, histories, labels, locate
 from .remedies import Remedies
@@ -29,11 +29,10 @@ def check_vulkan_layout(pipeline: Pipeline, remedies: Remedies) -> Iterator[Find
         faults: dict[tuple[Place, str], list[User]] = defaultdict(list)
         for user in users:
             if place := user.member.resource.place:
-                for fault in _faults(slots.get(place), user):
+                for fault in layout_faults(slots.get(place), user):
                     faults[place, fault].append(user)
-        vacancies = Vacancies(layout, users, remedies, {place for place, _ in faults})
         for (place, fault), own in faults.items():
-            move = vacancies.move(own[0].member, lambda slot, user: not _faults(slot, user))
+            move = remedies.move_to_vacancy([user.member for user in own])
             everyone = [user for user in users if user.member.resource.place == place]
             yield _finding(pipeline, layout, slots.get(place), fault, own, everyone, move)
         for stage, trace in pipeline.stages(SPIRV):
@@ -42,19 +41,6 @@ def check_vulkan_layout(pipeline: Pipeline, remedies: Remedies) -> Iterator[Find
                 found = [_push_finding(layout, stage, block, type) for type in types]
                 # Which of several entry points uses it is not known.
                 yield from filter(None, found[:1] if all(found) else ())
-
-
-def _faults(slot: Slot | None, user: User) -> list[str]:
-    if slot is None or not slot.length:
-        return ["place"]
-    resource = user.member.resource
-    is_bytes = slot.kind == INLINE
-    tests = {
-        "type": resource.descriptor_type and not suits(slot, resource.descriptor_type),
-        "count": resource.count > (1 if is_bytes else slot.length),
-        "stage": not slot.is_visible_to(user.shader_type),
-    }
-    return [fault for fault, has_it in tests.items() if has_it]
 
 
 def _vuid(shader_type: str, number: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from .place import Place
@@ -73,3 +74,21 @@ class Application:
     @property
     def noun(self) -> str:
         return "layout" if self.target == SPIRV else "root signature"
+
+    def covering(self, place: Place) -> list[Slot]:
+        """The slots that have all of a place. Of an unbounded array, only the start is needed."""
+        if place.register_class is None:
+            return [self._bindings[place]] if place in self._bindings else []
+        last = place.last if place.slots else place.binding
+        return [
+            own
+            for own in self.slots
+            if own.place.number_space == place.number_space
+            and own.place.binding <= place.binding
+            and last <= own.place.last
+        ]
+
+    @cached_property
+    def _bindings(self) -> dict[Place, Slot]:
+        """Vulkan ignores a binding without descriptors."""
+        return {own.place: own for own in self.slots if own.length}

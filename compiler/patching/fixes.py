@@ -1,11 +1,12 @@
 """The fixes of findings as one patch, and what is left once it is applied."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from ..checks.codes import Severity
 from ..checks.finding import Finding
+from ..checks.ignoring import Ignore
 from ..checks.run import check
 from ..compilers import trace_program
 from ..pipeline import Pipeline
@@ -21,24 +22,43 @@ class Unfixed(NamedTuple):
 
 
 def add_fixes(patch: Patch, pipeline: Pipeline, findings: Sequence[Finding]) -> list[Unfixed]:
-    """Those of errors and warnings. A note is of something legal, and is left alone."""
     unfixed = []
-    for finding in _faults(findings):
+    for finding in _faults(findings) + _rest_of_a_port(findings):
         changes = [(pipeline.traces[stage], change) for stage, change in finding.remedy.changes]
-        reason = patch.add(changes) if changes else "the fix is a choice that only you can make"
+        reason = patch.add(changes) if changes else _why_advice(finding)
         if reason:
             unfixed.append(Unfixed(finding, reason))
     return unfixed
 
 
-def faults_after(files: Mapping[str, bytes], pipeline: Pipeline) -> Iterator[Finding]:
+def _rest_of_a_port(findings: Sequence[Finding]) -> list[Finding]:
+    """A note is of something legal, and is left alone, with one exception.
+
+    Where registers collide, they were not chosen for Vulkan. So an image and an unrelated sampler
+    share their binding by accident too.
+    """
+    if not any(own.code in ("type-collision", "stage-collision") for own in findings):
+        return []
+    return [own for own in findings if own.code == "combined-image-sampler" and own.remedy.changes]
+
+
+def _why_advice(finding: Finding) -> str:
+    if finding.remedy.needs_application:
+        return "the application has no place for it"
+    return "the fix is a choice that only you can make"
+
+
+def faults_after(
+    files: Mapping[str, bytes], pipeline: Pipeline, ignores: Collection[Ignore]
+) -> list[Finding]:
     """What a pipeline has once its files are patched, if any is. Raises `InputError`.
 
     A header may serve several pipelines, and a fix knows only of its own.
     """
     traces = [_reread(trace, files) for trace in pipeline.traces]
-    if traces != list(pipeline.traces):
-        yield from _faults(check(Pipeline(traces, pipeline.application)))
+    if traces == list(pipeline.traces):
+        return []
+    return _faults(check(Pipeline(traces, pipeline.application), ignores))
 
 
 def _faults(findings: Sequence[Finding]) -> list[Finding]:

@@ -157,25 +157,16 @@ class ShaderSource:
             for node in entry.live:
                 is_there = line in (None, unit.tokens.position(node.at))
                 if node.resource == array and node.has_unmarked_index and is_there:
-                    found.update(self._repeats(node.at))
+                    found.add(node.at)
         if not found:
             raise Unpatchable(f"the outline does not show where {resource.label} is indexed")
         return found
 
-    def _repeats(self, opener: int) -> Iterator[int]:
-        """The outline makes one handle of all the accesses with one index, and keeps the first."""
-        unit = self._outline.source.unit
-        texts, closers = unit.tokens.texts, unit.tokens.closer
-        if texts[opener] != "[" or texts[opener - 1] == "]":
-            position = unit.tokens.position(opener)
-            raise Unpatchable(f"the index at {position.file}:{position.line} is not a plain one")
-        access = texts[opener - 1 : closers[opener] + 1]
-        bodies = (own.body for own in unit.functions if own.body and opener in own.body)
-        for at in next(bodies, [opener]):
-            if texts[at] == "[" and texts[at - 1 : closers[at] + 1] == access:
-                yield at
-
     def _mark(self, at: int) -> list[SourceChange]:
+        tokens = self._outline.source.unit.tokens
+        if tokens.texts[at] != "[" or tokens.texts[at - 1] == "]":
+            position = tokens.position(at)
+            raise Unpatchable(f"the index at {position.file}:{position.line} is not a plain one")
         path, file = self._file(at)
         opener = file.find(at, "the index")
         closer = file.closer(opener)

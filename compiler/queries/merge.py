@@ -1,7 +1,7 @@
 """The one layout, or root signature, that suits every stage of a pipeline."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -14,7 +14,7 @@ from ..model.position import Position
 from ..model.resource import Resource
 from ..model.root_signature import HEAP_FLAGS, VISIBILITIES, RootKind
 from ..model.target import DIRECTX, SPIRV
-from ..model.vulkan import MUTABLE
+from ..model.vulkan import COMBINED, MUTABLE
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 
@@ -43,6 +43,21 @@ def merged_application(pipeline: Pipeline) -> Application:
                 at.line or 1,
             )
     return _layout(pipeline, users) if first.target == SPIRV else _signature(users)
+
+
+def merges(pipeline: Pipeline) -> Iterator[tuple[Position, str]]:
+    """A remark for each sampler that is declared apart from an image, and merged with it."""
+    places: dict[Place | None, list[StageResource]] = defaultdict(list)
+    for stage, _ in pipeline.stages(SPIRV):
+        for member in pipeline.live(stage):
+            places[member.resource.place].append(member)
+    for place, members in places.items():
+        samplers = [own for own in members if own.resource.type.is_sampler]
+        if samplers and len(samplers) < len(members):
+            _, trace, sampler = samplers[0]
+            names = listed(dict.fromkeys(own.resource.label for own in members))
+            remark = f"{names} share {place}, so it is one {COMBINED}"
+            yield trace.program.position(sampler.id), f"{remark}; to bind them apart, move one"
 
 
 def _layout(pipeline: Pipeline, users: Sequence[tuple[StageResource, str]]) -> Application:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from ....compiler.checks.codes import Severity
 from ....compiler.checks.finding import Finding
-from ....compiler.checks.ignoring import heeded
 from ....compiler.checks.run import check
 from ....compiler.errors import FlagError
 from ....compiler.formats.reports import findings_document
@@ -30,7 +29,7 @@ EXAMPLES = (
     "check vs.spv ps.spv --strict",
     "check shader.hlsl --format sarif",
     "check shaders --ignore stage-alias:Noise",
-    "check shaders --patch | git apply",
+    "check shaders --patch | git apply --allow-empty",
 )
 
 
@@ -40,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--format", choices=("text", "json", "sarif"), default="text")
     add("--strict", action="store_true", help="exit 1 on a warning too")
     add("--patch", action="store_true", help="print the fixes as a diff of the HLSL")
-    help = "leave out findings with this code; with CODE:Resource, those of one resource"
+    help = "leave out findings with this code; with CODE:Resource, those that one resource causes"
     add("--ignore", action="append", default=[], metavar="CODE", help=help)
     add_layout(parser)
     add_bind(parser)
@@ -54,7 +53,7 @@ def run(arguments: Namespace) -> int:
         return _run_project(project, arguments)
     traces = load_pipeline(arguments)
     pipeline = Pipeline(traces, application_of(arguments))
-    findings = heeded(check(pipeline), ignores)
+    findings = check(pipeline, ignores)
     if arguments.patch:
         from ...state.project.plan import Plan
         from ...state.project.survey import Reading

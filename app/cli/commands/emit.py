@@ -6,9 +6,10 @@ from ....compiler.checks.codes import APPLICATION_CODES, Severity
 from ....compiler.checks.run import check
 from ....compiler.errors import FlagError
 from ....compiler.formats.application import application_document, layout_in_c, signature_macro
+from ....compiler.model.application import Application
 from ....compiler.model.target import DIRECTX
 from ....compiler.pipeline import Pipeline
-from ....compiler.queries.merge import merged_application
+from ....compiler.queries.merge import merged_application, merges
 from ...state.saving import save
 from .. import output
 from ..flags import add_bind, add_files
@@ -51,7 +52,10 @@ def run(arguments: Namespace) -> int:
         )
     if errors:
         return 1
-    text = _text(pipeline, arguments.format)
+    merged = merged_application(pipeline)
+    for (file, line, *_), remark in merges(pipeline):
+        output.complain(f"{file}:{line or 1}:1: note: {remark}")
+    text = _text(pipeline, merged, arguments.format)
     if arguments.output in (None, "-"):
         output.write(text)
     else:
@@ -59,8 +63,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _text(pipeline: Pipeline, format: str | None) -> str:
-    merged = merged_application(pipeline)
+def _text(pipeline: Pipeline, merged: Application, format: str | None) -> str:
     if merged.target == DIRECTX:
         return signature_macro(
             merged, any(own.shader_type == "vertex" for _, own in pipeline.entries())

@@ -43,26 +43,46 @@ def headline(finding: Finding, width: int) -> list[Row]:
     return [Row(line) for line in wrap(spans, width, 2)]
 
 
+def fix_lines(finding: Finding) -> list[tuple[str, str]]:
+    """Each with its word: the parts of one fix are joined by `and`, and `or` starts another."""
+    lines = []
+    for number, line in enumerate(finding.fix.splitlines()):
+        said = re.match(r"(and|or),? ", line)
+        word = said[1] if said else "and" if number else "fix"
+        lines.append((word, line[said.end() :] if said else line))
+    return lines
+
+
 def fix_rows(finding: Finding, width: int, margin: int = 0) -> list[Row]:
-    lead: list[Span] = [(" " * margin + "= " if margin else "", "border"), ("fix: ", "ok")]
+    border: Span = " " * margin + "= " if margin else "", "border"
     return [
-        row for line in finding.fix.split("\n") if line for row in paragraph(line, width, "", lead)
+        row
+        for word, line in fix_lines(finding)
+        for row in paragraph(line, width, "", [border, (f"{word:>3}: ", "ok")])
+    ]
+
+
+def _by_line(locations: Sequence[Location]) -> list[list[Location]]:
+    """So that a line is quoted once, whatever is said of it, and a file is named once."""
+    files: dict[str, dict[int, list[Location]]] = {}
+    for at in locations:
+        files.setdefault(at.file, {}).setdefault(at.line, []).append(at)
+    return [
+        list({at.label: at for at in line}.values())
+        for lines in files.values()
+        for line in lines.values()
     ]
 
 
 def finding_rows(finding: Finding, width: int) -> list[Row]:
     margin = max(len(str(location.line)) for location in finding.locations) + 1
     rows, file = headline(finding, width), None
-    for location in finding.locations[: 2 * SHOWN]:
-        if location.file != file:
-            file, line = location.file, f":{location.line}" if location.line else ""
-            rows += map(
-                Row,
-                wrap(
-                    [(" " * (margin - 1) + "--> ", "border"), (file + line, "")], width, margin + 3
-                ),
-            )
-        rows += _excerpt(location, finding.severity, margin, width)
+    for line in _by_line(finding.locations[: 2 * SHOWN]):
+        if (first := line[0]).file != file:
+            file, number = first.file, f":{first.line}" if first.line else ""
+            arrow: Span = " " * (margin - 1) + "--> ", "border"
+            rows += map(Row, wrap([arrow, (file + number, "")], width, margin + 3))
+        rows += _excerpt(line, finding.severity, margin, width)
     if len(finding.locations) > 2 * SHOWN:
         rows.append(folded(len(finding.locations) - 2 * SHOWN, "location"))
     notes = [("why", cause) for cause in finding.causes if cause]
@@ -75,7 +95,8 @@ def finding_rows(finding: Finding, width: int) -> list[Row]:
     return rows + fix_rows(finding, width, margin)
 
 
-def _excerpt(location: Location, severity: str, margin: int, width: int) -> list[Row]:
+def _excerpt(line: Sequence[Location], severity: str, margin: int, width: int) -> list[Row]:
+    location = line[0]
     gutter: Span = (" " * margin + "| ", "border")
     source: list[Span] = [(location.source.strip(), "")]
     if _RESOURCE_IR.search(location.source):
@@ -84,12 +105,10 @@ def _excerpt(location: Location, severity: str, margin: int, width: int) -> list
     first, *rest = wrap(source, width - margin - 2, 4)
     number: Span = f"{location.line:>{margin - 1}} ", "muted"
     quoted = [Row([number, ("| ", "border"), *first])] if location.line else []
-    label = wrap(
-        [("^ " if location.line else "", severity), (location.label, severity)],
-        width - margin - 2,
-        2,
-    )
-    return quoted + [Row([gutter, *line]) for line in (*rest, *label)]
+    caret: Span = "^ " if location.line else "", severity
+    for at in line:
+        rest += wrap([caret, (at.label, severity)], width - margin - 2, 2)
+    return quoted + [Row([gutter, *spans]) for spans in rest]
 
 
 def findings_report(findings: Sequence[Finding], width: int) -> list[Row]:

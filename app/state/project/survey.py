@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ....compiler.checks.finding import Finding
-from ....compiler.checks.ignoring import heeded
-from ....compiler.checks.run import check
+from ....compiler.checks.run import judge
 from ....compiler.errors import InputError, NoEntryPoint
 from ....compiler.pipeline import Pipeline, kind_of
 from ....compiler.trace import Trace
@@ -49,12 +48,13 @@ class Reading(NamedTuple):
             return self._replace(errors=[*self.errors, error])
 
     def checked(self) -> "Reading":
+        if not self.pipeline.traces:
+            return self
         try:
-            found = check(self.pipeline) if self.pipeline.traces else []
+            findings, ignored = judge(self.pipeline, self.plan.ignores)
         except InputError as error:  # A shader's own root signature is read only now.
             return self._replace(errors=[*self.errors, error])
-        findings = heeded(found, self.plan.ignores)
-        return self._replace(findings=findings, ignored=len(found) - len(findings))
+        return self._replace(findings=findings, ignored=ignored)
 
 
 class Survey(NamedTuple):

@@ -53,7 +53,7 @@ class Record(NamedTuple):
 
 
 def read_vulkan_layout(file: InputFile) -> Application:
-    document = _parse(decode(file), file.name)
+    document = _parse(_text(file), file.name)
     if "modules" in document.fields:
         raise document.error(
             "this is a lock file, for `diff`; `emit --format json` writes a layout"
@@ -73,6 +73,12 @@ def read_vulkan_layout(file: InputFile) -> Application:
         for own in document.records("pushConstantRanges", [])
     ]
     return Application(SPIRV, document.position, list(slots.values()), ranges)
+
+
+def _text(file: InputFile) -> str:
+    """In UTF-16 too, which is what PowerShell's `>` writes."""
+    encoding = json.detect_encoding(file.data)
+    return file.data.decode(encoding, "replace") if "16" in encoding else decode(file)
 
 
 def _parse(text: str, file: str) -> Record:

@@ -137,7 +137,8 @@ def test_a_finding_is_ignored_for_one_resource_only(run, frozen):
     replace("p/bindscope.toml", "alias:Noise", "alias:Camera")
     assert codes(checked(run, "p")[1]) == [("deferred", "stage-alias")]
     assert codes(checked(run, "p", "--ignore", "stage-alias:Shadows")[1]) == []
-    assert run("check", "sample:type-collision", "--ignore", "type-collision:Blur")[0] == 0
+    two = "--ignore", "type-collision:Blur", "--ignore", "type-collision:Source"
+    assert run("check", "sample:type-collision", *two)[0] == 0
     assert run("check", "sample:type-collision", "--ignore", "type-collision:Offsets")[0] == 1
 
 

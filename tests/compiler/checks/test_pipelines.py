@@ -113,7 +113,7 @@ def test_repeated_notes_are_one():
         ("read", "explicit", f"{t[8:15]}{n}", 0, n, t) for n in range(3) for t in (TEXTURE, SAMPLER)
     ]
     (note,) = check(*build(*calls), *build(*calls[:4]))
-    assert note.summary == "0:0, 0:1 and 0:2 each hold an image and its sampler"
+    assert note.summary == "0:0, 0:1 and 0:2 each hold an image and a sampler"
     assert note.fix == "give 0:0, 0:1 and 0:2 the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER"
     assert (len(note.resources), len(note.locations)) == (6, 10)
 

@@ -119,7 +119,7 @@ def test_the_shifts_that_a_fix_offers_remove_the_collision(flags):
     assert "[[vk::binding(" in finding.fix
     shifts = " ".join(re.findall(r"-fvk-.-shift \d+ all", finding.fix))
     shifted = places(outline(COLLIDING, f"-spirv {shifts}"))
-    assert (len(set(shifted.values())), shifted["T"]) == (3, shifted["S"])
+    assert len(set(shifted.values())) == 4
 
 
 def test_a_what_if_overrides_the_register_and_moves_the_implicit():

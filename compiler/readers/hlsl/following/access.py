@@ -66,7 +66,9 @@ class Access:
         return Record(type, {f.name: part(own, f"{path}.{f.name}") for f, own in fields}, data)
 
     def _handle(self, resource: Global, subscripts: tuple[Node, ...], at: int) -> Node:
-        key = resource, tuple(own.number if own.op == Op.CONSTANT else own for own in subscripts)
+        """Each access by a variable index has a handle of its own, since each needs its mark."""
+        indices = (own.number if own.op == Op.CONSTANT else (own, at) for own in subscripts)
+        key = resource, tuple(indices)
         if key not in self._handles:
             node = self._handles[key] = self._graph.add(Op.HANDLE, subscripts, at)
             node.resource, node.type = resource, resource.type._replace(lengths=())

@@ -165,7 +165,7 @@ class BodyWriter:
         return [self._request(requests[0], subscripts[0] if index is None else i32(index), node.at)]
 
     def _request(self, request: Request, index: str, at: int) -> str:
-        key = id(request), index
+        key = id(request), index, at if "%" in index else None  # A mark is for one access.
         if key in self._made:
             return self._made[key]
         resource, variable, length, set, binding, order, *_ = request

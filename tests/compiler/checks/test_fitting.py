@@ -1,0 +1,214 @@
+"""Verdicts and fixes where the application's layout or root signature is known."""
+
+import json
+import random
+import re
+from collections import Counter
+
+import pytest
+from hlsl import compute, outline, places
+from pipelines import random_hlsl_pipeline, random_pipeline
+
+from bindscope import InputError
+from bindscope.compiler.checks.run import check
+from bindscope.compiler.model.change import Bind
+from bindscope.compiler.model.options import Options
+from bindscope.compiler.pipeline import Pipeline
+from bindscope.compiler.queries.merge import merged_application
+from bindscope.compiler.queries.whatif import what_if_each
+from bindscope.compiler.readers.application.read import application_in
+from bindscope.compiler.readers.file import InputFile
+
+PORT = compute(
+    """cbuffer C : register(b0) { float x; }; RWBuffer<float> U : register(u0);
+    Texture2D T : register(t0); SamplerState S : register(s0);""",
+    "U[0] = T.SampleLevel(S, x, 0).x;",
+)
+
+
+def layout(bindings, encoding="utf-8"):
+    """From the number of each binding of set 0 to its type, and perhaps its name."""
+    rows = [
+        {"binding": number, "descriptorType": type, "descriptorCount": 8, "stageFlags": "ALL", "name": name}
+        for number, text in bindings.items()
+        for type, _, name in [text.partition(" ")]
+    ]  # fmt: skip
+    text = json.dumps({"schema": 1, "sets": [{"set": 0, "bindings": rows}]})
+    return application_in(InputFile("a.json", text.encode(encoding)), "", Options())
+
+
+def signature(text):
+    return application_in(InputFile("a.rs", text.encode()), "", Options())
+
+
+def fixed(traces, application):
+    findings = check(Pipeline(traces, application))
+    return what_if_each(traces, [change for own in findings for change in own.remedy.changes])
+
+
+def two_stages(vertex, pixel):
+    """Each reads one buffer, given by its name and register."""
+    source = "Buffer<float4> %s : register(%s); float4 main() : %s { return %s[0]; }"
+    return [
+        outline(source % (name, register, semantic, name), "--compiler dxc", file)
+        for (name, register), semantic, file in (
+            (vertex, "SV_Position", "vs.hlsl"),
+            (pixel, "SV_Target", "ps.hlsl"),
+        )
+    ]
+
+
+def table(register, stage):
+    return f"DescriptorTable(SRV({register}), visibility = SHADER_VISIBILITY_{stage})"
+
+
+@pytest.mark.parametrize(
+    ("pixel", "tables", "codes"),
+    [
+        (("Albedo", "t0"), [("t0", "VERTEX"), ("t0", "PIXEL")], []),
+        (("Albedo", "t0"), [("t0", "ALL")], ["stage-alias"]),
+        (("Albedo", "t0"), [("t0", "VERTEX")], ["not-in-root-signature"]),
+        (("Bones", "t1"), [("t0", "VERTEX"), ("t1", "PIXEL")], []),
+        (("Bones", "t1"), [("t0", "ALL"), ("t1", "ALL")], ["stage-mismatch"]),
+    ],
+)
+def test_visibility_keeps_stages_apart(pixel, tables, codes):
+    application = signature(", ".join(table(*own) for own in tables))
+    findings = check(Pipeline(two_stages(("Bones", "t0"), pixel), application))
+    assert [own.code for own in findings] == codes
+    assert not any("VISIBILITY_ALL" in own.fix for own in findings)
+
+
+def test_without_a_root_signature_the_warning_says_that_one_may_settle_it():
+    (finding,) = check(Pipeline(two_stages(("Bones", "t0"), ("Albedo", "t0"))))
+    assert "If yours does, name it with --layout." in finding.message
+
+
+def test_a_register_moves_to_one_that_the_root_signature_offers():
+    application = signature(f"{table('t0', 'ALL')}, {table('t4', 'VERTEX')}, {table('t7', 'ALL')}")
+    _, pixel = fixed(two_stages(("Bones", "t0"), ("Albedo", "t0")), application)
+    assert places(pixel) == {"Albedo": "t7"}
+
+
+@pytest.mark.parametrize(
+    ("bindings", "expected"),
+    [
+        (
+            {0: "STORAGE_TEXEL_BUFFER", 4: "SAMPLER", 5: "UNIFORM_BUFFER", 9: "SAMPLED_IMAGE"},
+            {"U": "0:0", "S": "0:4", "C": "0:5", "T": "0:9"},
+        ),
+        (
+            {0: "UNIFORM_BUFFER", 3: "COMBINED_IMAGE_SAMPLER", 7: "STORAGE_TEXEL_BUFFER"},
+            {"C": "0:0", "T": "0:3", "S": "0:3", "U": "0:7"},
+        ),
+        (
+            {0: "COMBINED_IMAGE_SAMPLER", 1: "UNIFORM_BUFFER Other", 2: "UNIFORM_BUFFER C", 3: "STORAGE_TEXEL_BUFFER"},
+            {"T": "0:0", "S": "0:0", "C": "0:2", "U": "0:3"},
+        ),
+    ],
+)  # fmt: skip
+def test_each_resource_goes_where_the_layout_has_it(bindings, expected):
+    traces = fixed([outline(PORT, "-spirv")], layout(bindings))
+    assert places(traces[0]) == expected
+    assert check(Pipeline(traces, layout(bindings))) == []
+
+
+def test_the_shifts_are_those_of_the_layout():
+    application = layout(
+        {0: "UNIFORM_BUFFER", 100: "SAMPLED_IMAGE", 200: "SAMPLER", 300: "STORAGE_TEXEL_BUFFER"}
+    )
+    finding = check(Pipeline([outline(PORT, "-spirv")], application))[0]
+    flags = "-fvk-t-shift 100 all -fvk-s-shift 200 all -fvk-u-shift 300 all"
+    assert finding.remedy.alternative == f"or pass {flags}"
+
+
+def test_moves_keep_the_order_of_the_registers():
+    source = compute(
+        """cbuffer C : register(b1) { float x; }; RWBuffer<float> U : register(u5);
+        Buffer<float> A : register(t0), B : register(t1);""",
+        "U[0] = A[0] + B[0] + x;",
+    )
+    texels = dict.fromkeys((100, 101), "UNIFORM_TEXEL_BUFFER")
+    application = layout({1: "UNIFORM_BUFFER", 5: "STORAGE_TEXEL_BUFFER"} | texels)
+    (trace,) = fixed([outline(source, "-spirv")], application)
+    assert (places(trace)["A"], places(trace)["B"]) == ("0:100", "0:101")
+
+
+def test_where_the_layout_has_no_place_nothing_is_patched(run, tmp_path):
+    (tmp_path / "a.hlsl").write_text(PORT)
+    (tmp_path / "a.json").write_text('{"schema": 1, "sets": []}')
+    words = "check", tmp_path / "a.hlsl", "-spirv", "--layout", tmp_path / "a.json"
+    _, patch, said = run(*words, "--patch")
+    assert (patch, "not patched, since the application has no place for it" in said) == ("", True)
+    report = run(*words)[1]
+    assert re.search(r"and: add binding \d \(STORAGE_TEXEL_BUFFER, for COMPUTE\) to set 0", report)
+    assert "No shift flags put every register where the layout has a place for it." in report
+
+
+def test_a_layout_is_not_advised_to_be_what_it_is():
+    source = compute(
+        """[[vk::binding(0)]] Texture2D T[]; [[vk::binding(0)]] Buffer<float> B[];
+        [[vk::binding(1)]] Texture2D I; [[vk::binding(1)]] SamplerState S;
+        [[vk::binding(2)]] RWBuffer<float> U;""",
+        "U[0] = T[1].Load(0).x + B[2][0] + I.SampleLevel(S, 0, 0).x;",
+    )
+    traces, rest = [outline(source, "-spirv")], {1: "COMBINED_IMAGE_SAMPLER", 2: "STORAGE_TEXEL_BUFFER"}  # fmt: skip
+
+    def codes(application):
+        return [own.code for own in check(Pipeline(traces, application))]
+
+    assert codes(None) == ["mixed-bindless", "combined-image-sampler", "runtime-array-not-last"]
+    assert codes(layout({0: "MUTABLE_EXT"} | rest)) == []
+    assert codes(layout({0: "SAMPLED_IMAGE"} | rest)) == ["layout-mismatch"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig"])
+def test_a_layout_may_be_as_powershell_writes_it(encoding):
+    assert [own.kind for own in layout({3: "SAMPLER"}, encoding).slots] == ["SAMPLER"]
+
+
+def blamed(traces, application):
+    """The resources that the application objects to."""
+    return {
+        (at.stage, traces[at.stage].resources[at.resource].label)
+        for own in check(Pipeline(traces, application))
+        for at in own.locations
+        if at.resource is not None and re.search("layout|root-signature", own.code)
+    }
+
+
+def working_application(traces, rng):
+    """One that suits the same resources in other places."""
+    names = sorted({own.name for trace in traces for own in trace.layout() if own.name})
+    numbers = dict(zip(names, rng.sample(range(0, 200, 4), len(names)), strict=True))
+    moves = [
+        (stage, Bind(own.id, own.set, numbers[own.name]))
+        for stage, trace in enumerate(traces)
+        for own in trace.layout()
+        if own.name and own.place and rng.random() < 0.7
+    ]
+    return merged_application(Pipeline(what_if_each(traces, moves)))
+
+
+@pytest.mark.parametrize(("make", "seeds"), [(random_pipeline, 60), (random_hlsl_pipeline, 40)])
+def test_no_fix_moves_a_resource_to_where_the_application_objects(make, seeds):
+    tried = Counter()
+    for seed in range(seeds):
+        traces = make(seed)
+        try:
+            application = working_application(traces, random.Random(seed))
+        except InputError:
+            continue
+        before = blamed(traces, application)
+        for finding in check(Pipeline(traces, application)):
+            if finding.remedy.changes:
+                after = what_if_each(traces, finding.remedy.changes)
+                moved = {
+                    (stage, own.label)
+                    for stage, trace in enumerate(after)
+                    for own in trace.layout()
+                    if places(traces[stage]).get(own.label) != own.where
+                }
+                assert blamed(after, application) <= before - moved, (seed, finding.fix)
+                tried[finding.severity] += 1
+    assert tried["error"] > 20
