@@ -23,7 +23,7 @@ CODES = {
     "register-exhausted": (ERROR, "An implicit DirectX resource fits in no gap."),
     "counter-direction": (ERROR, "One DirectX counter is both incremented and decremented."),
     "heap-needs-sm66": (ERROR, "A descriptor heap is used below shader model 6.6."),
-    "wrong-heap": (ERROR, "A heap call's sampler flag contradicts its type."),
+    "wrong-heap": (ERROR, "A sampler is taken from the resource heap, or the other way round."),
     "not-in-layout": (ERROR, "The Vulkan layout lacks a binding or push constants that are used."),
     "layout-mismatch": (ERROR, "The layout has it, with the wrong type, size or stages."),
     "not-in-root-signature": (ERROR, "No parameter of the root signature covers what is used."),
@@ -33,6 +33,7 @@ CODES = {
     "missing-nonuniform": (WARNING, "An index varies from lane to lane and is not marked."),
     "mixed-bindless": (WARNING, "Unbounded arrays of several descriptor types share a binding."),
     "ignored-attribute": (WARNING, "The compiler ignores an annotation that asks for a place."),
+    "unread-code": (WARNING, "A syntax error or an unknown name may hide a resource or a use."),
     "stage-alias": (WARNING, "Two modules put different names of one type on one binding."),
     "stage-mismatch": (WARNING, "One name, or a heap, has different places in two modules."),
     "compatible-alias": (NOTE, "Several views share one descriptor, which is legal."),
@@ -45,7 +46,7 @@ CODES = {
     "dead-handle": (NOTE, "An unused DirectX handle holds a register that trunk would free."),
     "counter-order": (NOTE, "Nothing says which operand of a counter call is the set."),
     "compiler-differs": (NOTE, "No compiler was chosen, and DXC would place a resource elsewhere."),
-    "not-understood": (NOTE, "The reader could not follow a statement or tell a type."),
+    "not-understood": (NOTE, "The reader could not tell a type, a length or an instruction."),
 }
 SEVERITIES = {code: severity for code, (severity, _) in CODES.items()}
 APPLICATION_CODES = (

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from ..compilers import trace_source, with_compiler
 from ..errors import InputError
 from ..model.declaration import Origin
+from ..model.heap import Heap
 from ..model.options import Compiler
+from ..model.program import Program
+from ..model.resource import Resource
 from ..model.target import SPIRV
 from ..pipeline import Pipeline
 from ..prose import listed
@@ -18,14 +21,37 @@ from .remedies import Remedies
 def check_hlsl(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
     for stage, trace in pipeline.stages():
         program = trace.program
-        for position, what, consequence in program.unread:
-            at = Location(position.file, position.line, "not understood", position.text, stage)
-            advice = "write it more plainly, or check the result with `verify`"
-            fix = Remedy(advice if program.hlsl else "check that part of the layout by hand")
-            yield Finding("not-understood", what, [], [at], [f"So {consequence}."], fix)
+        yield from _unread(program, stage)
+        yield from _wrong_heaps(trace, stage)
         yield from _ignored_attributes(pipeline, stage)
         if program.is_source and program.options.compiler is None and not program.is_edited:
             yield from _compiler_differs(pipeline, stage, trace)
+
+
+def _unread(program: Program, stage: int) -> Iterator[Finding]:
+    """Where a compiler has read the file, the outline's doubts hide nothing."""
+    plainly = "write it more plainly, or check the result with `verify`"
+    general = plainly if program.hlsl else "check that part of the layout by hand"
+    for position, what, consequence, advice, may_hide in program.unread:
+        code = "unread-code" if may_hide and program.is_approximate else "not-understood"
+        at = Location(position.file, position.line, "not understood", position.text, stage)
+        yield Finding(code, what, [], [at], [f"So {consequence}."], Remedy(advice or general))
+
+
+def _wrong_heaps(trace: Trace, stage: int) -> Iterator[Finding]:
+    hlsl = trace.program.hlsl
+    for position, type, heap in hlsl.wrong_heaps if hlsl else ():
+        right = Heap.RESOURCE if heap == Heap.SAMPLER else Heap.SAMPLER
+        views = (own for own in trace.resources.values() if own.heap == right)
+        names = [own.label for own in views if trace.program.position(own.id) == position]
+        yield Finding(
+            "wrong-heap",
+            f"a {type} is taken from {heap}",
+            names,
+            [Location(position.file, position.line, f"not in {heap}", position.text, stage)],
+            ["Samplers have a heap of their own, and DXC refuses a descriptor from the other one."],
+            Remedy(f"take it from {right}, with its index in that heap"),
+        )
 
 
 def _ignored_attributes(pipeline: Pipeline, stage: int) -> Iterator[Finding]:
@@ -58,11 +84,12 @@ def _compiler_differs(pipeline: Pipeline, stage: int, trace: Trace) -> Iterator[
         dxc = trace_source(trace.program, with_compiler(trace.program, Compiler.DXC))
     except InputError:  # It is not meant for DXC, then.
         return
-    theirs = {own.label: own for own in dxc.resources.values() if own.place}
+    theirs = {_identity(dxc, own): own for own in dxc.resources.values() if own.place}
     moved = [
         (member, other)
         for member in pipeline.live(stage)
-        if (other := theirs.get(member.resource.label)) and other.place != member.resource.place
+        if (other := theirs.get(_identity(trace, member.resource)))
+        and other.place != member.resource.place
     ]
     if not moved:
         return
@@ -81,3 +108,9 @@ def _compiler_differs(pipeline: Pipeline, stage: int, trace: Trace) -> Iterator[
             f"pass {flags} if DXC compiles it, or else --compiler clang; on the screen, C switches"
         ),
     )
+
+
+def _identity(trace: Trace, resource: Resource) -> tuple[str, str]:
+    """The same under both compilers."""
+    written = trace.program.declarations[resource.id].written
+    return written.namespace if written else "", resource.name or resource.label

@@ -29,7 +29,7 @@ def are_one(a: StageResource, b: StageResource) -> bool:
     if role(a) != role(b):
         return False
     x, y = _block(a), _block(b)
-    named_alike = first.name is not None and first.name == second.name
+    named_alike = first.known_as is not None and first.known_as == second.known_as
     other_types = bool(x.name and y.name) and x.name != y.name
     if first.place and second.place and first.place.start == second.place.start:
         related = named_alike or (x.name != "" and x.name == y.name)

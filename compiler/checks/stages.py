@@ -40,7 +40,7 @@ def _resources(members: list[StageResource]) -> Iterator[tuple[str, list[StageRe
     """Each name, with the declarations of it that stand for one resource."""
     named: dict[str, list[list[StageResource]]] = {}
     for member in members:
-        if name := member.resource.heap or member.resource.name:
+        if name := member.resource.known_as:
             groups = named.setdefault(name, [])
             same = next((group for group in groups[:SHOWN] if are_one(group[0], member)), None)
             if same is None:

@@ -36,7 +36,7 @@ class Ties:
     def _named(self) -> dict[str | None, list[StageResource]]:
         named: dict[str | None, list[StageResource]] = defaultdict(list)
         for member in self.everyone:
-            if name := member.resource.heap or member.resource.name:
+            if name := member.resource.known_as:
                 named[name].append(member)
         return named
 
@@ -70,7 +70,7 @@ class Ties:
 
     def namesakes(self, member: StageResource) -> list[StageResource]:
         """In all stages, itself among them. A heap's arrays count as having its name."""
-        return self._named[member.resource.heap or member.resource.name]
+        return self._named[member.resource.known_as]
 
     def neighbours(self, member: StageResource) -> list[StageResource]:
         """Those that start on its slot, in all stages."""

@@ -39,6 +39,8 @@ class DxcFlags(NamedTuple):
     signature_macro: str = ""
     hlsl_version: int = 2021
     has_16bit_types: bool = False
+    is_row_major: bool = False
+    """Whether a matrix is, unless it says otherwise."""
     has_eager_counters: bool = False
     """DXC 1.6's rule, which no flag chooses: every buffer that can count has a counter."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from .application import Application
+from .heap import Heap
 from .position import Position
 from .push_constant import PushConstant
 from .target import SPIRV, Target
@@ -61,6 +62,8 @@ class Variable(NamedTuple):
     whole: Whole | None = None
     fields: tuple[str, ...] = ()
     """Like `members`, but those of the struct inside, where a buffer holds only that."""
+    namespace: str = ""
+    """Such as `a::b::`. No compiler keeps it in the name."""
 
 
 class Unread(NamedTuple):
@@ -69,6 +72,17 @@ class Unread(NamedTuple):
     position: Position
     what: str
     consequence: str
+    advice: str = ""
+    may_hide: bool = False
+    """Whether a resource, or a use of one, may be missing from the layout because of it."""
+
+
+class WrongHeap(NamedTuple):
+    """A sampler from the heap of resources, or the other way round."""
+
+    position: Position
+    type: str
+    heap: Heap
 
 
 class Hlsl(NamedTuple):
@@ -79,3 +93,4 @@ class Hlsl(NamedTuple):
     unread: Sequence[Unread] = ()
     root_signatures: Mapping[str, Callable[[], Application]] = {}
     """By entry point. They are parsed on demand, since only DirectX has a use for them."""
+    wrong_heaps: Sequence[WrongHeap] = ()

@@ -92,7 +92,7 @@ class LayoutHistory:
             line=self._program.line(id),
             id=id,
             type=declaration.type,
-            label=name or declaration.label,
+            label=name if name and name != declaration.name else declaration.label,
             place=place,
             owner=owner,
             heap=declaration.heap,

@@ -70,6 +70,11 @@ class Resource:
         return f"the {self.heap.noun}" if self.heap else self.label
 
     @property
+    def known_as(self) -> str | None:
+        """What ties it to a resource of another stage: its heap, or its name with any namespace."""
+        return self.heap or (self.name and self.label)
+
+    @property
     def where(self) -> str:
         """Its place, for a sentence."""
         return str(self.place or "unbound")

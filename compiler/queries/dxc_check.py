@@ -95,5 +95,5 @@ def _places(resources: Iterable[Resource]) -> Places:
 
 
 def _common_name(resource: Resource) -> str:
-    name = re.sub(r"^counter\.var\.(.*)", r"\1.counter", resource.label)
+    name = re.sub(r"^counter\.var\.(.*)", r"\1.counter", resource.name or resource.label)
     return str(heap_named(name, 0) or name)

@@ -139,6 +139,8 @@ def _apply(flags: DxcFlags, flag: str, operands: list[str]) -> DxcFlags:
             return flags._replace(default_set=number(0))
         case "-rootsig-define":
             return flags._replace(signature_macro=operands[0])
+        case "-Zpr" | "-Zpc":
+            return flags._replace(is_row_major=flag == "-Zpr")
         case "-HV":
             return flags._replace(hlsl_version=2029 if operands[0] == "202x" else number(0))
     return flags

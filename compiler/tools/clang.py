@@ -20,6 +20,9 @@ HOW_TO_GET = (
     " conda-forge clang=23`) "
     "and put it on PATH, or name it with --clang or BINDSCOPE_CLANG"
 )
+_ABOUT_THE_STAGE = re.compile(
+    r"entry|numthreads|semantic|[Ss]hader [Mm]odel|\bshaders?\b|\bstage\b"
+)
 _ERROR = re.compile(r"^(.+?):(\d+):(\d+): (?:fatal )?error: (.*)", re.MULTILINE)
 _RESOURCE_WARNING = re.compile(
     r"^.*: warning: .*\b(?:regist|bind|resource|[ct]buffer|space|counter|vk::).*\n"
@@ -67,10 +70,9 @@ def compile_hlsl(clang: Clang, job: Job, options: Options) -> tuple[str, str]:
     if status == 0:
         text = ir.decode(errors="replace").replace("\r\n", "\n")
         return text, "".join(_RESOURCE_WARNING.findall(messages))
-    summary = (
-        f"clang cannot compile {entry} as a {triple.rpartition('-')[2]} shader (see -E and -T)"
-    )
+    summary = f"clang cannot compile {entry} as a {triple.rpartition('-')[2]} shader"
     if first := _ERROR.search(messages):
+        summary += " (see -E and -T)" if _ABOUT_THE_STAGE.search(first[4]) else ""
         where = with_slashes(first[1]) if os.path.isfile(first[1]) else file
         raise InputError(where, f"{summary}: {first[4]}", int(first[2]), int(first[3]), messages)
     raise InputError(file, summary, detail=messages)

@@ -1,12 +1,11 @@
 """A shader's outline: its resources, and what each entry point does with them."""
 
-from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from ...model.application import Application
 from ...model.heap import Heap
-from ...model.hlsl import Hlsl, Unread, Variable
+from ...model.hlsl import Hlsl, Unread, Variable, WrongHeap
 from ...model.options import Options
 from ...model.position import Position
 from ...model.push_constant import PushConstant
@@ -14,7 +13,7 @@ from ..file import InputFile
 from .following.graph import Graph, Node, Op
 from .following.mentions import Mentions
 from .following.walk import Walk
-from .packing import Packer, Packing
+from .packing import Packer, push_constant_packing
 from .parse import parse_source
 from .parsing.builtin_types import holds_resources, resource_class
 from .parsing.symbols import Function, HlslType
@@ -55,8 +54,11 @@ class Outline:
         walk.initialize_statics()
         walk.enter(function, is_stage=bool(shader_type))
         for name in function.attributes.get("patchconstantfunc", ()):
-            for own in [own for own in unit.functions if own.name == name][-1:]:
-                walk.enter(own, is_stage=True)
+            if named := [own for own in unit.functions if own.name == name]:
+                walk.enter(named[-1], is_stage=True)
+            elif isinstance(name, str):
+                what = f"the patch constant function {name} is not declared"
+                unit.doubts.unknown_name(function.at, name, what, unit.scope.names)
         return Followed(function, shader_type, walk.graph, walk.graph.live())
 
     @cached_property
@@ -122,28 +124,48 @@ class Outline:
 
     def hlsl(self) -> Hlsl:
         tokens = self.source.unit.tokens
-        packer = Packer(Packing.STD430, self.options.dxc.has_16bit_types)
+        packer = Packer(push_constant_packing(self.options.dxc), self.options.dxc)
         read = {node.resource for entry in self.entries for node in entry.live}
         push_constants = [
             PushConstant(
                 own.name,
-                *packer.range(list(_block_type(own.type).fields())),
+                *packer.range(_block_type(own.type)),
                 own in read,
                 tokens.position(own.at),
             )
             for own in self.globals.push_constants
         ]
-        unread = {at: words for entry in self.entries for at, words in _unread(entry)}
+        from_heaps = [
+            (tokens.position(node.at), node, node.resource)
+            for entry in self.entries
+            for node in entry.graph.nodes
+            if isinstance(node.resource, Heap) and node in entry.live
+        ]
+        untyped = (
+            Unread(
+                position,
+                f"the type that is taken from {heap} here is not known",
+                "it is listed as an unknown type, and checks by type leave it out",
+            )
+            for position, node, heap in from_heaps
+            if node.type is None
+        )
+        wrong_heaps = (
+            WrongHeap(position, str(node.type), heap)
+            for position, node, heap in from_heaps
+            if _is_from_the_wrong_heap(node)
+        )
         return Hlsl(
             self.source.files[0].text,
             [resource.variable for resource in self.globals.resources],
             push_constants,
-            [Unread(tokens.position(at), *words) for at, words in sorted(unread.items())],
+            [*self.source.unit.doubts.in_order(), *dict.fromkeys(untyped)],
             {
                 entry.function.name: partial(self._root_signature, entry.function)
                 for entry in self.entries
                 if "rootsignature" in entry.function.attributes or self.options.dxc.signature_macro
             },
+            list(dict.fromkeys(wrong_heaps)),
         )
 
     def _root_signature(self, function: Function) -> Application:
@@ -168,21 +190,6 @@ def _is_discardable(function: Function) -> bool:
     return is_inline or function.this is not None or bool(function.template_parameters)
 
 
-def _unread(entry: Followed) -> Iterator[tuple[int, tuple[str, str]]]:
-    yield from entry.graph.unread.items()
-    for node in entry.live:
-        own = resource_class(node.type) if node.op == Op.HEAP and node.type else None
-        if own and (own.letter == "s") != (node.resource == Heap.SAMPLER):
-            yield (
-                node.at,
-                (
-                    f"a {node.type} cannot come from {node.resource}",
-                    "it is listed with the other heap, and DXC will refuse it",
-                ),
-            )
-        if node.op == Op.HEAP and node.type is None:
-            what = f"the type that is taken from {node.resource} here is not known"
-            yield (
-                node.at,
-                (what, "it is listed as an unknown type, and checks by type leave it out"),
-            )
+def _is_from_the_wrong_heap(node: Node) -> bool:
+    own = resource_class(node.type) if node.type else None
+    return own is not None and (own.letter == "s") != (node.resource == Heap.SAMPLER)

@@ -1,5 +1,6 @@
 """HLSL whose IR is its outline, so that every statement has its line."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,9 +46,17 @@ class OutlineProgram(HlslProgram):
         # clang may spell an element type otherwise, which is no change of type.
         declaration = declaration._replace(type=declaration.type._replace(ir=None))
         written = declaration.written
-        if self.compiler == Compiler.DXC and written and self._is_pinned(written, declaration):
+        if self.compiler != Compiler.DXC or not written:
+            return declaration
+        if self._name_counts[written.name] > 1:  # DXC keeps them apart, so we must tell them apart.
+            declaration = declaration._replace(label=written.namespace + declaration.label)
+        if self._is_pinned(written, declaration):
             return declaration._replace(origin=Origin.EXPLICIT)
         return declaration
+
+    @cached_property
+    def _name_counts(self) -> Counter[str]:
+        return Counter(own.name for own in (self.hlsl.variables if self.hlsl else ()))
 
     def _is_pinned(self, variable: Variable, declaration: Declaration) -> bool:
         if declaration.is_counter:

@@ -1,57 +1,86 @@
-"""How many bytes HLSL's data takes in a buffer."""
+"""How many bytes HLSL's data takes in a buffer, after DXC's AlignmentSizeCalculator."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
-from .parsing.builtin_types import Shape, shape_of
-from .parsing.symbols import HlslType, VariableSymbol, whole_argument
+from ...model.dxc_flags import DxcFlags
+from .parsing.builtin_types import POINTER, Shape, shape_of
+from .parsing.symbols import HlslType, Storage, VariableSymbol, whole_argument
 
 _ROW = 16
+
+Member = tuple[VariableSymbol, HlslType]
 
 
 class Packing(Enum):
     CBUFFER = auto()
     """Direct3D's: nothing crosses a row of 16 bytes, and arrays and structs start one."""
     STD430 = auto()
-    """Vulkan's for push constants, with vectors relaxed as DXC has them."""
+    """GLSL's: a vector is aligned to its size, and one of three as one of four."""
+    RELAXED = auto()
+    """As std430, but a vector may start wherever it does not cross a row."""
+    SCALAR = auto()
+    """Everything is aligned as its scalars are."""
+
+
+class _Extent(NamedTuple):
+    size: int
+    """What it takes from those that follow it."""
+    alignment: int
+    end: int
+    """Of its last scalar. Padding may follow, which no range of push constants need cover."""
+
+
+def push_constant_packing(flags: DxcFlags) -> Packing:
+    """They are laid out as a structured buffer is. dxc heeds the flags in this order."""
+    for name, packing in ("dx", Packing.SCALAR), ("gl", Packing.STD430), ("scalar", Packing.SCALAR):
+        if f"-fvk-use-{name}-layout" in flags.words:
+            return packing
+    return Packing.RELAXED
 
 
 def scalar_bytes(scalar: str, has_16bit_types: bool) -> int:
     if scalar == "double" or "64" in scalar:
         return 8
-    return 2 if has_16bit_types and (scalar == "half" or "16" in scalar) else 4
+    is_short = scalar == "half" or "16" in scalar or scalar.startswith("min")
+    return 2 if has_16bit_types and is_short else 4
 
 
 class Packer:
-    def __init__(self, packing: Packing, has_16bit_types: bool):
+    def __init__(self, packing: Packing, flags: DxcFlags):
         self._packing = packing
-        self._has_16bit_types = has_16bit_types
-        self._structs: dict[HlslType, tuple[int, int]] = {}
+        self._flags = flags
+        self._structs: dict[HlslType, _Extent] = {}
 
-    def size(self, members: Iterable[tuple[VariableSymbol, HlslType]]) -> int:
-        return self._lay_out(members)[0]
+    def size(self, members: Iterable[Member]) -> int:
+        return self._lay_out(members).size
 
-    def range(self, members: Sequence[tuple[VariableSymbol, HlslType]]) -> tuple[int, int]:
-        """The offset at which the members start, and the bytes from there to their end."""
-        offsets = [self._written_offset(member) for member, _ in members]
+    def range(self, block: HlslType) -> tuple[int, int]:
+        """The offset at which a struct's members start, and the bytes from there to their end."""
+        offsets = [self._written_offset(member) for member, _ in _members(block)]
         written = [offset for offset in offsets if offset is not None]
         start = min(written) if offsets and offsets[0] is not None else 0
-        return start, self.size(members) - start
+        return start, self._lay_out(_members(block)).end - start
 
-    def _lay_out(self, members: Iterable[tuple[VariableSymbol, HlslType]]) -> tuple[int, int]:
-        """The end of the last member, and the greatest alignment."""
-        end, widest = 0, 1
-        for member, type in members:
-            size, alignment = self._measure(type, "row_major" in member.qualifiers)
-            shape = shape_of(type)
-            is_vector = shape is not None and not shape.columns and not type.lengths
-            start = _round_up(end, self._scalar(shape) if shape and is_vector else alignment)
-            if is_vector and start // _ROW != (start + size - 1) // _ROW:
-                start = _round_up(start, _ROW)
-            written = self._written_offset(member)
-            end = max(end, (start if written is None else written) + size)
-            widest = max(widest, alignment)
-        return end, widest
+    def _lay_out(self, members: Iterable[Member]) -> _Extent:
+        size, widest, end = 0, 1, 0
+        for member, type in _without_shared_words(members):
+            own, start = self._measure(type), self._written_offset(member)
+            start = self._start(size, type, own) if start is None else start
+            size, widest = start + own.size, max(widest, own.alignment)
+            end = max(end, start + own.end)
+        return _Extent(max(size, end), widest, end)
+
+    def _start(self, free: int, type: HlslType, own: _Extent) -> int:
+        shape = None if type.lengths else self._shape(type)
+        if not shape or shape.columns or self._packing in (Packing.STD430, Packing.SCALAR):
+            return _round_up(free, own.alignment)
+        scalar = self._scalar(shape)
+        is_relaxed = scalar <= 4 or self._packing == Packing.CBUFFER
+        start = _round_up(free, scalar if is_relaxed else own.alignment)
+        crosses = start // _ROW != (start + own.size - 1) // _ROW
+        return _round_up(start, _ROW) if crosses else start
 
     def _written_offset(self, member: VariableSymbol) -> int | None:
         if self._packing == Packing.CBUFFER:
@@ -59,36 +88,69 @@ class Packer:
         return whole_argument(member.attributes, "vk::offset")
 
     def _scalar(self, shape: Shape) -> int:
-        return scalar_bytes(shape.scalar, self._has_16bit_types)
+        return scalar_bytes(shape.scalar, self._flags.has_16bit_types)
 
-    def _measure(self, type: HlslType, is_row_major: bool) -> tuple[int, int]:
-        """Its size and its alignment."""
+    def _shape(self, type: HlslType) -> Shape | None:
+        """In SPIR-V, a matrix of one row or one column is a vector."""
+        shape = Shape("uint64_t") if type.name == POINTER else shape_of(type)
+        if shape and self._packing != Packing.CBUFFER and shape.columns and 1 in shape[1:]:
+            return Shape(shape.scalar, shape.rows * shape.columns)
+        return shape
+
+    def _measure(self, type: HlslType) -> _Extent:
         if type.lengths:
-            return self._repeated(self._measure(type.element, is_row_major), type.lengths[0])
+            return self._repeated(self._measure(type.element), type.lengths[0])
         if type.struct:
             if type not in self._structs:
-                size, alignment = self._lay_out(type.fields())
-                is_std430 = self._packing == Packing.STD430
-                padded = _round_up(size, alignment), alignment
-                self._structs[type] = padded if is_std430 else (size, _ROW)
+                self._structs[type] = self._struct(type)
             return self._structs[type]
-        if (shape := shape_of(type)) is None:
-            return 0, 1
+        if (shape := self._shape(type)) is None:
+            return _Extent(0, 1, 0)
         if not shape.columns:
             return self._vector(shape, shape.rows)
+        is_row_major = self._flags.is_row_major if type.is_row_major is None else type.is_row_major
         width, count = (shape.columns, shape.rows) if is_row_major else (shape.rows, shape.columns)
         return self._repeated(self._vector(shape, width), count)
 
-    def _vector(self, shape: Shape, width: int) -> tuple[int, int]:
-        scalar = self._scalar(shape)
-        return scalar * width, scalar * (4 if width == 3 else width)
-
-    def _repeated(self, element: tuple[int, int], count: int) -> tuple[int, int]:
-        size, alignment = element
-        count = max(count, 1)
+    def _struct(self, type: HlslType) -> _Extent:
+        size, alignment, end = self._lay_out(_members(type))
         if self._packing == Packing.CBUFFER:
-            return _round_up(size, _ROW) * (count - 1) + size, _ROW
-        return _round_up(size, alignment) * count, alignment
+            return _Extent(size, _ROW, end)
+        return _Extent(_round_up(size, alignment), alignment, end)
+
+    def _vector(self, shape: Shape, width: int) -> _Extent:
+        scalar = self._scalar(shape)
+        aligned_as = 1 if self._packing == Packing.SCALAR else 4 if width == 3 else width
+        return _Extent(scalar * width, scalar * aligned_as, scalar * width)
+
+    def _repeated(self, element: _Extent, count: int) -> _Extent:
+        is_cbuffer = self._packing == Packing.CBUFFER
+        alignment = _ROW if is_cbuffer else element.alignment
+        stride = _round_up(element.size, alignment)
+        last = stride * (max(count, 1) - 1)
+        return _Extent(
+            last + (element.size if is_cbuffer else stride), alignment, last + element.end
+        )
+
+
+def _members(type: HlslType) -> Sequence[Member]:
+    """A base is laid out as a first member would be."""
+    bases = [own.bound(type.bindings) for own in type.struct.bases] if type.struct else []
+    inherited = sum(len(own.fields()) for own in bases)
+    unnamed = [(VariableSymbol("", own, Storage.FIELD, 0), own) for own in bases]
+    return [*unnamed, *type.fields()[inherited:]]
+
+
+def _without_shared_words(members: Iterable[Member]) -> Iterator[Member]:
+    """A bit field takes no room if it fits into the word of the one before it."""
+    word, free = None, 0
+    for member, type in members:
+        if member.bits and type == word and member.bits <= free:
+            free -= member.bits
+            continue
+        word = type if member.bits else None
+        free = 8 * scalar_bytes(type.name, has_16bit_types=True) - (member.bits or 0)
+        yield member, type
 
 
 def _round_up(size: int, alignment: int) -> int:

@@ -27,7 +27,7 @@ class HlslProgram(IrProgram):
 
     def with_absent(self, outline: Outline) -> Self:
         present = {own.written for own in self.declarations.values()}
-        types = TypeWriter(self.target, self.options.dxc.has_16bit_types)
+        types = TypeWriter(self.target, self.options.dxc)
         absent = [
             _absent(_ABSENT + number, resource, types, self.target)
             for number, resource in enumerate(outline.globals.resources)

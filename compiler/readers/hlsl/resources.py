@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import prod
 
-from ...analysis.profile import spell_profile
 from ...analysis.triple import Triple
 from ...limits import STRUCT_RESOURCES, TYPE_DEPTH, U32
 from ...model.hlsl import GLOBALS, Annotations, Variable, Whole
 from ...model.target import DIRECTX, SPIRV
+from .parsing.builtin_names import is_without_data
 from .parsing.builtin_types import (
     RESOURCE_CLASSES,
     ResourceClass,
@@ -31,11 +31,6 @@ from .parsing.symbols import (
 from .parsing.unit import Unit
 
 _LOOKS_LIKE_A_RESOURCE = re.compile(r"(?i)texture|buffer|sampler")
-_NO_DATA = re.compile(
-    r"string|(?:Global|Local)RootSignature|Raytracing\w+Config1?|\w+HitGroup"
-    r"|StateObjectConfig|SubobjectToExportsAssociation|\w+State"
-)
-"""Types of globals that are no part of `$Globals`: subobjects, and the old effect states."""
 _UNBOUND_ON_VULKAN = (
     *("vk::push_constant", "vk::constant_id", "vk::shader_record_nv", "vk::shader_record_ext"),
     *("vk::shader_record_khr", "vk::builtin", "vk::ext_builtin_input", "vk::ext_storage_class"),
@@ -75,7 +70,6 @@ class Globals:
     def __init__(self, unit: Unit, triple: Triple):
         self._tokens = unit.tokens
         self._target = triple.target
-        self._profile = spell_profile(triple).partition("_")[0]
         self.resources: list[Global] = []
         """In the order of the text. `$Globals` stands where its first member does."""
         self.by_path: dict[tuple[VariableSymbol, str], Global] = {}
@@ -124,7 +118,7 @@ class Globals:
     def _is_data(self, symbol: VariableSymbol) -> bool:
         """For a type that we do not know."""
         name = symbol.type.name
-        if _NO_DATA.fullmatch(name):
+        if is_without_data(name):
             return False
         has_register = any(own.letter in ("t", "u", "s", "b") for own in symbol.registers)
         if has_register or _LOOKS_LIKE_A_RESOURCE.search(name):
@@ -150,6 +144,7 @@ class Globals:
             )
         position, letter = self._tokens.position(symbol.at), RESOURCE_CLASSES[type.name].letter
         variable = Variable(symbol.name + path, str(type), position, annotations, letter)
+        variable = variable._replace(namespace=symbol.namespace)
         if letter == "b" and type.contents:
             variable = variable._replace(fields=_innermost(type.contents.fields()))
         resource = self.by_path[symbol, path] = Global(variable, type, symbol)
@@ -196,16 +191,12 @@ class Globals:
                 yield from self._leaves(symbol, own, f"{path}.{field.name}")
 
     def _annotations(self, symbol: VariableSymbol, type: HlslType | None) -> Annotations:
-        """Of several registers, that of the type's class counts, or else the first."""
+        """Of several registers of the type's class, DirectX takes the last and Vulkan the first."""
         letter = RESOURCE_CLASSES[type.name].letter if type else None
-        registers = [
-            own
-            for profile in (self._profile, "")
-            for own in symbol.registers
-            if own.profile == profile and own.letter not in ("c", "i")
-        ]
-        first = next(iter(registers), WrittenRegister("", None, None))
-        register = next((own for own in registers if own.letter == letter), first)
+        registers = [own for own in symbol.registers if own.letter not in ("c", "i")]
+        register = next(iter(registers), WrittenRegister("", None, None))
+        if of_class := [own for own in registers if own.letter == letter]:
+            register = of_class[-1 if self._target == DIRECTX else 0]
         if (
             self._target == DIRECTX
             and resource_class(symbol.type)
@@ -219,7 +210,7 @@ class Globals:
             if not all(isinstance(own, int) for own in attributes.get(name, ())):
                 raise self._tokens.error(symbol.at, f"cannot work out the numbers of {name}")
         return Annotations(
-            *register[:3],
+            *register,
             vk_binding=whole_argument(attributes, "vk::binding"),
             vk_set=whole_argument(attributes, "vk::binding", 1),
             counter_binding=whole_argument(attributes, "vk::counter_binding"),

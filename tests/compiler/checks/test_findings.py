@@ -83,7 +83,13 @@ FIXABLE = [
 ]  # fmt: skip
 
 
-NOT_FROM_IR = {"compiler-differs", "not-understood", "ignored-attribute", "instance-index"}
+NOT_FROM_IR = {
+    "compiler-differs",
+    "not-understood",
+    "unread-code",
+    "ignored-attribute",
+    "instance-index",
+}
 
 
 @pytest.mark.parametrize("code", sorted(CODES.keys() - NOT_FROM_IR - set(APPLICATION_CODES)))

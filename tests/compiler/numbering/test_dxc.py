@@ -153,6 +153,28 @@ def test_for_dxil_texture_buffers_come_last_and_a_structs_arrays_are_split():
     assert places(trace) == {"B": "t0", "T": "t1", "G.a.1": "t8", "O": "u0"}
 
 
-def test_a_register_for_another_profile_does_not_count():
-    source = compute("RWBuffer<float> O : register(ps, u1) : register(cs_6_0, u2);", "O[0] = 1;")
-    assert places(outline(source, "--compiler dxc")) == {"O": "u2"}
+@pytest.mark.parametrize(
+    ("registers", "directx", "vulkan"),
+    [
+        ("register(ps_6_0, u3)", "u3", "0:3"),
+        ("register(cs_6_0, u)", "u0", "0:0"),
+        ("register(ps, u1) : register(cs_6_0, u2)", "u2", "0:1"),
+        ("register(cs, u1) : register(ps, u2)", "u2", "0:1"),
+    ],
+)
+def test_the_profile_in_a_register_is_ignored(registers, directx, vulkan):
+    source = compute(f"RWBuffer<float> O : {registers};", "O[0] = 1;")
+    found = [places(outline(source, flags))["O"] for flags in ("--compiler dxc", "-spirv")]
+    assert found == [directx, vulkan]
+
+
+def test_namesakes_are_told_apart_by_their_namespaces():
+    declared = "namespace A { RWBuffer<float> O; } namespace B { RWBuffer<float> O; }"
+    bodies = ("A::O[0] = B::O[0];", "B::O[0] = 1;")
+    traces = [outline(compute(declared, body), "-spirv") for body in bodies]
+    assert places(traces[0]) == {"A::O": "0:0", "B::O": "0:1"}
+    assert [own.name for own in traces[0].layout()] == ["O", "O"]
+    assert check(*traces) == []
+    found = check(*(outline(compute(declared, body), "--compiler dxc") for body in bodies))
+    (moved,) = [own for own in found if own.code == "stage-mismatch"]
+    assert "B::O" in moved.fix and "A::O" not in moved.fix

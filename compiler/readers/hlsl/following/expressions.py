@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from itertools import filterfalse
 
+from ..parsing.builtin_names import is_resource_method
 from ..parsing.builtin_types import shape_of
 from ..parsing.constants import apply_binary, apply_unary
+from ..parsing.doubts import Doubts
 from ..parsing.symbols import Function, HlslType, Storage, VariableSymbol
 from ..parsing.syntax import (
     Assignment,
@@ -57,12 +59,19 @@ CallFunction = Callable[[Call, Sequence[Function], Reference | None, list[Refere
 
 class Evaluator:
     def __init__(
-        self, graph: Graph, state: State, access: Access, mentions: Mentions, call: CallFunction
+        self,
+        graph: Graph,
+        state: State,
+        access: Access,
+        mentions: Mentions,
+        doubts: Doubts,
+        call: CallFunction,
     ):
         self._graph = graph
         self._state = state
         self._access = access
         self._mentions = mentions
+        self._doubts = doubts
         self._call_function = call
         self._builtins = BuiltinCalls(graph, state, access, self.assign)
         self._given: set[Node | Slice] = set()
@@ -97,7 +106,7 @@ class Evaluator:
 
     def _builtin(self, name: str, at: int) -> Value:
         if name in HEAPS:
-            self._graph.unread[at] = f"{name} is used without an index", "that use is left out"
+            self._doubts.add(at, f"{name} is used without an index", "that use is left out")
         elif has_effect(name):
             self._graph.add(Op.EFFECT, (), at)
         return UNKNOWN
@@ -194,7 +203,6 @@ class Evaluator:
             case Index(Builtin(name), subscript, at) if name in HEAPS:
                 return read_only(self._access.from_heap(HEAPS[name], self.value(subscript), at))
             case Index(base, subscript, at):
-                self._must_be_declared(base)
                 return self._index(self.reference(base), self.value(subscript), at)
             case Cast(type, [Name() | Member() | Index() as inner]):
                 return self._viewed_as(
@@ -202,13 +210,12 @@ class Evaluator:
                 )
         return read_only(self.value(expression))
 
-    def _must_be_declared(self, used_as_resource: Expression | None) -> None:
-        if isinstance(used_as_resource, Builtin):
-            name, at = used_as_resource
-            self._graph.unread[at] = (
-                f"{name} is not declared",
-                "if a resource was meant, this use of it is missed",
-            )
+    def _must_have(self, type: HlslType | None, name: str, at: int) -> None:
+        """A template may inherit from its parameter, so its members are not all known."""
+        struct = type.struct if type and not type.lengths else None
+        if struct and struct.is_complete and not (struct.parameters or struct.scope.member(name)):
+            what = f"{type} has no member {name}"
+            self._doubts.unknown_name(at, name, what, struct.scope.names)
 
     def variable(self, variable: VariableSymbol, at: int) -> Reference:
         state = self._state
@@ -242,6 +249,7 @@ class Evaluator:
         return state.initial[variable]
 
     def _member(self, base: Reference, name: str, at: int) -> Reference:
+        self._must_have(base.type, name, at)
         whole = base.read()
         if isinstance(whole, Handles) and name in ("mips", "sample"):
             return read_only(whole)
@@ -301,14 +309,20 @@ class Evaluator:
         return Reference(lambda: own, update, resource=(handles, indices))
 
     def call(self, call: Call, is_statement: bool = False) -> Value:
-        self._must_be_declared(call.receiver)
         receiver = self.reference(call.receiver) if call.receiver else None
         arguments = [self.reference(own) for own in call.arguments]
         overloads = call.overloads
         if receiver:
+            self._must_have(receiver.type, call.name, call.at)
             target = receiver.read()
-            if isinstance(target, Handles):
+            if isinstance(target, Handles) and is_resource_method(call.name):
                 return self._builtins.method(call, target, arguments)
+            if isinstance(target, Handles):  # A ConstantBuffer has the methods of its struct.
+                target = self._access.read(target, (), call.at)
+                receiver = read_only(target)
+                if not methods_of(target, call.name):
+                    what = f"this resource has no method {call.name}"
+                    self._doubts.unknown_name(call.at, call.name, what)
             overloads = methods_of(target, call.name) or overloads
             if not overloads and not (receiver.type and receiver.type.name[:1].isupper()):
                 overloads = self._mentions.methods(call.name)  # Its type is not known.

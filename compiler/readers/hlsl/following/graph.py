@@ -80,8 +80,6 @@ class Graph:
         """The branches that decide whether the code now being followed runs."""
         self.counters_asked: dict[Global, None] = {}
         """The buffers that are counted with, passed or assigned, in that order."""
-        self.unread: dict[int, tuple[str, str]] = {}
-        """By token: what was not understood, and what follows from that."""
 
     def add(self, op: Op, operands: Iterable[Node], at: int, name: str = "") -> Node:
         node = Node(op, operands, at, name)

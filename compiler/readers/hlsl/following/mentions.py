@@ -6,6 +6,7 @@ This costs no parsing, and so spares following the many functions that only comp
 from collections import defaultdict
 
 from ....reach import reachable
+from ..parsing.builtin_names import is_builtin_name
 from ..parsing.symbols import BufferBlock, Function, VariableSymbol
 from ..parsing.syntax import Call, Cast, Expression, Initializers, Literal, Name, Operation, Unary
 from ..parsing.unit import Unit
@@ -56,7 +57,20 @@ class Mentions:
     def _is_pure(self, function: Function) -> bool:
         """Leaving aside what it calls."""
         names = self._named_in(function)
-        return self._state.isdisjoint(names) and not any(map(is_impure, names))
+        if not self._state.isdisjoint(names) or any(map(is_impure, names)):
+            return False
+        return not self._may_be_misspelt(function)
+
+    def _may_be_misspelt(self, function: Function) -> bool:
+        """Whether a name is first seen where it is neither a member nor a new variable."""
+        assert function.body is not None, "only definitions are looked at"
+        texts = self._texts[function.body.start - 1 : function.body.stop]
+        before_first = dict(zip(texts[:0:-1], texts[-2::-1], strict=True))
+        return any(
+            name.isidentifier() and not is_builtin_name(name) and not function.scope.lookup(name)
+            for name, before in before_first.items()
+            if before != "." and (before in ("return", "else") or not before.isidentifier())
+        )
 
 
 def _is_plain_constant(variable: VariableSymbol) -> bool:

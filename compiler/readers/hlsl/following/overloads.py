@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from ....model.heap import Heap
 from ..parsing.builtin_types import Shape, resource_class, shape_of
 from ..parsing.symbols import Function, HlslType
 from ..parsing.syntax import Cast, Expression, Literal
@@ -87,8 +88,9 @@ def _fits(value: Value, type: HlslType) -> bool:
 
 def _is_of(choice: Node | Slice, type: HlslType) -> bool:
     own = choice.resource.type if isinstance(choice, Slice) else choice.type
-    if own is None:
-        return True
+    if own is None:  # It is fresh from a heap.
+        wanted = resource_class(type)
+        return wanted is None or (wanted.letter == "s") == (choice.resource == Heap.SAMPLER)
     return own.name == type.name or (own.name == "ConstantBuffer" and type.struct is not None)
 
 

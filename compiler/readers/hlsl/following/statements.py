@@ -23,6 +23,7 @@ from ..parsing.syntax import (
 from .access import Access
 from .expressions import Evaluator
 from .graph import Graph, Node, Op
+from .intrinsics import HEAPS
 from .state import Exit, State
 from .values import (
     UNKNOWN,
@@ -262,13 +263,12 @@ class Executor:
                 for function in name.overloads:
                     unknown: list[Expression] = [Builtin("", at)] * len(function.parameters)
                     values.append(self._evaluator.call(name._replace(arguments=unknown)))
-            else:
+            elif not (isinstance(name, Builtin) and name.name in HEAPS):
                 values.append(self._evaluator.value(name))
         graph.add(Op.EFFECT, self._access.sources(values, at), at)
         for name in statement.names:
             if isinstance(name, Name) and name.variable.storage == Storage.LOCAL:
                 self._evaluator.variable(name.variable, at).update(_without_constants)
-        graph.unread[at] = "this statement is not understood", "all that it names counts as used"
 
 
 def _without_constants(value: Value) -> Value:

@@ -32,7 +32,9 @@ class Walk:
         """Those parsed so far, by any walk."""
         self._state = State(self.graph, unit.changing_statics)
         self._access = Access(self.graph, globals)
-        self._evaluator = Evaluator(self.graph, self._state, self._access, mentions, self._call)
+        self._evaluator = Evaluator(
+            self.graph, self._state, self._access, mentions, unit.doubts, self._call
+        )
         self._calling: list[Function] = []
         self._steps = 0
 

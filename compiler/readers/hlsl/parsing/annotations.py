@@ -52,7 +52,7 @@ def _attribute_list(cursor: Cursor, parser: ExpressionParser) -> Attributes:
 
 
 def _arguments(cursor: Cursor, parser: ExpressionParser, attribute: str) -> list[int | str | None]:
-    if attribute == "clipplanes":  # It alone takes variables.
+    if attribute in ("clipplanes", "maxrecordssharedwith"):  # They take variables.
         return [cursor.tokens.texts[at] for at in cursor.skip_brackets()]
     if attribute == "rootsignature":  # Its literals stay apart, so that their lines can be found.
         texts = map(cursor.tokens.texts.__getitem__, cursor.skip_brackets())
@@ -74,7 +74,7 @@ def read_suffix(cursor: Cursor, parser: ExpressionParser, variable: VariableSymb
     while cursor.accept(":"):
         word = cursor.next.lower()
         if not word.isidentifier():
-            parser.constant()
+            variable.bits = parser.constant()
             continue
         cursor.take()
         if cursor.next != "(":
@@ -83,13 +83,16 @@ def read_suffix(cursor: Cursor, parser: ExpressionParser, variable: VariableSymb
             variable.registers.append(_register(cursor, parser))
         elif word == "packoffset":
             variable.offset = _packoffset(cursor)
-        else:
+        elif word in ("read", "write"):  # Of a ray's payload.
             cursor.skip_brackets()
+        else:
+            found = cursor.ahead(-1)
+            raise SyntaxFault(cursor.at - 1, f"expected register or packoffset, found '{found}'")
 
 
 def _register(cursor: Cursor, parser: ExpressionParser) -> WrittenRegister:
     cursor.expect("(")
-    letter, number, space, profile = "", None, None, ""
+    letter, number, space = "", None, None
     while not cursor.accept(")"):
         at, word = cursor.at, cursor.take().lower()
         match = _REGISTER.fullmatch(word)
@@ -99,11 +102,11 @@ def _register(cursor: Cursor, parser: ExpressionParser) -> WrittenRegister:
             space = int(match[2])
         elif match:
             letter, number = match[1], int(match[2]) + _subscript(cursor, parser)
-        elif cursor.next == ",":
-            profile = word.partition("_")[0]
-        elif word != ",":
+        elif word in ("b", "t", "s", "u", "c"):
+            letter, number = word, _subscript(cursor, parser)
+        elif "," not in (word, cursor.next):  # DXC ignores a profile, as in `ps_6_0, s0`.
             raise SyntaxFault(at, f"'{word}' is neither a register such as t3 nor a space")
-    return WrittenRegister(letter, number, space, profile)
+    return WrittenRegister(letter, number, space)
 
 
 def _subscript(cursor: Cursor, parser: ExpressionParser) -> int:

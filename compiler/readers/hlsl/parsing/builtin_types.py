@@ -12,6 +12,11 @@ _NUMERIC = re.compile(
     r"|(?:u?int|float)(?:16|32|64)_t|u?int8_t4_packed)(?:([1-4])(?:x([1-4]))?)?"
 )
 _WHOLE = frozenset({"bool", "int", "uint", "dword", "int32_t", "uint32_t", "int64_t", "uint64_t"})
+POINTER = "vk::BufferPointer"
+_OTHERS = frozenset(
+    {"void", "vector", "matrix", "string", "auto", "RayDesc", "RayQuery", POINTER}
+    | {"BuiltInTriangleIntersectionAttributes", "BuiltInTrianglePositions"}
+)
 _SAME_AS = {
     "dword": "uint",
     "bool": "uint",
@@ -58,7 +63,7 @@ def _resource_classes() -> dict[str, ResourceClass]:
         classes[f"RW{name}"] = ResourceClass(own, "u", has_counter=counts)
         classes[f"RasterizerOrdered{name}"] = ResourceClass(own, "u", True, counts)
         if name.startswith("Texture"):
-            classes[f"vk::Sampled{name}"] = ResourceClass(own, "t")
+            classes[f"vk::Sampled{name.replace('Cube', 'CUBE')}"] = ResourceClass(own, "t")
     queue = ResourceClass(kind.StructuredBuffer, "u", has_counter=True, always_counts=True)
     for names, own_class in {
         "AppendStructuredBuffer ConsumeStructuredBuffer": queue,
@@ -96,8 +101,7 @@ def holds_data(type: HlslType) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_builtin_type(name: str) -> bool:
-    plain = name in ("void", "vector", "matrix", "string", "auto")
-    return plain or name in RESOURCE_CLASSES or _NUMERIC.fullmatch(name) is not None
+    return name in _OTHERS or name in RESOURCE_CLASSES or _NUMERIC.fullmatch(name) is not None
 
 
 def is_whole_number(type: HlslType) -> bool:

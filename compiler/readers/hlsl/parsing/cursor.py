@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..source.tokens import END, Tokens
-from .symbols import Scope
+from ..source.tokens import END
+from .builtin_names import is_builtin_name
+from .symbols import Scope, Symbol
+from .unit import Unit
 
 
 class SyntaxFault(Exception):
@@ -16,11 +18,13 @@ class SyntaxFault(Exception):
 
 
 class Cursor:
-    def __init__(self, tokens: Tokens, scope: Scope, at: int = 0):
-        self.tokens = tokens
+    def __init__(self, unit: Unit, scope: Scope, at: int = 0, is_in_body: bool = False):
+        self.tokens = unit.tokens
+        self.doubts = unit.doubts
         self.scope = scope
         self.at = at
-        self._texts = tokens.texts
+        self._texts = unit.tokens.texts
+        self._is_in_body = is_in_body
 
     @property
     def next(self) -> str:
@@ -49,6 +53,18 @@ class Cursor:
             raise self.fault(f"'{text}'")
         self.at += 1
 
+    def end_statement(self) -> None:
+        """In a function's body, reading goes on past a line that lacks its `;`."""
+        if self.accept(";"):
+            return
+        last = self.at - 1
+        if self.next != "}" and self.tokens.position(last) == self.tokens.position(self.at):
+            raise self.fault("';'")
+        what = f"a ';' is missing after '{self._texts[last]}'"
+        if not self._is_in_body:
+            raise SyntaxFault(last, what)
+        self.doubts.add(last, what, "the statement is read as if it ended there", "add the ';'")
+
     def identifier(self) -> str:
         if not (text := self._texts[self.at]).isidentifier():
             raise self.fault("a name")
@@ -62,6 +78,18 @@ class Cursor:
             self.at += 1
             parts.append(self.identifier())
         return parts
+
+    def resolve(self, path: list[str], at: int) -> Symbol | None:
+        """What a name stands for. One that is neither declared nor built in is a doubt."""
+        symbol = self.scope.find(path)
+        if symbol or is_builtin_name(path[0] or path[1]):
+            return symbol
+        # The members of a type are not all known, since it may be a template's parameter.
+        owner = self.scope.find(path[:-1]) if path[1:] else self.scope
+        if isinstance(owner, Scope) or (path[0] and not self.scope.lookup(path[0])):
+            known = owner.visible_names() if isinstance(owner, Scope) else ()
+            self.doubts.unknown_name(at, path[-1], f"{'::'.join(path)} is not declared", known)
+        return None
 
     def skip_brackets(self) -> range:
         """Pass over the bracket that opens here, and give what is inside."""

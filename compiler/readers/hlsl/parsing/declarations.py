@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from ..source.tokens import END, Tokens
 from .annotations import read_prefix, read_suffix
-from .builtin_types import holds_data, holds_resources
+from .builtin_types import POINTER, holds_data, holds_resources
 from .constants import constant_of, convert
 from .cursor import Cursor, SyntaxFault
 from .expressions import ExpressionParser
@@ -29,7 +29,7 @@ _ASSERTIONS = ("static_assert", "_Static_assert")
 
 def parse_unit(tokens: Tokens) -> Unit:
     unit = Unit(tokens)
-    cursor = Cursor(tokens, unit.scope)
+    cursor = Cursor(unit, unit.scope)
     parser = DeclarationParser(cursor, ExpressionParser(cursor), unit)
     try:
         while cursor.next != END:
@@ -77,34 +77,35 @@ class DeclarationParser:
         for name in [] if cursor.next == "{" else cursor.path():
             inner = scope.names.get(name)
             if not isinstance(inner, Scope):
-                inner = scope.names[name] = Scope(scope)
+                inner = scope.names[name] = Scope(scope, f"{scope.namespace}{name}::")
             scope = inner
         cursor.expect("{")
         with cursor.inside(scope):
             while not cursor.accept("}"):
                 self.global_declaration()
 
-    def _using(self) -> None:
+    def _using(self, template: dict[str, Symbol] | None = None) -> None:
         cursor, scope = self._cursor, self._cursor.scope
         opens_namespace, path = cursor.accept("namespace"), cursor.path()
         if cursor.accept("="):
-            scope.names[path[-1]] = self._expressions.with_lengths(self._expressions.type())
+            type = self._expressions.with_lengths(self._type(template or {}))
+            scope.names[path[-1]] = HlslType("auto") if template and type.is_parameter else type
         elif opens_namespace and (other := scope_of(scope.find(path))):
             scope.also.append(other)
         elif symbol := scope.find(path):
             scope.names[path[-1]] = symbol
-        cursor.expect(";")
+        cursor.end_statement()
 
     def _typedef(self) -> None:
         cursor = self._cursor
-        read_prefix(cursor, self._expressions)
-        type = self._type({})
+        _, qualifiers = read_prefix(cursor, self._expressions)
+        type = self._type({}).ordered_by(qualifiers)
         while True:
             name = cursor.identifier()
             named = type if type.name else type._replace(name=name)
             cursor.scope.names[name] = self._expressions.with_lengths(named)
             if not cursor.accept(","):
-                return cursor.expect(";")
+                return cursor.end_statement()
 
     def _skip_block(self) -> None:
         self._cursor.skip_until("{", ";")
@@ -128,9 +129,14 @@ class DeclarationParser:
             is_named = depth == 1 and word.isidentifier() and before.isidentifier()
             if is_named and before in ("typename", "class"):
                 parameters[word] = HlslType(word, is_parameter=True)
+            elif before in ("typename", "class") and word in (",", ">"):
+                parameters[f"unnamed {len(parameters)}"] = HlslType("", is_parameter=True)
             elif is_named:
                 parameters[word] = VariableSymbol(word, HlslType(before), Storage.LOCAL, cursor.at)
-        if cursor.next in ("using", "template"):
+        if cursor.accept("using"):
+            self._using(parameters)
+            return []
+        if cursor.next == "template":
             return self.declaration(storage)
         return self._typed(storage, parameters)
 
@@ -144,17 +150,39 @@ class DeclarationParser:
             self._skip_block()
             return []
         type = self._type(template)
+        if cursor.ahead(-1) == "}" and self._starts_another_declaration():
+            cursor.end_statement()
+            return []
         qualifiers |= read_prefix(cursor, self._expressions)[1]
         if cursor.accept(";"):
             return []
         if self._starts_function():
             self._function(type, attributes, qualifiers, template)
             return []
+        if template:
+            self._variable_template(type)
+            return []
         variables = [self._variable(type, storage, attributes, qualifiers, home)]
         while cursor.accept(","):
             variables.append(self._variable(type, storage, attributes, qualifiers, home))
-        cursor.expect(";")
+        cursor.end_statement()
         return variables
+
+    def _variable_template(self, type: HlslType) -> None:
+        """Its value is known when compiling, and not to us."""
+        cursor = self._cursor
+        variable = VariableSymbol(cursor.identifier(), type, Storage.STATIC, cursor.at - 1)
+        variable.qualifiers = {"const", "template"}
+        if cursor.next in ("=", ";"):  # Else it specializes one, or defines a struct's member.
+            cursor.scope.names[variable.name] = variable
+        cursor.skip_until(";")
+        cursor.end_statement()
+
+    def _starts_another_declaration(self) -> bool:
+        """After a struct's body, where a variable's name may also stand."""
+        cursor = self._cursor
+        is_keyword = cursor.next in ("cbuffer", "tbuffer", "template", "[", *self._KEYWORDS)
+        return is_keyword or (self._expressions.starts_type() and cursor.ahead(1) != ";")
 
     def _type(self, template: dict[str, Symbol]) -> HlslType:
         cursor = self._cursor
@@ -203,6 +231,8 @@ class DeclarationParser:
             if name and not template:
                 cursor.at -= 1
                 special = self._expressions.type().arguments
+            if special and cursor.next.isidentifier() and isinstance(known, HlslType):
+                return known._replace(arguments=special)
             cursor.skip_until("{", ";")
         elif cursor.next in ("{", ":") and name not in cursor.scope.names:
             known = None
@@ -219,13 +249,14 @@ class DeclarationParser:
         return struct.type
 
     def _struct_body(self, struct: Struct) -> None:
-        cursor, outer, fields = self._cursor, self._struct, []
+        cursor, outer, fields, bases = self._cursor, self._struct, [], []
         with cursor.inside(struct.scope):
             while cursor.accept(":", ","):
                 cursor.accept("public", "private", "protected")
-                if base := self._expressions.type().struct:
-                    struct.scope.also.append(base.scope)
-                    fields += base.fields
+                if (base := self._expressions.type()).struct:
+                    struct.scope.also.append(base.struct.scope)
+                    fields += base.struct.fields
+                    bases.append(base)
             cursor.expect("{")
             self._struct = struct
             while not cursor.accept("}"):
@@ -238,19 +269,21 @@ class DeclarationParser:
             if _mentions_incomplete(field.type):
                 raise SyntaxFault(field.at, f"the type of '{field.name}' is not complete here")
         if not struct.is_complete:
-            struct.fields, struct.is_complete = fields, True
+            struct.fields, struct.bases, struct.is_complete = fields, bases, True
 
     def _buffer(self, attributes: Attributes) -> None:
         cursor = self._cursor
         type = HlslType(cursor.take())
         symbol = VariableSymbol(cursor.identifier(), type, Storage.UNIFORM, cursor.at - 1)
-        symbol.attributes = attributes
+        symbol.attributes, symbol.namespace = attributes, cursor.scope.namespace
         read_suffix(cursor, self._expressions, symbol)
         cursor.expect("{")
         outer, self._members = self._members, (members := list[VariableSymbol]())
         while not cursor.accept("}"):
             self.global_declaration()
         self._members = outer
+        for member in members:  # DXC 1.6 takes them out of their namespace.
+            self._unit.scope.names.setdefault(member.name, member)
         self._unit.globals.append(BufferBlock(symbol, members))
 
     def _starts_function(self) -> bool:
@@ -294,6 +327,7 @@ class DeclarationParser:
             function.scope.names["this"] = function.this
         with cursor.inside(function.scope):
             function.parameters = self._parameters()
+            function.returns = self._expressions.with_lengths(returns)
         result = VariableSymbol(name, returns, Storage.LOCAL, at)
         cursor.accept("const")
         read_suffix(cursor, self._expressions, result)
@@ -302,7 +336,7 @@ class DeclarationParser:
             function.body = cursor.skip_brackets()
             self._unit.functions.append(function)
         else:
-            cursor.expect(";")
+            cursor.end_statement()
         overloads = home.names.get(name)
         home.names[name] = [*overloads, function] if isinstance(overloads, list) else [function]
 
@@ -340,11 +374,15 @@ class DeclarationParser:
             storage = Storage.SHARED
         elif "static" in qualifiers or len(path) > 1:
             storage = Storage.STATIC
-        variable = VariableSymbol(path[-1], self._expressions.with_lengths(type), storage, at)
+        type = self._expressions.with_lengths(type.ordered_by(qualifiers))
+        variable = VariableSymbol(path[-1], type, storage, at)
+        variable.namespace = home.namespace
         variable.attributes, variable.qualifiers = attributes, qualifiers
         read_suffix(cursor, self._expressions, variable)
         if cursor.next in ("<", "{"):
             self._skip_effect_syntax()
+        if not home.lookup(variable.name):  # Its initializer may name it.
+            home.names[variable.name] = variable
         if cursor.accept("="):
             if cursor.accept("sampler_state"):
                 self._skip_effect_syntax()
@@ -371,4 +409,5 @@ def _mentions_incomplete(type: HlslType) -> bool:
     """A struct cannot hold itself, however indirectly."""
     if type.struct and not type.struct.is_complete:
         return True
-    return any(_mentions_incomplete(own) for own in type.arguments if isinstance(own, HlslType))
+    held = () if type.name == POINTER else type.arguments
+    return any(_mentions_incomplete(own) for own in held if isinstance(own, HlslType))

@@ -158,7 +158,7 @@ class ExpressionParser:
             return inner
         if text in ("true", "false"):
             return Literal(int(cursor.take() == "true"))
-        if text == "sizeof" and cursor.ahead(1) == "(":
+        if text in ("sizeof", "__has_feature") and cursor.ahead(1) == "(":
             cursor.take()
             cursor.skip_brackets()
             return Literal(None)
@@ -178,7 +178,7 @@ class ExpressionParser:
     def _named(self) -> Expression:
         cursor, at = self._cursor, self._cursor.at
         path = cursor.path()
-        symbol = cursor.scope.find(path)
+        symbol = cursor.resolve(path, at)
         if _is_type(path, symbol):
             cursor.at = at
             type = self.type()
@@ -187,6 +187,9 @@ class ExpressionParser:
                 return Cast(type, self._list(")"))
             path = cursor.path()
             symbol = type.struct.scope.member(path[-1]) if type.struct else None
+        if isinstance(symbol, VariableSymbol) and "template" in symbol.qualifiers:
+            self._type_arguments()
+            return Literal(None)
         if isinstance(symbol, VariableSymbol):
             return self.variable(symbol, at)
         overloads = symbol if isinstance(symbol, list) else []
@@ -226,10 +229,10 @@ class ExpressionParser:
         while cursor.next in _TYPE_WORDS:
             if cursor.take() == "unsigned":
                 return HlslType("u" + cursor.take() if cursor.next.startswith("int") else "uint")
-        path = cursor.path()
-        symbol = cursor.scope.find(path)
+        at, path = cursor.at, cursor.path()
+        symbol = cursor.resolve(path, at)
         type = symbol if isinstance(symbol, HlslType) else HlslType("::".join(path))
-        if cursor.next == "<" and not (type.is_parameter or is_whole_number(type)):
+        if cursor.next == "<" and not (type.is_parameter or (is_whole_number(type) and not symbol)):
             type = type._replace(arguments=self._type_arguments())
         return type
 
@@ -250,11 +253,12 @@ class ExpressionParser:
         return tuple(arguments)
 
     def _starts_unknown_type(self) -> bool:
-        cursor = self._cursor
-        unknown = cursor.next.isidentifier() and cursor.scope.lookup(cursor.next) is None
-        return (
-            unknown and cursor.ahead(1) in ("<", ">", ",") and cursor.next not in ("true", "false")
-        )
+        cursor, start = self._cursor, self._cursor.at
+        if not cursor.next.isidentifier() or cursor.next in ("true", "false"):
+            return False
+        found = cursor.scope.find(cursor.path()) is None and cursor.next in ("<", ">", ",")
+        cursor.at = start
+        return found
 
     def _argument_value(self) -> Expression:
         """Within a template's arguments, `>` is no operator."""
@@ -277,6 +281,6 @@ class ExpressionParser:
 
 def _is_type(path: list[str], symbol: Symbol | None) -> bool:
     """`symbol` is what the shader declares under that name."""
-    if path[0] in _TYPE_WORDS:
-        return True
-    return isinstance(symbol, HlslType) if symbol else is_builtin_type("::".join(path))
+    if symbol:
+        return isinstance(symbol, HlslType)
+    return path[0] in _TYPE_WORDS or is_builtin_type("::".join(path))

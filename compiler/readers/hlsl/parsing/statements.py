@@ -4,9 +4,10 @@ from ..source.tokens import END
 from .cursor import Cursor, SyntaxFault
 from .declarations import DeclarationParser
 from .expressions import ExpressionParser
-from .symbols import Function, Scope, Storage, VariableSymbol
+from .symbols import Function, HlslType, Scope, Storage, VariableSymbol
 from .syntax import (
     NOTHING_TO_DO,
+    Assignment,
     Block,
     Builtin,
     Call,
@@ -17,6 +18,7 @@ from .syntax import (
     Jump,
     Literal,
     Loop,
+    Name,
     NotUnderstood,
     Statement,
     Switch,
@@ -28,7 +30,7 @@ _DECLARING = ("struct", "class", "enum", "typedef", "using", "static_assert", "_
 
 def parse_body(unit: Unit, function: Function) -> Block:
     assert function.body is not None, "a prototype has nothing to parse"
-    cursor = Cursor(unit.tokens, Scope(function.scope), function.body.start)
+    cursor = Cursor(unit, Scope(function.scope), function.body.start, is_in_body=True)
     return _StatementParser(cursor, unit).statements()
 
 
@@ -45,7 +47,10 @@ class _StatementParser:
             start = self._cursor.at
             try:
                 found.append(self._statement())
-            except SyntaxFault:
+            except SyntaxFault as fault:
+                what = f"this statement is not understood: {fault}"
+                consequence = "each declared resource that it names counts as read, and no more"
+                self._cursor.doubts.add(fault.at, what, consequence)
                 found.append(self._give_up(start))
         return Block(found)
 
@@ -69,6 +74,10 @@ class _StatementParser:
                 names.append(Call(path[-1], symbol, None, (), [], at))
             elif path[-1].isidentifier():
                 names.append(Builtin(path[-1], at))
+                if symbol is None and cursor.tokens.texts[at + 1] in ("=", ";"):
+                    # It may be declared here, and its uses would each be a doubt.
+                    own = VariableSymbol(path[-1], HlslType("auto"), Storage.LOCAL, at)
+                    cursor.scope.names[own.name] = own
         return NotUnderstood(names, start)
 
     def _statement(self) -> Statement:
@@ -84,15 +93,18 @@ class _StatementParser:
             cursor.expect("}")
             return block
         if cursor.accept("if"):
-            return self._if(at)
+            with cursor.inside(Scope(cursor.scope)):
+                return self._if(at)
         if cursor.next in ("for", "while", "do"):
             return self._scoped_loop(at)
         if cursor.accept("switch"):
-            return self._switch(at)
+            with cursor.inside(Scope(cursor.scope)):
+                return self._switch(at)
         if cursor.next in ("return", "break", "continue"):
             keyword = cursor.take()
-            value = None if cursor.next == ";" else self._expressions.expression()
-            cursor.expect(";")
+            has_value = keyword == "return" and cursor.next not in (";", "}")
+            value = self._expressions.expression() if has_value else None
+            cursor.end_statement()
             return Jump(keyword, value, at)
         return self._simple()
 
@@ -108,16 +120,17 @@ class _StatementParser:
         if self._starts_declaration():
             return Declare(self._declarations.declaration(Storage.LOCAL))
         expression = self._expressions.expression()
-        self._cursor.expect(";")
+        self._cursor.end_statement()
         return Evaluate(expression)
 
     def _starts_declaration(self) -> bool:
         """A type and then a name. The type may be one that we do not know, such as `RayQuery`."""
         cursor, start = self._cursor, self._cursor.at
-        if (
-            cursor.next in _DECLARING
-            or cursor.ahead(1).isidentifier()
-            and cursor.next.isidentifier()
+        if cursor.next == "discard":
+            return False
+        has_attribute = cursor.ahead(1) == cursor.ahead(2) == "["
+        if cursor.next in _DECLARING or (
+            cursor.next.isidentifier() and (cursor.ahead(1).isidentifier() or has_attribute)
         ):
             return True
         if not (cursor.next.isidentifier() or cursor.next == "::"):
@@ -133,9 +146,20 @@ class _StatementParser:
 
     def _condition(self) -> Expression:
         self._cursor.expect("(")
-        condition = self._expressions.expression()
+        condition = (
+            self._declared() if self._starts_declaration() else self._expressions.expression()
+        )
         self._cursor.expect(")")
         return condition
+
+    def _declared(self) -> Expression:
+        """As in `if (int n = count)`."""
+        cursor, type = self._cursor, self._expressions.type()
+        variable = VariableSymbol(cursor.identifier(), type, Storage.LOCAL, cursor.at - 1)
+        cursor.expect("=")
+        value = self._expressions.assignment()
+        cursor.scope.names[variable.name] = variable
+        return Assignment(Name(variable, variable.at), value, False, variable.at)
 
     def _if(self, at: int) -> Statement:
         cursor = self._cursor
@@ -155,7 +179,7 @@ class _StatementParser:
             body = self._statement()
             cursor.expect("while")
             condition = self._condition()
-            cursor.expect(";")
+            cursor.end_statement()
         elif keyword == "while":
             condition, body = self._condition(), self._statement()
         else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ class HlslType(NamedTuple):
     is_parameter: bool = False
     """Of a template."""
     enumerators: Scope | None = None
+    is_row_major: bool | None = None
+    """Of a matrix. None where the command line decides."""
 
     def __str__(self) -> str:
         """As HLSL spells it, less the lengths."""
@@ -42,6 +44,11 @@ class HlslType(NamedTuple):
         """What a struct's template parameters stand for."""
         names = self.struct.parameters if self.struct else ()
         return dict(zip(names, self.arguments, strict=False))
+
+    def ordered_by(self, qualifiers: Collection[str]) -> HlslType:
+        if "row_major" in qualifiers or "column_major" in qualifiers:
+            return self._replace(is_row_major="row_major" in qualifiers)
+        return self
 
     def fields(self) -> list[tuple[VariableSymbol, HlslType]]:
         own = self.struct.fields if self.struct else []
@@ -70,8 +77,6 @@ class WrittenRegister(NamedTuple):
     letter: str
     number: int | None
     space: int | None
-    profile: str = ""
-    """Such as `ps`, if it holds for one type of shader alone."""
 
 
 class Storage(Enum):
@@ -89,9 +94,12 @@ class VariableSymbol:
         self.type = type
         self.storage = storage
         self.at = at
+        self.namespace = ""
         self.qualifiers: Collection[str] = ()
         self.attributes: Attributes = {}
         self.semantic = ""
+        self.bits: int | None = None
+        """The width of a bit field."""
         self.registers: list[WrittenRegister] = []
         self.is_in_block = False
         """Whether it stands inside a `cbuffer` or `tbuffer`."""
@@ -134,6 +142,8 @@ class Struct:
         self.scope = Scope(parent)
         self.parameters = parameters
         self.fields: list[VariableSymbol] = []
+        """Those of its bases first."""
+        self.bases: list[HlslType] = []
         self.type = HlslType(name, struct=self)
         self.is_complete = False
 
@@ -146,8 +156,10 @@ class BufferBlock(NamedTuple):
 
 
 class Scope:
-    def __init__(self, parent: Scope | None = None):
+    def __init__(self, parent: Scope | None = None, namespace: str = ""):
         self.parent = parent
+        self.namespace = namespace
+        """Such as `a::b::`, if it is one."""
         self.names: dict[str, Symbol] = {}
         self.also: list[Scope] = []
         """Those that `using namespace` or a base class brings in."""
@@ -180,6 +192,12 @@ class Scope:
                 return found
             scope = scope.parent
         return overloads or None
+
+    def visible_names(self) -> Iterator[str]:
+        scope: Scope | None = self
+        while scope:
+            yield from scope.names
+            scope = scope.parent
 
     def _outermost(self) -> Scope:
         return self.parent._outermost() if self.parent else self

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from ..source.tokens import Tokens
+from .doubts import Doubts
 from .symbols import BufferBlock, Function, Scope, Storage, VariableSymbol
 
 
@@ -14,6 +15,8 @@ class Unit:
         self.scope = Scope()
         self.globals: list[VariableSymbol | BufferBlock] = []
         self.functions: list[Function] = []
+        self.doubts = Doubts(tokens)
+        """Those in a function's body are added when it is reached."""
 
     @cached_property
     def statics(self) -> list[VariableSymbol]:

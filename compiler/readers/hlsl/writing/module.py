@@ -31,7 +31,7 @@ def write_module(outline: Outline) -> list[IrLine]:
     is_dxc, target = options.compiler == Compiler.DXC, triple.target
     requests = (dxc_requests if is_dxc else clang_requests)(outline, target)
     types, declarations = (
-        TypeWriter(target, options.dxc.has_16bit_types),
+        TypeWriter(target, options.dxc),
         Declarations(triple.prefix),
     )
     functions = [*outline.entries, *(() if is_dxc else outline.other_users)]

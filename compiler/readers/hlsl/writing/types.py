@@ -4,6 +4,7 @@ import re
 
 from ....ir.tokens import spell
 from ....limits import U32
+from ....model.dxc_flags import DxcFlags
 from ....model.resource_type import ResourceKind
 from ....model.target import DIRECTX, SPIRV, Target
 from ..packing import Packer, Packing, scalar_bytes
@@ -28,10 +29,10 @@ _FLOAT4 = Shape("float", 4)
 
 
 class TypeWriter:
-    def __init__(self, target: Target, has_16bit_types: bool):
+    def __init__(self, target: Target, flags: DxcFlags):
         self._target = target
-        self._has_16bit_types = has_16bit_types
-        self._packer = Packer(Packing.CBUFFER, has_16bit_types)
+        self._has_16bit_types = flags.has_16bit_types
+        self._packer = Packer(Packing.CBUFFER, flags)
         self._names: dict[object, str] = {}
         self.definitions: dict[str, str] = {}
         """The named types that have been used."""

@@ -67,3 +67,13 @@ def test_outlines_pass_the_verifier_before_and_after(flags, request):
 def test_llvm_numbers_an_outline_as_we_do():
     verdicts = {part.name: part.verdict for part in crosscheck(outline(random_shader(1)[0]))}
     assert (verdicts["numbers"], verdicts["variables"]) == (Verdict.AGREES, Verdict.NOT_CHECKED)
+
+
+def test_the_hint_at_the_stage_is_given_only_where_it_may_help(clang, run, tmp_path):
+    path = tmp_path / "a.hlsl"
+    hints = []
+    for source in ("void main() {}", "[numthreads(1, 1, 1)] void main() { nowhere = 1; }"):
+        path.write_text(source)
+        status, _, said = run("layout", path, "-T", "cs_6_0", "--clang", clang.path)
+        hints.append((status, "see -E and -T" in said))
+    assert hints == [(2, True), (2, False)]

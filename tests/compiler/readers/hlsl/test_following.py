@@ -166,11 +166,6 @@ def test_clip_planes_are_read():
     assert used(outline(source)) == ["C"]
 
 
-def test_a_misspelled_resource_is_reported():
-    (finding,) = check(outline(compute(BUFFERS, "A[0] = Bb[0];"), "-spirv"))
-    assert (finding.code, finding.summary) == ("not-understood", "Bb is not declared")
-
-
 def test_a_specialization_stands_in_for_its_template():
     source = """template <typename T> struct Table { T operator[](uint i) { return ResourceDescriptorHeap[i]; } };
     template <> struct Table<SamplerState> { SamplerState operator[](uint i) { return SamplerDescriptorHeap[i]; } };

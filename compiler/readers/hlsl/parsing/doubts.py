@@ -1,0 +1,35 @@
+"""What is wrong or unreadable in a shader that is read all the same. Each may hide a use."""
+
+from collections.abc import Iterable
+
+from ....model.hlsl import Unread
+from ..source.tokens import Tokens
+
+_MOST_GUESSES = 20
+"""Looking for the name that was meant takes long."""
+
+
+class Doubts:
+    def __init__(self, tokens: Tokens):
+        self._tokens = tokens
+        self._found: dict[int, Unread] = {}
+        self._unknown: set[str] = set()
+
+    def add(self, at: int, what: str, consequence: str, advice: str = "") -> None:
+        position = self._tokens.position(at)
+        self._found[at] = Unread(position, what, consequence, advice, may_hide=True)
+
+    def unknown_name(self, at: int, name: str, what: str, known: Iterable[str] = ()) -> None:
+        """Told once, however often the name is used. One of `known` may have been meant."""
+        from difflib import get_close_matches
+
+        if what in self._unknown:
+            return
+        self._unknown.add(what)
+        meant = get_close_matches(name, known, 1, 0.7) if len(self._unknown) < _MOST_GUESSES else []
+        advice = "correct the name, or pass the -D and -I that the compiler is given"
+        consequence = "a resource, or a use of one, may be missed"
+        self.add(at, what, consequence, f"write {meant[0]}, if that is meant" if meant else advice)
+
+    def in_order(self) -> list[Unread]:
+        return [self._found[at] for at in sorted(self._found)]
