@@ -9,11 +9,14 @@ from ...compiler.lowering.code import Code
 from ...compiler.trace import Trace
 from ..garbage import leave_to_exit
 from ..state.inputs import StageInput, read_inputs, rebind, trace_inputs
-from .flags import stages_of
+from .flags import is_project, stages_of
 from .output import complain
 
 
 def read_stages(arguments: Namespace) -> list[StageInput]:
+    if project := next(filter(is_project, arguments.files), None):
+        advice = f"name the files of one pipeline, which `bindscope layout {project}` lists"
+        raise InputError(project, f"this command takes no folder or project file; {advice}")
     return read_inputs(stages_of(arguments, arguments.files))
 
 

@@ -61,7 +61,8 @@ def _ignores(table: Table) -> list[Ignore]:
     ignores = []
     for text in _texts(table, "ignore", []):
         try:
-            ignores.append(parse_ignore(text))
+            origin = f"{table.file}:{table.error('ignore', '', text).line}"
+            ignores.append(parse_ignore(text)._replace(origin=origin))
         except ValueError as error:
             raise table.error("ignore", str(error), text) from None
     return ignores

@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import product
 
-from ...compiler.errors import FlagError
+from ...compiler.errors import FlagError, InputError
+from ...compiler.prose import listed
 from ...compiler.readers.dxc_command import split_dxc_flags
+from ...compiler.trace import Trace
 from ..render.rows import visible
-from ..state.project.plan import PROJECT_FILE, Plan, Project, Stage
-from ..state.project.search import name_within, search
+from ..state.project.plan import Plan, Project, Stage
+from ..state.project.search import Found, left_out, name_within, search
 from ..state.project.survey import Survey, Tally, no_shaders, survey
 from .flags import ignores_of, stages_of
 from .output import complain, messages_go_to_terminal
@@ -33,30 +35,26 @@ def open_project(path: str, arguments: Namespace, side: int | None = None) -> Pr
         if given:
             raise FlagError(flag, "it is about one pipeline; name its files, not a project")
     stages = partial(_stages, arguments, side)
-    if os.path.isdir(path):
-        found = search(path)
-        # The flags are the same for every file, so they are worked out once.
-        options = [own for _, own in stages(path, [])] if found.groups else []
-        plans = [
-            Plan(name, list(product(files, options)), is_guessed=True)
-            for name, files in found.groups.items()
-        ]
-        for folder in found.projects:
-            prefix = f"{name_within(path, folder)}/".removeprefix("./")
-            named = _read_project_file(os.path.normpath(os.path.join(folder, PROJECT_FILE)), stages)
-            plans += [own._replace(name=prefix + own.name) for own in named]
-        project = Project(path, plans, found.skipped, found.unlisted)
-    else:
-        project = Project(path, _read_project_file(path, stages))
-    if not project.plans and not project.unlisted:
-        raise no_shaders(path, project.skipped)
+    is_folder = os.path.isdir(path)
+    found = search(path) if is_folder else Found({}, [path], [], [])
+    # The flags are the same for every file, so they are worked out once.
+    options = [own for _, own in stages(path, [])] if found.groups else []
+    plans = [
+        Plan(name, list(product(files, options)), is_guessed=True)
+        for name, files in found.groups.items()
+    ]
+    for file in found.projects:
+        folder = name_within(path, os.path.dirname(file) or os.curdir) if is_folder else os.curdir
+        named = _read_project_file(file, stages)
+        plans += [own._replace(name=f"{folder}/".removeprefix("./") + own.name) for own in named]
+        found.skipped.extend(left_out(file, {name for own in named for name, _ in own.stages}))
+    if not plans and not found.errors:
+        raise no_shaders(path, found.skipped)
     ignores, layout = ignores_of(arguments), getattr(arguments, "layout", None)
-    return project._replace(
-        plans=[
-            own._replace(layout=own.layout or layout, ignores=[*own.ignores, *ignores])
-            for own in project.plans
-        ]
-    )
+    plans = [
+        own._replace(layout=own.layout or layout, ignores=[*own.ignores, *ignores]) for own in plans
+    ]
+    return Project(path, plans, found.skipped, found.errors, found.projects)
 
 
 def _read_project_file(
@@ -92,13 +90,35 @@ def load_project(
     project = open_project(path, arguments, side)
     with _progress_bar(len(project.plans)) as tally:
         surveyed = survey(project, tally, checks)
+    _announce(surveyed)
+    return surveyed
+
+
+def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequence[Trace]:
+    """A project's pipeline of that name, or else its only one. Raises `InputError`."""
+    project = open_project(path, arguments)
+    # In a folder, some pipelines get their names only when their files are read.
+    plans = [own for own in project.plans if own.name == name] or project.plans
+    with _progress_bar(len(plans)) as tally:
+        readings = survey(project._replace(plans=plans), tally, checks=False).readings
+    chosen = [own for own in readings if name in (None, own.name)]
+    if len(chosen) != 1:
+        problem = f"no pipeline is named '{name}'" if name else "a layout is for one pipeline"
+        names = listed((own.name for own in readings), 20)
+        raise InputError(path, f"{problem}; choose with --pipeline among {names}")
+    if chosen[0].errors:
+        raise chosen[0].errors[0]
+    _announce(Survey(path, chosen))
+    return chosen[0].pipeline.traces
+
+
+def _announce(surveyed: Survey) -> None:
     programs = [trace.program for trace in surveyed.traces]
     for said in dict.fromkeys(text for own in programs for text in (own.warnings, *own.guesses())):
         if said:
             complain(*said.split("\n", 1))
     for error in surveyed.errors:
         complain(str(error), error.detail)
-    return surveyed
 
 
 @contextmanager

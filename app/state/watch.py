@@ -27,7 +27,7 @@ class Watch:
         self._stale: set[int] = set()
 
     def _stamps(self) -> dict[str, Stamp]:
-        return {file: _stamp(file) for files in self._files for file in files}
+        return {file: stamp_of(file) for files in self._files for file in files}
 
     def has_changed(self) -> bool:
         """Whether a file differs from what was read, and has held still since the last look."""
@@ -80,7 +80,7 @@ class Watch:
         self._read = self._stamps() | self._read
 
 
-def _stamp(file: str) -> Stamp:
+def stamp_of(file: str) -> Stamp:
     try:
         status = os.stat(file)
     except (OSError, ValueError):

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from textual.app import App
 
+from ...compiler.errors import InputError
 from ...compiler.readers.file import Progress
 from ..state.project.plan import Project
-from ..state.project.survey import Reading, Survey, read_plan, survey
+from ..state.project.survey import Reading, Survey, read_plan, survey, unreadable
+from ..state.project.watch import ProjectWatch, inputs_of
 from ..state.workspace import Workspace, open_workspace
 from .screens.project import OpenProject, ProjectList
 from .services import AppServices
@@ -26,17 +28,27 @@ class ProjectHost:
         self._explore = explore
         self._find = find
         self._survey: Survey | None = None
+        self._watch = ProjectWatch()
         self._last = ""
 
     def check(self) -> None:
+        self._watch.start_reading()
         self._services.perform("Checking the project", self._read, self._checked)
 
     def _read(self, progress: Progress) -> Survey:
-        project = self._find()
-        total = len(project.plans)
-        return survey(project, lambda done, name: progress(f"{done + 1} of {total}: {name}"))
+        """If the project cannot be read any more, its old verdict must not stand."""
+        try:
+            project = self._find()
+            self._watch.add(project.files)
+            total = len(project.plans)
+            return survey(project, lambda done, name: progress(f"{done + 1} of {total}: {name}"))
+        except InputError as error:
+            if self._survey is None:
+                raise
+            return Survey(self._survey.path, [unreadable(error)])
 
     def _checked(self, surveyed: Survey) -> None:
+        self._watch.add(inputs_of(surveyed))
         self._survey = surveyed
         if isinstance(self._app.screen, ProjectList):
             self._app.pop_screen()
@@ -46,7 +58,9 @@ class ProjectHost:
         if self._survey is None:
             self.check()
             return
-        project = OpenProject(self._survey, self._open, self.check, self._last)
+        project = OpenProject(
+            self._survey, self._open, self.check, self._watch.has_changed, self._last
+        )
         self._app.push_screen(ProjectList(self._services, project))
 
     def _open(self, listed: Reading) -> None:

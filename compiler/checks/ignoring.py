@@ -13,6 +13,11 @@ class Ignore(NamedTuple):
     code: str
     resource: str = ""
     """Empty for every resource."""
+    origin: str = "--ignore"
+    """Or the line of a project file."""
+
+    def __str__(self) -> str:
+        return f"{self.code}:{self.resource}" if self.resource else self.code
 
     def covers(self, finding: Finding) -> bool:
         return finding.code == self.code and self.resource in ("", *finding.resources)
@@ -41,7 +46,8 @@ def with_uncovered(
     """A check's findings; and where a resource is ignored, what the others have without it."""
     findings = list(check(pipeline, remedies))
     yield from findings
-    by_resource = [own for own in ignores if own.resource and Ignore(own.code) not in ignores]
+    wholly = {own.code for own in ignores if not own.resource}
+    by_resource = [own for own in ignores if own.code not in wholly]
     for code in dict.fromkeys(own.code for own in by_resource):
         names = {own.resource for own in by_resource if own.code == code} - pipeline.left_out
         others = [

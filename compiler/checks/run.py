@@ -42,7 +42,7 @@ _CHECKS = (
 
 class Judgement(NamedTuple):
     findings: list[Finding]
-    ignored: int
+    ignored: list[Finding]
 
 
 def check(pipeline: Pipeline, ignores: Collection[Ignore] = ()) -> list[Finding]:
@@ -67,7 +67,7 @@ def judge(pipeline: Pipeline, ignores: Collection[Ignore]) -> Judgement:
     if pipeline.applications:
         findings = [fitted(pipeline, remedies, own) for own in findings]
     findings.sort(key=lambda finding: list(Severity).index(finding.severity))
-    return Judgement(findings, len(folded(ignored)))
+    return Judgement(findings, folded(ignored))
 
 
 def _key(finding: Finding) -> tuple[object, ...]:

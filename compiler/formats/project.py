@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from enum import Enum
 from typing import Protocol
 
 from ..checks.finding import Finding
+from ..checks.ignoring import Ignore
 from ..errors import InputError
 from ..pipeline import Pipeline
 from ..queries.project_diff import Module, ModuleChanges
@@ -28,6 +30,19 @@ class Reading(Protocol):
     def findings(self) -> Sequence[Finding]: ...
 
 
+class Survey(Protocol):
+    """A project as it was read."""
+
+    @property
+    def readings(self) -> Sequence[Reading]: ...
+    @property
+    def skipped(self) -> Sequence[tuple[str, Enum]]: ...
+    @property
+    def unpaired(self) -> Sequence[str]: ...
+    @property
+    def idle_ignores(self) -> Sequence[Ignore]: ...
+
+
 def pipelines_entry(readings: Iterable[Reading]) -> list[Document]:
     return [
         {"name": own.name, "files": own.files, "error": "\n".join(map(str, own.errors)) or None}
@@ -35,13 +50,20 @@ def pipelines_entry(readings: Iterable[Reading]) -> list[Document]:
     ]
 
 
-def project_findings(readings: Sequence[Reading]) -> Document:
+def project_findings(survey: Survey) -> Document:
     findings = [
         entry | {"pipeline": own.name}
-        for own in readings
+        for own in survey.readings
         for entry in findings_document(own.findings)["findings"]
     ]
-    return {"schema": SCHEMA, "findings": findings, "pipelines": pipelines_entry(readings)}
+    return {
+        "schema": SCHEMA,
+        "findings": findings,
+        "pipelines": pipelines_entry(survey.readings),
+        "skipped": [{"file": file, "reason": why.name.lower()} for file, why in survey.skipped],
+        "unpaired": survey.unpaired,
+        "unmatched_ignores": list(map(str, survey.idle_ignores)),
+    }
 
 
 def project_sarif(readings: Sequence[Reading], version: str) -> Document:

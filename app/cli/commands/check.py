@@ -82,11 +82,11 @@ def _run_project(path: str, arguments: Namespace) -> int:
 
         print_patch(survey.readings)
     elif arguments.format == "json":
-        output.show_json(project_findings(survey.readings))
+        output.show_json(project_findings(survey))
     elif arguments.format == "sarif":
         output.show_json(project_sarif(survey.readings, version()))
     else:
-        output.show(project_report(survey.readings, survey.skipped, output.width()))
+        output.show(project_report(survey, output.width()))
     return 2 if survey.errors else _status(survey.findings, arguments.strict)
 
 

@@ -1,6 +1,7 @@
 """`bindscope emit`."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
 from ....compiler.checks.codes import APPLICATION_CODES, Severity
 from ....compiler.checks.run import check
@@ -10,20 +11,23 @@ from ....compiler.model.application import Application
 from ....compiler.model.target import DIRECTX
 from ....compiler.pipeline import Pipeline
 from ....compiler.queries.merge import merged_application, merges
+from ....compiler.trace import Trace
 from ...state.saving import save
 from .. import output
-from ..flags import add_bind, add_files
+from ..flags import PROJECT_HELP, add_bind, add_files, project_of
 from ..loading import load_pipeline
 
 EXAMPLES = (
     "emit sample:counters --format json",
     "emit vs.spv ps.spv --format c -o layout.c",
     "emit sample:dx-ranges --format root-signature",
+    "emit shaders --pipeline deferred",
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_files(parser, "+")
+    add_files(parser, "+", PROJECT_HELP)
+    parser.add_argument("--pipeline", metavar="NAME", help="which one, if a project has several")
     help = "json or c for Vulkan (default: json); root-signature for DirectX"
     parser.add_argument("--format", choices=("json", "c", "root-signature"), help=help)
     parser.add_argument("-o", dest="output", metavar="OUT", help="write to a file")
@@ -31,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    traces = load_pipeline(arguments)
+    traces = _load(arguments)
     is_directx = traces[0].program.target == DIRECTX
     if arguments.format and (arguments.format == "root-signature") != is_directx:
         advice = "-spirv or --triple spirv" if is_directx else "--compiler dxc or --triple dxil"
@@ -61,6 +65,16 @@ def run(arguments: Namespace) -> int:
     else:
         save(arguments.output, text, [file for own in traces for file in own.program.inputs])
     return 0
+
+
+def _load(arguments: Namespace) -> Sequence[Trace]:
+    if project := project_of(arguments):
+        from ..projects import load_one_pipeline
+
+        return load_one_pipeline(project, arguments, arguments.pipeline)
+    if arguments.pipeline:
+        raise FlagError("--pipeline", "it chooses among those of a folder or a project file")
+    return load_pipeline(arguments)
 
 
 def _text(pipeline: Pipeline, merged: Application, format: str | None) -> str:

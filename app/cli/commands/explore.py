@@ -60,7 +60,7 @@ def _list_project(path: str, arguments: Namespace) -> int:
     from ..projects import load_project
 
     survey = load_project(path, arguments)
-    output.show(project_list(survey.readings, survey.skipped, output.width()))
+    output.show(project_list(survey, output.width()))
     return 2 if survey.errors else 0
 
 

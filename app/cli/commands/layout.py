@@ -44,6 +44,6 @@ def _run_project(path: str, arguments: Namespace) -> int:
     if arguments.json:
         output.show_json(project_layout(survey.readings))
     else:
-        output.show(project_layouts(survey.readings, survey.skipped, output.width()))
+        output.show(project_layouts(survey, output.width()))
     stopped = exit_status(survey.traces)
     return 2 if survey.errors else stopped

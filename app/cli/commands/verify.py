@@ -1,39 +1,73 @@
 """`bindscope verify`."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
 from ....compiler.formats.layout import SCHEMA
 from ....compiler.queries.crosscheck import crosscheck
-from ....compiler.queries.verdict import Verdict
+from ....compiler.queries.verdict import Part, Verdict
+from ....compiler.trace import Trace
 from ...render.reports.basis import basis
 from ...render.reports.verdict import verdict_rows
 from ...render.rows import Row
 from .. import output
-from ..flags import add_bind, add_files, add_json
+from ..flags import PROJECT_HELP, add_bind, add_files, add_json, project_of
 from ..loading import load_pipeline
 
-EXAMPLES = ("verify sample:implicit-gaps", "verify shader.ll --clang clang-23")
+EXAMPLES = (
+    "verify sample:implicit-gaps",
+    "verify shader.ll --clang clang-23",
+    "verify shaders --dxc dxc",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_files(parser, "+")
+    add_files(parser, "+", PROJECT_HELP)
     add_json(parser)
     add_bind(parser)
 
 
 def run(arguments: Namespace) -> int:
-    results = [(trace, crosscheck(trace)) for trace in load_pipeline(arguments)]
+    if project := project_of(arguments):
+        return _run_project(project, arguments)
+    results = [_verify(trace, arguments) for trace in load_pipeline(arguments)]
     if arguments.json:
-        modules = [
-            {"file": trace.file, "parts": [part._asdict() for part in parts]}
-            for trace, parts in results
-        ]
-        output.show_json({"schema": SCHEMA, "modules": modules})
+        output.show_json({"schema": SCHEMA, "modules": [_entry(*own) for own in results]})
+    return _status(results)
+
+
+def _run_project(path: str, arguments: Namespace) -> int:
+    from ....compiler.formats.project import pipelines_entry
+    from ...render.reports.project import heading, scope_rows
+    from ..projects import load_project
+
+    survey, results, modules = load_project(path, arguments, checks=False), [], []
+    for reading in survey.readings:
+        if not arguments.json:
+            output.show([heading(reading.name)])
+        verified = [_verify(trace, arguments) for trace in reading.pipeline.traces]
+        modules += [_entry(*own) | {"pipeline": reading.name} for own in verified]
+        results += verified
+    if arguments.json:
+        pipelines = pipelines_entry(survey.readings)
+        output.show_json({"schema": SCHEMA, "modules": modules, "pipelines": pipelines})
     else:
-        for trace, parts in results:
-            title = [
-                (trace.program.title, "title"),
-                (basis(trace) and f" · {basis(trace)}", "muted"),
-            ]
-            output.show([Row(title), *verdict_rows(parts, output.width())])
+        output.show([Row(), *scope_rows(survey, output.width())])
+    return 2 if survey.errors else _status(results)
+
+
+def _verify(trace: Trace, arguments: Namespace) -> tuple[Trace, Sequence[Part]]:
+    """Text is shown at once, since the compilers take their time."""
+    parts = crosscheck(trace)
+    if not arguments.json:
+        title = [(trace.program.title, "title"), (basis(trace) and f" · {basis(trace)}", "muted")]
+        output.show([Row(title), *verdict_rows(parts, output.width())])
+    return trace, parts
+
+
+def _entry(trace: Trace, parts: Sequence[Part]) -> dict[str, object]:
+    return {"file": trace.file, "parts": [part._asdict() for part in parts]}
+
+
+def _status(results: Sequence[tuple[Trace, Sequence[Part]]]) -> int:
     return int(any(part.verdict == Verdict.DISAGREES for _, parts in results for part in parts))

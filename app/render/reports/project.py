@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Protocol
 
 from ....compiler.checks.finding import Finding
+from ....compiler.checks.ignoring import Ignore
 from ....compiler.errors import InputError
 from ....compiler.pipeline import Pipeline
 from ....compiler.prose import counted, listed
@@ -15,6 +16,8 @@ from .findings import finding_rows, tally
 from .layout import layout_report
 
 _MARKS = {"error": "✗ ", "warning": "! ", "note": "· ", "ok": "✓ "}
+_NAMED = 5
+"""How many files a note names. JSON has them all."""
 
 
 class Reading(Protocol):
@@ -31,7 +34,20 @@ class Reading(Protocol):
     @property
     def findings(self) -> Sequence[Finding]: ...
     @property
-    def ignored(self) -> int: ...
+    def ignored(self) -> Sequence[Finding]: ...
+
+
+class Survey(Protocol):
+    """A project as it was read."""
+
+    @property
+    def readings(self) -> Sequence[Reading]: ...
+    @property
+    def skipped(self) -> Sequence[tuple[str, Enum]]: ...
+    @property
+    def unpaired(self) -> Sequence[str]: ...
+    @property
+    def idle_ignores(self) -> Sequence[Ignore]: ...
 
 
 def mark(reading: Reading) -> Span:
@@ -46,19 +62,43 @@ def verdict(readings: Sequence[Reading]) -> list[Span]:
     findings = [finding for own in readings for finding in own.findings]
     unread = len({str(error) for own in readings for error in own.errors})
     parts = [tally(findings)] if findings or not unread else []
-    if ignored := sum(own.ignored for own in readings):
+    if ignored := sum(len(own.ignored) for own in readings):
         parts.append([(f"{ignored:,} ignored", "muted")])
     if unread:
         parts.append([(f"{counted(unread, 'file')} not read, and so not checked", "error")])
     return [span for part in parts for span in ((" · ", "muted"), *part)][1:]
 
 
-def passed_over(skipped: Sequence[Enum]) -> str:
-    return listed(counted(number, why.value) for why, number in Counter(skipped).items())
+def passed_over(skipped: Sequence[tuple[str, Enum]]) -> str:
+    numbers = Counter(why for _, why in skipped)
+    return listed(counted(number, why.value) for why, number in numbers.items())
 
 
-def extent_rows(readings: Sequence[Reading], skipped: Sequence[Enum], width: int) -> list[Row]:
-    """What was read and how, and what was not."""
+def note_rows(survey: Survey, width: int) -> list[Row]:
+    """Names what a clean verdict does not vouch for."""
+    skipped: dict[Enum, list[str]] = {}
+    for file, why in survey.skipped:
+        skipped.setdefault(why, []).append(file)
+    notes = [
+        f"passed over {counted(len(files), why.value)}: {listed(files, _NAMED)}"
+        for why, files in skipped.items()
+    ]
+    if unpaired := survey.unpaired:
+        notes.append(
+            f"checked {counted(len(unpaired), 'graphics stage')} against no other:"
+            f" {listed(unpaired, _NAMED)}; a bindscope.toml can pair them"
+        )
+    notes += [f"{own.origin}: ignoring {own} matches no finding" for own in survey.idle_ignores]
+    return [row for note in notes for row in paragraph(note, width, "", [("note: ", "note")])]
+
+
+def scope_rows(survey: Survey, width: int) -> list[Row]:
+    return [*note_rows(survey, width), *extent_rows(survey, width)]
+
+
+def extent_rows(survey: Survey, width: int) -> list[Row]:
+    """How much was read and how, and how much was not."""
+    readings, skipped = survey.readings, survey.skipped
     traces = [trace for own in readings for trace in own.pipeline.traces]
     ways = Counter(f"{own.program.target.title} · {basis(own)}" for own in traces if basis(own))
     lines = [f"{counted(number, 'HLSL shader')} · {way}" for way, number in ways.items()]
@@ -82,27 +122,28 @@ def reading_rows(reading: Reading, width: int) -> list[Row]:
     return [row for part in parts if part for row in (*part, Row())]
 
 
-def project_report(readings: Sequence[Reading], skipped: Sequence[Enum], width: int) -> list[Row]:
+def project_report(survey: Survey, width: int) -> list[Row]:
     rows = [
         row
-        for own in readings
+        for own in survey.readings
         if own.findings or own.errors
         for row in (heading(own.name), *basis_rows(own.pipeline.traces), *reading_rows(own, width))
     ]
-    return [*rows, *extent_rows(readings, skipped, width), Row(verdict(readings))]
+    return [*rows, *scope_rows(survey, width), Row(verdict(survey.readings))]
 
 
-def project_layouts(readings: Sequence[Reading], skipped: Sequence[Enum], width: int) -> list[Row]:
+def project_layouts(survey: Survey, width: int) -> list[Row]:
     rows = []
-    for own in readings:
+    for own in survey.readings:
         parts = [unread_rows(own, width), *(layout_report(t, None) for t in own.pipeline.traces)]
         rows += [heading(own.name), *(row for part in parts if part for row in (*part, Row()))]
-    return rows + extent_rows(readings, skipped, width)
+    return rows + scope_rows(survey, width)
 
 
-def project_list(readings: Sequence[Reading], skipped: Sequence[Enum], width: int) -> list[Row]:
+def project_list(survey: Survey, width: int) -> list[Row]:
+    readings = survey.readings
     lines = table([[(own.name, "name"), (counted(len(own.files), "file"), "")] for own in readings])
     rows = [
         Row([mark(own), *line, *verdict([own])]) for own, line in zip(readings, lines, strict=True)
     ]
-    return [*rows, Row(), *extent_rows(readings, skipped, width), Row(verdict(readings))]
+    return [*rows, Row(), *scope_rows(survey, width), Row(verdict(readings))]

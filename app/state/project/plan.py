@@ -17,9 +17,15 @@ Stage = tuple[str, Options]
 class Skip(Enum):
     """Why a file is passed over. The value is the noun for one."""
 
+    UNLISTED = "unlisted shader"
     HEADER = "header"
     GLSL = "GLSL source"
     OTHER = "Slang, WGSL, Metal or assembly source"
+
+
+class Skipped(NamedTuple):
+    file: str
+    why: Skip
 
 
 class Plan(NamedTuple):
@@ -38,6 +44,8 @@ class Project(NamedTuple):
     path: str
     """The folder or the project file, as it was given."""
     plans: Sequence[Plan]
-    skipped: Sequence[Skip] = ()
-    unlisted: Sequence[InputError] = ()
+    skipped: Sequence[Skipped] = ()
+    errors: Sequence[InputError] = ()
     """Folders that could not be searched."""
+    files: Sequence[str] = ()
+    """Its project files."""

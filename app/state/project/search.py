@@ -1,14 +1,16 @@
-"""Finds the shaders of a folder that has no project file, and groups them by name."""
+"""Finds the shaders of a folder, and groups them by name."""
 
 import os
+import re
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ....compiler.errors import InputError
 from ....compiler.paths import with_slashes
 from ....compiler.readers.file import read_file
 from ....compiler.readers.uncompiled import GLSL_STAGES, how_to_compile
-from .plan import PROJECT_FILE, Skip
+from .plan import PROJECT_FILE, Skip, Skipped
 
 _LANGUAGES = {
     **dict.fromkeys((".hlsl", ".fx", ".usf", ".compute"), "HLSL"),
@@ -29,43 +31,80 @@ _SUFFIXES = {
     *(".vertex", ".pixel", ".fragment", ".glsl", ".slang"),
 }
 """Those that name a language or a stage."""
+_STAGE_AT_END = re.compile(
+    r"(?<=[a-z0-9])[VPFGHDMA]S$|(?<=[^/])[-_](?i:[vpfghdma]s|vert|frag|vertex|pixel|fragment)$"
+)
+"""Of a stem. Only graphics stages, since a compute shader stands alone."""
+
+_Groups = dict[tuple[str, str], list[str]]
+"""Files, by their folder and stem, and their language."""
 
 
 class Found(NamedTuple):
     groups: dict[str, list[str]]
     """The files of one folder, stem and language, by the name that they go under."""
     projects: list[str]
-    """The folders below that have a project file, which speaks for all that is in them."""
-    skipped: list[Skip]
-    unlisted: list[InputError]
+    """The project files. Each speaks for all that is in its folder."""
+    skipped: list[Skipped]
+    errors: list[InputError]
 
 
-def search(root: str) -> Found:
+def search(root: str, enters_projects: bool = False) -> Found:
     """Hidden files and folders are left out, and links to folders are not followed."""
     found = Found({}, [], [], [])
-    groups: dict[tuple[str, str], list[str]] = {}
+    groups: _Groups = {}
 
-    def unlisted(error: OSError) -> None:
-        found.unlisted.append(InputError(error.filename, f"cannot list it: {error.strerror}"))
+    def failed(error: OSError) -> None:
+        found.errors.append(InputError(error.filename, f"cannot list it: {error.strerror}"))
 
-    for folder, folders, names in os.walk(root, onerror=unlisted):
-        if PROJECT_FILE in names:
-            found.projects.append(folder)
+    for folder, folders, names in os.walk(root, onerror=failed):
+        if PROJECT_FILE in names and not enters_projects:
+            found.projects.append(_path(folder, PROJECT_FILE))
             folders.clear()
             continue
         folders[:] = sorted(own for own in folders if not own.startswith("."))
         prefix = f"{name_within(root, folder)}/".removeprefix("./")
         for name in sorted(own for own in names if not own.startswith(".")):
-            path = with_slashes(os.path.normpath(os.path.join(folder, name)))
-            kind = _kind(path)
+            kind = _kind(path := _path(folder, name))
             if isinstance(kind, Skip):
-                found.skipped.append(kind)
+                found.skipped.append(Skipped(path, kind))
             elif kind:
                 groups.setdefault((prefix + _stem(name), kind), []).append(path)
+    groups = _paired(groups)
     languages = Counter(stem for stem, _ in groups)
     for (stem, language), files in groups.items():
         found.groups[stem if languages[stem] == 1 else f"{stem} ({language})"] = files
     return found
+
+
+def left_out(project_file: str, listed: Collection[str]) -> list[Skipped]:
+    """The other shaders in and below its folder. Where it lists binaries, not their sources."""
+    languages = {_language(file) for file in listed}
+    found = search(os.path.dirname(project_file) or os.curdir, enters_projects=True)
+    return [
+        Skipped(file, Skip.UNLISTED)
+        for files in found.groups.values()
+        for file in files
+        if file not in listed and _language(file) in languages
+    ]
+
+
+def _paired(groups: _Groups) -> _Groups:
+    """`SkyVS` and `sky_ps` go under `Sky` and `sky`, if there is another stage to join there."""
+    short = {(stem, language): (_STAGE_AT_END.sub("", stem), language) for stem, language in groups}
+    stages = Counter(name for key, name in short.items() if name != key)
+    paired: _Groups = {}
+    for key, files in groups.items():
+        paired.setdefault(short[key] if stages[short[key]] > 1 else key, []).extend(files)
+    return paired
+
+
+def _path(folder: str, name: str) -> str:
+    return with_slashes(os.path.normpath(os.path.join(folder, name)))
+
+
+def _language(path: str) -> str:
+    return _LANGUAGES.get(os.path.splitext(path)[1].lower(), "HLSL")
 
 
 def name_within(root: str, path: str) -> str:

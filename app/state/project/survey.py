@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ....compiler.checks.finding import Finding
+from ....compiler.checks.ignoring import Ignore
 from ....compiler.checks.run import judge
 from ....compiler.errors import InputError, NoEntryPoint
 from ....compiler.pipeline import Pipeline, kind_of
 from ....compiler.trace import Trace
 from ...render.reports.project import passed_over
 from ..inputs import read_inputs, trace_inputs
-from .plan import Plan, Project, Skip, Stage
+from .plan import Plan, Project, Skip, Skipped, Stage
 
 Tally = Callable[[int, str], None]
 """Told how many plans are done, and the name of the next. It may raise, to give up."""
@@ -25,7 +26,7 @@ class Reading(NamedTuple):
     """The stages that could be read."""
     errors: Sequence[InputError] = ()
     findings: Sequence[Finding] = ()
-    ignored: int = 0
+    ignored: Sequence[Finding] = ()
 
     @property
     def name(self) -> str:
@@ -60,7 +61,9 @@ class Reading(NamedTuple):
 class Survey(NamedTuple):
     path: str
     readings: Sequence[Reading]
-    skipped: Sequence[Skip] = ()
+    skipped: Sequence[Skipped] = ()
+    idle_ignores: Sequence[Ignore] = ()
+    """Those that match no finding."""
 
     @property
     def traces(self) -> list[Trace]:
@@ -75,6 +78,19 @@ class Survey(NamedTuple):
         """Each once, though several pipelines may share the file."""
         return list({str(e): e for own in self.readings for e in own.errors}.values())
 
+    @property
+    def unpaired(self) -> list[str]:
+        """The graphics stages for which a folder's names gave no partner."""
+        guessed = (own for own in self.readings if own.plan.is_guessed)
+        alone = (
+            trace for own in guessed if len(own.plan.stages) == 1 for trace in own.pipeline.traces
+        )
+        return [
+            own.program.title
+            for own in alone
+            if [kind_of(entry.shader_type) for entry in own.program.entries] == ["graphics"]
+        ]
+
 
 class _Read(NamedTuple):
     stage: Stage
@@ -82,7 +98,7 @@ class _Read(NamedTuple):
 
 
 def survey(project: Project, tally: Tally, checks: bool = True) -> Survey:
-    readings = [Reading(Plan(own.file, ()), Pipeline(()), [own]) for own in project.unlisted]
+    readings = [unreadable(own) for own in project.errors]
     for done, plan in enumerate(project.plans):
         tally(done, plan.name)
         for own in _regrouped(plan) if plan.is_guessed else [read_plan(plan)]:
@@ -94,13 +110,43 @@ def survey(project: Project, tally: Tally, checks: bool = True) -> Survey:
         for header in trace.program.headers
     }
     kept = [own for own in readings if not _is_header(own, included)]
-    skipped = [*project.skipped, *[Skip.HEADER] * (len(readings) - len(kept))]
+    headers = [Skipped(own.files[0], Skip.HEADER) for own in readings if _is_header(own, included)]
+    skipped = [*_without_the_read(project.skipped, readings, included), *headers]
     if not kept:
         raise no_shaders(project.path, skipped)
-    return Survey(project.path, kept, skipped)
+    return Survey(project.path, kept, skipped, _idle_ignores(kept) if checks else ())
 
 
-def no_shaders(path: str, skipped: Sequence[Skip]) -> InputError:
+def unreadable(error: InputError) -> Reading:
+    """Stands in for the pipelines that a folder or a project file would have given."""
+    return Reading(Plan(error.file, ()), Pipeline(()), [error])
+
+
+def _without_the_read(
+    skipped: Sequence[Skipped], readings: Sequence[Reading], included: set[str]
+) -> list[Skipped]:
+    """A shader that one project file does not list may be included, or be listed by another."""
+    if not any(own.why == Skip.UNLISTED for own in skipped):
+        return list(skipped)
+    read = included | {os.path.realpath(file) for own in readings for file in own.files}
+    return [
+        own for own in skipped if own.why != Skip.UNLISTED or os.path.realpath(own.file) not in read
+    ]
+
+
+def _idle_ignores(readings: Sequence[Reading]) -> list[Ignore]:
+    """What was not read might have matched."""
+    given = dict.fromkeys(ignore for own in readings for ignore in own.plan.ignores)
+    needed = {
+        ignore
+        for own in readings
+        for ignore in own.plan.ignores
+        if own.errors or any(map(ignore.covers, own.ignored))
+    }
+    return [ignore for ignore in given if ignore not in needed]
+
+
+def no_shaders(path: str, skipped: Sequence[Skipped]) -> InputError:
     others = f"; passed over {passed_over(skipped)}" if skipped else ""
     return InputError(path, f"there is no HLSL, SPIR-V, DXIL or LLVM IR in this folder{others}")
 

@@ -12,7 +12,7 @@ from textual.widgets import OptionList
 
 from ...render.bars import Hint, Item, footer
 from ...render.reports.basis import basis_rows
-from ...render.reports.project import extent_rows, mark, reading_rows, verdict
+from ...render.reports.project import extent_rows, mark, note_rows, reading_rows, verdict
 from ...render.rows import Content, Row, Spans, fit, visible, widest, width_of, wrap
 from ...state.project.survey import Reading, Survey
 from ..services import AppServices
@@ -24,7 +24,8 @@ _HELP = (
     "Project",
     "Each line is a pipeline, the gravest first: ? could not be read, ✗ has an error, ! a"
     " warning, · a note, and ✓ nothing. Enter opens it, and o comes back here. Space and b scroll"
-    " its findings, and r checks the project again. These keys work once a pipeline is open.",
+    " its findings. Saving a file checks the project again, and r also looks for new files."
+    " These keys work once a pipeline is open.",
 )
 _HINTS = (
     *LIST_HINTS,
@@ -35,6 +36,7 @@ _HINTS = (
     Hint("q", "quit", "app.quit"),
 )
 _GRAVEST_FIRST = "?✗!·✓"
+_WATCH_SECONDS = 0.25
 _WIDE_LIST = 60
 _FRAME = 5
 """The list's border, padding and scroll bar."""
@@ -44,6 +46,7 @@ class OpenProject(NamedTuple):
     survey: Survey
     open: Callable[[Reading], None]
     check_again: Callable[[], None]
+    has_changed: Callable[[], bool]
     last: str = ""
     """The name of the pipeline that was opened last."""
 
@@ -98,7 +101,12 @@ class ProjectList(Screen[None]):
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._fill())
+        self.set_interval(_WATCH_SECONDS, self._poll)
         self._fill()
+
+    def _poll(self) -> None:
+        if self.app.screen is self and self._project.has_changed():
+            self.action_check_again()
 
     def on_resize(self) -> None:
         self._fill()
@@ -110,7 +118,7 @@ class ProjectList(Screen[None]):
         return [Item([brand, *fit([(f" {path}", "title")], room), *total])]
 
     def _extent(self, width: int) -> list[Item]:
-        rows = extent_rows(self._readings, self._project.survey.skipped, 1000)
+        rows = extent_rows(self._project.survey, 1000)
         return [Item([(" ", ""), *rows[-1].spans])]
 
     def _fill(self) -> None:
@@ -140,6 +148,8 @@ class ProjectList(Screen[None]):
             lines.append([(f"against {reading.plan.layout}", "muted")])
         rows = [Row(part) for line in lines for part in wrap(line, width, 2)]
         total = map(Row, wrap(verdict([reading]), width))
+        if notes := note_rows(self._project.survey, width):
+            rows += [Row(), Row([("Of the whole project", "title")]), *notes]
         return Content(reading.name, [*reading_rows(reading, width), *total, *rows])
 
     def action_turn(self, direction: int) -> None:

@@ -90,6 +90,86 @@ def test_headers_and_glsl_are_passed_over_and_counted(run):
     status, out, _ = run("check", "s", "-spirv")
     assert status == 0
     assert out.endswith("of 1 shader · passed over 3 headers and 1 GLSL source\nno findings\n")
+    assert out.splitlines()[:2] == [
+        "note: passed over 3 headers: s/a.hlsli, s/maths.hlsl and s/part.hlsl",
+        "note: passed over 1 GLSL source: s/b.frag",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("vertex", "pixel", "name"), [("SkyVS", "SkyPS", "Sky"), ("sky_vert", "sky_frag", "sky")]
+)
+def test_stages_are_paired_by_the_ends_of_their_names_and_the_rest_are_named(
+    run, vertex, pixel, name
+):
+    write({f"s/{vertex}.hlsl": VERTEX, f"s/{pixel}.hlsl": CLASHING})
+    write(
+        {
+            "s/BlurPS.hlsl": PIXEL,
+            "s/BlurCS.hlsl": COMPUTE,
+            "s/MAPS.hlsl": PIXEL,
+            "s/MAVS.hlsl": VERTEX,
+        }
+    )
+    document = checked(run, "s", "-spirv")[1]
+    assert codes(document) == [(name, "stage-collision")]
+    assert {own["name"] for own in document["pipelines"]} == {
+        name,
+        "BlurPS",
+        "BlurCS",
+        "MAPS",
+        "MAVS",
+    }
+    assert document["unpaired"] == ["s/BlurPS.hlsl", "s/MAPS.hlsl", "s/MAVS.hlsl"]
+    assert "checked 3 graphics stages against no other: s/BlurPS" in run("check", "s", "-spirv")[1]
+
+
+@pytest.mark.parametrize("project", ["p", "p/bindscope.toml", "."])
+def test_a_shader_that_the_project_file_does_not_list_is_named(run, project):
+    write({"p/bindscope.toml": PIPELINE + "stages = ['a.hlsl -spirv']", "p/part.hlsl": COMPUTE})
+    write(
+        {"p/a.hlsl": '#include "part.hlsl"', "p/new/b.frag": PIXEL, "p/a.spv": "", "p/c.hlsli": ""}
+    )
+    assert checked(run, project)[1]["skipped"] == [{"file": "p/new/b.frag", "reason": "unlisted"}]
+    assert "note: passed over 1 unlisted shader: p/new/b.frag\n" in run("check", project)[1]
+
+
+def test_an_ignore_that_matches_nothing_is_named_with_its_line(run):
+    write({"a.vert": VERTEX, "a.frag": CLASHING, "bindscope.toml": """version = 1
+        flags = "-spirv"
+        ignore = ["stage-collision:A"]
+        [[pipeline]]
+        name = "clashes"
+        stages = ["a.vert", "a.frag"]
+        [[pipeline]]
+        name = "clean"
+        stages = ["a.vert"]
+        ignore = ["stage-collision:A"]"""})  # fmt: skip
+    status, out, _ = run("check", ".", "--ignore", "device-limit", "--strict")
+    assert (status, [line for line in out.splitlines() if line.startswith("note")]) == (0, [
+        "note: --ignore: ignoring device-limit matches no finding",
+        "note: bindscope.toml:10: ignoring stage-collision:A matches no finding",
+    ])  # fmt: skip
+    write({"a.vert": "("})
+    assert checked(run, ".")[1]["unmatched_ignores"] == []
+
+
+def test_emit_takes_one_pipeline_of_a_project(run):
+    write({"s/a.vert": VERTEX, "s/a.frag": PIXEL})
+    expected = run("emit", "s/a.frag", "s/a.vert", "-spirv")
+    assert expected[0] == 0 and run("emit", "s", "-spirv") == expected
+    write({"s/b.frag": "("})
+    assert run("emit", "s", "-spirv", "--pipeline", "a") == expected
+    assert run("emit", "s", "-spirv", "--pipeline", "b")[:2] == (2, "")
+
+
+def test_verify_goes_through_a_project(run, frozen):
+    status, out, _ = run("verify", "p", "--json", "--dxc", "none")
+    modules = [(own["pipeline"], own["parts"][0]["name"]) for own in json.loads(out)["modules"]]
+    assert (status, modules) == (0, [*[("deferred", "module")] * 2, ("unshadowed", "module")])
+    os.remove("p/deferred.vert")
+    status, out, _ = run("verify", "p", "--dxc", "none")
+    assert (status, out.startswith("pipeline deferred\np/lighting.hlsl")) == (2, True)
 
 
 def test_it_goes_on_past_a_file_that_cannot_be_read(run):
@@ -188,6 +268,11 @@ def test_a_malformed_project_file_gets_its_line_and_cause(run, text, error):
     [
         ("check p p/lighting.hlsl", "give it alone"),
         ("check p --bind A=0:1", "--bind: it is about one pipeline"),
+        ("emit p", "for one pipeline; choose with --pipeline among deferred and unshadowed"),
+        ("emit p --pipeline x", "no pipeline is named 'x'; choose with --pipeline among deferred"),
+        ("emit p/deferred.vert --pipeline x", "--pipeline: it chooses among those of a folder"),
+        ("graph p", "takes no folder or project file; name the files of one pipeline"),
+        ("steps p/bindscope.toml", "takes no folder or project file"),
         ("layout p --step 0", "--step: it is about one pipeline"),
         ("diff p p/lighting.hlsl", "a project is compared with another, or with a lock file"),
         ("diff p/deferred.vert a b", "several stages are compared with a lock file"),

@@ -47,6 +47,20 @@ async def test_checking_again_finds_a_file_that_cannot_be_read():
         await user.sees("4 pipelines of 4 shaders s/bad.hlsl:1:1: error: this '(' is not closed")
 
 
+async def test_the_list_follows_its_files_as_they_are_saved():
+    project = Path("s/p/bindscope.toml")
+    text = project.read_text()
+    async with opened("s/p") as user:
+        await user.sees("s/p no findings")
+        project.write_text(text.replace("[[pipeline]]", "[[pipeline", 1))
+        await user.sees("not valid TOML")
+        assert "no findings" not in user.text and "✓" not in user.text
+        project.write_text(text)
+        await user.sees("ignoring device-limit matches no finding")
+        Path("s/p/layouts/deferred.json").write_text("{")
+        await user.sees("? deferred not read")
+
+
 async def test_saving_edits_of_hlsl_writes_a_patch(run, git):
     async with opened("s/[b]blur.hlsl", "-spirv", "--bind", "Offsets=3:4") as user:
         await user.press("a s")
