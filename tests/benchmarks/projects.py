@@ -2,16 +2,14 @@
 
 import os
 import shutil
-import sys
 from pathlib import Path
 from statistics import median
 
 from shaders import write_project
-from timing import in_turns, row
+from timing import COMMAND, in_turns, row, skipped
 
 from terminal import Terminal
 
-COMMAND = str(Path(sys.executable).with_name("bindscope"))
 BINARIES = 350
 SAVES = 11
 
@@ -20,10 +18,6 @@ def rows(scratch):
     binaries(Path(scratch, "binaries"))
     project(Path(scratch, "project"))
     saving(Path(scratch, "saving"))
-
-
-def skipped(work, needs):
-    print(f"| {work} | | | | | | **skipped**: needs {needs} |", flush=True)
 
 
 def shell(script, *arguments):

@@ -1,4 +1,7 @@
-"""`make bench`: each piece of work beside its yardstick, in one run. See docs/performance.md."""
+"""`make bench`: each piece of work beside its yardstick, in one run. See docs/performance.md.
+
+python tests/benchmarks/run.py [commands] [growth] [folders] [screen]
+"""
 
 import compileall
 import os
@@ -7,73 +10,87 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
+
+import projects
+from shapes import SHAPES
+from timing import COMMAND, in_turns, row, skipped
 
 from terminal import Terminal
 
 HERE = Path(__file__).resolve().parent
-COMMAND = str(Path(sys.executable).with_name("bindscope"))
+ROOT = HERE.parents[1]
 MINIMAL = [sys.executable, str(HERE / "minimal.py")]
 SAMPLE = "sample:heap-counters"
+RELEASE = "ddda13f"
 KEYS = 40
 
 
-def measure(command):
-    """Seconds, and peak memory in MB."""
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1000
+def written(scratch, script, *arguments):
+    """In another process: a child's peak memory is never reported as less than ours."""
+    path = Path(scratch, "-".join(map(str, arguments)) + ".ll")
+    path.write_bytes(subprocess.check_output([sys.executable, HERE / script, *map(str, arguments)]))
+    return str(path)
 
 
-def in_turns(commands, rounds):
-    """The commands take turns, so that a busy moment of the machine hits them all alike."""
-    runs = [{name: measure(command) for name, command in commands.items()} for _ in range(rounds)]
-    return {name: [median(run[name][part] for run in runs) for part in (0, 1)] for name in commands}
+def release(scratch):
+    """The command of the release, if the history has it."""
+    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], capture_output=True)
+    if archive.returncode:
+        return None
+    package = Path(scratch, "release", "bindscope")
+    package.mkdir(parents=True)
+    subprocess.run(["tar", "-x", "-C", package], input=archive.stdout, check=True)
+    compileall.compile_dir(package, quiet=1)
+    return ["env", f"PYTHONPATH={package.parent}", COMMAND]
 
 
-def row(work, ours, beside, theirs, target, unit="ms"):
-    scale, ratio = 1000 if unit == "ms" else 1, ours / theirs
-    cells = (
-        work,
-        f"{ours * scale:,.0f} {unit}",
-        beside,
-        f"{theirs * scale:,.0f} {unit}",
-        f"{ratio:.2f}x",
-        f"{target}x",
-    )
-    print(
-        "| " + " | ".join([*cells, "met" if ratio <= target else "**missed**"]) + " |", flush=True
-    )
+def commands(scratch):
+    if not (llc := shutil.which("llc-22")):
+        return skipped("The commands", "llc-22 (Debian: apt install llvm-22)")
 
-
-def headless(llc, files):
     def reference(file):
         return [llc, "-O0", "-stop-before=emit-intrinsics", file, "-o", os.devnull]
 
-    works = {"legalize": 1.5, "layout --json": 2.5, "check": 2.5}
-    commands = {
-        (work, n): [COMMAND, *work.split(), files[n]] for work in works for n in (10_000, 1_000)
-    }
-    found = in_turns(commands | {"llc": reference(files[10_000])}, 7)
-    for work, target in works.items():
-        row(f"`{work}`, 10,000 handles", found[work, 10_000][0], "llc", found["llc"][0], target)
-    small = in_turns({"ours": [COMMAND, "layout", SAMPLE], "llc": reference(files[8])}, 31)
-    row("`layout`, a sample", small["ours"][0], "llc, 8 handles", small["llc"][0], 5)
-    shader = str(HERE.parent / "shaders" / "material.ps.hlsl")
-    both = in_turns(
-        {"hlsl": [COMMAND, "layout", "--outline", shader], "sample": [COMMAND, "layout", SAMPLE]},
-        31,
-    )
-    row("`layout --outline`, a typical shader", both["hlsl"][0], "a sample", both["sample"][0], 2)
+    large, works = written(scratch, "generate.py", 10_000), ("layout --json", "check")
+    turns = {work: [COMMAND, *work.split(), large] for work in ("legalize", *works)}
+    if released := release(scratch):
+        turns |= {(RELEASE, work): [*released, *work.split(), large] for work in works}
+    found = in_turns(turns | {"llc": reference(large)}, 15)
+    row("`legalize`, 10,000 handles", found["legalize"][0], "llc", found["llc"][0], 1.5)
     for work in works:
-        (seconds, memory), (fewer_seconds, less_memory) = found[work, 10_000], found[work, 1_000]
-        row(f"`{work}`, time", seconds, "1,000 handles", fewer_seconds, 11)
-        row(f"`{work}`, peak memory", memory, "1,000 handles", less_memory, 11, "MB")
+        title, ours = f"`{work}`, 10,000 handles", found[work][0]
+        row(title, ours, "llc", found["llc"][0], 2.5)
+        if released:
+            row(title, ours, f"the release, {RELEASE}", found[RELEASE, work][0], 0.75)
+        else:
+            skipped(title, f"the commit {RELEASE}")
+    turns = {
+        "sample": [COMMAND, "layout", SAMPLE],
+        "llc": reference(written(scratch, "generate.py", 8)),
+        "hlsl": [COMMAND, "layout", "--outline", HERE.parent / "shaders" / "material.ps.hlsl"],
+    }
+    found = in_turns(turns, 31)
+    row("`layout`, a sample", found["sample"][0], "llc, 8 handles", found["llc"][0], 5)
+    row("`layout --outline`, a typical shader", found["hlsl"][0], "a sample", found["sample"][0], 2)
+
+
+def growth(scratch):
+    """Ten times the handles, in time and in memory."""
+
+    def compare(works, shape, make):
+        files = {size: make(size) for size in (10_000, 1_000)}
+        for work in works:
+            found = in_turns({n: [COMMAND, *work.split(), own] for n, own in files.items()}, 3)
+            (seconds, memory), (fewer_seconds, less_memory) = found[10_000], found[1_000]
+            row(f"`{work}`, {shape}, time", seconds, "1,000 handles", fewer_seconds, 11)
+            row(f"`{work}`, {shape}, memory", memory, "1,000 handles", less_memory, 11, "MB")
+
+    works = "legalize", "layout --json", "check", "graph"
+    compare(works, "10,000 handles", lambda size: written(scratch, "generate.py", size, "heaps"))
+    for shape in SHAPES:
+        compare(works[2:], shape, lambda size, own=shape: written(scratch, "shapes.py", own, size))
 
 
 def key_times(file, steps, environment):
@@ -98,8 +115,11 @@ def key_times(file, steps, environment):
     return {name: median(own) for name, own in times.items()}
 
 
-def screen(big, environment):
+def screen(scratch):
     import bindscope
+
+    big = written(scratch, "generate.py", 10_000, "heaps")
+    environment = os.environ | {"XDG_DATA_HOME": scratch}
 
     def first_frame(command, words):
         with Terminal(command, environment) as terminal:
@@ -111,7 +131,7 @@ def screen(big, environment):
     ]
     ours, theirs = map(median, zip(*frames, strict=True))
     row("First frame, a sample", ours, "minimal app", theirs, 1.5)
-    sample = HERE.parents[1] / "samples" / "spirv" / "heap-counters.ll"
+    sample = ROOT / "samples" / "spirv" / "heap-counters.ll"
     small = key_times(SAMPLE, len(bindscope.load(sample).steps), environment)
     large = key_times(big, len(bindscope.load(big).steps), environment)
     for key in small:
@@ -126,24 +146,13 @@ def screen(big, environment):
 
 
 def main():
-    llc = shutil.which("llc-22") or sys.exit(
-        "the benchmark needs llc-22 (Debian: apt install llvm-22)"
-    )
+    parts = {"commands": commands, "growth": growth, "folders": projects.rows, "screen": screen}
     for folder in ("app", "compiler", "samples", "themes"):
-        compileall.compile_dir(HERE.parents[1] / folder, quiet=1)
+        compileall.compile_dir(ROOT / folder, quiet=1)
+    print("| Work | Ours | Beside | Theirs | Ratio | Target | |\n|---|--:|---|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        files = {size: f"{scratch}/{size}.ll" for size in (8, 1_000, 10_000, "heaps")}
-        for size, path in files.items():
-            # In another process: a child's peak memory is never reported as less than ours.
-            shape = ["10000", "heaps"] if size == "heaps" else [str(size)]
-            Path(path).write_bytes(
-                subprocess.check_output([sys.executable, HERE / "generate.py", *shape])
-            )
-        print("| Work | Ours | Beside | Theirs | Ratio | Target | |\n|---|--:|---|--:|--:|--:|---|")
-        if "screen" not in sys.argv:
-            headless(llc, files)
-        if "headless" not in sys.argv:
-            screen(files["heaps"], os.environ | {"XDG_DATA_HOME": scratch})
+        for name in sys.argv[1:] or parts:
+            parts[name](scratch)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
-"""Timing."""
+"""Timing whole commands, and the rows of the benchmark's table."""
 
 import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from statistics import median
+
+COMMAND = str(Path(sys.executable).with_name("bindscope"))
 
 
 def measure(command):
@@ -36,3 +39,7 @@ def row(work, ours, beside, theirs, target, unit="ms"):
     print(
         "| " + " | ".join([*cells, "met" if ratio <= target else "**missed**"]) + " |", flush=True
     )
+
+
+def skipped(work, needs):
+    print(f"| {work} | | | | | | **skipped**: needs {needs} |", flush=True)
