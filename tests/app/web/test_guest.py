@@ -1,5 +1,6 @@
 """A visitor of `serve` can neither open nor write a file."""
 
+import asyncio
 import os
 
 import pytest
@@ -61,5 +62,9 @@ async def test_a_visitor_is_asked_before_the_session_ends(keys):
         assert "End your session?" in user.text
         await user.press("escape")
         assert ("End your session?" in user.text, user.app.return_code) == (False, None)
-        await user.pilot.press("q", "y")
+        await user.press("q")
+        await user.pilot.press("y")
+        async with asyncio.timeout(30):
+            while user.app.return_code is None:
+                await asyncio.sleep(0.01)
     assert user.app.return_code == 0
