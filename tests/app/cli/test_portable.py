@@ -13,6 +13,7 @@ import aiohttp
 import pytest
 
 from bindscope.compiler.model.options import Options
+from bindscope.compiler.readers.hlsl.source.includes import find_include
 from bindscope.compiler.shell import command_line
 from bindscope.compiler.tools.clang import Job, included_headers
 from bindscope.compiler.tools.process import Failed, run_capped
@@ -92,6 +93,11 @@ def test_findings_name_a_header_with_slashes(run, tmp_path):
         (finding,) = json.loads(run("check", file, "-spirv", "--format", "json")[1])["findings"]
         assert {at["file"] for at in finding["locations"]} == {name}
         assert f'"uri": "{uri}"' in run("check", file, "-spirv", "--format", "sarif")[1]
+
+
+def test_a_header_is_found_under_the_name_that_reading_gives_it():
+    """A patched header is not read again, so this is its name in what the patch leaves."""
+    assert find_include("inc\\new.hlsli", ["sh"]) == "sh/inc/new.hlsli"
 
 
 def test_a_header_that_clang_names_has_no_doubled_backslash(clang):

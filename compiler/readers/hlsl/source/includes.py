@@ -3,13 +3,15 @@
 import os
 from collections.abc import Iterable
 
+from ....paths import with_slashes
+
 
 def find_include(name: str, folders: Iterable[str]) -> str | None:
     relative = name.replace("\\", "/")
     for folder in folders:
         path = os.path.normpath(os.path.join(folder, relative))
         if found := path if os.path.isfile(path) else _in_any_case(path):
-            return found
+            return with_slashes(found)
     return None
 
 

@@ -105,7 +105,7 @@ def test_each_shader_has_its_own_line_of_inclusion(tmp_path):
         source = "\n" * (line - 1) + compute('#include "shared.h"', "Out[0] = 1;")
         trace = read(source, options("--outline"), str(tmp_path / "a.hlsl"))
         at = trace.program.position(trace.layout()[0].id)
-        assert (at.file, at.line, at.main_line) == (str(tmp_path / "shared.h"), 2, line)
+        assert (at.file, at.line, at.main_line) == (f"{tmp_path.as_posix()}/shared.h", 2, line)
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_an_error_is_the_same_the_second_time(slot, tmp_path, header, line, word
     for _ in range(2):
         with pytest.raises(InputError, match=words) as raised:
             slot()
-        assert (raised.value.file, raised.value.line) == (str(tmp_path / "shared.h"), line)
+        assert (raised.value.file, raised.value.line) == (f"{tmp_path.as_posix()}/shared.h", line)
 
 
 def test_what_is_used_again_counts_toward_the_limit(slot, tmp_path, monkeypatch):
