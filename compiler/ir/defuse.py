@@ -63,14 +63,10 @@ class DefUse:
         counts, variables = Counter[int](), self.module.variables
         for function in self.module.functions.values():
             if function in self._ambiguous or not _mentions_are_uses(function):
-                for id in function.body:
-                    counts.update(self._uses(function, id))
-                continue
-            for name, count in function.mentions.items():
-                if name in function.values:
-                    counts[function.values[name]] = count
-                elif name in variables:
-                    counts[variables[name]] = counts.get(variables[name], 0) + count
+                counts.update(own for id in function.body for own in self._uses(function, id))
+            else:
+                values, others = function.mentions
+                counts.update(values + [variables[name] for name in others if name in variables])
         return counts
 
     @cached_property

@@ -6,7 +6,6 @@ A statement's id is its place in `Module.statements`, which are for showing and 
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from functools import cached_property
 from itertools import accumulate, compress, repeat
 from typing import NamedTuple
@@ -23,7 +22,7 @@ from .tokens import (
     blank_comments,
     canonical,
     code_tokens,
-    mentions,
+    mentioned,
     open_brackets,
     references,
     skeleton,
@@ -43,6 +42,14 @@ _PLAIN_STRING = re.compile(r'(@[.\w]+) = [a-z_ ]+\[\d+ x i8\] c"([^"\\]*)\\00"(?
 _STRING_CONSTANT = re.compile(r'\]\s*(?:c"([^"]*)"|zeroinitializer)')
 
 
+class Mentions(NamedTuple):
+    """The names in a function's body, each as often as it is used."""
+
+    values: list[int]
+    """The function's own."""
+    others: list[str]
+
+
 class Function:
     def __init__(self, id: int, name: str):
         self.id = id
@@ -60,8 +67,11 @@ class Function:
         return range(self.id + 1, self.end)
 
     @cached_property
-    def mentions(self) -> Counter[str]:
-        return mentions(self.text)
+    def mentions(self) -> Mentions:
+        names = mentioned(self.text)
+        values = list(map(self.values.get, names))
+        others = [name for name, value in zip(names, values, strict=True) if value is None]
+        return Mentions([value for value in values if value is not None], others)
 
 
 class Parameter(NamedTuple):

@@ -1,12 +1,11 @@
 """Text in, a module out whose every name is defined."""
 
 import re
-from itertools import chain, filterfalse
 
 from ..errors import InputError
 from .blocks import number_unnamed
 from .module import Function, Module
-from .tokens import REFERENCE, canonical, mentions, open_brackets, unspell
+from .tokens import REFERENCE, canonical, mentioned, open_brackets, unspell
 
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) ")
 
@@ -41,13 +40,13 @@ def _require_closed_comments(text: str, file: str) -> None:
 def _check(module: Module, ids: range, function: Function | None) -> None:
     if function:
         _require_matching_brackets(module, function)
-        used = chain(mentions(module.code[function.id]), function.mentions)
+        used = [*mentioned(module.code[function.id]), *function.mentions.others]
     else:
-        used = chain(mentions("".join(module.code[ids.start : ids.stop])))
-    is_local = (function.values if function else {}).__contains__
-    names = set(filterfalse(is_local, used)).difference(module.variables)
+        used = mentioned("".join(module.code[ids.start : ids.stop]))
+    names = set(used).difference(module.variables)
     if function and not all(_defined(module, function, name) for name in names):
         number_unnamed(module, function)
+        del function.mentions
     if all(_defined(module, function, name) for name in names):
         return
     for id in ids:

@@ -10,8 +10,9 @@ from collections.abc import Collection, Mapping
 from .tokens import NAME, STRING, blank_comments, canonical, code_tokens, value_tokens
 from .types import Malformed
 
-_SIGNS = (";", "/", "\t", "target (", "target  ")
+_SIGNS = (";", "/", "\t")
 """Of an odd spelling within a line. Looking for each is much quicker than any pattern."""
+_SPACED_TARGET = re.compile(r"target [ (]")
 _ESCAPE = re.compile(r"\\(?!00)")
 _ESCAPED_NAME = re.compile(r'[%@]"[^"]*\\')
 _SPELLING = re.compile(
@@ -24,8 +25,9 @@ _LONGEST_TYPE = 10_000
 
 def plain_statements(text: str, statements: list[str], breaks: list[int]) -> list[str]:
     """`breaks` has the number of line breaks in each statement. Most are plain already."""
-    odd = {id for id, own in enumerate(statements) if breaks[id] != 1 or own[-1] != "\n"}
-    for sign in filter(text.__contains__, _SIGNS):
+    odd = {id for id, own in enumerate(breaks) if own != 1 or statements[id][-1] != "\n"}
+    signs = [*filter(text.__contains__, _SIGNS), *set(_SPACED_TARGET.findall(text))]
+    for sign in signs:
         odd.update(id for id, own in enumerate(statements) if sign in own)
     if _ESCAPE.search(text):
         odd.update(id for id, own in enumerate(statements) if _ESCAPED_NAME.search(own))

@@ -1,7 +1,6 @@
 """The lexical level of LLVM IR: names, strings, comments and brackets."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -32,7 +31,9 @@ REFERENCE = re.compile(
 
 Starting with one character class lets the search skip ahead, which makes it twice as fast.
 """
-_MENTIONS = [re.compile(own) for own in (rf"%{NAME}(?! *=)", rf"@{NAME}(?! *=)", "![0-9]++")]
+_MENTIONS = [
+    re.compile(own) for own in (rf"%{NAME}(?! *=)", rf"@(?!llvm\.){NAME}(?! *=)", "![0-9]++")
+]
 
 OPENERS = frozenset("([{<")
 CLOSERS = frozenset(")]}>")
@@ -128,12 +129,12 @@ def references(text: str) -> list[str]:
     return [canonical(n) if n[1] == '"' else n for n in REFERENCE.findall(text) if n[0] in "%@"]
 
 
-def mentions(code: str) -> Counter[str]:
-    """How often each name or metadata number stands in some code, but for where it is defined.
+def mentioned(code: str) -> list[str]:
+    """The names and metadata numbers that some code uses, but for intrinsics, in no order.
 
     This may also match within a string, but is several times quicker than `REFERENCE`.
     """
-    return Counter(chain.from_iterable(pattern.findall(code) for pattern in _MENTIONS))
+    return list(chain.from_iterable(pattern.findall(code) for pattern in _MENTIONS))
 
 
 def substitute(text: str, values: dict[str, str]) -> str:
