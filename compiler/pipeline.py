@@ -46,6 +46,7 @@ class Pipeline:
                 raise _other_api(application, trace)
         self._live: dict[tuple[int, Entry | None], list[StageResource]] = {}
         self.left_out = frozenset[str]()
+        """The labels of the resources that the checks pass over."""
 
     def without(self, labels: Iterable[str]) -> "Pipeline":
         """With some resources left out of its members. All the others keep their places."""

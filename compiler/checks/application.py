@@ -54,7 +54,7 @@ def can_hold(slot: Slot, user: User) -> bool:
 
 
 def layout_faults(slot: Slot | None, user: User) -> list[str]:
-    if slot is None or not slot.length:
+    if slot is None:
         return ["place"]
     resource = user.member.resource
     is_bytes = slot.kind == INLINE

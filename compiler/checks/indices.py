@@ -41,7 +41,11 @@ def _check_entry(
     for id, handles in unmarked.items():
         yield _missing_nonuniform(pipeline.member(stage, id), shader, handles)
     for (heap, index), readers in descriptors.items():
-        views = [(member, handle.id, handle.type, _view(handle)) for member, handle in readers]
+        views = [
+            (member, handle.id, handle.type, _view(handle))
+            for member, handle in readers
+            if member.resource.label not in pipeline.left_out
+        ]
         yield from index_conflict(heap, index, views)
 
 

@@ -42,7 +42,7 @@ def can_be_told(member: StageResource) -> bool:
 def combined(remedies: Sequence[Remedy]) -> Remedy:
     texts = list(dict.fromkeys(line for remedy in remedies for line in remedy.text.splitlines()))
     if len(texts) > SHOWN:
-        texts[SHOWN:] = [f"and so on for {len(texts) - SHOWN:,} more"]
+        texts[SHOWN:] = [f"and likewise for {len(texts) - SHOWN:,} more"]
     changes = dict.fromkeys(change for remedy in remedies for change in remedy.changes)
     return Remedy(
         "\n".join(texts), list(changes), max((own.alternative for own in remedies), default="")

@@ -25,16 +25,16 @@ _OLD_RULES = {"Graphics": "00756", "Compute": "00703", "RayTracing": "03427"}
 
 def check_vulkan_layout(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
     for layout, users in users_by_application(pipeline, SPIRV).items():
-        slots = {slot.place: slot for slot in layout.slots if slot.length}
+        on_place: dict[Place, list[User]] = defaultdict(list)
         faults: dict[tuple[Place, str], list[User]] = defaultdict(list)
         for user in users:
             if place := user.member.resource.place:
-                for fault in layout_faults(slots.get(place), user):
+                on_place[place].append(user)
+                for fault in layout_faults(layout.bindings.get(place), user):
                     faults[place, fault].append(user)
         for (place, fault), own in faults.items():
             move = remedies.move_to_vacancy([user.member for user in own])
-            everyone = [user for user in users if user.member.resource.place == place]
-            yield _finding(pipeline, layout, slots.get(place), fault, own, everyone, move)
+            yield _finding(pipeline, layout, fault, own, on_place[place], move)
         for stage, trace in pipeline.stages(SPIRV):
             for block in (own for own in trace.program.push_constants if own.used):
                 types = [entry.shader_type for entry in trace.program.entries]
@@ -56,7 +56,6 @@ def _vuid(shader_type: str, number: str) -> str:
 def _finding(
     pipeline: Pipeline,
     layout: Application,
-    slot: Slot | None,
     fault: str,
     users: Sequence[User],
     everyone: Sequence[User],
@@ -67,6 +66,7 @@ def _finding(
     resource, names = members[0].resource, listed(labels(members))
     place, stages = resource.place, stage_names(stages_of([user.shader_type for user in users]))
     assert place, "only what has a place is checked"
+    slot = layout.bindings.get(place)
     is_, needs = ("is", "needs") if len(labels(members)) == 1 else ("are", "need")
     needed = needed_slot(place, [(user.member.resource, user.shader_type) for user in everyone])
     if slot is None:

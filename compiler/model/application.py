@@ -78,7 +78,7 @@ class Application:
     def covering(self, place: Place) -> list[Slot]:
         """The slots that have all of a place. Of an unbounded array, only the start is needed."""
         if place.register_class is None:
-            return [self._bindings[place]] if place in self._bindings else []
+            return [self.bindings[place]] if place in self.bindings else []
         last = place.last if place.slots else place.binding
         return [
             own
@@ -89,6 +89,6 @@ class Application:
         ]
 
     @cached_property
-    def _bindings(self) -> dict[Place, Slot]:
-        """Vulkan ignores a binding without descriptors."""
+    def bindings(self) -> dict[Place, Slot]:
+        """A layout's, by place. Vulkan ignores a binding without descriptors."""
         return {own.place: own for own in self.slots if own.length}

@@ -1,7 +1,6 @@
 """Compares our prediction of DXC's places with what a real dxc emits."""
 
 import os
-import re
 from collections.abc import Iterable
 
 from ..analysis.profile import spell_profile
@@ -21,6 +20,7 @@ from ..readers.read import read_program
 from ..tools.dxc import find_dxc, listed_registers, run_dxc
 from ..tools.process import Failed
 from ..trace import Trace
+from .matching import common_name
 from .verdict import Part, Verdict
 
 Places = set[tuple[str, Place]]
@@ -91,9 +91,5 @@ def compare_places(trace: Trace, theirs: Places) -> Part:
 
 
 def _places(resources: Iterable[Resource]) -> Places:
-    return {(_common_name(own), own.place) for own in resources if own.place}
-
-
-def _common_name(resource: Resource) -> str:
-    name = re.sub(r"^counter\.var\.(.*)", r"\1.counter", resource.name or resource.label)
-    return str(heap_named(name, 0) or name)
+    names = ((common_name(own), own.place) for own in resources if own.place)
+    return {(str(heap_named(name, 0) or name), place) for name, place in names}

@@ -13,9 +13,9 @@ def start_of(resource: Resource) -> tuple[int | None, int | None]:
     return resource.set, resource.binding
 
 
-def _common_name(resource: Resource) -> str | None:
+def common_name(resource: Resource) -> str:
     """Each compiler has its own name for a counter, such as DXC's `counter.var.Queue`."""
-    return resource.counter_of + COUNTER_SUFFIX if resource.counter_of else resource.name
+    return resource.counter_of + COUNTER_SUFFIX if resource.counter_of else resource.label
 
 
 _Key = Callable[[Resource], object]
@@ -34,7 +34,7 @@ def match(before: list[Resource], after: list[Resource]) -> Iterator[Pair]:
     """
     matches = _Matches(before, after)
     for key in _AMONG_NAMESAKES:
-        matches.pair(lambda r, key=key: r.name and (_common_name(r), key(r)))
+        matches.pair(lambda r, key=key: r.name and (common_name(r), key(r)))
     matches.pair(lambda r: (start_of(r), r.type.category, r.count, r.type.hlsl), nameless=True)
     matches.pair(lambda r: r.place and (start_of(r), r.type.category), nameless=True)
     for key in _AMONG_NAMESAKES:

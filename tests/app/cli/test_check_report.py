@@ -79,3 +79,14 @@ def test_push_constants_beyond_what_is_usual_should_move(checked, length, fix):
     )
     report = checked(source)
     assert fix in report and "Vulkan 1.4 guarantees 256, and many devices allow no more." in report
+
+
+def test_ignoring_one_view_of_a_heap_leaves_the_conflict_of_the_others(run, tmp_path):
+    body = """Buffer<float> a = ResourceDescriptorHeap[0]; Texture2D b = ResourceDescriptorHeap[0];
+        RWBuffer<float> c = ResourceDescriptorHeap[0]; c[0] = a[0] + b.Load(0).x;"""
+    (tmp_path / "a.hlsl").write_text(compute("", body))
+    words = "check", tmp_path / "a.hlsl", "--compiler", "dxc", "--format", "json"
+    (finding,) = json.loads(run(*words)[1])["findings"]
+    first, *others = finding["resources"]
+    (left,) = json.loads(run(*words, "--ignore", f"heap-index-conflict:{first}")[1])["findings"]
+    assert (len(others), left["resources"]) == (2, others)
