@@ -14,7 +14,7 @@ _GLSL = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*version[ \t]+\d{3}\b")
 _GLSL_WORDS = re.compile(
     rb"\blayout\s*\(\s*(?:location|binding|set|local_size|push_constant)|\bgl_"
 )
-_SEMANTIC = re.compile(rb"(?i):\s*SV_")
+_HLSL_WORDS = re.compile(rb"(?i):\s*(?:SV_|register\s*\()|\[\[\s*vk::|\[\s*shader\s*\(")
 _COMMENT = re.compile(rb"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _ASSEMBLY = re.compile(rb"(?m)^[ \t]*Op(?:Capability|MemoryModel|EntryPoint)[ \t]+[A-Z]")
 
@@ -30,7 +30,7 @@ def how_to_compile(file: InputFile) -> str:
         return f"this is SPIR-V assembly; assemble it, and open the binary: `{command}`"
     # HLSL is often named after its stage too, so such a name alone says nothing.
     code = _COMMENT.sub(b"", file.data)
-    is_named = suffix in GLSL_STAGES and _GLSL_WORDS.search(code) and not _SEMANTIC.search(code)
+    is_named = suffix in GLSL_STAGES and _GLSL_WORDS.search(code) and not _HLSL_WORDS.search(code)
     if suffix == ".glsl" or is_named or _GLSL.search(code):
         has_stage = source.removesuffix(".glsl").endswith(GLSL_STAGES)
         stage = [] if has_stage else ["-S", "STAGE"]

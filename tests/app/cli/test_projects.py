@@ -172,6 +172,11 @@ def test_verify_goes_through_a_project(run, frozen):
     assert (status, out.startswith("pipeline deferred\np/lighting.hlsl")) == (2, True)
 
 
+def test_hlsl_with_a_name_from_glsl_is_not_passed_over(run):
+    write({"s/a.rmiss": 'static float gl_T;\n[shader("miss")] void main(inout RayDesc p) {}'})
+    assert [own["name"] for own in checked(run, "s", "-spirv")[1]["pipelines"]] == ["a"]
+
+
 def test_it_goes_on_past_a_file_that_cannot_be_read(run):
     write({"s/a.vs.hlsl": VERTEX, "s/a.ps.hlsl": "\nfloat4 main( {", "s/b.vs.hlsl": VERTEX})
     error = "s/a.ps.hlsl:2:14: error: this '{' is not closed"
