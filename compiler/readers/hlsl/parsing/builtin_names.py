@@ -28,7 +28,14 @@ _OBJECTS = """
     TriangleStream
 """
 _NAMESPACES = "vk dx hlsl"
-_NAMES = frozenset(f"{_KEYWORDS} {_INTRINSICS} {_OBJECTS} {_NAMESPACES}".split())
+_IN_NAMESPACES = """
+    HitObject MaybeReorderThread IsDebuggingEnabled BufferPointer Literal RawBufferLoad
+    RawBufferStore ReadClock SpirvOpaqueType SpirvType integral_constant static_pointer_cast
+    reinterpret_pointer_cast ext_execution_mode ext_execution_mode_id CrossDeviceScope DeviceScope
+    InvocationScope QueueFamilyScope SubgroupScope WorkgroupScope
+"""
+"""These may stand alone after `using namespace`."""
+_NAMES = frozenset(f"{_KEYWORDS} {_INTRINSICS} {_OBJECTS} {_NAMESPACES} {_IN_NAMESPACES}".split())
 _FAMILIES = re.compile(
     r"__\w+|dd[xy](?:_coarse|_fine)?|dot4add_[iu]8packed|(?:un)?pack_\w+|tex(?:[123]D|CUBE)[a-z]*"
     r"|(?:Wave(?:Active|Get|Is|Match|Multi|Prefix|Read)|Quad(?:Any|All|Read)|Interlocked)\w*"

@@ -33,7 +33,7 @@ _VARIANTS = 16
 
 
 class _Token(LexToken):  # type: ignore[misc]
-    """pcpp copies a macro's tokens for each use, and the general `copy` is slow."""
+    """pcpp copies the tokens of macros and directives often, and the general `copy` is slow."""
 
     def __copy__(self) -> "_Token":
         twin = _Token()
@@ -88,6 +88,9 @@ class Expander(Preprocessor):  # type: ignore[misc]
         for token in tokens:
             token.source, token.lineno = file, line.number
         return tokens
+
+    def directive_tokens(self, file: str, line: Line) -> list[LexToken]:
+        return list(map(_Token.__copy__, self.line_tokens(file, line)))
 
     def define(self, definition: str | list[LexToken]) -> None:
         if isinstance(definition, str):

@@ -84,7 +84,7 @@ class _HlslPreprocessor(Expander):
     def _scan(self, file: SourceFile) -> Iterator[list[LexToken]]:
         for are_directives, lines in groupby(file.code(), _is_directive):
             if are_directives:
-                yield from (self.line_tokens(file.name, line) for line in lines)
+                yield from (self.directive_tokens(file.name, line) for line in lines)
             else:
                 yield [new_token(_CODE, _Code(list(lines)))]
 

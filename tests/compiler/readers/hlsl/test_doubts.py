@@ -83,6 +83,7 @@ def test_a_mistake_in_a_declaration_is_an_error_on_its_own_line(declared, messag
         ("template <class, class> static const bool is = false;", "Out[0] = is<int, bool>;"),
         ("template <class T> float f(T t) { return t.x + T::y + T::g(); }", "Out[0] = f(Tint);"),
         ("struct D : Material {}; D M;", "Out[0] = M.Shade() + M.image[tid.xy];"),
+        ("using namespace dx;", "HitObject hit = HitObject::MakeNop(); MaybeReorderThread(hit);"),
         ("float4 Idle() { return Nowhere; }", ""),
     ],
 )  # fmt: skip
