@@ -156,7 +156,8 @@ def test_wildcards_are_expanded(run):
 
 
 def test_a_folder_is_no_file(run):
-    assert run("steps", "sh") == (2, "", "sh:1:1: error: cannot read it: Is a directory\n")
+    said = "sh:1:1: error: cannot read it: Is a directory\n"
+    assert run("check", "a.ll", "--layout", "sh") == (2, "", said)
 
 
 def test_an_output_is_replaced_but_never_an_input(run):
