@@ -1,7 +1,7 @@
 """Each compiler's rules for each target, and the running of them on a program."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .lazy import resolve
 from .lowering.code import Code
@@ -49,10 +49,10 @@ RULES: dict[tuple[Compiler | None, Target], Rules] = {
 
 def trace_program(program: Program) -> Trace:
     rules = RULES[program.compiler, program.target]
-    numbering: Numbering = resolve(f"{__package__}.{rules.numbering}")(program)
+    numbering: Numbering = _resolve(rules.numbering)(program)
     code = None
     if isinstance(program, IrProgram):
-        steps, code = run_passes(program, numbering, resolve(f"{__package__}.{rules.lowering}"))
+        steps, code = run_passes(program, numbering, _resolve(rules.lowering))
     else:
         steps = list(numbering.number(list(program.declarations.values())))
     layouts = LayoutHistory(program, steps)
@@ -60,10 +60,6 @@ def trace_program(program: Program) -> Trace:
     all_steps = partial(_with_selection, steps, rules.selection, program, code, layouts)
     lift = partial(_lifted, rules.lifting, program) if rules.lifting else None
     return Trace(program, numbering, layouts, code, all_steps, lift)
-
-
-def _lifted(lifting: str, program: Program) -> Code:
-    return Code(resolve(f"{__package__}.{lifting}")(program), [])
 
 
 def with_compiler(program: Program, compiler: Compiler) -> Options:
@@ -81,10 +77,18 @@ def trace_source(program: Program, options: Options) -> Trace:
     )
 
 
+def _resolve(rule: str) -> Any:
+    return resolve(f"{__package__}.{rule}")
+
+
+def _lifted(lifting: str, program: Program) -> Code:
+    return Code(_resolve(lifting)(program), [])
+
+
 def _with_selection(
     steps: list[Step], selection: str, program: Program, code: Code | None, layouts: LayoutHistory
 ) -> list[Step]:
     if not selection or code is None or layouts.failures:
         return steps
-    select = resolve(f"{__package__}.{selection}")
+    select = _resolve(selection)
     return [*steps, *select(code.shader, layouts.final, program.written_indices)]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ...compiler.errors import InputError
-from ...compiler.lowering.code import Code
 from ...compiler.trace import Trace
 from ..garbage import leave_to_exit
 from ..state.inputs import StageInput, read_inputs, rebind, trace_inputs
@@ -38,11 +37,10 @@ def load_stage(arguments: Namespace) -> Trace:
     return trace
 
 
-def require_code(trace: Trace) -> Code:
+def require_code(trace: Trace) -> None:
     if trace.code is None:
         message = "a binary has no steps and no IR; try layout, check or diff"
         raise InputError(trace.file, message)
-    return trace.code
 
 
 def announce(traces: Sequence[Trace], step: int | None) -> None:

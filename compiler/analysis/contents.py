@@ -11,21 +11,15 @@ def member_offsets(module: Module, handle: Type) -> list[int]:
     try:
         (contents,) = handle.items
         layout.measure(contents)  # This refuses a type that contains itself.
-        while len((struct := _defined(module, contents)).items) == 1 and _is_struct(
-            struct.items[0]
-        ):
-            contents = struct.items[0]
-        if not _is_struct(struct):
+        struct = _defined(module, contents)
+        while len(struct.items) == 1 and struct.items[0].is_struct:
+            struct = _defined(module, struct.items[0])
+        if not struct.is_struct:
             return []
-        placed = zip(struct.items, layout.offsets(struct), strict=True)
-        return [offset for item, offset in placed if not item.name.endswith(".Padding")]
+        return [offset for _, offset in layout.members(struct)]
     except (Malformed, ValueError):
         return []
 
 
 def _defined(module: Module, type: Type) -> Type:
     return module.struct(type) if type.kind == "named" else type
-
-
-def _is_struct(type: Type) -> bool:
-    return type.kind in ("named", "struct", "packed")

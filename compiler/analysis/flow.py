@@ -82,9 +82,7 @@ class Flow(DefUse):
         """The global, alloca or other base pointer that a load or store goes to."""
         pointer = next(iter(self.arguments(access)[1:2]), None)
         if pointer is None:  # A constant expression, perhaps over a global.
-            return next(
-                (v for v in self.operands[access] if v >= 0 and v not in self.opcodes), None
-            )
+            return next(filter(self.is_global, self.operands[access]), None)
         seen = set()
         while self.opcodes.get(pointer) in _OFFSETS and self.operands[pointer]:
             if pointer in seen:
@@ -93,11 +91,22 @@ class Flow(DefUse):
             pointer = self.operands[pointer][0]
         return pointer
 
+    def global_cell(self, access: int) -> int | None:
+        """The same, if it is a global."""
+        cell = self.cell(access)
+        return cell if cell is not None and self.is_global(cell) else None
+
+    def is_global(self, value: int) -> bool:
+        return value >= 0 and value not in self.opcodes
+
+    def stores_handle(self, id: int) -> bool:
+        return self.opcodes.get(id) == "store" and "target(" in self.module.code[id]
+
     @cached_property
     def _handle_stores(self) -> dict[int | None, list[int]]:
         stores: dict[int | None, list[int]] = {}
         for id, opcode in self.opcodes.items():
-            if opcode == "store" and "target(" in self.module.code[id]:
+            if opcode == "store" and self.stores_handle(id):
                 stores.setdefault(self.cell(id), []).append(id)
         return stores
 
@@ -114,6 +123,11 @@ class Flow(DefUse):
         function = self.module.functions.get(self.callees.get(call, ""))
         pairs = zip(self.arguments(call), function.parameters, strict=False) if function else ()
         return [parameter for argument, parameter in pairs if argument == value]
+
+    def arguments_for(self, parameter: int) -> list[int | None]:
+        """What each call of its function passes for a parameter; None for a constant."""
+        at = self.module.parameters[~parameter].position
+        return [v for call in self.callers_of(parameter) for v in self.arguments(call)[at : at + 1]]
 
     def callers_of(self, statement: int) -> list[int]:
         """The calls of the function that holds a statement or parameter."""
@@ -142,8 +156,7 @@ class Flow(DefUse):
     def _find_sources(self, value: int) -> Sequence[int | None]:
         opcode = self.opcodes.get(value)
         if value < 0:
-            at = self.module.parameters[~value].position
-            return [v for call in self.callers_of(value) for v in self.arguments(call)[at : at + 1]]
+            return self.arguments_for(value)
         if opcode == "select":
             return self.arguments(value)[1:3]
         if opcode in _JOINS:
@@ -226,9 +239,8 @@ class Flow(DefUse):
         elif intrinsic == "updatecounter":
             yield Access(call, AccessKind.COUNT)
         elif "llvm.mem" in callee:
-            yield Access(
-                call, AccessKind.WRITE if self.arguments(call)[:1] == [value] else AccessKind.READ
-            )
+            is_destination = self.arguments(call)[:1] == [value]
+            yield Access(call, AccessKind.WRITE if is_destination else AccessKind.READ)
         elif "llvm." in callee:
             yield Access(call, AccessKind.WRITE if WRITES.search(callee) else AccessKind.READ)
         else:

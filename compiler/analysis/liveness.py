@@ -6,14 +6,13 @@ from functools import cached_property, lru_cache
 from itertools import chain, filterfalse
 
 from ..ir.blocks import head
-from ..ir.calls import callee_of
+from ..ir.calls import RETURNS_VOID, callee_of
 from ..reach import path_to, reachable_from, shortest_paths
 from .flow import WRITES, Flow
 
 _EFFECTS = frozenset({"store", "atomicrmw", "cmpxchg", "ret", "br", "switch", "invoke"})
 _HINTS = re.compile(r"llvm\.(?:lifetime|assume|dbg|experimental\.noalias)")
 _VOLATILE = re.compile(r"\bload (?:atomic )?volatile\b")
-_VOID = re.compile(r"[^@(]*\bvoid\b")
 
 
 class Liveness:
@@ -48,7 +47,8 @@ class Liveness:
         pending = list(filterfalse(uses.get, values))
         dead = set()
         while pending:
-            if not self._has_effect(value := pending.pop()):
+            value = pending.pop()
+            if not self._has_effect(value):
                 dead.add(value)
                 for needed in self._needs(value):
                     uses[needed] -= 1
@@ -68,7 +68,8 @@ class Liveness:
         code = self._flow.module.code[id] if id >= 0 else ""
         opcode = head(code)[1]
         if opcode == "call":
-            return _call_has_effect(callee_of(code), "void" in code and bool(_VOID.match(code)))
+            is_void = "void" in code and bool(RETURNS_VOID.match(code))
+            return _call_has_effect(callee_of(code), is_void)
         if opcode == "load":
             return bool(_VOLATILE.search(code))
         return opcode in _EFFECTS and id not in self._parked

@@ -66,6 +66,5 @@ def hlsl_triple(file: str, shader_type: str, options: Options) -> Triple:
         major, minor = profile.model if profile else given.shader_model
         return Triple(f"dxil-pc-shadermodel{major}.{minor}-{asked or shader_type}")
     versions = re.match(r"spirv[\d.]*-\w+-vulkan[\d.]*", given.text)
-    return Triple(
-        f"{versions[0] if versions else 'spirv1.6-unknown-vulkan1.3'}-{asked or shader_type}"
-    )
+    environment = versions[0] if versions else "spirv1.6-unknown-vulkan1.3"
+    return Triple(f"{environment}-{asked or shader_type}")

@@ -22,8 +22,8 @@ def is_local(variable: str) -> bool:
 
 
 def _is_idle_store(flow: Flow, id: int) -> bool:
-    cell = flow.cell(id) if flow.opcodes[id] == "store" else None
-    if cell is None or cell < 0 or cell in flow.opcodes:
+    cell = flow.global_cell(id) if flow.opcodes[id] == "store" else None
+    if cell is None:
         return False
     read = any(flow.users.get(member) for member in flow.members.get(cell, ()))
     only_stored = all(flow.opcodes[user] == "store" for user in flow.users[cell])

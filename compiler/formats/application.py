@@ -30,13 +30,16 @@ def application_document(layout: Application) -> dict[str, Any]:
 
 
 def _binding(slot: Slot) -> dict[str, Any]:
-    return {
+    binding: dict[str, Any] = {
         "binding": slot.place.binding,
         "descriptorType": slot.kind,
         "descriptorCount": slot.length,
         "stageFlags": stage_names(slot.stages),
         "name": slot.name,
-    } | ({"mutableDescriptorTypes": list(slot.mutable_types)} if slot.mutable_types else {})
+    }
+    if slot.mutable_types:
+        binding["mutableDescriptorTypes"] = list(slot.mutable_types)
+    return binding
 
 
 def signature_macro(signature: Application, has_vertex_stage: bool) -> str:
@@ -45,13 +48,13 @@ def signature_macro(signature: Application, has_vertex_stage: bool) -> str:
     tables: dict[object, list[Slot]] = defaultdict(list)
     for slot in signature.slots:
         is_sampler = slot.place.register_class == RegisterClass.SAMPLER
-        tables[visibility_of(slot.stages), is_sampler, None if slot.length else slot.place].append(
-            slot
-        )
+        unbounded = None if slot.length else slot.place
+        tables[visibility_of(slot.stages), is_sampler, unbounded].append(slot)
     parts = [f"RootFlags({' | '.join(flags) or 0})"]
     parts += [
         spell_table([own.place for own in slots], slots[0].stages) for slots in tables.values()
     ]
+    # A line for each part, and for what follows each range; then each line in quotes.
     text = re.sub(r"(?<=\), )(?=[A-Za-z])", "\n    ", ", \n".join(parts))
     lines = [re.sub(r"( *)(.*)", r'  \1"\2"', line, count=1) for line in text.split("\n")]
     return " \\\n".join(["#define ROOT_SIGNATURE", *lines]) + "\n"
@@ -61,16 +64,18 @@ def layout_in_c(layout: Application) -> str:
     count = max((slot.place.set + 1 for slot in layout.slots), default=0)
     if count > _MOST_SETS:
         raise FlagError("--format c", f"set {count - 1} is beyond what any device has")
+    remark = "`sets` has room for SET_LAYOUT_COUNT layouts."
+    if any(slot.length == UNBOUNDED_COUNT for slot in layout.slots):
+        remark = (
+            f"A runtime array is given {UNBOUNDED_COUNT} descriptors: change that to what you bind."
+        )
     lines = [
         "#include <stddef.h>",
         "#include <vulkan/vulkan.h>",
         "",
         f"enum {{ SET_LAYOUT_COUNT = {count} }};",
         "",
-        f"/* A runtime array is given {UNBOUNDED_COUNT} descriptors: change that to what"
-        " you bind. */"
-        if any(slot.length == UNBOUNDED_COUNT for slot in layout.slots)
-        else "/* `sets` has room for SET_LAYOUT_COUNT layouts. */",
+        f"/* {remark} */",
         "VkResult create_pipeline_layout(VkDevice device, VkDescriptorSetLayout *sets,",
         "                                VkPipelineLayout *layout)",
         "{",

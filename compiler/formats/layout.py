@@ -28,6 +28,7 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
     rows: dict[tuple[object, ...], dict[str, Any]] = {}
     types = sorted({entry.shader_type for entry in trace.program.entries})
     stages = stages_by_resource(trace.program.entries) if len(types) > 1 else {}
+    declarations = trace.program.declarations
     for resource in trace.layout(step):
         ir = resource.type.ir
         waiting = resource.id if resource.binding is None and resource.name is None else None
@@ -43,9 +44,7 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
         row["used"] |= resource.used
         if stages:
             row["stages"] = sorted({*row.get("stages", ()), *stages.get(resource.id, ())})
-        if (
-            written := trace.program.declarations[resource.id].written
-        ) and resource.name == GLOBALS:
+        if resource.name == GLOBALS and (written := declarations[resource.id].written):
             row["members"] = list(written.members)
     entry: dict[str, Any] = {
         "file": trace.file,

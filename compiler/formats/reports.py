@@ -81,6 +81,7 @@ def diff_document(differences: Sequence[Difference], annotations: Sequence[str] 
         }
         for d in differences
     ]
-    return {"schema": SCHEMA, "changes": changes} | (
-        {"to_agree": annotations} if annotations else {}
-    )
+    document: Document = {"schema": SCHEMA, "changes": changes}
+    if annotations:
+        document["to_agree"] = annotations
+    return document

@@ -12,6 +12,8 @@ _HEAD = re.compile(
     rf'((?>(?:[^@"]++|{STRING})*))(@{NAME})\s*\('
 )
 _CALLEE = re.compile(rf'[^@"]*+(?:(?:{STRING}|@{NAME})[^@"]*+)*?(@{NAME})(?=\s*\()')
+RETURNS_VOID = re.compile(r"[^@(]*\bvoid\b")
+"""Matches at the start of a call that gives no value."""
 _FLAT = re.compile(r'[^()\[\]{}<>"]*+(?=\))')
 _NESTING = re.compile(rf"{STRING}|[()\[\]{{}}<>,]")
 _ATTRIBUTE = re.compile(

@@ -41,13 +41,16 @@ class DataLayout:
         self.measure(type)
         return self._stored(self._module.struct(type) if type.kind == "named" else type, 0)[0]
 
-    def offsets(self, struct: Type) -> list[int]:
-        offsets, end = [], 0
+    def members(self, struct: Type) -> list[tuple[Type, int]]:
+        """Each with its offset. Explicit padding is left out."""
+        members, end = [], 0
         for item in struct.items:
             size, align = self.measure(item)
-            offsets.append(end if struct.kind == "packed" else _round_up(end, align))
-            end = offsets[-1] + size
-        return offsets
+            offset = end if struct.kind == "packed" else _round_up(end, align)
+            end = offset + size
+            if not item.name.endswith(".Padding"):
+                members.append((item, offset))
+        return members
 
     def _stored(self, type: Type, depth: int) -> tuple[int, int]:
         match type.kind:

@@ -156,7 +156,7 @@ class Module:
             return self._strings[name]
         id = self.variables.get(name)
         match = None if id is None else _STRING_CONSTANT.search(self.code[id])
-        if id is None or match is None or "i8" not in match.string[: match.start()]:
+        if match is None or "i8" not in match.string[: match.start()]:
             return None
         return unescape((match[1] or "").removesuffix("\\00")).partition("\0")[0]
 
@@ -164,8 +164,9 @@ class Module:
         """The definition of a named type."""
         if type.text not in self.types:
             raise Malformed(f"type '{type.text}' is not defined")
-        tokens = code_tokens(text := self.code[self.types[type.text]])
-        return first_type(text[tokens[1].start :])
+        text = self.code[self.types[type.text]]
+        equals = code_tokens(text)[1]
+        return first_type(text[equals.start :])
 
     def _expand_aliases(self) -> None:
         """As in LLVM's parser, an alias may be made of those before it."""
@@ -252,7 +253,8 @@ class Module:
             tokens = code_tokens(parameter)
             named = len(tokens) > 1 and tokens[-1].kind == "local"
             value = canonical(tokens[-1].text) if named else f"%{number}"
-            number += value[1:].isdigit()
+            if value[1:].isdigit():
+                number += 1
             function.values[value] = ~len(self.parameters)
             function.parameters.append(~len(self.parameters))
             self.parameters.append(Parameter(function, position, value))

@@ -25,6 +25,10 @@ class Type(NamedTuple):
     items: tuple["Type", ...] = ()
     numbers: tuple[int, ...] = ()
 
+    @property
+    def is_struct(self) -> bool:
+        return self.kind in ("named", "struct", "packed")
+
 
 def starts_type(token: Token) -> bool:
     return (
@@ -80,9 +84,10 @@ class _Reader:
         return token
 
     def _accept(self, text: str) -> bool:
-        found = self.peek().text == text
-        self._at += found
-        return found
+        if self.peek().text != text:
+            return False
+        self._at += 1
+        return True
 
     def _expect(self, text: str) -> None:
         if (found := self.take().text) != text:

@@ -86,16 +86,14 @@ class Rewriter:
         self.erase(id)
         self.replace_uses(id, "poison")
 
-    def erase_if_unused(self, variable: int) -> bool:
+    def erase_if_unused(self, variable: int) -> None:
         """Erase a global that is private to the module and that nothing mentions any more."""
         name = self._variable_name(variable)
         users = self.shader.flow.users.get(variable, [])
         if not (self.text(variable) and is_local(self.text(variable))) or name in self._pinned:
-            return False
-        if any(name in references(self.text(user)) for user in reversed(users)):
-            return False
-        self.erase_value(variable)
-        return True
+            return
+        if not any(name in references(self.text(user)) for user in reversed(users)):
+            self.erase_value(variable)
 
     def _variable_name(self, id: int) -> str:
         return next(iter(references(self.module.statements[id])), "")
@@ -134,11 +132,9 @@ class Rewriter:
     def declare(self, name: str, returns: str, parameters: Iterable[str], suffix: str = "") -> None:
         if name not in self.declarations:
             code = f"declare {returns} {name}({', '.join(parameters)}){suffix}"
-            self.declarations[name] = self.append_function(code)
-
-    def append_function(self, code: str) -> int:
-        ends = [function.end for function in self.module.functions.values()]
-        return self.insert(code, max([*ends, *self.module.declarations.values()]))
+            ends = [function.end for function in self.module.functions.values()]
+            last = max([*ends, *self.module.declarations.values()])
+            self.declarations[name] = self.insert(code, last)
 
     def erase_declarations(self, names: Iterable[str]) -> dict[str, int]:
         """Erase those of the declarations that no handle call needs; give them by name."""
@@ -172,7 +168,8 @@ class Rewriter:
                 operands.append(pointer)
         callee = self.callees[handle.id] = self._explicit_intrinsic(handle, operands)
         call, returns = handle.call, handle.ir_type.text
-        self.replace(handle.id, spell_call(call, call.result, returns, callee, operands, True))
+        text = spell_call(call, call.result, returns, callee, operands, converges=True)
+        self.replace(handle.id, text)
 
     def _explicit_intrinsic(self, handle: Handle, operands: list[str]) -> str:
         """Declared, if it was not."""
@@ -196,7 +193,8 @@ class Rewriter:
     def respell(self, handle: Handle, **changed: str) -> None:
         """Give a handle call other operands, by role."""
         call, operands = handle.call, list((handle.operands | changed).values())
-        text = spell_call(call, call.result, handle.ir_type.text, call.callee, operands, True)
+        returns = handle.ir_type.text
+        text = spell_call(call, call.result, returns, call.callee, operands, converges=True)
         self.replace(handle.id, text)
 
     def intrinsic(self, name: str, *overloads: Type) -> str:

@@ -7,6 +7,10 @@ from .heap import Heap
 from .place import Binding, Register
 
 
+def heap_flag(heap: Heap) -> str:
+    return f"-fvk-bind-{heap.name.lower()}-heap"
+
+
 class Shift(NamedTuple):
     letter: str
     amount: int

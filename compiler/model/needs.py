@@ -42,12 +42,15 @@ def needed_slot(place: Place, users: Sequence[tuple[Resource, str]]) -> Slot:
 def spell_range(place: Place) -> str:
     assert place.register_class, "a range is of registers"
     parts = [f"{place.register_class.letter}{place.binding}"]
-    parts += [f"numDescriptors = {place.slots or 'unbounded'}"] if place.slots != 1 else []
-    parts += [f"space = {place.set}"] if place.set else []
+    if place.slots != 1:
+        parts.append(f"numDescriptors = {place.slots or 'unbounded'}")
+    if place.set:
+        parts.append(f"space = {place.set}")
     return f"{place.register_class}({', '.join(parts)})"
 
 
 def spell_table(places: Sequence[Place], stages: Collection[str]) -> str:
     parts, visibility = list(map(spell_range, places)), visibility_of(stages)
-    parts += [] if visibility.endswith("_ALL") else [f"visibility = {visibility}"]
+    if not visibility.endswith("_ALL"):
+        parts.append(f"visibility = {visibility}")
     return f"DescriptorTable({', '.join(parts)})"

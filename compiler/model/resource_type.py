@@ -71,7 +71,8 @@ def image_type(scalar: str, numbers: tuple[int, ...]) -> ResourceType:
     if dim == 6:
         return ResourceType(f"SubpassInput{samples}", "INPUT_ATTACHMENT")
     # Only a known format says how many components a texel has.
-    channels = re.match("|".join(_WIDTHS), IMAGE_FORMATS[format]) if format < 42 else None
+    format_name = IMAGE_FORMATS[format] if format < len(IMAGE_FORMATS) else ""
+    channels = re.match("|".join(_WIDTHS), format_name)
     element = f"<{scalar}{_WIDTHS[channels[0]] if channels else 'N'}>"
     if dim == 5:
         descriptor = "STORAGE_TEXEL_BUFFER" if writable else "UNIFORM_TEXEL_BUFFER"

@@ -35,7 +35,7 @@ DATA_FLAGS = {
     "DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS": 0x10000,
 }
 APPEND = UNBOUNDED_RANGE = U32
-_ABOUT_DATA = 2 | 4 | 8
+_ABOUT_DATA = sum(bit for name, bit in DATA_FLAGS.items() if name.startswith("DATA_"))
 _FIRST_RESERVED_SPACE = 0xFFFFFFF0
 
 
@@ -152,10 +152,10 @@ class SignatureBuilder:
         self._slots.append(Slot(place, kind, count, stages, at, name))
 
     def _check_flags(self, place: Register, flags: int, at: Position) -> None:
-        data = flags & _ABOUT_DATA
+        data, is_volatile = flags & _ABOUT_DATA, flags & DATA_FLAGS["DESCRIPTORS_VOLATILE"]
         if data and place.register_class == RegisterClass.SAMPLER:
             self._flaw(at, f"{place} has a DATA flag, but samplers have no data", "remove the flag")
-        elif data.bit_count() > 1 or (data == DATA_FLAGS["DATA_STATIC"] and flags & 1):
+        elif data.bit_count() > 1 or (data == DATA_FLAGS["DATA_STATIC"] and is_volatile):
             self._flaw(at, f"the flags of {place} contradict each other", "keep one of them")
 
     def _count(self, dwords: int) -> None:

@@ -120,10 +120,10 @@ class DxcDirectX(DxcNumbering):
 
 
 def _asked(declaration: Declaration) -> Place | None:
+    if place := declaration.asked:
+        return place
     register = annotations_of(declaration).register
-    return declaration.asked or (
-        None if register is None else declaration.at(declaration.set or 0, register)
-    )
+    return None if register is None else declaration.at(declaration.set or 0, register)
 
 
 class RemoveFirst(RemoveUnused):
@@ -171,9 +171,8 @@ class LeaveUnbound(Step):
     @property
     def reason(self) -> str:
         return (
-            "In a library DXC gives no register to what names none:"
-            f" {listed(self.unbound)}. That is"
-            " left to the linker, unless -auto-binding-space names a space for them."
+            f"In a library DXC gives no register to what names none: {listed(self.unbound)}. That"
+            " is left to the linker, unless -auto-binding-space names a space for them."
         )
 
 
@@ -193,15 +192,21 @@ class TakeGap(Choice):
         place = self.place
         return sentences(
             need(self.resource, place.register_class, place.set, place.slots),
-            "DXC serves it first of the constant buffers."
-            if self.resource == GLOBALS
-            else "Members of structs come last; among them DXC's order is not specified, and"
-            " may differ."
-            if self.member
-            else "It is next in the order of the declarations.",
+            self._turn,
             obstacles(place.register_class, self.taken, self.gaps_tried),
             f"The lowest gap that holds it gives {place}.",
         )
+
+    @property
+    def _turn(self) -> str:
+        if self.resource == GLOBALS:
+            return "DXC serves it first of the constant buffers."
+        if self.member:
+            return (
+                "Members of structs come last; among them DXC's order is not specified, and may"
+                " differ."
+            )
+        return "It is next in the order of the declarations."
 
 
 class Unallocated(NoRoom):

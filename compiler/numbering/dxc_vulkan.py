@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..model.declaration import Declaration, Origin
+from ..model.dxc_flags import heap_flag
 from ..model.heap import Heap
 from ..model.hlsl import GLOBALS, Annotations
 from ..model.place import Binding, Place, Register, RegisterClass
@@ -22,7 +23,6 @@ from .dxc_vulkan_steps import (
     RemoveNumbered,
     TakeHeap,
     TakeLowest,
-    heap_flag,
 )
 from .llvm import why_not_lowest
 from .rules import annotation
@@ -212,13 +212,12 @@ class DxcVulkan(DxcNumbering):
         ):
             return f"{label} asks for {place} itself{within}."
         shift = flags.shift(written.letter, place.set)
-        how = (
-            "-fvk-bind-register maps to"
-            if flags.register_map
-            else f"{shift} makes"
-            if shift
-            else "with no shift is"
-        )
+        if flags.register_map:
+            how = "-fvk-bind-register maps to"
+        elif shift:
+            how = f"{shift} makes"
+        else:
+            how = "with no shift is"
         return f"{label} is register {written.register_name}{within}, which {how} {place}."
 
     def correction(self, resource: Resource, guess: Place, earlier: Sequence[Resource]) -> str:
@@ -243,10 +242,8 @@ class DxcVulkan(DxcNumbering):
             shift = self.flags.shift("b", place.set) if self.flags.shifts_implicit else None
             if shift and shift.amount > place.binding:
                 return f"put the loose variables in a cbuffer, declared {annotation(place)}"
-            return (
-                f"pass -fvk-bind-globals {place.binding - (shift.amount if shift else 0)}"
-                f" {place.set}"
-            )
+            unshifted = place.binding - (shift.amount if shift else 0)
+            return f"pass -fvk-bind-globals {unshifted} {place.set}"
         written = annotations_of(self.program.declarations[resource.id])
         if self.flags.register_map:
             register = f"{written.letter}{written.register} {written.space or 0}"

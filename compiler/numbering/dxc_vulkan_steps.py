@@ -2,17 +2,13 @@
 
 from dataclasses import dataclass
 
-from ..model.dxc_flags import Shift
+from ..model.dxc_flags import Shift, heap_flag
 from ..model.heap import Heap
 from ..model.place import Place
 from ..model.step import Choice, Decision, HeapDecision, Step
 from ..prose import listed, sentences
 from .dxc import RemoveUnused
 from .slots import HeldSlot, lowest_free
-
-
-def heap_flag(heap: Heap) -> str:
-    return f"-fvk-bind-{heap.name.lower()}-heap"
 
 
 def _flattened(count: int) -> str:
@@ -138,15 +134,14 @@ class TakeLowest(Choice):
             if not self.counter
             else f"{self.resource} is a hidden buffer that needs a binding in its buffer's set.",
             self.on_demand
-            and "The counter of an RWStructuredBuffer is made when the code first asks for"
-            " it, so it"
-            " comes after all that is declared. (DXC 1.6 makes one right after every such buffer.)",
+            and "The counter of an RWStructuredBuffer is made when the code first asks for it, so"
+            " it comes after all that is declared. (DXC 1.6 makes one right after every such"
+            " buffer.)",
             not self.used
             and f"{self.resource} is unused, but DXC numbers before it removes dead code.",
             self.shift
             and f"With -fvk-auto-shift-bindings the search starts at {self.shift.amount}, the"
-            " shift of"
-            f" {self.shift.letter} registers.",
+            f" shift of {self.shift.letter} registers.",
             _flattened(self.count),
             self._search,
         )

@@ -11,6 +11,9 @@ from ..trace import Trace
 from .explain import name_effect
 from .matching import Pair, start_of
 
+_MOST_ROOTS = 64
+"""How many changes in its number space are looked at for each resource that moved."""
+
 
 class Causes:
     def __init__(
@@ -27,9 +30,10 @@ class Causes:
         self._roots: dict[NumberSpace, list[Pair]] = {}
         """For each number space, the changes that are not themselves pushed by others."""
         for a, b in pairs:
-            if not (a and b and _is_pushed(a, b)) and not (a and b and _extent(a) == _extent(b)):
-                for run in {r.number_space for r in (a, b) if r}:
-                    self._roots.setdefault(run, []).append((a, b))
+            if a and b and (_is_pushed(a, b) or _extent(a) == _extent(b)):
+                continue
+            for space in {r.number_space for r in (a, b) if r}:
+                self._roots.setdefault(space, []).append((a, b))
 
     def came_or_went(self, a: Resource | None, b: Resource | None) -> str:
         either = a or b
@@ -78,7 +82,7 @@ class Causes:
         reach = max(a.binding, b.binding) + max(_slots(b) - 1, 0)
         events = [
             self._event(x, y)
-            for x, y in self._roots.get(b.number_space, [])[:64]
+            for x, y in self._roots.get(b.number_space, [])[:_MOST_ROOTS]
             if any(r and r.binding is not None and r.binding <= reach for r in (x, y))
         ]
         return listed(events, 4) or "the order of the declarations changed"

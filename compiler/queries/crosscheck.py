@@ -11,11 +11,11 @@ from ..lowering.rewriter import spell_call
 from ..lowering.spirv.variables import variables
 from ..model.declaration import Origin
 from ..model.options import Compiler
-from ..model.resource import array_suffix
+from ..model.resource import Resource, array_suffix
 from ..model.target import SPIRV
 from ..numbering.llvm_vulkan import OrderConflict
 from ..prose import counted, listed
-from ..tools.clang import emitted_variables, find_clang
+from ..tools.clang import Variable, emitted_variables, find_clang
 from ..tools.process import Failed, ask_llvm
 from ..tools.skeleton import llvm_places
 from ..trace import Trace
@@ -161,17 +161,9 @@ def _check_variables(trace: Trace, code: Code) -> Part:
     leaders = [merged[0] for merged in variables(code.shader, trace.resources)]
     # Unoptimized, the backend does not delete all dead code, and may keep a variable for it.
     unused = [resource for resource in trace.resources.values() if not resource.used]
-    ours, dead, theirs = (
-        {
-            f"{name or ''}{array_suffix(count)} at {set}:{binding}"
-            for name, set, binding, count in side
-        }
-        for side in (
-            *([(r.name, r.set, r.binding, r.count) for r in own] for own in (leaders, unused)),
-            emitted,
-        )
-    )
-    kept = sorted(theirs & dead - ours)
+    ours, dead = set(map(_spell_variable, leaders)), set(map(_spell_variable, unused))
+    theirs = set(map(_spell_variable, emitted))
+    kept = sorted((theirs & dead) - ours)
     theirs.difference_update(kept)
     if ours == theirs:
         same = (
@@ -191,6 +183,11 @@ def _check_variables(trace: Trace, code: Code) -> Part:
     )
 
 
+def _spell_variable(variable: Resource | Variable) -> str:
+    name = (variable.name or "") + array_suffix(variable.count)
+    return f"{name} at {variable.set}:{variable.binding}"
+
+
 def _with_released_counters(trace: Trace, code: Code) -> str:
     """The legalized text, with each counter's binding before its set, as LLVM 22 and 23 read it."""
     history = code.history
@@ -201,6 +198,6 @@ def _with_released_counters(trace: Trace, code: Code) -> str:
             place = trace.layouts.placements[code.shader.group_of[handle.id].id].place
             operands = [call.arguments[0], i32(place.binding), i32(place.set)]
             texts[at] = spell_call(
-                call, call.result, handle.ir_type.text, call.callee, operands, True
+                call, call.result, handle.ir_type.text, call.callee, operands, converges=True
             )
     return "".join(texts)

@@ -50,7 +50,7 @@ def why_type(trace: Trace, resource: Resource) -> str:
 def _uses(trace: Trace, resource: Resource) -> str:
     """In compiled code."""
     entries = [entry.name for entry in trace.program.entries if resource.id in entry.resources]
-    uses = sorted({use[:3] for use in trace.program.uses(resource.id)})
+    uses = sorted({(u.effect, u.operation, u.function) for u in trace.program.uses(resource.id)})
     told = listed((f"{effect} by {op} in {function}" for effect, op, function in uses), 4)
     return sentences(
         f"It is used by {listed(entries) or 'a function'}.",
@@ -88,10 +88,7 @@ def name_effect(trace: Trace, statement: int) -> str:
         return found[0] if found[0] == "discard" else f"call of {found[0]}"
     if operation == "effect" and position and (found := _ASSIGNMENT.match(position.text)):
         return f"write to {found[1]}"  # Such as a groupshared variable.
-    if (
-        code.shader.flow.opcodes[statement] == "store"
-        and "target(" in code.shader.module.code[statement]
-    ):
+    if code.shader.flow.stores_handle(statement):
         return "assignment of its handle to a global variable"
     for handle, kind in accessed_by(code, statement):
         if kind == AccessKind.WRITE:
@@ -104,12 +101,9 @@ def name_effect(trace: Trace, statement: int) -> str:
 
 def _operation(code: Code, statement: int) -> str:
     flow = code.shader.flow
-    callee = flow.callees.get(statement)
-    return (
-        short_name(callee).lstrip("@").removeprefix("outline.")
-        if callee
-        else flow.opcodes[statement]
-    )
+    if callee := flow.callees.get(statement):
+        return short_name(callee).lstrip("@").removeprefix("outline.")
+    return flow.opcodes[statement]
 
 
 def _line(position: Position) -> str:

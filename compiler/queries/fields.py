@@ -16,7 +16,7 @@ _OFFSET = re.compile(r"getelementptr[a-z ]* i8, ptr [^%@]*([%@][-\w$.]+), i\d+ (
 _ACCESS = re.compile(r"^.*?\b(?:load|store) ")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _STRUCT = re.compile(r"\bstruct\s+(\w+)\s*\{([^{}]*)\}")
-_ORNAMENT = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|:\s*\w+(?:\([^()]*\))?|\[\s*\]")
+_ORNAMENT = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|:\s*\w+(?:\([^()]*\))?")
 _LAST_WORD = re.compile(r"(\w+)\W*$")
 
 
@@ -82,17 +82,12 @@ def _part_at(module: Module, hlsl: str, whole: Type, offset: int) -> tuple[str, 
         index = offset // stride
         step = f"[{index}]" if whole.kind == "array" else "." + "xyzw"[index]
         return step, whole.items[0], index * stride
-    struct, fields, end = module.struct(whole), [], 0
-    for item in struct.items:
-        size, align = layout.measure(item)
-        start = end if struct.kind == "packed" else -(-end // align) * align
-        end = start + size
-        if not item.name.endswith(".Padding"):
-            fields.append((item, start, end))
+    members = layout.members(module.struct(whole))
     names = _structs(hlsl)[whole.name.removeprefix("struct.")]
-    for name, (item, start, end) in zip(names, fields, strict=False):
-        if start <= offset < end and len(names) == len(fields):
-            return f".{name}", item, start
+    if len(names) == len(members):
+        for name, (type, start) in zip(names, members, strict=True):
+            if start <= offset < start + layout.measure(type)[0]:
+                return f".{name}", type, start
     raise LookupError(offset)
 
 

@@ -80,9 +80,10 @@ def _reads_best_inline(
 ) -> bool:
     """As in `if (a < b)` or `Scene.Sample(Linear, uv * 2)`. A handle's index keeps its node."""
     flow, statements = code.shader.flow, code.shader.module.code
-    if len(run) > _MOST_INLINE or len(sinks) != 1 or (sink := min(sinks)) in run:
+    if len(run) > _MOST_INLINE or len(sinks) != 1:
         return False
-    if sink in apart or sink in code.handles or sink in code.history.versions:
+    (sink,) = sinks
+    if sink in run or sink in apart or sink in code.handles or sink in code.history.versions:
         return False
     users = {user for id in run for user in flow.users.get(id, ())}.difference(run)
     is_private = len(users) == 1 and (sink in users or flow.users.get(min(users)) == [sink])

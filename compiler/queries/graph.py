@@ -146,7 +146,8 @@ def _call_depths(code: Code) -> dict[Function, int]:
         chain: dict[Function, None] = {}
         caller: Function | None = function
         while caller and caller not in depths and caller not in chain:
-            chain[top := caller] = None
+            top = caller
+            chain[top] = None
             caller = module.function_of(callers[top.name][0]) if top.name in callers else None
         if caller and caller in depths:
             depth = depths[caller]

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..ir.blocks import head
 from ..ir.calls import i32
 from ..ir.edits import History
-from ..ir.tokens import references, spell
+from ..ir.tokens import references, spell, unspell
 from ..lowering.rewriter import Rewriter
 from ..lowering.spirv.heaps import rewrite_heap
 from ..model.change import Bind, Change, Drop, MarkNonUniform, Rename
@@ -76,8 +76,9 @@ def _bind_heap(rewriter: Rewriter, heap: Heap, arrays: list[int], place: Place) 
         pass  # The edits are wanted, not the steps.
     rewriter.erase_declarations(h.call.callee for id in waiting for h in shader.groups[id].handles)
     for id in arrays:
-        for handle in shader.groups[id].handles if id not in waiting else ():
-            rewriter.bind(handle, place.set, place.binding)
+        if id not in waiting:
+            for handle in shader.groups[id].handles:
+                rewriter.bind(handle, place.set, place.binding)
 
 
 def _drop(rewriter: Rewriter, resource: int) -> None:
@@ -121,7 +122,7 @@ def _unlist_cbuffer(rewriter: Rewriter, holder: int) -> None:
 def _rename(rewriter: Rewriter, change: Rename) -> None:
     name = spell("@", f"{change.name}.str")
     while rewriter.module.defines(name):
-        name = spell("@", name[1:].strip('"') + ".1")
+        name = spell("@", unspell(name) + ".1")
     rewriter.add_string(name, change.name)
     for handle in rewriter.shader.groups[change.resource].handles:
         rewriter.respell(handle, name=f"ptr {name}")

@@ -8,6 +8,7 @@ from ..ir.blocks import head
 from ..ir.calls import callee_of
 from ..ir.tokens import references, unspell
 from ..lowering.code import Code
+from ..model.heap import COUNTER_SUFFIX
 from ..model.program import Program
 from . import words
 from .folds import Folding
@@ -31,7 +32,8 @@ class Names:
         taken: Counter[str] = Counter()
         for id in sorted(folding.members.keys() & self._flow.opcodes.keys()):
             if head(self._shader.module.code[id])[0] and not self._own(id):
-                taken[base := self._invent(id)] += 1
+                base = self._invent(id)
+                taken[base] += 1
                 self._invented[id] = base + (str(taken[base]) if taken[base] > 1 else "")
 
     def of_node(self, id: int, text: str = "") -> str:
@@ -53,7 +55,8 @@ class Names:
             return own
         if id not in self._folding.node_of or id in self._folding.hidden:
             return self._invent(id) if accessed_by(self._code, id) else ELSEWHERE
-        if self.is_several_reads(node := self._folding.node_of[id]):
+        node = self._folding.node_of[id]
+        if self.is_several_reads(node):
             return self.speller.expression(id)
         return self.of_node(node) or ELSEWHERE
 
@@ -98,7 +101,7 @@ class Names:
         shader, handle = self._shader, self._shader.handles[id]
         group, main = shader.group_of[id], shader.indexed_by(handle)
         if handle.is_counter and not main.is_counter:
-            return self._of_handle(main.id, with_index) + ".counter"
+            return self._of_handle(main.id, with_index) + COUNTER_SUFFIX
         if not group.name and (written := words.written_name(handle.call.result)):
             return written
         name = group.name or group.heap or f"{handle.type.hlsl} {group.id}"
@@ -113,7 +116,7 @@ class Names:
         if resources := self.resources(id):
             resource, callee = next(iter(resources.values()))[0], self._flow.callees.get(id, "")
             if "updatecounter" in callee:
-                return resource.removesuffix(".counter") + ".slot"
+                return resource.removesuffix(COUNTER_SUFFIX) + ".slot"
             if "sample" in callee.lower():
                 return resource + ".sample"
             field = _FIELD.search(self.speller.expression(id))

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import chain, islice
+from typing import NamedTuple
 
 from ..analysis.flow import AccessKind
+from ..ir.calls import RETURNS_VOID
 from ..ir.tokens import references
 from ..lowering.code import Code, remembered
 from ..reach import reachable
@@ -21,7 +23,6 @@ _NOTABLE_CALL = re.compile(
 )
 _GROUPSHARED = "addrspace(3)"
 _SPACES = {"addrspace(7)": "input", "addrspace(8)": "output", _GROUPSHARED: "groupshared"}
-_VOID = re.compile(r"[^@(]*\bvoid\b")
 
 
 class Part(Enum):
@@ -46,7 +47,7 @@ def part_of(code: Code, id: int) -> Part:
         parked = opcode in _MEMORY and flow.cell(id) in flow.members
         return Part.PLUMBING if parked else Part.LANDMARK
     if opcode == "call":
-        notable = _NOTABLE_CALL.search(flow.callees[id]) or _VOID.match(text)
+        notable = _NOTABLE_CALL.search(flow.callees[id]) or RETURNS_VOID.match(text)
         return Part.LANDMARK if notable else Part.ARITHMETIC
     if opcode == "load" and _GROUPSHARED in text:
         return Part.ARITHMETIC
@@ -77,14 +78,23 @@ def _holders(code: Code) -> dict[int, int]:
 @remembered
 def accessed_by(code: Code, id: int) -> list[tuple[int, AccessKind]]:
     """The handles that a statement reads, writes or counts through: at most `MOST_HANDLES`."""
-    if code.shader.flow.opcodes.get(id) not in (*_MEMORY, "call"):
+    may_access = code.shader.flow.opcodes.get(id) in (*_MEMORY, "call")
+    if not may_access or part_of(code, id) != Part.LANDMARK:
         return []
-    found = islice(_accesses(code, id) if part_of(code, id) == Part.LANDMARK else (), MOST_HANDLES)
-    return [(handle, kind) for *_, handle, kind in sorted(found, key=lambda own: own[:3])]
+    found = list(islice(_accesses(code, id), MOST_HANDLES))
+    found.sort(key=lambda own: (own.through_pointer, own.operand, own.handle))
+    return [(own.handle, own.kind) for own in found]
 
 
-def _accesses(code: Code, id: int) -> Iterator[tuple[bool, int, int, AccessKind]]:
-    """Each handle after whether it is behind a pointer, and the place of its operand."""
+class _Access(NamedTuple):
+    handle: int
+    kind: AccessKind
+    operand: int
+    """The position of the operand that leads to the handle."""
+    through_pointer: bool
+
+
+def _accesses(code: Code, id: int) -> Iterator[_Access]:
     flow, seen = code.shader.flow, set()
     for at, operand in enumerate(operands_of(code, id)):
         for value in _behind_pointer(code, operand):
@@ -95,7 +105,7 @@ def _accesses(code: Code, id: int) -> Iterator[tuple[bool, int, int, AccessKind]
                     break
                 if (handle.id, kind) not in seen:
                     seen.add((handle.id, kind))
-                    yield is_pointer, at, handle.id, kind
+                    yield _Access(handle.id, kind, at, is_pointer)
 
 
 def _behind_pointer(code: Code, start: int) -> Iterator[int]:
@@ -131,8 +141,8 @@ def interface_of(code: Code, id: int) -> str:
     if (callee := flow.callees.get(id, "")).startswith("@llvm."):
         name = "input" if short_name(callee) in SYSTEM_VALUES else callee
         return next((word for word in ("input", "output") if word in name), "")
-    cell = flow.cell(id) if flow.opcodes.get(id) in ("load", "store") else None
-    if cell is None or cell < 0 or cell in flow.opcodes:
+    cell = flow.global_cell(id) if flow.opcodes.get(id) in ("load", "store") else None
+    if cell is None:
         return ""
     variable = code.shader.module.code[cell]
     return next((word for space, word in _SPACES.items() if space in variable), "")
@@ -148,9 +158,7 @@ def _carries_pointer(code: Code, id: int) -> bool:
 def _pointer_sources(code: Code, id: int) -> Iterator[int]:
     if id >= 0:
         return operands_of(code, id)
-    flow, at = code.shader.flow, code.shader.module.parameters[~id].position
-    given = (value for call in flow.callers_of(id) for value in flow.arguments(call)[at : at + 1])
-    return (value for value in given if value is not None)
+    return (value for value in code.shader.flow.arguments_for(id) if value is not None)
 
 
 def onward_from(code: Code, id: int) -> list[int]:
@@ -161,11 +169,7 @@ def onward_from(code: Code, id: int) -> list[int]:
         return function.parameters
     if opcode == "ret":
         return flow.callers_of(id)
-    if (
-        opcode == "store"
-        and "target(" in code.shader.module.code[id]
-        and (cell := flow.cell(id)) is not None
-    ):
+    if flow.stores_handle(id) and (cell := flow.cell(id)) is not None:
         holders = [cell, *flow.members.get(cell, ())]
         return [
             user for v in holders for user in flow.users.get(v, ()) if flow.opcodes[user] != "store"

@@ -5,6 +5,7 @@ from itertools import islice
 from math import inf
 
 from ..lowering.code import Code
+from ..reach import shortest_paths
 from .parts import Part, accessed_by, made_for, onward_from, operands_of, part_of
 
 Onward = Callable[[Code, int], Iterable[int]]
@@ -67,9 +68,10 @@ class _Slice:
             elif is_new and id not in self.found:
                 landmarks.append(id)
                 self._room -= 1
-                distant += own in computed
+                if own in computed:
+                    distant += 1
         ends = (id for id in came_from if part_of(code, id) == Part.LANDMARK or id in self.found)
-        self.found.update(dict.fromkeys(_behind(list(ends), came_from)))
+        self.found.update(dict.fromkeys(shortest_paths(ends, came_from.__getitem__)))
         return landmarks
 
     def bring_handles(self, access: int) -> None:
@@ -83,15 +85,6 @@ class _Slice:
                 self.found[id] = None
             elif id in handles:
                 self.found[id] = None
-
-
-def _behind(ends: list[int], came_from: dict[int, list[int]]) -> list[int]:
-    seen = set(ends)
-    for id in (id for end in ends for id in came_from[end]):
-        if id not in seen:
-            seen.add(id)
-            ends.append(id)
-    return ends
 
 
 def _is_value(code: Code, id: int) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 
 from ..ir.tokens import references
 from ..lowering.code import Code
+from ..model.heap import COUNTER_SUFFIX
 from ..model.program import Program
 from . import words
 from .fields import CONSTANT_OFFSET, field_of
@@ -96,7 +97,7 @@ class Speller:
             return given[0] + _subscripts(given[1:])
         if name == "updatecounter":
             method = "DecrementCounter" if given[-1].startswith("-") else "IncrementCounter"
-            return f"{given[0].removesuffix('.counter')}.{method}()"
+            return f"{given[0].removesuffix(COUNTER_SUFFIX)}.{method}()"
         if not name.startswith(("@", "mem")) and accessed_by(self._code, id):
             has_idle_offset = values[-1] == "zeroinitializer" and len(given) > 3
             arguments = given[1 : -1 if has_idle_offset else None]

@@ -10,6 +10,7 @@ from ..ir.blocks import head
 from ..ir.module import Function
 from ..ir.tokens import unspell
 from ..lowering.code import Code
+from ..model.heap import COUNTER_SUFFIX
 from ..model.position import Position
 from ..model.program import Program
 from ..prose import counted, listed
@@ -100,7 +101,7 @@ class Story:
         handle, kind = accesses[0]
         if self._shader.handles[handle].type.hlsl == "cbuffer":
             return ""
-        resource = names.resources(id)[kind][0].partition("[")[0].removesuffix(".counter")
+        resource = names.resources(id)[kind][0].partition("[")[0].removesuffix(COUNTER_SUFFIX)
         return quotes.access(line, resource, self._earlier_on_its_line(handle, id))
 
     def _earlier_on_its_line(self, handle: int, access: int) -> int:

@@ -105,7 +105,8 @@ def written_name(result: str, opcode: str = "") -> str:
     Of code that was inlined, only a phi still has its variable's name, and a pointer its field's.
     """
     name = unspell(result) if result else ""
-    if _TEMPORARY.fullmatch(stem := name.partition(".")[0]) or ".sroa" in name:
+    stem = name.partition(".")[0]
+    if _TEMPORARY.fullmatch(stem) or ".sroa" in name:
         return ""
     if _INLINED.search(name):
         return stem.rstrip("0123456789") if opcode in ("phi", "getelementptr") else ""
@@ -132,9 +133,8 @@ def constant(value: str) -> str:
         elements = [constant(value_of(own)) for own in instruction_operands(inner)]
         return elements[0] if len(set(elements)) == 1 else f"{{{', '.join(elements)}}}"
     if bits := re.fullmatch(r"f?0x([0-9A-Fa-f]{8}|[0-9A-Fa-f]{16})", value):
-        return (
-            f"{struct.unpack('>f' if len(bits[1]) == 8 else '>d', bytes.fromhex(bits[1]))[0]:.4g}"
-        )
+        (number,) = struct.unpack(">f" if len(bits[1]) == 8 else ">d", bytes.fromhex(bits[1]))
+        return f"{number:.4g}"
     if re.fullmatch(r"-?[0-9]+\.[0-9]*(?:e[-+]?[0-9]+)?", value):
         return f"{float(value):.4g}"
     return "0" if value == "zeroinitializer" else value

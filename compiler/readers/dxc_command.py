@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import FlagError
 from ..limits import U32
-from ..model.dxc_flags import DxcFlags, Shift
+from ..model.dxc_flags import DxcFlags, Shift, heap_flag
 from ..model.heap import Heap
 from ..model.place import Binding, Register, parse_place
 
@@ -22,7 +22,7 @@ _SWITCHES = {
     "-flegacy-resource-reservation": "reserves_unused",
     "-enable-16bit-types": "has_16bit_types",
 }
-_HEAPS = {f"-fvk-bind-{heap.name.lower()}-heap": heap for heap in Heap}
+_HEAPS = {heap_flag(heap): heap for heap in Heap}
 _OPERANDS = {
     **{f"-fvk-{letter}-shift": "SHIFT SPACE" for letter in "btsu"},
     **dict.fromkeys(("-fvk-bind-globals", *_HEAPS), "BINDING SET"),
@@ -96,8 +96,8 @@ def _refuse_if_dxcs(word: str) -> None:
     if word.startswith(("-f", "-s")):
         from difflib import get_close_matches
 
-        for meant in get_close_matches(word, [*_SWITCHES, *_OPERANDS], n=1, cutoff=0.9):
-            raise FlagError(word, f"there is no such flag; did you mean {meant}?")
+        if close := get_close_matches(word, [*_SWITCHES, *_OPERANDS], n=1, cutoff=0.9):
+            raise FlagError(word, f"there is no such flag; did you mean {close[0]}?")
     if re.fullmatch(_NOT_MODELLED, word):
         raise FlagError(word, "this flag of dxc can move a binding, and is not modelled here")
 

@@ -79,6 +79,6 @@ def _reader_for(file: InputFile) -> str:
     for applies, message in _REFUSALS:
         if applies(file):
             raise InputError(file.name, message)
-    if advice := file.suffix not in (".ll", *HLSL_SUFFIXES) and how_to_compile(file):
+    if file.suffix not in (".ll", *HLSL_SUFFIXES) and (advice := how_to_compile(file)):
         raise InputError(file.name, advice)
     return next((reader for accepts, reader in _TEXT_READERS if accepts(file)), "llvm.read:read_ir")

@@ -16,9 +16,8 @@ from .programs import find_program
 
 OLDEST = 22
 HOW_TO_GET = (
-    f"install clang {OLDEST} or later (such as `micromamba create -n hlsl -c"
-    " conda-forge clang=23`) "
-    "and put it on PATH, or name it with --clang or BINDSCOPE_CLANG"
+    f"install clang {OLDEST} or later (such as `micromamba create -n hlsl -c conda-forge"
+    " clang=23`) and put it on PATH, or name it with --clang or BINDSCOPE_CLANG"
 )
 _ABOUT_THE_STAGE = re.compile(
     r"entry|numthreads|semantic|[Ss]hader [Mm]odel|\bshaders?\b|\bstage\b"
@@ -117,8 +116,16 @@ def _headers(clang: str, scratch: Path, macros: Mapping[str, str]) -> list[str]:
     return [*flags, "-include", str(scratch / "defines.hlsl")]
 
 
-def emitted_variables(clang: Clang, ir: str, triple: str) -> set[tuple[str, int, int, int]]:
-    """Name, set, binding and count of each variable that the backend emits. Raises `Failed`.
+class Variable(NamedTuple):
+    name: str
+    set: int
+    binding: int
+    count: int  # type: ignore[assignment]
+    """0 if unbounded."""
+
+
+def emitted_variables(clang: Clang, ir: str, triple: str) -> set[Variable]:
+    """The resource variables that the backend emits. Raises `Failed`.
 
     They are read from its listing, since clang 23 fails to write an object for many modules.
     """
@@ -133,12 +140,19 @@ def emitted_variables(clang: Clang, ir: str, triple: str) -> set[tuple[str, int,
     code = {id: rest.split() for id, rest in re.findall(r"(%\d+) = (Op.*)", listing)}
     found = set()
     for id, binding in re.findall(r"OpDecorate (%\d+) Binding (\d+)", listing):
-        opcode, *operands = code[code[code[id][1]][2]]
-        count = (
-            int(code[operands[1]][2])
-            if opcode == "OpTypeArray"
-            else int(opcode != "OpTypeRuntimeArray")
-        )
         name = re.sub(r'\\(["\\])', r"\1", names.get(id, ""))
-        found.add((name, int(sets[id]), int(binding), count % U32))
+        found.add(Variable(name, int(sets[id]), int(binding), _count(code, id)))
     return found
+
+
+def _count(code: Mapping[str, list[str]], variable: str) -> int:
+    """`code` has the words of each id's instruction, from its opcode on."""
+    pointer = code[variable][1]
+    pointee = code[pointer][2]
+    match code[pointee]:
+        case ["OpTypeRuntimeArray", *_]:
+            return 0
+        case ["OpTypeArray", _, constant, *_]:
+            length = int(code[constant][2])
+            return 0 if length == U32 else length
+    return 1

@@ -67,17 +67,17 @@ class Copy:
             if call is None or not _SHADER_INTRINSIC.match(call.callee):
                 return text
             types = ", ".join(first_type(_type_part(argument)).text for argument in call.arguments)
-            signature = f"{first_type(call.returns).text} @({types})"
+            returns = first_type(call.returns).text
         except Malformed:
             return text
-        key = call.callee, signature, "convergencectrl" in call.trailer
+        converges = "convergencectrl" in call.trailer
+        key = call.callee, f"{returns} ({types})", converges
         if key not in self._stand_ins:
             name = self._stand_ins[key] = f"@llvm.bindscope.{len(self._stand_ins)}"
-            head, _, tail = signature.partition(" @(")
-            attributes = self._attributes(call) + (" convergent" if key[2] else "")
-            self._declarations.append(f"declare {head} {name}({tail} {attributes}\n")
+            attributes = self._attributes(call) + (" convergent" if converges else "")
+            self._declarations.append(f"declare {returns} {name}({types}) {attributes}\n")
         if "structured.alloca" in call.callee:
-            text = text.replace(call.returns, f" {first_type(call.returns).text} ", 1)
+            text = text.replace(call.returns, f" {returns} ", 1)
         return substitute(text, {call.callee: self._stand_ins[key]})
 
     def _attributes(self, call: Call) -> str:

@@ -10,7 +10,7 @@ _LITERAL = re.compile(
     r"|(?<![\w.])(?:f0x(?P<bits>[0-9A-Fa-f]+)"
     r"|(?P<hex>[-+]?0x[0-9A-Fa-f]+\.[0-9A-Fa-f]*p[-+]?\d+)"
     r"|(?P<decimal>[-+]?\d+\.\d*(?:[eE][-+]?\d+)?)(?![\w.:])"
-    r"|(?P<sign>[-+])(?P<special>inf|qnan|s?nan)\b(?:\((?P<payload>0x[0-9A-Fa-f]+)\))?)"
+    r"|[-+](?P<special>inf|qnan|s?nan)\b(?:\((?P<payload>0x[0-9A-Fa-f]+)\))?)"
 )
 _FORMATS = {"half": ("e", 16, 10), "float": ("f", 32, 23), "double": ("d", 64, 52)}
 """The `struct` code, the width and the width of the fraction."""
@@ -33,19 +33,19 @@ def exact_floats(statement: str) -> str:
 
 def _bits(match: re.Match[str], type: str) -> int:
     code, width, fraction = _FORMATS[type]
-    infinity = (1 << width - 1) - (1 << fraction)
+    sign_bit = 1 << (width - 1)
+    infinity = sign_bit - (1 << fraction)
+    sign = sign_bit if match[0].startswith("-") else 0
     if match["bits"]:
         return int(match["bits"], 16) % (1 << width)
     if special := match["special"]:
-        quiet = (special in ("qnan", "nan")) << fraction - 1
-        return (
-            (match["sign"] == "-") << width - 1 | infinity | quiet | int(match["payload"] or "0", 0)
-        )
+        quiet = 1 << (fraction - 1) if special in ("qnan", "nan") else 0
+        return sign | infinity | quiet | int(match["payload"] or "0", 0)
     try:
         value = float.fromhex(match["hex"]) if match["hex"] else float(match["decimal"])
         return int.from_bytes(struct.pack(f">{code}", value))
     except OverflowError:
-        return match[0].startswith("-") << width - 1 | infinity
+        return sign | infinity
 
 
 def _spell(bits: int, type: str) -> str:

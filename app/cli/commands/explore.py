@@ -41,14 +41,20 @@ def run(arguments: Namespace) -> int:
     if arguments.version:
         output.write(f"bindscope {version()}\n")
         return 0
-    if output.is_terminal() and not arguments.samples:
+    if arguments.samples:
+        return _list_samples()
+    if output.is_terminal():
         return open_screen(arguments, start(arguments))
-    if not arguments.samples and (project := project_of(arguments)):
+    if project := project_of(arguments):
         return _list_project(project, arguments)
-    if arguments.files and not arguments.samples:
+    if arguments.files:
         from . import layout
 
         return layout.run(arguments)
+    return _list_samples()
+
+
+def _list_samples() -> int:
     catalog = samples.catalog().items()
     lines = [[(f"sample:{name}", "accent"), (own.title, "")] for name, own in catalog]
     output.show(map(Row, table(lines)))

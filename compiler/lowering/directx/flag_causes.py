@@ -10,16 +10,14 @@ from ...analysis.shader import Shader
 from ...ir.calls import instruction_operands, integer, parse_call, value_of
 from ...ir.metadata import named_nodes
 from ...ir.types import Malformed, Type, first_type
+from ...model.application import RAY_TRACING
 from ...model.declaration import Origin
 from ...model.heap import Heap
 from ...model.resource_type import ResourceKind
 from .records import Records
 
 _EARLY_STAGES = ("vertex", "hull", "domain", "geometry")
-_LATE_STAGES = (
-    *("library", "raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable"),
-    *("mesh", "amplification"),
-)
+_LATE_STAGES = ("library", "mesh", "amplification", *RAY_TRACING)
 _OPERATION = re.compile(
     r"llvm\.dx\.resource\.(load\.(?:typedbuffer|rawbuffer|level)|atomic\.binop|sample|getpointer)"
 )

@@ -45,9 +45,8 @@ class HandleLowering:
 
     def run(self) -> Iterator[Step]:
         rewriter, flow = self._rewriter, self._shader.flow
-        called = set(rewriter.callees.values()) | {
-            h.call.callee for h in self._shader.handles.values()
-        }
+        creators = {handle.call.callee for handle in self._shader.handles.values()}
+        creators.update(rewriter.callees.values())
         for handle in self._shader.active:
             if handle.origin == Origin.HEAP and not self._annotates:
                 yield HeapNeedsModel(
@@ -61,16 +60,19 @@ class HandleLowering:
         counters, marks = flow.calls_to("updatecounter"), flow.calls_to("nonuniformindex")
         yield from filter(None, map(self._lower_counter, flow.counter_updates))
         yield from filter(None, map(self._remove_mark, marks))
-        for callee in {flow.callees[id] for id in counters + marks}:
-            if not any(callee in references(rewriter.text(id)) for id in flow.callers[callee]):
-                called.add(callee)
-        casts = {name for id in self._casts.values() for name in references(rewriter.text(id))}
-        called |= (
-            {name for name in rewriter.declarations if "casthandle" in name}
-            - casts
-            - flow.callers.keys()
-        )
-        yield from drop_declarations(rewriter, called)
+        lowered = {flow.callees[id] for id in counters + marks}
+        uncalled = {callee for callee in lowered if not self._is_still_called(callee)}
+        yield from drop_declarations(rewriter, creators | uncalled | self._unused_casts())
+
+    def _is_still_called(self, callee: str) -> bool:
+        calls = self._shader.flow.callers[callee]
+        return any(callee in references(self._rewriter.text(id)) for id in calls)
+
+    def _unused_casts(self) -> set[str]:
+        rewriter = self._rewriter
+        declared = {name for name in rewriter.declarations if "casthandle" in name}
+        ours = {name for id in self._casts.values() for name in references(rewriter.text(id))}
+        return declared - ours - self._shader.flow.callers.keys()
 
     def _lower(self, handle: Handle) -> Step:
         call = handle.call
@@ -86,7 +88,7 @@ class HandleLowering:
                 LowerBinding,
                 place=place,
                 lower=place.binding,
-                register=register[4:],
+                register=register.removeprefix("i32 "),
                 record=record.id,
             )
         else:
@@ -129,7 +131,8 @@ class HandleLowering:
         if lower == 0:
             return handle.operands["index"]
         name = self._rewriter.fresh(handle.id, f"{stem}_register")
-        code = f"{handle.call.indent}{name} = add {handle.operands['index']}, {i32(lower)[4:]}"
+        addend = i32(lower).removeprefix("i32 ")
+        code = f"{handle.call.indent}{name} = add {handle.operands['index']}, {addend}"
         self._additions[handle.id] = self._rewriter.insert(code, handle.id, above=True)
         return f"i32 {name}"
 
@@ -171,7 +174,7 @@ class HandleLowering:
         for store in stores:
             self._rewriter.erase(store)
         for value in [*map(flow.cell, stores), *flow.operands[handle.id]]:
-            if value is not None and value >= 0 and value not in flow.opcodes:
+            if value is not None and flow.is_global(value):
                 self._rewriter.erase_if_unused(value)
 
     def _bridge(self, handle: Handle, value: str) -> bool:
@@ -208,7 +211,8 @@ class HandleLowering:
         operands = [f"{HANDLE} {self._lowered[buffer]}", f"i8 {value_of(call.arguments[1])}"]
         callee, operands = self._operation("bufferUpdateCounter", operands, "i32")
         self._rewriter.replace(id, spell_call(call, call.result, "i32", callee, operands))
-        if not self._is_used(handle := self._shader.handles[buffer]):
+        handle = self._shader.handles[buffer]
+        if not self._is_used(handle):
             self._rewriter.erase(self._casts[buffer])
             self._forget(handle)
         group = self._shader.group_of[buffer]
@@ -221,14 +225,12 @@ class HandleLowering:
         operand, flow = value_of(call.arguments[0]), self._shader.flow
         # Marks go in the order of the text, so a user of a later mark may already name this one.
         users = flow.users.get(id, [])
-        users = users + [
-            u for mark in users if not self._rewriter.text(mark) for u in flow.users.get(mark, ())
-        ]
+        erased_marks = [user for user in users if not self._rewriter.text(user)]
+        users = users + [user for mark in erased_marks for user in flow.users.get(mark, ())]
         self._rewriter.erase(id)
         if call.result:
-            self._rewriter.replace_uses(
-                id, operand, users + [self._additions[u] for u in users if u in self._additions]
-            )
+            additions = [self._additions[user] for user in users if user in self._additions]
+            self._rewriter.replace_uses(id, operand, users + additions)
         if written := self._rewriter.written_indices.get(id):
             return RemoveMark(f"the mark on {written}", written, statements=[id])
         return RemoveMark(canonical(call.result) or "the mark", operand, statements=[id])

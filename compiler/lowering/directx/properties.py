@@ -5,7 +5,6 @@ from typing import NamedTuple
 from ...analysis.handle_types import handle_type, is_rasterizer_ordered
 from ...ir.datalayout import DataLayout
 from ...ir.types import Type
-from ...limits import U32
 from ...model.resource_type import ResourceKind
 from ...prose import counted
 
@@ -39,30 +38,34 @@ class Field(NamedTuple):
     meaning: str
 
 
-def property_fields(type: Type, layout: DataLayout, has_counter: bool = False) -> list[Field]:
+def property_fields(type: Type, layout: DataLayout, has_counter: bool) -> list[Field]:
     """The fields that are set. Raises `Malformed` for contents that have no size."""
     handle = handle_type(type)
     found = [Field(0, 0, 7, handle.kind.value, _KIND_WORDS.get(handle.kind, handle.kind.name))]
-    if handle.kind == ResourceKind.StructuredBuffer and type.items[0].kind in (
-        "named",
-        "struct",
-        "packed",
-    ):
+    if handle.kind == ResourceKind.StructuredBuffer and type.items[0].is_struct:
         align = layout.measure(type.items[0])[1]
         found.append(Field(0, 8, 11, align.bit_length() - 1, f"aligned to {align}"))
-    bits = {
-        12: handle.writable and "UAV",
-        13: is_rasterizer_ordered(type) and "rasterizer ordered",
-        15: (handle.writable and has_counter and "has counter")
-        or (handle.is_sampler and type.numbers[0] == 1 and "comparison"),
-    }
-    found += [Field(0, bit, bit, 1, meaning) for bit, meaning in bits.items() if meaning]
+    if handle.writable:
+        found.append(_flag(12, "UAV"))
+    if is_rasterizer_ordered(type):
+        found.append(_flag(13, "rasterizer ordered"))
+    if handle.writable and has_counter:
+        found.append(_flag(15, "has counter"))
+    if handle.is_sampler and type.numbers[0] == 1:
+        found.append(_flag(15, "comparison"))
     return found + _second_word(type, handle.kind, layout)
 
 
 def property_words(found: list[Field]) -> list[int]:
-    masked = [(f.word, (f.value & ((2 << f.high - f.low) - 1)) << f.low) for f in found]
-    return [sum(bits for word, bits in masked if word == number) & U32 for number in (0, 1)]
+    words = [0, 0]
+    for word, low, high, value, _ in found:
+        mask = (1 << (high - low + 1)) - 1
+        words[word] |= (value & mask) << low
+    return words
+
+
+def _flag(bit: int, meaning: str) -> Field:
+    return Field(0, bit, bit, 1, meaning)
 
 
 def _second_word(type: Type, kind: ResourceKind, layout: DataLayout) -> list[Field]:

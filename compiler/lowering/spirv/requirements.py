@@ -94,8 +94,9 @@ def _format_capabilities(shader: Shader, handle: Handle) -> Iterator[str]:
 
 def _capabilities(shader: Shader, handle: Handle, resource: Resource) -> Iterator[str]:
     type = handle.ir_type
-    if type.name.endswith("Image") and type.numbers[:1] in ((0,), (5,)):
-        yield _DIMENSION_CAPABILITIES[type.numbers[0]][handle.type.writable]
+    if type.name.endswith("Image") and type.numbers and type.numbers[0] in _DIMENSION_CAPABILITIES:
+        sampled, storage = _DIMENSION_CAPABILITIES[type.numbers[0]]
+        yield storage if handle.type.writable else sampled
     if type.name in ("spirv.Image", "spirv.SignedImage"):
         yield from _format_capabilities(shader, handle)
     if resource.count == 0:

@@ -67,7 +67,8 @@ def _variable(shader: Shader, merged: list[Resource], calls: list[int]) -> Step:
 
 def _is_symbol(module: Module, text: str) -> bool:
     """Whether a function or a mutable global has this name."""
-    id = module.variables.get(name := f"@{text}")
+    name = f"@{text}"
+    id = module.variables.get(name)
     return name in module.functions or (id is not None and " global " in module.code[id])
 
 

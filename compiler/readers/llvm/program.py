@@ -149,7 +149,7 @@ class IrProgram(Program):
         if self.target == SPIRV:
             return {}
         if self.hlsl and self.hlsl.root_signatures:
-            return {name: parse() for name, parse in self.hlsl.root_signatures.items()}
+            return {name: read() for name, read in self.hlsl.root_signatures.items()}
         from .signatures import read_signatures
 
         return read_signatures(

@@ -13,7 +13,13 @@ Value = int | tuple["Value", ...]
 
 def _quotient(a: int, b: int) -> int:
     """Rounded toward zero."""
-    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+    magnitude = abs(a) // abs(b)
+    return magnitude if (a < 0) == (b < 0) else -magnitude
+
+
+def _signed(number: int, width: int) -> int:
+    is_negative = number >> (width - 1)
+    return number - (1 << width) if is_negative else number
 
 
 _COMPARISONS: dict[str, Callable[..., int]] = {
@@ -121,7 +127,7 @@ class Constants:
         def apply(*numbers: Value) -> int:
             pairs = zip(map(_scalar, numbers), widths, strict=True)
             if name in _SIGNED:
-                exact = _SIGNED[name](*(n - (n >> width - 1 << width) for n, width in pairs))
+                exact = _SIGNED[name](*(_signed(n, width) for n, width in pairs))
             else:
                 exact = _UNSIGNED[name](*(n for n, _ in pairs))
             return exact % (1 << self._width(instruction.type))

@@ -42,7 +42,7 @@ class _Flow(Flow):
         self._kinds: dict[int, dict[int, AccessKind]] = {}
 
     def accesses(self, handle: int) -> list[Access]:
-        reach = self._program.reach(self._listing.handles[handle][1])
+        reach = self._program.reach(self._listing.handles[handle].value)
         return [
             Access(own.at, _KINDS.get(effect, AccessKind.READ)) for own, effect in reach.accesses
         ]
@@ -63,7 +63,7 @@ class LiftedShader(Shader):
 
     def _group(self) -> None:
         for id, handle in self.handles.items():
-            resource = self.listing.handles[id][0]
+            resource = self.listing.handles[id].resource
             if resource in self.groups:
                 self.groups[resource].handles.append(handle)
             else:

@@ -6,6 +6,7 @@ What an instruction needs besides takes the places of its other words; the rest 
 """
 
 import re
+from typing import NamedTuple
 
 from ...ir.calls import i32
 from ...ir.tokens import escape
@@ -43,13 +44,18 @@ _METHODS = {
 _ADDRESS_SPACES: dict[int, int] = {Storage.INPUT: 7, Storage.OUTPUT: 8, Storage.WORKGROUP: 3}
 
 
+class HandleCall(NamedTuple):
+    resource: int
+    value: int
+    """The id in the binary that it stands for."""
+
+
 class Listing:
     def __init__(self, program: SpirvProgram):
         binary = program.binary
         self._program, self._binary, self._spelling = program, binary, Spelling(program)
         self.statements = [""] * binary.length
-        self.handles: dict[int, tuple[int, int]] = {}
-        """For each handle call, its resource and the value that it stands for."""
+        self.handles: dict[int, HandleCall] = {}
         self._same: dict[int, int] = {}
         """The values that only pass another on."""
         self._locals = Locals(binary, program.constants.literal)
@@ -158,32 +164,32 @@ class Listing:
             if is_resource and id not in self._in_function:
                 self._in_function.add(id)
                 self._handle(at, id, id, spelling.name(id), "0")
-        on_handle = bool(values) and values[0] in spelling.handle_types
-        is_passed_on = on_handle or (
-            bool(values) and self._binary.op(values[0]) == "FunctionParameter"
-        )
         if chain:
             self._chain(own, chain, self._resolved(chain.base), 0)
-            return
-        if is_passed_on and own.op in ("Load", "CopyObject") and is_opaque(self._binary, own.type):
+        elif values and self._passes_on_descriptor(own, values[0]):
             self._same[own.result] = values[0]
-            return
-        if own.op == "SampledImage":
+        elif own.op == "SampledImage":
             self._pairs[own.result] = values
-            return
-        values = [part for id in values for part in self._pairs.get(id, [id])]
-        on_handle = bool(values) and values[0] in spelling.handle_types
-        result = "" if spelling.type(own.type) == "void" else f"{spelling.name(own.result)} = "
-        self._put(own.at, f"  {result}{self._operation(own, values, on_handle)}")
+        else:
+            values = [part for id in values for part in self._pairs.get(id, [id])]
+            result = "" if spelling.type(own.type) == "void" else f"{spelling.name(own.result)} = "
+            self._put(own.at, f"  {result}{self._operation(own, values)}")
+
+    def _passes_on_descriptor(self, own: Instruction, source: int) -> bool:
+        if own.op not in ("Load", "CopyObject") or not is_opaque(self._binary, own.type):
+            return False
+        is_parameter = self._binary.op(source) == "FunctionParameter"
+        return is_parameter or source in self._spelling.handle_types
 
     def _is_table(self, pointer: int) -> bool:
         """Whether it points at a heap or an array, short of choosing one descriptor."""
         root = self._program.roots.get(pointer)
         return bool(root and root.dimensions) or self._binary.built_in(pointer) in HEAPS
 
-    def _operation(self, own: Instruction, values: list[int], on_handle: bool) -> str:
+    def _operation(self, own: Instruction, values: list[int]) -> str:
         spelling, decorations = self._spelling, self._binary.decorations
         type, operands = spelling.type(own.type), list(map(spelling.typed, values))
+        on_handle = bool(values) and values[0] in spelling.handle_types
         match own.op, operands:
             case "Variable", _:
                 return "alloca ptr"
@@ -224,10 +230,8 @@ class Listing:
         self._handle(own.at, resource, own.result, name, index[-1])
         # An id below zero stands for the handle, where the result is a pointer into it.
         handle = -own.result if pick.inside else own.result
-        spelling.names[handle], spelling.handle_types[handle] = (
-            name,
-            spelling.handle_types[resource],
-        )
+        spelling.names[handle] = name
+        spelling.handle_types[handle] = spelling.handle_types[resource]
         if pick.inside and (chain := chain_of(own)):
             self._chain(own, chain, handle, len(chain.indices) - len(pick.inside))
 
@@ -254,7 +258,7 @@ class Listing:
         else:
             numbers = ", ".join(map(i32, (own.set, own.binding, own.length)))
             call = f"handlefrombinding({numbers}, i32 {index}, ptr @.name{resource})"
-        self.handles[at] = resource, value
+        self.handles[at] = HandleCall(resource, value)
         self._put(at, f"  {name} = call {type} @llvm.spv.resource.{call}")
 
     def _resolved(self, id: int) -> int:

@@ -31,7 +31,8 @@ class Locals:
             for user in self._binary.users.get(pointer, ()):
                 is_stored_to = user.op == "Store" and len(user.ids) > 1 and user.ids[1] != pointer
                 if (chain := chain_of(user)) and chain.base == pointer:
-                    pointers += [user.result] if user.at > self._at(pointer) else []
+                    if user.at > self._at(pointer):  # A malformed binary may have a cycle.
+                        pointers.append(user.result)
                 elif user.op != "Load" and not is_stored_to:
                     return None
                 found.append(user)
@@ -50,14 +51,16 @@ class Locals:
         stores: dict[int, Instruction] = {}
         points, seen = [load.at], set()
         while points:
-            if (point := points.pop()) in seen:
+            point = points.pop()
+            if point in seen:
                 continue
             seen.add(point)
             if not (last := control.last_writers(variable, point)):
                 points += control.predecessors(point) or ()
                 continue
             store = last[0].instruction
-            if overlap(stored := self.members(store), loaded):
+            stored = self.members(store)
+            if overlap(stored, loaded):
                 stores[store.at] = store
             if not covers(stored, loaded):
                 points.append(store.at)

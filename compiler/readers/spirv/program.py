@@ -157,10 +157,8 @@ class SpirvProgram(BinaryProgram):
         return found
 
     def _index(self, pick: Pick) -> int | str:
-        if (
-            len(pick.indices) == 1
-            and (known := self.constants.literal(pick.indices[0])) is not None
-        ):
+        known = self.constants.literal(pick.indices[0]) if len(pick.indices) == 1 else None
+        if known is not None:
             return known
         return listed(map(self._value_name, pick.indices)) or "0"
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from math import prod
 
 from ...limits import U32
+from ...model.application import GRAPHICS
 from ...model.declaration import Declaration, Origin
 from ...model.heap import Heap, heap_named
 from ...model.hlsl import Unread
@@ -25,7 +26,7 @@ from .program import Pick, Root, SpirvProgram
 from .static_use import StaticUse
 from .types import Types
 
-_STAGES = dict(enumerate(("vertex", "hull", "domain", "geometry", "pixel", "compute")))
+_STAGES = dict(enumerate((*GRAPHICS, "compute")))
 _STAGES |= dict(
     enumerate(("raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable"), 5313)
 )
@@ -156,13 +157,11 @@ def _tie_counters(binary: Binary, resources: dict[int, Declaration]) -> None:
     named = {resource.name: id for id, resource in resources.items()}
     owners: dict[int, int | None] = {}
     for id, resource in resources.items():
-        if resource.type.descriptor == "STORAGE_BUFFER" and (
-            name := _COUNTER_NAME.fullmatch(resource.name or "")
-        ):
-            owners.setdefault(id, named.get(name[1] or name[2]))
-            resources[id] = resource._replace(
-                is_counter=True, counter_of=name[1] or name[2], type=_COUNTER
-            )
+        match = _COUNTER_NAME.fullmatch(resource.name or "")
+        if match and resource.type.descriptor == "STORAGE_BUFFER":
+            name = match[1] or match[2]
+            owners.setdefault(id, named.get(name))
+            resources[id] = resource._replace(is_counter=True, counter_of=name, type=_COUNTER)
         if counter := binary.decorations[id].get(Decoration.COUNTER_BUFFER):
             owners[counter[0]] = id
     for id, owner in owners.items():

@@ -97,11 +97,11 @@ class Types:
         if is_legacy:
             reason = "It is a BufferBlock, as storage buffers were before SPIR-V 1.3."
         members = block.words if block and block.op == "TypeStruct" else ()
-        locked = block and members and all(
-            Decoration.NON_WRITABLE in binary.member_decorations[block.result, at]
-            for at in range(len(members))
-        )  # fmt: skip
-        writable = not (locked or Decoration.NON_WRITABLE in binary.decorations[variable])
+        is_read_only = Decoration.NON_WRITABLE in binary.decorations[variable]
+        if block and members and not is_read_only:
+            each = (binary.member_decorations[block.result, at] for at in range(len(members)))
+            is_read_only = all(Decoration.NON_WRITABLE in decorations for decorations in each)
+        writable = not is_read_only
         name = "buffer block"
         if len(members) == 1 and binary.op(members[0]) == "TypeRuntimeArray":
             element = self._name(binary.definitions[members[0]].words[0])

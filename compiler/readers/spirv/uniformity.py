@@ -89,10 +89,10 @@ class Uniformity:
 
     def _path(self, end: _Node) -> list[Instruction]:
         """Of a very long one, the part at the value's end."""
-        ids, node = {end.id: None}, self._origins[end]
-        steps = 0
-        while node and steps < _LONGEST_PATH:
-            ids[node.id], node, steps = None, self._origins[node], steps + 1
+        path = [end]
+        while len(path) <= _LONGEST_PATH and (origin := self._origins[path[-1]]):
+            path.append(origin)
+        ids = dict.fromkeys(node.id for node in path)
         return [self._binary.definitions[id] for id in reversed(ids)]
 
     def _is_source(self, instruction: Instruction, node: _Node) -> bool:
