@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..model.declaration import Declaration, Origin
-from ..model.dxc_flags import heap_flag
+from ..model.dxc_flags import Shift, heap_flag
 from ..model.heap import Heap
 from ..model.hlsl import GLOBALS, Annotations
 from ..model.place import Binding, Place, Register, RegisterClass
@@ -113,8 +113,8 @@ class DxcVulkan(DxcNumbering):
         if written.register is None:
             needs = "-fvk-bind-globals" if run.label == GLOBALS else "a register"
             raise self.refusal(first, f"with -fvk-bind-register, {run.label} needs {needs}")
-        space = (self.flags.default_set or 0) if written.space is None else written.space
-        register = Register(space, written.register, RegisterClass.of_letter(written.letter))
+        register_class = RegisterClass.of_letter(written.letter)
+        register = Register(self._space_of(written), written.register, register_class)
         if (place := self.flags.register_map.get(register)) is None:
             raise self.refusal(
                 first, f"no -fvk-bind-register maps {register}, the register of {run.label}"
@@ -123,12 +123,17 @@ class DxcVulkan(DxcNumbering):
             run.label, place, str(register), written.vk_binding is not None, **run.at(place)
         )
 
+    def _space_of(self, written: Annotations) -> int:
+        return (self.flags.default_set or 0) if written.space is None else written.space
+
+    def _shift_of(self, written: Annotations, set: int) -> Shift | None:
+        return self.flags.shift("t" if _is_combined_sampler(written) else written.letter, set)
+
     def _by_register(self, slots: Slots, run: Run) -> Step | None:
         first, written = run.first, run.written
         if first.is_counter or written.register is None:
             return None
-        is_combined = written.combined and written.letter == "s"
-        shift = self.flags.shift("t" if is_combined else written.letter, first.set or 0)
+        shift = self._shift_of(written, first.set or 0)
         place = Binding(first.set or 0, written.register + (shift.amount if shift else 0))
         shared_with = _reserve(slots, run, place)
         return ByRegister(
@@ -138,7 +143,7 @@ class DxcVulkan(DxcNumbering):
             shared_with,
             written.register_name,
             shift,
-            is_combined,
+            _is_combined_sampler(written),
             **run.at(place),
         )
 
@@ -211,7 +216,7 @@ class DxcVulkan(DxcNumbering):
             or (written.vk_binding is not None and not flags.register_map)
         ):
             return f"{label} asks for {place} itself{within}."
-        shift = flags.shift(written.letter, place.set)
+        shift = self._shift_of(written, place.set)
         if flags.register_map:
             how = "-fvk-bind-register maps to"
         elif shift:
@@ -246,7 +251,7 @@ class DxcVulkan(DxcNumbering):
             return f"pass -fvk-bind-globals {unshifted} {place.set}"
         written = annotations_of(self.program.declarations[resource.id])
         if self.flags.register_map:
-            register = f"{written.letter}{written.register} {written.space or 0}"
+            register = f"{written.letter}{written.register} {self._space_of(written)}"
             return (
                 f"pass -fvk-bind-register {register} {place.binding} {place.set} in place of"
                 " its mapping"
@@ -263,6 +268,10 @@ def _written(declaration: Declaration) -> Annotations:
     """A part of a struct or of a flattened array goes by the annotations of the whole."""
     whole = declaration.written.whole if declaration.written else None
     return whole.annotations if whole else annotations_of(declaration)
+
+
+def _is_combined_sampler(written: Annotations) -> bool:
+    return written.combined and written.letter == "s"
 
 
 def _offset(declaration: Declaration) -> int:

@@ -99,6 +99,8 @@ def test_a_combined_sampler_goes_by_the_shift_of_textures():
         "-spirv -fvk-t-shift 5 0 -fvk-s-shift 9 0",
     )
     assert places(trace) == {"O": "0:0", "T": "0:6", "S": "0:6"}
+    (sampler,) = (own for own in trace.layout() if own.name == "S")
+    assert trace.numbering.summary(sampler) == "S is register s1, which -fvk-t-shift 5 0 makes 0:6."
 
 
 def test_a_library_numbers_nothing_implicit_without_a_space():
@@ -111,6 +113,16 @@ def test_a_register_that_no_flag_maps_is_refused_at_its_line():
     with pytest.raises(InputError, match="no -fvk-bind-register maps s0") as raised:
         outline(COLLIDING, "-spirv -fvk-bind-register b0 0 1 0 -fvk-bind-register t0 0 2 0")
     assert raised.value.line == 2
+
+
+def test_a_fix_remaps_a_register_in_the_default_space():
+    source = compute(
+        "Buffer<float> I : register(t0); RWBuffer<float> O : register(u0);", "O[0] = I[0];"
+    )
+    flags = "-spirv -auto-binding-space 2 -fvk-bind-register t0 2 0 0 -fvk-bind-register u0 2 0 0"
+    (finding,) = errors(outline(source, flags))
+    (mapping,) = re.findall(r"-fvk-bind-register \w+ \d+ \d+ \d+", finding.fix)
+    assert errors(outline(source, f"{flags} {mapping}")) == []
 
 
 @pytest.mark.parametrize("flags", ["", "-spirv", "-spirv -fvk-u-shift 9 0"])
