@@ -125,11 +125,17 @@ def random_dxc_case(seed, target):
     maps = target == "spirv" and chance.random() < 0.2
     source, registers = random_shader(seed, structs=target == "spirv", only_registers=maps)
     flags = ["-T cs_6_0 --compiler dxc"]
-    flags += ["-auto-binding-space 2"] * (chance.random() < 0.25)
+
+    def sometimes(flag, probability):
+        if chance.random() < probability:
+            flags.append(flag)
+
+    sometimes("-auto-binding-space 2", 0.25)
     if target != "spirv":
-        flags += ["-flegacy-resource-reservation"] * (chance.random() < 0.3)
+        sometimes("-flegacy-resource-reservation", 0.3)
         return source, " ".join(flags)
-    flags += ["-spirv", *["-fspv-flatten-resource-arrays"] * (chance.random() < 0.3)]
+    flags.append("-spirv")
+    sometimes("-fspv-flatten-resource-arrays", 0.3)
     if maps:
         for number, (register, space) in enumerate(registers):
             flags.append(f"-fvk-bind-register {register} {space} {number * 5} {number % 2}")
@@ -138,6 +144,6 @@ def random_dxc_case(seed, target):
         flags.append(
             f"-fvk-{letter}-shift {chance.randrange(40)} {chance.choice(['0', '1', 'all'])}"
         )
-    flags += ["-fvk-auto-shift-bindings"] * (chance.random() < 0.4)
-    flags += ["-fvk-bind-globals 7 1"] * (chance.random() < 0.3)
+    sometimes("-fvk-auto-shift-bindings", 0.4)
+    sometimes("-fvk-bind-globals 7 1", 0.3)
     return source, " ".join(flags)

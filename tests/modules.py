@@ -39,8 +39,9 @@ class Shader:
         self.function("main")
 
     def function(self, name, parameters="", entry=True):
-        self.lines += ["  ret void", "}"] * bool(self.lines)
-        self.lines.append(f"define void @{name}({parameters}){' #0' * entry} {{")
+        if self.lines:
+            self.lines += ["  ret void", "}"]
+        self.lines.append(f"define void @{name}({parameters}){' #0' if entry else ''} {{")
         return self
 
     def line(self, code):
@@ -124,7 +125,7 @@ def random_module(seed, heaps=False):
         if rng.random() < 0.2:
             shader.function(f"f{number}", entry=rng.random() < 0.5)
         type, size = rng.choice([RW, RW, RO, TEXELS]), rng.choice([1, 1, 4, 0])
-        origin = rng.choice(["explicit", "implicit", "implicit"] + ["heap"] * heaps)
+        origin = rng.choice(["explicit", "implicit", "implicit", *(["heap"] if heaps else [])])
         if origin == "explicit":
             handle = shader.explicit(
                 f"R{number}", rng.choice([0, 0, 1]), rng.randrange(7), type, size

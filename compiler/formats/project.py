@@ -2,45 +2,12 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from enum import Enum
-from typing import Protocol
 
-from ..checks.finding import Finding
-from ..checks.ignoring import Ignore
-from ..errors import InputError
-from ..pipeline import Pipeline
 from ..queries.project_diff import Module, ModuleChanges
 from .layout import SCHEMA, layout_entry, read_modules
 from .reports import Document, diff_document, findings_document
 from .sarif import notification, sarif_document
-
-
-class Reading(Protocol):
-    """A pipeline of a project, as far as it could be read."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def files(self) -> Sequence[str]: ...
-    @property
-    def pipeline(self) -> Pipeline: ...
-    @property
-    def errors(self) -> Sequence[InputError]: ...
-    @property
-    def findings(self) -> Sequence[Finding]: ...
-
-
-class Survey(Protocol):
-    """A project as it was read."""
-
-    @property
-    def readings(self) -> Sequence[Reading]: ...
-    @property
-    def skipped(self) -> Sequence[tuple[str, Enum]]: ...
-    @property
-    def unpaired(self) -> Sequence[str]: ...
-    @property
-    def idle_ignores(self) -> Sequence[Ignore]: ...
+from .survey import Reading, Survey
 
 
 def pipelines_entry(readings: Iterable[Reading]) -> list[Document]:

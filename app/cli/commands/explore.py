@@ -85,7 +85,9 @@ def start(arguments: Namespace) -> Start:
     application = application_of(arguments)
     if sum(len(own.file.data) for own in inputs) > LARGE:
         title, read = inputs[0].file.name, partial(trace_inputs, inputs)
-        return lambda app: app.open_traces(title, read, True, arguments.bind, step, application)
+        return lambda app: app.open_traces(
+            title, read, slow=True, binds=arguments.bind, step=step, application=application
+        )
     traces = trace_inputs(inputs)
     announce(traces, arguments.step)
     workspace = open_workspace(traces, application=application).rebound(arguments.bind)

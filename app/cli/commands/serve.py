@@ -40,4 +40,6 @@ def guest_catalog(arguments: Namespace) -> Catalog:
     modules = [name for name in arguments.files if name not in lessons]
     traces = trace_inputs(read_inputs(stages_of(arguments, modules)))
     read = [read_lesson(name, options) for name in lessons]
-    return Catalog(options, False, traces, read, arguments.present)
+    return Catalog(
+        options, on_host=False, traces=traces, lessons=read, for_projector=arguments.present
+    )

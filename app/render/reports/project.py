@@ -3,12 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
-from typing import Protocol
 
-from ....compiler.checks.finding import Finding
-from ....compiler.checks.ignoring import Ignore
-from ....compiler.errors import InputError
-from ....compiler.pipeline import Pipeline
+from ....compiler.formats.survey import Reading, Survey
 from ....compiler.prose import counted, listed
 from ..rows import Row, Span, paragraph, table, wrap
 from .basis import basis, basis_rows
@@ -18,36 +14,6 @@ from .layout import layout_report
 _MARKS = {"error": "✗ ", "warning": "! ", "note": "· ", "ok": "✓ "}
 _NAMED = 5
 """How many files a note names. JSON has them all."""
-
-
-class Reading(Protocol):
-    """A pipeline of a project, as far as it could be read."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def files(self) -> Sequence[str]: ...
-    @property
-    def pipeline(self) -> Pipeline: ...
-    @property
-    def errors(self) -> Sequence[InputError]: ...
-    @property
-    def findings(self) -> Sequence[Finding]: ...
-    @property
-    def ignored(self) -> Sequence[Finding]: ...
-
-
-class Survey(Protocol):
-    """A project as it was read."""
-
-    @property
-    def readings(self) -> Sequence[Reading]: ...
-    @property
-    def skipped(self) -> Sequence[tuple[str, Enum]]: ...
-    @property
-    def unpaired(self) -> Sequence[str]: ...
-    @property
-    def idle_ignores(self) -> Sequence[Ignore]: ...
 
 
 def mark(reading: Reading) -> Span:

@@ -186,7 +186,7 @@ INDEXING = """#extension GL_KHR_shader_subgroup_ballot : enable
 def test_which_indices_of_a_binary_need_the_mark(glsl, code, varies):
     for optimization in ("-Od", "-Os"):
         trace = glsl("comp", INDEXING.format(code), "--target-env", "vulkan1.1", optimization)
-        assert faults(trace) == ["missing-nonuniform"] * varies
+        assert faults(trace) == (["missing-nonuniform"] if varies else [])
 
 
 def test_many_indices_share_one_search(glsl):
