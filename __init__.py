@@ -1,4 +1,4 @@
-"""Step through LLVM's resource-binding legalization.
+"""Step through how LLVM or DXC binds a shader's resources.
 
 What this file exports is the public API; docs/python.md describes it.
 """

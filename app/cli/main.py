@@ -32,7 +32,7 @@ COMMANDS = {
 
 _OPERAND = "\0"
 """No real argument has this in it."""
-_SUMMARY = "step through LLVM's resource-binding legalization"
+_SUMMARY = "step through how LLVM or DXC binds a shader's resources, and see why"
 _USAGE = (
     "bindscope [FILE ...] [options]\n       bindscope COMMAND ... (see bindscope COMMAND --help)"
 )

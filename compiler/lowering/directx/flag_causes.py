@@ -71,7 +71,8 @@ class Causes:
             yield Cause("Max64UAVs", f"the module has {len(uavs)} UAVs, more than 8")
         stage, old = self._shader.triple.shader_type, self._validator < (1, 8)
         if uavs and (stage in _EARLY_STAGES or (old and stage in _LATE_STAGES)):
-            yield Cause("UAVsAtEveryStage", f"a {stage} shader has a UAV")
+            article = "an" if stage.startswith(("a", "i")) else "a"
+            yield Cause("UAVsAtEveryStage", f"{article} {stage} shader has a UAV")
         if uavs and old and self._no_alias:
             yield Cause("ResMayNotAlias", "the module has a UAV, and dx.resmayalias is not set")
         if self._options.get("dx.allresourcesbound"):
