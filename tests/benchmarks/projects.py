@@ -50,7 +50,9 @@ def project(folder):
         return skipped(work, "dxc, on PATH or in `BINDSCOPE_DXC`")
     jobs = [word for own in write_project(folder) for word in (own.stem[-2:].lower(), own)]
     script = """dxc=$1 output=$2; shift 2
-        while [ $# -gt 0 ]; do "$dxc" -T "$1_6_0" "$2" -Fo "$output" || exit; shift 2; done"""
+        while [ $# -gt 0 ]; do
+            "$dxc" -T "$1_6_0" "$2" -Fo "$output" 2>/dev/null || exit; shift 2
+        done"""
     commands = {
         "ours": [COMMAND, "check", folder, "--compiler", "dxc"],
         "theirs": shell(script, dxc, folder.with_suffix(".out"), *jobs),

@@ -100,7 +100,7 @@ def _statements(rng, count, calls):
                 [],
                 [f"// Keeps x{n} in range at grazing angles."],
                 [f"if (t > {words['k']})", f"    {step};"],
-                ["for (uint i = 0; i < TAPS; ++i)", f"    {step} * i;"],
+                [f"for (uint i{n} = 0; i{n} < TAPS; ++i{n})", f"    {step} * i{n};"],
             ],
             weights=[14, 3, 2, 1],
         )[0]
