@@ -41,7 +41,7 @@ class EntryFunction(NamedTuple):
 def find_entries(unit: Unit, file: str, options: Options) -> tuple[list[EntryFunction], str]:
     """The functions to follow, and the type of the shader as a whole, which may be `library`."""
     asked = asked_shader_type(file, options)
-    declared = [EntryFunction(own, _declared_type(own)) for own in unit.functions]
+    declared = (EntryFunction(own, _declared_type(own)) for own in unit.functions)
     library = [own for own in declared if own.shader_type or _is_exported(own.function, options)]
     if asked == "library" and (library or not options.entry):
         named = [own for own in library if own.function.name == options.entry]
@@ -91,7 +91,9 @@ def _main_of_library(unit: Unit, file: str) -> list[EntryFunction]:
 
 
 def _declared_type(function: Function) -> str:
-    name = next(iter(function.attributes.get("shader", ())), "")
+    if "shader" not in function.attributes:
+        return ""
+    name = next(iter(function.attributes["shader"]), "")
     return name if isinstance(name, str) and name.isalpha() and name.isascii() else ""
 
 
@@ -129,7 +131,7 @@ def _type_by_attributes(function: Function) -> str | None:
 
 def _inferred_type(unit: Unit, function: Function, file: str) -> str:
     type = _type_by_attributes(function)
-    if type == "compute" and "DispatchMesh" in unit.tokens.texts and function.body:
+    if type == "compute" and function.body:
         body = unit.tokens.texts[function.body.start : function.body.stop]
         return "amplification" if "DispatchMesh" in body else type
     outputs, inputs = (_semantics(function, is_output) for is_output in (True, False))

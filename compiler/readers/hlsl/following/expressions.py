@@ -1,6 +1,7 @@
 """Works out what an expression stands for, and records what it does on the way."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import filterfalse
 
 from ..parsing.builtin_names import is_resource_method
@@ -79,9 +80,11 @@ class Evaluator:
 
     def value(self, expression: Expression) -> Value:
         match expression:
-            case Literal(number):
-                return Data((), number)
-            case Name() | Member() | Index():
+            case Name():
+                return self._read(expression.variable, expression.at)
+            case Literal():
+                return Data((), expression.value)
+            case Member() | Index():
                 return self.reference(expression).read()
             case Builtin(name, at):
                 return self._builtin(name, at)
@@ -142,7 +145,7 @@ class Evaluator:
         return left
 
     def _overloaded(self, name: str, left: Value, right: Value, at: int) -> Value | None:
-        if not (overloads := methods_of(left, name)):
+        if not (isinstance(left, Record) and (overloads := methods_of(left, name))):
             return None
         call = Call(name, overloads, None, (), [], at)
         return self._call_function(call, overloads, read_only(left), [read_only(right)])
@@ -221,9 +224,7 @@ class Evaluator:
         state = self._state
         type = variable.type.bound(state.bindings)
 
-        def read() -> Value:
-            own = state.get(variable)
-            return self._first_value(variable, type, at) if own is None else own
+        read = partial(self._read, variable, at)
 
         def update(change: Update) -> None:
             if variable.storage == Storage.SHARED:  # Other threads read it, in any order.
@@ -233,8 +234,13 @@ class Evaluator:
 
         return Reference(read, update, type, variable.name)
 
-    def _first_value(self, variable: VariableSymbol, type: HlslType, at: int) -> Value:
+    def _read(self, variable: VariableSymbol, at: int) -> Value:
+        own = self._state.get(variable)
+        return self._first_value(variable, at) if own is None else own
+
+    def _first_value(self, variable: VariableSymbol, at: int) -> Value:
         state = self._state
+        type = variable.type.bound(state.bindings)
         if variable.constant is not None:
             return Data((), variable.constant)
         if variable.storage in (Storage.LOCAL, Storage.FIELD):

@@ -39,7 +39,7 @@ def _is_followed_by_more(cursor: Cursor) -> bool:
 
 
 def _attribute_list(cursor: Cursor, parser: ExpressionParser) -> Attributes:
-    end = cursor.tokens.closer[cursor.at]
+    end = cursor.tokens.closer(cursor.at)
     cursor.at += 2 if cursor.ahead(1) == "[" else 1
     attributes = {}
     while cursor.next != "]":

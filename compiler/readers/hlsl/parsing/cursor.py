@@ -93,14 +93,14 @@ class Cursor:
 
     def skip_brackets(self) -> range:
         """Pass over the bracket that opens here, and give what is inside."""
-        inside = range(self.at + 1, self.tokens.closer[self.at])
+        inside = range(self.at + 1, self.tokens.closer(self.at))
         self.at = inside.stop + 1
         return inside
 
     def skip_until(self, *texts: str) -> None:
         """Stop before one of the texts, or at the end of the enclosing bracket."""
         while self.next not in (*texts, ")", "]", "}", END):
-            self.at = self.tokens.closer.get(self.at, self.at) + 1
+            self.at = self.tokens.closer(self.at) + 1
 
     def fault(self, expected: str) -> SyntaxFault:
         found = f"'{self.next}'" if self.next else "the end of the file"

@@ -1,6 +1,8 @@
 """Parses declarations, at file scope and wherever else they may stand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import ClassVar
 
 from ..source.tokens import END, Tokens
@@ -30,15 +32,26 @@ _ASSERTIONS = ("static_assert", "_Static_assert")
 def parse_unit(tokens: Tokens) -> Unit:
     unit = Unit(tokens)
     cursor = Cursor(unit, unit.scope)
-    parser = DeclarationParser(cursor, ExpressionParser(cursor), unit)
-    try:
+    with _parser(unit, cursor) as parser:
         while cursor.next != END:
             parser.global_declaration()
-    except SyntaxFault as fault:
-        raise tokens.error(fault.at, str(fault)) from None
-    except RecursionError:
-        raise tokens.error(cursor.at, "this declaration is nested too deeply") from None
     return unit
+
+
+def _parse_parameters(unit: Unit, scope: Scope, at: int) -> list[VariableSymbol]:
+    with _parser(unit, Cursor(unit, Scope(scope), at)) as parser:
+        return parser.parameters()
+
+
+@contextmanager
+def _parser(unit: Unit, cursor: Cursor) -> Iterator["DeclarationParser"]:
+    """Outside a function's body, what cannot be parsed is an `InputError`."""
+    try:
+        yield DeclarationParser(cursor, ExpressionParser(cursor), unit)
+    except SyntaxFault as fault:
+        raise unit.tokens.error(fault.at, str(fault)) from None
+    except RecursionError:
+        raise unit.tokens.error(cursor.at, "this declaration is nested too deeply") from None
 
 
 class DeclarationParser:
@@ -321,13 +334,13 @@ class DeclarationParser:
         function = Function(name, returns, Scope(home), at)
         function.attributes, function.qualifiers = attributes, qualifiers
         function.template_parameters = list(template)
-        function.scope.names |= template
+        function.outer.names |= template
         if struct and "static" not in qualifiers:
             function.this = VariableSymbol("this", struct.type, Storage.LOCAL, at)
-            function.scope.names["this"] = function.this
-        with cursor.inside(function.scope):
-            function.parameters = self._parameters()
-            function.returns = self._expressions.with_lengths(returns)
+            function.outer.names["this"] = function.this
+        function.read_parameters = partial(_parse_parameters, self._unit, function.outer, cursor.at)
+        cursor.skip_brackets()
+        function.returns = self._expressions.with_lengths(returns)
         result = VariableSymbol(name, returns, Storage.LOCAL, at)
         cursor.accept("const")
         read_suffix(cursor, self._expressions, result)
@@ -340,7 +353,7 @@ class DeclarationParser:
         overloads = home.names.get(name)
         home.names[name] = [*overloads, function] if isinstance(overloads, list) else [function]
 
-    def _parameters(self) -> list[VariableSymbol]:
+    def parameters(self) -> list[VariableSymbol]:
         cursor, parameters = self._cursor, []
         cursor.expect("(")
         while not cursor.accept(")"):

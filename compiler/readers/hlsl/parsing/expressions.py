@@ -78,7 +78,10 @@ class ExpressionParser:
 
     def _binary(self, lowest: int) -> Expression:
         cursor, left = self._cursor, self._unary()
-        while (level := _PRECEDENCE.get(self._operator(), -1)) >= lowest:
+        while (
+            cursor.next in _PRECEDENCE
+            and (level := _PRECEDENCE.get(self._operator(), -1)) >= lowest
+        ):
             at, rest = cursor.at, []
             while _PRECEDENCE.get(symbol := self._operator()) == level:
                 cursor.at += 2 if symbol == ">>" else 1

@@ -60,7 +60,7 @@ class _StatementParser:
         cursor.at = start
         cursor.skip_until(";", "{")
         if cursor.next != "}":
-            cursor.at = cursor.tokens.closer.get(cursor.at, cursor.at) + 1
+            cursor.at = cursor.tokens.closer(cursor.at) + 1
         names: list[Expression] = []
         for at in range(start, cursor.at):
             first = at

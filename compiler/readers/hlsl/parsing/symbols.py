@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from .syntax import Expression
@@ -122,19 +123,31 @@ class Function:
     def __init__(self, name: str, returns: HlslType, scope: Scope, at: int):
         self.name = name
         self.returns = returns
-        self.scope = scope
-        """Of its parameters."""
+        self.outer = scope
+        """Of its template parameters and `this`."""
         self.at = at
         self.qualifiers: Collection[str] = ()
         self.attributes: Attributes = {}
         self.semantic = ""
-        self.parameters: list[VariableSymbol] = []
+        self.read_parameters: Callable[[], list[VariableSymbol]] = list
         self.template_parameters: Sequence[str] = ()
         self.specialized_for: tuple[HlslType | int | None, ...] | None = None
         """For a method of a struct's full specialization, its arguments."""
         self.this: VariableSymbol | None = None
         self.body: range | None = None
         """Its tokens, which are parsed only if it is reached. None for a prototype."""
+
+    @cached_property
+    def parameters(self) -> list[VariableSymbol]:
+        """Parsed when first asked for, since a shader calls few of its headers' functions."""
+        return self.read_parameters()
+
+    @cached_property
+    def scope(self) -> Scope:
+        """Of its parameters."""
+        scope = Scope(self.outer)
+        scope.names |= {own.name: own for own in self.parameters}
+        return scope
 
 
 class Struct:

@@ -33,7 +33,7 @@ _VARIANTS = 16
 
 
 class _Token(LexToken):  # type: ignore[misc]
-    """pcpp copies the tokens of macros and directives often, and the general `copy` is slow."""
+    """pcpp copies tokens often, and the general `copy` is slow."""
 
     def __copy__(self) -> "_Token":
         twin = _Token()
@@ -83,14 +83,14 @@ class Expander(Preprocessor):  # type: ignore[misc]
 
     def line_tokens(self, file: str, line: Line, is_opaque: bool = False) -> list[LexToken]:
         """An opaque line is one token, which is many times quicker."""
-        tokens = [new_token("TEXT", line.code)] if is_opaque else self.tokenize(line.code)
+        if is_opaque:
+            tokens = [new_token("TEXT", line.code)]
+        else:
+            tokens = list(map(_Token.__copy__, self.tokenize(line.code)))
         tokens.append(new_token(self.t_NEWLINE, "\n"))
         for token in tokens:
             token.source, token.lineno = file, line.number
         return tokens
-
-    def directive_tokens(self, file: str, line: Line) -> list[LexToken]:
-        return list(map(_Token.__copy__, self.line_tokens(file, line)))
 
     def define(self, definition: str | list[LexToken]) -> None:
         if isinstance(definition, str):

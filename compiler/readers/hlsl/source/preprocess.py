@@ -17,11 +17,12 @@ from .includes import find_include
 from .text import Line, SourceFile
 from .tokens import Passage
 
+_GUARD = re.compile(r"#\s*ifndef\s+(\w+)")
 _CODE = "CODE"
 """The type of a token whose value is all the lines between two directives."""
 
-_scanned = BoundedCache[list[list[LexToken]]](capacity=4 * MIB)
-"""By a file's name and text, the tokens of each directive and of the code between them."""
+_scanned = BoundedCache[tuple[list[list[LexToken]], str | None]](capacity=4 * MIB)
+"""By a file's name and text: its directives and the code between them, and its guard."""
 
 
 def preprocess(
@@ -59,6 +60,8 @@ class _HlslPreprocessor(Expander):
         self._folders, self._replaced = folders, replaced
         self._bytes = self._includes = 0
         self._real_path = cache(os.path.realpath)
+        self._guards: dict[str, str | None] = {}
+        """For each file that has been read, the macro that empties it."""
         self.headers: list[SourceFile] = []
         self.rewrite_paths: list[object] = []
         self.auto_pragma_once_enabled = False
@@ -73,9 +76,11 @@ class _HlslPreprocessor(Expander):
 
     def group_lines(self, text: str, source: str) -> Iterator[list[LexToken]]:
         file = self._open[-1]
-        if (groups := _scanned.get((file.name, file.text))) is None:
+        if (scanned := _scanned.get((file.name, file.text))) is None:
             groups = list(self._scan(file))
-            _scanned.put((file.name, file.text), groups, len(file.text) + len(file.name))
+            scanned = groups, _guard_of(groups)
+            _scanned.put((file.name, file.text), scanned, len(file.text) + len(file.name))
+        groups, self._guards[file.name] = scanned
         for tokens in groups:
             if tokens[0].type != _CODE:
                 self.where = file.name, tokens[0].lineno
@@ -84,7 +89,7 @@ class _HlslPreprocessor(Expander):
     def _scan(self, file: SourceFile) -> Iterator[list[LexToken]]:
         for are_directives, lines in groupby(file.code(), _is_directive):
             if are_directives:
-                yield from (self.directive_tokens(file.name, line) for line in lines)
+                yield from (self.line_tokens(file.name, line) for line in lines)
             else:
                 yield [new_token(_CODE, _Code(list(lines)))]
 
@@ -111,7 +116,7 @@ class _HlslPreprocessor(Expander):
         path = find_include(name, [*beside, *self._folders])
         if path is None:
             raise self.error(f"cannot find the include '{name}'; name its folder with -I")
-        if self._real_path(path) in self.include_once:
+        if self._real_path(path) in self.include_once or self._guards.get(path) in self.macros:
             return
         self._includes += 1
         if len(self._open) > INCLUDE_DEPTH:
@@ -137,6 +142,18 @@ class _HlslPreprocessor(Expander):
 
 def _is_directive(line: Line) -> bool:
     return line.code[0] == "#" and not line.code.startswith("##")
+
+
+def _guard_of(groups: Sequence[list[LexToken]]) -> str | None:
+    """The `NAME` of an `#ifndef NAME` that encloses a whole file."""
+    texts = ("" if own[0].type == _CODE else text_of(own[:5]) for own in groups)
+    opening, depth = _GUARD.match(next(texts, "")), 1
+    for number, text in enumerate(texts if opening else (), 2):
+        word = text[1:].lstrip()
+        depth += word.startswith("if") - word.startswith("endif")
+        if depth == 0 or (depth == 1 and word.startswith("el")):
+            return opening[1] if opening and depth == 0 and number == len(groups) else None
+    return None
 
 
 def _statements(codes: Sequence[_Code]) -> Iterator[tuple[_Code, ...]]:

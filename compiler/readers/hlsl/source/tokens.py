@@ -29,8 +29,10 @@ class Passage(NamedTuple):
     texts: list[str]
     lines: list[int]
     """The number of each token's line."""
-    marks: list[int]
-    """Which tokens are brackets, or have no meaning."""
+    closers: dict[int, int]
+    """For each bracket that opens and closes within it, where it closes."""
+    loose: list[int]
+    """The other brackets, and the tokens that have no meaning."""
 
 
 def tokenize(lines: Iterable[Line]) -> Passage:
@@ -40,25 +42,39 @@ def tokenize(lines: Iterable[Line]) -> Passage:
         found = _TOKEN.findall(code)
         texts += found
         numbers += [number] * len(found)
-    return Passage(texts, numbers, [at for at, text in enumerate(texts) if text in _MARKS])
+    closers, loose = {}, list[int]()
+    for at in [at for at, text in enumerate(texts) if text in _MARKS]:
+        if 0 < len(loose) <= NESTING and _CLOSERS.get(texts[loose[-1]]) == texts[at]:
+            closers[loose.pop()] = at
+        else:
+            loose.append(at)
+    return Passage(texts, numbers, closers, loose)
 
 
 class Tokens:
     def __init__(self, passages: Sequence[tuple[SourceFile, Passage]], main: SourceFile):
         self._passages = [(file, own) for file, own in passages if own.texts]
         file, last = self._passages[-1] if self._passages else (main, None)
-        self._passages.append((file, Passage([END], [last.lines[-1] if last else 1], [])))
+        self._passages.append((file, Passage([END], [last.lines[-1] if last else 1], {}, [])))
         self.texts: list[str] = []
         self._starts: list[int] = []
-        marks = []
+        loose = []
         for _, passage in self._passages:
             start = len(self.texts)
             self._starts.append(start)
             self.texts += passage.texts
-            marks += [start + at for at in passage.marks]
-        self.closer: dict[int, int] = {}
-        """For each opening bracket, where it is closed."""
-        self._match_brackets(marks)
+            loose += [start + at for at in passage.loose]
+        self._far_closers: dict[int, int] = {}
+        """For the brackets that close in another passage."""
+        self._match_brackets(loose)
+
+    def closer(self, at: int) -> int:
+        """Where the bracket that opens at a token is closed. Any other token closes itself."""
+        if self.texts[at] not in _CLOSERS:
+            return at
+        index = bisect_right(self._starts, at) - 1
+        start, (_, passage) = self._starts[index], self._passages[index]
+        return self._far_closers.get(at) or start + passage.closers[at - start]
 
     def position(self, at: int) -> Position:
         index = bisect_right(self._starts, at) - 1
@@ -67,24 +83,24 @@ class Tokens:
 
     def bracketed(self, at: int) -> str:
         """What stands in the brackets that open at a token, or just after it."""
-        start = at if at in self.closer else at + 1
-        words = self.texts[start + 1 : self.closer.get(start, start)]
+        start = at if self.texts[at] in (*_CLOSERS, END) else at + 1
+        words = self.texts[start + 1 : self.closer(start)]
         return _NEEDLESS_SPACE.sub("", " ".join(words))
 
     def error(self, at: int, message: str) -> InputError:
         file, line, text, _ = self.position(at)
         return InputError(file, message, line, max(text.find(self.texts[at]), 0) + 1)
 
-    def _match_brackets(self, marks: list[int]) -> None:
+    def _match_brackets(self, loose: list[int]) -> None:
         texts, open = self.texts, list[int]()
-        for at in marks:
+        for at in loose:
             text = texts[at]
             if text in _CLOSERS:
                 open.append(at)
                 if len(open) > NESTING:
                     raise self.error(at, f"brackets are nested more than {NESTING} deep, the limit")
             elif open and _CLOSERS[texts[open[-1]]] == text:
-                self.closer[open.pop()] = at
+                self._far_closers[open.pop()] = at
             elif text in _STRAY:
                 raise self.error(at, _stray(text))
             elif open:

@@ -140,3 +140,17 @@ def test_the_cache_starts_afresh_when_it_is_full():
     assert [cache.get(key) for key in ("a", "b", "huge")] == ["a", "b", None]
     cache.put("c", "c", 1)
     assert [cache.get(key) for key in "abc"] == [None, None, "c"]
+
+
+@pytest.mark.parametrize(
+    ("header", "between"),
+    [
+        ("#ifndef G\n#define G\n#else\n#define SLOT u2\n#endif", ""),
+        ("#ifndef G\n#define G\n#endif\n#ifdef AGAIN\n#define SLOT u2\n#endif", "#define AGAIN"),
+        ("#ifndef G\n#define G\n#ifdef AGAIN\n#define SLOT u2\n#endif\n#endif", "#undef G\n#define AGAIN"),
+    ],
+)  # fmt: skip
+def test_a_header_is_read_again_unless_its_guard_empties_it(slot, tmp_path, header, between):
+    (tmp_path / "twice.h").write_text(header)
+    (tmp_path / "shared.h").write_text(BY_MACRO)
+    assert slot(f'#include "twice.h"\n{between}\n#include "twice.h"') == "u2"
