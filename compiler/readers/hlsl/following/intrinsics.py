@@ -36,6 +36,7 @@ def is_impure(name: str) -> bool:
     return special or any(own.fullmatch(name) for own in (_VARYING, _UNIFORM, _WITH_EFFECT))
 
 
+@lru_cache(maxsize=4096)
 def has_effect(name: str) -> bool:
     return _WITH_EFFECT.fullmatch(name) is not None
 
@@ -44,6 +45,7 @@ def fills_arguments(name: str) -> bool:
     return name in _FILLING
 
 
+@lru_cache(maxsize=4096)
 def operation_of(name: str) -> Op | None:
     if name == "NonUniformResourceIndex":
         return Op.MARK

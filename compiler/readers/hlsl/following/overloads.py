@@ -12,6 +12,8 @@ from .values import Elements, Handles, Record, Slice, Value
 
 def suitable(overloads: Sequence[Function], arguments: Sequence[Value]) -> list[Function]:
     """The definitions that a call may mean. If there are none, it means an intrinsic."""
+    if not overloads:
+        return []
     defined = [own for own in overloads if own.body is not None]
     # Default arguments may stand on a prototype.
     lengths = {len(own.parameters) for own in overloads if _takes(own, len(arguments))}

@@ -91,6 +91,10 @@ class ExpressionParser:
 
     def _unary(self) -> Expression:
         cursor, at, text = self._cursor, self._cursor.at, self._cursor.next
+        local = cursor.scope.lookup(text) if text.isidentifier() else None
+        if isinstance(local, VariableSymbol) and local.storage == Storage.LOCAL:
+            cursor.at += 1  # A short cut for the commonest operand.
+            return self._postfix(Name(local, at))
         if text in ("-", "+", "!", "~"):
             return Unary(cursor.take(), self._unary())
         if text in ("++", "--"):

@@ -119,7 +119,8 @@ class Expander(Preprocessor):  # type: ignore[misc]
         """`key` stands for the lines, and is quicker to compare."""
 
         def expand() -> tuple[Passage, int]:
-            tokens = self.expand_macros([*self._tokens_of(file, lines)])
+            # These tokens are new, so they are spared the copying that a directive's need.
+            tokens = Expander.expand_macros(self, [*self._tokens_of(file, lines)])
             passage = tokenize(
                 # pcpp pastes only in macros that take arguments.
                 Line(number, _PASTE.sub("", "".join([token.value for token in own])))

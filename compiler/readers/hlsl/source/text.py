@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ....errors import InputError
@@ -14,6 +14,8 @@ _CONTINUATION = re.compile(r"\\[ \t]*\n")
 _JOINED = "\0"
 """Stands for a line break that no longer ends a line. No text that we accept has one."""
 _COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
+_SHARED_FILES = 64
+"""Shaders that include one header share its text and its lines."""
 
 
 class SourceFile:
@@ -24,7 +26,7 @@ class SourceFile:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return self.text.split("\n")
+        return _split(self.text)
 
     def position(self, line: int) -> Position:
         return Position(self.name, line, self._lines[line - 1], self.included_at)
@@ -56,9 +58,19 @@ class Line(NamedTuple):
     code: str
 
 
+@lru_cache(maxsize=_SHARED_FILES)
+def _split(text: str) -> list[str]:
+    return text.split("\n")
+
+
+@lru_cache(maxsize=_SHARED_FILES)
+def _text_of(data: bytes) -> str:
+    return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+
+
 def _decode(file: InputFile) -> str:
     """A byte that is not UTF-8 is harmless in a comment; the tokenizer refuses it elsewhere."""
     if file.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in file.data:
         message = "the file is in UTF-16, or is binary (it has zero bytes); save it as UTF-8"
         raise InputError(file.name, message, file.data.partition(b"\0")[0].count(b"\n") + 1)
-    return file.data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    return _text_of(file.data)
