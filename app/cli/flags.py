@@ -147,6 +147,6 @@ def stages_of(arguments: Namespace, files: Sequence[str]) -> list[tuple[str, Opt
     options = options_of(arguments)
     stages = islice(zip(*map(cycle, columns), strict=False), length)
     return [
-        (with_slashes(file), options._replace(entry=entry, profile=profile, compiler=compiler))
+        (file, options._replace(entry=entry, profile=profile, compiler=compiler))
         for file, entry, profile, compiler in stages
     ]

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ... import samples
 from ...compiler.errors import InputError
 from ...compiler.model.options import Options
-from ...compiler.paths import with_slashes
 from ...compiler.pipeline import Pipeline
 from ...compiler.prose import listed
 from ...compiler.queries.lookup import Named, find_named, known_names
@@ -58,7 +57,7 @@ def course() -> list[Heading]:
 
 
 def _heading(table: Table) -> Heading:
-    ours = table.file in map(with_slashes, samples.lesson_files())
+    ours = table.file in samples.lesson_files()
     key = Path(table.file).stem.partition("-")[2] if ours else os.path.abspath(table.file)
     return Heading(key, table.get("title", str), table.get("summary", str, ""), table.file)
 

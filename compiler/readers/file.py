@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..limits import FILE_BYTES, MIB
 from ..model.hlsl import Hlsl
-from ..paths import with_slashes
 
 STDIN = "<stdin>"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
@@ -37,7 +36,7 @@ class InputFile(NamedTuple):
 
 def read_file(path: str) -> InputFile:
     """The file, or standard input for `-`."""
-    name = STDIN if path == "-" else with_slashes(path)
+    name = STDIN if path == "-" else path
     if path == "-" and sys.stdin is None:
         raise InputError(name, "cannot read it: it is closed")
     try:

@@ -7,7 +7,6 @@ from ...errors import InputError
 from ...limits import LAYOUT_BYTES, MIB
 from ...model.application import Application
 from ...model.options import Options
-from ...paths import with_slashes
 from ..dxil.container import Container
 from ..dxil.signature import container_signature
 from ..file import InputFile, read_file
@@ -21,7 +20,7 @@ def read_application(name: str, options: Options) -> Application:
     path, _, macro = name.rpartition(":")
     if os.path.exists(name) or not path or not macro.isidentifier():
         path, macro = name, ""
-    return replace(application_in(read_file(path), macro, options), name=with_slashes(name))
+    return replace(application_in(read_file(path), macro, options), name=name)
 
 
 def application_in(file: InputFile, macro: str, options: Options) -> Application:

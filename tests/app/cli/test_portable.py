@@ -74,6 +74,10 @@ def test_a_lock_file_byte_for_byte(run):
     assert run("diff", "lock", "sh", "-spirv") == (0, "no changes in 1 shader\n", "")
 
 
+def test_a_file_that_is_named_keeps_its_spelling(run):
+    assert json.loads(run("layout", FILE, "--outline", "--json")[1])["modules"][0]["file"] == FILE
+
+
 def test_a_patch_byte_for_byte():
     assert process("check", FILE, "-spirv", "--patch")[1] == (
         b"--- a/sh/inc/new.hlsli\n+++ b/sh/inc/new.hlsli\n@@ -1,2 +1,2 @@\n"

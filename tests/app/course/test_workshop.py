@@ -112,7 +112,7 @@ def test_a_mistake_in_a_lesson_has_its_line_and_cause(tmp_path, old, new, line, 
     path.write_text((STORED / "lesson.toml").read_text().replace(old, new))
     with pytest.raises(InputError) as raised:
         read_lesson(str(path), Options())
-    assert (raised.value.file, raised.value.line) == (path.as_posix(), line)
+    assert (raised.value.file, raised.value.line) == (str(path), line)
     assert cause in raised.value.message
 
 
