@@ -37,7 +37,7 @@ def test_the_message_has_the_line_and_the_cause(run, tmp_path, source, line, wor
     path.write_text(source)
     status, out, err = run("layout", path, "--outline")
     assert (status, out) == (2, "")
-    assert err.startswith(f"{path}:{line}:") and words in err
+    assert err.replace("\\", "/").startswith(f"{path.as_posix()}:{line}:") and words in err
 
 
 def test_an_error_in_a_header_names_the_header(run, tmp_path):
