@@ -5,6 +5,8 @@ from functools import partial
 from importlib import import_module
 
 from textual.containers import Container
+from textual.geometry import Region
+from textual.strip import Strip
 
 from ...render.frame import MARGIN
 from ...render.panes.heap import heap_height
@@ -12,6 +14,7 @@ from ...render.panes.occupancy import sets_height
 from ...render.rows import Content, Row
 from ..arrangement import Box, PaneNeeds, arrange, is_wide
 from ..pane_kinds import KINDS
+from ..widgets.canvas import backdrop
 from ..widgets.listing import ListingPane
 from ..widgets.pane import Clicked, Pane
 from .state import ExplorerState
@@ -38,6 +41,9 @@ class Board(Container):
 
     def on_resize(self) -> None:
         self.arrange_panes()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return backdrop(self, crop)
 
     def forget(self) -> None:
         for pane in self.panes.values():

@@ -3,7 +3,9 @@
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.geometry import Region
 from textual.screen import Screen
+from textual.strip import Strip
 
 from ....compiler.checks.codes import Severity
 from ...course.tutor import Tutor
@@ -15,6 +17,7 @@ from ..pane_kinds import KINDS
 from ..screens.dialogs import Reader
 from ..services import NOT_FOR_VISITORS, AppServices
 from ..widgets.bar import Bar, Notice
+from ..widgets.canvas import backdrop
 from .board import Board
 from .editor import Editor
 from .finder import Finder
@@ -88,6 +91,9 @@ class Explorer(Screen[None]):
     def compose(self) -> ComposeResult:
         header, tabs, footer = self._bars
         yield from (header, tabs, self.board, self.notice, footer)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return backdrop(self, crop)
 
     def on_mount(self) -> None:
         self.state.on_change = self.state.session.on_change = self._changed

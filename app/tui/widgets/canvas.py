@@ -45,9 +45,7 @@ class Canvas(Widget):
             self._painted = theme, width, height
             lines = self.lines(width, height)[:height] if width > 8 else []
             lines += [((" " * width, "", ""),)] * (height - len(lines))
-            self._strips = [_strip(line, theme, width) for line in lines]
-            for line_filter in self.get_line_filters() if self.app.no_color else ():
-                self._strips = [s.apply_filter(line_filter, _BLACK) for s in self._strips]
+            self._strips = _filtered(self, [_strip(line, theme, width) for line in lines])
         strips = self._strips[crop.y : crop.bottom]
         return strips if crop.width == width else [s.crop(crop.x, crop.right) for s in strips]
 
@@ -56,3 +54,16 @@ class Canvas(Widget):
 def _strip(line: Line, theme: Theme, width: int) -> Strip:
     """Most lines are as they were a step ago, and a strip remembers its escape codes."""
     return Strip([Segment(text, theme.style(role, tint)) for text, role, tint in line], width)
+
+
+def backdrop(widget: Widget, crop: Region) -> list[Strip]:
+    """The lines of what lies behind canvases. Textual would make them anew for each key."""
+    theme = cast("AppServices", widget.app).palette
+    line = ((" " * crop.width, "", ""),)
+    return _filtered(widget, [_strip(line, theme, crop.width)]) * crop.height
+
+
+def _filtered(widget: Widget, strips: list[Strip]) -> list[Strip]:
+    for line_filter in widget.get_line_filters() if widget.app.no_color else ():
+        strips = [strip.apply_filter(line_filter, _BLACK) for strip in strips]
+    return strips
