@@ -35,8 +35,12 @@ def open_screen(arguments: Namespace, start: Start) -> int:
         raise InputError("<stdin>", "the screen needs a terminal for its keys") from None
     settings = Settings(settings_path())
     theme, present = _theme(arguments.theme, settings), getattr(arguments, "present", False)
-    app = Bindscope(start, Catalog(options_of(arguments)), settings, theme, present)
-    collect_as_usual()
+
+    def begin(app: Bindscope) -> None:
+        start(app)
+        app.set_timer(0.5, collect_as_usual)  # After the first frame.
+
+    app = Bindscope(begin, Catalog(options_of(arguments)), settings, theme, present)
     with on_termination(partial(_leave, app)):
         app.run()
     return app.return_code or 0

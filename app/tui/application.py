@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -23,7 +23,6 @@ from ..render.panes.help import help_page
 from ..render.rows import Content, paragraph
 from ..render.theme import Theme, find_theme
 from ..state.inputs import open_names
-from ..state.project.plan import Project
 from ..state.session import Session
 from ..state.settings import Settings
 from ..state.workspace import Workspace, open_workspace
@@ -32,11 +31,13 @@ from .explorer.screen import Explorer
 from .input_queue import InputQueue
 from .job import Job, stop_compilers
 from .pane_kinds import KINDS
-from .project_host import ProjectHost
 from .screens.dialogs import Confirm, Reader
-from .screens.gallery import Gallery
-from .screens.project import ProjectList
+from .screens.page import Page
 from .widgets.canvas import Canvas
+
+if TYPE_CHECKING:
+    from ..state.project.plan import Project
+    from .project_host import ProjectHost
 
 T = TypeVar("T")
 _FOR_PROJECTORS = "high-contrast"
@@ -135,6 +136,7 @@ class Bindscope(App[None]):
         self.leave()
 
     def action_command_palette(self) -> None:
+        from .screens.gallery import Gallery
         from .screens.palette import Palette
 
         if isinstance(self.screen, Explorer | Gallery):
@@ -167,9 +169,9 @@ class Bindscope(App[None]):
             self.push_screen(Reader(page))
 
     def _tell(self, message: str, role: str) -> None:
-        if not isinstance(self.screen, Explorer | Gallery | ProjectList):
+        if not isinstance(self.screen, Page):
             self.show_gallery()
-        assert isinstance(self.screen, Explorer | Gallery | ProjectList)
+        assert isinstance(self.screen, Page)
         self.screen.notice.say(message, role)
 
     def _show(self, screen: Screen[None]) -> None:
@@ -186,7 +188,9 @@ class Bindscope(App[None]):
         tutor = Tutor(lesson, self.settings)
         self._show(Explorer(self, tutor.session, tutor))
 
-    def open_project(self, find: Callable[[], Project]) -> None:
+    def open_project(self, find: Callable[[], "Project"]) -> None:
+        from .project_host import ProjectHost
+
         self._project = ProjectHost(self, self, self._explore_listed, find)
         self._project.check()
 
@@ -245,6 +249,8 @@ class Bindscope(App[None]):
         self.push_screen(FilePicker(), self._open_path)
 
     def show_gallery(self, at_lessons: bool = False, message: str = "") -> None:
+        from .screens.gallery import Gallery
+
         gallery = Gallery(self, at_lessons)
         self.push_screen(gallery)
         gallery.notice.say(message, "ok")

@@ -1,10 +1,9 @@
 """What every backend does with handle calls: binding them as decided, and the clean-up."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from ..ir.tokens import unspell
-from ..model.step import Step
+from ..model.step import Step, step_class
 from ..prose import counted
 from .rewriter import Rewriter
 
@@ -21,7 +20,7 @@ def bind_calls(rewriter: Rewriter, step: Step) -> None:
         rewriter.bind(shader.handles[id], calls[id].set, calls[id].binding)
 
 
-@dataclass(frozen=True)
+@step_class
 class DropDeclarations(Step):
     rule = "drop-declarations"
     phase = "Clean up"

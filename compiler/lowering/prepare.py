@@ -1,10 +1,10 @@
 """What happens before bindings are handed out: calls that drop out, and faults that stop all."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..analysis.shader import Shader
-from ..model.step import Step
+from ..model.step import Step, step_class
 from ..prose import listed
 from .rewriter import Rewriter
 
@@ -56,7 +56,7 @@ class Optimize(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class SkipUnreachable(Step):
     rule = "unreachable"
     phase = "Prepare"
@@ -76,7 +76,7 @@ class SkipUnreachable(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class DropUnused(Step):
     rule = "drop-unused"
     phase = "Prepare"
@@ -97,7 +97,7 @@ class DropUnused(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class NotConstant(Step):
     rule = "non-constant-binding"
     phase = "Prepare"

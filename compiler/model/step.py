@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar, dataclass_transform
 
 from .heap import Heap
 from .place import Place
@@ -38,7 +38,17 @@ class ShaderFlags(NamedTuple):
     functions: dict[str, Mask]
 
 
-@dataclass(frozen=True, kw_only=True)
+T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True)
+def step_class(cls: type[T]) -> type[T]:
+    """Makes a frozen dataclass of a rule's step. It inherits `==` and `repr`, since writing those
+    for every rule is half of what the rules cost to import."""
+    return dataclass(frozen=True, eq=False, repr=False)(cls)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Step:
     """Public: `rule`, `phase`, `title`, `reason` and `evidence`.
 
@@ -56,6 +66,15 @@ class Step:
     placements: Sequence[Placement] = ()
     removed: Sequence[int] = ()
     """Resources that are gone after it."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(self.title)
+
+    def __repr__(self) -> str:
+        return f"<{self.rule}: {self.title}>"
 
     @property
     @abstractmethod

@@ -1,14 +1,13 @@
 """What DXC's two numberings share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from ..errors import InputError
 from ..model.declaration import Declaration, Origin
 from ..model.hlsl import Annotations
 from ..model.place import Place
 from ..model.program import Program
-from ..model.step import Decision, Step
+from ..model.step import Decision, Step, step_class
 from ..prose import listed
 from .rules import Numbering
 
@@ -38,7 +37,7 @@ def annotations_of(declaration: Declaration) -> Annotations:
     return declaration.written.annotations if declaration.written else Annotations()
 
 
-@dataclass(frozen=True)
+@step_class
 class RemoveUnused(Step):
     """The resources stay listed, as unused. Only their calls go."""
 
@@ -55,7 +54,7 @@ class RemoveUnused(Step):
         return f"{listed(self.unused)} {'is' if len(self.unused) == 1 else 'are'} unused"
 
 
-@dataclass(frozen=True)
+@step_class
 class Pinned(Decision):
     rule = "reserve"
     phase = "Reserve"

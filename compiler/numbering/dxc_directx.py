@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from ..model.declaration import Declaration, Origin
 from ..model.hlsl import GLOBALS
 from ..model.place import NumberSpace, Place, Register
 from ..model.resource import Resource
-from ..model.step import Choice, Placement, Step
+from ..model.step import Choice, Placement, Step, step_class
 from ..prose import listed, sentences
 from .dxc import DxcNumbering, Pinned, RemoveUnused, annotations_of, in_order
 from .llvm import why_not_lowest
@@ -137,7 +136,7 @@ class RemoveFirst(RemoveUnused):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class ReserveUnused(Step):
     rule = "reserve-unused"
     phase = "Reserve"
@@ -157,7 +156,7 @@ class ReserveUnused(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class LeaveUnbound(Step):
     rule = "unbound-in-library"
     phase = "Implicit"
@@ -176,7 +175,7 @@ class LeaveUnbound(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class TakeGap(Choice):
     rule = "implicit"
     phase = "Implicit"

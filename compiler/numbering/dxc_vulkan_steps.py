@@ -1,11 +1,9 @@
 """The steps of DXC's numbering for Vulkan, and their reasons."""
 
-from dataclasses import dataclass
-
 from ..model.dxc_flags import Shift, heap_flag
 from ..model.heap import Heap
 from ..model.place import Place
-from ..model.step import Choice, Decision, HeapDecision, Step
+from ..model.step import Choice, Decision, HeapDecision, Step, step_class
 from ..prose import listed, sentences
 from .dxc import RemoveUnused
 from .slots import HeldSlot, lowest_free
@@ -19,7 +17,7 @@ def _sharing(holder: str | None) -> str:
     return f"{holder} is there already, and DXC says nothing." if holder else ""
 
 
-@dataclass(frozen=True)
+@step_class
 class ByAttribute(Decision):
     rule = "vk-binding"
     phase = "Reserve"
@@ -46,7 +44,7 @@ class ByAttribute(Decision):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class ByRegister(Choice):
     rule = "register"
     phase = "Registers"
@@ -74,7 +72,7 @@ class ByRegister(Choice):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class ByMap(Decision):
     rule = "bind-register"
     phase = "Registers"
@@ -93,7 +91,7 @@ class ByMap(Decision):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class PinGlobals(Decision):
     rule = "bind-globals"
     phase = "Implicit"
@@ -113,7 +111,7 @@ class PinGlobals(Decision):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class TakeLowest(Choice):
     rule = "implicit"
     phase = "Implicit"
@@ -156,7 +154,7 @@ class TakeLowest(Choice):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class PinHeap(HeapDecision):
     rule = "bind-heap"
     phase = "Reserve"
@@ -170,7 +168,7 @@ class PinHeap(HeapDecision):
         return f"{heap_flag(self.heap)} puts the {self.resource} at {self.place}, before all else."
 
 
-@dataclass(frozen=True)
+@step_class
 class PinIdleHeap(Step):
     rule = "bind-heap"
     phase = "Reserve"
@@ -191,7 +189,7 @@ class PinIdleHeap(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class TakeHeap(HeapDecision, Choice):
     rule = "heap"
     phase = "Heap"
@@ -234,7 +232,7 @@ class RemoveNumbered(RemoveUnused):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class KeepUnused(Step):
     rule = "preserve-bindings"
     phase = "Clean up"

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from ..model.declaration import Declaration
 from ..model.place import NumberSpace, Place, Register
 from ..model.resource import Resource
-from ..model.step import Choice, Decision, Placement, Step
+from ..model.step import Choice, Decision, Placement, Step, step_class
 from ..prose import listed, sentences
 from .llvm import LlvmNumbering, by_order
 from .registers import Gap, HeldRange, NoRoom, Registers, need, obstacles
@@ -57,7 +56,7 @@ def _allocate(
     )
 
 
-@dataclass(frozen=True)
+@step_class
 class ReserveRange(Decision):
     rule = "reserve"
     phase = "Reserve"
@@ -76,7 +75,7 @@ class ReserveRange(Decision):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class Allocate(Choice):
     rule = "implicit"
     phase = "Implicit"
@@ -103,7 +102,7 @@ class Allocate(Choice):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class Exhausted(NoRoom):
     error = "resource cannot be allocated"
 

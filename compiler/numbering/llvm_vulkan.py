@@ -1,13 +1,12 @@
 """`SPIRVLegalizeResourceBinding`: explicit bindings, then implicit ones, then the heaps."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.declaration import Declaration, Origin
 from ..model.heap import Heap
 from ..model.place import Place
-from ..model.step import Choice, Decision, HeapDecision, Placement, Step
+from ..model.step import Choice, Decision, HeapDecision, Placement, Step, step_class
 from ..prose import counted, listed, sentences
 from .llvm import LlvmNumbering, by_order
 from .slots import HeldSlot, Slots, lowest_free
@@ -77,7 +76,7 @@ def _bind_heaps(slots: Slots, views: Sequence[Declaration]) -> Iterator[Step]:
             yield BindHeap(place, taken, heap, heap.noun, resources=ids, placements=placements)
 
 
-@dataclass(frozen=True)
+@step_class
 class Reserve(Decision):
     rule = "reserve"
     phase = "Reserve"
@@ -101,7 +100,7 @@ class Reserve(Decision):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class Assign(Choice):
     rule = "implicit"
     phase = "Implicit"
@@ -138,7 +137,7 @@ class Claim(NamedTuple):
     set: int | None
 
 
-@dataclass(frozen=True)
+@step_class
 class OrderConflict(Step):
     rule = "order-id-conflict"
     phase = "Implicit"
@@ -168,7 +167,7 @@ _HEAP_INTRODUCTIONS = {
 }
 
 
-@dataclass(frozen=True)
+@step_class
 class BindHeap(HeapDecision, Choice):
     rule = "heap"
     phase = "Heap"

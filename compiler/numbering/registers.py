@@ -2,12 +2,11 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..limits import U32
 from ..model.place import Place, Register, RegisterClass
-from ..model.step import Step
+from ..model.step import Step, step_class
 from ..prose import counted, listed, sentences
 
 _EVIDENCE = 6
@@ -104,7 +103,7 @@ def obstacles(
     )
 
 
-@dataclass(frozen=True)
+@step_class
 class NoRoom(Step):
     """An implicit resource fits in no gap. Each compiler has its own message for that."""
 

@@ -149,6 +149,7 @@ def main():
     parts = {"commands": commands, "growth": growth, "folders": projects.rows, "screen": screen}
     for folder in ("app", "compiler", "samples", "themes"):
         compileall.compile_dir(ROOT / folder, quiet=1)
+    compileall.compile_dir(ROOT, maxlevels=0, quiet=1)
     print("| Work | Ours | Beside | Theirs | Ratio | Target | |\n|---|--:|---|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:

@@ -6,7 +6,6 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.screen import Screen
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
@@ -19,6 +18,7 @@ from ...render.rows import Content, Row, Spans, paragraph, visible, wrap
 from ..services import NOT_FOR_VISITORS, AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
+from .page import Page
 
 _TAGLINE = " Step through LLVM's binding passes, and see why each resource got its number"
 LIST_HINTS = Hint("↑↓", "choose", "focused.cursor_down"), Hint("enter", "open", "focused.select")
@@ -39,7 +39,7 @@ class OfferList(OptionList):
             event.prevent_default()
 
 
-class Gallery(Screen[None]):
+class Gallery(Page):
     DEFAULT_CSS = """
     Gallery > Container { height: 1fr; }
     Gallery OfferList, Gallery OfferList:focus {

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.screen import Screen
 from textual.widgets import OptionList
 
 from ...render.bars import Hint, Item, footer
@@ -19,6 +18,7 @@ from ..services import AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
 from .gallery import LIST_HINTS, OfferList
+from .page import Page
 
 _HELP = (
     "Project",
@@ -51,7 +51,7 @@ class OpenProject(NamedTuple):
     """The name of the pipeline that was opened last."""
 
 
-class ProjectList(Screen[None]):
+class ProjectList(Page):
     DEFAULT_CSS = f"""
     ProjectList > Container {{ height: 1fr; }}
     ProjectList OfferList, ProjectList OfferList:focus {{

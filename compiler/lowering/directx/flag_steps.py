@@ -1,8 +1,6 @@
 """The resource flags, their bits, and the steps that set them."""
 
-from dataclasses import dataclass
-
-from ...model.step import Excerpt, Mask, ShaderFlags, Step
+from ...model.step import Excerpt, Mask, ShaderFlags, Step, step_class
 from ...prose import listed, sentences
 
 FLAGS: dict[str, tuple[int, int | None]] = {
@@ -36,7 +34,7 @@ def _excerpt(owner: str, mask: Mask, *more: str) -> Excerpt:
     return Excerpt("Resource flags", lines)
 
 
-@dataclass(frozen=True)
+@step_class
 class GlobalFlag(Step):
     rule = "global-flag"
     phase = "Flags"
@@ -66,7 +64,7 @@ class GlobalFlag(Step):
         return _excerpt("module", self.mask)
 
 
-@dataclass(frozen=True)
+@step_class
 class FunctionFlag(GlobalFlag):
     rule = "function-flag"
 
@@ -81,7 +79,7 @@ class FunctionFlag(GlobalFlag):
         return _excerpt(self.function, self.mask)
 
 
-@dataclass(frozen=True)
+@step_class
 class InheritFlags(Step):
     rule = "inherit-flags"
     phase = "Flags"
@@ -110,7 +108,7 @@ class InheritFlags(Step):
         return _excerpt(self.function, self.mask)
 
 
-@dataclass(frozen=True)
+@step_class
 class ModuleFlags(Step):
     rule = "module-flags"
     phase = "Flags"

@@ -1,16 +1,15 @@
 """The steps that turn handle calls into DXIL operations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ...ir.calls import integer
 from ...model.place import Place
-from ...model.step import Excerpt, Step
+from ...model.step import Excerpt, Step, step_class
 from ...prose import sentences
 from .properties import Field
 
 
-@dataclass(frozen=True)
+@step_class
 class LowerHandle(Step):
     phase = "Lower"
 
@@ -62,7 +61,7 @@ class LowerHandle(Step):
         return Excerpt("ResourceProperties", lines)
 
 
-@dataclass(frozen=True)
+@step_class
 class LowerBinding(LowerHandle):
     rule = "lower-binding"
 
@@ -95,7 +94,7 @@ class LowerBinding(LowerHandle):
         return Excerpt("createHandle", lines)
 
 
-@dataclass(frozen=True)
+@step_class
 class LowerHeap(LowerHandle):
     rule = "lower-heap"
 
@@ -114,7 +113,7 @@ class LowerHeap(LowerHandle):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class HeapNeedsModel(Step):
     rule = "heap-needs-sm66"
     phase = "Lower"
@@ -135,7 +134,7 @@ class HeapNeedsModel(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class LowerCounter(Step):
     rule = "lower-counter"
     phase = "Lower"
@@ -154,7 +153,7 @@ class LowerCounter(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class RemoveMark(Step):
     rule = "remove-mark"
     phase = "Clean up"

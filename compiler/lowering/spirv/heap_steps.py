@@ -1,13 +1,11 @@
 """The steps that turn a heap's calls into runtime arrays."""
 
-from dataclasses import dataclass
-
 from ...model.place import Place
-from ...model.step import Step
+from ...model.step import Step, step_class
 from ...prose import listed, sentences
 
 
-@dataclass(frozen=True)
+@step_class
 class HeapArray(Step):
     rule = "heap-array"
     phase = "Heap"
@@ -44,7 +42,7 @@ class HeapArray(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class HeapCall(Step):
     rule = "heap-call"
     phase = "Heap"
@@ -67,7 +65,7 @@ class HeapCall(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class HeapCounterCall(Step):
     rule = "heap-counter-call"
     phase = "Heap"

@@ -1,12 +1,11 @@
 """The steps of instruction selection, each with the SPIR-V assembly that it stands for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ...ir.tokens import escape
 from ...limits import U32
 from ...model.place import Place
-from ...model.step import Excerpt, Step
+from ...model.step import Excerpt, Step, step_class
 from ...prose import counted, listed, sentences
 from .assembly import EXCERPT_TITLE, spirv_id
 
@@ -16,7 +15,7 @@ _CORE_SINCE = {
 }
 
 
-@dataclass(frozen=True)
+@step_class
 class EmitVariable(Step):
     rule = "variable"
     phase = "Variables"
@@ -76,7 +75,7 @@ class EmitVariable(Step):
         return Excerpt(EXCERPT_TITLE, [(line, "") for line in lines])
 
 
-@dataclass(frozen=True)
+@step_class
 class NoVariable(Step):
     rule = "no-variable"
     phase = "Variables"
@@ -100,7 +99,7 @@ class NoVariable(Step):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class Increment(Step):
     rule = "increment"
     phase = "Operations"
@@ -155,7 +154,7 @@ class Decrement(Increment):
         )
 
 
-@dataclass(frozen=True)
+@step_class
 class DecorateNonUniform(Step):
     rule = "nonuniform"
     phase = "Operations"
@@ -200,7 +199,7 @@ class DecorateNonUniform(Step):
         return self.statements
 
 
-@dataclass(frozen=True)
+@step_class
 class Requirements(Step):
     """Each requirement comes with the first resource to need it."""
 
