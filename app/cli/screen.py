@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ...compiler.errors import InputError
 from ..garbage import collect_as_usual
 from .flags import options_of
-from .output import complain
+from .output import complain, messages_go_to_terminal
 from .signals import on_termination
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ def open_screen(arguments: Namespace, start: Start) -> int:
         app.set_timer(0.5, collect_as_usual)  # After the first frame.
 
     app = Bindscope(begin, Catalog(options_of(arguments)), settings, theme, present)
+    if sys.stderr and not messages_go_to_terminal():  # Textual draws on standard error.
+        os.dup2(sys.stdout.fileno(), 2)
     with on_termination(partial(_leave, app)):
         app.run()
     return app.return_code or 0

@@ -54,6 +54,11 @@ class Uniformity:
                 sources.append(id)
         return shortest_paths(sorted(sources), self._takers)
 
+    @cached_property
+    def past_marks(self) -> dict[int, int]:
+        """The marked values, and those that vary because they are computed from one."""
+        return shortest_paths(self._flow.calls_to("nonuniformindex"), self._takers)
+
     def _takers(self, value: int) -> Iterable[int]:
         flow = self._flow
         for user in flow.users.get(value, ()):

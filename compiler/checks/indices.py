@@ -1,6 +1,7 @@
 """Indices into arrays and heaps: those that vary unmarked, and those read as two types."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ..analysis.intrinsics import Handle
 from ..analysis.shader import Shader
@@ -16,6 +17,8 @@ from ..reach import path_to
 from .finding import Finding, Location, Remedy
 from .members import SHOWN, labels, locate, mention
 from .remedies import Remedies
+
+_ONLY_THE_WHOLE = "A part of it is marked, but for DXIL, DXC heeds only a mark on the whole index."
 
 
 def check_indices(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
@@ -34,7 +37,7 @@ def _check_entry(
             continue
         member = pipeline.member(stage, shader.group_of[handle.id].id)
         index = integer(handle.value("index"))
-        if index is None and _is_unmarked(shader, handle):
+        if index is None and _unmarked_path(member, shader, handle):
             unmarked.setdefault(member.resource.id, []).append(handle)
         elif index is not None and member.resource.heap and handle.type.hlsl != UNKNOWN_TYPE:
             descriptors.setdefault((member.resource.heap, index), []).append((member, handle))
@@ -49,16 +52,24 @@ def _check_entry(
         yield from index_conflict(heap, index, views)
 
 
-def _is_unmarked(shader: Shader, handle: Handle) -> bool:
+def _unmarked_path(member: StageResource, shader: Shader, handle: Handle) -> list[int]:
+    """From a value that varies to the index, if that needs a mark and the compiler sees none."""
     index, uniformity = shader.operand(handle, "index"), shader.uniformity
-    flagged = handle.value("nonuniform") not in ("", "false", "0")
-    return index in uniformity.varying and index not in uniformity.marked and not flagged
+    if index is None or handle.value("nonuniform") not in ("", "false", "0"):
+        return []
+    if index not in uniformity.marked:
+        return path_to(index, uniformity.varying) if index in uniformity.varying else []
+    if member.trace.numbering.spreads_marks or uniformity.marked[index] == index:
+        return []
+    written = member.trace.program.declarations[member.resource.id].written
+    if written and (written.is_nested_array or written.whole):
+        return []
+    paths = (own for own in (uniformity.varying, uniformity.past_marks) if index in own)
+    return next((path_to(index, own) for own in paths), [])
 
 
 def _missing_nonuniform(member: StageResource, shader: Shader, handles: list[Handle]) -> Finding:
-    label, index = member.resource.label, shader.operand(handles[0], "index")
-    assert index is not None
-    path = path_to(index, shader.uniformity.varying)
+    label, path = member.resource.label, _unmarked_path(member, shader, handles[0])
     chain = [_operation(shader, id) for id in path]
     written = member.trace.program.written_indices
     locations = [
@@ -73,7 +84,10 @@ def _missing_nonuniform(member: StageResource, shader: Shader, handles: list[Han
         ]
     locations += mention(member, [(path[0], "this value differs between lanes")])
     marks = [(member.stage, MarkNonUniform(handle.id)) for handle in handles]
-    return missing_nonuniform(member, locations, chain, [*path, handles[0].id], marks)
+    finding = missing_nonuniform(member, locations, chain, [*path, handles[0].id], marks)
+    if path[-1] in shader.uniformity.marked:
+        return replace(finding, causes=[*finding.causes, _ONLY_THE_WHOLE])
+    return finding
 
 
 def missing_nonuniform(

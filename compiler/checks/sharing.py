@@ -99,7 +99,9 @@ def _shared(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]
     if len(types) > 1:
         summary = f"{place} holds {len(types)} descriptor types, for {listed(names)}"
         causes.append(f"A binding has one type, and this one would need {listed(types)}.")
-        if program.language.has_registers and (not program.hlsl or "register" in program.hlsl.text):
+        has_registers = not program.hlsl or "register" in program.hlsl.text
+        are_heaps = all(member.resource.heap for member in members)
+        if program.language.has_registers and has_registers and not are_heaps:
             causes.append(
                 "Vulkan keeps only a register's number: t0, u0, b0 and s0 are all binding 0."
             )

@@ -120,11 +120,13 @@ class Ties:
             and self._pipeline.share_layout(stage, other.stage)
             and are_one(member, other)
         ]
-        if not resource.used:
+        if not resource.used or resource.heap:  # A heap is half of no pair.
             return tied
         partners = (other for other in neighbours if other.resource.used and is_pair(member, other))
         return tied + [
             other
             for other in partners
-            if other.stage == stage and self.pairs.is_meant(member, other)
+            if other.stage == stage
+            and not other.resource.heap
+            and self.pairs.is_meant(member, other)
         ]

@@ -64,6 +64,8 @@ class Variable(NamedTuple):
     """Like `members`, but those of the struct inside, where a buffer holds only that."""
     namespace: str = ""
     """Such as `a::b::`. No compiler keeps it in the name."""
+    is_nested_array: bool = False
+    """Whether it takes several subscripts, of which the IR makes one index."""
 
 
 class Unread(NamedTuple):

@@ -17,6 +17,8 @@ from .rules import Quote
 
 
 class DxcDirectX(DxcNumbering):
+    spreads_marks = False
+
     def number(self, declarations: Sequence[Declaration]) -> Iterator[Step]:
         spaces: dict[NumberSpace, Registers] = defaultdict(Registers)
         named = in_order(declarations)

@@ -27,6 +27,8 @@ class Numbering(ABC):
     """Whether resources with one name become one variable."""
     numbers_unused: ClassVar[bool] = False
     """Whether an unused resource takes a number like any other."""
+    spreads_marks: ClassVar[bool] = True
+    """Whether what is computed from a `NonUniformResourceIndex` counts as marked too."""
 
     def __init__(self, program: Program):
         self.program = program

@@ -72,6 +72,8 @@ def spell_operation(opcode: str, given: list[str], text: str) -> str:
             return f"{'if' if opcode == 'br' else opcode} ({condition})"
         case "ret", [value]:
             return "return" if value == "void" else f"return {value}"
+        case "phi", _ if " i1 " in text:  # Between conditions, "or" would read as `||`.
+            return f"either({', '.join(dict.fromkeys(given))})"
         case "phi", _:
             return " or ".join(dict.fromkeys(terms))
     return f"{opcode}({', '.join(given)})"

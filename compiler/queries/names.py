@@ -122,13 +122,17 @@ class Names:
             field = _FIELD.search(self.speller.expression(id))
             return resource + (field[1] if field else ".value")
         variables = map(self.speller.written, reversed(self._folding.members.get(id, ())))
-        purposes = map(self._purpose, self._flow.users.get(id, ()))
-        return next(filter(None, variables), "") or next(filter(None, purposes), "value")
+        purpose = next(filter(None, map(self._purpose, self._flow.users.get(id, ()))), "value")
+        if purpose in ("condition", "argument"):  # A variable on the way to one is not that.
+            return purpose
+        return next(filter(None, variables), purpose)
 
     def _purpose(self, user: int) -> str:
         callee = self._flow.callees.get(user, "")
         if user in self._shader.handles or self._flow.gives_pointer(user) or "nonuniform" in callee:
             return "index"
+        if callee in self._shader.module.functions:
+            return "argument"
         if "output" in callee or "store" in callee:
             return "result"
         if callee and accessed_by(self._code, user):

@@ -20,7 +20,7 @@ SILENT = frozenset({"zext", "sext", "trunc", "fpext", "fptrunc", "bitcast", "fre
 SPIRV_OPCODES = {
     **dict.fromkeys(("VectorTimesScalar", "MatrixTimesScalar"), "fmul"),
     **{"FNegate": "fneg", "SNegate": "fneg", "LogicalAnd": "and", "LogicalOr": "or"},
-    **{"ConvertFToU": "fptoui", "ConvertFToS": "fptosi", "Select": "select", "Phi": "phi"},
+    **{"ConvertFToU": "fptoui", "ConvertFToS": "fptosi", "Select": "select"},
     **{"ConvertUToF": "uitofp", "ConvertSToF": "sitofp"},
 }
 """The instructions of a binary that read as one of LLVM's does."""

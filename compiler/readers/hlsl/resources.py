@@ -144,7 +144,9 @@ class Globals:
             )
         position, letter = self._tokens.position(symbol.at), RESOURCE_CLASSES[type.name].letter
         variable = Variable(symbol.name + path, str(type), position, annotations, letter)
-        variable = variable._replace(namespace=symbol.namespace)
+        variable = variable._replace(
+            namespace=symbol.namespace, is_nested_array=len(type.lengths) > 1
+        )
         if letter == "b" and type.contents:
             variable = variable._replace(fields=_innermost(type.contents.fields()))
         resource = self.by_path[symbol, path] = Global(variable, type, symbol)
@@ -197,11 +199,9 @@ class Globals:
         register = next(iter(registers), WrittenRegister("", None, None))
         if of_class := [own for own in registers if own.letter == letter]:
             register = of_class[-1 if self._target == DIRECTX else 0]
-        if (
-            self._target == DIRECTX
-            and resource_class(symbol.type)
-            and register.letter not in ("", letter)
-        ):
+        # For Vulkan, DXC still lets textures and samplers have each other's letter.
+        allowed = ("t", "s") if self._target != DIRECTX and letter in ("t", "s") else (letter,)
+        if resource_class(symbol.type) and register.letter not in ("", *allowed):
             written = f"{register.letter}{register.number}"
             message = f"{symbol.name} is a {type}, which takes a {letter} register, not {written}"
             raise self._tokens.error(symbol.at, message)

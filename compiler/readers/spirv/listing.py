@@ -13,7 +13,7 @@ from ...ir.tokens import escape
 from .flow import Chain, base_of, chain_of, is_opaque
 from .heaps import HEAPS
 from .instructions import Decoration, Instruction, Storage
-from .locals import Locals, covers
+from .locals import Locals, Members, covers
 from .program import Pick, SpirvProgram
 from .spelling import Spelling
 
@@ -59,8 +59,8 @@ class Listing:
         self._same: dict[int, int] = {}
         """The values that only pass another on."""
         self._locals = Locals(binary, program.constants.literal)
-        self._loads: dict[int, list[Instruction]] = {}
-        """By their places, the loads of variables that have become values, with their stores."""
+        self._loads: dict[int, list[tuple[int, Members]]] = {}
+        """By their places, the loads of variables: each value that they may see, and its member."""
         self._pairs: dict[int, list[int]] = {}
         """The image and the sampler behind each sampled image."""
         self._in_function: set[int] = set()
@@ -95,6 +95,7 @@ class Listing:
         code = binary.functions[id]
         self._in_function.clear()
         hidden = {at for own in code if own.op == "Variable" for at in self._promote(own)}
+        hidden.update(at for own in binary.parameters[id] for at in self._pass_by_value(own))
         parameters = ", ".join(map(spelling.typed, binary.parameters[id]))
         self._put(binary.definitions[id].at, f"define void {spelling.name(id)}({parameters}) {{")
         for own in code:
@@ -125,8 +126,24 @@ class Listing:
                 if stored == [loaded] and None not in loaded:
                     self._same[own.result] = stores[0].ids[1]
                 else:
-                    self._loads[own.at] = stores
+                    self._loads[own.at] = list(zip((s.ids[1] for s in stores), stored, strict=True))
         return [own.at for own in (variable, *accesses)]
+
+    def _pass_by_value(self, parameter: int) -> list[int]:
+        """Likewise for a parameter that points at a caller's variable, and is only read."""
+        binary, own = self._binary, self._binary.definitions[parameter]
+        is_local = binary.op(own.type) == "TypePointer" and (
+            Storage.FUNCTION in binary.definitions[own.type].words[:1]
+        )
+        accesses = self._locals.accesses(own) if is_local else None
+        if not accesses or any(access.op == "Store" for access in accesses):
+            return []
+        for load in (access for access in accesses if access.op == "Load"):
+            if self._locals.members(load):
+                self._loads[load.at] = [(parameter, ())]
+            else:
+                self._same[load.result] = parameter
+        return [access.at for access in accesses]
 
     def _name_after(self, value: int, variable: int) -> None:
         binary, names = self._binary, self._spelling.names
@@ -134,24 +151,27 @@ class Listing:
         if is_local and binary.names.get(variable) and value not in names:
             names[value] = self._spelling.fresh("%", binary.names[variable], value)
 
-    def _load_of_local(self, load: Instruction, stores: list[Instruction]) -> None:
+    def _load_of_local(self, load: Instruction, stores: list[tuple[int, Members]]) -> None:
         """Of a part of what was stored, of several parts, or of one value out of several."""
         spelling, loaded = self._spelling, self._locals.members(load)
         variable, indices = base_of(self._binary, load.ids[0])
-        type, values = spelling.type(load.type), [self._resolved(own.ids[1]) for own in stores]
+        type, values = spelling.type(load.type), [self._resolved(value) for value, _ in stores]
         varying = [id for id, member in zip(indices, loaded, strict=True) if member is None]
-        stored = [self._locals.members(own) for own in stores]
+        stored = [members for _, members in stores]
         if len(values) == 1 and not stored[0] and len(indices) == 1:
             index = spelling.typed(self._resolved(indices[0]))
             operation = f"extractelement {spelling.typed(values[0])}, {index}"
         elif values and not varying and all(covers(own, loaded) for own in stored):
             self._name_after(load.result, variable)
-            operation = f"phi {type} " + ", ".join(f"[ {spelling.name(v)}, %0 ]" for v in values)
+            operation = self._phi(type, values)
         else:
             self._name_after(load.result, variable)
             parts = map(spelling.typed, [*values, *map(self._resolved, varying)])
             operation = f"call {type} @llvm.spv.CompositeConstruct({', '.join(parts)})"
         self._put(load.at, f"  {spelling.name(load.result)} = {operation}")
+
+    def _phi(self, type: str, values: list[int]) -> str:
+        return f"phi {type} " + ", ".join(f"[ {self._spelling.name(id)}, %0 ]" for id in values)
 
     def _instruction(self, own: Instruction) -> None:
         spelling, chain = self._spelling, chain_of(own)
@@ -205,6 +225,8 @@ class Listing:
                 mask = f"<{len(own.words) - 2} x i32> <{', '.join(map(i32, own.words[2:]))}>"
                 second = f"{type} poison" if first == second else second
                 return f"shufflevector {first}, {second}, {mask}"
+            case "Phi", [_, *_]:
+                return self._phi(type, values)
             case "ExtInst", _:
                 return f"call {type} @llvm.spv.{spelling.extended(own)}({', '.join(operands)})"
             case "Bitcast" | "CopyObject", [value]:

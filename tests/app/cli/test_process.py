@@ -105,8 +105,8 @@ def test_a_signal_stops_the_compiler_and_removes_its_folder(tmp_path, number):
         os.kill(child, 0)
 
 
-@pytest.mark.parametrize("number", ENDING)
-def test_a_signal_gives_the_terminal_back(number):
+@pytest.mark.parametrize(("number", "redirects_errors"), [(ENDING[0], False), (ENDING[1], True)])
+def test_the_screen_takes_the_terminal_and_a_signal_gives_it_back(number, redirects_errors):
     master, slave = pty.openpty()
     painted = bytearray()
 
@@ -115,7 +115,8 @@ def test_a_signal_gives_the_terminal_back(number):
             painted.extend(os.read(master, 1 << 16))
         return data in painted
 
-    process = subprocess.Popen([*MAIN, "a.ll"], stdin=slave, stdout=slave, stderr=slave)
+    errors = subprocess.DEVNULL if redirects_errors else slave
+    process = subprocess.Popen([*MAIN, "a.ll"], stdin=slave, stdout=slave, stderr=errors)
     try:
         eventually(lambda: shows(b"\x1b[?1000h") and shows(b"bindscope"))
         process.send_signal(number)

@@ -246,3 +246,12 @@ def test_an_access_behind_a_long_chain_of_selects_names_some_resources_and_says_
     remarks = [row.partition("writes ")[2] for row in rows if "writes " in row]
     assert remarks[1] == "R0, R1 and R2"
     assert remarks[-1] == "R14, R15, R16, R17, R18, R19, R20, R21 and more"
+
+
+def test_a_binarys_conditions_and_parameters_read_as_what_they_are(glsl):
+    source = """layout(binding=0) uniform U { float a, b; } u; layout(location=0) out vec4 color;
+        bool inside(float low) { return u.a > low && u.b < 1.0; }
+        void main() { color = vec4(inside(0.5)); }"""
+    told = "\n".join(plain(row.spans) for row in graph_text(glsl("frag", source), 0, exact=False))
+    assert "u.a > low" in told
+    assert "either(" in told and " or " not in told

@@ -84,3 +84,16 @@ def test_a_cbuffer_is_known_by_what_it_holds(clang, members, codes):
     assert faults(*(outline(own, "-spirv") for own in sources)) == codes
     compiled = (read(own, options(f"--clang {clang.path}")) for own in sources)
     assert faults(*(legalize(trace.text()) for trace in compiled)) == codes
+
+
+def test_heaps_on_one_binding_are_parted_by_a_flag():
+    body = """Texture2D t = ResourceDescriptorHeap[0]; SamplerState s = SamplerDescriptorHeap[0];
+        RWBuffer<float4> o = ResourceDescriptorHeap[1]; o[0] = t.SampleLevel(s, 0, 0);"""
+    flags = "-spirv -fvk-bind-resource-heap 0 1 -fvk-bind-sampler-heap 0 1"
+    finding = check(outline(compute("", body), flags))[0]
+    assert (finding.code, finding.fix) == ("type-collision", "pass -fvk-bind-sampler-heap 1 1")
+
+
+def test_a_heap_that_is_called_and_not_indexed_is_not_passed_over():
+    body = "RWBuffer<float> o = ResourceDescriptorHeap(1); o[0] = 1;"
+    assert [own.code for own in check(outline(compute("", body), "-spirv"))] == ["unread-code"]

@@ -337,4 +337,6 @@ class Evaluator:
                 written_shape(a, own.type) for a, own in zip(call.arguments, arguments, strict=True)
             ]
             return self._call_function(call, closest(overloads, shapes), receiver, arguments)
+        if call.name in HEAPS:
+            self._builtin(call.name, call.at)
         return self._builtins.intrinsic(call, receiver, arguments, is_statement)

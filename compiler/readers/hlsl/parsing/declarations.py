@@ -387,7 +387,8 @@ class DeclarationParser:
             storage = Storage.SHARED
         elif "static" in qualifiers or len(path) > 1:
             storage = Storage.STATIC
-        type = self._expressions.with_lengths(type.ordered_by(qualifiers))
+        order = cursor.tokens.matrix_order(at) if storage == Storage.FIELD else ""
+        type = self._expressions.with_lengths(type.ordered_by(qualifiers, order))
         variable = VariableSymbol(path[-1], type, storage, at)
         variable.namespace = home.namespace
         variable.attributes, variable.qualifiers = attributes, qualifiers

@@ -46,9 +46,11 @@ class HlslType(NamedTuple):
         names = self.struct.parameters if self.struct else ()
         return dict(zip(names, self.arguments, strict=False))
 
-    def ordered_by(self, qualifiers: Collection[str]) -> HlslType:
+    def ordered_by(self, qualifiers: Collection[str], default: str = "") -> HlslType:
         if "row_major" in qualifiers or "column_major" in qualifiers:
             return self._replace(is_row_major="row_major" in qualifiers)
+        if default and self.is_row_major is None and not self.struct:
+            return self._replace(is_row_major=default == "row_major")
         return self
 
     def fields(self) -> list[tuple[VariableSymbol, HlslType]]:

@@ -17,6 +17,7 @@ from .includes import find_include
 from .text import Line, SourceFile
 from .tokens import Passage
 
+_PACK_MATRIX = re.compile(r"\s*pack_matrix\s*\(\s*(row_major|column_major)\s*\)")
 _GUARD = re.compile(r"#\s*ifndef\s+(\w+)")
 _CODE = "CODE"
 """The type of a token whose value is all the lines between two directives."""
@@ -59,6 +60,9 @@ class _HlslPreprocessor(Expander):
         self._open = [main]
         self._folders, self._replaced = folders, replaced
         self._bytes = self._includes = 0
+        self._matrix_order = ""
+        self._orders: dict[_Code, str] = {}
+        """The matrix order where some code stood, since pcpp hands it over only later."""
         self._real_path = cache(os.path.realpath)
         self._guards: dict[str, str | None] = {}
         """For each file that has been read, the macro that empties it."""
@@ -84,6 +88,8 @@ class _HlslPreprocessor(Expander):
         for tokens in groups:
             if tokens[0].type != _CODE:
                 self.where = file.name, tokens[0].lineno
+            elif self._matrix_order:
+                self._orders[tokens[0].value] = self._matrix_order
             yield list(tokens)
 
     def _scan(self, file: SourceFile) -> Iterator[list[LexToken]]:
@@ -101,7 +107,10 @@ class _HlslPreprocessor(Expander):
         directive, self.where = self.where, (file.name, self.where[1])
         for codes in _statements([token.value for token in tokens]):
             lines = [line for code in codes for line in code.lines]
-            passages.append((file, self.expand_lines(codes, file.name, lines)))
+            passage = self.expand_lines(codes, file.name, lines)
+            if order := self._orders.get(codes[0]):
+                passage = passage._replace(matrix_order=order)
+            passages.append((file, passage))
         self.where = directive
         return passages
 
@@ -137,6 +146,8 @@ class _HlslPreprocessor(Expander):
             raise self.error(f"#error {text_of(tokens)}".strip())
         if directive.value not in ("pragma", "line", "warning") and not directive.value.isdigit():
             raise self.error(f"#{directive.value} is not a directive")
+        if directive.value == "pragma" and (packing := _PACK_MATRIX.match(text_of(tokens))):
+            self._matrix_order = packing[1]
         return True
 
 

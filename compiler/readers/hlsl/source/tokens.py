@@ -33,6 +33,8 @@ class Passage(NamedTuple):
     """For each bracket that opens and closes within it, where it closes."""
     loose: list[int]
     """The other brackets, and the tokens that have no meaning."""
+    matrix_order: str = ""
+    """`row_major` or `column_major`, if `#pragma pack_matrix` has set that by then."""
 
 
 def tokenize(lines: Iterable[Line]) -> Passage:
@@ -80,6 +82,9 @@ class Tokens:
         index = bisect_right(self._starts, at) - 1
         file, passage = self._passages[index]
         return file.position(passage.lines[at - self._starts[index]])
+
+    def matrix_order(self, at: int) -> str:
+        return self._passages[bisect_right(self._starts, at) - 1][1].matrix_order
 
     def bracketed(self, at: int) -> str:
         """What stands in the brackets that open at a token, or just after it."""

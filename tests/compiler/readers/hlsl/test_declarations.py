@@ -131,3 +131,11 @@ def test_the_compilers_macros_are_defined():
 def test_for_directx_a_register_of_another_class_is_refused():
     with pytest.raises(InputError, match="takes a t register, not u0"):
         declared("Texture2D A : register(u0);", "--triple dxil")
+
+
+@pytest.mark.parametrize(
+    "declaration", ["RWTexture2D<float> A : register(t1)", "Texture2D A : register(u1)"]
+)
+def test_a_register_of_the_wrong_class_is_refused_for_vulkan_too(declaration):
+    with pytest.raises(InputError, match=r"which takes a [tu] register, not [tu]1"):
+        outline(compute(f"{declaration};", ""), "-spirv")

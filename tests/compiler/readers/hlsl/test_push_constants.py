@@ -79,3 +79,19 @@ def test_generated_structs_against_dxc(dxc, layout, seed):
     binary = run_dxc(dxc, "a.hlsl", source, flags.split(), "-Fo")
     theirs = read_program(InputFile("a.spv", binary), Options())
     assert extent(outline(source, flags).program) == extent(theirs), f"{flags}\n{source}"
+
+
+@pytest.mark.parametrize(
+    ("structs", "size"),
+    [
+        ("#pragma pack_matrix(row_major)\nstruct P { uint n; float2x4 a; };", 48),
+        ("#pragma pack_matrix(row_major)\nstruct P { uint n; column_major float2x4 a; };", 40),
+        ("struct P { uint n; float2x4 a; };\n#pragma pack_matrix(row_major)", 40),
+        (
+            "struct M { float2x4 a; };\n#pragma pack_matrix(row_major)\nstruct P { uint n; M m; };",
+            40,
+        ),
+    ],
+)
+def test_pack_matrix_holds_for_what_follows_it(structs, size):
+    assert extent(outline(shader(structs), "-spirv").program) == (0, size)
