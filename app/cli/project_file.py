@@ -1,5 +1,6 @@
 """Reads a bindscope.toml, whose flags are those of the command line."""
 
+import glob
 import os
 import shlex
 from argparse import ArgumentParser, Namespace
@@ -12,7 +13,7 @@ from ...compiler.errors import FlagError, InputError
 from ...compiler.paths import with_slashes
 from ...compiler.readers.dxc_command import names_an_output, split_dxc_flags
 from ..state.inputs import SAMPLE
-from ..state.project.plan import Plan, Stage
+from ..state.project.plan import Plan, ProjectFile, Stage
 from ..toml_file import Table, read_table
 from .flags import add_reading_flags
 
@@ -27,10 +28,10 @@ class _Parser(ArgumentParser):
         raise ValueError(message)
 
 
-def read_project_file(path: str, stages_of: Stages) -> list[Plan]:
+def read_project_file(path: str, stages_of: Stages) -> ProjectFile:
     """Its paths start from its own folder."""
     table, folder = read_table(path, VERSION), os.path.dirname(path)
-    table.allow(("version", "flags", "ignore", "pipeline"))
+    table.allow(("version", "flags", "ignore", "unlisted", "exclude", "pipeline"))
     flags, ignores = _shared_flags(table, folder), _ignores(table)
     plans: dict[str, Plan] = {}
     for own in table.tables("pipeline"):
@@ -45,9 +46,15 @@ def read_project_file(path: str, stages_of: Stages) -> list[Plan]:
             raise own.error("stages", "'stages' must name at least one shader")
         stages = [one for text in texts for one in _stage(own, text, folder, layers, stages_of)]
         plans[name] = Plan(
-            name, stages, _path(folder, layout) if layout else None, [*ignores, *_ignores(own)]
+            name,
+            stages,
+            _path(folder, layout) if layout else None,
+            [*ignores, *_ignores(own)],
+            project_file=path,
         )
-    return list(plans.values())
+    excludes = [_path(glob.escape(folder), own) for own in _texts(table, "exclude", [])]
+    unlisted = table.choice("unlisted", ("note", "error"), "")
+    return ProjectFile(list(plans.values()), unlisted, excludes)
 
 
 def _texts(table: Table, key: str, default: list[str] | None) -> list[str]:

@@ -12,8 +12,9 @@ from ...compiler.prose import listed
 from ...compiler.readers.dxc_command import split_dxc_flags
 from ...compiler.trace import Trace
 from ..render.rows import visible
-from ..state.project.plan import Plan, Project, Stage
-from ..state.project.search import Found, left_out, name_within, search
+from ..state.project.nesting import parts_from
+from ..state.project.plan import Plan, Project, ProjectFile, Skip, Skipped, Stage
+from ..state.project.search import Found, name_within, search
 from ..state.project.survey import Survey, Tally, no_shaders, survey
 from .flags import ignores_of, stages_of
 from .output import complain, messages_go_to_terminal
@@ -43,23 +44,26 @@ def open_project(path: str, arguments: Namespace, side: int | None = None) -> Pr
         Plan(name, list(product(files, options)), is_guessed=True)
         for name, files in found.groups.items()
     ]
-    for file in found.projects:
-        folder = name_within(path, os.path.dirname(file) or os.curdir) if is_folder else os.curdir
-        named = _read_project_file(file, stages)
+    root = path if is_folder else os.path.dirname(path) or os.curdir
+    read = partial(_read_project_file, stages)
+    parts = [part for file in found.projects for part in parts_from(file, read)]
+    for file, named, unlisted, _ in parts:
+        folder = name_within(root, os.path.dirname(file) or os.curdir)
         plans += [own._replace(name=f"{folder}/".removeprefix("./") + own.name) for own in named]
-        found.skipped.extend(left_out(file, {name for own in named for name, _ in own.stages}))
+        found.skipped.extend(Skipped(own, Skip.UNLISTED) for own in unlisted)
     if not plans and not found.errors:
         raise no_shaders(path, found.skipped)
     ignores, layout = ignores_of(arguments), getattr(arguments, "layout", None)
     plans = [
         own._replace(layout=own.layout or layout, ignores=[*own.ignores, *ignores]) for own in plans
     ]
-    return Project(path, plans, found.skipped, found.errors, found.projects)
+    required = {file: by for _, _, unlisted, by in parts if by for file in unlisted}
+    return Project(path, plans, found.skipped, found.errors, [own.file for own in parts], required)
 
 
 def _read_project_file(
-    path: str, stages: Callable[[str, Sequence[Namespace]], list[Stage]]
-) -> Sequence[Plan]:
+    stages: Callable[[str, Sequence[Namespace]], list[Stage]], path: str
+) -> ProjectFile:
     from .project_file import read_project_file  # TOML takes long to import.
 
     return read_project_file(path, stages)

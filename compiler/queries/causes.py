@@ -40,7 +40,8 @@ class Causes:
         assert either, "a pair has at least one side"
         verb = "took" if b else "left" if self._is_still_held(either) else "freed"
         place = "" if either.binding is None else f", and {verb} {either.where}"
-        return self._event(a, b) + place + self._trigger(b)
+        idle = "" if either.used else f", though it {'is' if b else 'was'} unused"
+        return self._event(a, b) + place + idle + self._trigger(b)
 
     def _is_still_held(self, removed: Resource) -> bool:
         place = removed.place

@@ -14,6 +14,7 @@ from .layout import layout_report
 _MARKS = {"error": "✗ ", "warning": "! ", "note": "· ", "ok": "✓ "}
 _NAMED = 5
 """How many files a note names. JSON has them all."""
+_HINTS = {"UNLISTED": '; to fail on these, put unlisted = "error" in bindscope.toml'}
 
 
 def mark(reading: Reading) -> Span:
@@ -47,6 +48,7 @@ def note_rows(survey: Survey, width: int) -> list[Row]:
         skipped.setdefault(why, []).append(file)
     notes = [
         f"passed over {counted(len(files), why.value)}: {listed(files, _NAMED)}"
+        + _HINTS.get(why.name, "")
         for why, files in skipped.items()
     ]
     if unpaired := survey.unpaired:
@@ -68,7 +70,8 @@ def extent_rows(survey: Survey, width: int) -> list[Row]:
     traces = [trace for own in readings for trace in own.pipeline.traces]
     ways = Counter(f"{own.program.target.title} · {basis(own)}" for own in traces if basis(own))
     lines = [f"{counted(number, 'HLSL shader')} · {way}" for way, number in ways.items()]
-    whole = f"{counted(len(readings), 'pipeline')} of {counted(len(traces), 'shader')}"
+    pipelines = sum(bool(own.files) for own in readings)
+    whole = f"{counted(pipelines, 'pipeline')} of {counted(len(traces), 'shader')}"
     lines.append(f"{whole} · passed over {passed_over(skipped)}" if skipped else whole)
     return [Row(part) for line in lines for part in wrap([(line, "muted")], width, 2)]
 

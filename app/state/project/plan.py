@@ -1,6 +1,6 @@
 """What a project consists of, before any shader is read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -38,6 +38,16 @@ class Plan(NamedTuple):
     ignores: Sequence[Ignore] = ()
     is_guessed: bool = False
     """Whether only their names bring its files together. Reading them may then part them."""
+    project_file: str = ""
+    """The one that names it."""
+
+
+class ProjectFile(NamedTuple):
+    plans: Sequence[Plan]
+    unlisted: str = ""
+    """`note` or `error`, if it says which a shader is that it does not list."""
+    excludes: Sequence[str] = ()
+    """Patterns for what it leaves out on purpose."""
 
 
 class Project(NamedTuple):
@@ -49,3 +59,5 @@ class Project(NamedTuple):
     """Folders that could not be searched."""
     files: Sequence[str] = ()
     """Its project files."""
+    required: Mapping[str, str] = {}
+    """The unlisted shaders that are errors, each with the project file that says so."""

@@ -4,6 +4,8 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ....compiler.errors import InputError
@@ -49,8 +51,11 @@ class Found(NamedTuple):
     errors: list[InputError]
 
 
-def search(root: str, enters_projects: bool = False) -> Found:
-    """Hidden files and folders are left out, and links to folders are not followed."""
+def search(root: str, is_project: bool = False) -> Found:
+    """Hidden files and folders are left out, and links to folders are not followed.
+
+    So is a folder with a project file, but for the root if it `is_project`.
+    """
     found = Found({}, [], [], [])
     groups: _Groups = {}
 
@@ -58,7 +63,7 @@ def search(root: str, enters_projects: bool = False) -> Found:
         found.errors.append(InputError(error.filename, f"cannot list it: {error.strerror}"))
 
     for folder, folders, names in os.walk(root, onerror=failed):
-        if PROJECT_FILE in names and not enters_projects:
+        if PROJECT_FILE in names and not (is_project and folder == root):
             found.projects.append(_path(folder, PROJECT_FILE))
             folders.clear()
             continue
@@ -77,16 +82,34 @@ def search(root: str, enters_projects: bool = False) -> Found:
     return found
 
 
-def left_out(project_file: str, listed: Collection[str]) -> list[Skipped]:
-    """The other shaders in and below its folder. Where it lists binaries, not their sources."""
+class Rest(NamedTuple):
+    """What is in and below the folder of a project file, and is not named in it."""
+
+    shaders: list[str]
+    """Where it lists binaries, not their sources."""
+    projects: list[str]
+
+
+def left_out(project_file: str, listed: Collection[str], excludes: Collection[str]) -> Rest:
+    found = search(os.path.dirname(project_file) or os.curdir, is_project=True)
     languages = {_language(file) for file in listed}
-    found = search(os.path.dirname(project_file) or os.curdir, enters_projects=True)
-    return [
-        Skipped(file, Skip.UNLISTED)
+    shaders = [
+        file
         for files in found.groups.values()
         for file in files
         if file not in listed and _language(file) in languages
     ]
+    return Rest(_without(shaders, excludes), _without(found.projects, excludes))
+
+
+def _without(files: list[str], patterns: Collection[str]) -> list[str]:
+    """A pattern that matches a folder stands for all that is in it."""
+
+    def matches(file: str) -> bool:
+        path = PurePosixPath(file)
+        return any(fnmatchcase(str(own), p) for own in (path, *path.parents) for p in patterns)
+
+    return [own for own in files if not matches(own)] if patterns else files
 
 
 def _paired(groups: _Groups) -> _Groups:

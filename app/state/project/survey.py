@@ -114,7 +114,17 @@ def survey(project: Project, tally: Tally, checks: bool = True) -> Survey:
     skipped = [*_without_the_read(project.skipped, readings, included), *headers]
     if not kept:
         raise no_shaders(project.path, skipped)
-    return Survey(project.path, kept, skipped, _idle_ignores(kept) if checks else ())
+    if not checks:
+        return Survey(project.path, kept, skipped)
+    required = project.required
+    kept += [_forgotten(file, required[file]) for file, _ in skipped if file in required]
+    skipped = [own for own in skipped if own.file not in required]
+    return Survey(project.path, kept, skipped, _idle_ignores(kept))
+
+
+def _forgotten(file: str, project_file: str) -> Reading:
+    problem = f'no pipeline lists it, and {project_file} has unlisted = "error"'
+    return unreadable(InputError(file, f"{problem}; add it to 'stages' or to 'exclude'"))
 
 
 def unreadable(error: InputError) -> Reading:

@@ -131,7 +131,44 @@ def test_a_shader_that_the_project_file_does_not_list_is_named(run, project):
         {"p/a.hlsl": '#include "part.hlsl"', "p/new/b.frag": PIXEL, "p/a.spv": "", "p/c.hlsli": ""}
     )
     assert checked(run, project)[1]["skipped"] == [{"file": "p/new/b.frag", "reason": "unlisted"}]
-    assert "note: passed over 1 unlisted shader: p/new/b.frag\n" in run("check", project)[1]
+    note = 'passed over 1 unlisted shader: p/new/b.frag; to fail on these, put unlisted = "error"'
+    assert note in " ".join(run("check", project)[1].split())
+
+
+def test_unlisted_shaders_can_be_errors_below_too_unless_they_are_excluded(run):
+    listing = PIPELINE + "stages = ['a.hlsl -spirv']"
+    write({"bindscope.toml": f"unlisted = 'error'\n{listing}", "in/bindscope.toml": listing})
+    write({"a.hlsl": '#include "part.hlsl"', "part.hlsl": COMPUTE, "in/a.hlsl": COMPUTE})
+    assert run("check", ".")[0] == 0
+    write({"wip/deep/b.hlsl": COMPUTE, "in/c.old.hlsl": COMPUTE, "in/d.hlsl": COMPUTE})
+    status, document = checked(run, ".")
+    failed = [own["name"] for own in document["pipelines"] if own["error"]]
+    assert (status, failed) == (2, ["wip/deep/b.hlsl", "in/c.old.hlsl", "in/d.hlsl"])
+    assert run("layout", ".")[0] == 0
+    replace("bindscope.toml", "version", "exclude = ['wip/', '*.old.hlsl']\nversion")
+    replace("in/bindscope.toml", "version", "unlisted = 'note'\nversion")
+    status, document = checked(run, ".")
+    assert (status, [own["file"] for own in document["skipped"]]) == (0, ["in/d.hlsl"])
+
+
+@pytest.mark.parametrize(("project", "prefix"), [("p", ""), ("p/bindscope.toml", ""), (".", "p/")])
+def test_a_project_file_below_another_is_read_unless_its_shaders_are_listed(run, project, prefix):
+    write({"p/bindscope.toml": PIPELINE + "stages = ['a.hlsl -spirv']", "p/a.hlsl": COMPUTE})
+    write({"p/in/bindscope.toml": PIPELINE + "flags = '-spirv'\nstages = ['b.vert', 'b.frag']"})
+    write({"p/in/b.vert": VERTEX, "p/in/b.frag": CLASHING})
+    status, document = checked(run, project)
+    assert (status, codes(document)) == (1, [(f"{prefix}in/a", "stage-collision")])
+    assert document["skipped"] == []
+    replace("p/bindscope.toml", "'a.hlsl -spirv'", "'a.hlsl -spirv', 'in/b.vert -spirv'")
+    assert codes(checked(run, project)[1]) == codes(document)
+    replace("p/bindscope.toml", "'a.hlsl -spirv'", "'in/b.frag -spirv'")
+    assert codes(checked(run, project)[1]) == [(f"{prefix}a", "stage-collision")]
+
+
+def test_diff_says_that_what_came_or_went_is_unused(run):
+    write({"old/a.hlsl": COMPUTE, "new/a.hlsl": f"Texture2D Spare : register(t9);\n{COMPUTE}"})
+    assert "took 0:9, though it is unused" in run("diff", "old", "new", "-spirv")[1]
+    assert "freed 0:9, though it was unused" in run("diff", "new", "old", "-spirv")[1]
 
 
 def test_an_ignore_that_matches_nothing_is_named_with_its_line(run):
