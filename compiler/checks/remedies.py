@@ -5,7 +5,7 @@ image's sampler along. sliding.py then holds in place what would slide into the 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..model.change import Bind, Change
@@ -23,6 +23,7 @@ from .identity import is_pair, role
 from .members import SHOWN, known, labels
 from .offers import Offers
 from .shifts import Shifts
+from .siblings import Siblings
 from .ties import Key, Ties, key_of
 from .visibility import are_apart
 
@@ -52,19 +53,25 @@ def combined(remedies: Sequence[Remedy]) -> Remedy:
 class Remedies:
     """One for each run of the checks, so that no two fixes suggest the same place."""
 
-    def __init__(self, pipeline: Pipeline):
+    def __init__(self, pipeline: Pipeline, siblings: Siblings):
         self._pipeline = pipeline
+        self._siblings = siblings
         self._suggested: dict[tuple[Key, bool], Place] = {}
         self.ties = Ties(pipeline)
         self.offers = Offers(pipeline, self.ties)
-        self.shifts = Shifts(pipeline, self.ties.pairs, self.offers)
+        self.shifts = Shifts(pipeline, self.ties, self.offers, siblings)
 
     @cached_property
     def _free(self) -> FreePlaces:
+        return self._free_besides(())
+
+    def _free_besides(self, others: Iterable[Place]) -> FreePlaces:
         resources = [member.resource for member in self.ties.everyone]
         taken = [resource.place for resource in resources if resource.place]
         taken += [p for trace in self._pipeline.traces for p in trace.numbering.named_places()]
         taken += [slot.place for own in self._pipeline.applications for slot in own.slots]
+        taken += filter(None, map(self._siblings.planned, self.ties.everyone))
+        taken += [*self._suggested.values(), *others]
         return FreePlaces(taken, ((r.register_class, r.set or 0) for r in resources))
 
     @cached_property
@@ -81,16 +88,28 @@ class Remedies:
         unit = self.ties.unit(member)
         key = key_of(unit[0]), own_set
         if key not in self._suggested:
-            widest = max((own.resource for own in unit), key=lambda own: own.count or math.inf)
-            # A counter follows its buffer to another set, and is safe only in an empty one.
-            crosses = len({own.resource.set for own in unit}) > 1
-            place = self._free.take(
-                widest, own_set or (crosses and any(map(self.ties.counters, unit)))
-            )
-            if place.binding > self._open_ends.get(place.set, place.binding):
-                place = self._free.take(widest, own_set=True)
-            self._suggested[key] = place
+            planned = None if own_set else self._planned(unit)
+            self._suggested[key] = planned or self._take(unit, own_set)
         return self._suggested[key]
+
+    def _planned(self, unit: Sequence[StageResource]) -> Place | None:
+        """Where another pipeline's fix moves it, if that is free in this one too."""
+        place = next(filter(None, map(self._siblings.planned, unit)), None)
+        return None if place is None or self.ties.occupants(place) else place
+
+    def _take(self, unit: Sequence[StageResource], own_set: bool) -> Place:
+        """A place that is free in every pipeline that uses the declaration."""
+        elsewhere = self._siblings.taken(self._pipeline, unit)
+        free = self._free_besides(elsewhere) if elsewhere else self._free
+        widest = max((own.resource for own in unit), key=lambda own: own.count or math.inf)
+        # A counter follows its buffer to another set, and is safe only in an empty one.
+        crosses = len({own.resource.set for own in unit}) > 1
+        place = free.take(widest, own_set or (crosses and any(map(self.ties.counters, unit))))
+        if place.binding > self._open_ends.get(place.set, place.binding):
+            place = free.take(widest, own_set=True)
+        if elsewhere:
+            self._free.reserve(place)
+        return place
 
     def move_to_vacancy(self, members: Sequence[StageResource]) -> Remedy | None:
         """All of them, if the application has a place for each."""
@@ -173,7 +192,7 @@ class Remedies:
         return moves._replace(alternative=self.shifts.advice(members))
 
     def _ease_of_moving(self, member: StageResource) -> tuple[object, ...]:
-        """What the application expects on the slot stays.
+        """What the application expects on the slot stays, and then what other pipelines use.
 
         It is bad to free a slot for a counter, which cannot be pinned, to slide into.
         """
@@ -182,6 +201,9 @@ class Remedies:
             not self.offers.holds(member, member.resource.place),
             not _would_merge(unit),
             all(map(can_be_told, unit)),
+            not self._siblings.is_expected(self._pipeline, unit),
+            self._planned(unit) is not None,
+            not self._siblings.is_shared(self._pipeline, unit),
             all(can_be_told(other) for own in unit for other in self.ties.above(own)),
             len({role(own) for own in unit}) == 1,
             member.resource.origin != Origin.EXPLICIT,

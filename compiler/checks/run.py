@@ -20,7 +20,8 @@ from .remedies import Remedies
 from .root_signature import check_root_signature
 from .selections import check_selections
 from .sharing import check_sharing
-from .sliding import steadied
+from .siblings import Siblings
+from .sliding import destinations, steadied
 from .stages import check_stages
 from .vulkan_layout import check_vulkan_layout
 
@@ -46,12 +47,12 @@ class Judgement(NamedTuple):
 
 
 def check(pipeline: Pipeline, ignores: Collection[Ignore] = ()) -> list[Finding]:
-    return judge(pipeline, ignores).findings
+    return judge(pipeline, ignores, Siblings()).findings
 
 
-def judge(pipeline: Pipeline, ignores: Collection[Ignore]) -> Judgement:
+def judge(pipeline: Pipeline, ignores: Collection[Ignore], siblings: Siblings) -> Judgement:
     """The findings, gravest first. One that several entry points share is given once."""
-    remedies = Remedies(pipeline)
+    remedies = Remedies(pipeline, siblings)
     found = {
         _key(own): own
         for family in _CHECKS
@@ -67,6 +68,9 @@ def judge(pipeline: Pipeline, ignores: Collection[Ignore]) -> Judgement:
     if pipeline.applications:
         findings = [fitted(pipeline, remedies, own) for own in findings]
     findings.sort(key=lambda finding: list(Severity).index(finding.severity))
+    for own in findings:
+        if own.severity != Severity.NOTE:
+            siblings.plan(pipeline, destinations(pipeline, own.remedy))
     return Judgement(findings, folded(ignored))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ..model.declaration import Origin
-from ..model.dxc_flags import Shift
 from ..model.options import Compiler
 from ..model.target import SPIRV
 from ..pipeline import Pipeline, StageResource
@@ -13,17 +12,19 @@ from ..prose import listed
 from .identity import are_one, is_pair, role
 from .members import by_slot, labels, register_of
 from .offers import Offers
-from .pairs import Pairs
-
-_LEAST_STRIDE = 16
+from .shift_choices import additions, replacement, spread
+from .shifting import Shifting, live_on_vulkan
+from .siblings import Siblings
+from .ties import Ties
 
 
 class Shifts:
     """One set of flags serves the whole pipeline, so every finding offers the same."""
 
-    def __init__(self, pipeline: Pipeline, pairs: Pairs, offers: Offers):
+    def __init__(self, pipeline: Pipeline, ties: Ties, offers: Offers, siblings: Siblings):
         self._pipeline = pipeline
-        self._pairs = pairs
+        self._ties = ties
+        self._siblings = siblings
         self._offers = offers
         self._programs = [trace.program for _, trace in pipeline.stages(SPIRV)]
 
@@ -51,25 +52,15 @@ class Shifts:
 
     @cached_property
     def _live(self) -> list[StageResource]:
-        stages = self._pipeline.stages(SPIRV)
-        return [member for stage, _ in stages for member in self._pipeline.live(stage)]
+        return live_on_vulkan(self._pipeline)
 
     @cached_property
     def _advice(self) -> str:
-        if not self._apply:
-            return ""
-        amounts = self._offers.shifts if self._pipeline.applications else self._spread()
-        flags = " ".join(str(Shift(letter, n, None)) for letter, n in amounts.items() if n)
-        if not flags:
+        shifting = self._choose() if self._apply else None
+        if shifting is None:
             return ""
         program = self._programs[0]
-        if program.compiler != Compiler.DXC:
-            advice = f"or, with DXC, pass -spirv {flags} (clang has no shifts)"
-        elif program.options.dxc.shifts:
-            advice = f"or pass {flags} in place of your shifts"
-        else:
-            advice = f"or pass {flags}"
-        lines = [", and ".join([advice, *self._left_to_do()])]
+        lines = [", and ".join([self._instruction(shifting), *self._left_to_do()])]
         if not self._pipeline.applications and (pair := self._parted_pair()):
             lines[0] += f"; if you bind {pair} as a combined image sampler, give s the shift of t"
         is_chosen = program.options.compiler or program.options.triple
@@ -77,25 +68,48 @@ class Shifts:
             lines.append("or, if it is for Direct3D alone, pass --compiler dxc")
         return "\n".join(lines)
 
-    def _spread(self) -> dict[str, int]:
-        """A run of bindings for each letter. What is placed otherwise stays below them all."""
-        written = [
-            own.annotations
-            for program in self._programs
-            for own in (program.hlsl.variables if program.hlsl else ())
-        ]
-        others = [n for own in written for n in (own.vk_binding, own.counter_binding)]
-        for flags in (program.options.dxc for program in self._programs):
-            others += [own.binding for own in (*flags.heaps_at.values(), flags.globals_at) if own]
-        pinned = [n for n in others if n is not None]
-        declared = (own for program in self._programs for own in program.declarations.values())
-        lengths = [
-            own.written.whole.length for own in declared if own.written and own.written.whole
-        ]
-        highest = max(*pinned, 0, *(own.register or 0 for own in written)) + max(lengths, default=1)
-        stride = max(_LEAST_STRIDE, 1 << highest.bit_length())
-        letters = [letter for letter in "btsu" if any(own.letter == letter for own in written)]
-        return {letter: stride * n for n, letter in enumerate(letters, bool(pinned))}
+    def _choose(self) -> Shifting | None:
+        """The first that harms no pipeline with the same flags, or else the first."""
+        choices = []
+        for own in self._choices():
+            if not self._siblings.harmed(self._pipeline, own):
+                self._siblings.shiftings.setdefault(
+                    self._siblings.project_file(self._pipeline), own
+                )
+                return own
+            choices.append(own)
+        return next(iter(choices), None)
+
+    def _choices(self) -> Iterator[Shifting]:
+        """What another pipeline was offered; more shifts, for all or for this; other shifts."""
+        pipeline, offers = self._pipeline, self._offers
+        offered = self._siblings.shiftings.get(self._siblings.project_file(pipeline))
+        if offered and offered.suffices(pipeline, self._ties, offers):
+            yield offered
+        amounts = offers.shifts if pipeline.applications else spread([pipeline])
+        others = [own.pipeline for own in self._siblings.sharing_flags(pipeline)]
+        for served in ([pipeline, *others], [pipeline]):
+            more = additions(served, amounts)
+            yield from (own for own in more if own.suffices(pipeline, self._ties, offers))
+        if any(amounts.values()):
+            yield replacement(pipeline, amounts)
+
+    def _instruction(self, shifting: Shifting) -> str:
+        program, harmed = self._programs[0], self._siblings.harmed(self._pipeline, shifting)
+        own_flags = "this pipeline's own 'flags' in bindscope.toml"
+        why = f"(they do not suit {listed(harmed, 3)})"
+        if program.compiler != Compiler.DXC:
+            where = f" in {own_flags} {why}" if harmed else ""
+            return f"or, with DXC, pass -spirv {shifting} (clang has no shifts){where}"
+        if harmed and shifting.replaced:
+            return f"or make {shifting} the only shifts of this pipeline, in its own 'flags' {why}"
+        if harmed:
+            return f"or add {shifting} to {own_flags} {why}"
+        if shifting.replaced:
+            return f"or pass {shifting} in place of your shifts"
+        if any(own.options.dxc.shifts for own in self._programs):
+            return f"or add {shifting} to your shifts"
+        return f"or pass {shifting}"
 
     def _left_to_do(self) -> Iterator[str]:
         """What would still collide: those on one register, and what each stage numbers alone."""
@@ -125,7 +139,11 @@ class Shifts:
         for slot in by_slot(unmarked).values():
             sampler = next((own for own in slot if role(own) == "SAMPLER"), None)
             for image in slot:
-                if sampler and is_pair(image, sampler) and self._pairs.is_meant(image, sampler):
+                if (
+                    sampler
+                    and is_pair(image, sampler)
+                    and self._ties.pairs.is_meant(image, sampler)
+                ):
                     return listed(labels([image, sampler]))
         return ""
 

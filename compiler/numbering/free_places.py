@@ -13,7 +13,10 @@ class FreePlaces:
         self._spaces: dict[NumberSpace, Registers] = defaultdict(Registers)
         self._spaces.update((space, Registers()) for space in sets_in_use)
         for place in taken:
-            self._spaces[place.number_space].reserve(place, "")
+            self.reserve(place)
+
+    def reserve(self, place: Place) -> None:
+        self._spaces[place.number_space].reserve(place, "")
 
     def take(self, resource: Resource, own_set: bool = False) -> Place:
         """The lowest that fits in the resource's set, or else the first of a set not in use."""
@@ -25,5 +28,5 @@ class FreePlaces:
         sets = range(len(self._spaces) + 1)
         free = next(set for set in sets if (wanted.register_class, set) not in self._spaces)
         place = wanted.moved_to(free, 0)
-        self._spaces[place.number_space].reserve(place, "")
+        self.reserve(place)
         return place

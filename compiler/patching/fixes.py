@@ -21,14 +21,14 @@ class Unfixed(NamedTuple):
     reason: str
 
 
-def add_fixes(patch: Patch, pipeline: Pipeline, findings: Sequence[Finding]) -> list[Unfixed]:
-    unfixed = []
-    for finding in _faults(findings) + _rest_of_a_port(findings):
-        changes = [(pipeline.traces[stage], change) for stage, change in finding.remedy.changes]
-        reason = patch.add(changes) if changes else _why_advice(finding)
-        if reason:
-            unfixed.append(Unfixed(finding, reason))
-    return unfixed
+def to_fix(findings: Sequence[Finding]) -> list[Finding]:
+    return _faults(findings) + _rest_of_a_port(findings)
+
+
+def add_fix(patch: Patch, pipeline: Pipeline, finding: Finding) -> str:
+    """If it cannot, it says why."""
+    changes = [(pipeline.traces[stage], change) for stage, change in finding.remedy.changes]
+    return patch.add(changes) if changes else _why_advice(finding)
 
 
 def _rest_of_a_port(findings: Sequence[Finding]) -> list[Finding]:
@@ -51,10 +51,7 @@ def _why_advice(finding: Finding) -> str:
 def faults_after(
     files: Mapping[str, bytes], pipeline: Pipeline, ignores: Collection[Ignore]
 ) -> list[Finding]:
-    """What a pipeline has once its files are patched, if any is. Raises `InputError`.
-
-    A header may serve several pipelines, and a fix knows only of its own.
-    """
+    """What a pipeline has once its files are patched, if any is. Raises `InputError`."""
     traces = [_reread(trace, files) for trace in pipeline.traces]
     if traces == list(pipeline.traces):
         return []

@@ -21,6 +21,12 @@ class Patch:
         self._wanted: dict[str, dict[Annotate | Replace, str]] = {}
         """By the file's real path, since shaders may reach one header in several ways."""
 
+    def copy(self) -> "Patch":
+        """What is added to it is not added to this one. They share what they have read."""
+        other = Patch()
+        other._texts, other._sources, other._wanted = self._texts, self._sources, self._wanted
+        return other
+
     def _text(self, path: str) -> str:
         """Decoded so that encoding gives every byte back."""
         if path not in self._texts:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ....compiler.checks.finding import Finding
 from ....compiler.checks.ignoring import Ignore
 from ....compiler.checks.run import judge
+from ....compiler.checks.siblings import Sibling, Siblings
 from ....compiler.errors import InputError, NoEntryPoint
 from ....compiler.pipeline import Pipeline, kind_of
 from ....compiler.trace import Trace
@@ -48,11 +49,11 @@ class Reading(NamedTuple):
         except InputError as error:
             return self._replace(errors=[*self.errors, error])
 
-    def checked(self) -> "Reading":
+    def checked(self, siblings: Siblings) -> "Reading":
         if not self.pipeline.traces:
             return self
         try:
-            findings, ignored = judge(self.pipeline, self.plan.ignores)
+            findings, ignored = judge(self.pipeline, self.plan.ignores, siblings)
         except InputError as error:  # A shader's own root signature is read only now.
             return self._replace(errors=[*self.errors, error])
         return self._replace(findings=findings, ignored=ignored)
@@ -102,7 +103,9 @@ def survey(project: Project, tally: Tally, checks: bool = True) -> Survey:
     for done, plan in enumerate(project.plans):
         tally(done, plan.name)
         for own in _regrouped(plan) if plan.is_guessed else [read_plan(plan)]:
-            readings.append(own.with_layout().checked() if checks else own)
+            readings.append(own.with_layout() if checks else own)
+    if checks:
+        readings = _checked(readings)
     included = {
         os.path.realpath(header)
         for own in readings
@@ -120,6 +123,30 @@ def survey(project: Project, tally: Tally, checks: bool = True) -> Survey:
     kept += [_forgotten(file, required[file]) for file, _ in skipped if file in required]
     skipped = [own for own in skipped if own.file not in required]
     return Survey(project.path, kept, skipped, _idle_ignores(kept))
+
+
+def _checked(readings: Sequence[Reading]) -> list[Reading]:
+    """Those with an application go first: their fixes have no choice, and the others follow."""
+    bound = [_is_bound(own.pipeline) for own in readings]
+    siblings = Siblings(
+        [
+            Sibling(own.name, own.pipeline, own.plan.project_file)
+            for own, is_bound in zip(readings, bound, strict=True)
+            if is_bound is not None
+        ]
+    )
+    checked = list(readings)
+    for at in sorted(range(len(readings)), key=lambda at: not bound[at]):
+        checked[at] = readings[at].checked(siblings)
+    return checked
+
+
+def _is_bound(pipeline: Pipeline) -> bool | None:
+    """Whether it has an application. None if that cannot be read, which checking reports."""
+    try:
+        return bool(pipeline.applications)
+    except InputError:
+        return None
 
 
 def _forgotten(file: str, project_file: str) -> Reading:
