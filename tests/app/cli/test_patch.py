@@ -152,13 +152,9 @@ def test_a_rename_follows_the_scopes(patch):
     assert Path("a.hlsl").read_text() == text.replace("@", "D2")
 
 
-def test_it_says_when_a_shared_header_breaks_another_pipeline(patch):
+def test_a_shared_header_breaks_no_other_pipeline_of_a_folder(patch):
     Path("h.hlsli").write_text("Buffer<float4> A : register(t0);\n")
     Path("a.hlsl").write_text(f'{FIRST}#include "h.hlsli"\nBuffer<float4> B;{MAIN}')
     other = FIRST.replace("b0", "b2")
     Path("b.hlsl").write_text(f'{other}#include "h.hlsli"\nBuffer<float4> B;{MAIN}')
-    said, status = patch(".", "-spirv")
-    assert said.endswith(
-        "error[type-collision] in b: 0:2 holds 2 descriptor types, for C and A; left after the patch\n"
-    )
-    assert status == 1
+    assert patch(".", "-spirv") == ("", 0)

@@ -106,6 +106,14 @@ def test_a_fix_that_would_break_another_pipeline_is_left_and_the_rest_are_made(f
     assert [(own["pipeline"], own["resources"]) for own in findings()] == [("sky", ["Camera"])]
 
 
+def test_between_two_layouts_that_disagree_a_declaration_moves_only_once(patch):
+    project(CAMERA, sky=(INCLUDE, "c", {1: UNIFORM}), mesh=(INCLUDE, "c", {2: UNIFORM}))
+    left = "in mesh: Camera is at 0:1, which the layout does not have; left after the patch"
+    assert left in patch()
+    assert "not patched, since pipeline sky shares the declaration" in patch()
+    assert "vk::binding(1, 0)" in Path("common.hlsli").read_text()
+
+
 def test_all_pipelines_are_offered_the_one_shift_that_is_missing(findings):
     target = "RWBuffer<float> O : register(u0);\n"
     project(
