@@ -14,8 +14,8 @@ from .output import complain
 
 def read_stages(arguments: Namespace) -> list[StageInput]:
     if project := next(filter(is_project, arguments.files), None):
-        advice = f"name the files of one pipeline, which `bindscope layout {project}` lists"
-        raise InputError(project, f"this command takes no folder or project file; {advice}")
+        advice = f"name the files of one pipeline. `bindscope layout {project}` lists a project's"
+        raise InputError(project, f"this command takes no folder, project or lesson; {advice}")
     return read_inputs(stages_of(arguments, arguments.files))
 
 
