@@ -70,7 +70,7 @@ def _spelled(character: str) -> str:
 
 
 def plain(spans: Spans) -> str:
-    return "".join(visible(text) for text, _ in spans)
+    return visible("".join([text for text, _ in spans]))
 
 
 def width_of(spans: Spans) -> int:

@@ -38,10 +38,15 @@ def field_of(code: Code, hlsl: str, access: int, pointer: str, text: str) -> Fie
     if root is None or root < 0:
         return None
     try:
-        whole, accessed = _pointee(code, root), first_type(_ACCESS.sub("", text, 1))
+        whole = _pointee(code, root)
+        has_parts = whole is not None and (whole.is_struct or bool(whole.items))
+        accessed = first_type(_ACCESS.sub("", text, 1)) if has_parts else None
     except Malformed:
         return None
-    path = whole and _path(module, hlsl, whole, offset, accessed)
+    if whole and accessed:
+        path = _path(module, hlsl, whole, offset, accessed)
+    else:
+        path = "" if whole and not offset else None
     is_base = "getbasepointer" in code.shader.flow.callees.get(root, "")
     if path is None and is_base and not offset:
         path = "[byte 0]"

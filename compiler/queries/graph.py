@@ -42,14 +42,13 @@ def def_use(code: Code, step: int, nodes: Iterable[int]) -> Graph:
         for id in graph
         if id in history.versions
     }
-    for id in graph:
-        operands = _operands(code, id, texts[id], renamed)
-        graph.add_edges_from(((v, id) for v in operands if texts.get(v)), operand=True)
+    uses = [(v, id) for id in graph for v in _operands(code, id, texts[id], renamed)]
+    graph.add_edges_from((edge for edge in uses if texts.get(edge[0])), operand=True)
     for id in texts:
-        # Once a pass has erased the store that parks a cbuffer's handle, the handle stands in.
-        holders = [id] if texts[id] else _stand_ins(code, id, texts)
-        onward = [v for v in onward_from(code, id) if texts.get(v)]
-        graph.add_edges_from(((own, v) for own in holders for v in onward), operand=False)
+        if onward := [v for v in onward_from(code, id) if texts.get(v)]:
+            # Once a pass has erased the store that parks a cbuffer's handle, the handle stands in.
+            holders = [id] if texts[id] else _stand_ins(code, id, texts)
+            graph.add_edges_from(((own, v) for own in holders for v in onward), operand=False)
     unused_names = [id for id in nx.isolates(graph) if function_of(code, id) is None]
     graph.remove_nodes_from(unused_names)
     return graph

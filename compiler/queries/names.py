@@ -27,6 +27,7 @@ class Names:
         self._folding = folding
         self._variables = words.variables_by_semantic(program.hlsl.text if program.hlsl else "")
         self.speller = Speller(code, program, folding.hidden, self.reference)
+        self._own_names: dict[int, str] = {}
         self._accessed: dict[int, str] = {}
         self._invented: dict[int, str] = {}
         taken: Counter[str] = Counter()
@@ -71,6 +72,11 @@ class Names:
 
     def _own(self, id: int) -> str:
         """A name that does not depend on what else is in the slice."""
+        if id not in self._own_names:
+            self._own_names[id] = self._find_own(id)
+        return self._own_names[id]
+
+    def _find_own(self, id: int) -> str:
         module = self._shader.module
         if id < 0:
             _, position, name = module.parameters[~id]

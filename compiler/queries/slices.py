@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from math import inf
 
-from ..lowering.code import Code
+from ..lowering.code import Code, remembered
 from ..reach import shortest_paths
 from .parts import Part, accessed_by, made_for, onward_from, operands_of, part_of
 
@@ -59,18 +59,20 @@ class _Slice:
                 break
             if own in computed and distant >= most_distant:
                 continue
-            is_new, part = id not in came_from, part_of(code, id)
-            came_from.setdefault(id, []).append(own)
-            if is_new and part != Part.LANDMARK:
+            if id in came_from:
+                came_from[id].append(own)
+                continue
+            came_from[id] = [own]
+            if (part := part_of(code, id)) != Part.LANDMARK:
                 pending.append(id)
                 if part == Part.ARITHMETIC or own in computed:
                     computed.add(id)
-            elif is_new and id not in self.found:
+            elif id not in self.found:
                 landmarks.append(id)
                 self._room -= 1
                 if own in computed:
                     distant += 1
-        ends = (id for id in came_from if part_of(code, id) == Part.LANDMARK or id in self.found)
+        ends = (id for id in came_from if id in self.found or part_of(code, id) == Part.LANDMARK)
         self.found.update(dict.fromkeys(shortest_paths(ends, came_from.__getitem__)))
         return landmarks
 
@@ -96,13 +98,15 @@ def _is_value(code: Code, id: int) -> bool:
     )
 
 
-def _sources(code: Code, id: int) -> Iterable[int]:
-    return code.shader.flow.callers_of(id) if id < 0 else operands_of(code, id)
+@remembered
+def _sources(code: Code, id: int) -> list[int]:
+    return code.shader.flow.callers_of(id) if id < 0 else list(operands_of(code, id))
 
 
-def _takers(code: Code, id: int) -> Iterable[int]:
+@remembered
+def _takers(code: Code, id: int) -> list[int]:
     flow = code.shader.flow
-    yield from onward_from(code, id)
-    for user in flow.users.get(id, ()):
-        if flow.opcodes[user] != "store" or id in flow.opcodes or id < 0:
-            yield user
+    users = flow.users.get(id, [])
+    if id >= 0 and id not in flow.opcodes:
+        users = [user for user in users if flow.opcodes[user] != "store"]
+    return onward_from(code, id) + users

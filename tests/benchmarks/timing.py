@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from statistics import median
 
 COMMAND = str(Path(sys.executable).with_name("bindscope"))
 
@@ -21,9 +20,9 @@ def measure(command):
 
 
 def in_turns(commands, rounds):
-    """The commands take turns, so that a busy moment of the machine hits them all alike."""
+    """The best of each. They take turns, so that each has its share of the quiet moments."""
     runs = [{name: measure(command) for name, command in commands.items()} for _ in range(rounds)]
-    return {name: [median(run[name][part] for run in runs) for part in (0, 1)] for name in commands}
+    return {name: min(run[name] for run in runs) for name in commands}
 
 
 def row(work, ours, beside, theirs, target, unit="ms"):
