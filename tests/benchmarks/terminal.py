@@ -23,6 +23,7 @@ class Terminal:
             "COLUMNS": "160",
             "LINES": "48",
         }
+        self._painted = bytearray()
         self._started = time.perf_counter()
         self._process = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=own)
         os.close(slave)
@@ -37,18 +38,19 @@ class Terminal:
 
     def wait_for(self, words):
         """Seconds from the start, or the last key, to the end of the paint that shows the words."""
-        painted = b""
-        while words.encode() not in _ESCAPE.sub(b"", painted):
+        self._painted.clear()
+        while True:
             if not select.select([self._master], [], [], 120)[0]:
                 raise TimeoutError(words)
-            painted += os.read(self._master, 1 << 20)
-        return self.settle(0.004) - self._started
+            ended = self.settle(0.004)  # Searching takes time too, so it waits for a pause.
+            if words.encode() in _ESCAPE.sub(b"", self._painted):
+                return ended - self._started
 
     def settle(self, quiet):
         """Read until nothing has come for a while. Give the time of the last byte."""
         last = time.perf_counter()
         while select.select([self._master], [], [], quiet)[0]:
-            os.read(self._master, 1 << 20)
+            self._painted += os.read(self._master, 1 << 20)
             last = time.perf_counter()
         return last
 
