@@ -125,12 +125,20 @@ def test_a_fix_remaps_a_register_in_the_default_space():
     assert errors(outline(source, f"{flags} {mapping}")) == []
 
 
-@pytest.mark.parametrize("flags", ["", "-spirv", "-spirv -fvk-u-shift 9 0"])
-def test_the_shifts_that_a_fix_offers_remove_the_collision(flags):
+@pytest.mark.parametrize(
+    ("flags", "instruction"),
+    [
+        ("", "with DXC, pass -spirv -fvk-"),
+        ("-spirv", "or pass -fvk-"),
+        ("-spirv -fvk-u-shift 9 0", "or add -fvk-t-shift 16 all -fvk-s-shift 32 all to your"),
+    ],
+)
+def test_the_shifts_that_a_fix_offers_remove_the_collision(flags, instruction):
     (finding,) = errors(outline(COLLIDING, flags))
     assert "[[vk::binding(" in finding.fix
+    assert instruction in finding.fix
     shifts = " ".join(re.findall(r"-fvk-.-shift \d+ all", finding.fix))
-    shifted = places(outline(COLLIDING, f"-spirv {shifts}"))
+    shifted = places(outline(COLLIDING, f"{flags or '-spirv'} {shifts}"))
     assert len(set(shifted.values())) == 4
 
 
