@@ -9,7 +9,8 @@ from ..model.position import Position
 from ..model.resource import Resource
 from ..prose import counted, listed, sentences
 from ..trace import Trace
-from .heap_handles import heap_handles, index_text
+from .heap_handles import heap_handles
+from .heap_index import index_text
 from .parts import accessed_by, interface_of
 from .words import short_name
 

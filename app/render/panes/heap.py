@@ -9,7 +9,7 @@ from ....compiler.lowering.code import Code
 from ....compiler.model.declaration import Origin
 from ....compiler.model.heap import Heap
 from ....compiler.model.resource import Resource
-from ....compiler.queries.heap_handles import index_text
+from ....compiler.queries.heap_index import index_text
 from ....compiler.trace import Trace
 from ..rows import (
     Content,
