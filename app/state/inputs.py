@@ -2,20 +2,21 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...compiler.compilers import trace_program, trace_source
 from ...compiler.errors import InputError
-from ...compiler.formats.layout import read_layout
 from ...compiler.model.hlsl import Annotations, Hlsl, Variable
 from ...compiler.model.options import Compiler, Options
 from ...compiler.model.position import Position
-from ...compiler.model.snapshot import Snapshot
 from ...compiler.prose import listed
 from ...compiler.readers.dxc_command import split_dxc_flags
 from ...compiler.readers.file import InputFile, Progress, quietly, read_file
 from ...compiler.readers.read import is_json, read_program
 from ...compiler.trace import Trace
+
+if TYPE_CHECKING:
+    from ...compiler.model.snapshot import Snapshot
 
 SAMPLE = "sample:"
 
@@ -89,8 +90,10 @@ def _source(module: str, text: str) -> Hlsl:
     return Hlsl(text, variables)
 
 
-def read_side(name: str, other: str, options: Options) -> Trace | Snapshot:
+def read_side(name: str, other: str, options: Options) -> "Trace | Snapshot":
     """One side of a diff: a module, or the part of a saved layout that goes with `other`."""
+    from ...compiler.formats.layout import read_layout
+
     (file, options), *more = _read(name, options)
     if more:
         raise InputError(name, f"this is a pipeline; name one of its modules, such as {file.name}")

@@ -1,7 +1,7 @@
 """The modules that are open, with their findings: a value that what-if and reload replace whole."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...compiler.checks.codes import Severity
 from ...compiler.checks.finding import Finding
@@ -12,9 +12,6 @@ from ...compiler.model.application import Application
 from ...compiler.model.change import Change
 from ...compiler.model.options import Compiler
 from ...compiler.pipeline import Pipeline
-from ...compiler.queries.agreement import annotations_to_agree
-from ...compiler.queries.diff import Difference, Side, compilers_differ, diff
-from ...compiler.queries.whatif import bind_changes, what_if_each
 from ...compiler.readers.file import Progress, quietly
 from ...compiler.trace import Trace
 from ..render.panes.heap import heaps
@@ -22,13 +19,16 @@ from ..render.panes.occupancy import sets_height
 from ..render.panes.timeline import phases
 from .inputs import reopen
 
+if TYPE_CHECKING:  # Comparing and editing are imported after the first frame, when asked for.
+    from ...compiler.queries.diff import Difference, Side
+
 LARGE = 400_000
 """Characters of IR past which work moves off the screen's thread and shows its progress."""
 
 
 class Comparison(NamedTuple):
     title: str
-    sides: Sequence[Side | None]
+    sides: Sequence["Side | None"]
     """What each stage is compared with."""
     findings: Sequence[Finding] | None
     """None where the other side is only a layout."""
@@ -41,7 +41,7 @@ class Workspace(NamedTuple):
     """For each stage, the resources that are in an error or a warning."""
     edits: Sequence[str] = ()
     comparison: Comparison | None = None
-    differences: Sequence[Sequence[Difference]] = ()
+    differences: Sequence[Sequence["Difference"]] = ()
     unedited: "Workspace | None" = None
     annotations: Sequence[str] = ()
     """If the comparison is between two compilers, what would make them agree."""
@@ -69,6 +69,9 @@ class Workspace(NamedTuple):
         )
 
     def compared_with(self, comparison: Comparison) -> "Workspace":
+        from ...compiler.queries.agreement import annotations_to_agree
+        from ...compiler.queries.diff import compilers_differ, diff
+
         pairs = zip(comparison.sides, self.traces, strict=True)
         differences = [[] if old is None or old is new else diff(old, new) for old, new in pairs]
         annotations = [
@@ -83,12 +86,14 @@ class Workspace(NamedTuple):
             annotations=list(dict.fromkeys(annotations)),
         )
 
-    def against(self, stage: int, title: str, side: Side) -> "Workspace":
+    def against(self, stage: int, title: str, side: "Side") -> "Workspace":
         sides = [side if at == stage else None for at in range(len(self.traces))]
         findings = check(Pipeline([side])) if isinstance(side, Trace) and len(sides) == 1 else None
         return self.compared_with(Comparison(f"since {title}", sides, findings))
 
     def edited(self, description: str, changes: Sequence[tuple[int, Change]]) -> "Workspace":
+        from ...compiler.queries.whatif import what_if_each
+
         traces = what_if_each(self.traces, changes)
         edited = self._with(traces)._replace(
             edits=(*self.edits, description),
@@ -99,8 +104,11 @@ class Workspace(NamedTuple):
 
     def rebound(self, requests: Sequence[str]) -> "Workspace":
         """With the command line's `--bind` as a first edit."""
-        changes = bind_changes(self.traces, requests)
-        return self.edited(f"--bind {', '.join(requests)}", changes) if changes else self
+        if not requests:
+            return self
+        from ...compiler.queries.whatif import bind_changes
+
+        return self.edited(f"--bind {', '.join(requests)}", bind_changes(self.traces, requests))
 
     def reloaded(
         self, traces: Sequence[Trace], application: Application | None = None

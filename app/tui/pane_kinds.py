@@ -9,10 +9,8 @@ from ..render.panes.hlsl import hlsl
 from ..render.panes.listing import hunks
 from ..render.panes.output import output
 from ..render.panes.sets import sets
-from ..render.panes.stages import stages
 from ..render.panes.timeline import timeline
 from ..render.panes.why import why
-from ..render.reports.changes import agreement_rows, difference_rows, finding_changes
 from ..render.rows import Content, Row, paragraph
 from ..state.session import Session
 
@@ -34,11 +32,15 @@ def _graph(session: Session, width: int) -> Content:
 
 
 def _stages(session: Session, width: int) -> Content:
+    from ..render.panes.stages import stages
+
     pipeline, found = session.workspace.pipeline, session.workspace.findings
     return stages(pipeline, found, session.stage, session.view.resource_in_focus, width)
 
 
 def _changes(session: Session, width: int) -> Content:
+    from ..render.reports.changes import agreement_rows, difference_rows, finding_changes
+
     workspace = session.workspace
     if workspace.comparison is None:
         return Content("Changes", paragraph("Nothing has changed.", width, "muted"))

@@ -1,4 +1,4 @@
-"""Holds findings to the application: a fix must fit it, and it needs no advice on what to be."""
+"""Holds findings to the application: a fix must fit it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,22 +15,6 @@ from .remedies import Remedies
 from .sliding import destinations
 from .ties import Key, key_of
 from .vulkan_layout import describe_binding
-
-_ASKS_OF_THE_LAYOUT = (
-    "combined-image-sampler",
-    "heap-overlap",
-    "mixed-bindless",
-    "needs-mutable-descriptor",
-    "runtime-array-not-last",
-)
-"""The findings that say what a layout must be like."""
-
-
-def is_settled(pipeline: Pipeline, finding: Finding) -> bool:
-    """A layout that is given either does as they advise, or draws an error of its own."""
-    if finding.code not in _ASKS_OF_THE_LAYOUT:
-        return False
-    return all(layout for at in finding.locations for layout, _ in pipeline.bindings[at.stage])
 
 
 def fitted(pipeline: Pipeline, remedies: Remedies, finding: Finding) -> Finding:

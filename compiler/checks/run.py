@@ -1,15 +1,14 @@
 """Runs every check on a pipeline, which may be a single stage."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from ..model.target import DIRECTX
 from ..pipeline import Pipeline
 from .codes import Severity
 from .device import check_limits
-from .directx import check_directx
 from .fatal import check_fatal
 from .finding import Finding
-from .fitting import fitted, is_settled
 from .folding import folded
 from .hlsl import check_hlsl
 from .ignoring import Ignore, is_ignored, with_uncovered
@@ -17,28 +16,19 @@ from .indices import check_indices
 from .names import check_names
 from .overlaps import check_overlaps
 from .remedies import Remedies
-from .root_signature import check_root_signature
 from .selections import check_selections
 from .sharing import check_sharing
 from .siblings import Siblings
 from .sliding import destinations, steadied
-from .stages import check_stages
-from .vulkan_layout import check_vulkan_layout
 
-_CHECKS = (
-    check_fatal,
-    check_directx,
-    check_overlaps,
-    check_sharing,
-    check_names,
-    check_stages,
-    check_indices,
-    check_selections,
-    check_limits,
-    check_hlsl,
-    check_vulkan_layout,
-    check_root_signature,
+_ASKS_OF_THE_LAYOUT = (
+    "combined-image-sampler",
+    "heap-overlap",
+    "mixed-bindless",
+    "needs-mutable-descriptor",
+    "runtime-array-not-last",
 )
+"""The findings that say what a layout must be like."""
 
 
 class Judgement(NamedTuple):
@@ -55,23 +45,52 @@ def judge(pipeline: Pipeline, ignores: Collection[Ignore], siblings: Siblings) -
     remedies = Remedies(pipeline, siblings)
     found = {
         _key(own): own
-        for family in _CHECKS
+        for family in _checks(pipeline)
         for own in with_uncovered(family, pipeline, remedies, ignores)
     }
     heeded, ignored = list[Finding](), list[Finding]()
     for finding in found.values():
-        if not is_settled(pipeline, finding):
+        if not _is_settled(pipeline, finding):
             (ignored if is_ignored(finding, ignores) else heeded).append(finding)
     findings = folded(heeded)
     if len(pipeline.traces) > 1 or pipeline.applications:
         findings = steadied(pipeline, remedies, findings)
     if pipeline.applications:
+        from .fitting import fitted
+
         findings = [fitted(pipeline, remedies, own) for own in findings]
     findings.sort(key=lambda finding: list(Severity).index(finding.severity))
     for own in findings:
         if own.severity != Severity.NOTE:
             siblings.plan(pipeline, destinations(pipeline, own.remedy))
     return Judgement(findings, folded(ignored))
+
+
+def _checks(pipeline: Pipeline) -> Iterator[Callable[[Pipeline, Remedies], Iterable[Finding]]]:
+    """Those that concern the pipeline. The others are not imported, for a quick start."""
+    yield check_fatal
+    if any(pipeline.stages(DIRECTX)):
+        from .directx import check_directx
+
+        yield check_directx
+    yield from (check_overlaps, check_sharing, check_names)
+    if len(pipeline.traces) > 1:
+        from .stages import check_stages
+
+        yield check_stages
+    yield from (check_indices, check_selections, check_limits, check_hlsl)
+    if pipeline.applications:
+        from .root_signature import check_root_signature
+        from .vulkan_layout import check_vulkan_layout
+
+        yield from (check_vulkan_layout, check_root_signature)
+
+
+def _is_settled(pipeline: Pipeline, finding: Finding) -> bool:
+    """A layout that is given either does as they advise, or draws an error of its own."""
+    if finding.code not in _ASKS_OF_THE_LAYOUT:
+        return False
+    return all(layout for at in finding.locations for layout, _ in pipeline.bindings[at.stage])
 
 
 def _key(finding: Finding) -> tuple[object, ...]:

@@ -23,8 +23,6 @@ from .visibility import are_apart, could_be_apart, is_hidden
 
 
 def check_stages(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
-    if len(pipeline.traces) == 1:
-        return
     shifts = [trace.numbering.shift_cause(pipeline.titles[at]) for at, trace in pipeline.stages()]
     for members in pipeline.layouts():
         for place, slot in by_slot(known(members)).items():

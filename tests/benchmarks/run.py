@@ -127,7 +127,7 @@ def screen(scratch):
 
     frames = [
         (first_frame([COMMAND, SAMPLE], "as read"), first_frame(MINIMAL, "line 47"))
-        for _ in range(11)
+        for _ in range(41)
     ]
     ours, theirs = map(median, zip(*frames, strict=True))
     row("First frame, a sample", ours, "minimal app", theirs, 1.5)

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....compiler.formats.layout import layout_document
 from ...render.reports.layout import layout_report
 from ...render.rows import Row
 from .. import output
@@ -29,6 +28,8 @@ def run(arguments: Namespace) -> int:
         return _run_project(project, arguments)
     traces, step = load_pipeline(arguments), arguments.step
     if arguments.json:
+        from ....compiler.formats.layout import layout_document
+
         output.show_json(layout_document(traces, step))
     else:
         output.show([row for trace in traces for row in (Row(), *layout_report(trace, step))][1:])

@@ -37,7 +37,7 @@ class Board(Container):
         super().__init__(*self.panes.values())
 
     def on_mount(self) -> None:
-        self.set_timer(0.05, self._import_graph)
+        self.call_after_refresh(self.set_timer, 0.05, self._import_graph)
 
     def on_resize(self) -> None:
         self.arrange_panes()

@@ -8,7 +8,6 @@ from ....compiler.model.options import Compiler
 from ....compiler.model.place import parse_place
 from ....compiler.model.resource import Resource
 from ....compiler.prose import sentences
-from ....compiler.queries.whatif import declared_alike
 from ...course.quiz import wrong_range
 from ...state.inputs import read_side
 from ...state.workspace import Workspace
@@ -74,6 +73,8 @@ class Editor:
         return f"Went from step {left:,} to {step:,}, where the layout is final."
 
     def _bind(self) -> None:
+        from ....compiler.queries.whatif import declared_alike
+
         if (resource := self._subject(self._session.resource)) is None:
             return
         if resource.is_heap_view:
