@@ -1,5 +1,8 @@
 """What the backend makes of a step."""
 
+from collections.abc import Sequence
+
+from ....compiler.model.step import Step
 from ..ir_text import coloured, one_line
 from ..rows import Content, Row, Span, paragraph, plain, widest, width_of, wrap
 from ..view import View
@@ -9,9 +12,7 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
     step = view.current
     excerpt = step.excerpt if step else None
     if step is None or excerpt is None:
-        others = [number for number, own in enumerate(view.trace.steps, 1) if own.excerpt]
-        where = f" Steps from {others[0]:,} to {others[-1]:,} do." if others else ""
-        text = f"This step gives no output.{where}"
+        text = f"This step gives no output.{_others(view.trace.steps)}"
         return Content("Output", paragraph(text, width, "muted"))
     rows: list[Row] = []
     for id in view.subjects[:1] if with_cause else ():
@@ -24,3 +25,13 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
         padding = column - width_of(spans) if column + width_of(note) <= width else 0
         rows += map(Row, wrap([*spans, (" " * padding if note else "", ""), *note], width, 4))
     return Content(excerpt.title, rows)
+
+
+def _others(steps: Sequence[Step]) -> str:
+    """Looked for from both ends, since an excerpt is written anew each time it is asked for."""
+    numbers = range(1, len(steps) + 1)
+    first, last = (
+        next((number for number in order if steps[number - 1].excerpt), None)
+        for order in (numbers, reversed(numbers))
+    )
+    return f" Steps from {first:,} to {last:,} do." if first and last else ""

@@ -101,3 +101,15 @@ def test_thousands_of_steps_and_slots_fold():
             < 130
         )
     assert "more resources" in plain(KINDS["sets"].render(session, 100).rows[-1].spans)
+
+
+def test_a_step_without_output_names_those_with_some_and_writes_few_of_them(monkeypatch):
+    trace = legalize(generate(200))
+    numbers = [number for number, step in enumerate(trace.steps, 1) if step.excerpt]
+    kind, written = type(trace.steps[numbers[0] - 1]), []
+    excerpt = kind.excerpt.fget
+    monkeypatch.setattr(kind, "excerpt", property(lambda s: written.append(s) or excerpt(s)))
+    (row,) = KINDS["output"].render(Session(open_workspace([trace])), 100).rows
+    others = f"Steps from {numbers[0]} to {numbers[-1]} do."
+    assert plain(row.spans) == f"This step gives no output. {others}"
+    assert len(written) <= 2 < sum(type(step) is kind for step in trace.steps)
