@@ -30,8 +30,6 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
 def _others(steps: Sequence[Step]) -> str:
     """Looked for from both ends, since an excerpt is written anew each time it is asked for."""
     numbers = range(1, len(steps) + 1)
-    first, last = (
-        next((number for number in order if steps[number - 1].excerpt), None)
-        for order in (numbers, reversed(numbers))
-    )
+    first = next((n for n in numbers if steps[n - 1].excerpt), None)
+    last = next((n for n in reversed(numbers) if steps[n - 1].excerpt), None)
     return f" Steps from {first:,} to {last:,} do." if first and last else ""
