@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bindscope.compiler.checks.finding import Finding
+    from bindscope.compiler.diff.layouts import Difference, diff
     from bindscope.compiler.errors import InputError
     from bindscope.compiler.model.resource import Resource
     from bindscope.compiler.model.step import Step
-    from bindscope.compiler.queries.diff import Difference, diff
     from bindscope.compiler.trace import Trace
 
 __all__ = [
@@ -30,13 +30,13 @@ __all__ = [
 ]
 
 _ON_DEMAND = {
-    "Difference": "queries.diff",
+    "Difference": "diff.layouts",
     "Finding": "checks.finding",
     "InputError": "errors",
     "Resource": "model.resource",
     "Step": "model.step",
     "Trace": "trace",
-    "diff": "queries.diff",
+    "diff": "diff.layouts",
 }
 """Every command imports this file first, so it loads nothing itself."""
 
@@ -54,18 +54,20 @@ def load(
 
     For HLSL, `compiler` is "clang" or "dxc", and `flags` are the words of a dxc command line.
     """
-    from bindscope.compiler.compilers import trace_program
-    from bindscope.compiler.model.options import Compiler, Options
-    from bindscope.compiler.readers.dxc_options import with_flags
+    from bindscope.compiler.compilers.clang.record import CLANG
+    from bindscope.compiler.compilers.options import with_flags
+    from bindscope.compiler.compilers.table import COMPILERS
+    from bindscope.compiler.model.options import Options
     from bindscope.compiler.readers.file import read_file
     from bindscope.compiler.readers.read import read_program
+    from bindscope.compiler.tracing import trace_program
 
-    if compiler not in (None, *Compiler):
+    if compiler not in (None, *COMPILERS):
         raise ValueError(f"compiler is 'clang' or 'dxc', not {compiler!r}")
     if not isinstance(flags, list | tuple) or not all(isinstance(word, str) for word in flags):
         raise ValueError(f"flags is a list of strings such as ['-T', 'ps_6_0'], not {flags!r}")
-    chosen = Compiler(compiler) if compiler else None
-    options = with_flags(Options(triple, counter_order, drop_unused, compiler=chosen), flags)
+    chosen = COMPILERS[compiler] if compiler else None
+    options = with_flags(Options(CLANG, triple, counter_order, drop_unused, compiler=chosen), flags)
     return trace_program(read_program(read_file(os.fspath(path)), options))
 
 
@@ -77,11 +79,12 @@ def legalize(
     drop_unused: bool = False,
 ) -> "Trace":
     """Run the passes on the text of a module. Raises `InputError`."""
-    from bindscope.compiler.compilers import trace_program
+    from bindscope.compiler.compilers.clang.record import CLANG
     from bindscope.compiler.model.options import Options
     from bindscope.compiler.readers.llvm.read import read_ir_text
+    from bindscope.compiler.tracing import trace_program
 
-    options = Options(triple, counter_order, drop_unused)
+    options = Options(CLANG, triple, counter_order, drop_unused)
     return trace_program(read_ir_text(text, "<string>", options))
 
 

@@ -162,6 +162,6 @@ def _other_api(application: Application, trace: Trace) -> InputError:
         f" {trace.program.target.title}"
     )
     return InputError(
-        application.position.file,
+        application.span.file,
         f"{message}; pass {flags}" if trace.program.is_source else message,
     )

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from .lowering.code import Code
 from .model.layout import LayoutHistory
-from .model.position import Position
 from .model.program import Program
 from .model.resource import Resource
+from .model.span import Span
 from .model.step import Step
 from .numbering.rules import Numbering
 
@@ -86,8 +86,8 @@ class Trace:
         """What the def-use graph and the heaps are drawn from: the IR, or a binary's code."""
         return self._lift() if self._lift else self.code
 
-    def position_of(self, step: Step) -> Position:
+    def span_of(self, step: Step) -> Span:
         """The user's line that a step is last about."""
         statement = max(self.code.subjects(step), default=None) if self.code else None
-        own = None if statement is None else self.program.statement_position(statement)
-        return own or self.program.position(step.resources[-1])
+        own = None if statement is None else self.program.statement_span(statement)
+        return own or self.program.span(step.resources[-1])

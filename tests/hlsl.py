@@ -5,9 +5,9 @@ from functools import cache
 
 from bindscope.app.cli.flags import options_of
 from bindscope.app.cli.main import parse
-from bindscope.compiler.compilers import trace_program
 from bindscope.compiler.readers.file import InputFile, quietly
 from bindscope.compiler.readers.hlsl.read import read_hlsl
+from bindscope.compiler.tracing import trace_program
 
 
 @cache

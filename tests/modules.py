@@ -3,7 +3,8 @@
 import random
 
 from bindscope import check, legalize, samples
-from bindscope.app.state.inputs import open_names
+from bindscope.app.inputs import open_names
+from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.ir.tokens import escape
 from bindscope.compiler.model.options import Options
 
@@ -24,7 +25,7 @@ SAMPLES = [name for name in samples.catalog() if name not in DXC_SAMPLES]
 
 
 def sample(name):
-    return open_names([f"sample:{name}"], Options())
+    return open_names([f"sample:{name}"], Options(CLANG))
 
 
 def places(trace, step=None):

@@ -17,6 +17,7 @@ from bindscope.app.render.theme import find_theme
 from bindscope.app.tui.actions import BY_NAME
 from bindscope.app.tui.pane_kinds import KINDS
 from bindscope.compiler.checks.codes import CODES
+from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.model.options import Options
 
 ROOT = Path(__file__).parents[1]
@@ -79,7 +80,7 @@ def test_the_python_example(monkeypatch):
 def test_the_lesson_and_the_theme_shown(tmp_path):
     path = tmp_path / "a.toml"
     path.write_text(blocks(PAGES["workshops.md"], "toml")[0], "utf-8")
-    assert [page.step for page in read_lesson(str(path), Options()).pages] == [0, 3]
+    assert [page.step for page in read_lesson(str(path), Options(CLANG)).pages] == [0, 3]
     path.write_text(blocks(PAGES["screen.md"], "toml")[0], "utf-8")
     assert not find_theme(str(path)).dark
 

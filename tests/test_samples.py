@@ -20,11 +20,11 @@ def declarations(module):
             for key, value in own.annotations._asdict().items()
             if value or value == 0 and value is not False
         }
-        yield [own.name, own.type, own.position.line, written]
+        yield [own.name, own.type, own.span.line, written]
     # A sample names each value from a heap as its HLSL names the variable.
     for node in (node for entry in outline.entries for node in entry.graph.nodes):
         if node.op == Op.HEAP:
-            yield [node.name, str(node.type), outline.source.unit.tokens.position(node.at).line, {}]
+            yield [node.name, str(node.type), outline.source.unit.tokens.span(node.at).line, {}]
 
 
 def test_the_index_of_declarations_is_what_the_outline_reads(request):

@@ -7,11 +7,14 @@ from functools import partial
 from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
+from ...compiler.compilers.clang.record import CLANG
+from ...compiler.compilers.options import default_compiler, prefers_directx
+from ...compiler.compilers.table import COMPILERS
 from ...compiler.errors import FlagError, InputError
 from ...compiler.model.application import Application
-from ...compiler.model.options import Compiler, CounterOrder, Options
+from ...compiler.model.compiler import Compiler
+from ...compiler.model.options import CounterOrder, Options
 from ...compiler.paths import with_slashes
-from ...compiler.readers.dxc_options import default_compiler
 
 if TYPE_CHECKING:
     from ...compiler.checks.ignoring import Ignore
@@ -74,7 +77,7 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading HLSL", _DXC_HELP).add_argument
     repeated = partial(add, action="append", default=[])
     compiler = "whose rules number the resources (default: clang); in diff, one for each side"
-    repeated("--compiler", dest="compilers", choices=[own.value for own in Compiler], help=compiler)
+    repeated("--compiler", dest="compilers", choices=COMPILERS, help=compiler)
     add("--outline", action="store_true", help="never run clang: the same result on every machine")
     add("--clang", metavar="PATH", help="clang 22 or later (else BINDSCOPE_CLANG, else PATH)")
     checker = "a real dxc to check against (else BINDSCOPE_DXC, else PATH)"
@@ -112,6 +115,7 @@ def options_of(arguments: Namespace) -> Options:
     """Those of the first stage, which also serve for a file that is opened later."""
     compilers = _compilers(arguments)
     return Options(
+        CLANG,
         triple=arguments.triple,
         counter_order=arguments.counter_order,
         drop_unused=arguments.drop_unused,
@@ -122,7 +126,7 @@ def options_of(arguments: Namespace) -> Options:
         includes=arguments.includes,
         compiler=compilers[0],
         outline=arguments.outline,
-        prefers_directx=Compiler.DXC in compilers and not arguments.dxc.spirv,
+        prefers_directx=prefers_directx(compilers, arguments.dxc),
         dxc=arguments.dxc,
         dxc_path=arguments.dxc_path,
     )
@@ -130,7 +134,7 @@ def options_of(arguments: Namespace) -> Options:
 
 def _compilers(arguments: Namespace) -> list[Compiler | None]:
     default = default_compiler(arguments.dxc, arguments.triple)
-    return [Compiler(name) for name in arguments.compilers] or [default]
+    return [COMPILERS[name] for name in arguments.compilers] or [default]
 
 
 def stages_of(arguments: Namespace, files: Sequence[str]) -> list[tuple[str, Options]]:

@@ -7,7 +7,7 @@ from itertools import islice
 from ...compiler.errors import InputError
 from ...compiler.trace import Trace
 from ..garbage import leave_to_exit
-from ..state.inputs import StageInput, read_inputs, rebind, trace_inputs
+from ..inputs import StageInput, read_inputs, rebind, trace_inputs
 from .flags import is_project, stages_of
 from .output import complain
 
@@ -62,7 +62,7 @@ def exit_status(traces: Sequence[Trace], step: int | None = None) -> int:
     for trace in traces:
         for number, failure in islice(trace.layouts.failures.items(), 1):
             if step is None or number <= step:
-                at = trace.position_of(failure)
+                at = trace.span_of(failure)
                 complain(f"{at.file}:{at.line}:1: error: {failure.error}")
                 status = 1
     return status

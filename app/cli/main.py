@@ -8,8 +8,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from ...compiler.compilers.dxc.command_line import split_dxc_flags
 from ...compiler.errors import InputError
-from ...compiler.readers.dxc_command import split_dxc_flags
 from .flags import add_reading_flags
 from .output import complain, use_utf8_for_messages, write
 from .signals import on_termination

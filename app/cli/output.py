@@ -66,7 +66,7 @@ def width() -> int:
 
 def show(rows: Iterable[Row]) -> None:
     if not is_terminal():
-        write("".join(plain(row.spans).rstrip() + "\n" for row in rows))
+        write("".join(plain(row.fragments).rstrip() + "\n" for row in rows))
         return
     from rich.console import Console
     from rich.text import Text
@@ -76,7 +76,7 @@ def show(rows: Iterable[Row]) -> None:
     with console.capture() as captured:
         for row in rows:
             text = Text.assemble(
-                *((visible(text), styles.get(role, "")) for text, role in row.spans)
+                *((visible(text), styles.get(role, "")) for text, role in row.fragments)
             )
             text.rstrip()
             console.print(text)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from ...compiler.checks.finding import Finding
 from ...compiler.errors import InputError
-from ...compiler.patching.project import Patient, patch_all
+from ...compiler.fixes.patch.project import Patient, patch_all
+from ..project.survey import Reading
 from ..render.reports.findings import fix_lines
-from ..state.project.survey import Reading
 from .output import complain, write_exactly
 
 

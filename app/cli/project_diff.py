@@ -5,16 +5,16 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 
+from ...compiler.diff.projects import Module, ModuleChanges, Pair, diff_pairs, pair_modules
 from ...compiler.errors import FlagError, InputError
 from ...compiler.formats.project import project_changes, read_lock
 from ...compiler.prose import counted, listed
-from ...compiler.queries.project_diff import Module, ModuleChanges, Pair, diff_pairs, pair_modules
 from ...compiler.readers.file import read_file
 from ...compiler.readers.read import is_json
 from ...compiler.trace import Trace
+from ..project.survey import Reading
 from ..render.reports.changes import agreement_rows, difference_rows
 from ..render.rows import Row
-from ..state.project.survey import Reading
 from . import output
 from .flags import is_project
 from .loading import exit_status, load_pipeline

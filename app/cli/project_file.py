@@ -9,11 +9,11 @@ from functools import cache
 from typing import NoReturn
 
 from ...compiler.checks.ignoring import Ignore, parse_ignore
+from ...compiler.compilers.dxc.command_line import names_an_output, split_dxc_flags
 from ...compiler.errors import FlagError, InputError
 from ...compiler.paths import with_slashes
-from ...compiler.readers.dxc_command import names_an_output, split_dxc_flags
-from ..state.inputs import SAMPLE
-from ..state.project.plan import Plan, ProjectFile, Stage
+from ..inputs import SAMPLE
+from ..project.plan import Plan, ProjectFile, Stage
 from ..toml_file import Table, read_table
 from .flags import add_reading_flags
 

@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import product
 
+from ...compiler.compilers.dxc.command_line import split_dxc_flags
 from ...compiler.errors import FlagError, InputError
 from ...compiler.prose import listed
-from ...compiler.readers.dxc_command import split_dxc_flags
 from ...compiler.trace import Trace
+from ..project.nesting import parts_from
+from ..project.plan import Plan, Project, ProjectFile, Skip, Skipped, Stage
+from ..project.search import Found, name_within, search
+from ..project.survey import Survey, Tally, no_shaders, survey
 from ..render.rows import visible
-from ..state.project.nesting import parts_from
-from ..state.project.plan import Plan, Project, ProjectFile, Skip, Skipped, Stage
-from ..state.project.search import Found, name_within, search
-from ..state.project.survey import Survey, Tally, no_shaders, survey
 from .flags import ignores_of, stages_of
 from .output import complain, messages_go_to_terminal
 

@@ -5,9 +5,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ... import samples
+from ...compiler.compilers.clang.record import CLANG
 from ...compiler.model.options import Options
 from ...compiler.trace import Trace
-from ..state.inputs import SAMPLE
+from ..inputs import SAMPLE
 from .lesson import Lesson, course
 
 _GIVEN = "From your instructor"
@@ -34,7 +35,7 @@ class Offer(NamedTuple):
 
 
 class Catalog(NamedTuple):
-    options: Options = Options()
+    options: Options = Options(CLANG)
     on_host: bool = True
     """False for a visitor of `serve`, who may not touch the host's files."""
     traces: Sequence[Trace] = ()

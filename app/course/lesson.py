@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from ... import samples
 from ...compiler.errors import InputError
+from ...compiler.graph.lookup import Named, find_named, known_names
 from ...compiler.model.options import Options
 from ...compiler.pipeline import Pipeline
 from ...compiler.prose import listed
-from ...compiler.queries.lookup import Named, find_named, known_names
 from ...compiler.trace import Trace
-from ..state.inputs import SAMPLE, open_names
+from ..inputs import SAMPLE, open_names
 from ..toml_file import Table, read_table
 
 VERSION = 1

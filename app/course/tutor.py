@@ -3,8 +3,8 @@
 from collections import Counter
 
 from ...compiler.checks.codes import Severity
+from ...compiler.graph.lookup import Named
 from ...compiler.prose import counted, sentences
-from ...compiler.queries.lookup import Named
 from ..render.panes.why import step_rows
 from ..render.rows import Content, Row, paragraph
 from ..state.session import Session

@@ -11,12 +11,12 @@ from ...compiler.checks.finding import Finding
 from ...compiler.trace import Trace
 from .reports.basis import basis
 from .reports.findings import tally
-from .rows import Span, Spans, width_of
+from .rows import Fragment, Fragments, width_of
 from .view import MARKS, View
 
 
 class Item(NamedTuple):
-    spans: Spans
+    fragments: Fragments
     action: str = ""
     """What a click on it does."""
 
@@ -28,13 +28,13 @@ class Hint(NamedTuple):
 
 
 def header(
-    view: View, findings: Sequence[Finding] | None, verdict: Span, state: str, width: int
+    view: View, findings: Sequence[Finding] | None, verdict: Fragment, state: str, width: int
 ) -> list[Item]:
     """Where room is short, the least needed parts go first. `findings` may be concealed."""
     trace, total = view.trace, len(view.trace.steps)
     name = os.path.basename(trace.program.title)
-    step: Spans = [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
-    parts: dict[str, Spans] = {
+    step: Fragments = [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
+    parts: dict[str, Fragments] = {
         "brand": [(" bindscope ", "brand")],
         "name": [(f" {name}", "name")],
         "target": [(f" · {trace.program.target.title}", "muted")],
@@ -46,7 +46,9 @@ def header(
     }
 
     def room() -> int:
-        return width - width_of([span for spans in parts.values() for span in spans])
+        return width - width_of(
+            [fragment for fragments in parts.values() for fragment in fragments]
+        )
 
     if room() < 12:
         parts["brand"] = [(" ≡ ", "brand")]
@@ -68,8 +70,8 @@ def header(
 
 
 def _shortenings(
-    trace: Trace, name: str, findings: Sequence[Finding] | None, verdict: Span
-) -> Iterator[tuple[str, Spans]]:
+    trace: Trace, name: str, findings: Sequence[Finding] | None, verdict: Fragment
+) -> Iterator[tuple[str, Fragments]]:
     """The header's parts in shorter forms, the smallest loss first."""
     words, role = verdict
     yield "rules", _rules(basis(trace).removesuffix(" rules"))
@@ -93,11 +95,11 @@ def _shortenings(
     yield "target", []
 
 
-def _rules(words: str) -> Spans:
+def _rules(words: str) -> Fragments:
     return [(f" · {words}", "accent")] if words else []
 
 
-def _names(name: str, longest: int, shortest: int) -> Iterator[tuple[str, Spans]]:
+def _names(name: str, longest: int, shortest: int) -> Iterator[tuple[str, Fragments]]:
     """Ever less of its start, since its end tells the stages of a pipeline apart."""
     for length in range(min(len(name) - 1, longest), shortest - 1, -1):
         yield "name", [(f" …{name[1 - length :]}", "name")]
@@ -134,7 +136,7 @@ def footer(hints: Sequence[Hint], width: int) -> list[Item]:
     items = [
         Item([(f" {key}", "key"), (f" {word} ", "muted")], action) for key, word, action in hints
     ]
-    excess = width_of([span for item in items for span in item.spans]) - width
+    excess = width_of([fragment for item in items for fragment in item.fragments]) - width
     while len(items) > 3 and excess > 0:
-        excess -= width_of(items.pop(-4).spans)
+        excess -= width_of(items.pop(-4).fragments)
     return items

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from .rows import Content, Row, Span, fit, width_of
+from .rows import Content, Fragment, Row, fit, width_of
 
 MARGIN = 4
 """The cells that a frame takes from a pane's width."""
@@ -23,7 +23,7 @@ def framed(
     """`rows` are the visible ones. The focused pane has heavy lines, for screens without colour."""
     corners, across, down = ("┏┓┗┛", "━", "┃") if focused else ("╭╮╰╯", "─", "│")
     border = "focus" if focused else "border"
-    title: list[Span] = [(f" {content.title} ", "focus" if focused else "title")]
+    title: list[Fragment] = [(f" {content.title} ", "focus" if focused else "title")]
     title += [
         (text.replace("─", across), role if role != "border" else border)
         for text, role in _after(content, width_of(title) - 1)
@@ -37,7 +37,7 @@ def framed(
         row = rows[at] if at < len(rows) else Row()
         tint = row.tint or ("" if not row.selected else "cursor" if focused else "selected")
         edges = down, "█" if at in thumb else down
-        lines.append(_body(tuple(row.spans), tint, row.selected, width, edges, border))
+        lines.append(_body(tuple(row.fragments), tint, row.selected, width, edges, border))
     note = f" {note} " if note and len(note) + 5 < width else ""
     rule = across * (width - 3 - len(note))
     lines.append(
@@ -48,36 +48,36 @@ def framed(
 
 @lru_cache(maxsize=4096)
 def _body(
-    spans: tuple[Span, ...],
+    fragments: tuple[Fragment, ...],
     tint: str,
     selected: bool,
     width: int,
     edges: tuple[str, str],
     border: str,
 ) -> Line:
-    inner = [("▌" if selected else " ", "focus"), *fit(spans, width - MARGIN), (" ", "")]
+    inner = [("▌" if selected else " ", "focus"), *fit(fragments, width - MARGIN), (" ", "")]
     return (edges[0], border, ""), *tinted(inner, tint), (edges[1], border, "")
 
 
-def _after(content: Content, covered: int) -> list[Span]:
+def _after(content: Content, covered: int) -> list[Fragment]:
     """The heading less what the title covers. A column title is dropped rather than cut."""
-    spans: list[Span] = []
+    fragments: list[Fragment] = []
     for text, role in content.heading:
         if covered > 0:
-            spans.append(("─" * (len(text) - covered), "border"))
+            fragments.append(("─" * (len(text) - covered), "border"))
         else:
-            spans.append((text, role))
+            fragments.append((text, role))
         covered -= len(text)
-    return spans
+    return fragments
 
 
-def columns(*titles: tuple[int, str]) -> list[Span]:
+def columns(*titles: tuple[int, str]) -> list[Fragment]:
     """A heading with each title over its column."""
-    spans: list[Span] = []
+    fragments: list[Fragment] = []
     for column, title in titles:
-        spans += [("─" * (column - 1 - width_of(spans)), "border"), (f" {title} ", "muted")]
-    return spans
+        fragments += [("─" * (column - 1 - width_of(fragments)), "border"), (f" {title} ", "muted")]
+    return fragments
 
 
-def tinted(spans: Sequence[Span], tint: str = "") -> Line:
-    return tuple((text, role, tint) for text, role in spans if text)
+def tinted(fragments: Sequence[Fragment], tint: str = "") -> Line:
+    return tuple((text, role, tint) for text, role in fragments if text)

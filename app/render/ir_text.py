@@ -4,14 +4,14 @@ import re
 from functools import lru_cache
 from itertools import chain, repeat
 
+from ...compiler.graph.operands import handle_type_name, operand_labels, register_letter
+from ...compiler.graph.words import short_name
 from ...compiler.ir.blocks import head
 from ...compiler.ir.calls import Call, instruction_operands, parse_call, value_of
 from ...compiler.ir.tokens import NAME, STRING, blank_comments, tokenize
 from ...compiler.ir.types import starts_type
 from ...compiler.lowering.code import Code
-from ...compiler.queries.operands import handle_type_name, operand_labels, register_letter
-from ...compiler.queries.words import short_name
-from .rows import Span, prose
+from .rows import Fragment, prose
 
 _LONGEST = 4000
 _ROLES = {
@@ -31,20 +31,20 @@ _INTRINSIC = re.compile(rf'@(?="?llvm\.){NAME}')
 _RESULT = re.compile(rf"([%@]{NAME}) = ")
 
 
-def coloured(text: str) -> list[Span]:
+def coloured(text: str) -> list[Fragment]:
     text = text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
-    spans: list[Span] = []
+    fragments: list[Fragment] = []
     end = 0
     for token in tokenize(text):
         is_type = token.kind == "word" and starts_type(token)
         role = "type" if is_type else _ROLES.get(token.kind, token.kind)
         start, end = end, token.start + len(token.text)
-        spans.append((text[start:end], role))
-    return spans
+        fragments.append((text[start:end], role))
+    return fragments
 
 
 @lru_cache(maxsize=2048)
-def shortened(text: str, code: Code | None = None) -> tuple[str, tuple[Span, ...]]:
+def shortened(text: str, code: Code | None = None) -> tuple[str, tuple[Fragment, ...]]:
     """An instruction's result, and the rest on one line. With its module, names are looked up."""
     line, call = _read(text)
     if call:
@@ -53,23 +53,23 @@ def shortened(text: str, code: Code | None = None) -> tuple[str, tuple[Span, ...
     line = _INTRINSIC.sub(lambda match: "@" + short_name(match[0]), line)
     result = _RESULT.match(line)
     line = line[result.end() :] if result else line
-    spans: list[Span] = []
+    fragments: list[Fragment] = []
     start = 0
     for match in _TARGET_TYPE.finditer(line):
         lead = line[start : match.start()]
         name = (" " if lead.endswith(" ") else "") + (handle_type_name(match[0]) or match[0])
-        spans += [*coloured(lead), (name, "type")]
+        fragments += [*coloured(lead), (name, "type")]
         start = match.end()
-    return result[1] if result else "", (*spans, *coloured(line[start:]))
+    return result[1] if result else "", (*fragments, *coloured(line[start:]))
 
 
-def one_line(text: str, code: Code | None = None) -> list[Span]:
+def one_line(text: str, code: Code | None = None) -> list[Fragment]:
     result, rest = shortened(text, code)
     return [*coloured(result), (" = " if result else "", ""), *rest]
 
 
 @lru_cache(maxsize=2048)
-def terse(text: str, code: Code) -> tuple[str, tuple[Span, ...]]:
+def terse(text: str, code: Code) -> tuple[str, tuple[Fragment, ...]]:
     """Shorter still, for a graph whose edges already show where a handle comes from."""
     line, call = _read(text)
     if call is None:
@@ -109,8 +109,8 @@ def _bare(constant: str) -> str:
     return re.sub(r"(?<=[{,] )i(?:32|8) ", "", constant)
 
 
-def _call(call: Call, text: str, code: Code | None) -> list[Span]:
-    spans: list[Span] = []
+def _call(call: Call, text: str, code: Code | None) -> list[Fragment]:
+    fragments: list[Fragment] = []
     labels = chain(operand_labels(call, text, code), repeat(""))
     for label, argument in zip(labels, call.arguments, strict=False):
         value = _bare(value_of(argument))
@@ -118,7 +118,7 @@ def _call(call: Call, text: str, code: Code | None) -> list[Span]:
             value = f'"{name}"'
         if label != "opcode":
             named = f"{label}: " if label not in ("", "main", "handle") else ""
-            spans += [(", " if spans else "", ""), (named, "muted"), *coloured(value)]
+            fragments += [(", " if fragments else "", ""), (named, "muted"), *coloured(value)]
     type = handle_type_name(call.returns) if code else ""
     typed = [(" : ", "muted"), (type, "type")] if type else []
-    return [(short_name(call.callee), "call"), ("(", ""), *spans, (")", ""), *typed]
+    return [(short_name(call.callee), "call"), ("(", ""), *fragments, (")", ""), *typed]

@@ -9,9 +9,9 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 
 from ...compiler.prose import counted
 
-Span = tuple[str, str]
+Fragment = tuple[str, str]
 """A text and its role in the theme."""
-Spans = Sequence[Span]
+Fragments = Sequence[Fragment]
 
 _WORD_END = re.compile(r"(?<= )(?! )")
 _JOINT = re.compile(r"(?<=[(\[<,/|_])(?![ \])])|(?=\.[^\W\d])")
@@ -37,7 +37,7 @@ class Pick(NamedTuple):
 
 
 class Row(NamedTuple):
-    spans: Spans = ()
+    fragments: Fragments = ()
     pick: Pick | None = None
     tint: str = ""
     """A role for the row's background."""
@@ -54,7 +54,7 @@ class Row(NamedTuple):
 class Content(NamedTuple):
     title: str
     rows: Sequence[Row]
-    heading: Spans = ()
+    heading: Fragments = ()
     """Column titles, drawn into the top of the frame."""
 
 
@@ -69,12 +69,12 @@ def _spelled(character: str) -> str:
     return "".join(f"\\{byte:02X}" for byte in character.encode(errors="surrogatepass"))
 
 
-def plain(spans: Spans) -> str:
-    return visible("".join([text for text, _ in spans]))
+def plain(fragments: Fragments) -> str:
+    return visible("".join([text for text, _ in fragments]))
 
 
-def width_of(spans: Spans) -> int:
-    text = "".join([text for text, _ in spans])
+def width_of(fragments: Fragments) -> int:
+    text = "".join([text for text, _ in fragments])
     return len(text) if text.isascii() and text.isprintable() else cell_len(visible(text))
 
 
@@ -82,28 +82,28 @@ def widest(texts: Iterable[str]) -> int:
     return max((cell_len(visible(text)) for text in texts), default=0)
 
 
-def fit(spans: Spans, width: int, fill: Span = (" ", "")) -> list[Span]:
+def fit(fragments: Fragments, width: int, fill: Fragment = (" ", "")) -> list[Fragment]:
     """Exactly `width` cells: padded, or cut with an ellipsis."""
-    fitted: list[Span] = []
+    fitted: list[Fragment] = []
     room = max(width, 0)
-    for at, (raw, role) in enumerate(spans):
+    for at, (raw, role) in enumerate(fragments):
         text = visible(raw)
         size = len(text) if text.isascii() else cell_len(text)
-        if size > room or (size == room and any(more for more, _ in spans[at + 1 :])):
+        if size > room or (size == room and any(more for more, _ in fragments[at + 1 :])):
             return [*fitted, (set_cell_size(text, room - 1) + "…", role)] if room else fitted
         fitted.append((text, role))
         room -= size
     return [*fitted, (fill[0] * room, fill[1])] if room else fitted
 
 
-def wrap(spans: Spans, width: int, indent: int = 0) -> list[list[Span]]:
+def wrap(fragments: Fragments, width: int, indent: int = 0) -> list[list[Fragment]]:
     """Lines of at most `width` cells, broken at spaces where possible; the later ones indented."""
-    if width_of(spans) <= width:
-        return [list(spans)]
+    if width_of(fragments) <= width:
+        return [list(fragments)]
     indent = min(indent, width // 2)
-    lines: list[list[Span]] = [[]]
+    lines: list[list[Fragment]] = [[]]
     used = 0
-    for word in _words(spans, width - indent):
+    for word in _words(fragments, width - indent):
         size = cell_len(plain(word).rstrip())
         if used + size > width and used > indent and size <= width - indent:
             lines.append([(" " * indent, "")])
@@ -123,15 +123,15 @@ def wrap(spans: Spans, width: int, indent: int = 0) -> list[list[Span]]:
     return lines
 
 
-def _words(spans: Spans, room: int) -> Iterator[list[Span]]:
-    """A word may be made of several spans. One that no line can hold parts at its punctuation."""
-    for word in _split([(visible(text), role) for text, role in spans], _WORD_END):
+def _words(fragments: Fragments, room: int) -> Iterator[list[Fragment]]:
+    """A word may span several fragments. A word too long for a line breaks at punctuation."""
+    for word in _split([(visible(text), role) for text, role in fragments], _WORD_END):
         yield from [word] if cell_len(plain(word).rstrip()) <= room else _split(word, _JOINT)
 
 
-def _split(spans: Spans, boundary: re.Pattern[str]) -> list[list[Span]]:
-    parts: list[list[Span]] = [[]]
-    for text, role in spans:
+def _split(fragments: Fragments, boundary: re.Pattern[str]) -> list[list[Fragment]]:
+    parts: list[list[Fragment]] = [[]]
+    for text, role in fragments:
         for at, piece in enumerate(boundary.split(text)):
             if at:
                 parts.append([])
@@ -140,35 +140,35 @@ def _split(spans: Spans, boundary: re.Pattern[str]) -> list[list[Span]]:
     return parts
 
 
-def highlighted(text: str, pattern: re.Pattern[str], role: str = "") -> list[Span]:
+def highlighted(text: str, pattern: re.Pattern[str], role: str = "") -> list[Fragment]:
     """Each match takes the name of its group as its role."""
-    spans: list[Span] = []
+    fragments: list[Fragment] = []
     start = 0
     for match in pattern.finditer(text):
-        spans += [(text[start : match.start()], role), (match[0], match.lastgroup or role)]
+        fragments += [(text[start : match.start()], role), (match[0], match.lastgroup or role)]
         start = match.end()
-    return [*spans, (text[start:], role)]
+    return [*fragments, (text[start:], role)]
 
 
-def prose(text: str, role: str = "") -> list[Span]:
+def prose(text: str, role: str = "") -> list[Fragment]:
     """A sentence, with its places and values picked out."""
     return highlighted(text, _NOTABLE, role)
 
 
-def paragraph(text: str, width: int, role: str = "", lead: Spans = ()) -> list[Row]:
+def paragraph(text: str, width: int, role: str = "", lead: Fragments = ()) -> list[Row]:
     """Wrapped prose, hanging after an optional lead."""
     return [Row(line) for line in wrap([*lead, *prose(text, role)], width, width_of(lead))]
 
 
-def table(lines: Sequence[Sequence[Span]], gap: int = 2) -> list[list[Span]]:
-    """One span a cell, padded so that the columns line up. Empty columns vanish."""
+def table(lines: Sequence[Sequence[Fragment]], gap: int = 2) -> list[list[Fragment]]:
+    """One fragment a cell, padded so that the columns line up. Empty columns vanish."""
     widths = [widest(text for text, _ in column) for column in zip(*lines, strict=True)]
     return [
         [
-            span
+            fragment
             for cell, width in zip(line, widths, strict=True)
             if width
-            for span in fit([cell], width + gap)
+            for fragment in fit([cell], width + gap)
         ]
         for line in lines
     ]

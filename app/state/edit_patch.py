@@ -1,8 +1,8 @@
 """The edits that were tried on the screen, as a patch of the HLSL."""
 
+from ...compiler.fixes.patch.patch import Patch
 from ...compiler.model.change import Bind, Change
 from ...compiler.model.hlsl import GLOBALS
-from ...compiler.patching.patch import Patch
 from ...compiler.prose import sentences
 from ...compiler.trace import Trace
 from .workspace import Workspace

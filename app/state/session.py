@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from ...compiler.checks.finding import Finding
+from ...compiler.graph.lookup import Named
 from ...compiler.model.resource import Resource
-from ...compiler.queries.lookup import Named
 from ...compiler.trace import Trace
 from ..render.rows import Pick, PickKind
 from ..render.view import Selection, View

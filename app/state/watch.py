@@ -4,14 +4,14 @@ import os
 import stat
 from collections.abc import Sequence
 
-from ...compiler.compilers import trace_program
 from ...compiler.errors import InputError
 from ...compiler.model.application import Application
 from ...compiler.model.options import Options
 from ...compiler.readers.file import read_file
 from ...compiler.readers.read import read_program
 from ...compiler.trace import Trace
-from .inputs import reopen
+from ...compiler.tracing import trace_program
+from ..inputs import reopen
 
 Stamp = tuple[int, int] | None
 

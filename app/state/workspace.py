@@ -7,20 +7,20 @@ from ...compiler.checks.codes import Severity
 from ...compiler.checks.finding import Finding
 from ...compiler.checks.ignoring import Ignore
 from ...compiler.checks.run import check
-from ...compiler.compilers import with_compiler
 from ...compiler.model.application import Application
 from ...compiler.model.change import Change
-from ...compiler.model.options import Compiler
+from ...compiler.model.compiler import Compiler
 from ...compiler.pipeline import Pipeline
 from ...compiler.readers.file import Progress, quietly
 from ...compiler.trace import Trace
+from ...compiler.tracing import with_compiler
+from ..inputs import reopen
 from ..render.panes.heap import heaps
 from ..render.panes.occupancy import sets_height
 from ..render.panes.timeline import phases
-from .inputs import reopen
 
 if TYPE_CHECKING:  # Comparing and editing are imported after the first frame, when asked for.
-    from ...compiler.queries.diff import Difference, Side
+    from ...compiler.diff.layouts import Difference, Side
 
 LARGE = 400_000
 """Characters of IR past which work moves off the screen's thread and shows its progress."""
@@ -69,8 +69,8 @@ class Workspace(NamedTuple):
         )
 
     def compared_with(self, comparison: Comparison) -> "Workspace":
-        from ...compiler.queries.agreement import annotations_to_agree
-        from ...compiler.queries.diff import compilers_differ, diff
+        from ...compiler.diff.agreement import annotations_to_agree
+        from ...compiler.diff.layouts import compilers_differ, diff
 
         pairs = zip(comparison.sides, self.traces, strict=True)
         differences = [[] if old is None or old is new else diff(old, new) for old, new in pairs]
@@ -92,7 +92,7 @@ class Workspace(NamedTuple):
         return self.compared_with(Comparison(f"since {title}", sides, findings))
 
     def edited(self, description: str, changes: Sequence[tuple[int, Change]]) -> "Workspace":
-        from ...compiler.queries.whatif import what_if_each
+        from ...compiler.fixes.whatif import what_if_each
 
         traces = what_if_each(self.traces, changes)
         edited = self._with(traces)._replace(
@@ -106,7 +106,7 @@ class Workspace(NamedTuple):
         """With the command line's `--bind` as a first edit."""
         if not requests:
             return self
-        from ...compiler.queries.whatif import bind_changes
+        from ...compiler.fixes.whatif import bind_changes
 
         return self.edited(f"--bind {', '.join(requests)}", bind_changes(self.traces, requests))
 
@@ -126,7 +126,8 @@ class Workspace(NamedTuple):
             if trace.program.is_source and not may_run_clang:
                 options = options._replace(outline=True)
             traces[stage] = reopen(trace, options) if trace.program.hlsl else trace
-        title = "from clang to DXC" if compiler == Compiler.DXC else "from DXC to clang"
+        before = next(trace.program for trace in read.traces if trace.program.hlsl).compiler
+        title = f"from {before and before.title} to {compiler.title}"
         return self._with(traces).compared_with(self._as_read(title))
 
     def _with(self, traces: Sequence[Trace], application: Application | None = None) -> "Workspace":

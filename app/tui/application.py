@@ -19,10 +19,10 @@ from ..course.catalog import Catalog, Offer, OfferKind
 from ..course.glossary import GLOSSARY
 from ..course.lesson import Lesson, read_lesson
 from ..course.tutor import Tutor
+from ..inputs import open_names
 from ..render.panes.help import help_page
 from ..render.rows import Content, paragraph
 from ..render.theme import Theme, find_theme
-from ..state.inputs import open_names
 from ..state.session import Session
 from ..state.settings import Settings
 from ..state.workspace import Workspace, open_workspace
@@ -36,7 +36,7 @@ from .screens.page import Page
 from .widgets.canvas import Canvas
 
 if TYPE_CHECKING:
-    from ..state.project.plan import Project
+    from ..project.plan import Project
     from .project_host import ProjectHost
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from textual.app import App
 
 from ...compiler.errors import InputError
 from ...compiler.readers.file import Progress
-from ..state.project.plan import Project
-from ..state.project.survey import Reading, Survey, read_plan, survey, unreadable
-from ..state.project.watch import ProjectWatch, inputs_of
+from ..project.plan import Project
+from ..project.survey import Reading, Survey, read_plan, survey, unreadable
+from ..project.watch import ProjectWatch, inputs_of
 from ..state.workspace import Workspace, open_workspace
 from .screens.project import OpenProject, ProjectList
 from .services import AppServices

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from html import escape
 
-from ..render.rows import Content, Row, Span, visible
+from ..render.rows import Content, Fragment, Row, visible
 from ..render.theme import Theme, find_theme
 
 _WIDTHS = {"narrow": 42, "medium": 86, "wide": 128}
@@ -41,15 +41,15 @@ def _figure(title: str, body: str) -> str:
 
 
 def _rows(rows: Iterable[Row]) -> str:
-    return "".join(_element("p", row.tint, _spans(list(row.spans)) or " ") for row in rows)
+    return "".join(_element("p", row.tint, _fragments(list(row.fragments)) or " ") for row in rows)
 
 
-def _spans(spans: list[Span]) -> str:
-    while spans and not spans[-1][0].strip():
-        spans.pop()
+def _fragments(fragments: list[Fragment]) -> str:
+    while fragments and not fragments[-1][0].strip():
+        fragments.pop()
     return "".join(
         _element("span", role, text(part)) if role and part.strip() else text(part)
-        for part, role in spans
+        for part, role in fragments
     )
 
 

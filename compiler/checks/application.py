@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ..model.application import Application, Slot
-from ..model.position import Position
 from ..model.resource_type import ResourceKind
 from ..model.root_signature import RootKind
+from ..model.span import Span
 from ..model.target import Target
 from ..model.vulkan import INLINE, suits
 from ..pipeline import Pipeline, StageResource
@@ -43,8 +43,8 @@ def users_by_application(
     return {application: list(users.values()) for application, users in found.items()}
 
 
-def their_side(position: Position, label: str, stage: int) -> Location:
-    return Location(position.file, position.line, label, position.text, stage)
+def their_side(span: Span, label: str, stage: int) -> Location:
+    return Location(span.file, span.line, label, span.text, stage)
 
 
 def can_hold(slot: Slot, user: User) -> bool:

@@ -64,7 +64,7 @@ def _push_constants(pipeline: Pipeline) -> Iterator[_Excess]:
     for stage, trace in pipeline.stages(SPIRV):
         for block in trace.program.push_constants:
             if block.used and block.end > _PUSH_CONSTANT_BYTES:
-                file, line, text, _ = block.position
+                file, line, text, *_ = block.span
                 label = f"{block.label}: push constants up to byte {block.end:,}"
                 at = Location(file, line, label, text, stage)
                 yield _Excess(_PUSH_LIMIT, block.end, _PUSH_CONSTANT_BYTES, [block.label], [at])

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..analysis.profile import spell_profile
-from ..analysis.shader import Shader
-from ..analysis.triple import Triple
-from ..analysis.unused import unused_handles
+from ..ir.analysis.shader import Shader
+from ..ir.analysis.unused import unused_handles
 from ..lowering.directx.records import find_records
 from ..model.change import Drop
 from ..model.heap import Heap
-from ..model.options import Compiler
+from ..model.profile import spell_profile
 from ..model.target import DIRECTX
+from ..model.triple import Triple
 from ..numbering.rules import Quote
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
@@ -25,7 +24,7 @@ def check_directx(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
         if not any(handle.not_constant for handle in shader.active):
             yield from _counters(pipeline, stage, shader)
             yield from _heaps(pipeline.members(stage), shader.triple)
-            if trace.program.compiler == Compiler.CLANG:
+            if trace.program.compiler is trace.program.options.ir_compiler:
                 yield from _dead_handles(pipeline, stage, shader)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.intrinsics import Handle
-from ..analysis.shader import Shader
-from ..numbering.llvm_vulkan import OrderConflict
+from ..compilers.clang.vulkan import OrderConflict
+from ..ir.analysis.intrinsics import Handle
+from ..ir.analysis.shader import Shader
 from ..numbering.registers import NoRoom, obstacles
 from ..numbering.rules import Quote
 from ..pipeline import Pipeline, StageResource

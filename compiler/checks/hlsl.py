@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from ..compilers import trace_source, with_compiler
+from ..compilers.dxc.record import DXC
 from ..errors import InputError
 from ..model.declaration import Origin
 from ..model.heap import Heap
-from ..model.options import Compiler
 from ..model.program import Program
 from ..model.resource import Resource
 from ..model.target import SPIRV
 from ..pipeline import Pipeline
 from ..prose import listed
 from ..trace import Trace
+from ..tracing import trace_source, with_compiler
 from .finding import Finding, Location, Remedy
 from .members import SHOWN, histories, labels, locate
 from .remedies import Remedies
@@ -32,23 +32,23 @@ def _unread(program: Program, stage: int) -> Iterator[Finding]:
     """Where a compiler has read the file, the outline's doubts hide nothing."""
     plainly = "write it more plainly, or check the result with `verify`"
     general = plainly if program.hlsl else "check that part of the layout by hand"
-    for position, what, consequence, advice, may_hide in program.unread:
+    for span, what, consequence, advice, may_hide in program.unread:
         code = "unread-code" if may_hide and program.is_approximate else "not-understood"
-        at = Location(position.file, position.line, "not understood", position.text, stage)
+        at = Location(span.file, span.line, "not understood", span.text, stage)
         yield Finding(code, what, [], [at], [f"So {consequence}."], Remedy(advice or general))
 
 
 def _wrong_heaps(trace: Trace, stage: int) -> Iterator[Finding]:
     hlsl = trace.program.hlsl
-    for position, type, heap in hlsl.wrong_heaps if hlsl else ():
+    for span, type, heap in hlsl.wrong_heaps if hlsl else ():
         right = Heap.RESOURCE if heap == Heap.SAMPLER else Heap.SAMPLER
         views = (own for own in trace.resources.values() if own.heap == right)
-        names = [own.label for own in views if trace.program.position(own.id) == position]
+        names = [own.label for own in views if trace.program.span(own.id) == span]
         yield Finding(
             "wrong-heap",
             f"a {type} is taken from {heap}",
             names,
-            [Location(position.file, position.line, f"not in {heap}", position.text, stage)],
+            [Location(span.file, span.line, f"not in {heap}", span.text, stage)],
             ["Samplers have a heap of their own, and DXC refuses a descriptor from the other one."],
             Remedy(f"take it from {right}, with its index in that heap"),
         )
@@ -57,7 +57,8 @@ def _wrong_heaps(trace: Trace, stage: int) -> Iterator[Finding]:
 def _ignored_attributes(pipeline: Pipeline, stage: int) -> Iterator[Finding]:
     """`vk::counter_binding`, if the counter is used and does not land there by chance."""
     trace = pipeline.traces[stage]
-    if trace.program.compiler != Compiler.CLANG or not trace.program.hlsl:
+    compiler = trace.program.compiler
+    if compiler is None or compiler.heeds_counter_binding or not trace.program.hlsl:
         return
     for member in pipeline.live(stage):
         counter, written = member.resource, trace.program.declarations[member.resource.id].written
@@ -81,7 +82,7 @@ def _ignored_attributes(pipeline: Pipeline, stage: int) -> Iterator[Finding]:
 
 def _compiler_differs(pipeline: Pipeline, stage: int, trace: Trace) -> Iterator[Finding]:
     try:
-        dxc = trace_source(trace.program, with_compiler(trace.program, Compiler.DXC))
+        dxc = trace_source(trace.program, with_compiler(trace.program, DXC))
     except InputError:  # It is not meant for DXC, then.
         return
     theirs = {_identity(dxc, own): own for own in dxc.resources.values() if own.place}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..analysis.intrinsics import Handle
-from ..analysis.shader import Shader
+from ..ir.analysis.intrinsics import Handle
+from ..ir.analysis.shader import Shader
 from ..ir.blocks import head
 from ..ir.calls import integer
 from ..ir.tokens import references

@@ -23,8 +23,8 @@ def locate(member: StageResource, label: str = "", statement: int | None = None)
     stage, trace, resource = member
     place = f" at {resource.place}" if resource.place else ""
     label = label or f"{resource.label}: {resource.hlsl_type}, {resource.type.category}{place}"
-    own = None if statement is None else trace.program.statement_position(statement)
-    file, line, text, _ = own or trace.program.position(resource.id)
+    own = None if statement is None else trace.program.statement_span(statement)
+    file, line, text, *_ = own or trace.program.span(resource.id)
     if statement is None and trace.code:
         statement = next(iter(trace.code.calls(resource.id)), None)
     return Location(file, line, label, text, stage, resource.id, statement)
@@ -33,7 +33,7 @@ def locate(member: StageResource, label: str = "", statement: int | None = None)
 def mention(member: StageResource, statements: Iterable[tuple[int, str]]) -> list[Location]:
     """Labelled instructions that concern a resource, where the user's file has them."""
     program = member.trace.program
-    known = [(id, label) for id, label in statements if program.statement_position(id)]
+    known = [(id, label) for id, label in statements if program.statement_span(id)]
     return [locate(member, label, id) for id, label in known[:SHOWN]]
 
 

@@ -31,8 +31,8 @@ _MOST_OVERLAPS = 100
 def check_root_signature(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
     for signature, users in users_by_application(pipeline, DIRECTX).items():
         stage = users[0].member.stage if users else 0
-        for position, what, fix in signature.flaws:
-            at = their_side(position, "Direct3D refuses this", stage)
+        for span, what, fix in signature.flaws:
+            at = their_side(span, "Direct3D refuses this", stage)
             yield Finding(
                 "bad-root-signature",
                 what,
@@ -66,7 +66,7 @@ def _overlaps(spaces: Iterable[Sequence[Slot]], stage: int) -> Iterator[Finding]
                     "bad-root-signature",
                     f"two ranges of the root signature overlap at {other.place.start}",
                     [],
-                    [their_side(own.position, describe_slot(own), stage) for own in (other, slot)],
+                    [their_side(own.span, describe_slot(own), stage) for own in (other, slot)],
                     ["A register may be given twice only to different stages."],
                     Remedy(
                         "remove or move one of them, or give each the visibility of its own stage"
@@ -98,7 +98,7 @@ def _flags(signature: Application, users: Sequence[User]) -> Iterator[Finding]:
             names,
             [
                 *map(locate, members[:SHOWN]),
-                their_side(signature.position, f"RootFlags {has}", members[0].stage),
+                their_side(signature.span, f"RootFlags {has}", members[0].stage),
             ],
             [
                 "That flag hides every parameter from the stage."
@@ -172,7 +172,7 @@ def _coverage(
     )
     theirs = [
         their_side(
-            own.position,
+            own.span,
             f"{'' if touching else 'the nearest is '}{describe_slot(own)}",
             member.stage,
         )
@@ -183,7 +183,7 @@ def _coverage(
         code,
         summary,
         [label],
-        [locate(member), *(theirs or [their_side(signature.position, lacks, member.stage)])],
+        [locate(member), *(theirs or [their_side(signature.span, lacks, member.stage)])],
         histories(pipeline, [member]),
         either_side(
             remedies.move_to_vacancy([member]),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from ..analysis.flow import AccessKind
+from ..ir.analysis.flow import AccessKind
 from ..model.declaration import Origin
 from ..model.heap import MUTABLE_EXTENSION
 from ..model.target import SPIRV

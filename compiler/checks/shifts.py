@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ..model.declaration import Origin
-from ..model.options import Compiler
 from ..model.target import SPIRV
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
@@ -64,7 +63,11 @@ class Shifts:
         if not self._pipeline.applications and (pair := self._parted_pair()):
             lines[0] += f"; if you bind {pair} as a combined image sampler, give s the shift of t"
         is_chosen = program.options.compiler or program.options.triple
-        if program.is_source and program.compiler != Compiler.DXC and not is_chosen:
+        if (
+            program.is_source
+            and not program.options.hlsl_compiler.takes_vulkan_flags
+            and not is_chosen
+        ):
             lines.append("or, if it is for Direct3D alone, pass --compiler dxc")
         return "\n".join(lines)
 
@@ -98,7 +101,7 @@ class Shifts:
         program, harmed = self._programs[0], self._siblings.harmed(self._pipeline, shifting)
         own_flags = "this pipeline's own 'flags' in bindscope.toml"
         why = f"(they do not suit {listed(harmed, 3)})"
-        if program.compiler != Compiler.DXC:
+        if not program.options.hlsl_compiler.takes_vulkan_flags:
             where = f" in {own_flags} {why}" if harmed else ""
             return f"or, with DXC, pass -spirv {shifting} (clang has no shifts){where}"
         if harmed and shifting.replaced:

@@ -50,7 +50,7 @@ class Siblings:
         written = member.trace.program.declarations[member.resource.id].written
         if written is None or len(self._everyone) < 2:
             return None
-        return self._real_path(written.position.file), written.position.line, member.resource.label
+        return self._real_path(written.span.file), written.span.line, member.resource.label
 
     @cached_property
     def _readers(self) -> dict[_Declared | None, list[tuple[Sibling, StageResource]]]:

@@ -82,7 +82,7 @@ def _finding(
             else "is not there"
         )
         other = their_side(
-            same_set[0].position if same_set else layout.position,
+            same_set[0].span if same_set else layout.span,
             f"set {place.set} of the layout {has}",
             members[0].stage,
         )
@@ -107,9 +107,7 @@ def _finding(
                 f"add {listed(stages)} to the stageFlags of {place} in the layout",
             ),
         }[fault]
-        other = their_side(
-            slot.position, f"the layout has {describe_binding(slot)}", members[0].stage
-        )
+        other = their_side(slot.span, f"the layout has {describe_binding(slot)}", members[0].stage)
     return Finding(
         "layout-mismatch" if slot else "not-in-layout",
         summary,
@@ -174,8 +172,8 @@ def _push_finding(
         summary,
         [block.label],
         [
-            their_side(block.position, needs, stage),
-            their_side(nearest.position if nearest else layout.position, label, stage),
+            their_side(block.span, needs, stage),
+            their_side(nearest.span if nearest else layout.span, label, stage),
         ],
         [_vuid(shader_type, _PUSH_BYTES if visible else _PUSH_STAGE)],
         Remedy(fix, alternative=f"or keep {block.label} within what the layout gives that stage"),

@@ -4,17 +4,17 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from ..compilers.table import COMPILERS
 from ..errors import InputError
 from ..model.declaration import Origin
 from ..model.heap import heap_named
 from ..model.hlsl import GLOBALS
-from ..model.options import Compiler
 from ..model.place import RegisterClass, place_of
-from ..model.position import Position
 from ..model.push_constant import PushConstant
 from ..model.resource import Resource
 from ..model.resource_type import ResourceType
 from ..model.snapshot import Snapshot, stages_by_resource
+from ..model.span import Span
 from ..trace import Trace
 
 SCHEMA = 1
@@ -50,7 +50,7 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
         "file": trace.file,
         "target": trace.target,
         "reader": trace.program.reader,
-        "compiler": trace.program.compiler,
+        "compiler": trace.program.compiler and trace.program.compiler.name,
         "stages": types,
         "resources": list(rows.values()),
         "push_constants": list(map(_push_constant, trace.program.push_constants)),
@@ -69,7 +69,7 @@ def _push_constant(block: PushConstant) -> dict[str, Any]:
         "offset": block.offset,
         "size": block.size,
         "used": block.used,
-        "line": block.position.main_line or None,
+        "line": block.span.main_line or None,
     }
 
 
@@ -138,7 +138,7 @@ def _snapshot(module: dict[str, Any]) -> Snapshot:
         resources,
         None if blocks is None else list(map(_saved_block, blocks)),
         {r.id: frozenset(map(str, rows[r.id].get("stages", types))) for r in resources if r.used},
-        Compiler(module["compiler"]) if module.get("compiler") else None,
+        COMPILERS[module["compiler"]] if module.get("compiler") else None,
         is_binary=module.get("reader") == "binary",
         is_outline=module.get("reader") == "outline",
     )
@@ -149,7 +149,7 @@ def _saved_block(row: dict[str, Any]) -> PushConstant:
         if not isinstance(row[key], int):
             raise KeyError(key)
     name, used = str(row.get("name") or ""), bool(row.get("used", True))
-    return PushConstant(name, row["offset"], row["size"], used, Position("", 0))
+    return PushConstant(name, row["offset"], row["size"], used, Span("", 0))
 
 
 def _saved(row: dict[str, Any], id: int) -> Resource:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from ..queries.project_diff import Module, ModuleChanges
+from ..diff.projects import Module, ModuleChanges
 from .layout import SCHEMA, layout_entry, read_modules
 from .reports import Document, diff_document, findings_document
 from .sarif import notification, sarif_document

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..checks.finding import Finding
+from ..diff.layouts import Difference
 from ..lowering.code import Code
 from ..model.step import Step
-from ..queries.diff import Difference
 from ..trace import Trace
 from .layout import SCHEMA
 
@@ -32,7 +32,7 @@ def steps_document(trace: Trace) -> Document:
         "file": trace.file,
         "target": trace.target,
         "reader": trace.program.reader,
-        "compiler": trace.program.compiler,
+        "compiler": trace.program.compiler and trace.program.compiler.name,
         "error": trace.error,
         "steps": steps,
     }

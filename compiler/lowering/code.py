@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
-from ..analysis.flow import Access
-from ..analysis.shader import Shader
+from ..ir.analysis.flow import Access
+from ..ir.analysis.shader import Shader
 from ..ir.calls import integer
 from ..ir.edits import Edit, History
 from ..ir.module import Module

@@ -1,8 +1,10 @@
 """The order of the passes over a program's IR."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from ..ir.analysis.shader import Shader
 from ..ir.edits import Edit
+from ..model.resource import Resource
 from ..model.step import Step
 from ..numbering.rules import Numbering
 from ..readers.llvm.program import IrProgram
@@ -12,6 +14,8 @@ from .rewriter import Rewriter
 
 Lower = Callable[[Rewriter, Iterator[Step]], Iterator[Step]]
 """Takes the numbering's steps, makes the edits that each calls for, and adds steps of its own."""
+Select = Callable[[Shader, Mapping[int, Resource], Mapping[int, str]], Iterable[Step]]
+"""Takes the shader, its final resources and the text of each index, and gives further steps."""
 
 
 def run_passes(program: IrProgram, numbering: Numbering, lower: Lower) -> tuple[list[Step], Code]:

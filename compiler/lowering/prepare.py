@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.shader import Shader
+from ..ir.analysis.shader import Shader
 from ..model.step import Step, step_class
 from ..prose import listed
 from .rewriter import Rewriter

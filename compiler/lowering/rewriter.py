@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 
-from ..analysis.intrinsics import COUNTER_FROM_BINDING, FROM_BINDING, Handle, mangled_name
-from ..analysis.shader import Shader
-from ..analysis.unused import is_local
+from ..ir.analysis.intrinsics import COUNTER_FROM_BINDING, FROM_BINDING, Handle, mangled_name
+from ..ir.analysis.shader import Shader
+from ..ir.analysis.unused import is_local
 from ..ir.blocks import head
 from ..ir.calls import Call, i32
 from ..ir.edits import Edit

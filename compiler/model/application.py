@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .place import Place
-from .position import Position
+from .span import Span
 from .target import SPIRV, Target
 
 GRAPHICS = ("vertex", "hull", "domain", "geometry", "pixel")
@@ -25,7 +25,7 @@ class Slot(NamedTuple):
     length: int
     """How many descriptors, 0 if unbounded; for root constants, how many DWORDs."""
     stages: frozenset[str]
-    position: Position
+    span: Span
     name: str = ""
     """For people: a binding's name, or which root parameter it is."""
     mutable_types: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ class PushRange(NamedTuple):
     offset: int
     size: int
     stages: frozenset[str]
-    position: Position
+    span: Span
 
     @property
     def end(self) -> int:
@@ -52,7 +52,7 @@ class PushRange(NamedTuple):
 class Flaw(NamedTuple):
     """Something that Direct3D refuses in a root signature, whatever the shader."""
 
-    position: Position
+    span: Span
     what: str
     fix: str
 
@@ -60,7 +60,7 @@ class Flaw(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Application:
     target: Target
-    position: Position
+    span: Span
     slots: Sequence[Slot]
     push_ranges: Sequence[PushRange] = ()
     flags: frozenset[str] = frozenset()

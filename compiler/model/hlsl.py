@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from .application import Application
 from .heap import Heap
-from .position import Position
 from .push_constant import PushConstant
+from .span import Span
 from .target import SPIRV, Target
 
 GLOBALS = "$Globals"
@@ -45,7 +45,7 @@ class Whole(NamedTuple):
     offset: int
     """How many descriptors of it come before this one."""
     length: int
-    position: Position
+    span: Span
 
 
 class Variable(NamedTuple):
@@ -53,7 +53,7 @@ class Variable(NamedTuple):
 
     name: str
     type: str
-    position: Position
+    span: Span
     annotations: Annotations = Annotations()
     letter: str = ""
     """Of the registers that its type takes."""
@@ -71,7 +71,7 @@ class Variable(NamedTuple):
 class Unread(NamedTuple):
     """Something that may concern resources, and that the reader did not understand."""
 
-    position: Position
+    span: Span
     what: str
     consequence: str
     advice: str = ""
@@ -82,7 +82,7 @@ class Unread(NamedTuple):
 class WrongHeap(NamedTuple):
     """A sampler from the heap of resources, or the other way round."""
 
-    position: Position
+    span: Span
     type: str
     heap: Heap
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from .application import EVERY_STAGE, Slot
 from .place import Place
-from .position import Position
 from .resource import Resource
 from .root_signature import visibility_of
+from .span import Span
 from .vulkan import COMBINED, MUTABLE
 
 UNBOUNDED_COUNT = 1024
@@ -33,7 +33,7 @@ def needed_slot(place: Place, users: Sequence[tuple[Resource, str]]) -> Slot:
         types[0] if len(types) == 1 else MUTABLE,
         max(resource.count or UNBOUNDED_COUNT for resource, _ in users),
         stages_of(type for _, type in users),
-        Position("", 0),
+        Span("", 0),
         ", ".join(dict.fromkeys(str(resource.heap or resource.label) for resource, _ in users)),
         () if len(types) == 1 else tuple(types),
     )

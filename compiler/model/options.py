@@ -3,13 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from .compiler import Compiler
 from .dxc_flags import DxcFlags
 from .word import Word
-
-
-class Compiler(Word):
-    CLANG = "clang"
-    DXC = "dxc"
 
 
 class CounterOrder(Word):
@@ -20,6 +16,8 @@ class CounterOrder(Word):
 
 
 class Options(NamedTuple):
+    ir_compiler: Compiler
+    """Whose rules number LLVM IR, and also HLSL when the user has chosen no compiler."""
     triple: str | None = None
     counter_order: str | None = None
     drop_unused: bool = False
@@ -29,7 +27,7 @@ class Options(NamedTuple):
     defines: Sequence[str] = ()
     includes: Sequence[str] = ()
     compiler: Compiler | None = None
-    """Whose rules number HLSL. None if nobody chose, which means clang's."""
+    """The compiler that the user has chosen for HLSL, if any."""
     outline: bool = False
     """Never run clang."""
     prefers_directx: bool = False
@@ -38,3 +36,8 @@ class Options(NamedTuple):
     dxc_path: str | None = None
     headers: Mapping[str, bytes] = {}
     """For an outline, what to read in place of some headers, by their real paths."""
+
+    @property
+    def hlsl_compiler(self) -> Compiler:
+        """The compiler whose rules number HLSL."""
+        return self.compiler or self.ir_compiler

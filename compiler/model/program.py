@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .application import Application
+from .compiler import Compiler
 from .declaration import Declaration
 from .hlsl import Hlsl, Unread
 from .language import HLSL, Language
-from .options import Compiler, Options
-from .position import Position
+from .options import Options
 from .push_constant import PushConstant
+from .span import Span
 from .target import Target
 from .use import Selection, Use
 
@@ -98,15 +99,15 @@ class Program(ABC):
     def why_unused(self, resource: int) -> str:
         return "Nothing keeps it alive: no side effect depends on it."
 
-    def position(self, resource: int) -> Position:
+    def span(self, resource: int) -> Span:
         """Where the user's files declare a resource."""
-        return Position(self.file, 0)
+        return Span(self.file, 0)
 
     def line(self, resource: int) -> int:
         """That line in the main file."""
-        return self.position(resource).main_line
+        return self.span(resource).main_line
 
-    def statement_position(self, statement: int) -> Position | None:
+    def statement_span(self, statement: int) -> Span | None:
         """The user's line behind a statement of the IR, if it is known."""
         return None
 
@@ -115,7 +116,7 @@ class Program(ABC):
         """For a heap call or a non-uniform mark, its index as the source has it, if known."""
         return {}
 
-    def dynamic_accesses(self, resource: int) -> list[Position]:
+    def dynamic_accesses(self, resource: int) -> list[Span]:
         """Where the source indexes an array unmarked, if the IR's statements cannot say."""
         return []
 

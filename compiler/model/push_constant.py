@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .position import Position
+from .span import Span
 
 
 class PushConstant(NamedTuple):
@@ -11,7 +11,7 @@ class PushConstant(NamedTuple):
     size: int
     """With `offset`, the bytes that a `VkPushConstantRange` must cover."""
     used: bool
-    position: Position
+    span: Span
 
     @property
     def label(self) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .declaration import Origin
-from .heap import Heap
+from .heap import COUNTER_SUFFIX, Heap
 from .place import NumberSpace, Place, RegisterClass, place_of
 from .resource_type import ResourceType
 
@@ -96,3 +96,8 @@ def place_order(resource: Resource) -> tuple[bool, tuple[int, int, int], str, in
     """For sorting: by place, and last those that have none."""
     place = resource.place or resource.at(resource.set or 0, 0)
     return resource.place is None, place.rank, resource.label if resource.heap else "", resource.id
+
+
+def common_name(resource: Resource) -> str:
+    """Each compiler has its own name for a counter, such as DXC's `counter.var.Queue`."""
+    return resource.counter_of + COUNTER_SUFFIX if resource.counter_of else resource.label

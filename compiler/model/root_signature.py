@@ -8,7 +8,7 @@ from ..limits import U32
 from .application import EVERY_STAGE, GRAPHICS, Application, Flaw, Slot
 from .heap import Heap
 from .place import Register, RegisterClass
-from .position import Position
+from .span import Span
 from .target import DIRECTX
 from .word import Word
 
@@ -55,7 +55,7 @@ class TableRange(NamedTuple):
     space: int
     flags: int
     offset: int
-    position: Position
+    span: Span
 
 
 def visibility_of(stages: Collection[str]) -> str:
@@ -67,31 +67,29 @@ def visibility_of(stages: Collection[str]) -> str:
 class SignatureBuilder:
     """Takes the parameters in order, from text, metadata or a container alike."""
 
-    def __init__(self, position: Position):
-        self._position = position
+    def __init__(self, span: Span):
+        self._span = span
         self._slots: list[Slot] = []
         self._flaws: list[Flaw] = []
         self._parameters = self._dwords = 0
         self.flags = 0
 
-    def constants(
-        self, register: int, space: int, dwords: int, visibility: int, at: Position
-    ) -> None:
+    def constants(self, register: int, space: int, dwords: int, visibility: int, at: Span) -> None:
         place = Register(space, register, RegisterClass.CBV)
         self._add(place, RootKind.CONSTANTS, dwords, visibility, at)
         self._count(dwords)
 
-    def descriptor(self, place: Register, flags: int, visibility: int, at: Position) -> None:
+    def descriptor(self, place: Register, flags: int, visibility: int, at: Span) -> None:
         self._add(place, RootKind.DESCRIPTOR, 1, visibility, at)
         self._check_flags(place, flags, at)
         self._count(2)
 
-    def sampler(self, register: int, space: int, visibility: int, at: Position) -> None:
+    def sampler(self, register: int, space: int, visibility: int, at: Span) -> None:
         self._add(
             Register(space, register, RegisterClass.SAMPLER), RootKind.SAMPLER, 1, visibility, at
         )
 
-    def table(self, ranges: Sequence[TableRange], visibility: int, at: Position) -> None:
+    def table(self, ranges: Sequence[TableRange], visibility: int, at: Span) -> None:
         if len({own.register_class == RegisterClass.SAMPLER for own in ranges}) > 1:
             self._flaw(
                 at,
@@ -106,25 +104,25 @@ class SignatureBuilder:
             end = start + (length or U32 + 1)
             if own.length == 0:
                 self._flaw(
-                    own.position,
+                    own.span,
                     f"the range at {place.start} is empty",
                     "give it numDescriptors of 1 or more",
                 )
                 continue
             if start > U32:
                 self._flaw(
-                    own.position,
+                    own.span,
                     f"{place} is appended after an unbounded range",
                     "give it an offset, or put the unbounded range last",
                 )
             elif length and max(own.register, start) + length - 1 > U32:
                 self._flaw(
-                    own.position,
+                    own.span,
                     f"the range at {place.start} runs past the last register",
                     "shorten it",
                 )
-            self._check_flags(place, own.flags, own.position)
-            self._add(place, RootKind.TABLE, length, visibility, own.position)
+            self._check_flags(place, own.flags, own.span)
+            self._add(place, RootKind.TABLE, length, visibility, own.span)
         self._count(1)
 
     def finish(self) -> Application:
@@ -137,12 +135,10 @@ class SignatureBuilder:
                 "a root descriptor takes 2 and a table 1: move constants into a CBV, or"
                 " descriptors into a table"
             )
-            self._flaw(self._position, what, fix)
-        return Application(DIRECTX, self._position, self._slots, flags=flags, flaws=self._flaws)
+            self._flaw(self._span, what, fix)
+        return Application(DIRECTX, self._span, self._slots, flags=flags, flaws=self._flaws)
 
-    def _add(
-        self, place: Register, kind: RootKind, count: int, visibility: int, at: Position
-    ) -> None:
+    def _add(self, place: Register, kind: RootKind, count: int, visibility: int, at: Span) -> None:
         if visibility >= len(VISIBILITIES):
             raise InputError(at.file, f"{visibility} is not a shader visibility", at.line or 1)
         if place.set >= _FIRST_RESERVED_SPACE:
@@ -151,7 +147,7 @@ class SignatureBuilder:
         name = "" if kind == RootKind.SAMPLER else f"parameter {self._parameters}"
         self._slots.append(Slot(place, kind, count, stages, at, name))
 
-    def _check_flags(self, place: Register, flags: int, at: Position) -> None:
+    def _check_flags(self, place: Register, flags: int, at: Span) -> None:
         data, is_volatile = flags & _ABOUT_DATA, flags & DATA_FLAGS["DESCRIPTORS_VOLATILE"]
         if data and place.register_class == RegisterClass.SAMPLER:
             self._flaw(at, f"{place} has a DATA flag, but samplers have no data", "remove the flag")
@@ -162,5 +158,5 @@ class SignatureBuilder:
         self._parameters += 1
         self._dwords += dwords
 
-    def _flaw(self, at: Position, what: str, fix: str) -> None:
+    def _flaw(self, at: Span, what: str, fix: str) -> None:
         self._flaws.append(Flaw(at, what, fix))

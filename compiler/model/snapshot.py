@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .options import Compiler
+from .compiler import Compiler
 from .program import Entry
 from .push_constant import PushConstant
 from .resource import Resource

@@ -11,8 +11,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from ..analysis.triple import SPIRV_LIBRARY
 from ..ir.module import Module
+from ..model.triple import SPIRV_LIBRARY
 from .copy import Copy
 
 Answer = dict[str, str]

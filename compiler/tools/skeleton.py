@@ -7,7 +7,7 @@ and order IDs, so every handle here has one simple type, and no users.
 import re
 from collections.abc import Sequence
 
-from ..analysis.intrinsics import Handle
+from ..ir.analysis.intrinsics import Handle
 from ..ir.calls import i32
 from ..limits import U32
 from .process import Failed, ask_llvm

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from bindscope.compiler.analysis.shader import read_shader
+from bindscope.compiler.compilers.clang.record import CLANG
+from bindscope.compiler.ir.analysis.shader import read_shader
 from bindscope.compiler.model.options import Options
 from bindscope.compiler.reach import reachable_from
 
@@ -30,7 +31,7 @@ def test_the_live_values_are_those_that_lead_to_a_store(seed):
         'target triple = "spirv-unknown-vulkan-compute"', "@out = global i32 0", "@idle = global i32 0",
         f"define void @main(i32 {name(0)}) {{", "top:", *lines, "  br label %top", "}", "!0 = !{}\n",
     ])  # fmt: skip
-    shader = read_shader(text, "test.ll", Options())
+    shader = read_shader(text, "test.ll", Options(CLANG))
     values = shader.module.functions["@main"].values
     live = {n for n in range(size) if values[name(n)] in shader.live}
     assert live == reachable_from(stored, lambda n: operands.get(n, ()))

@@ -4,15 +4,15 @@ import llvmlite.binding as llvm
 import pytest
 
 from bindscope import legalize
-from bindscope.compiler.analysis.flow import AccessKind
+from bindscope.compiler.compilers.clang.verify import check_numbers
+from bindscope.compiler.graph.def_use import def_use, drawing_order
+from bindscope.compiler.graph.slices import slice_around
+from bindscope.compiler.ir.analysis.flow import AccessKind
 from bindscope.compiler.ir.blocks import head
 from bindscope.compiler.numbering.slots import Slots
-from bindscope.compiler.queries.crosscheck import check_numbers
-from bindscope.compiler.queries.graph import def_use, drawing_order
-from bindscope.compiler.queries.slices import slice_around
-from bindscope.compiler.queries.verdict import Verdict
 from bindscope.compiler.tools import child, skeleton
 from bindscope.compiler.tools.copy import Copy
+from bindscope.compiler.verify.verdict import Verdict
 
 from modules import SAMPLES, Shader, places, random_module, sample
 

@@ -13,19 +13,21 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bindscope.compiler.compilers.clang.record import CLANG
+
 
 def exercise(data):
     """Read the bytes as IR or SPIR-V, run the passes and the checks, and make all the words."""
     from bindscope import InputError
-    from bindscope.compiler.analysis.shader import read_shader
-    from bindscope.compiler.compilers import trace_program
+    from bindscope.compiler.ir.analysis.shader import read_shader
     from bindscope.compiler.model.options import Options
     from bindscope.compiler.readers.file import InputFile, decode
     from bindscope.compiler.readers.llvm.program import IrProgram
     from bindscope.compiler.readers.read import SPIRV_MAGIC
     from bindscope.compiler.readers.spirv.reflect import read_spirv
+    from bindscope.compiler.tracing import trace_program
 
-    file, options = InputFile("a", data), Options(drop_unused=len(data) % 2 == 0)
+    file, options = InputFile("a", data), Options(CLANG, drop_unused=len(data) % 2 == 0)
     try:
         if data.startswith(SPIRV_MAGIC):
             trace = trace_program(read_spirv(file, options))
@@ -61,18 +63,18 @@ def exercise_application(data):
 
     from bindscope import InputError
     from bindscope.compiler.checks.run import check
-    from bindscope.compiler.compilers import trace_program
     from bindscope.compiler.model.options import Options
     from bindscope.compiler.pipeline import Pipeline
     from bindscope.compiler.readers.application.read import application_in
     from bindscope.compiler.readers.dxil.reflect import read_dxil
     from bindscope.compiler.readers.file import InputFile
+    from bindscope.compiler.tracing import trace_program
 
     file = InputFile("a", data)
     try:
         if data.startswith(b"DXBC"):
-            return _words(trace_program(read_dxil(file, Options())))
-        application = application_in(file, "", Options())
+            return _words(trace_program(read_dxil(file, Options(CLANG))))
+        application = application_in(file, "", Options(CLANG))
         flags = "-spirv" if application.target.name == "spirv" else "--compiler dxc"
         if flags not in _SHADERS:
             _SHADERS[flags] = outline(random_shader(1)[0], flags)

@@ -55,8 +55,8 @@ def run(arguments: Namespace) -> int:
     pipeline = Pipeline(traces, application_of(arguments))
     findings = check(pipeline, ignores)
     if arguments.patch:
-        from ...state.project.plan import Plan
-        from ...state.project.survey import Reading
+        from ...project.plan import Plan
+        from ...project.survey import Reading
         from ..patching import print_patch
 
         print_patch([Reading(Plan("", (), ignores=ignores), pipeline, findings=findings)])

@@ -2,15 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ....compiler.diff.agreement import annotations_to_agree
+from ....compiler.diff.layouts import Side, diff
 from ....compiler.errors import InputError
 from ....compiler.formats.reports import diff_document
-from ....compiler.queries.agreement import annotations_to_agree
-from ....compiler.queries.diff import Side, diff
 from ....compiler.trace import Trace
+from ...inputs import read_side, rebind
 from ...render.reports.basis import basis_rows
 from ...render.reports.changes import agreement_rows, difference_rows
 from ...render.rows import Row
-from ...state.inputs import read_side, rebind
 from .. import output
 from ..flags import add_bind, add_json, add_theme, is_project, stages_of
 from ..loading import announce, exit_status

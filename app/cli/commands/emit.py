@@ -7,10 +7,10 @@ from ....compiler.checks.codes import APPLICATION_CODES, Severity
 from ....compiler.checks.run import check
 from ....compiler.errors import FlagError
 from ....compiler.formats.application import application_document, layout_in_c, signature_macro
+from ....compiler.merge import merged_application, merges
 from ....compiler.model.application import Application
 from ....compiler.model.target import DIRECTX
 from ....compiler.pipeline import Pipeline
-from ....compiler.queries.merge import merged_application, merges
 from ....compiler.trace import Trace
 from ...state.saving import save
 from .. import output

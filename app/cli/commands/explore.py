@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from .... import samples
+from ...inputs import trace_inputs
 from ...render.rows import Row, table
-from ...state.inputs import trace_inputs
 from .. import output
 from ..flags import (
     PROJECT_HELP,

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from ....compiler.errors import InputError
 from ...course.catalog import Catalog
 from ...course.lesson import read_lesson
+from ...inputs import read_inputs, trace_inputs
 from ...render.theme import find_theme
-from ...state.inputs import read_inputs, trace_inputs
 from .. import output
 from ..flags import add_files, add_present, add_theme, options_of, stages_of
 

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from ....compiler.formats.layout import SCHEMA
-from ....compiler.queries.crosscheck import crosscheck
-from ....compiler.queries.verdict import Part, Verdict
 from ....compiler.trace import Trace
+from ....compiler.verify.crosscheck import crosscheck
+from ....compiler.verify.verdict import Part, Verdict
 from ...render.reports.basis import basis
 from ...render.reports.verdict import verdict_rows
 from ...render.rows import Row

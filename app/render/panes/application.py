@@ -9,7 +9,7 @@ from ....compiler.model.target import SPIRV
 from ....compiler.model.vulkan import stage_names
 from ....compiler.pipeline import Pipeline
 from ....compiler.prose import listed
-from ..rows import Row, Span, wrap
+from ..rows import Fragment, Row, wrap
 
 _MOST_IN_A_CELL = 4
 
@@ -21,7 +21,7 @@ def idle_places(applications: Sequence[Application]) -> list[Place]:
 
 def bound_lines(
     applications: Sequence[Application], place: Place, is_fault: bool
-) -> list[list[Span]]:
+) -> list[list[Fragment]]:
     slots = [slot for own in applications for slot in own.slots if slot.place.overlaps(place)]
     if not slots:
         return [[("nothing", "error")] if is_fault else [("·", "muted")]]
@@ -30,7 +30,7 @@ def bound_lines(
     return [list(line) for line in islice(lines, _MOST_IN_A_CELL)]
 
 
-def _describe(slot: Slot, role: str) -> list[Span]:
+def _describe(slot: Slot, role: str) -> list[Fragment]:
     if slot.place.register_class:
         stages = "" if slot.stages == EVERY_STAGE else f"  {listed(slot.stages)}"
         return [(f"{slot.place}  ", role or "place"), (slot.kind, role), (stages, "muted")]

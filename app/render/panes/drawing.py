@@ -7,15 +7,15 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from ....compiler.graph.def_use import Graph, def_use, defined_name, function_of
+from ....compiler.graph.folds import Folding, fold, folded
+from ....compiler.graph.story import Story
 from ....compiler.ir.calls import callee_of
 from ....compiler.ir.module import Function
 from ....compiler.ir.tokens import NAME, canonical, unspell
-from ....compiler.queries.folds import Folding, fold, folded
-from ....compiler.queries.graph import Graph, def_use, defined_name, function_of
-from ....compiler.queries.story import Story
 from ....compiler.trace import Trace
 from ..ir_text import terse
-from ..rows import Span, Spans, highlighted, plain, widest, width_of, wrap
+from ..rows import Fragment, Fragments, highlighted, plain, widest, width_of, wrap
 from .lanes import NODE, Cells, draw_lanes, through, touches
 
 _LONGEST_NAME = 24
@@ -30,7 +30,7 @@ _EXPRESSION = re.compile(
 
 class Label(NamedTuple):
     name: str
-    doing: Spans
+    doing: Fragments
     remark: str = ""
     remark_matters: bool = False
     """Whether the remark says what the rest does not, and so may not be left out."""
@@ -77,7 +77,7 @@ class Slice:
         if id >= 0 and (
             id in code.handles or callee_of(text) != callee_of(code.history.text(id, 0))
         ):
-            doing: Spans = self._call(graph, id, text)
+            doing: Fragments = self._call(graph, id, text)
         else:
             folds = len(self.folding.members[id]) > 1
             is_open = id in self._apart and id not in code.history.versions
@@ -89,7 +89,7 @@ class Slice:
         unsaid = any(own.removesuffix(".counter") not in said for own in labels)
         return Label(name, doing, " · ".join(filter(None, (story.line(id), remark))), unsaid)
 
-    def _call(self, graph: Graph, id: int, text: str) -> list[Span]:
+    def _call(self, graph: Graph, id: int, text: str) -> list[Fragment]:
         """A call that the passes deal with stays IR, but its operands take the story's names."""
         code, story = self.code, self.story
         texts = {own: graph.nodes[own]["text"] for own in graph.pred[id] if own >= 0}
@@ -104,7 +104,7 @@ class Slice:
 
 
 class Marks(NamedTuple):
-    changes: dict[int, Span]
+    changes: dict[int, Fragment]
     """The sign of each node that the step adds, erases or rewrites."""
     lit: Collection[int] = ()
     subjects: Collection[int] = ()
@@ -145,7 +145,7 @@ class Drawing:
         remark = "↺ loops back" if loops else "↺ from below"
         return label._replace(remark=f"{label.remark}  {remark}".lstrip())
 
-    def _text(self, id: int, column: int) -> list[Span]:
+    def _text(self, id: int, column: int) -> list[Fragment]:
         name, doing, *_ = self._labels[id]
         gap = " " * (max(column - widest([name]), 0) + 2) if name else ""
         return [(name, self._mark(id)[1] or "name"), *([(gap, ""), *doing] if plain(doing) else [])]
@@ -154,7 +154,7 @@ class Drawing:
     def _widest_unaligned(self) -> int:
         return max((width_of(self._text(id, 0)) for id in self._labels), default=0)
 
-    def _mark(self, id: int) -> Span:
+    def _mark(self, id: int) -> Fragment:
         changes, lit, subjects = self.marks
         if id in changes:
             return changes[id]
@@ -167,17 +167,17 @@ class Drawing:
     def needs_link(self, row: int) -> bool:
         return len(self.order) <= _FEW and touches(self._lanes[row - 1], self._lanes[row])
 
-    def link(self, row: int) -> list[Span]:
+    def link(self, row: int) -> list[Fragment]:
         """The lanes between a row and the one above."""
         cells = through(self._lanes[row - 1], self._lanes[row]) if row else []
         return [("  ", ""), *self._shaded(cells, "", self._margin)]
 
-    def heading(self, row: int, function: Function) -> list[Span]:
+    def heading(self, row: int, function: Function) -> list[Fragment]:
         name, stage = self._cut.story.heading(function)
         lanes = self.link(row)
         return [*(lanes if plain(lanes).strip() else []), (name, "title"), (f"  {stage}", "muted")]
 
-    def node(self, row: int, width: int, was: Spans = ()) -> list[list[Span]]:
+    def node(self, row: int, width: int, was: Fragments = ()) -> list[list[Fragment]]:
         """Its lines. `was` is its text a step ago.
 
         Where room is short the names give up their column, then the lanes theirs, and only then
@@ -211,7 +211,7 @@ class Drawing:
     def _onward(self, row: int) -> Cells:
         return through(self._lanes[row], self._lanes[row + 1] if row + 1 < len(self.order) else [])
 
-    def _shaded(self, cells: Cells, node_role: str, margin: int) -> list[Span]:
+    def _shaded(self, cells: Cells, node_role: str, margin: int) -> list[Fragment]:
         lit = self.marks.lit
         shades = (
             (glyph, node_role if glyph == NODE else "path" if owner in lit else "lane")

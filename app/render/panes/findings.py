@@ -20,7 +20,7 @@ def findings_list(findings: Sequence[Finding], chosen: int | None, width: int) -
         own = finding_rows(findings[at], width) if at == chosen else headline(findings[at], width)
         rows += [
             Row(
-                row.spans,
+                row.fragments,
                 Pick(PickKind.FINDING, at),
                 "plain-line" if n and at == chosen else "",
                 at == chosen,

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
+from ....compiler.graph.def_use import Graph, drawing_order
+from ....compiler.graph.slices import slice_around
 from ....compiler.lowering.code import Code
-from ....compiler.queries.graph import Graph, drawing_order
-from ....compiler.queries.slices import slice_around
 from ..frame import columns
-from ..rows import Content, Pick, PickKind, Row, Span, fit, paragraph
+from ..rows import Content, Fragment, Pick, PickKind, Row, fit, paragraph
 from ..view import View
 from .drawing import Drawing, Marks, Slice
 
 _LANDMARKS_PER_DEPTH = 20
-_DIVIDER: Span = " ┊ ", "border"
+_DIVIDER: Fragment = " ┊ ", "border"
 _NARROWEST_SIDE = 34
 _NOTHING = "There is nothing to draw here. Select a handle or an instruction."
 
@@ -92,7 +92,7 @@ def _rule(word: str, width: int) -> Row:
 
 def marks_of(view: View, cut: Slice) -> Marks:
     history, node_of = view.code.history, cut.folding.node_of
-    changes: dict[int, Span] = {}
+    changes: dict[int, Fragment] = {}
     for id in cut.folding.members.keys() & history.versions.keys():
         old, new = history.text(id, view.previous), history.text(id, view.step)
         if old != new:
@@ -114,7 +114,7 @@ def graph_rows(
 ) -> Iterator[Row]:
     """Drawings of one order, side by side. With `earlier`, a rewritten node tells what it was."""
 
-    def joined(cells: Sequence[list[Span]]) -> list[Span]:
+    def joined(cells: Sequence[list[Fragment]]) -> list[Fragment]:
         return [*fit(cells[0], widths[0]), _DIVIDER, *cells[1]] if cells[1:] else cells[0]
 
     marks, node_of = sides[0].marks, cut.folding.node_of
@@ -138,5 +138,5 @@ def graph_rows(
         anchor = id == focus or (view.following and id in marks.changes)
         lines = [side.node(row, width, was) for side, width in zip(sides, widths, strict=True)]
         is_tight = max(map(len, lines)) == 1
-        for cells in zip_longest(*lines, fillvalue=list[Span]()):
+        for cells in zip_longest(*lines, fillvalue=list[Fragment]()):
             yield Row(joined(cells), Pick(PickKind.STATEMENT, id), tint, id == chosen, anchor)

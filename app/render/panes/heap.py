@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ....compiler.graph.heap_index import index_text
 from ....compiler.lowering.code import Code
 from ....compiler.model.declaration import Origin
 from ....compiler.model.heap import Heap
 from ....compiler.model.resource import Resource
-from ....compiler.queries.heap_index import index_text
 from ....compiler.trace import Trace
 from ..rows import (
     Content,
+    Fragment,
     Pick,
     PickKind,
     Row,
-    Span,
     fit,
     paragraph,
     widest,
@@ -31,7 +31,7 @@ _MOST_INDICES = 4
 _MARKED = re.compile(r"NonUniformResourceIndex\(((?:[^()]|\([^()]*\))*)\)")
 
 
-_Part = tuple[list[Span], int | None]
+_Part = tuple[list[Fragment], int | None]
 """Of a row, with the handle call that it marks, if any."""
 
 
@@ -97,7 +97,9 @@ def heap(view: View, width: int) -> Content:
     margin = margin if margin <= width * 3 // 5 else 2  # Then each name has a line of its own.
     shown = {name: _near_focus(view, own.rulers) for name, own in found.items()}
     indices = {r.resource: _indices(view, r, step) for own in shown.values() for r in own}
-    longest = max((width_of(spans) for own in indices.values() for spans, _ in own), default=0)
+    longest = max(
+        (width_of(fragments) for own in indices.values() for fragments, _ in own), default=0
+    )
     right = min(max(longest + 2, 9), width * 2 // 5)
     rows: list[Row] = []
     for name, own in found.items():
@@ -114,9 +116,9 @@ def heap(view: View, width: int) -> Content:
             selected, anchor = id == view.selection.resource, id == view.resource_in_focus
             tint = "added-line" if is_new else ""
             row = Row((), Pick(PickKind.RESOURCE, id), tint, selected, anchor)
-            rows += [row._replace(spans=spans) for spans in above]
+            rows += [row._replace(fragments=fragments) for fragments in above]
             rows += [_filled(row, parts) for parts in _flow(line, indices[id], width)]
-    legend: list[Span] = [
+    legend: list[Fragment] = [
         ("─" * min(width - 40, 8), "border"),
         (" □ heap call  ■ rewritten  ◆ this step ", "muted"),
     ]
@@ -131,9 +133,9 @@ def _near_focus(view: View, rulers: list[_Ruler]) -> list[_Ruler]:
 def _flow(ruler: list[_Part], indices: list[_Part], width: int) -> list[list[_Part]]:
     """The indices go on after the ruler, and below each other where they do not fit."""
     lines = [[*ruler]]
-    used = indent = sum(width_of(spans) for spans, _ in ruler)
-    for spans, handle in indices:
-        for piece in wrap(spans, max(width - indent, 8), 2):
+    used = indent = sum(width_of(fragments) for fragments, _ in ruler)
+    for fragments, handle in indices:
+        for piece in wrap(fragments, max(width - indent, 8), 2):
             if used > indent and used + 2 + width_of(piece) > width:
                 lines.append([([(" " * indent, "")], None)])
                 used = indent
@@ -144,17 +146,17 @@ def _flow(ruler: list[_Part], indices: list[_Part], width: int) -> list[list[_Pa
 
 
 def _filled(row: Row, parts: list[_Part]) -> Row:
-    spans: list[Span] = []
+    fragments: list[Fragment] = []
     cells = []
     for own, handle in parts:
-        start = width_of(spans)
-        spans += own
+        start = width_of(fragments)
+        fragments += own
         if handle is not None:
-            cells.append((range(start, width_of(spans)), Pick(PickKind.STATEMENT, handle)))
-    return row._replace(spans=spans, cells=cells)
+            cells.append((range(start, width_of(fragments)), Pick(PickKind.STATEMENT, handle)))
+    return row._replace(fragments=fragments, cells=cells)
 
 
-def _beside(title: list[Span], margin: int) -> tuple[list[list[Span]], list[Span]]:
+def _beside(title: list[Fragment], margin: int) -> tuple[list[list[Fragment]], list[Fragment]]:
     """The lines above a ruler, and the start of its own."""
     return ([], fit(title, margin)) if width_of(title) < margin else ([title], fit([], margin))
 
@@ -187,12 +189,12 @@ def _axis(
     since = view.trace.layouts.decided_at.get(first.id, 0) if first.origin == Origin.HEAP else 0
     bound = first.place is not None and since <= step
     place = "" if first.is_heap_view else first.where if bound else "unbound"
-    title: list[Span] = [
+    title: list[Fragment] = [
         (heap.noun.capitalize(), "title"),
         (f" {place}", "place" if bound else "warning"),
     ]
-    above, spans = _beside(title, margin)
-    lines = [*above, [*spans, (f" {''.join(ticks)}  dynamic", "muted")]]
+    above, fragments = _beside(title, margin)
+    lines = [*above, [*fragments, (f" {''.join(ticks)}  dynamic", "muted")]]
     pick = Pick(PickKind.RESOURCE, first.id)
     return [Row(line, cells=[(range(width_of(line)), pick)]) for line in lines]
 
@@ -217,19 +219,19 @@ def _indices(view: View, ruler: _Ruler, step: int) -> list[_Part]:
     for handle in handles[shown.start : shown.stop]:
         text, (glyph, role) = index_text(view.trace, handle), _state(view, handle, step)
         marked = _MARKED.fullmatch(text)
-        spans = [(f"{glyph} {marked[1] if marked else text}", role)]
+        fragments = [(f"{glyph} {marked[1] if marked else text}", role)]
         if text not in parts or handle == focus:
-            parts[text] = [*spans, (" non-uniform" if marked else "", "muted")], handle
+            parts[text] = [*fragments, (" non-uniform" if marked else "", "muted")], handle
     rest = len(handles) - len(shown)
     return [*parts.values(), *([([(f"+{rest:,}", "muted")], None)] if rest else [])]
 
 
-def _state(view: View, handle: int, step: int) -> Span:
+def _state(view: View, handle: int, step: int) -> Fragment:
     glyph, role = _glyph(view, handle, step)
     return glyph, "match" if handle == view.selection.statement else role
 
 
-def _glyph(view: View, handle: int, step: int) -> Span:
+def _glyph(view: View, handle: int, step: int) -> Fragment:
     versions = view.code.history.versions.get(handle)
     if not versions:
         return ("□", "warning") if view.code.is_heap_call(handle) else ("■", "heap")

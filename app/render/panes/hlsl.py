@@ -6,9 +6,9 @@ from collections import defaultdict
 from functools import lru_cache
 from itertools import islice
 
-from ....compiler.model.position import Position
 from ....compiler.model.program import Program
-from ..rows import Content, Pick, PickKind, Row, Span, highlighted, paragraph, window, wrap
+from ....compiler.model.span import Span
+from ..rows import Content, Fragment, Pick, PickKind, Row, highlighted, paragraph, window, wrap
 from ..view import View
 
 _HLSL = re.compile(
@@ -31,15 +31,15 @@ def hlsl(view: View, width: int) -> Content:
         if resource is not None and program.is_source:
             return program.line(resource)
         written = None if resource is None else program.declarations[resource].written
-        return written.position.main_line if written else None
+        return written.span.main_line if written else None
 
     declared = {line_of(id): id for id in reversed(list(islice(program.declarations, _MOST_LINES)))}
     created = code.resource_of(view.statement_in_focus) if code else None
     subject = view.resource_in_focus if created is None else created
     focus = line_of(subject)
     if program.is_source and (statement := view.selection.statement) is not None and code:
-        position = program.statement_position(code.history.anchor(statement))
-        focus = position.main_line if position else focus
+        span = program.statement_span(code.history.anchor(statement))
+        focus = span.main_line if span else focus
     chosen = line_of(view.selection.resource)
     # With nothing in focus, a licence at the top makes way for the declarations.
     first = min(filter(None, declared), default=0)
@@ -65,28 +65,30 @@ def hlsl(view: View, width: int) -> Content:
 
 
 @lru_cache(maxsize=16)
-def _included(program: Program) -> dict[int, dict[Position, list[int]]]:
+def _included(program: Program) -> dict[int, dict[Span, list[int]]]:
     """For each `#include`, the declarations that it brings, each with its resources."""
-    found: dict[int, dict[Position, list[int]]] = defaultdict(dict)
+    found: dict[int, dict[Span, list[int]]] = defaultdict(dict)
     for variable in program.hlsl.variables if program.hlsl else ():
-        if variable.position.included_at:
-            found[variable.position.included_at][variable.position] = []
+        if variable.span.included_at:
+            found[variable.span.included_at][variable.span] = []
     for id, declaration in program.declarations.items():
-        if declaration.written and (position := declaration.written.position).included_at:
-            found[position.included_at].setdefault(position, []).append(id)
+        if declaration.written and (span := declaration.written.span).included_at:
+            found[span.included_at].setdefault(span, []).append(id)
     return found
 
 
 def _line_rows(row: Row, number: str, marked: bool, line: str, width: int) -> list[Row]:
     tint = "changed-line" if marked else ""
-    return [row._replace(spans=own, tint=tint) for own in _numbered(number, marked, line, width)]
+    return [
+        row._replace(fragments=own, tint=tint) for own in _numbered(number, marked, line, width)
+    ]
 
 
 @lru_cache(maxsize=4096)
-def _numbered(number: str, marked: bool, line: str, width: int) -> list[list[Span]]:
+def _numbered(number: str, marked: bool, line: str, width: int) -> list[list[Fragment]]:
     gutter = [(number, "muted"), ("› " if marked else "  ", "accent")]
-    return wrap([*gutter, *hlsl_spans(line.rstrip())], width, len(number) + 6)
+    return wrap([*gutter, *hlsl_fragments(line.rstrip())], width, len(number) + 6)
 
 
-def hlsl_spans(line: str) -> list[Span]:
+def hlsl_fragments(line: str) -> list[Fragment]:
     return highlighted(line, _HLSL)

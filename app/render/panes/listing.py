@@ -5,13 +5,13 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
 from itertools import chain
 
+from ....compiler.graph.operands import LABELS
 from ....compiler.ir.edits import History
 from ....compiler.ir.tokens import skeleton
 from ....compiler.lowering.code import Code
-from ....compiler.queries.operands import LABELS
 from ....compiler.readers.llvm.program import IrProgram
 from ..ir_text import coloured, one_line
-from ..rows import Content, Pick, PickKind, Row, Span, Spans, fit, folded, plain, wrap
+from ..rows import Content, Fragment, Fragments, Pick, PickKind, Row, fit, folded, plain, wrap
 from ..view import View
 
 _SIGNS = {"-": "removed", "+": "added", " ": "muted"}
@@ -68,13 +68,13 @@ class Listing:
         for sign, text in versions:
             tint = "" if sign == " " else f"{_SIGNS[sign]}-line"
             mark = ("›", "accent") if sign == " " and id in self._subjects else (sign, _SIGNS[sign])
-            for offset, spans in _lines(
+            for offset, fragments in _lines(
                 text, view.code, view.exact, self._width - self._digits - 3
             ):
                 number = "" if line is None or offset is None else self._number(line + offset)
-                spans = _found(spans, view.search) if view.search else spans
+                fragments = _found(fragments, view.search) if view.search else fragments
                 gutter = [(f"{number:>{self._digits}} ", "muted"), mark, (" ", "")]
-                rows.append(Row([*gutter, *spans], pick, tint, selected))
+                rows.append(Row([*gutter, *fragments], pick, tint, selected))
         return rows
 
     def _number(self, line: int) -> int | str:
@@ -107,8 +107,12 @@ class Listing:
                 first = next((row for row in own if row.tint == "added-line"), own[0])
                 arrow = "↑" if position < shown.start else "↓"
                 cut = "…" if sum(row.tint == first.tint for row in own) > 1 else ""
-                spans = [(f"{arrow:>{self._digits}} ", "muted"), *first.spans[1:], (cut, "muted")]
-                rows.append(first._replace(spans=fit(spans, self._width)))
+                fragments = [
+                    (f"{arrow:>{self._digits}} ", "muted"),
+                    *first.fragments[1:],
+                    (cut, "muted"),
+                ]
+                rows.append(first._replace(fragments=fit(fragments, self._width)))
         return rows + ([folded(len(hidden) - len(rows), "edit")] if len(hidden) > most else [])
 
     def find(self, needle: str, start: int, direction: int) -> int | None:
@@ -147,7 +151,7 @@ def _words(needle: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _lines(text: str, code: Code, exact: bool, width: int) -> list[tuple[int | None, Spans]]:
+def _lines(text: str, code: Code, exact: bool, width: int) -> list[tuple[int | None, Fragments]]:
     """Wrapped lines; each with its offset among the statement's own lines, if it starts one."""
     if not text:
         return []
@@ -156,19 +160,19 @@ def _lines(text: str, code: Code, exact: bool, width: int) -> list[tuple[int | N
     else:
         lines = [[("  " if text[0] in " \t" else "", ""), *one_line(text, code)]]
     return [
-        (None if part else offset, spans)
+        (None if part else offset, fragments)
         for offset, line in enumerate(lines)
-        for part, spans in enumerate(wrap(line, width, 6))
+        for part, fragments in enumerate(wrap(line, width, 6))
     ]
 
 
-def _found(spans: Spans, needle: str) -> Spans:
-    """The spans, with the first match in a role of its own."""
-    start = plain(spans).lower().find(needle.lower())
+def _found(fragments: Fragments, needle: str) -> Fragments:
+    """The fragments, with the first match in a role of its own."""
+    start = plain(fragments).lower().find(needle.lower())
     if start < 0:
-        return spans
-    marked: list[Span] = []
-    for text, role in ((plain([span]), span[1]) for span in spans):
+        return fragments
+    marked: list[Fragment] = []
+    for text, role in ((plain([fragment]), fragment[1]) for fragment in fragments):
         low, high = max(start, 0), max(start + len(needle), 0)
         marked += [(text[:low], role), (text[low:high], "match"), (text[high:], role)]
         start -= len(text)

@@ -4,12 +4,11 @@ from functools import lru_cache
 from itertools import compress, count, filterfalse
 from typing import NamedTuple
 
+from ....compiler.graph.heap_handles import listed_handles
 from ....compiler.model.heap import Heap
-from ....compiler.model.options import Compiler
 from ....compiler.model.place import Place, Register
 from ....compiler.model.resource import Resource
 from ....compiler.model.step import HeapDecision
-from ....compiler.queries.heap_handles import listed_handles
 from ....compiler.trace import Trace
 from ..rows import Pick, PickKind, widest
 
@@ -143,7 +142,7 @@ def _heap_views(trace: Trace, resource: Resource) -> list[HeapView]:
 
 def _registers(trace: Trace) -> dict[int, str]:
     program = trace.program
-    if program.compiler != Compiler.DXC:
+    if not (program.compiler and program.compiler.numbers_from_annotations):
         return {}
     written = {id: own.written for id, own in program.declarations.items() if not own.is_counter}
     names = {id: own.annotations.register_name for id, own in written.items() if own}

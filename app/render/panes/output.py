@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ....compiler.model.step import Step
 from ..ir_text import coloured, one_line
-from ..rows import Content, Row, Span, paragraph, plain, widest, width_of, wrap
+from ..rows import Content, Fragment, Row, paragraph, plain, widest, width_of, wrap
 from ..view import View
 
 
@@ -20,10 +20,10 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
         rows += map(Row, wrap([(f"; {cause}", "comment")], width, 4))
     column = widest(code for code, remark in excerpt.lines if remark)
     for code, remark in excerpt.lines:
-        spans = coloured(code)
-        note: list[Span] = [(f"  ; {remark}", "comment")] if remark else []
-        padding = column - width_of(spans) if column + width_of(note) <= width else 0
-        rows += map(Row, wrap([*spans, (" " * padding if note else "", ""), *note], width, 4))
+        fragments = coloured(code)
+        note: list[Fragment] = [(f"  ; {remark}", "comment")] if remark else []
+        padding = column - width_of(fragments) if column + width_of(note) <= width else 0
+        rows += map(Row, wrap([*fragments, (" " * padding if note else "", ""), *note], width, 4))
     return Content(excerpt.title, rows)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ....compiler.limits import U32
-from ..rows import Row, Span, width_of
+from ..rows import Fragment, Row, width_of
 from .occupancy import Occupant
 
 _CELL = 3
@@ -17,7 +17,7 @@ def bar(occupants: Sequence[Occupant], step: int, width: int) -> list[Row]:
     edges = sorted({0, *(edge for first, last, _ in ranges for edge in (first, last + 1))})
     register_class = occupants[0].place.register_class
     assert register_class, "only registers are drawn as bars"
-    lines: list[list[Span]] = [[(f"  {register_class.letter} ", "title")]]
+    lines: list[list[Fragment]] = [[(f"  {register_class.letter} ", "title")]]
     for start, stop in pairwise(edges):
         holders = [o for first, last, o in ranges if first <= start <= last]
         piece = _piece(start, stop - 1, holders, step)
@@ -28,7 +28,7 @@ def bar(occupants: Sequence[Occupant], step: int, width: int) -> list[Row]:
     return [Row(line) for line in lines]
 
 
-def _piece(first: int, last: int, holders: list[Occupant], step: int) -> Span:
+def _piece(first: int, last: int, holders: list[Occupant], step: int) -> Fragment:
     length = last - first + 1
     cells = min(length, _LONGEST) * _CELL
     if not holders:

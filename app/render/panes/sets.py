@@ -5,11 +5,22 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate, groupby
 from operator import attrgetter
 
-from ....compiler.model.options import Compiler
 from ....compiler.model.place import Register
 from ....compiler.model.resource import Resource
 from ..frame import columns
-from ..rows import Content, Pick, PickKind, Row, Span, fit, folds, paragraph, width_of, window, wrap
+from ..rows import (
+    Content,
+    Fragment,
+    Pick,
+    PickKind,
+    Row,
+    fit,
+    folds,
+    paragraph,
+    width_of,
+    window,
+    wrap,
+)
 from ..view import MARKS, View
 from .occupancy import HeapView, Occupant, Waiter, briefly, occupancy
 from .registers import bar
@@ -58,7 +69,7 @@ class _Sheet:
         self._type_fits_beside = width - self._type >= min(index.type_width, _NARROWEST_TYPE)
         """Else a type goes under its name."""
 
-    def heading(self) -> list[Span]:
+    def heading(self) -> list[Fragment]:
         view = self._view
         titles = ["before", "after"][-len(self._steps) :] if view.step else ["name"]
         titles = ["before"] if view.before else titles
@@ -66,14 +77,14 @@ class _Sheet:
         type = [(self._type, "type")] if self._type_fits_beside else []
         return columns(*zip(starts, titles, strict=False), *type)
 
-    def _names(self, step: int, spans: Sequence[Span]) -> list[Span]:
+    def _names(self, step: int, fragments: Sequence[Fragment]) -> list[Fragment]:
         width = self._columns[step]
         if width < max(self._columns.values()) or width < self._index.name_width + 4:
-            spans = [(briefly(text), role) for text, role in spans]
-        return fit(spans, width)
+            fragments = [(briefly(text), role) for text, role in fragments]
+        return fit(fragments, width)
 
-    def _same_names(self, spans: Sequence[Span]) -> list[Span]:
-        return [span for step in self._steps for span in self._names(step, spans)]
+    def _same_names(self, fragments: Sequence[Fragment]) -> list[Fragment]:
+        return [fragment for step in self._steps for fragment in self._names(step, fragments)]
 
     def slots(self) -> list[Row]:
         view, last = self._view, self._steps[-1]
@@ -121,15 +132,15 @@ class _Sheet:
             number = str(occupant.place.binding) if occupant is slot[0] else ""
         lead = [(MARKS.get(severity, " "), severity), (f"{number:>{self._number - 3}}  ", "place")]
         cells = [
-            span
+            fragment
             for step in self._steps
-            for span in self._cell(occupant, slot, resource, step, severity)
+            for fragment in self._cell(occupant, slot, resource, step, severity)
         ]
         if occupant.heap:
             tint = "added-line" if occupant.since == view.step else ""
-            spans = [*lead, *cells, ("reserved" if self._type_fits_beside else "", "muted")]
+            fragments = [*lead, *cells, ("reserved" if self._type_fits_beside else "", "muted")]
             whole = range(self._width), Pick(PickKind.RESOURCE, resource.id)
-            return [Row(spans, None, tint, anchor=bool(tint) and view.following, cells=[whole])]
+            return [Row(fragments, None, tint, anchor=bool(tint) and view.following, cells=[whole])]
         tints = {occupant.until: "removed-line", occupant.since: "added-line"}
         tint = tints.get(view.step, "") if view.step and not view.before else ""
         return self._rows(resource, [*lead, *cells], tint)
@@ -141,7 +152,7 @@ class _Sheet:
         resource: Resource,
         step: int,
         severity: str,
-    ) -> list[Span]:
+    ) -> list[Fragment]:
         view, after = self._view, step == self._view.step and not self._view.before
         there = [o for o in slot if o.since <= step < o.until]
         if occupant not in there:
@@ -167,27 +178,30 @@ class _Sheet:
         name = f"{mark} {occupant.heap or resource.label}"
         return self._names(step, [(f"{joint} ", severity or "alias"), (name, role)])
 
-    def _rows(self, resource: Resource, lead: list[Span], tint: str = "") -> list[Row]:
+    def _rows(self, resource: Resource, lead: list[Fragment], tint: str = "") -> list[Row]:
         start = self._type if self._type_fits_beside else self._number + 4
         view, room = self._view, self._width - start
-        spans: list[Span] = [(resource.hlsl_type, "type")]
+        fragments: list[Fragment] = [(resource.hlsl_type, "type")]
         if resource.is_counter:
             owner = view.resource(resource.owner) if resource.owner is not None else None
             where = owner.where if owner and owner.place else None
             name = owner.label if owner else resource.counter_of or ""
-            spans = [("↳ counter of ", "counter"), (where, "place") if where else (name, "counter")]
+            fragments = [
+                ("↳ counter of ", "counter"),
+                (where, "place") if where else (name, "counter"),
+            ]
         column = self._index.type_width + (2 if room > self._index.type_width + 24 else 1)
-        if room >= column + self._index.category_width and width_of(spans) < column:
-            spans = [*fit(spans, column), (resource.type.category, "muted")]
+        if room >= column + self._index.category_width and width_of(fragments) < column:
+            fragments = [*fit(fragments, column), (resource.type.category, "muted")]
         counters = self._index.counters
         counter = view.resource(counters[resource.id]) if resource.id in counters else None
-        remarks: list[Span] = [] if resource.used else [("  unused", "muted")]
+        remarks: list[Fragment] = [] if resource.used else [("  unused", "muted")]
         if counter and counter.binding is not None:
             remarks.append((f"  ⇢ {counter.place}", "counter"))
-        spans += remarks if width_of([*spans, *remarks]) <= room else []
+        fragments += remarks if width_of([*fragments, *remarks]) <= room else []
         selected = resource.id == view.selection.resource
         anchor = resource.id == view.resource_in_focus
-        lines = wrap(spans, max(room, 12))
+        lines = wrap(fragments, max(room, 12))
         first = [*lead, *lines.pop(0)] if self._type_fits_beside else lead
         lines = [first, *([(" " * start, ""), *line] for line in lines)]
         return [
@@ -207,7 +221,7 @@ class _Sheet:
                     cells = self._same_names([(f"    {own.name}", "heap")])
                     is_selected = own == chosen and own.resource == view.selection.resource
                     rows += (
-                        Row(row.spans, own.pick, "", is_selected, own == chosen)
+                        Row(row.fragments, own.pick, "", is_selected, own == chosen)
                         for row in self._rows(resource, [(" " * self._number, ""), *cells])
                     )
         return rows + below
@@ -223,10 +237,10 @@ class _Sheet:
         blocks = self._view.trace.program.push_constants[:_MOST]
         rows = [Row([("Push constants", "title")])] if blocks else []
         for block in blocks:
-            spans: list[Span] = [(block.label, "name"), (f"  {block.extent}", "type")]
-            spans += [] if block.used else [("  unused", "muted")]
+            fragments: list[Fragment] = [(block.label, "name"), (f"  {block.extent}", "type")]
+            fragments += [] if block.used else [("  unused", "muted")]
             indent = self._number + 4
-            lines = wrap(spans, max(self._width - indent, 12))
+            lines = wrap(fragments, max(self._width - indent, 12))
             rows += (Row([(" " * indent, ""), *line]) for line in lines)
         return rows
 
@@ -242,7 +256,7 @@ class _Sheet:
         for until, id in waiters[shown.start : shown.stop]:
             resource = view.trace.layouts.resource(id, self._steps[0])
             assert resource, "it waits until it is placed or dropped"
-            lead: list[Span] = [(f"{self._claim(id):>{self._number - 2}}  ", "muted")]
+            lead: list[Fragment] = [(f"{self._claim(id):>{self._number - 2}}  ", "muted")]
             where = f" {self._target.spell_set(resource.set)}" if resource.set else ""
             name = [(f"  ? {resource.label}", "warning"), (where, "muted")]
             for step in self._steps:
@@ -260,7 +274,9 @@ class _Sheet:
         if order is None:
             return "heap"
         return (
-            self._index.registers.get(id, "") if program.compiler == Compiler.DXC else f"ID {order}"
+            self._index.registers.get(id, "")
+            if program.compiler and program.compiler.numbers_from_annotations
+            else f"ID {order}"
         )
 
     def absent(self) -> list[Row]:

@@ -13,7 +13,7 @@ from ....compiler.model.root_signature import RootKind
 from ....compiler.model.target import DIRECTX
 from ....compiler.pipeline import Pipeline
 from ....compiler.prose import listed
-from ..rows import Row, Span, fit, folded
+from ..rows import Fragment, Row, fit, folded
 
 _LEAD = 12
 _NARROWEST, _WIDEST = 5, 14
@@ -74,7 +74,7 @@ def _space(lanes: Mapping[str, Sequence[Bar]], width: int) -> Iterator[Row]:
     across = max((width - _LEAD) // cell, 1)
     for start in range(0, len(names), across):
         shown = names[start : start + across]
-        ruler = [span for own in shown for span in fit([(str(own), "place")], cell)]
+        ruler = [fragment for own in shown for fragment in fit([(str(own), "place")], cell)]
         yield Row([*fit([(f"  space{first.set}", "muted")], _LEAD), *ruler])
         for lane, bars in lanes.items():
             yield Row([*fit([(f"  {lane}", "muted")], _LEAD), *_lane(bars, shown, cell)])
@@ -82,7 +82,7 @@ def _space(lanes: Mapping[str, Sequence[Bar]], width: int) -> Iterator[Row]:
         yield folded(len(pieces) - len(names), "range")
 
 
-def _lane(bars: Sequence[Bar], pieces: Sequence[Place], cell: int) -> Iterator[Span]:
+def _lane(bars: Sequence[Bar], pieces: Sequence[Place], cell: int) -> Iterator[Fragment]:
     def holder(piece: Place) -> Bar | None:
         return next(
             (own for own in bars if own.place.binding <= piece.binding <= own.place.last), None

@@ -13,10 +13,10 @@ from ....compiler.pipeline import Pipeline
 from ..frame import columns
 from ..rows import (
     Content,
+    Fragment,
     Pick,
     PickKind,
     Row,
-    Span,
     fit,
     folds,
     shares,
@@ -79,7 +79,7 @@ def _table(
     current: int | None,
     selected: int | None,
     width: int,
-) -> tuple[list[Row], list[Span]]:
+) -> tuple[list[Row], list[Fragment]]:
     stage, traces, applications = current or 0, pipeline.traces, pipeline.applications
     slots = _slots(pipeline)
     faults = {
@@ -127,14 +127,14 @@ def _table(
             cells.append(list(map(Row, lines)))
         chosen = any(resource.id == selected for resource in sides[stage])
         for number, line in enumerate(zip_longest(*cells, fillvalue=Row())):
-            lead: list[Span] = (
+            lead: list[Fragment] = (
                 []
                 if number
                 else [(MARKS.get(severity, " ") + " ", severity), (str(place), "place")]
             )
-            spans = fit(lead, margin)
+            fragments = fit(lead, margin)
             for cell, room in zip(line, widths, strict=True):
-                spans += fit(cell.spans, room)
+                fragments += fit(cell.fragments, room)
             picks = [
                 (range(*starts[at : at + 2]), pick)
                 for at, cell in enumerate(line)
@@ -142,7 +142,7 @@ def _table(
             ]
             pick = line[stage].pick or _pick((place, sides), stage)
             is_chosen = chosen and pick == Pick(PickKind.RESOURCE, selected or 0, stage)
-            rows.append(Row(spans, pick, "", is_chosen, chosen, picks))
+            rows.append(Row(fragments, pick, "", is_chosen, chosen, picks))
     titles = zip(starts, _titles(pipeline, current, widths), strict=False)
     return [*rows, *below], columns(*((start + 2, title) for start, title in titles))
 
@@ -170,7 +170,7 @@ def _widths(wishes: list[int], unbroken: list[int], room: int) -> list[int]:
     return [max(own + extra + spare, 8) for own, extra in zip(least, more, strict=True)]
 
 
-def _parts(resource: Resource, role: str) -> list[list[Span]]:
+def _parts(resource: Resource, role: str) -> list[list[Fragment]]:
     return [
         [(resource.label, role)],
         [(f"  {resource.hlsl_type}", "type"), ("" if resource.used else "  unused", "muted")],
@@ -188,7 +188,7 @@ def _cell(
 ) -> list[Row]:
     rows = []
     for r in resources[:8]:
-        mark: Span = ("› " if r.id == selected else "  ", "accent")
+        mark: Fragment = ("› " if r.id == selected else "  ", "accent")
         role = faults.get((stage, r.id), "name" if r.used else "muted")
         name, type, category = whole = _parts(r, role)
         if sum(needs) + 2 <= width:

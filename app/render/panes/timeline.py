@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from ....compiler.trace import Trace
-from ..rows import Content, Pick, PickKind, Row, Span, folds, prose, window, wrap
+from ..rows import Content, Fragment, Pick, PickKind, Row, folds, prose, window, wrap
 from ..view import View
 
 _MOST = 60
@@ -58,7 +58,7 @@ def _entry(view: View, number: int, width: int) -> list[Row]:
 
 
 @lru_cache(maxsize=1024)
-def _lines(label: str, title: str, role: str, here: bool, width: int) -> list[list[Span]]:
+def _lines(label: str, title: str, role: str, here: bool, width: int) -> list[list[Fragment]]:
     glyph = ("▶", "accent") if here else ("✗", "error") if role == "error" else (" ", "")
     text = [(title, role)] if role in ("error", "muted") else prose(title, role)
     return wrap([(label, "muted"), glyph, (" ", ""), *text], width, len(label) + 4)

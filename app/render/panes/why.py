@@ -4,11 +4,11 @@ import os
 from dataclasses import replace
 
 from ....compiler.checks.finding import Finding
+from ....compiler.graph.explain import where_in_heap, why_alive, why_number, why_type
+from ....compiler.graph.heap_handles import listed_handles
 from ....compiler.model.declaration import Origin
 from ....compiler.model.hlsl import GLOBALS
 from ....compiler.prose import counted, listed, sentences
-from ....compiler.queries.explain import where_in_heap, why_alive, why_number, why_type
-from ....compiler.queries.heap_handles import listed_handles
 from ....compiler.trace import Trace
 from ..reports.findings import fix_rows, headline
 from ..rows import Content, Row, paragraph, prose, wrap

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ....compiler.checks.codes import Severity
 from ....compiler.checks.finding import Finding
-from ....compiler.queries.diff import ChangeKind, Difference
-from ..rows import Pick, PickKind, Row, Span, folded, paragraph
+from ....compiler.diff.layouts import ChangeKind, Difference
+from ..rows import Fragment, Pick, PickKind, Row, folded, paragraph
 from ..view import MARKS
 
 _SIGNS = {
@@ -27,14 +27,14 @@ def difference_rows(
     rows = []
     for difference in differences[:most]:
         sign, role = _SIGNS[difference.change]
-        lead: list[Span] = [(f"{sign} {difference.change:<8}", role)]
+        lead: list[Fragment] = [(f"{sign} {difference.change:<8}", role)]
         new = difference.new
         pick, chosen = (
             new and Pick(PickKind.RESOURCE, new.id, stage),
             new is not None and new.id == selected,
         )
         rows += [
-            Row(row.spans, pick or None, "", chosen, chosen)
+            Row(row.fragments, pick or None, "", chosen, chosen)
             for row in paragraph(difference.reason, width, "", lead)
         ]
     if len(differences) > most:
@@ -50,7 +50,7 @@ def agreement_rows(annotations: Sequence[str], width: int) -> list[Row]:
 def finding_changes(before: Sequence[Finding], after: Sequence[Finding], width: int) -> list[Row]:
     old, new = ({(f.code, *sorted(f.resources)): f for f in side} for side in (before, after))
     gone = [finding for key, finding in old.items() if key not in new][:_MOST]
-    told: list[tuple[Span, Finding]] = []
+    told: list[tuple[Fragment, Finding]] = []
     for finding in [finding for key, finding in new.items() if key not in old][:_MOST]:
         if (earlier := next((own for own in gone if _persists(own, finding)), None)) is None:
             told.append(((f"{MARKS[finding.severity]} new     ", finding.severity), finding))

@@ -9,8 +9,8 @@ from ....compiler.checks.members import SHOWN
 from ....compiler.prose import counted
 from ..ir_text import one_line
 from ..rows import (
+    Fragment,
     Row,
-    Span,
     fit,
     folded,
     paragraph,
@@ -23,24 +23,27 @@ _LONGEST_SOURCE = 200
 _RESOURCE_IR = re.compile(r'@"?(?:llvm|dx\.op)\.|\btarget\("')
 
 
-def tally(findings: Sequence[Finding]) -> list[Span]:
+def tally(findings: Sequence[Finding]) -> list[Fragment]:
     severities = [finding.severity for finding in findings]
-    spans = [
-        span
+    fragments = [
+        fragment
         for severity in Severity
         if severity in severities
-        for span in ((" · ", "muted"), (counted(severities.count(severity), severity), severity))
+        for fragment in (
+            (" · ", "muted"),
+            (counted(severities.count(severity), severity), severity),
+        )
     ]
-    return spans[1:] or [("no findings", "ok")]
+    return fragments[1:] or [("no findings", "ok")]
 
 
 def headline(finding: Finding, width: int) -> list[Row]:
-    spans = [
+    fragments = [
         (f"{finding.severity}[{finding.code}]", finding.severity),
         (": ", ""),
         *prose(finding.summary, "name"),
     ]
-    return [Row(line) for line in wrap(spans, width, 2)]
+    return [Row(line) for line in wrap(fragments, width, 2)]
 
 
 def fix_lines(finding: Finding) -> list[tuple[str, str]]:
@@ -54,7 +57,7 @@ def fix_lines(finding: Finding) -> list[tuple[str, str]]:
 
 
 def fix_rows(finding: Finding, width: int, margin: int = 0) -> list[Row]:
-    border: Span = " " * margin + "= " if margin else "", "border"
+    border: Fragment = " " * margin + "= " if margin else "", "border"
     return [
         row
         for word, line in fix_lines(finding)
@@ -80,7 +83,7 @@ def finding_rows(finding: Finding, width: int) -> list[Row]:
     for line in _by_line(finding.locations[: 2 * SHOWN]):
         if (first := line[0]).file != file:
             file, number = first.file, f":{first.line}" if first.line else ""
-            arrow: Span = " " * (margin - 1) + "--> ", "border"
+            arrow: Fragment = " " * (margin - 1) + "--> ", "border"
             rows += map(Row, wrap([arrow, (file + number, "")], width, margin + 3))
         rows += _excerpt(line, finding.severity, margin, width)
     if len(finding.locations) > 2 * SHOWN:
@@ -97,18 +100,18 @@ def finding_rows(finding: Finding, width: int) -> list[Row]:
 
 def _excerpt(line: Sequence[Location], severity: str, margin: int, width: int) -> list[Row]:
     location = line[0]
-    gutter: Span = (" " * margin + "| ", "border")
-    source: list[Span] = [(location.source.strip(), "")]
+    gutter: Fragment = (" " * margin + "| ", "border")
+    source: list[Fragment] = [(location.source.strip(), "")]
     if _RESOURCE_IR.search(location.source):
         source = one_line(location.source)
     source = fit(source, min(width_of(source), _LONGEST_SOURCE))
     first, *rest = wrap(source, width - margin - 2, 4)
-    number: Span = f"{location.line:>{margin - 1}} ", "muted"
+    number: Fragment = f"{location.line:>{margin - 1}} ", "muted"
     quoted = [Row([number, ("| ", "border"), *first])] if location.line else []
-    caret: Span = "^ " if location.line else "", severity
+    caret: Fragment = "^ " if location.line else "", severity
     for at in line:
         rest += wrap([caret, (at.label, severity)], width - margin - 2, 2)
-    return quoted + [Row([gutter, *spans]) for spans in rest]
+    return quoted + [Row([gutter, *fragments]) for fragments in rest]
 
 
 def findings_report(findings: Sequence[Finding], width: int) -> list[Row]:

@@ -1,7 +1,7 @@
 """The def-use graph of a whole module, as text or for Graphviz."""
 
-from ....compiler.queries.graph import drawing_order
-from ....compiler.queries.slices import slice_around
+from ....compiler.graph.def_use import drawing_order
+from ....compiler.graph.slices import slice_around
 from ....compiler.trace import Trace
 from ..panes.drawing import Drawing, Slice
 from ..panes.graph import graph_rows, marks_of

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from ....compiler.graph.heap_handles import listed_handles
 from ....compiler.model.hlsl import GLOBALS
-from ....compiler.model.position import Position
 from ....compiler.model.push_constant import PushConstant
 from ....compiler.model.resource import Resource
+from ....compiler.model.span import Span
 from ....compiler.prose import listed
-from ....compiler.queries.heap_handles import listed_handles
 from ....compiler.trace import Trace
-from ..rows import Row, Span, table
+from ..rows import Fragment, Row, table
 from .basis import basis
 
 
@@ -65,32 +65,32 @@ def _heap_indices(trace: Trace) -> dict[int, dict[str, None]]:
     return found
 
 
-def _line(at: Position) -> str:
+def _line(at: Span) -> str:
     return f"{os.path.basename(at.file)}:{at.line}" if at.included_at else str(at.line or "")
 
 
-def _push_constant_cells(block: PushConstant) -> list[Span]:
+def _push_constant_cells(block: PushConstant) -> list[Fragment]:
     return [
         ("push", "place"),
         (block.label, "name"),
         (block.extent, "type"),
         ("push constants", ""),
         ("", ""),
-        (_line(block.position), "muted"),
+        (_line(block.span), "muted"),
         ("" if block.used else "unused", "muted"),
     ]
 
 
-def _lines(trace: Trace, resource: Resource) -> Iterator[list[Span]]:
+def _lines(trace: Trace, resource: Resource) -> Iterator[list[Fragment]]:
     program = trace.program
-    line = _line(program.position(resource.id)) if program.is_source else ""
+    line = _line(program.span(resource.id)) if program.is_source else ""
     yield _cells(resource, resource.label, line or str(resource.line or ""))
     for id, name in listed_handles(trace, resource)[1:]:
-        position = program.statement_position(id)
-        yield _cells(resource, name, _line(position) if position else "")
+        span = program.statement_span(id)
+        yield _cells(resource, name, _line(span) if span else "")
 
 
-def _cells(resource: Resource, name: str, line: str) -> list[Span]:
+def _cells(resource: Resource, name: str, line: str) -> list[Fragment]:
     place: str = resource.where
     if resource.heap and resource.is_heap_view:
         place = resource.heap.noun if resource.in_vulkan_heap else resource.heap

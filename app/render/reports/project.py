@@ -6,7 +6,7 @@ from enum import Enum
 
 from ....compiler.formats.survey import Reading, Survey
 from ....compiler.prose import counted, listed
-from ..rows import Row, Span, paragraph, table, wrap
+from ..rows import Fragment, Row, paragraph, table, wrap
 from .basis import basis, basis_rows
 from .findings import finding_rows, tally
 from .layout import layout_report
@@ -17,14 +17,14 @@ _NAMED = 5
 _HINTS = {"UNLISTED": '; to fail on these, put unlisted = "error" in bindscope.toml'}
 
 
-def mark(reading: Reading) -> Span:
+def mark(reading: Reading) -> Fragment:
     if reading.errors:
         return "? ", "error"
     role = reading.findings[0].severity if reading.findings else "ok"
     return _MARKS[role], role
 
 
-def verdict(readings: Sequence[Reading]) -> list[Span]:
+def verdict(readings: Sequence[Reading]) -> list[Fragment]:
     """It never says "no findings" of what was not read."""
     findings = [finding for own in readings for finding in own.findings]
     unread = len({str(error) for own in readings for error in own.errors})
@@ -33,7 +33,7 @@ def verdict(readings: Sequence[Reading]) -> list[Span]:
         parts.append([(f"{ignored:,} ignored", "muted")])
     if unread:
         parts.append([(f"{counted(unread, 'file')} not read, and so not checked", "error")])
-    return [span for part in parts for span in ((" · ", "muted"), *part)][1:]
+    return [fragment for part in parts for fragment in ((" · ", "muted"), *part)][1:]
 
 
 def passed_over(skipped: Sequence[tuple[str, Enum]]) -> str:

@@ -21,9 +21,9 @@ def step_report(trace: Trace, width: int) -> Iterator[Row]:
         for edit in trace.code.edits(number) if trace.code else ():
             for sign, role, text in (("-", "removed", edit.old), ("+", "added", edit.new)):
                 if text:
-                    spans = [(f"   {sign} ", role), *one_line(text, trace.code)]
-                    yield from map(Row, wrap(spans, width, 9))
+                    fragments = [(f"   {sign} ", role), *one_line(text, trace.code)]
+                    yield from map(Row, wrap(fragments, width, 9))
         if step.excerpt:
             content = output(View(trace, number), width - 5, with_cause=False)
             yield Row([(f"   {content.title}:", "muted")])
-            yield from (Row([("     ", ""), *row.spans]) for row in content.rows)
+            yield from (Row([("     ", ""), *row.fragments]) for row in content.rows)

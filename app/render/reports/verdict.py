@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from ....compiler.queries.crosscheck import summary
-from ....compiler.queries.verdict import Part, Verdict
-from ..rows import Row, Span, paragraph
+from ....compiler.verify.crosscheck import summary
+from ....compiler.verify.verdict import Part, Verdict
+from ..rows import Fragment, Row, paragraph
 
 VERDICT_ROLES = {Verdict.AGREES: "ok", Verdict.DISAGREES: "error", Verdict.NOT_CHECKED: "muted"}
 
 
-def verdict_span(parts: list[Part]) -> Span:
+def verdict_span(parts: list[Part]) -> Fragment:
     verdict, words = summary(parts)
     return words, VERDICT_ROLES[verdict]
 

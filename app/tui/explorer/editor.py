@@ -3,13 +3,13 @@
 import os
 from collections.abc import Sequence
 
+from ....compiler.compilers.table import next_compiler
 from ....compiler.model.change import Bind, Change, Drop
-from ....compiler.model.options import Compiler
 from ....compiler.model.place import parse_place
 from ....compiler.model.resource import Resource
 from ....compiler.prose import sentences
 from ...course.quiz import wrong_range
-from ...state.inputs import read_side
+from ...inputs import read_side
 from ...state.workspace import Workspace
 from ..actions import Handlers
 from ..screens.dialogs import Prompt
@@ -73,7 +73,7 @@ class Editor:
         return f"Went from step {left:,} to {step:,}, where the layout is final."
 
     def _bind(self) -> None:
-        from ....compiler.queries.whatif import declared_alike
+        from ....compiler.fixes.whatif import declared_alike
 
         if (resource := self._subject(self._session.resource)) is None:
             return
@@ -131,7 +131,7 @@ class Editor:
             self._notice.say("Only HLSL can be numbered by another compiler's rules.", "warning")
             return
         workspace, on_host = session.workspace, self._services.catalog.on_host
-        other = Compiler.CLANG if program.compiler == Compiler.DXC else Compiler.DXC
+        other = next_compiler(program.compiler)
         self._stepper.pause()
 
         def done(switched: Workspace) -> None:

@@ -10,7 +10,7 @@ from textual.app import App
 from ....compiler.errors import InputError
 from ....compiler.prose import sentences
 from ....compiler.trace import Trace
-from ...state.inputs import SAMPLE
+from ...inputs import SAMPLE
 from ...state.saving import save
 from ...state.workspace import Workspace
 from ..actions import Handlers

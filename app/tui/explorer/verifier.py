@@ -9,15 +9,14 @@ from weakref import WeakKeyDictionary
 from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
 
-from ....compiler.model.options import Compiler
 from ....compiler.trace import Trace
-from ...render.rows import Content, Row, Span, paragraph
+from ...render.rows import Content, Fragment, Row, paragraph
 from ...state.session import Session
 from ..actions import Handlers
 from ..screens.dialogs import Reader
 
 if TYPE_CHECKING:
-    from ....compiler.queries.verdict import Part
+    from ....compiler.verify.verdict import Part
 
 
 class Verifier:
@@ -40,7 +39,7 @@ class Verifier:
             self._worker = self._owner.run_worker(partial(self._check, trace), thread=True)
 
     def _check(self, trace: Trace) -> None:
-        from ....compiler.queries.crosscheck import each_part
+        from ....compiler.verify.crosscheck import each_part
 
         with_clang = self._on_host and not self._session.workspace.is_large
         worker = get_current_worker()
@@ -50,9 +49,10 @@ class Verifier:
 
     @property
     def _asked(self) -> str:
-        return "DXC" if self._session.trace.program.compiler == Compiler.DXC else "LLVM"
+        compiler = self._session.trace.program.compiler
+        return compiler.rules_title if compiler else "LLVM"
 
-    def verdict(self) -> Span:
+    def verdict(self) -> Fragment:
         if not (parts := self._parts.get(self._session.trace)):
             return f"asking {self._asked}…", "muted"
         from ...render.reports.verdict import verdict_span

@@ -129,7 +129,7 @@ class Page(Canvas):
         return len(self._make_content(max(width, 8)).rows)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        return [tinted(fit(row.spans, width)) for row in self._make_content(width).rows]
+        return [tinted(fit(row.fragments, width)) for row in self._make_content(width).rows]
 
 
 class Reader(Dialog[None]):

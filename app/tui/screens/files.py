@@ -10,8 +10,8 @@ from textual.binding import Binding
 from textual.widgets import DirectoryTree, Input
 
 from ....compiler.readers.read import HLSL_SUFFIXES
+from ...inputs import SAMPLE
 from ...render.rows import visible
-from ...state.inputs import SAMPLE
 from ..widgets.bar import Notice
 from .dialogs import BACK, Dialog, buttons
 

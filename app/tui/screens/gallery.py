@@ -13,8 +13,8 @@ from .... import samples
 from ....compiler.trace import Trace
 from ...course.catalog import Offer, OfferKind
 from ...render.bars import Hint, Item, footer
-from ...render.panes.hlsl import hlsl_spans
-from ...render.rows import Content, Row, Spans, paragraph, visible, wrap
+from ...render.panes.hlsl import hlsl_fragments
+from ...render.rows import Content, Fragments, Row, paragraph, visible, wrap
 from ..services import NOT_FOR_VISITORS, AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
@@ -107,7 +107,7 @@ class Gallery(Page):
         self._list.set_options(options)
         self._highlight(self._current)
 
-    def _label(self, offer: Offer) -> Spans:
+    def _label(self, offer: Offer) -> Fragments:
         mark = "  ", ""
         if offer.kind == OfferKind.LESSON:
             page, done = self._services.settings.progress(offer.name)
@@ -115,9 +115,9 @@ class Gallery(Page):
         name = f"{offer.name:<23}" if offer.kind == OfferKind.SAMPLE else ""
         return [mark, (name, "accent"), (visible(offer.title), "")]
 
-    def _styled(self, spans: Spans) -> Text:
+    def _styled(self, fragments: Fragments) -> Text:
         roles = self._services.palette.roles
-        return Text.assemble(*((text, roles.get(role, "")) for text, role in spans))
+        return Text.assemble(*((text, roles.get(role, "")) for text, role in fragments))
 
     def _highlight(self, offer: Offer) -> None:
         self._list.highlighted = self._list.get_option_index(str(self._offers.index(offer)))
@@ -130,7 +130,7 @@ class Gallery(Page):
             rows.append(Row([(f"bindscope {offer.path}", "muted")]))
             sources = [module.hlsl for module in samples.modules(offer.name)]
         for text in sources if self.has_class("-wide") else ():
-            lines = (wrap(hlsl_spans(line), width, 4) for line in text.splitlines()[:100])
+            lines = (wrap(hlsl_fragments(line), width, 4) for line in text.splitlines()[:100])
             rows += [Row(), *(Row(part) for parts in lines for part in parts)]
         return Content(offer.title, rows)
 

@@ -9,11 +9,11 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import OptionList
 
+from ...project.survey import Reading, Survey
 from ...render.bars import Hint, Item, footer
 from ...render.reports.basis import basis_rows
 from ...render.reports.project import extent_rows, mark, note_rows, reading_rows, verdict
-from ...render.rows import Content, Row, Spans, fit, visible, widest, width_of, wrap
-from ...state.project.survey import Reading, Survey
+from ...render.rows import Content, Fragments, Row, fit, visible, widest, width_of, wrap
 from ..services import AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
@@ -119,7 +119,7 @@ class ProjectList(Page):
 
     def _extent(self, width: int) -> list[Item]:
         rows = extent_rows(self._project.survey, 1000)
-        return [Item([(" ", ""), *rows[-1].spans])]
+        return [Item([(" ", ""), *rows[-1].fragments])]
 
     def _fill(self) -> None:
         width = self.app.size.width
@@ -133,15 +133,15 @@ class ProjectList(Page):
         )
         self._list.highlighted = self._current
 
-    def _styled(self, spans: Spans) -> Text:
+    def _styled(self, fragments: Fragments) -> Text:
         roles = self._services.palette.roles
-        return Text.assemble(*((visible(text), roles.get(role, "")) for text, role in spans))
+        return Text.assemble(*((visible(text), roles.get(role, "")) for text, role in fragments))
 
     def _describe(self, width: int) -> Content:
         reading = self._readings[self._current]
         traces = reading.pipeline.traces
         lines = [
-            *(row.spans for row in basis_rows(traces)),
+            *(row.fragments for row in basis_rows(traces)),
             *([(own.file, "muted")] for own in traces if not own.program.is_source),
         ]
         if reading.plan.layout:

@@ -9,12 +9,14 @@ from textual.geometry import Size
 
 from ...render.bars import Item
 from ...render.frame import Line, tinted
-from ...render.rows import Span, Spans, fit, prose, width_of, wrap
+from ...render.rows import Fragment, Fragments, fit, prose, width_of, wrap
 from .canvas import Canvas
 
 
-def _line(spans: Spans, width: int, tint: str) -> Line:
-    runs = [("".join(text for text, _ in run), role) for role, run in groupby(spans, itemgetter(1))]
+def _line(fragments: Fragments, width: int, tint: str) -> Line:
+    runs = [
+        ("".join(text for text, _ in run), role) for role, run in groupby(fragments, itemgetter(1))
+    ]
     return tinted(fit(runs, width), tint)
 
 
@@ -28,13 +30,17 @@ class Bar(Canvas):
 
     def lines(self, width: int, height: int) -> list[Line]:
         return [
-            _line([span for item in self._items(width) for span in item.spans], width, self._tint)
+            _line(
+                [fragment for item in self._items(width) for fragment in item.fragments],
+                width,
+                self._tint,
+            )
         ]
 
     async def on_click(self, event: events.Click) -> None:
         x = event.x
         for item in self._items(self.size.width):
-            x -= width_of(item.spans)
+            x -= width_of(item.fragments)
             if x < 0:
                 if item.action:
                     await self.app.run_action(item.action, self.screen)
@@ -61,7 +67,7 @@ class Notice(Canvas):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._wrapped(width))
 
-    def _wrapped(self, width: int) -> list[list[Span]]:
+    def _wrapped(self, width: int) -> list[list[Fragment]]:
         """It takes at most a third of the screen."""
         parts = ([(" ", ""), *prose(own, self._role)] for own in self.text.split("\n"))
         lines = [line for part in parts for line in wrap(part, max(width - 2, 8), 1)]
@@ -69,4 +75,4 @@ class Notice(Canvas):
         return lines if len(lines) <= most else [*lines[: most - 1], [*lines[most - 1], ("…", "")]]
 
     def lines(self, width: int, height: int) -> list[Line]:
-        return [_line(spans, width, "panel-line") for spans in self._wrapped(width)]
+        return [_line(fragments, width, "panel-line") for fragments in self._wrapped(width)]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...analysis.handle_types import handle_type
-from ...analysis.intrinsics import Handle
-from ...analysis.shader import Shader
+from ...ir.analysis.handle_types import handle_type
+from ...ir.analysis.intrinsics import Handle
+from ...ir.analysis.shader import Shader
 from ...ir.calls import instruction_operands, integer, parse_call, value_of
 from ...ir.metadata import named_nodes
 from ...ir.types import Malformed, Type, first_type

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...analysis.shader import Shader
+from ...ir.analysis.shader import Shader
 from ...ir.tokens import unspell
 from ...model.step import Mask, Step
 from .flag_causes import Causes

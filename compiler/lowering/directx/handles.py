@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
-from ...analysis.dxil_operations import OPERATIONS
-from ...analysis.flow import CounterUpdate
-from ...analysis.intrinsics import Handle
+from ...ir.analysis.dxil_operations import OPERATIONS
+from ...ir.analysis.flow import CounterUpdate
+from ...ir.analysis.intrinsics import Handle
 from ...ir.calls import i32, integer, parse_call, value_of
 from ...ir.datalayout import DataLayout
 from ...ir.tokens import canonical, references, unspell

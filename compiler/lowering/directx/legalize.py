@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...analysis.intrinsics import FROM_IMPLICIT
+from ...ir.analysis.intrinsics import FROM_IMPLICIT
 from ...model.place import Place
 from ...model.step import Step
 from ..calls import DropDeclarations, bind_calls, drop_declarations

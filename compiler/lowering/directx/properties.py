@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...analysis.handle_types import handle_type, is_rasterizer_ordered
+from ...ir.analysis.handle_types import handle_type, is_rasterizer_ordered
 from ...ir.datalayout import DataLayout
 from ...ir.types import Type
 from ...model.resource_type import ResourceKind

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ...analysis.intrinsics import Handle
-from ...analysis.shader import Shader
+from ...ir.analysis.intrinsics import Handle
+from ...ir.analysis.shader import Shader
 from ...limits import U32
 from ...model.declaration import Origin
 from ...model.place import Place

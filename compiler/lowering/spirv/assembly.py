@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ...analysis.handle_types import element_name
+from ...ir.analysis.handle_types import element_name
 from ...ir.types import Type
 from ...model.resource_type import DIMENSIONS, IMAGE_FORMATS
 

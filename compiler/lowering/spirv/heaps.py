@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from ...analysis.intrinsics import FROM_HEAP, Handle, mangled_name
-from ...analysis.shader import Group
+from ...ir.analysis.intrinsics import FROM_HEAP, Handle, mangled_name
+from ...ir.analysis.shader import Group
 from ...ir.module import Module
 from ...ir.tokens import unspell
 from ...model.heap import Heap

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...analysis.flow import AccessKind
-from ...analysis.intrinsics import Handle
-from ...analysis.shader import Shader
+from ...ir.analysis.flow import AccessKind
+from ...ir.analysis.intrinsics import Handle
+from ...ir.analysis.shader import Shader
 from ...ir.calls import integer
 from ...model.heap import MUTABLE_EXTENSION
 from ...model.resource import Resource

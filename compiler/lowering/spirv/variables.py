@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...analysis.intrinsics import Handle
-from ...analysis.shader import Shader
+from ...ir.analysis.intrinsics import Handle
+from ...ir.analysis.shader import Shader
 from ...ir.calls import parse_call, value_of
 from ...ir.module import Module
 from ...limits import U32

@@ -9,7 +9,7 @@ from functools import partial
 from ...errors import InputError
 from ...model.application import Application
 from ...model.options import Options
-from ...model.position import Position
+from ...model.span import Span
 from ...prose import listed
 from ..file import InputFile
 from ..hlsl.source.macros import user_defined
@@ -31,7 +31,7 @@ def read_signature_file(file: InputFile, macro: str, options: Options) -> Applic
     if not lines:
         raise InputError(file.name, "there is no layout or root signature in it")
     pieces = [
-        ("".join(_LITERAL.findall(code)) if '"' in code else f"{code} ", source.position(number))
+        ("".join(_LITERAL.findall(code)) if '"' in code else f"{code} ", source.span(number))
         for number, code in lines
     ]
     return replace(parse_signature(pieces, pieces[0][1]), files=[file.name])
@@ -56,12 +56,12 @@ def signature_of_macro(file: InputFile, macro: str, options: Options) -> Applica
     literals = _LITERAL.findall(expanded)
     if not literals or _LITERAL.sub("", expanded).strip():
         raise InputError(file.name, f"{macro} is not a macro that expands to a string")
-    found = signature_of_literals(literals, [source, *headers], source.position(1))
+    found = signature_of_literals(literals, [source, *headers], source.span(1))
     return replace(found, files=list(dict.fromkeys(own.name for own in (source, *headers))))
 
 
 def signature_of_literals(
-    literals: Sequence[str], files: Sequence[SourceFile], used_at: Position
+    literals: Sequence[str], files: Sequence[SourceFile], used_at: Span
 ) -> Application:
     """A macro's literals arrive on the line that uses it, so look for where they are written."""
     found = [(own, match) for own in files for match in _LITERAL.finditer(own.text)]
@@ -78,9 +78,9 @@ def signature_of_literals(
 
     pieces = []
     for at, literal in enumerate(literals):
-        position = used_at
+        span = used_at
         if candidates := where[literal][:64]:
             file, match = found[max(candidates, key=partial(agreement, at=at))]
-            position = file.position(file.text.count("\n", 0, match.start()) + 1)
-        pieces.append((re.sub(r"\\[nrt]", " ", literal), position))
+            span = file.span(file.text.count("\n", 0, match.start()) + 1)
+        pieces.append((re.sub(r"\\[nrt]", " ", literal), span))
     return parse_signature(pieces, pieces[0][1] if pieces else used_at)

@@ -10,7 +10,6 @@ from ...errors import InputError
 from ...limits import U32
 from ...model.application import Application
 from ...model.place import Register, RegisterClass
-from ...model.position import Position
 from ...model.root_signature import (
     APPEND,
     DATA_FLAGS,
@@ -20,9 +19,10 @@ from ...model.root_signature import (
     SignatureBuilder,
     TableRange,
 )
+from ...model.span import Span
 from ...prose import listed
 
-Piece = tuple[str, Position]
+Piece = tuple[str, Span]
 """A part of the text, and the line that it is written on."""
 
 _TOKEN = re.compile(r"[\w.+-]+|\S")
@@ -50,12 +50,10 @@ class Element(NamedTuple):
     values: dict[str, list[str]]
     """The alternatives that `|` joins, by key. The register, or the root flags, have no key."""
     ranges: list["Element"]
-    position: Position
+    span: Span
 
     def error(self, message: str) -> InputError:
-        return InputError(
-            self.position.file, f"in the root signature: {message}", self.position.line
-        )
+        return InputError(self.span.file, f"in the root signature: {message}", self.span.line)
 
     def number(self, key: str, default: int | None = None) -> int:
         text = "|".join(self.values.get(key, ())).lower()
@@ -89,7 +87,7 @@ class Element(NamedTuple):
         return number
 
 
-def parse_signature(pieces: Sequence[Piece], start: Position) -> Application:
+def parse_signature(pieces: Sequence[Piece], start: Span) -> Application:
     """Raises `InputError`."""
     builder = SignatureBuilder(start)
     for element in _Parser(pieces, start).elements():
@@ -98,7 +96,7 @@ def parse_signature(pieces: Sequence[Piece], start: Position) -> Application:
 
 
 def _add(builder: SignatureBuilder, element: Element) -> None:
-    at, space = element.position, element.number("space", 0)
+    at, space = element.span, element.number("space", 0)
     visibility = element.bits("visibility", _VISIBILITIES)
     match element.name:
         case "rootflags":
@@ -124,12 +122,12 @@ def _range(element: Element) -> TableRange:
         element.number("space", 0),
         element.bits("flags", DATA_FLAGS),
         element.number("offset", APPEND),
-        element.position,
+        element.span,
     )
 
 
 class _Parser:
-    def __init__(self, pieces: Sequence[Piece], start: Position):
+    def __init__(self, pieces: Sequence[Piece], start: Span):
         ends = list(accumulate(len(text) for text, _ in pieces))
         matches = _TOKEN.finditer("".join(text for text, _ in pieces))
         self._tokens = [(own[0], pieces[bisect_right(ends, own.start())][1]) for own in matches]

@@ -9,7 +9,7 @@ from ...errors import InputError
 from ...limits import U32
 from ...model.application import EVERY_STAGE, GRAPHICS, SHADER_TYPES, Application, PushRange, Slot
 from ...model.place import Binding, Place
-from ...model.position import Position
+from ...model.span import Span
 from ...model.target import SPIRV
 from ...model.vulkan import DESCRIPTOR_TYPES, INLINE, MUTABLE, STAGE_NAMES
 from ..file import InputFile, decode
@@ -29,10 +29,10 @@ class Record(NamedTuple):
     """A JSON object, with the line of its first key."""
 
     fields: dict[str, object]
-    position: Position
+    span: Span
 
     def error(self, message: str) -> InputError:
-        return InputError(self.position.file, message, self.position.line)
+        return InputError(self.span.file, message, self.span.line)
 
     def get(self, key: str, default: object = None) -> object:
         if (value := self.fields.get(key, default)) is None:
@@ -65,14 +65,12 @@ def read_vulkan_layout(file: InputFile) -> Application:
         for record in layout.records("bindings"):
             slot = _slot(layout.number("set"), record)
             if (first := slots.setdefault(slot.place, slot)) is not slot:
-                raise record.error(
-                    f"{slot.place} is given twice, first on line {first.position.line}"
-                )
+                raise record.error(f"{slot.place} is given twice, first on line {first.span.line}")
     ranges = [
-        PushRange(own.number("offset", 0), own.number("size"), _stages(own), own.position)
+        PushRange(own.number("offset", 0), own.number("size"), _stages(own), own.span)
         for own in document.records("pushConstantRanges", [])
     ]
-    return Application(SPIRV, document.position, list(slots.values()), ranges)
+    return Application(SPIRV, document.span, list(slots.values()), ranges)
 
 
 def _text(file: InputFile) -> str:
@@ -86,7 +84,7 @@ def _parse(text: str, file: str) -> Record:
 
     def record(fields: dict[str, object]) -> Record:
         line = next(positions)
-        return Record(fields, Position(file, line, lines[line - 1].rstrip("\r")))
+        return Record(fields, Span(file, line, lines[line - 1].rstrip("\r")))
 
     try:
         document = json.loads(text, object_hook=record)
@@ -122,7 +120,7 @@ def _slot(set: int, record: Record) -> Slot:
         _type(record, record.get("descriptorType")),
         record.number("descriptorCount"),
         _stages(record),
-        record.position,
+        record.span,
         str(record.fields.get("name") or ""),
         tuple(_type(record, own) for own in held),
     )

@@ -3,8 +3,8 @@
 from ...limits import CONTAINER_RECORDS
 from ...model.application import Application
 from ...model.place import Register, RegisterClass
-from ...model.position import Position
 from ...model.root_signature import SignatureBuilder, TableRange
+from ...model.span import Span
 from .container import Blob, Container
 
 _CLASSES = list(RegisterClass)
@@ -20,7 +20,7 @@ def container_signature(container: Container) -> Application | None:
         raise blob.error(f"has root signature version {version}, which is not known here")
     if parameters > _MOST_PARAMETERS:
         raise blob.error(f"has {parameters:,} root parameters, more than any root signature can")
-    at, has_flags = Position(container.file, 0), version > 1
+    at, has_flags = Span(container.file, 0), version > 1
     builder = SignatureBuilder(at)
     builder.flags, ranges_left = flags, CONTAINER_RECORDS
     for type, visibility, payload in blob.records(parameters_at, parameters, 12, 3):
@@ -43,7 +43,7 @@ def container_signature(container: Container) -> Application | None:
     return builder.finish()
 
 
-def _ranges(blob: Blob, table: int, has_flags: bool, at: Position) -> list[TableRange]:
+def _ranges(blob: Blob, table: int, has_flags: bool, at: Span) -> list[TableRange]:
     count, offset = blob.words(table, 2)
     ranges = []
     for type, length, register, space, *rest in blob.records(offset, count, 20 + 4 * has_flags, 5):

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...analysis.profile import hlsl_triple
-from ...analysis.shader import Group, read_shader
+from ...errors import InputError
+from ...ir.analysis.shader import Group, read_shader
 from ...model.hlsl import Hlsl, Variable
 from ...model.options import Options
-from ...model.position import Position
+from ...model.profile import hlsl_triple
 from ...model.program import Entry
-from ...tools.clang import Clang, Job, compile_hlsl, included_headers
-from ..file import InputFile
+from ...model.span import Span
+from ...tools.clang import Clang, Job, compile_hlsl, find_clang, included_headers
+from ...tools.process import Failed
+from ..file import InputFile, Progress
 from .entry_points import type_by_name
 from .outline import Outline
 from .program import HlslProgram
@@ -55,15 +57,27 @@ class CompiledProgram(HlslProgram):
         resources = {(own.variable, False) for entry in entries for own in entry.resources()}
         return resources | {(own.variable, True) for entry in entries for own in entry.counters()}
 
-    def statement_position(self, statement: int) -> None:
+    def statement_span(self, statement: int) -> None:
         return None
 
-    def dynamic_accesses(self, resource: int) -> list[Position]:
+    def dynamic_accesses(self, resource: int) -> list[Span]:
         written = self.declarations[resource].written
         return self.outline.unmarked_accesses(written) if self.outline and written else []
 
 
-def compiled_program(
+def compile_with_clang(
+    file: InputFile, options: Options, progress: Progress, outline: Outline | None
+) -> CompiledProgram:
+    try:
+        clang = find_clang(options.clang)
+    except Failed as failure:
+        problem = str(failure) if options.clang else str(failure).partition(";")[0]
+        raise InputError(file.name, problem) from None
+    progress("Compiling with clang")
+    return _compiled_program(file, options, clang, outline)
+
+
+def _compiled_program(
     file: InputFile, options: Options, clang: Clang, outline: Outline | None
 ) -> CompiledProgram:
     """Raises `InputError` if clang refuses the file."""

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...analysis.profile import PIPELINE_TYPES, asked_shader_type
 from ...errors import NoEntryPoint
 from ...model.options import Options
+from ...model.profile import PIPELINE_TYPES, asked_shader_type
 from ...prose import listed
 from .parsing.symbols import Function
 from .parsing.unit import Unit

@@ -7,8 +7,8 @@ from ...model.application import Application
 from ...model.heap import Heap
 from ...model.hlsl import Hlsl, Unread, Variable, WrongHeap
 from ...model.options import Options
-from ...model.position import Position
 from ...model.push_constant import PushConstant
+from ...model.span import Span
 from ..file import InputFile
 from .following.graph import Graph, Node, Op
 from .following.mentions import Mentions
@@ -111,11 +111,11 @@ class Outline:
         """The static variables that may stand for a resource."""
         return {own.name for own in self.source.unit.statics if holds_resources(own.type)}
 
-    def unmarked_accesses(self, variable: Variable) -> list[Position]:
+    def unmarked_accesses(self, variable: Variable) -> list[Span]:
         """Where an array is indexed by anything but a constant or a marked value."""
         nodes = (node for entry in self.entries for node in entry.graph.nodes if node in entry.live)
         found = (
-            self.source.unit.tokens.position(node.at)
+            self.source.unit.tokens.span(node.at)
             for node in nodes
             if isinstance(node.resource, Global) and node.resource.variable == variable
             if node.has_unmarked_index
@@ -131,28 +131,28 @@ class Outline:
                 own.name,
                 *packer.range(_block_type(own.type)),
                 own in read,
-                tokens.position(own.at),
+                tokens.span(own.at),
             )
             for own in self.globals.push_constants
         ]
         from_heaps = [
-            (tokens.position(node.at), node, node.resource)
+            (tokens.span(node.at), node, node.resource)
             for entry in self.entries
             for node in entry.graph.nodes
             if isinstance(node.resource, Heap) and node in entry.live
         ]
         untyped = (
             Unread(
-                position,
+                span,
                 f"the type that is taken from {heap} here is not known",
                 "it is listed as an unknown type, and checks by type leave it out",
             )
-            for position, node, heap in from_heaps
+            for span, node, heap in from_heaps
             if node.type is None
         )
         wrong_heaps = (
-            WrongHeap(position, str(node.type), heap)
-            for position, node, heap in from_heaps
+            WrongHeap(span, str(node.type), heap)
+            for span, node, heap in from_heaps
             if _is_from_the_wrong_heap(node)
         )
         return Hlsl(
@@ -177,7 +177,7 @@ class Outline:
                 InputFile(files[0].name, files[0].text.encode()), macro, self.options
             )
         literals = list(map(str, function.attributes["rootsignature"]))
-        return signature_of_literals(literals, files, self.source.unit.tokens.position(function.at))
+        return signature_of_literals(literals, files, self.source.unit.tokens.span(function.at))
 
 
 def _block_type(type: HlslType) -> HlslType:

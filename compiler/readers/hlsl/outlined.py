@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...analysis.shader import Group, read_shader
+from ...ir.analysis.shader import Group, read_shader
+from ...model.compiler import Compiler
 from ...model.declaration import Declaration, Origin
 from ...model.hlsl import Variable
-from ...model.options import Compiler, CounterOrder
-from ...model.position import Position
+from ...model.options import CounterOrder
+from ...model.span import Span
 from ...model.target import SPIRV
 from .outline import Outline
 from .program import HlslProgram
@@ -35,7 +36,7 @@ class OutlineProgram(HlslProgram):
 
     @property
     def compiler(self) -> Compiler:
-        return self.options.compiler or Compiler.CLANG
+        return self.options.hlsl_compiler
 
     @property
     def is_approximate(self) -> bool:
@@ -46,7 +47,7 @@ class OutlineProgram(HlslProgram):
         # clang may spell an element type otherwise, which is no change of type.
         declaration = declaration._replace(type=declaration.type._replace(ir=None))
         written = declaration.written
-        if self.compiler != Compiler.DXC or not written:
+        if not self.compiler.numbers_from_annotations or not written:
             return declaration
         if self._name_counts[written.name] > 1:  # DXC keeps them apart, so we must tell them apart.
             declaration = declaration._replace(label=written.namespace + declaration.label)
@@ -71,9 +72,9 @@ class OutlineProgram(HlslProgram):
     def variable_of(self, group: Group) -> Variable | None:
         return self.ir_lines[self.line_as_read(group.id) - 1].variable
 
-    def statement_position(self, statement: int) -> Position | None:
+    def statement_span(self, statement: int) -> Span | None:
         at = self._token(statement)
-        return self.tokens.position(at) if at else None
+        return self.tokens.span(at) if at else None
 
     def _token(self, statement: int) -> int | None:
         return self.ir_lines[self.line_as_read(statement) - 1].at if statement >= 0 else None
@@ -100,7 +101,7 @@ def outline_program(outline: Outline, file: str, fallback: str = "") -> OutlineP
     options, lines = outline.options, write_module(outline)
     text = "".join(f"{line.text}\n" for line in lines)
     as_written = options._replace(triple=None, counter_order=CounterOrder.SET_BINDING)
-    if options.compiler == Compiler.DXC:
+    if options.hlsl_compiler.numbers_from_annotations:
         as_written = as_written._replace(drop_unused=False)
     program = OutlineProgram(
         file=file,
@@ -113,4 +114,6 @@ def outline_program(outline: Outline, file: str, fallback: str = "") -> OutlineP
         tokens=outline.source.unit.tokens,
         fallback=fallback,
     )
-    return program if options.compiler == Compiler.DXC else program.with_absent(outline)
+    return (
+        program if options.hlsl_compiler.numbers_from_annotations else program.with_absent(outline)
+    )

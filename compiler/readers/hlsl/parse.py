@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ...analysis.profile import hlsl_triple
-from ...analysis.triple import Triple
 from ...model.options import Options
+from ...model.profile import hlsl_triple
+from ...model.triple import Triple
 from ..file import InputFile
 from .entry_points import EntryFunction, find_entries, type_by_name
 from .parsing.declarations import parse_unit

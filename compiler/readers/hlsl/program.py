@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from ...analysis.handle_types import handle_type
+from ...ir.analysis.handle_types import handle_type
 from ...ir.types import first_type
 from ...model.declaration import Declaration, Origin
-from ...model.position import Position
 from ...model.push_constant import PushConstant
+from ...model.span import Span
 from ...model.target import SPIRV, Target
 from ..llvm.program import IrProgram
 from .outline import Outline
@@ -52,7 +52,7 @@ class HlslProgram(IrProgram):
             return declared
         compiled = {own.name: own for own in super().push_constants}
         return [
-            compiled[own.name]._replace(position=own.position) if own.name in compiled else own
+            compiled[own.name]._replace(span=own.span) if own.name in compiled else own
             for own in declared
         ] or list(compiled.values())
 
@@ -87,16 +87,12 @@ class HlslProgram(IrProgram):
         entry = self.options.entry
         return self.file if entry in (None, "main") else f"{self.file} ({entry})"
 
-    def position(self, resource: int) -> Position:
+    def span(self, resource: int) -> Span:
         written = self.declarations[resource].written
-        return (
-            written.position
-            if written
-            else self.statement_position(resource) or Position(self.file, 1)
-        )
+        return written.span if written else self.statement_span(resource) or Span(self.file, 1)
 
     def line(self, resource: int) -> int:
-        return self.position(resource).main_line
+        return self.span(resource).main_line
 
 
 def _absent(id: int, resource: Global, types: TypeWriter, target: Target) -> Declaration:

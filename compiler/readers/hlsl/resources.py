@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import prod
 
-from ...analysis.triple import Triple
 from ...limits import STRUCT_RESOURCES, TYPE_DEPTH, U32
 from ...model.hlsl import GLOBALS, Annotations, Variable, Whole
 from ...model.target import DIRECTX, SPIRV
+from ...model.triple import Triple
 from .parsing.builtin_names import is_without_data
 from .parsing.builtin_types import (
     RESOURCE_CLASSES,
@@ -128,7 +128,7 @@ class Globals:
 
     def _add_to_globals(self, symbol: VariableSymbol) -> None:
         if self._globals_buffer is None:
-            variable = Variable(GLOBALS, "cbuffer", self._tokens.position(symbol.at), letter="b")
+            variable = Variable(GLOBALS, "cbuffer", self._tokens.span(symbol.at), letter="b")
             self._globals_buffer = Global(variable, HlslType("cbuffer"), symbol)
             self._globals_buffer.members = self._globals_members = list[VariableSymbol]()
             self.resources.append(self._globals_buffer)
@@ -142,8 +142,8 @@ class Globals:
             raise self._tokens.error(
                 symbol.at, f"cannot work out the length of {symbol.name}{path}"
             )
-        position, letter = self._tokens.position(symbol.at), RESOURCE_CLASSES[type.name].letter
-        variable = Variable(symbol.name + path, str(type), position, annotations, letter)
+        span, letter = self._tokens.span(symbol.at), RESOURCE_CLASSES[type.name].letter
+        variable = Variable(symbol.name + path, str(type), span, annotations, letter)
         variable = variable._replace(
             namespace=symbol.namespace, is_nested_array=len(type.lengths) > 1
         )
@@ -160,8 +160,8 @@ class Globals:
             message = f"{symbol.name} holds more than {STRUCT_RESOURCES:,} resources, the limit"
             raise self._tokens.error(symbol.at, message)
         total = sum(max(prod(type.lengths), 1) for _, type in leaves)
-        position = self._tokens.position(symbol.at)
-        whole = Whole(symbol.name, self._annotations(symbol, None), 0, total, position)
+        span = self._tokens.span(symbol.at)
+        whole = Whole(symbol.name, self._annotations(symbol, None), 0, total, span)
         used: dict[str, int] = defaultdict(int)
         for path, type in leaves:
             own, letter = self._annotations(symbol, type), RESOURCE_CLASSES[type.name].letter

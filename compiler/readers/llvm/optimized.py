@@ -1,10 +1,10 @@
 """Unoptimized IR, after llvmlite's O1 pipeline."""
 
-from ...analysis.shader import read_shader
 from ...errors import InputError
+from ...ir.analysis.shader import read_shader
 from ...ir.tokens import escape
 from ...model.options import Options
-from ...model.position import Position
+from ...model.span import Span
 from ...tools.process import Failed, NoLlvm, ask_llvm
 from .program import IrProgram
 
@@ -12,17 +12,17 @@ from .program import IrProgram
 class OptimizedProgram(IrProgram):
     """Optimizing loses the lines of instructions, so a resource stands where its name does."""
 
-    def position(self, resource: int) -> Position:
+    def span(self, resource: int) -> Span:
         group = self.shader.groups[resource]
         name, text = (group.owner or group).name or "", self.unoptimized
         at = max(text.find(f'c"{escape(name)}\\00"'), 0)
         quoted = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
-        return Position(self.file, text.count("\n", 0, at) + 1, quoted.rstrip("\r"))
+        return Span(self.file, text.count("\n", 0, at) + 1, quoted.rstrip("\r"))
 
     def line(self, resource: int) -> int:
-        return self.position(resource).line
+        return self.span(resource).line
 
-    def statement_position(self, statement: int) -> None:
+    def statement_span(self, statement: int) -> None:
         return None
 
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from ...analysis.contents import member_offsets
-from ...analysis.flow import AccessKind
-from ...analysis.intrinsics import Handle
-from ...analysis.push_constants import push_constant_globals
-from ...analysis.shader import Group, Shader
+from ...ir.analysis.contents import member_offsets
+from ...ir.analysis.flow import AccessKind
+from ...ir.analysis.intrinsics import Handle
+from ...ir.analysis.push_constants import push_constant_globals
+from ...ir.analysis.shader import Group, Shader
 from ...ir.parse import parse
 from ...ir.tokens import blank_comments
 from ...model.application import Application
+from ...model.compiler import Compiler
 from ...model.declaration import Block, Declaration, Origin
 from ...model.hlsl import Variable
-from ...model.options import Compiler
-from ...model.position import Position
 from ...model.program import Entry, Program
 from ...model.push_constant import PushConstant
+from ...model.span import Span
 from ...model.target import SPIRV, Target
 
 _CONSTANT_BUFFERS = ("UNIFORM_BUFFER", "CBV")
@@ -43,7 +43,7 @@ class IrProgram(Program):
 
     @property
     def compiler(self) -> Compiler:
-        return Compiler.CLANG
+        return self.options.ir_compiler
 
     @property
     def reader(self) -> str:
@@ -138,9 +138,9 @@ class IrProgram(Program):
     @cached_property
     def push_constants(self) -> Sequence[PushConstant]:
         found = push_constant_globals(self.shader) if self.target == SPIRV else ()
-        start = Position(self.file, 1)
+        start = Span(self.file, 1)
         return [
-            PushConstant(name, 0, size, used, self.statement_position(id) or start)
+            PushConstant(name, 0, size, used, self.statement_span(id) or start)
             for id, name, size, used in found
         ]
 
@@ -153,7 +153,7 @@ class IrProgram(Program):
         from .signatures import read_signatures
 
         return read_signatures(
-            self.shader.module, lambda id: self.statement_position(id) or Position(self.file, 1)
+            self.shader.module, lambda id: self.statement_span(id) or Span(self.file, 1)
         )
 
     def has_counter(self, resource: int) -> bool:
@@ -169,8 +169,9 @@ class IrProgram(Program):
         return group.first.type.writable and any(a.kind in _CHANGING for a in accesses)
 
     def guesses(self) -> list[str]:
-        if self.options.compiler == Compiler.DXC:
-            return [f"{self.file}: note: this is LLVM IR, so LLVM's rules number it, not DXC's"]
+        if (chosen := self.options.hlsl_compiler) is not self.compiler:
+            note = f"this is LLVM IR, so LLVM's rules number it, not {chosen.title}'s"
+            return [f"{self.file}: note: {note}"]
         return [
             f"{self.file}:{self.line(self.shader.group_of[handle.id].id)}:1: warning: nothing says"
             " which operand is the set; reading set first (see --counter-order)"
@@ -181,21 +182,21 @@ class IrProgram(Program):
         line = self.shader.module.lines[statement]
         return self.lines[line - 1] if self.lines else line
 
-    def position(self, resource: int) -> Position:
+    def span(self, resource: int) -> Span:
         return self._quote(resource)
 
     def line(self, resource: int) -> int:
         return self.line_as_read(resource)
 
-    def statement_position(self, statement: int) -> Position | None:
+    def statement_span(self, statement: int) -> Span | None:
         return self._quote(statement) if statement >= 0 else None
 
-    def _quote(self, statement: int) -> Position:
+    def _quote(self, statement: int) -> Span:
         line = self.line_as_read(statement)
         quoted, whole = self._text_lines[line - 1], self.shader.module.statements[statement]
         if whole.count("\n") > 1 and whole.startswith(quoted):
             quoted = " ".join(blank_comments(whole).split())
-        return Position(self.file, line, quoted.rstrip("\r"))
+        return Span(self.file, line, quoted.rstrip("\r"))
 
     @cached_property
     def _text_lines(self) -> list[str]:

@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-from ...analysis.shader import read_shader
-from ...model.options import Compiler, Options
+from ...ir.analysis.shader import read_shader
+from ...model.options import Options
+from ...model.program import Program
 from ..file import InputFile, Progress, decode, quietly
 from .program import IrProgram
 
 
-def read_ir(file: InputFile, options: Options, progress: Progress = quietly) -> IrProgram:
+def read_ir(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
     """A sample's HLSL is read in its place, if the options ask for an outline."""
     program = read_ir_text(decode(file), file.name, options, progress)
     if file.hlsl is None:
         return program
-    if not options.outline and options.compiler != Compiler.DXC:
+    if not options.outline and options.hlsl_compiler.compile_hlsl:
         return replace(program, hlsl=file.hlsl)
     from ..hlsl.read import read_hlsl
 

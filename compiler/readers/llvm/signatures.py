@@ -8,21 +8,21 @@ from ...ir.tokens import blank_comments, references, unspell
 from ...limits import U32
 from ...model.application import Application
 from ...model.place import Register, RegisterClass
-from ...model.position import Position
 from ...model.root_signature import SignatureBuilder, TableRange
+from ...model.span import Span
 
 _CLASSES = {own.value: own for own in RegisterClass}
 
 
 class _Node(NamedTuple):
     words: list[str]
-    position: Position
+    span: Span
 
     def numbers(self, start: int, stop: int) -> list[int]:
         return [int(word.split()[-1]) & U32 for word in self.words[start:stop]]
 
 
-def read_signatures(module: Module, quote: Callable[[int], Position]) -> dict[str, Application]:
+def read_signatures(module: Module, quote: Callable[[int], Span]) -> dict[str, Application]:
     """By entry point. `quote` gives a statement's line."""
 
     def node(name: str) -> _Node:
@@ -35,7 +35,7 @@ def read_signatures(module: Module, quote: Callable[[int], Position]) -> dict[st
     found = {}
     try:
         for function, elements, *_ in (node(own).words for own in node("!dx.rootsignatures").words):
-            builder = SignatureBuilder(node(elements).position)
+            builder = SignatureBuilder(node(elements).span)
             for name in node(elements).words:
                 _add(builder, node(name), node)
             found[unspell(next(iter(references(function)), "@"))] = builder.finish()
@@ -45,7 +45,7 @@ def read_signatures(module: Module, quote: Callable[[int], Position]) -> dict[st
 
 
 def _add(builder: SignatureBuilder, element: _Node, node: Callable[[str], _Node]) -> None:
-    at = element.position
+    at = element.span
     match element.words[0].strip('!"'):
         case "RootFlags":
             (builder.flags,) = element.numbers(1, 2)
@@ -67,4 +67,4 @@ def _add(builder: SignatureBuilder, element: _Node, node: Callable[[str], _Node]
 def _range(element: _Node) -> TableRange:
     length, register, space, offset, flags = element.numbers(1, 6)
     register_class = _CLASSES[element.words[0].strip('!"')]
-    return TableRange(register_class, length, register, space, flags, offset, element.position)
+    return TableRange(register_class, length, register, space, flags, offset, element.span)

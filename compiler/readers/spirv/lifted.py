@@ -5,9 +5,9 @@ The statements come from listing.py. Resources and accesses are those that the r
 
 from functools import cached_property
 
-from ...analysis.flow import Access, AccessKind, Flow
-from ...analysis.intrinsics import Handle
-from ...analysis.shader import EntryPoint, Group, Shader
+from ...ir.analysis.flow import Access, AccessKind, Flow
+from ...ir.analysis.intrinsics import Handle
+from ...ir.analysis.shader import EntryPoint, Group, Shader
 from ...ir.module import Module
 from ...model.declaration import Declaration
 from ...model.heap import Heap
@@ -59,7 +59,10 @@ class LiftedShader(Shader):
     def __init__(self, program: SpirvProgram):
         self.program, self.listing = program, Listing(program)
         statements = self.listing.statements
-        super().__init__(Module("".join(statements), program.file, statements), Options())
+        super().__init__(
+            Module("".join(statements), program.file, statements),
+            Options(program.options.ir_compiler),
+        )
 
     def _group(self) -> None:
         for id, handle in self.handles.items():

@@ -10,10 +10,10 @@ from ...model.declaration import Declaration, Origin
 from ...model.heap import Heap, heap_named
 from ...model.hlsl import Unread
 from ...model.options import Options
-from ...model.position import Position
 from ...model.program import Entry
 from ...model.push_constant import PushConstant
 from ...model.resource_type import ResourceType
+from ...model.span import Span
 from ...model.target import SPIRV
 from ...prose import listed
 from ..file import InputFile, Progress, quietly
@@ -65,7 +65,7 @@ def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) 
         roots=roots,
         reached=use.reached,
         blocks=blocks,
-        not_understood=[Unread(Position(file.name, 0), *words) for words in not_understood],
+        not_understood=[Unread(Span(file.name, 0), *words) for words in not_understood],
     )
 
 
@@ -121,7 +121,7 @@ def _push_constants(binary: Binary, types: Types, used: set[int]) -> Iterator[Pu
             block = types.element_of(binary.contents(variable))[0].result
             first, end = types.extent(block)
             name = binary.names.get(id) or binary.names.get(block) or None
-            yield PushConstant(name, first, end - first, id in used, Position(binary.file, 0))
+            yield PushConstant(name, first, end - first, id in used, Span(binary.file, 0))
 
 
 def _not_understood(

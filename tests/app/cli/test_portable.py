@@ -12,6 +12,7 @@ from pathlib import Path
 import aiohttp
 import pytest
 
+from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.model.options import Options
 from bindscope.compiler.readers.hlsl.source.includes import find_include
 from bindscope.compiler.shell import command_line
@@ -110,7 +111,7 @@ def test_a_header_that_clang_names_has_no_doubled_backslash(clang):
     Path("sh\\inc", "other.hlsli").touch()
     Path("a.hlsl").write_text('#include "sh\\inc/other.hlsli"\n')
     job = Job("a.hlsl", b"", "dxil-pc-shadermodel6.6-library", "main", {})
-    assert Path("sh\\inc", "other.hlsli").as_posix() in included_headers(clang, job, Options())
+    assert Path("sh\\inc", "other.hlsli").as_posix() in included_headers(clang, job, Options(CLANG))
 
 
 def test_a_macro_follows_the_last_colon(run, tmp_path):

@@ -106,7 +106,7 @@ def test_no_pane_shows_a_concealed_answer(name):
             assert not session.workspace.findings
             told = trace.steps[step - 1]
             for kind in KINDS.values():
-                text = " ".join(plain(row.spans) for row in kind.render(session, 400).rows)
+                text = " ".join(plain(row.fragments) for row in kind.render(session, 400).rows)
                 assert told.title not in text
                 assert told.reason not in text
 

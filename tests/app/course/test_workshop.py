@@ -9,6 +9,7 @@ from bindscope import InputError
 from bindscope.app.course.lesson import course, read_lesson
 from bindscope.app.render.theme import find_theme
 from bindscope.app.state.settings import Settings, settings_path
+from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.model.options import Options
 
 from screen import LARGE, SMALL, opened
@@ -111,7 +112,7 @@ def test_a_mistake_in_a_lesson_has_its_line_and_cause(tmp_path, old, new, line, 
     path = tmp_path / "mine.toml"
     path.write_text((STORED / "lesson.toml").read_text().replace(old, new))
     with pytest.raises(InputError) as raised:
-        read_lesson(str(path), Options())
+        read_lesson(str(path), Options(CLANG))
     assert (raised.value.file, raised.value.line) == (str(path), line)
     assert cause in raised.value.message
 
@@ -137,7 +138,7 @@ def test_the_built_in_themes_name_the_same_roles():
 
 def test_what_version_1_stored_still_opens(run, tmp_path):
     """The files under formats/v1 never change."""
-    lesson = read_lesson(str(STORED / "lesson.toml"), Options())
+    lesson = read_lesson(str(STORED / "lesson.toml"), Options(CLANG))
     assert [(page.stage, page.step, page.goal) for page in lesson.pages] == [
         (1, 2, False),
         (0, 3, False),

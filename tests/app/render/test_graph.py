@@ -14,10 +14,10 @@ from bindscope.app.render.reports.graph import graph_text
 from bindscope.app.render.rows import plain, width_of
 from bindscope.app.render.view import View
 from bindscope.app.tui.arrangement import PaneNeeds, arrange
-from bindscope.compiler.queries.folds import fold, folded
-from bindscope.compiler.queries.graph import def_use
-from bindscope.compiler.queries.parts import Part, part_of
-from bindscope.compiler.queries.slices import slice_around
+from bindscope.compiler.graph.def_use import def_use
+from bindscope.compiler.graph.folds import fold, folded
+from bindscope.compiler.graph.parts import Part, part_of
+from bindscope.compiler.graph.slices import slice_around
 
 from modules import RW, SAMPLES, Shader, sample
 from screen import LARGE, opened
@@ -57,7 +57,7 @@ attributes #0 = {{ "hlsl.shader"="pixel" }}
 
 
 def lines(view, width=120):
-    return [" ".join(plain(row.spans).split()) for row in graph(view, width).rows]
+    return [" ".join(plain(row.fragments).split()) for row in graph(view, width).rows]
 
 
 def words(view, width=120):
@@ -168,8 +168,8 @@ def test_what_a_step_changed_is_never_cut_off(name):
             ]
             for width in pane_widths():
                 rows = graph(View(trace, step), width).rows
-                text = "".join(plain(row.spans) for row in rows)
-                assert max(width_of([(plain(row.spans).rstrip(), "")]) for row in rows) <= width
+                text = "".join(plain(row.fragments) for row in rows)
+                assert max(width_of([(plain(row.fragments).rstrip(), "")]) for row in rows) <= width
                 assert "…" not in text
                 joined = re.sub("[ │]", "", text)
                 assert all(own in joined for own in changed), (step, width)
@@ -220,7 +220,7 @@ def test_a_binarys_variables_do_not_hide_where_a_value_goes(glsl):
     whole = def_use(code, 0, slice_around(code, code.handles, 8))
     [output] = [id for id in whole if "@color" in whole.nodes[id]["text"]]
     assert [output in nx.descendants(whole, handle) for handle in code.handles] == [True, True]
-    told = "\n".join(plain(row.spans) for row in graph_text(trace, 0, exact=False))
+    told = "\n".join(plain(row.fragments) for row in graph_text(trace, 0, exact=False))
     assert "NonUniformResourceIndex(i)" in told and "operations: sqrt" in told
 
 
@@ -230,7 +230,7 @@ def test_an_outline_has_a_graph_at_each_step_of_directxs_lowering(flags):
         float4 main(float2 uv : TEXCOORD) : SV_Target { return Sky.Sample(Wrap, uv); }"""
     trace = outline(source, flags)
     for step in range(len(trace.steps) + 1):
-        told = "\n".join(plain(row.spans) for row in graph_text(trace, step, exact=False))
+        told = "\n".join(plain(row.fragments) for row in graph_text(trace, step, exact=False))
         assert "Sky.Sample(Wrap, uv)" in told
     assert "createHandle" in told
 
@@ -242,7 +242,7 @@ def test_an_access_behind_a_long_chain_of_selects_names_some_resources_and_says_
         other = module.typed(module.explicit(f"R{n}", 0, n))
         chosen = module.value(f"select i1 true, {other}, {module.typed(chosen)}", RW)
         module.write(chosen)
-    rows = [plain(row.spans) for row in graph_text(legalize(module.text), 0, exact=False)]
+    rows = [plain(row.fragments) for row in graph_text(legalize(module.text), 0, exact=False)]
     remarks = [row.partition("writes ")[2] for row in rows if "writes " in row]
     assert remarks[1] == "R0, R1 and R2"
     assert remarks[-1] == "R14, R15, R16, R17, R18, R19, R20, R21 and more"
@@ -252,6 +252,8 @@ def test_a_binarys_conditions_and_parameters_read_as_what_they_are(glsl):
     source = """layout(binding=0) uniform U { float a, b; } u; layout(location=0) out vec4 color;
         bool inside(float low) { return u.a > low && u.b < 1.0; }
         void main() { color = vec4(inside(0.5)); }"""
-    told = "\n".join(plain(row.spans) for row in graph_text(glsl("frag", source), 0, exact=False))
+    told = "\n".join(
+        plain(row.fragments) for row in graph_text(glsl("frag", source), 0, exact=False)
+    )
     assert "u.a > low" in told
     assert "either(" in told and " or " not in told

@@ -60,11 +60,11 @@ def test_a_drawing_shows_exactly_the_graphs_edges(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_wrapping_loses_nothing_and_fits(seed):
     rng = random.Random(seed)
-    spans = [("".join(rng.choices("ab 影\x1b[", k=rng.randrange(30))), role) for role in "xyz"]
+    fragments = [("".join(rng.choices("ab 影\x1b[", k=rng.randrange(30))), role) for role in "xyz"]
     width = rng.randrange(8, 30)
-    lines = wrap(spans, width, 2)
-    assert "".join(map(plain, lines)).replace(" ", "") == plain(spans).replace(" ", "")
-    assert max(map(width_of, lines)) <= width == width_of(fit(spans, width))
+    lines = wrap(fragments, width, 2)
+    assert "".join(map(plain, lines)).replace(" ", "") == plain(fragments).replace(" ", "")
+    assert max(map(width_of, lines)) <= width == width_of(fit(fragments, width))
 
 
 def test_a_word_that_no_line_can_hold_parts_at_its_punctuation():
@@ -84,8 +84,8 @@ def test_nothing_is_cut_off_at_80_columns(name):
         session.go(step)
         for kind in KINDS.values():
             for row in kind.render(session, 76).rows:
-                assert width_of([(plain(row.spans).rstrip(), "")]) <= 76, plain(row.spans)
-                assert "…" not in plain(row.spans).replace("…Heap", "")
+                assert width_of([(plain(row.fragments).rstrip(), "")]) <= 76, plain(row.fragments)
+                assert "…" not in plain(row.fragments).replace("…Heap", "")
 
 
 def test_thousands_of_steps_and_slots_fold():
@@ -100,7 +100,7 @@ def test_thousands_of_steps_and_slots_fold():
             )
             < 130
         )
-    assert "more resources" in plain(KINDS["sets"].render(session, 100).rows[-1].spans)
+    assert "more resources" in plain(KINDS["sets"].render(session, 100).rows[-1].fragments)
 
 
 def test_a_step_without_output_names_those_with_some_and_writes_few_of_them(monkeypatch):
@@ -111,5 +111,5 @@ def test_a_step_without_output_names_those_with_some_and_writes_few_of_them(monk
     monkeypatch.setattr(kind, "excerpt", property(lambda s: written.append(s) or excerpt(s)))
     (row,) = KINDS["output"].render(Session(open_workspace([trace])), 100).rows
     others = f"Steps from {numbers[0]} to {numbers[-1]} do."
-    assert plain(row.spans) == f"This step gives no output. {others}"
+    assert plain(row.fragments) == f"This step gives no output. {others}"
     assert len(written) <= 2 < sum(type(step) is kind for step in trace.steps)

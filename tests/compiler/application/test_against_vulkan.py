@@ -12,8 +12,8 @@ from hlsl import random_shader
 
 from bindscope import load
 from bindscope.compiler.formats.application import application_document, layout_in_c
+from bindscope.compiler.merge import merged_application
 from bindscope.compiler.pipeline import Pipeline
-from bindscope.compiler.queries.merge import merged_application
 
 SEEDS = range(int(os.environ.get("BINDSCOPE_SEEDS", "3")))
 PUSH = (

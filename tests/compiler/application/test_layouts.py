@@ -6,8 +6,9 @@ import pytest
 from hlsl import compute
 
 from bindscope import InputError
-from bindscope.app.state.inputs import open_names
+from bindscope.app.inputs import open_names
 from bindscope.app.state.workspace import open_workspace
+from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.model.options import Options
 from bindscope.compiler.readers.application.read import read_application
 
@@ -74,17 +75,17 @@ def test_each_mismatch_names_its_vuid_and_both_sides(run, tmp_path, bindings, ra
 
 
 def test_the_fixes_on_the_shaders_side_make_it_fit():
-    workspace = open_workspace(open_names(["sample:layout-mismatch"], Options()))
+    workspace = open_workspace(open_names(["sample:layout-mismatch"], Options(CLANG)))
     changes = [change for finding in workspace.findings for change in finding.remedy.changes]
     assert (len(workspace.findings), workspace.edited("fix", changes).findings) == (2, [])
 
 
 def test_the_frozen_example_opens_whole(request):
     layout = read_application(
-        str(request.config.rootpath / "tests/formats/v1/application-layout.json"), Options()
+        str(request.config.rootpath / "tests/formats/v1/application-layout.json"), Options(CLANG)
     )
     assert [
-        (str(own.place), own.kind, own.length, len(own.stages), own.position.line)
+        (str(own.place), own.kind, own.length, len(own.stages), own.span.line)
         for own in layout.slots
     ] == [
         ("1:0", "UNIFORM_BUFFER_DYNAMIC", 1, 1, 3),
@@ -108,7 +109,7 @@ def test_a_malformed_one_gets_its_line_and_cause(tmp_path, record, words):
     text = f'{{"schema": 1, "sets": [{{"set": 0, "bindings": [\n{json.dumps(TEXELS)},\n{json.dumps(record)}]}}]}}'
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(InputError) as raised:
-        read_application(str(tmp_path / "a.json"), Options())
+        read_application(str(tmp_path / "a.json"), Options(CLANG))
     assert (raised.value.line, words in raised.value.message) == (3, True)
 
 

@@ -6,6 +6,7 @@ from hlsl import compute, options, outline, read
 
 from bindscope import InputError, check, legalize, load
 from bindscope.app.state.workspace import open_workspace
+from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.model.options import Options
 from bindscope.compiler.readers.application.read import read_application
 
@@ -108,8 +109,8 @@ def test_llvms_metadata_is_the_same_signature(clang):
 )
 def test_the_forms_of_a_file(tmp_path, text, suffix, line):
     (tmp_path / "a.hlsli").write_text(text)
-    first, second = read_application(f"{tmp_path / 'a.hlsli'}{suffix}", Options()).slots
-    assert (str(first.place), str(second.place), second.position.line) == ("b0", "t7", line)
+    first, second = read_application(f"{tmp_path / 'a.hlsli'}{suffix}", Options(CLANG)).slots
+    assert (str(first.place), str(second.place), second.span.line) == ("b0", "t7", line)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +127,7 @@ def test_the_forms_of_a_file(tmp_path, text, suffix, line):
 def test_a_malformed_one_gets_its_line_and_cause(tmp_path, text, line, words):
     (tmp_path / "a.txt").write_text(text)
     with pytest.raises(InputError) as raised:
-        read_application(str(tmp_path / "a.txt"), Options())
+        read_application(str(tmp_path / "a.txt"), Options(CLANG))
     assert (raised.value.line, words in raised.value.message) == (line, True)
 
 

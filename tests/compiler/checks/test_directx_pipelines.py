@@ -4,7 +4,7 @@ import pytest
 
 from bindscope import check
 from bindscope.app.state.workspace import open_workspace
-from bindscope.compiler.compilers import trace_program
+from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.model.binary import BinaryProgram
 from bindscope.compiler.model.declaration import Declaration, Origin
 from bindscope.compiler.model.options import Options
@@ -12,6 +12,7 @@ from bindscope.compiler.model.place import RegisterClass
 from bindscope.compiler.model.program import Entry
 from bindscope.compiler.model.resource_type import ResourceType
 from bindscope.compiler.model.target import DIRECTX
+from bindscope.compiler.tracing import trace_program
 
 from modules import DXIL, SRV, UAV, build, faults
 
@@ -53,7 +54,7 @@ def test_overlaps_are_found_without_ir():
         for id, (name, register, length) in enumerate([("Maps", 0, 4), ("Noise", 2, 1)], 1)
     }
     program = BinaryProgram(
-        file="a", options=Options(), compiled_for=DIRECTX, variables=variables,
+        file="a", options=Options(CLANG), compiled_for=DIRECTX, variables=variables,
         entry_points=[Entry("main", "pixel", frozenset(variables))], written=(),
     )  # fmt: skip
     (finding,) = check(trace_program(program))

@@ -5,8 +5,8 @@ import pytest
 from bindscope import check, legalize, samples
 from bindscope.app.state.workspace import open_workspace
 from bindscope.compiler.checks.codes import APPLICATION_CODES, CODES
-from bindscope.compiler.queries.crosscheck import crosscheck
-from bindscope.compiler.queries.verdict import Verdict
+from bindscope.compiler.verify.crosscheck import crosscheck
+from bindscope.compiler.verify.verdict import Verdict
 
 from modules import (
     DXIL,

@@ -11,11 +11,12 @@ from pipelines import random_hlsl_pipeline, random_pipeline
 
 from bindscope import InputError
 from bindscope.compiler.checks.run import check
+from bindscope.compiler.compilers.clang.record import CLANG
+from bindscope.compiler.fixes.whatif import what_if_each
+from bindscope.compiler.merge import merged_application
 from bindscope.compiler.model.change import Bind
 from bindscope.compiler.model.options import Options
 from bindscope.compiler.pipeline import Pipeline
-from bindscope.compiler.queries.merge import merged_application
-from bindscope.compiler.queries.whatif import what_if_each
 from bindscope.compiler.readers.application.read import application_in
 from bindscope.compiler.readers.file import InputFile
 
@@ -34,11 +35,11 @@ def layout(bindings, encoding="utf-8"):
         for type, _, name in [text.partition(" ")]
     ]  # fmt: skip
     text = json.dumps({"schema": 1, "sets": [{"set": 0, "bindings": rows}]})
-    return application_in(InputFile("a.json", text.encode(encoding)), "", Options())
+    return application_in(InputFile("a.json", text.encode(encoding)), "", Options(CLANG))
 
 
 def signature(text):
-    return application_in(InputFile("a.rs", text.encode()), "", Options())
+    return application_in(InputFile("a.rs", text.encode()), "", Options(CLANG))
 
 
 def fixed(traces, application):

@@ -6,7 +6,7 @@ import pytest
 from pipelines import TRIPLES, random_hlsl_pipeline, random_pipeline
 
 from bindscope import check
-from bindscope.compiler.queries.whatif import what_if_each
+from bindscope.compiler.fixes.whatif import what_if_each
 
 from modules import RO, SAMPLER, TEXELS, TEXTURE, build, faults
 

@@ -4,7 +4,7 @@ import pytest
 from hlsl import compute, options, outline, read
 
 from bindscope import check, legalize
-from bindscope.compiler.queries.whatif import what_if_each
+from bindscope.compiler.fixes.whatif import what_if_each
 
 from modules import Shader, faults
 
@@ -39,7 +39,7 @@ def test_push_constants_in_hlsl_and_in_its_ir(clang):
     compiled = read(source, options(f"--clang {clang.path}"))
     for trace in (outline(source), outline(source, "-spirv"), compiled, legalize(compiled.text())):
         (block,) = trace.program.push_constants
-        assert (block[:4], "pc" in block.position.text) == (("pc", 0, 320, True), True)
+        assert (block[:4], "pc" in block.span.text) == (("pc", 0, 320, True), True)
         assert "maxPushConstantsSize must be at least 320" in check(trace)[0].summary
     assert not outline(source, "--triple dxil").program.push_constants
 

@@ -7,7 +7,7 @@ from hlsl import outline, places
 from pipelines import random_hlsl_pipeline
 
 from bindscope import check
-from bindscope.compiler.queries.whatif import what_if_each
+from bindscope.compiler.fixes.whatif import what_if_each
 
 from modules import faults
 

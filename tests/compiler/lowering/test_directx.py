@@ -7,8 +7,8 @@ import pytest
 
 from bindscope import InputError, check, legalize
 from bindscope.compiler.lowering.directx.records import find_records
-from bindscope.compiler.queries.crosscheck import crosscheck
-from bindscope.compiler.queries.verdict import Verdict
+from bindscope.compiler.verify.crosscheck import crosscheck
+from bindscope.compiler.verify.verdict import Verdict
 
 from modules import DXIL, QUEUE, SRV, UAV, Shader, places, sample
 

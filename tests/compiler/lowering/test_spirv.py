@@ -3,7 +3,7 @@
 import pytest
 
 from bindscope import check, legalize
-from bindscope.compiler.analysis.handle_types import handle_type
+from bindscope.compiler.ir.analysis.handle_types import handle_type
 from bindscope.compiler.ir.types import first_type, mangle
 from bindscope.compiler.model.resource_type import IMAGE_FORMATS
 

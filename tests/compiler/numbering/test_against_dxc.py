@@ -5,10 +5,10 @@ import os
 import pytest
 from hlsl import compute, options, outline, random_dxc_case, read
 
+from bindscope.compiler.compilers.dxc.verify import check_with_dxc, compare_places, emitted_places
 from bindscope.compiler.numbering.registers import Registers
 from bindscope.compiler.numbering.slots import Slots
-from bindscope.compiler.queries.dxc_check import check_with_dxc, compare_places, emitted_places
-from bindscope.compiler.queries.verdict import Verdict
+from bindscope.compiler.verify.verdict import Verdict
 
 SEEDS = range(int(os.environ.get("BINDSCOPE_SEEDS", "20")))
 

@@ -6,8 +6,8 @@ import pytest
 from hlsl import compute, outline, places
 
 from bindscope import InputError, check
+from bindscope.compiler.fixes.whatif import what_if
 from bindscope.compiler.model.change import Bind
-from bindscope.compiler.queries.whatif import what_if
 
 COLLIDING = compute(
     """cbuffer C : register(b0) { float x; }; Texture2D T : register(t0);

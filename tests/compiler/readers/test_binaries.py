@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from bindscope import InputError, check, load
-from bindscope.compiler.analysis.flow import AccessKind
-from bindscope.compiler.queries.explain import why_alive, why_type
-from bindscope.compiler.queries.whatif import bind_changes, what_if_each
+from bindscope.compiler.fixes.whatif import bind_changes, what_if_each
+from bindscope.compiler.graph.explain import why_alive, why_type
+from bindscope.compiler.ir.analysis.flow import AccessKind
 
 from binaries import assemble, every_kind, function, variable
 from fuzz.targets import exercise

@@ -9,15 +9,16 @@ import llvmlite.binding as llvm
 import pytest
 
 from bindscope import InputError, check, diff, load
-from bindscope.app.state.inputs import open_names
+from bindscope.app.inputs import open_names
 from bindscope.compiler import limits
+from bindscope.compiler.compilers.clang.record import CLANG
+from bindscope.compiler.fixes.whatif import what_if
 from bindscope.compiler.model.change import Drop
 from bindscope.compiler.model.options import Options
-from bindscope.compiler.queries.crosscheck import crosscheck
-from bindscope.compiler.queries.verdict import Verdict
-from bindscope.compiler.queries.whatif import what_if
 from bindscope.compiler.tools import clang as clang_module
 from bindscope.compiler.tools.floats import exact_floats
+from bindscope.compiler.verify.crosscheck import crosscheck
+from bindscope.compiler.verify.verdict import Verdict
 
 from binaries import assemble, every_kind, variable
 from modules import SAMPLES, Shader, places, sample
@@ -199,7 +200,7 @@ def test_unoptimized_ir_is_optimized_first(tmp_path):
 
 
 def compiled(path, **options):
-    return open_names([str(path)], Options(**options))[0]
+    return open_names([str(path)], Options(CLANG, **options))[0]
 
 
 def test_without_clang_the_outline_reads_it_and_one_line_says_why(run, tmp_path, monkeypatch):

@@ -16,8 +16,8 @@ class Doubts:
         self._unknown: set[str] = set()
 
     def add(self, at: int, what: str, consequence: str, advice: str = "") -> None:
-        position = self._tokens.position(at)
-        self._found[at] = Unread(position, what, consequence, advice, may_hide=True)
+        span = self._tokens.span(at)
+        self._found[at] = Unread(span, what, consequence, advice, may_hide=True)
 
     def unknown_name(self, at: int, name: str, what: str, known: Iterable[str] = ()) -> None:
         """Told once, however often the name is used. One of `known` may have been meant."""

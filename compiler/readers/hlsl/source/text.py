@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ....errors import InputError
-from ....model.position import Position
+from ....model.span import Span
 from ...file import InputFile
 
 _CONTINUATION = re.compile(r"\\[ \t]*\n")
@@ -28,8 +28,8 @@ class SourceFile:
     def _lines(self) -> list[str]:
         return _split(self.text)
 
-    def position(self, line: int) -> Position:
-        return Position(self.name, line, self._lines[line - 1], self.included_at)
+    def span(self, line: int) -> Span:
+        return Span(self.name, line, self._lines[line - 1], self.included_at)
 
     def code(self) -> Iterator["Line"]:
         """The lines that have any, each under the number that it starts on."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ....errors import InputError
 from ....limits import NESTING
-from ....model.position import Position
+from ....model.span import Span
 from .text import Line, SourceFile
 
 # `>>` is two tokens, since it may close two template argument lists.
@@ -78,10 +78,11 @@ class Tokens:
         start, (_, passage) = self._starts[index], self._passages[index]
         return self._far_closers.get(at) or start + passage.closers[at - start]
 
-    def position(self, at: int) -> Position:
+    def span(self, at: int, last: int | None = None) -> Span:
+        """Return where the user wrote the tokens from `at` to `last`, or the one token at `at`."""
         index = bisect_right(self._starts, at) - 1
         file, passage = self._passages[index]
-        return file.position(passage.lines[at - self._starts[index]])
+        return file.span(passage.lines[at - self._starts[index]])
 
     def matrix_order(self, at: int) -> str:
         return self._passages[bisect_right(self._starts, at) - 1][1].matrix_order
@@ -93,7 +94,7 @@ class Tokens:
         return _NEEDLESS_SPACE.sub("", " ".join(words))
 
     def error(self, at: int, message: str) -> InputError:
-        file, line, text, _ = self.position(at)
+        file, line, text, *_ = self.span(at)
         return InputError(file, message, line, max(text.find(self.texts[at]), 0) + 1)
 
     def _match_brackets(self, loose: list[int]) -> None:
@@ -109,7 +110,7 @@ class Tokens:
             elif text in _STRAY:
                 raise self.error(at, _stray(text))
             elif open:
-                where = f" before the '{text}' on line {self.position(at).line}"
+                where = f" before the '{text}' on line {self.span(at).line}"
                 raise self._unclosed(open[-1], where)
             else:
                 raise self.error(at, f"this '{text}' closes nothing")

@@ -7,7 +7,7 @@ from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
-from ....analysis.intrinsics import (
+from ....ir.analysis.intrinsics import (
     COUNTER_FROM_HEAP,
     COUNTER_FROM_IMPLICIT,
     FROM_BINDING,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ....analysis.intrinsics import mangled_name
+from ....ir.analysis.intrinsics import mangled_name
 from ....ir.tokens import escape, spell
 from ....ir.types import first_type
 from ....model.hlsl import Variable

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from itertools import zip_longest
 
 from ....ir.tokens import escape, spell
-from ....model.options import Compiler
 from ....model.target import DIRECTX, SPIRV
 from ..following.graph import Node, Op
 from ..outline import Followed, Outline
 from .body import BodyWriter, relevant_nodes
 from .listing import Declarations, IrLine
-from .requests import Request, Requests, clang_requests, dxc_requests
+from .requests import Request, Requests
 from .types import TypeWriter
 
 _DATA_LAYOUTS = {
@@ -28,14 +27,20 @@ _DXC_PREFACE = (
 
 def write_module(outline: Outline) -> list[IrLine]:
     triple, options = outline.source.triple, outline.options
-    is_dxc, target = options.compiler == Compiler.DXC, triple.target
-    requests = (dxc_requests if is_dxc else clang_requests)(outline, target)
+    compiler, target = options.hlsl_compiler, triple.target
+    requests = compiler.request_handles(outline, target)
     types, declarations = (
         TypeWriter(target, options.dxc),
         Declarations(triple.prefix),
     )
-    functions = [*outline.entries, *(() if is_dxc else outline.other_users)]
-    kept = [relevant_nodes(own, keeps_heaps=is_dxc and target == SPIRV) for own in functions]
+    functions = [
+        *outline.entries,
+        *(outline.other_users if compiler.keeps_uncalled_functions else ()),
+    ]
+    kept = [
+        relevant_nodes(own, keeps_heaps=target in compiler.keeps_unused_heap_handles)
+        for own in functions
+    ]
     unused = _unused(requests, (node for own in kept for node in own))
     ranks = {resource: rank for rank, resource in enumerate(requests)}
     names, bodies, attributes = Counter[str](), [], []
@@ -54,7 +59,7 @@ def write_module(outline: Outline) -> list[IrLine]:
         bodies += [IrLine(""), IrLine(f"define void {spelled}(){group} {{"), *body, IrLine("}")]
     before = [
         *_PREFACE.split("\n"),
-        *([_DXC_PREFACE] if is_dxc else []),
+        *([_DXC_PREFACE] if compiler.numbers_from_annotations else []),
         f'target datalayout = "{_DATA_LAYOUTS[target]}"',
         f'target triple = "{escape(triple.text)}"',
         "",

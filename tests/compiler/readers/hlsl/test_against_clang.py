@@ -6,10 +6,10 @@ import pytest
 from hlsl import options, outline, random_shader, read
 
 from bindscope import InputError, samples
-from bindscope.app.state.inputs import open_names
-from bindscope.compiler.queries.crosscheck import crosscheck
-from bindscope.compiler.queries.verdict import Verdict
+from bindscope.app.inputs import open_names
 from bindscope.compiler.tools.process import ask_llvm
+from bindscope.compiler.verify.crosscheck import crosscheck
+from bindscope.compiler.verify.verdict import Verdict
 
 SEEDS = range(int(os.environ.get("BINDSCOPE_SEEDS", "12")))
 MODULES = [own for name in samples.catalog() for own in samples.modules(name) if own.ir]

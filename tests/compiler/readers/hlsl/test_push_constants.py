@@ -6,6 +6,7 @@ import random
 import pytest
 from hlsl import compute, outline
 
+from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.model.options import Options
 from bindscope.compiler.readers.file import InputFile
 from bindscope.compiler.readers.read import read_program
@@ -77,7 +78,7 @@ def test_generated_structs_against_dxc(dxc, layout, seed):
     flags += chance.choice(["", " -enable-16bit-types"])
     source = shader(random_structs(chance, scalars))
     binary = run_dxc(dxc, "a.hlsl", source, flags.split(), "-Fo")
-    theirs = read_program(InputFile("a.spv", binary), Options())
+    theirs = read_program(InputFile("a.spv", binary), Options(CLANG))
     assert extent(outline(source, flags).program) == extent(theirs), f"{flags}\n{source}"
 
 

@@ -104,7 +104,7 @@ def test_each_shader_has_its_own_line_of_inclusion(tmp_path):
     for line in (1, 3):
         source = "\n" * (line - 1) + compute('#include "shared.h"', "Out[0] = 1;")
         trace = read(source, options("--outline"), str(tmp_path / "a.hlsl"))
-        at = trace.program.position(trace.layout()[0].id)
+        at = trace.program.span(trace.layout()[0].id)
         assert (at.file, at.line, at.main_line) == (f"{tmp_path.as_posix()}/shared.h", 2, line)
 
 

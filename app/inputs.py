@@ -1,0 +1,117 @@
+"""From the names that people give, such as `a.ll`, `-` or `sample:heap`, to traces."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..compiler.compilers.dxc.command_line import split_dxc_flags
+from ..compiler.compilers.dxc.record import DXC
+from ..compiler.errors import InputError
+from ..compiler.model.hlsl import Annotations, Hlsl, Variable
+from ..compiler.model.options import Options
+from ..compiler.model.span import Span
+from ..compiler.prose import listed
+from ..compiler.readers.file import InputFile, Progress, quietly, read_file
+from ..compiler.readers.read import is_json, read_program
+from ..compiler.trace import Trace
+from ..compiler.tracing import trace_program, trace_source
+
+if TYPE_CHECKING:
+    from ..compiler.model.snapshot import Snapshot
+
+SAMPLE = "sample:"
+
+
+class StageInput(NamedTuple):
+    file: InputFile
+    options: Options
+
+
+def read_inputs(stages: Iterable[tuple[str, Options]]) -> list[StageInput]:
+    """A sample may be a pipeline, and so give several."""
+    return [own for name, options in stages for own in _read(name, options)]
+
+
+def trace_inputs(inputs: Iterable[StageInput], progress: Progress = quietly) -> list[Trace]:
+    traces = []
+    for file, options in inputs:
+        program = read_program(file, options, progress)
+        progress("Running the passes")
+        traces.append(trace_program(program))
+    return traces
+
+
+def open_names(names: Iterable[str], options: Options, progress: Progress = quietly) -> list[Trace]:
+    return trace_inputs(read_inputs((name, options) for name in names), progress)
+
+
+def reopen(trace: Trace, options: Options) -> Trace:
+    """The same module with other options. It must have HLSL."""
+    if trace.file.startswith(SAMPLE):
+        return open_names([trace.file], options)[0]
+    return trace_source(trace.program, options)
+
+
+def _read(name: str, options: Options) -> list[StageInput]:
+    if not name.startswith(SAMPLE):
+        return [StageInput(read_file(name), options)]
+    from .. import samples
+
+    sample = name.removeprefix(SAMPLE)
+    found = samples.modules(sample)
+    if not found:
+        raise InputError(name, f"there is no such sample; there are {', '.join(samples.catalog())}")
+    if found[0].ir:
+        return [
+            StageInput(
+                InputFile(SAMPLE + own.name, own.ir.encode(), _source(own.name, own.hlsl)), options
+            )
+            for own in found
+        ]
+    own_flags, _ = split_dxc_flags(samples.catalog()[sample].dxc_flags.split())
+    options = options._replace(
+        compiler=options.compiler or DXC,
+        dxc=options.dxc if options.dxc.words else own_flags,
+        outline=True,
+        prefers_directx=not (own_flags.spirv or options.dxc.spirv),
+    )
+    return [StageInput(InputFile(name, found[0].hlsl.encode(), layout=found[0].layout), options)]
+
+
+def _source(module: str, text: str) -> Hlsl:
+    from .. import samples
+
+    lines = text.split("\n")
+    variables = [
+        Variable(name, type, Span(SAMPLE + module, line, lines[line - 1]), Annotations(**written))
+        for name, type, line, written in samples.declarations(module)
+    ]
+    return Hlsl(text, variables)
+
+
+def read_side(name: str, other: str, options: Options) -> "Trace | Snapshot":
+    """One side of a diff: a module, or the part of a saved layout that goes with `other`."""
+    from ..compiler.formats.layout import read_layout
+
+    (file, options), *more = _read(name, options)
+    if more:
+        raise InputError(name, f"this is a pipeline; name one of its modules, such as {file.name}")
+    if not is_json(file):
+        return trace_program(read_program(file, options))
+    modules = read_layout(file.data, file.name)
+    alike = [own for own in modules if os.path.basename(own) == os.path.basename(other)]
+    if len(modules) == 1:
+        return next(iter(modules.values()))
+    if other in modules or len(alike) == 1:
+        return modules[other if other in modules else alike[0]]
+    listing = listed(modules) or "no modules"
+    raise InputError(file.name, f"this layout has {listing}, and none is clearly {other}")
+
+
+def rebind(traces: Sequence[Trace], requests: Sequence[str]) -> list[Trace]:
+    """With each `--bind` applied."""
+    if not requests:
+        return list(traces)
+    from ..compiler.fixes.whatif import bind_changes, what_if_each
+
+    return what_if_each(traces, bind_changes(traces, requests))

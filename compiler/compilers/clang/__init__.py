@@ -1,0 +1,1 @@
+"""The rules of clang and LLVM."""

@@ -1,0 +1,97 @@
+"""What LLVM's two numberings share: explicit places first, then the lowest free, by order ID.
+
+Fixes use only what clang honours: it ignores `vk::counter_binding` and has no `-fvk-*-shift`.
+"""
+
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import ClassVar
+
+from ...model.declaration import Declaration, Origin
+from ...model.place import Place
+from ...model.resource import Resource
+from ...numbering.rules import Numbering
+from ...prose import listed
+
+
+class LlvmNumbering(Numbering):
+    name = "LLVM"
+    lowest: ClassVar[str]
+    """What an implicit resource takes."""
+    lower: ClassVar[str]
+    """What a guess that is too high has missed."""
+
+    def summary(self, resource: Resource, scope: str = "") -> str:
+        label, place = resource.label, resource.place
+        if resource.is_heap_view:
+            return f"{label} comes from a DirectX heap, which needs no register."
+        if place is None and resource.set is None and resource.name and not resource.used:
+            where = f" in {scope}" if scope else ""
+            return (
+                f"{label} has no number: it is unused{where}, and clang deletes it before the pass."
+                " It does not even hold a place that it names."
+            )
+        if place is None:
+            return f"{label} has no number: the pass stopped before it got one."
+        if resource.origin == Origin.EXPLICIT:
+            return f"{label} asks for {place} itself{f' in {scope}' if scope else ''}."
+        where = f"the {self.lowest} in {scope} alone" if scope else f"the {self.lowest}"
+        if resource.heap and resource.origin == Origin.HEAP:
+            return f"The {resource.heap.noun} took {place}, {where} once all else was bound."
+        if resource.owner is not None:
+            return f"The counter {label} took {place}, {where}."
+        order = self.program.declarations[resource.id].order
+        return f"{label} names no binding, and at order ID {order} took {place}, {where}."
+
+    def correction(self, resource: Resource, guess: Place, earlier: Sequence[Resource]) -> str:
+        subject = resource.subject
+        if guess.set != resource.set:
+            if resource.heap:
+                return "Heaps always go in set 0."
+            set = self.program.target.spell_set(resource.set)
+            return f"The call for {subject} names {set}; the pass never changes that."
+        if resource.origin == Origin.EXPLICIT:
+            return (
+                f"{subject} names its own binding, and it is not {guess.start}: look at its call."
+            )
+        return why_not_lowest(resource, guess, earlier, self.lower)
+
+    def pin_through_buffer(self, counter: Resource) -> str:
+        if counter.origin != Origin.IMPLICIT:
+            return ""
+        return "its counter follows it to that set (clang ignores vk::counter_binding)"
+
+    def shift_cause(self, scope: str) -> str:
+        declarations = self.program.declarations.values()
+        orders = sorted({own.order for own in declarations if own.order is not None})
+        if not orders or orders[-1] < len(orders):
+            return ""
+        return (
+            f"In {scope} the order IDs are {listed(map(str, orders))}: what had the others is"
+            " unused there and was optimized away, so later resources moved down."
+        )
+
+
+def by_order(declarations: Iterable[Declaration]) -> list[tuple[int, list[Declaration]]]:
+    """The implicit resources that share each order ID, lowest ID first."""
+    orders: dict[int, list[Declaration]] = {}
+    for declaration in declarations:
+        if declaration.order is not None:
+            orders.setdefault(declaration.order, []).append(declaration)
+    return sorted(orders.items(), key=itemgetter(0))
+
+
+def why_not_lowest(
+    resource: Resource, guess: Place, earlier: Sequence[Resource], lower: str
+) -> str:
+    """For a guess in the right set, where the lowest free place wins."""
+    for other in earlier:
+        if other.place and other.place.overlaps(guess.start):
+            return f"{guess.start} is held by {other.subject}."
+    for other in earlier:
+        if other.place and other.place.overlaps(guess):
+            return (
+                f"{guess.start} is free, but all of {resource.subject} does not fit there: it"
+                f" would run into {other.subject}."
+            )
+    return f"{guess.start} is free, but a lower {lower} too, and the lowest wins."

@@ -1,0 +1,53 @@
+"""The options that the words of a dxc command line ask for."""
+
+from argparse import ArgumentError, ArgumentParser
+from collections.abc import Sequence
+
+from ..errors import FlagError
+from ..model.compiler import Compiler
+from ..model.dxc_flags import DxcFlags
+from ..model.options import Options
+from ..model.target import DIRECTX
+from .dxc.command_line import split_dxc_flags
+from .dxc.record import DXC
+
+
+def default_compiler(dxc: DxcFlags, triple: str | None) -> Compiler | None:
+    """Whose rules count if nobody names a compiler. Raises `FlagError`."""
+    if dxc.spirv and not (triple or "spirv").startswith("spirv"):
+        raise FlagError(f"--triple {triple}", "it contradicts -spirv and the -fvk flags")
+    return DXC if dxc.choose_dxc else None
+
+
+def prefers_directx(chosen: Sequence[Compiler | None], dxc: DxcFlags) -> bool:
+    """Whether HLSL is for DirectX when no triple says. In a diff, either side can decide that."""
+    targets = [compiler.default_target for compiler in chosen if compiler]
+    return DIRECTX in targets and not dxc.spirv
+
+
+def with_flags(options: Options, words: Sequence[str]) -> Options:
+    """For one stage, whose file is not among the words. Raises `FlagError`."""
+    dxc, others = split_dxc_flags(words)
+    parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    for flag in ("-T", "-E", "-D", "-I"):
+        parser.add_argument(flag, action="append", default=[])
+    try:
+        given, unknown = parser.parse_known_args(others)
+    except ArgumentError as error:
+        raise FlagError(error.argument_name or "flags", error.message) from None
+    if unknown:
+        raise FlagError(unknown[0], "this is not a flag of dxc")
+    for flag, values in (("-T", given.T), ("-E", given.E)):
+        if len(values) > 1:
+            raise FlagError(flag, "give it once; each stage is loaded by itself")
+    default = default_compiler(dxc, options.triple)
+    compiler = options.compiler or default
+    return options._replace(
+        profile=next(iter(given.T), None),
+        entry=next(iter(given.E), None),
+        defines=given.D,
+        includes=given.I,
+        compiler=compiler,
+        prefers_directx=prefers_directx([compiler], dxc),
+        dxc=dxc,
+    )

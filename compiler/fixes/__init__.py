@@ -1,0 +1,1 @@
+"""Proposes changes for findings, tries them, and writes them as patches."""

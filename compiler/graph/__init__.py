@@ -1,0 +1,1 @@
+"""Slices, folds and labels the dataflow graph for display."""

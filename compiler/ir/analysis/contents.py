@@ -1,0 +1,25 @@
+"""Where the members of a constant buffer lie, by which two stages' buffers can be told apart."""
+
+from ..datalayout import DataLayout
+from ..module import Module
+from ..types import Malformed, Type
+
+
+def member_offsets(module: Module, handle: Type) -> list[int]:
+    """Of the struct inside, where the buffer holds only that. Empty if the type does not tell."""
+    layout = DataLayout(module)
+    try:
+        (contents,) = handle.items
+        layout.measure(contents)  # This refuses a type that contains itself.
+        struct = _defined(module, contents)
+        while len(struct.items) == 1 and struct.items[0].is_struct:
+            struct = _defined(module, struct.items[0])
+        if not struct.is_struct:
+            return []
+        return [offset for _, offset in layout.members(struct)]
+    except (Malformed, ValueError):
+        return []
+
+
+def _defined(module: Module, type: Type) -> Type:
+    return module.struct(type) if type.kind == "named" else type

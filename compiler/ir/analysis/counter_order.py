@@ -1,0 +1,60 @@
+"""Which way round a module writes the set and binding of `counterhandlefrombinding`.
+
+LLVM 22 and 23 read (main, binding, set) and trunk reads (main, set, binding). The name and the
+types are the same, so a module can only hint at its order.
+"""
+
+import re
+
+from ...model.declaration import Origin
+from ...model.options import CounterOrder
+from ..metadata import named_nodes
+from ..module import Module
+from .intrinsics import COUNTER_FROM_BINDING, Handle, not_constant
+
+_HEAP_NAME = re.compile(r"@\w*DescriptorHeap[\w.]*\.str")
+_CLANG = re.compile(r"clang version (\d{1,4})")
+
+
+def settle_order(
+    module: Module, handles: dict[int, Handle], chosen: str | None
+) -> tuple[str, list[Handle]]:
+    """Turn round the counters in `handles` that need it. Give the order, and the guessed calls."""
+    if chosen not in (None, *CounterOrder):
+        raise ValueError(f"counter_order is 'set-binding' or 'binding-set', not {chosen!r}")
+    counters = [h for h in handles.values() if h.intrinsic == COUNTER_FROM_BINDING]
+    order = chosen or _stated_order(module, handles)
+    hints = {} if order else {h.id: hint for h in counters if (hint := _hint(module, handles, h))}
+    order = order or next(iter(hints.values()), None)
+    for counter in counters:
+        if hints.get(counter.id, order) == CounterOrder.BINDING_SET:
+            main, first, second = counter.operands.values()
+            operands = {"main": main, "binding": first, "set": second}
+            numbers = {"set": counter.binding, "binding": counter.set}
+            handles[counter.id] = counter._replace(
+                operands=operands,
+                set=counter.binding,
+                binding=counter.set,
+                not_constant=not_constant(numbers),
+            )
+    if order:
+        return order, []
+    return CounterOrder.SET_BINDING, [own for own in counters if own.set != own.binding]
+
+
+def _stated_order(module: Module, handles: dict[int, Handle]) -> str | None:
+    if any(handle.origin == Origin.HEAP for handle in handles.values()):
+        return CounterOrder.SET_BINDING
+    if any(map(_HEAP_NAME.fullmatch, module.variables)):
+        return CounterOrder.SET_BINDING
+    version = _CLANG.search(str(named_nodes(module, "!llvm.ident")))
+    return CounterOrder.BINDING_SET if version and int(version[1]) <= 23 else None
+
+
+def _hint(module: Module, handles: dict[int, Handle], counter: Handle) -> str | None:
+    """A counter lives in its buffer's set, so an operand that alone equals that set is the set."""
+    source = module.resolve(counter.value("main"), counter.id)
+    main = None if source is None else handles.get(source)
+    if main is None or (counter.set == main.set) == (counter.binding == main.set):
+        return None
+    return CounterOrder.SET_BINDING if counter.set == main.set else CounterOrder.BINDING_SET

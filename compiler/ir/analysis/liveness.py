@@ -1,0 +1,93 @@
+"""Which values reach a side effect. A handle that reaches none gets no variable."""
+
+import re
+from collections import Counter
+from functools import cached_property, lru_cache
+from itertools import chain, filterfalse
+
+from ...reach import path_to, reachable_from, shortest_paths
+from ..blocks import head
+from ..calls import RETURNS_VOID, callee_of
+from .flow import WRITES, Flow
+
+_EFFECTS = frozenset({"store", "atomicrmw", "cmpxchg", "ret", "br", "switch", "invoke"})
+_HINTS = re.compile(r"llvm\.(?:lifetime|assume|dbg|experimental\.noalias)")
+_VOLATILE = re.compile(r"\bload (?:atomic )?volatile\b")
+
+
+class Liveness:
+    def __init__(self, flow: Flow):
+        self._flow = flow
+        self._special: dict[int, list[int]] = {}
+        """What a value keeps alive, where that is not its operands."""
+        for handle in flow.handles.values():
+            if handle.is_counter:  # It needs its buffer's index, but not the buffer.
+                buffer = flow.module.resolve(handle.value("main"), handle.id)
+                mains = flow.origins(buffer)
+                self._special[handle.id] = [v for own in mains for v in flow.uses(own.id)]
+        # LLVM reads a cbuffer's members through its handle and erases the store to its global.
+        self._parked: set[int] = set()
+        for holder, members in flow.members.items():
+            stores = [id for id in flow.users.get(holder, ()) if flow.opcodes[id] == "store"]
+            self._special.update(dict.fromkeys((holder, *members), stores))
+            self._parked.update(stores)
+
+    def __contains__(self, value: object) -> bool:
+        return value not in self._dead
+
+    @cached_property
+    def _dead(self) -> set[int]:
+        """Few values are dead, so these are what is looked for, as a garbage collector would."""
+        module, uses = self._flow.module, self._flow.count_uses()
+        for value, needs in self._special.items():
+            uses.subtract(self._flow.uses(value))
+            uses.update(needs)
+        bodies = (function.body for function in module.functions.values())
+        values = chain(module.variables.values(), range(-len(module.parameters), 0), *bodies)
+        pending = list(filterfalse(uses.get, values))
+        dead = set()
+        while pending:
+            value = pending.pop()
+            if not self._has_effect(value):
+                dead.add(value)
+                for needed in self._needs(value):
+                    uses[needed] -= 1
+                    if not uses[needed]:
+                        pending.append(needed)
+        return dead | self._dead_cycles(uses, dead)
+
+    def _dead_cycles(self, uses: Counter[int], dead: set[int]) -> set[int]:
+        """The values that only each other use. A cycle goes through a phi or a cbuffer's store."""
+        phis = self._flow.instructions(["phi"]) if "phi" in self._flow.module.text else []
+        suspects = reachable_from({*phis, *self._parked} - dead, self._needs)
+        within = Counter(needed for value in suspects for needed in self._needs(value))
+        kept = (own for own in suspects if uses[own] > within[own] or self._has_effect(own))
+        return suspects - reachable_from(kept, self._needs)
+
+    def _has_effect(self, id: int) -> bool:
+        code = self._flow.module.code[id] if id >= 0 else ""
+        opcode = head(code)[1]
+        if opcode == "call":
+            is_void = "void" in code and bool(RETURNS_VOID.match(code))
+            return _call_has_effect(callee_of(code), is_void)
+        if opcode == "load":
+            return bool(_VOLATILE.search(code))
+        return opcode in _EFFECTS and id not in self._parked
+
+    def _needs(self, value: int) -> list[int]:
+        return self._special[value] if value in self._special else self._flow.uses(value)
+
+    @cached_property
+    def paths(self) -> dict[int, int]:
+        return shortest_paths(filter(self._has_effect, self._flow.opcodes), self._needs)
+
+    def lifeline(self, value: int) -> list[int]:
+        """The shortest chain of statements from a live value to a side effect."""
+        return path_to(value, self.paths)[::-1]
+
+
+@lru_cache(maxsize=4096)
+def _call_has_effect(callee: str, is_void: bool) -> bool:
+    if not callee.startswith(("@llvm.", '@"llvm.')) or WRITES.search(callee):
+        return True
+    return is_void and not _HINTS.search(callee)

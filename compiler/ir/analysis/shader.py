@@ -1,0 +1,222 @@
+"""A module read as a shader: its target, its handles grouped by resource, and its entry points."""
+
+import re
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
+from operator import attrgetter
+from typing import NamedTuple
+
+from ...model.declaration import Origin
+from ...model.heap import COUNTER_SUFFIX, Heap, heap_named
+from ...model.options import Options
+from ...model.target import SPIRV
+from ...model.triple import BACKENDS, DXIL_LIBRARY, SPIRV_LIBRARY, Triple, given_triple
+from ...reach import reachable_from
+from ..blocks import unreachable
+from ..calls import integer
+from ..metadata import string_attributes
+from ..module import Module
+from ..parse import parse
+from ..tokens import NAME, canonical, unspell
+from .counter_order import settle_order
+from .flow import Flow
+from .intrinsics import Handle, find_handles
+from .liveness import Liveness
+from .uniformity import Uniformity
+from .unused import unused_handles
+
+_CALLED = re.compile(rf"@(?!llvm\.){NAME}(?= *\()")
+_IDENTITY = attrgetter("intrinsic", "set", "binding", "order", "count", "name")
+
+
+class Group:
+    """The handles of one resource. Its id is that of the first, and is the resource's id."""
+
+    __slots__ = ("first", "handles", "id", "owner")
+
+    def __init__(self, first: Handle, owner: "Group | None"):
+        self.id = first.id
+        self.first = first
+        self.handles = [first]
+        self.owner = owner
+
+    @property
+    def name(self) -> str | None:
+        if self.owner is None:
+            return self.first.name
+        return None if self.owner.name is None else self.owner.name + COUNTER_SUFFIX
+
+    @property
+    def label(self) -> str:
+        if self.owner:
+            return self.owner.label + COUNTER_SUFFIX
+        return self.first.name or self.first.call.result or "(unnamed)"
+
+    @property
+    def count(self) -> int:
+        return (self.owner or self).first.count
+
+    @property
+    def heap(self) -> Heap | None:
+        first = self.first
+        if first.origin != Origin.HEAP:
+            return heap_named(self.name, self.count)
+        if first.is_counter:
+            return Heap.COUNTER
+        flag = integer(first.value("sampler"))
+        is_sampler = first.type.is_sampler if flag is None else flag
+        return Heap.SAMPLER if is_sampler else Heap.RESOURCE
+
+
+class EntryPoint(NamedTuple):
+    name: str
+    shader_type: str
+    handles: frozenset[int]
+    """The live calls that it reaches."""
+
+
+def read_shader(text: str, file: str, options: Options) -> "Shader":
+    return Shader(parse(text, file), options)
+
+
+class Shader:
+    def __init__(self, module: Module, options: Options):
+        self.module = module
+        self._options = options
+        self.handles = find_handles(module)
+        prefixes = {handle.prefix: handle for handle in reversed(self.handles.values())}
+        self.triple = _choose_triple(module, options.triple, prefixes)
+        for prefix, handle in prefixes.items():
+            if prefix != self.triple.prefix:
+                message = f"an llvm.{prefix} intrinsic, but the target is {self.triple.text}"
+                raise module.error(handle.id, message)
+        self.counter_order, self.guessed_counters = settle_order(
+            module, self.handles, options.counter_order
+        )
+        self.groups: dict[int, Group] = {}
+        self.group_of: dict[int, Group] = {}
+        self._group()
+
+    def _group(self) -> None:
+        found: dict[tuple[object, ...], Group] = {}
+        for handle in sorted(self.handles.values(), key=attrgetter("is_counter")):
+            main = self.main_of(handle) if handle.is_counter else None
+            owner = self.group_of.get(main.id) if main and not main.is_counter else None
+            key = (_IDENTITY(handle), handle.ir_type.text, handle.operands.get("sampler"), owner)
+            if group := found.get(key):
+                group.handles.append(handle)
+            else:
+                group = found[key] = Group(handle, owner)
+            self.group_of[handle.id] = group
+        self.groups = {group.id: group for group in sorted(found.values(), key=attrgetter("id"))}
+
+    def for_module(self, module: Module) -> "Shader":
+        """An edited module, read as this one was."""
+        return Shader(module, self._options._replace(counter_order=self.counter_order))
+
+    @property
+    def is_unoptimized(self) -> bool:
+        return any(handle.not_constant for handle in self.handles.values())
+
+    @cached_property
+    def unreachable(self) -> list[int]:
+        """The calls in blocks that the SPIR-V backend deletes before it binds anything."""
+        functions = self.module.functions.values() if self.triple.target == SPIRV else ()
+        dead = (unreachable(self.module, function) for function in functions)
+        return [id for ids in dead for id in sorted(ids & self.handles.keys())]
+
+    @cached_property
+    def dropped(self) -> dict[int, list[int]]:
+        """The calls that --drop-unused deletes, each with its idle stores."""
+        return unused_handles(self.flow) if self._options.drop_unused else {}
+
+    @cached_property
+    def skipped(self) -> set[int]:
+        return {*self.unreachable, *self.dropped}
+
+    @cached_property
+    def active(self) -> list[Handle]:
+        """The calls that take part in numbering."""
+        return [handle for handle in self.handles.values() if handle.id not in self.skipped]
+
+    def by_resource(self, handles: Iterable[Handle]) -> dict[Group, list[int]]:
+        groups: dict[Group, list[int]] = {}
+        for handle in handles:
+            groups.setdefault(self.group_of[handle.id], []).append(handle.id)
+        return groups
+
+    def operand(self, handle: Handle, role: str) -> int | None:
+        """The value that a handle call has in a role, unless it is a constant."""
+        return self.module.resolve(handle.value(role), handle.id)
+
+    def main_of(self, counter: Handle) -> Handle | None:
+        source = self.operand(counter, "main")
+        if source is not None and source in self.handles:
+            return self.handles[source]
+        return next(iter(self.flow.origins(source)), None)
+
+    def indexed_by(self, handle: Handle) -> Handle:
+        """The call whose index picks this handle's descriptor: a counter follows its buffer."""
+        return (self.main_of(handle) or handle) if handle.is_counter else handle
+
+    @cached_property
+    def explicit_counters(self) -> dict[str, Handle]:
+        """The `counterhandlefrombinding` calls, by their text."""
+        counters = (
+            h for h in self.handles.values() if h.is_counter and h.origin == Origin.EXPLICIT
+        )
+        return {self.module.statements[handle.id]: handle for handle in counters}
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.module, self.handles)
+
+    @cached_property
+    def live(self) -> Liveness:
+        return Liveness(self.flow)
+
+    @cached_property
+    def uniformity(self) -> Uniformity:
+        return Uniformity(self.flow)
+
+    @cached_property
+    def entry_points(self) -> list[EntryPoint]:
+        """A module with none is one whole."""
+        module = self.module
+        handles: dict[str, list[int]] = {name: [] for name in module.functions}
+        for handle in self.active:
+            if handle.id in self.live and (function := module.function_of(handle.id)):
+                handles[function.name].append(handle.id)
+
+        @cache
+        def reached(functions: frozenset[str]) -> frozenset[int]:
+            """Entry points that call the same helpers share the work, and the result."""
+            called = reachable_from(functions, self.calls.__getitem__)
+            return frozenset(id for function in called for id in handles[function])
+
+        entries = []
+        for name, function in module.functions.items():
+            if stage := string_attributes(module, function).get("hlsl.shader"):
+                shared = reached(frozenset(self.calls[name]))
+                own = shared.union(handles[name]) if handles[name] else shared
+                entries.append(EntryPoint(unspell(name), stage, own))
+        return entries or [EntryPoint("", self.triple.shader_type, reached(frozenset(handles)))]
+
+    @cached_property
+    def calls(self) -> dict[str, list[str]]:
+        """The call graph, among the functions that have a body."""
+        functions = self.module.functions
+        return {
+            name: [own for own in map(canonical, _CALLED.findall(caller.text)) if own in functions]
+            for name, caller in functions.items()
+        }
+
+
+def _choose_triple(module: Module, given: str | None, prefixes: Collection[str]) -> Triple:
+    """The user's triple, else the module's, else the one that its intrinsics' prefixes imply."""
+    if given:
+        return given_triple(given, module.file)
+    own = module.target.get("triple", "")
+    if own.startswith(BACKENDS):
+        return Triple(own)
+    return DXIL_LIBRARY if DXIL_LIBRARY.prefix in prefixes else SPIRV_LIBRARY

@@ -1,0 +1,61 @@
+"""Runs a compiler's rules on a program, and records every step in a trace."""
+
+from functools import partial
+
+from .lowering.code import Code
+from .lowering.passes import Select, run_passes
+from .model.compiler import Compiler
+from .model.layout import LayoutHistory
+from .model.options import Options
+from .model.program import Program
+from .model.step import Step
+from .model.target import DIRECTX, SPIRV
+from .numbering.decorated import Decorated
+from .readers.file import InputFile, quietly
+from .readers.llvm.program import IrProgram
+from .trace import Trace
+
+
+def trace_program(program: Program) -> Trace:
+    if not isinstance(program, IrProgram):
+        return _trace_binary(program)
+    backend = program.compiler.backends[program.target]()
+    numbering = backend.numbering(program)
+    steps, code = run_passes(program, numbering, backend.lower)
+    layouts = LayoutHistory(program, steps)
+    # Selection needs the liveness of every instruction, which `legalize` does without.
+    all_steps = partial(_with_selection, steps, backend.select, program, code, layouts)
+    return Trace(program, numbering, layouts, code, all_steps)
+
+
+def _trace_binary(program: Program) -> Trace:
+    def lift() -> Code:
+        from .readers.spirv.lifted import LiftedShader
+
+        return Code(LiftedShader(program), [])  # type: ignore[arg-type]
+
+    layouts = LayoutHistory(program, [])
+    lifts = program.target == SPIRV
+    return Trace(program, Decorated(program), layouts, None, list, lift if lifts else None)
+
+
+def with_compiler(program: Program, compiler: Compiler) -> Options:
+    """Return the program's options, changed to another compiler for the same target."""
+    return program.options._replace(compiler=compiler, prefers_directx=program.target == DIRECTX)
+
+
+def trace_source(program: Program, options: Options) -> Trace:
+    """Read the HLSL of a program again with other options, and trace the result."""
+    from .readers.hlsl.read import read_hlsl
+
+    assert program.hlsl, "only HLSL can be read in several ways"
+    source = InputFile(program.file, program.hlsl.text.encode())
+    return trace_program(read_hlsl(source, options, quietly))
+
+
+def _with_selection(
+    steps: list[Step], select: Select | None, program: Program, code: Code, layouts: LayoutHistory
+) -> list[Step]:
+    if select is None or layouts.failures:
+        return steps
+    return [*steps, *select(code.shader, layouts.final, program.written_indices)]

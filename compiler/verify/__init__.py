@@ -1,0 +1,1 @@
+"""Holds our results against what real compilers say."""
