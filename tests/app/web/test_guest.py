@@ -11,7 +11,7 @@ from bindscope.app.course.catalog import OfferKind
 from bindscope.app.render.theme import find_theme
 from bindscope.app.tui.actions import BY_NAME
 from bindscope.app.web.guest import guest_app
-from bindscope.compiler.queries import crosscheck
+from bindscope.compiler.compilers.clang import verify as clang_verify
 
 from modules import hostile_module
 from screen import using
@@ -20,7 +20,7 @@ from screen import using
 async def test_a_visitor_reaches_only_what_was_named(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     searches = []
-    monkeypatch.setattr(crosscheck, "find_clang", searches.append)
+    monkeypatch.setattr(clang_verify, "find_clang", searches.append)
     (tmp_path / "[b]given.ll").write_text(hostile_module())
     catalog = guest_catalog(parse(["serve", "[b]given.ll"])[1])
     os.unlink("[b]given.ll")

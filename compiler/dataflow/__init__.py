@@ -1,0 +1,1 @@
+"""The one graph that every reader fills, and the analyses that are written over it."""
