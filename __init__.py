@@ -5,7 +5,6 @@ What this file exports is the public API; docs/python.md describes it.
 
 import os
 from collections.abc import Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -28,17 +27,6 @@ __all__ = [
     "legalize",
     "load",
 ]
-
-_ON_DEMAND = {
-    "Difference": "diff.layouts",
-    "Finding": "checks.finding",
-    "InputError": "errors",
-    "Resource": "model.resource",
-    "Step": "model.step",
-    "Trace": "trace",
-    "diff": "diff.layouts",
-}
-"""Every command imports this file first, so it loads nothing itself."""
 
 
 def load(
@@ -108,6 +96,20 @@ def check(*traces: "Trace", layout: str | os.PathLike[str] | None = None) -> "li
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name not in _ON_DEMAND:
-            raise AttributeError(f"module 'bindscope' has no attribute '{name}'")
-        return getattr(import_module(f"bindscope.compiler.{_ON_DEMAND[name]}"), name)
+        """Import a name on first use. Every command imports this file, so it must load nothing."""
+        match name:
+            case "Difference" | "diff":
+                from bindscope.compiler.diff import layouts as module
+            case "Finding":
+                from bindscope.compiler.checks import finding as module
+            case "InputError":
+                from bindscope.compiler import errors as module
+            case "Resource":
+                from bindscope.compiler.model import resource as module
+            case "Step":
+                from bindscope.compiler.model import step as module
+            case "Trace":
+                from bindscope.compiler import trace as module
+            case _:
+                raise AttributeError(f"module 'bindscope' has no attribute '{name}'")
+        return getattr(module, name)

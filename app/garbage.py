@@ -17,9 +17,3 @@ def collect_as_usual() -> None:
     gc.freeze()
     gc.unfreeze()
     gc.set_threshold(*_USUAL)
-
-
-def leave_to_exit(loaded: object) -> None:
-    """Spare a command that is about to end from freeing what it loaded, object by object."""
-    cycle = [loaded]
-    cycle.append(cycle)

@@ -4,9 +4,9 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
-from bindscope.app.cli.flags import options_of
 from bindscope.app.cli.main import parse
 from bindscope.app.course.catalog import Catalog
+from bindscope.app.reading_flags import options_of
 from bindscope.app.render.theme import find_theme
 from bindscope.app.state.settings import Settings, settings_path
 from bindscope.app.tui.application import Bindscope

@@ -6,9 +6,9 @@ from itertools import islice
 
 from ...compiler.errors import InputError
 from ...compiler.trace import Trace
-from ..garbage import leave_to_exit
 from ..inputs import StageInput, read_inputs, rebind, trace_inputs
-from .flags import is_project, stages_of
+from ..reading_flags import stages_of
+from .flags import is_project
 from .output import complain
 
 
@@ -23,7 +23,6 @@ def load_pipeline(arguments: Namespace) -> list[Trace]:
     """With any `--bind` applied."""
     traces = rebind(trace_inputs(read_stages(arguments)), arguments.bind)
     announce(traces, arguments.step)
-    leave_to_exit(traces)
     return traces
 
 

@@ -1,19 +1,19 @@
 """The `bindscope` command: finds the subcommand, runs it, and turns failures into exit codes."""
 
 import argparse
+import glob
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from importlib import import_module
-from types import ModuleType
-from typing import Any
+from typing import Any, Protocol
 
 from ...compiler.compilers.dxc.command_line import split_dxc_flags
 from ...compiler.errors import InputError
-from .flags import add_reading_flags
+from ...compiler.paths import with_slashes
+from ..reading_flags import add_reading_flags
 from .output import complain, use_utf8_for_messages, write
 from .signals import on_termination
-from .wildcards import matches
 
 COMMANDS = {
     "layout": "print the descriptor sets or registers",
@@ -42,7 +42,18 @@ _EXITS = """exit status:
   2  a wrong call, unreadable input, or an output that cannot be written"""
 
 
-class _Parser(ArgumentParser):
+class Command(Protocol):
+    """What each module of commands/ provides."""
+
+    @property
+    def EXAMPLES(self) -> Sequence[str]: ...
+
+    def add_arguments(self, parser: ArgumentParser) -> None: ...
+
+    def run(self, arguments: Namespace) -> int: ...
+
+
+class _CommandParser(ArgumentParser):
     def print_help(self, file: object = None) -> None:
         """argparse would pass over an output that fails."""
         write(self.format_help())
@@ -53,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with on_termination():
             command, arguments = parse(sys.argv[1:] if argv is None else argv)
-            return int(command.run(arguments))
+            return command.run(arguments)
     except InputError as error:
         complain(str(error), error.detail)
         return 2
@@ -61,11 +72,60 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
 
 
-def command_module(name: str) -> ModuleType:
-    return import_module(f"{__package__}.commands.{name or 'explore'}")
+def command_module(name: str) -> Command:
+    """Import only the command that runs, because imports are most of a small command's time."""
+    match name:
+        case "layout":
+            from .commands import layout
+
+            return layout
+        case "steps":
+            from .commands import steps
+
+            return steps
+        case "legalize":
+            from .commands import legalize
+
+            return legalize
+        case "graph":
+            from .commands import graph
+
+            return graph
+        case "check":
+            from .commands import check
+
+            return check
+        case "diff":
+            from .commands import diff
+
+            return diff
+        case "emit":
+            from .commands import emit
+
+            return emit
+        case "verify":
+            from .commands import verify
+
+            return verify
+        case "learn":
+            from .commands import learn
+
+            return learn
+        case "export":
+            from .commands import export
+
+            return export
+        case "serve":
+            from .commands import serve
+
+            return serve
+        case _:
+            from .commands import explore
+
+            return explore
 
 
-def parse(argv: Sequence[str]) -> tuple[ModuleType, Namespace]:
+def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
     """The first word is a command, or else the screen is meant."""
     name = argv[0] if argv and argv[0] in COMMANDS else ""
     command, summary = command_module(name), COMMANDS.get(name, _SUMMARY)
@@ -74,7 +134,7 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, Namespace]:
     if not name:
         listing = "".join(f"  {own:<10}{does}\n" for own, does in COMMANDS.items())
         epilog = f"commands:\n{listing}\n{epilog}"
-    parser = _Parser(
+    parser = _CommandParser(
         prog=f"bindscope {name}".strip(),
         usage=None if name else _USAGE,
         description=f"{summary[0].upper()}{summary[1:]}.",
@@ -100,9 +160,9 @@ def _disguised(words: Sequence[str]) -> list[str]:
     end = words.index("--") if "--" in words else len(words)
     disguised = []
     for word in words[:end]:
-        disguised += [_OPERAND + file for file in matches(word)] or [word]
+        disguised += [_OPERAND + file for file in _wildcard_matches(word)] or [word]
     return disguised + [
-        _OPERAND + own for word in words[end + 1 :] for own in matches(word) or [word]
+        _OPERAND + own for word in words[end + 1 :] for own in _wildcard_matches(word) or [word]
     ]
 
 
@@ -110,3 +170,14 @@ def _undisguised(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_undisguised, value))
     return value.removeprefix(_OPERAND) if isinstance(value, str) else value
+
+
+def _wildcard_matches(word: str) -> list[str]:
+    """Expand a pattern such as `*.spv`, which cmd.exe and PowerShell leave to the program.
+
+    A word that is not a pattern has no matches. Brackets stand for themselves, as on Windows.
+    """
+    if word.startswith("-") or not {"*", "?"}.intersection(word) or os.path.lexists(word):
+        return []
+    paths = map(with_slashes, glob.glob(word.replace("[", "[[]")))
+    return sorted(paths, key=lambda path: path.split("/"))

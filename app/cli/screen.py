@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...compiler.errors import InputError
 from ..garbage import collect_as_usual
-from .flags import options_of
+from ..reading_flags import options_of
 from .output import complain, messages_go_to_terminal
 from .signals import on_termination
 

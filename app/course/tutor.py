@@ -76,7 +76,7 @@ class Tutor:
         if result != Result.SHOWN:
             self._solved.add(self.number)
         self._remember(self.number)
-        self._conceal()
+        self._hide_answers()
 
     def turn_to(self, number: int) -> None:
         self._leave_page()
@@ -102,7 +102,7 @@ class Tutor:
             session.restart(self._attempt(earlier) or session.whole)
         session.switch(page.stage)
         session.go(page.step + 1 if self.outcome else page.step)
-        self._conceal()
+        self._hide_answers()
         question = self._question_of(page)
         focus = page.select or (Named(question.resource) if question else None)
         if focus and focus.resource.id in session.trace.resources and not session.whole.edits:
@@ -112,7 +112,7 @@ class Tutor:
         attempt = self._attempts.get(number)
         return attempt if attempt and attempt.edits else None
 
-    def _conceal(self) -> None:
+    def _hide_answers(self) -> None:
         """The answer to the next question, unless the page itself is about what comes after it."""
         page = self.page
         ahead = (

@@ -43,6 +43,8 @@ class Plan(NamedTuple):
 
 
 class ProjectFile(NamedTuple):
+    """The contents of one bindscope.toml."""
+
     plans: Sequence[Plan]
     unlisted: str = ""
     """`note` or `error`, if it says which a shader is that it does not list."""

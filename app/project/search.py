@@ -42,7 +42,7 @@ _Groups = dict[tuple[str, str], list[str]]
 """Files, by their folder and stem, and their language."""
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     groups: dict[str, list[str]]
     """The files of one folder, stem and language, by the name that they go under."""
     projects: list[str]
@@ -51,20 +51,20 @@ class Found(NamedTuple):
     errors: list[InputError]
 
 
-def search(root: str, is_project: bool = False) -> Found:
+def search(root: str, is_project: bool = False) -> SearchResult:
     """Hidden files and folders are left out, and links to folders are not followed.
 
     So is a folder with a project file, but for the root if it `is_project`.
     """
-    found = Found({}, [], [], [])
+    result = SearchResult({}, [], [], [])
     groups: _Groups = {}
 
     def failed(error: OSError) -> None:
-        found.errors.append(InputError(error.filename, f"cannot list it: {error.strerror}"))
+        result.errors.append(InputError(error.filename, f"cannot list it: {error.strerror}"))
 
     for folder, folders, names in os.walk(root, onerror=failed):
         if PROJECT_FILE in names and not (is_project and folder == root):
-            found.projects.append(_path(folder, PROJECT_FILE))
+            result.projects.append(_path(folder, PROJECT_FILE))
             folders.clear()
             continue
         folders[:] = sorted(own for own in folders if not own.startswith("."))
@@ -72,17 +72,17 @@ def search(root: str, is_project: bool = False) -> Found:
         for name in sorted(own for own in names if not own.startswith(".")):
             kind = _kind(path := _path(folder, name))
             if isinstance(kind, Skip):
-                found.skipped.append(Skipped(path, kind))
+                result.skipped.append(Skipped(path, kind))
             elif kind:
                 groups.setdefault((prefix + _stem(name), kind), []).append(path)
     groups = _paired(groups)
     languages = Counter(stem for stem, _ in groups)
     for (stem, language), files in groups.items():
-        found.groups[stem if languages[stem] == 1 else f"{stem} ({language})"] = files
-    return found
+        result.groups[stem if languages[stem] == 1 else f"{stem} ({language})"] = files
+    return result
 
 
-class Rest(NamedTuple):
+class Unlisted(NamedTuple):
     """What is in and below the folder of a project file, and is not named in it."""
 
     shaders: list[str]
@@ -90,16 +90,16 @@ class Rest(NamedTuple):
     projects: list[str]
 
 
-def left_out(project_file: str, listed: Collection[str], excludes: Collection[str]) -> Rest:
-    found = search(os.path.dirname(project_file) or os.curdir, is_project=True)
+def left_out(project_file: str, listed: Collection[str], excludes: Collection[str]) -> Unlisted:
+    result = search(os.path.dirname(project_file) or os.curdir, is_project=True)
     languages = {_language(file) for file in listed}
     shaders = [
         file
-        for files in found.groups.values()
+        for files in result.groups.values()
         for file in files
         if file not in listed and _language(file) in languages
     ]
-    return Rest(_without(shaders, excludes), _without(found.projects, excludes))
+    return Unlisted(_without(shaders, excludes), _without(result.projects, excludes))
 
 
 def _without(files: list[str], patterns: Collection[str]) -> list[str]:

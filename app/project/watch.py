@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..state.watch import Stamp, stamp_of
-from .survey import Survey
+from .load import LoadedProject
 
 
 class ProjectWatch:
@@ -27,12 +27,12 @@ class ProjectWatch:
         return {file: stamp_of(file) for file in files}
 
 
-def inputs_of(survey: Survey) -> set[str]:
+def inputs_of(project: LoadedProject) -> set[str]:
     """The shaders, their headers and the layouts, be they readable or not."""
-    applications = (own.pipeline.application for own in survey.readings)
+    applications = (own.pipeline.application for own in project.readings)
     return {
-        *(file for own in survey.readings for file in own.files),
-        *(file for trace in survey.traces for file in trace.program.inputs),
+        *(file for own in project.readings for file in own.files),
+        *(file for trace in project.traces for file in trace.program.inputs),
         *(file for own in applications if own for file in own.files),
-        *(error.file for error in survey.errors),
+        *(error.file for error in project.errors),
     }

@@ -8,7 +8,7 @@ from ...compiler.model.resource import Resource
 from ...compiler.trace import Trace
 from ..render.rows import Pick, PickKind
 from ..render.view import Selection, View
-from .concealing import concealed
+from .hide_answers import hide_answers
 from .observable import Observable
 from .workspace import Workspace
 
@@ -59,7 +59,7 @@ class Session(Observable):
         """Hide all that later steps decide, from every pane at once. Without horizons, show all."""
         if horizons == self.horizons:
             return
-        self.horizons, self.workspace = horizons, concealed(self.whole, horizons)
+        self.horizons, self.workspace = horizons, hide_answers(self.whole, horizons)
         self.chosen, self.followed = 0 if self.workspace.findings else None, None
         self.view = self.view._replace(
             trace=self.workspace.traces[self.stage],

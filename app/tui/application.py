@@ -27,12 +27,12 @@ from ..state.session import Session
 from ..state.settings import Settings
 from ..state.workspace import Workspace, open_workspace
 from .actions import ACTIONS, BY_NAME, Handlers, shown_keys
+from .background import BackgroundWork, stop_compilers
 from .explorer.screen import Explorer
 from .input_queue import InputQueue
-from .job import Job, stop_compilers
 from .pane_kinds import KINDS
 from .screens.dialogs import Confirm, Reader
-from .screens.page import Page
+from .screens.full_screen import FullScreen
 from .widgets.canvas import Canvas
 
 if TYPE_CHECKING:
@@ -151,7 +151,7 @@ class Bindscope(App[None]):
     ) -> None:
         if slow:
             cancelled = partial(self._tell, "Cancelled.", "warning")
-            Job(self, title, done, self.report, cancelled).start(work)
+            BackgroundWork(self, title, done, self.report, cancelled).start(work)
             return
         try:
             done(work(quietly))
@@ -169,9 +169,9 @@ class Bindscope(App[None]):
             self.push_screen(Reader(page))
 
     def _tell(self, message: str, role: str) -> None:
-        if not isinstance(self.screen, Page):
+        if not isinstance(self.screen, FullScreen):
             self.show_gallery()
-        assert isinstance(self.screen, Page)
+        assert isinstance(self.screen, FullScreen)
         self.screen.notice.say(message, role)
 
     def _show(self, screen: Screen[None]) -> None:

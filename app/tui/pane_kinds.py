@@ -12,6 +12,7 @@ from ..render.panes.sets import sets
 from ..render.panes.timeline import timeline
 from ..render.panes.why import why
 from ..render.rows import Content, Row, paragraph
+from ..render.view import View
 from ..state.session import Session
 
 
@@ -25,10 +26,15 @@ class PaneKind(NamedTuple):
     offered: Callable[[Session], object] = lambda session: True
 
 
-def _graph(session: Session, width: int) -> Content:
+def import_graph_pane() -> Callable[[View, int], Content]:
+    """Import the graph's renderer. It needs networkx, which loads as slowly as Textual."""
     from ..render.panes.graph import graph
 
-    return graph(session.view, width)
+    return graph
+
+
+def _graph(session: Session, width: int) -> Content:
+    return import_graph_pane()(session.view, width)
 
 
 def _stages(session: Session, width: int) -> Content:

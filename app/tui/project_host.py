@@ -6,8 +6,8 @@ from textual.app import App
 
 from ...compiler.errors import InputError
 from ...compiler.readers.file import Progress
+from ..project.load import LoadedPipeline, LoadedProject, load, read_plan, unreadable
 from ..project.plan import Project
-from ..project.survey import Reading, Survey, read_plan, survey, unreadable
 from ..project.watch import ProjectWatch, inputs_of
 from ..state.workspace import Workspace, open_workspace
 from .screens.project import OpenProject, ProjectList
@@ -27,7 +27,7 @@ class ProjectHost:
         self._services = services
         self._explore = explore
         self._find = find
-        self._survey: Survey | None = None
+        self._loaded: LoadedProject | None = None
         self._watch = ProjectWatch()
         self._last = ""
 
@@ -35,44 +35,44 @@ class ProjectHost:
         self._watch.start_reading()
         self._services.perform("Checking the project", self._read, self._checked)
 
-    def _read(self, progress: Progress) -> Survey:
+    def _read(self, progress: Progress) -> LoadedProject:
         """If the project cannot be read any more, its old verdict must not stand."""
         try:
             project = self._find()
             self._watch.add(project.files)
             total = len(project.plans)
-            return survey(project, lambda done, name: progress(f"{done + 1} of {total}: {name}"))
+            return load(project, lambda done, name: progress(f"{done + 1} of {total}: {name}"))
         except InputError as error:
-            if self._survey is None:
+            if self._loaded is None:
                 raise
-            return Survey(self._survey.path, [unreadable(error)])
+            return LoadedProject(self._loaded.path, [unreadable(error)])
 
-    def _checked(self, surveyed: Survey) -> None:
-        self._watch.add(inputs_of(surveyed))
-        self._survey = surveyed
+    def _checked(self, loaded: LoadedProject) -> None:
+        self._watch.add(inputs_of(loaded))
+        self._loaded = loaded
         if isinstance(self._app.screen, ProjectList):
             self._app.pop_screen()
         self.show()
 
     def show(self) -> None:
-        if self._survey is None:
+        if self._loaded is None:
             self.check()
             return
         project = OpenProject(
-            self._survey, self._open, self.check, self._watch.has_changed, self._last
+            self._loaded, self._open, self.check, self._watch.has_changed, self._last
         )
         self._app.push_screen(ProjectList(self._services, project))
 
-    def _open(self, listed: Reading) -> None:
+    def _open(self, listed: LoadedPipeline) -> None:
         """From its files as they are now, which is what the explorer's watch starts from."""
         self._last = listed.name
 
         def work(progress: Progress) -> Workspace:
             progress("Reading")
-            reading = read_plan(listed.plan).with_layout()
-            if reading.errors or not reading.pipeline.traces:
-                raise (reading.errors or listed.errors)[0]
-            pipeline, ignores = reading.pipeline, reading.plan.ignores
+            loaded = read_plan(listed.plan).with_layout()
+            if loaded.errors or not loaded.pipeline.traces:
+                raise (loaded.errors or listed.errors)[0]
+            pipeline, ignores = loaded.pipeline, loaded.plan.ignores
             return open_workspace(pipeline.traces, progress, pipeline.application, ignores)
 
         self._services.perform(listed.name, work, self._explore)

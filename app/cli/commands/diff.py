@@ -8,11 +8,12 @@ from ....compiler.errors import InputError
 from ....compiler.formats.reports import diff_document
 from ....compiler.trace import Trace
 from ...inputs import read_side, rebind
+from ...reading_flags import stages_of
 from ...render.reports.basis import basis_rows
 from ...render.reports.changes import agreement_rows, difference_rows
 from ...render.rows import Row
 from .. import output
-from ..flags import add_bind, add_json, add_theme, is_project, stages_of
+from ..flags import add_bind, add_json, add_theme, is_project
 from ..loading import announce, exit_status
 from ..screen import Start, open_screen
 

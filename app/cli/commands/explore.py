@@ -65,9 +65,9 @@ def _list_project(path: str, arguments: Namespace) -> int:
     from ...render.reports.project import project_list
     from ..projects import load_project
 
-    survey = load_project(path, arguments)
-    output.show(project_list(survey, output.width()))
-    return 2 if survey.errors else 0
+    project = load_project(path, arguments)
+    output.show(project_list(project, output.width()))
+    return 2 if project.errors else 0
 
 
 def start(arguments: Namespace) -> Start:

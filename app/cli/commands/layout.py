@@ -41,10 +41,10 @@ def _run_project(path: str, arguments: Namespace) -> int:
     from ...render.reports.project import project_layouts
     from ..projects import load_project
 
-    survey = load_project(path, arguments, checks=False)
+    project = load_project(path, arguments, checks=False)
     if arguments.json:
-        output.show_json(project_layout(survey.readings))
+        output.show_json(project_layout(project.readings))
     else:
-        output.show(project_layouts(survey, output.width()))
-    stopped = exit_status(survey.traces)
-    return 2 if survey.errors else stopped
+        output.show(project_layouts(project, output.width()))
+    stopped = exit_status(project.traces)
+    return 2 if project.errors else stopped

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from ...course.lesson import course, find_lesson
+from ...reading_flags import options_of
 from ...render.rows import Row, table
 from .. import output
-from ..flags import add_present, add_theme, options_of
+from ..flags import add_present, add_theme
 from ..screen import Start, open_screen
 
 EXAMPLES = ("learn", "learn counters", "learn my-lesson.toml", "learn --list")

@@ -6,9 +6,10 @@ from ....compiler.errors import InputError
 from ...course.catalog import Catalog
 from ...course.lesson import read_lesson
 from ...inputs import read_inputs, trace_inputs
+from ...reading_flags import options_of, stages_of
 from ...render.theme import find_theme
 from .. import output
-from ..flags import add_files, add_present, add_theme, options_of, stages_of
+from ..flags import add_files, add_present, add_theme
 
 EXAMPLES = ("serve", "serve vs.hlsl ps.hlsl my-lesson.toml --port 8080")
 

@@ -41,19 +41,19 @@ def _run_project(path: str, arguments: Namespace) -> int:
     from ...render.reports.project import heading, scope_rows
     from ..projects import load_project
 
-    survey, results, modules = load_project(path, arguments, checks=False), [], []
-    for reading in survey.readings:
+    project, results, modules = load_project(path, arguments, checks=False), [], []
+    for loaded in project.readings:
         if not arguments.json:
-            output.show([heading(reading.name)])
-        verified = [_verify(trace, arguments) for trace in reading.pipeline.traces]
-        modules += [_entry(*own) | {"pipeline": reading.name} for own in verified]
+            output.show([heading(loaded.name)])
+        verified = [_verify(trace, arguments) for trace in loaded.pipeline.traces]
+        modules += [_entry(*own) | {"pipeline": loaded.name} for own in verified]
         results += verified
     if arguments.json:
-        pipelines = pipelines_entry(survey.readings)
+        pipelines = pipelines_entry(project.readings)
         output.show_json({"schema": SCHEMA, "modules": modules, "pipelines": pipelines})
     else:
-        output.show([Row(), *scope_rows(survey, output.width())])
-    return 2 if survey.errors else _status(results)
+        output.show([Row(), *scope_rows(project, output.width())])
+    return 2 if project.errors else _status(results)
 
 
 def _verify(trace: Trace, arguments: Namespace) -> tuple[Trace, Sequence[Part]]:

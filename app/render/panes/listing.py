@@ -17,7 +17,7 @@ from ..view import View
 _SIGNS = {"-": "removed", "+": "added", " ": "muted"}
 
 
-class Listing:
+class IrListing:
     """Statements are addressed by their position in the history's order."""
 
     def __init__(self, view: View, width: int):
@@ -181,7 +181,7 @@ def _found(fragments: Fragments, needle: str) -> Fragments:
 
 def hunks(view: View, width: int, context: int = 2, most: int = 12) -> Content:
     """What the step changed or looked at, with a few statements around each."""
-    listing = Listing(view, width)
+    listing = IrListing(view, width)
     ids = [*listing.edited, *(view.subjects if view.current else view.code.handles)]
     centres = [
         at for at in map(listing.position, list(dict.fromkeys(ids))[:most]) if at is not None

@@ -23,7 +23,7 @@ Faults = Collection[tuple[int, int | None]]
 """By stage and resource."""
 
 
-class Bar(NamedTuple):
+class RangeBar(NamedTuple):
     place: Place
     label: str
     role: str
@@ -34,18 +34,18 @@ def signature_rows(pipeline: Pipeline, faults: Faults, width: int) -> list[Row]:
     signatures = [own for own in pipeline.applications if own.target == DIRECTX]
     if not signatures:
         return []
-    spaces: dict[NumberSpace, dict[str, list[Bar]]] = defaultdict(lambda: defaultdict(list))
+    spaces: dict[NumberSpace, dict[str, list[RangeBar]]] = defaultdict(lambda: defaultdict(list))
     for slot in (slot for own in signatures for slot in own.slots):
         lane = "for all" if slot.stages == EVERY_STAGE else f"for {listed(slot.stages)}"
         kind = "table" if slot.kind == RootKind.TABLE else slot.kind.partition(" ")[0]
-        spaces[slot.place.number_space][lane].append(Bar(slot.place, kind, "bar-added"))
+        spaces[slot.place.number_space][lane].append(RangeBar(slot.place, kind, "bar-added"))
     for stage, trace in pipeline.stages(DIRECTX):
         for _, _, resource in pipeline.live(stage):
             assert resource.place, "what is live has a place"
             role = "bar-collision" if (stage, resource.id) in faults else "bar"
             lanes = spaces[resource.number_space]
             lanes[trace.program.entries[0].shader_type].append(
-                Bar(resource.place, resource.name or "", role)
+                RangeBar(resource.place, resource.name or "", role)
             )
     ordered = sorted(spaces.values(), key=lambda lanes: _any_place(lanes).rank)
     ordered.sort(
@@ -56,11 +56,11 @@ def signature_rows(pipeline: Pipeline, faults: Faults, width: int) -> list[Row]:
     return [Row([("Root signature, over the registers", "title")]), *rows, *more]
 
 
-def _any_place(lanes: Mapping[str, Sequence[Bar]]) -> Place:
+def _any_place(lanes: Mapping[str, Sequence[RangeBar]]) -> Place:
     return next(iter(lanes.values()))[0].place
 
 
-def _space(lanes: Mapping[str, Sequence[Bar]], width: int) -> Iterator[Row]:
+def _space(lanes: Mapping[str, Sequence[RangeBar]], width: int) -> Iterator[Row]:
     places = [bar.place for own in lanes.values() for bar in own]
     edges = sorted({edge for own in places for edge in (own.binding, own.last + 1)})
     pieces = list(pairwise(edges))
@@ -82,8 +82,8 @@ def _space(lanes: Mapping[str, Sequence[Bar]], width: int) -> Iterator[Row]:
         yield folded(len(pieces) - len(names), "range")
 
 
-def _lane(bars: Sequence[Bar], pieces: Sequence[Place], cell: int) -> Iterator[Fragment]:
-    def holder(piece: Place) -> Bar | None:
+def _lane(bars: Sequence[RangeBar], pieces: Sequence[Place], cell: int) -> Iterator[Fragment]:
+    def holder(piece: Place) -> RangeBar | None:
         return next(
             (own for own in bars if own.place.binding <= piece.binding <= own.place.last), None
         )

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from ....compiler.checks.codes import Severity
 from ....compiler.checks.finding import Finding
 from ....compiler.diff.layouts import ChangeKind, Difference
+from ....compiler.diff.projects import ModuleChanges, Pair
+from ....compiler.prose import counted
 from ..rows import Fragment, Pick, PickKind, Row, folded, paragraph
 from ..view import MARKS
 
@@ -45,6 +47,28 @@ def difference_rows(
 def agreement_rows(annotations: Sequence[str], width: int) -> list[Row]:
     rows = [row for line in annotations for row in paragraph(line, width, "", [("  • ", "muted")])]
     return [Row(), Row([("To make the two compilers agree", "title")]), *rows] if rows else []
+
+
+def project_changes_report(
+    changes: Sequence[ModuleChanges], pairs: Sequence[Pair], unread_files: int, width: int
+) -> list[Row]:
+    """List the differences of each module that changed, and then count what was compared."""
+    rows: list[Row] = []
+    for (pipeline, file, entry, _), remark, differences, _ in changes:
+        title = " · ".join(filter(None, [pipeline, f"{file} ({entry})" if entry else file, remark]))
+        rows.append(Row([(title, "title")]))
+        rows += [*difference_rows(differences, width, most=len(differences)), Row()]
+    compared = sum(all(module.side is not None for module in pair if module) for pair in pairs)
+    total = sum(len(module.differences) for module in changes)
+    verdict = [
+        (counted(total, "change"), "changed") if total else ("no changes", "ok"),
+        (f" in {counted(compared, 'shader')}", ""),
+    ]
+    if unread_files:
+        not_read = f"{counted(unread_files, 'file')} not read, and so not compared"
+        verdict += [(" · ", "muted"), (not_read, "error")]
+    annotations = list(dict.fromkeys(line for module in changes for line in module.annotations))
+    return [*rows, Row(verdict), *agreement_rows(annotations, width)]
 
 
 def finding_changes(before: Sequence[Finding], after: Sequence[Finding], width: int) -> list[Row]:

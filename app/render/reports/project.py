@@ -17,19 +17,19 @@ _NAMED = 5
 _HINTS = {"UNLISTED": '; to fail on these, put unlisted = "error" in bindscope.toml'}
 
 
-def mark(reading: Reading) -> Fragment:
-    if reading.errors:
+def mark(loaded: Reading) -> Fragment:
+    if loaded.errors:
         return "? ", "error"
-    role = reading.findings[0].severity if reading.findings else "ok"
+    role = loaded.findings[0].severity if loaded.findings else "ok"
     return _MARKS[role], role
 
 
-def verdict(readings: Sequence[Reading]) -> list[Fragment]:
+def verdict(pipelines: Sequence[Reading]) -> list[Fragment]:
     """It never says "no findings" of what was not read."""
-    findings = [finding for own in readings for finding in own.findings]
-    unread = len({str(error) for own in readings for error in own.errors})
+    findings = [finding for own in pipelines for finding in own.findings]
+    unread = len({str(error) for own in pipelines for error in own.errors})
     parts = [tally(findings)] if findings or not unread else []
-    if ignored := sum(len(own.ignored) for own in readings):
+    if ignored := sum(len(own.ignored) for own in pipelines):
         parts.append([(f"{ignored:,} ignored", "muted")])
     if unread:
         parts.append([(f"{counted(unread, 'file')} not read, and so not checked", "error")])
@@ -41,37 +41,37 @@ def passed_over(skipped: Sequence[tuple[str, Enum]]) -> str:
     return listed(counted(number, why.value) for why, number in numbers.items())
 
 
-def note_rows(survey: Survey, width: int) -> list[Row]:
+def note_rows(project: Survey, width: int) -> list[Row]:
     """Names what a clean verdict does not vouch for."""
     skipped: dict[Enum, list[str]] = {}
-    for file, why in survey.skipped:
+    for file, why in project.skipped:
         skipped.setdefault(why, []).append(file)
     notes = [
         f"passed over {counted(len(files), why.value)}: {listed(files, _NAMED)}"
         + _HINTS.get(why.name, "")
         for why, files in skipped.items()
     ]
-    if unpaired := survey.unpaired:
+    if unpaired := project.unpaired:
         notes.append(
             f"checked {counted(len(unpaired), 'graphics stage')} against no other:"
             f" {listed(unpaired, _NAMED)}; a bindscope.toml can pair them"
         )
-    notes += [f"{own.origin}: ignoring {own} matches no finding" for own in survey.idle_ignores]
+    notes += [f"{own.origin}: ignoring {own} matches no finding" for own in project.idle_ignores]
     return [row for note in notes for row in paragraph(note, width, "", [("note: ", "note")])]
 
 
-def scope_rows(survey: Survey, width: int) -> list[Row]:
-    return [*note_rows(survey, width), *extent_rows(survey, width)]
+def scope_rows(project: Survey, width: int) -> list[Row]:
+    return [*note_rows(project, width), *extent_rows(project, width)]
 
 
-def extent_rows(survey: Survey, width: int) -> list[Row]:
+def extent_rows(project: Survey, width: int) -> list[Row]:
     """How much was read and how, and how much was not."""
-    readings, skipped = survey.readings, survey.skipped
-    traces = [trace for own in readings for trace in own.pipeline.traces]
+    pipelines, skipped = project.readings, project.skipped
+    traces = [trace for own in pipelines for trace in own.pipeline.traces]
     ways = Counter(f"{own.program.target.title} · {basis(own)}" for own in traces if basis(own))
     lines = [f"{counted(number, 'HLSL shader')} · {way}" for way, number in ways.items()]
-    pipelines = sum(bool(own.files) for own in readings)
-    whole = f"{counted(pipelines, 'pipeline')} of {counted(len(traces), 'shader')}"
+    with_files = sum(bool(own.files) for own in pipelines)
+    whole = f"{counted(with_files, 'pipeline')} of {counted(len(traces), 'shader')}"
     lines.append(f"{whole} · passed over {passed_over(skipped)}" if skipped else whole)
     return [Row(part) for line in lines for part in wrap([(line, "muted")], width, 2)]
 
@@ -80,39 +80,41 @@ def heading(name: str) -> Row:
     return Row([("pipeline ", "muted"), (name, "title")])
 
 
-def unread_rows(reading: Reading, width: int) -> list[Row]:
+def unread_rows(loaded: Reading, width: int) -> list[Row]:
     lead = [("not read: ", "error")]
-    return [row for error in reading.errors for row in paragraph(str(error), width, "", lead)]
+    return [row for error in loaded.errors for row in paragraph(str(error), width, "", lead)]
 
 
-def reading_rows(reading: Reading, width: int) -> list[Row]:
+def pipeline_rows(loaded: Reading, width: int) -> list[Row]:
     """Each part ends in an empty row."""
-    parts = [unread_rows(reading, width), *(finding_rows(own, width) for own in reading.findings)]
+    parts = [unread_rows(loaded, width), *(finding_rows(own, width) for own in loaded.findings)]
     return [row for part in parts if part for row in (*part, Row())]
 
 
-def project_report(survey: Survey, width: int) -> list[Row]:
+def project_report(project: Survey, width: int) -> list[Row]:
     rows = [
         row
-        for own in survey.readings
+        for own in project.readings
         if own.findings or own.errors
-        for row in (heading(own.name), *basis_rows(own.pipeline.traces), *reading_rows(own, width))
+        for row in (heading(own.name), *basis_rows(own.pipeline.traces), *pipeline_rows(own, width))
     ]
-    return [*rows, *scope_rows(survey, width), Row(verdict(survey.readings))]
+    return [*rows, *scope_rows(project, width), Row(verdict(project.readings))]
 
 
-def project_layouts(survey: Survey, width: int) -> list[Row]:
+def project_layouts(project: Survey, width: int) -> list[Row]:
     rows = []
-    for own in survey.readings:
+    for own in project.readings:
         parts = [unread_rows(own, width), *(layout_report(t, None) for t in own.pipeline.traces)]
         rows += [heading(own.name), *(row for part in parts if part for row in (*part, Row()))]
-    return rows + scope_rows(survey, width)
+    return rows + scope_rows(project, width)
 
 
-def project_list(survey: Survey, width: int) -> list[Row]:
-    readings = survey.readings
-    lines = table([[(own.name, "name"), (counted(len(own.files), "file"), "")] for own in readings])
+def project_list(project: Survey, width: int) -> list[Row]:
+    pipelines = project.readings
+    lines = table(
+        [[(own.name, "name"), (counted(len(own.files), "file"), "")] for own in pipelines]
+    )
     rows = [
-        Row([mark(own), *line, *verdict([own])]) for own, line in zip(readings, lines, strict=True)
+        Row([mark(own), *line, *verdict([own])]) for own, line in zip(pipelines, lines, strict=True)
     ]
-    return [*rows, Row(), *scope_rows(survey, width), Row(verdict(readings))]
+    return [*rows, Row(), *scope_rows(project, width), Row(verdict(pipelines))]

@@ -2,7 +2,6 @@
 
 import sys
 from functools import partial
-from importlib import import_module
 
 from textual.containers import Container
 from textual.geometry import Region
@@ -13,13 +12,11 @@ from ...render.panes.heap import heap_height
 from ...render.panes.occupancy import sets_height
 from ...render.rows import Content, Row
 from ..arrangement import Box, PaneNeeds, arrange, is_wide
-from ..pane_kinds import KINDS
+from ..pane_kinds import KINDS, import_graph_pane
 from ..widgets.canvas import backdrop
 from ..widgets.listing import ListingPane
 from ..widgets.pane import Clicked, Pane
 from .state import ExplorerState
-
-_GRAPH_MODULE = __name__.replace("tui.explorer.board", "render.panes.graph")
 
 
 class Board(Container):
@@ -33,7 +30,7 @@ class Board(Container):
         names = [name for name in (*KINDS, "lesson") if name != "ir"]
         self.panes = {name: Pane(name, partial(self._content, name), clicked) for name in names}
         self.panes["ir"] = self.listing
-        self._graph_ready = _GRAPH_MODULE in sys.modules
+        self._graph_ready = "networkx" in sys.modules
         super().__init__(*self.panes.values())
 
     def on_mount(self) -> None:
@@ -112,7 +109,7 @@ class Board(Container):
         """Importing networkx takes as long as starting Textual, so it waits for the first frame."""
 
         def work() -> None:
-            import_module(_GRAPH_MODULE)
+            import_graph_pane()
             self._graph_ready = True
             self.call_later(self.panes["graph"].repaint)
 

@@ -14,7 +14,7 @@ from ...state.session import Session
 from ..actions import BY_NAME, Handlers
 from ..pane_kinds import KINDS
 from ..screens.dialogs import Reader
-from ..screens.page import Page
+from ..screens.full_screen import FullScreen
 from ..services import NOT_FOR_VISITORS, AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.canvas import backdrop
@@ -33,7 +33,7 @@ from .verifier import Verifier
 _POLL_SECONDS = 0.3
 
 
-class Explorer(Page):
+class Explorer(FullScreen):
     AUTO_FOCUS = ""
     BINDINGS = [
         *(Binding(own.keys, f"do('{name}')", own.title) for name, own in BY_NAME.items()),

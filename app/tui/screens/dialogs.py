@@ -116,10 +116,10 @@ class Confirm(Dialog[None]):
         self._confirmed()
 
 
-class Page(Canvas):
+class TextSheet(Canvas):
     """As tall as its text, so that the container around it scrolls."""
 
-    DEFAULT_CSS = "Page { height: auto; }"
+    DEFAULT_CSS = "TextSheet { height: auto; }"
 
     def __init__(self, render: Callable[[int], Content]):
         super().__init__()
@@ -149,7 +149,7 @@ class Reader(Dialog[None]):
 
     def __init__(self, render: Callable[[int], Content]):
         super().__init__()
-        self._page = Page(render)
+        self._page = TextSheet(render)
         self._scroller = VerticalScroll(self._page)
         self._scroller.border_title = f"{render(80).title} · ✕ esc closes"
 

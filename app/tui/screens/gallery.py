@@ -18,7 +18,7 @@ from ...render.rows import Content, Fragments, Row, paragraph, visible, wrap
 from ..services import NOT_FOR_VISITORS, AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
-from .page import Page
+from .full_screen import FullScreen
 
 _TAGLINE = " Step through LLVM's binding passes, and see why each resource got its number"
 LIST_HINTS = Hint("↑↓", "choose", "focused.cursor_down"), Hint("enter", "open", "focused.select")
@@ -39,7 +39,7 @@ class OfferList(OptionList):
             event.prevent_default()
 
 
-class Gallery(Page):
+class Gallery(FullScreen):
     DEFAULT_CSS = """
     Gallery > Container { height: 1fr; }
     Gallery OfferList, Gallery OfferList:focus {

@@ -9,16 +9,16 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import OptionList
 
-from ...project.survey import Reading, Survey
+from ...project.load import LoadedPipeline, LoadedProject
 from ...render.bars import Hint, Item, footer
 from ...render.reports.basis import basis_rows
-from ...render.reports.project import extent_rows, mark, note_rows, reading_rows, verdict
+from ...render.reports.project import extent_rows, mark, note_rows, pipeline_rows, verdict
 from ...render.rows import Content, Fragments, Row, fit, visible, widest, width_of, wrap
 from ..services import AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
+from .full_screen import FullScreen
 from .gallery import LIST_HINTS, OfferList
-from .page import Page
 
 _HELP = (
     "Project",
@@ -43,15 +43,15 @@ _FRAME = 5
 
 
 class OpenProject(NamedTuple):
-    survey: Survey
-    open: Callable[[Reading], None]
+    loaded: LoadedProject
+    open: Callable[[LoadedPipeline], None]
     check_again: Callable[[], None]
     has_changed: Callable[[], bool]
     last: str = ""
     """The name of the pipeline that was opened last."""
 
 
-class ProjectList(Page):
+class ProjectList(FullScreen):
     DEFAULT_CSS = f"""
     ProjectList > Container {{ height: 1fr; }}
     ProjectList OfferList, ProjectList OfferList:focus {{
@@ -81,10 +81,10 @@ class ProjectList(Page):
         super().__init__()
         self._services = services
         self._project = project
-        self._readings = sorted(
-            project.survey.readings, key=lambda own: _GRAVEST_FIRST.index(mark(own)[0][0])
+        self._pipelines = sorted(
+            project.loaded.readings, key=lambda own: _GRAVEST_FIRST.index(mark(own)[0][0])
         )
-        names = [own.name for own in self._readings]
+        names = [own.name for own in self._pipelines]
         self._current = names.index(project.last) if project.last in names else 0
         self._list = OfferList(markup=False)
         self._list.border_title = "Pipelines"
@@ -112,24 +112,24 @@ class ProjectList(Page):
         self._fill()
 
     def _header(self, width: int) -> list[Item]:
-        brand, total = (" bindscope ", "brand"), verdict(self._readings)
+        brand, total = (" bindscope ", "brand"), verdict(self._pipelines)
         room = max(width - width_of([brand, *total]) - 1, 0)
-        path = _tail(self._project.survey.path, room - 2)
+        path = _tail(self._project.loaded.path, room - 2)
         return [Item([brand, *fit([(f" {path}", "title")], room), *total])]
 
     def _extent(self, width: int) -> list[Item]:
-        rows = extent_rows(self._project.survey, 1000)
+        rows = extent_rows(self._project.loaded, 1000)
         return [Item([(" ", ""), *rows[-1].fragments])]
 
     def _fill(self) -> None:
         width = self.app.size.width
         room = (_WIDE_LIST if width >= 120 else width) - _FRAME - 2
-        verdicts = [[("not read", "error")] if r.errors else verdict([r]) for r in self._readings]
+        verdicts = [[("not read", "error")] if r.errors else verdict([r]) for r in self._pipelines]
         longest = min(max(map(width_of, verdicts)), room // 2)
-        column = min(widest(own.name for own in self._readings) + 2, room - longest)
+        column = min(widest(own.name for own in self._pipelines) + 2, room - longest)
         self._list.set_options(
             self._styled([mark(own), *fit([(_tail(own.name, column - 1), "")], column), *said])
-            for own, said in zip(self._readings, verdicts, strict=True)
+            for own, said in zip(self._pipelines, verdicts, strict=True)
         )
         self._list.highlighted = self._current
 
@@ -138,19 +138,19 @@ class ProjectList(Page):
         return Text.assemble(*((visible(text), roles.get(role, "")) for text, role in fragments))
 
     def _describe(self, width: int) -> Content:
-        reading = self._readings[self._current]
-        traces = reading.pipeline.traces
+        loaded = self._pipelines[self._current]
+        traces = loaded.pipeline.traces
         lines = [
             *(row.fragments for row in basis_rows(traces)),
             *([(own.file, "muted")] for own in traces if not own.program.is_source),
         ]
-        if reading.plan.layout:
-            lines.append([(f"against {reading.plan.layout}", "muted")])
+        if loaded.plan.layout:
+            lines.append([(f"against {loaded.plan.layout}", "muted")])
         rows = [Row(part) for line in lines for part in wrap(line, width, 2)]
-        total = map(Row, wrap(verdict([reading]), width))
-        if notes := note_rows(self._project.survey, width):
+        total = map(Row, wrap(verdict([loaded]), width))
+        if notes := note_rows(self._project.loaded, width):
             rows += [Row(), Row([("Of the whole project", "title")]), *notes]
-        return Content(reading.name, [*reading_rows(reading, width), *total, *rows])
+        return Content(loaded.name, [*pipeline_rows(loaded, width), *total, *rows])
 
     def action_turn(self, direction: int) -> None:
         self._about.turn_page(direction)
@@ -175,7 +175,7 @@ class ProjectList(Page):
             self._about.repaint()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._project.open(self._readings[event.option_index])
+        self._project.open(self._pipelines[event.option_index])
 
 
 def _tail(path: str, room: int) -> str:

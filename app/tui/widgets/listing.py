@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...render.frame import MARGIN, Line, framed
-from ...render.panes.listing import Listing
+from ...render.panes.listing import IrListing
 from ...render.rows import Content, Pick, PickKind, Row
 from ...render.view import View
 from .pane import Clicked, Pane
@@ -17,10 +17,10 @@ class ListingPane(Pane):
         """Rows of the top statement that are scrolled out."""
         self._revealed: object = None
 
-    def listing(self) -> Listing:
-        return Listing(self._view(), max(self.size.width - MARGIN, 16))
+    def listing(self) -> IrListing:
+        return IrListing(self._view(), max(self.size.width - MARGIN, 16))
 
-    def _fill(self, listing: Listing, room: int) -> tuple[list[Row], range]:
+    def _fill(self, listing: IrListing, room: int) -> tuple[list[Row], range]:
         """The rows from the top, and the positions that they show whole."""
         rows: list[Row] = []
         self._top = end = max(min(self._top, len(listing) - 1), 0)
@@ -31,7 +31,7 @@ class ListingPane(Pane):
             end = position + 1
         return rows[:room], range(self._top, end)
 
-    def _back_up(self, listing: Listing, position: int, rows: int) -> None:
+    def _back_up(self, listing: IrListing, position: int, rows: int) -> None:
         """Put the top that many rows above a statement."""
         self._top, self._skipped = position, 0
         for earlier in listing.walk(position - 1, -1):
@@ -40,11 +40,11 @@ class ListingPane(Pane):
             rows -= len(listing.rows(earlier))
             self._top, self._skipped = earlier, max(-rows, 0)
 
-    def _shows(self, listing: Listing, position: int, room: int) -> bool:
+    def _shows(self, listing: IrListing, position: int, room: int) -> bool:
         cut = position == self._top and self._skipped
         return position in self._fill(listing, room)[1] and not cut
 
-    def _reveal_focus(self, listing: Listing, room: int) -> None:
+    def _reveal_focus(self, listing: IrListing, room: int) -> None:
         view = listing.view
         id = view.statement_in_focus
         if id is None and self._revealed is None:

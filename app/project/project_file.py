@@ -13,22 +13,22 @@ from ...compiler.compilers.dxc.command_line import names_an_output, split_dxc_fl
 from ...compiler.errors import FlagError, InputError
 from ...compiler.paths import with_slashes
 from ..inputs import SAMPLE
-from ..project.plan import Plan, ProjectFile, Stage
+from ..reading_flags import add_reading_flags
 from ..toml_file import Table, read_table
-from .flags import add_reading_flags
+from .plan import Plan, ProjectFile, Stage
 
 VERSION = 1
 
-Stages = Callable[[str, Sequence[Namespace]], list[Stage]]
+StagesOf = Callable[[str, Sequence[Namespace]], list[Stage]]
 """Gives a file its options, from sets of flags of which the later count for more."""
 
 
-class _Parser(ArgumentParser):
+class _FlagParser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise ValueError(message)
 
 
-def read_project_file(path: str, stages_of: Stages) -> ProjectFile:
+def read_project_file(path: str, stages_of: StagesOf) -> ProjectFile:
     """Its paths start from its own folder."""
     table, folder = read_table(path, VERSION), os.path.dirname(path)
     table.allow(("version", "flags", "ignore", "unlisted", "exclude", "pipeline"))
@@ -83,7 +83,7 @@ def _shared_flags(table: Table, folder: str) -> Namespace:
 
 
 def _stage(
-    table: Table, text: str, folder: str, layers: Sequence[Namespace], stages_of: Stages
+    table: Table, text: str, folder: str, layers: Sequence[Namespace], stages_of: StagesOf
 ) -> list[Stage]:
     flags = _flags(table, "stages", text, folder)
     if len(flags.files) != 1:
@@ -129,7 +129,7 @@ def _words(text: str) -> list[str]:
 
 @cache
 def _parser() -> ArgumentParser:
-    parser = _Parser(add_help=False, allow_abbrev=False)
+    parser = _FlagParser(add_help=False, allow_abbrev=False)
     parser.add_argument("files", nargs="*")
     add_reading_flags(parser)
     return parser

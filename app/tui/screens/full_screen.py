@@ -5,7 +5,7 @@ from textual.screen import Screen
 from ..widgets.bar import Notice
 
 
-class Page(Screen[None]):
+class FullScreen(Screen[None]):
     """A whole screen, with a line for messages."""
 
     notice: Notice

@@ -11,7 +11,7 @@ from .workspace import Workspace
 
 
 @dataclass(frozen=True, kw_only=True)
-class Concealed(Step):
+class HiddenStep(Step):
     """Stands for a later step: what it is about, and nothing of what it decides."""
 
     rule = "concealed"
@@ -27,7 +27,7 @@ class Concealed(Step):
         return "That is for you to predict."
 
 
-def concealed(workspace: Workspace, horizons: Mapping[int, int]) -> Workspace:
+def hide_answers(workspace: Workspace, horizons: Mapping[int, int]) -> Workspace:
     """Each stage that has a horizon ends at that step. Findings and changes would tell the rest."""
     if not horizons:
         return workspace
@@ -41,12 +41,12 @@ def concealed(workspace: Workspace, horizons: Mapping[int, int]) -> Workspace:
 
 
 def _up_to(trace: Trace, horizon: int) -> Trace:
-    steps = [*trace.steps[:horizon], *map(_conceal, trace.steps[horizon:])]
+    steps = [*trace.steps[:horizon], *map(_hidden, trace.steps[horizon:])]
     layouts = LayoutHistory(trace.program, steps)
     layouts.decided_at = trace.layouts.decided_at
     return Trace(trace.program, trace.numbering, layouts, trace.code, lambda: steps)
 
 
-def _conceal(step: Step) -> Step:
+def _hidden(step: Step) -> Step:
     topic = step.question if isinstance(step, Decision) else "?" if step.error else step.title
-    return Concealed(phase=step.phase, topic=topic)
+    return HiddenStep(phase=step.phase, topic=topic)

@@ -19,7 +19,7 @@ class Cancelled(Exception):
     """Raised in the worker at its next report of progress."""
 
 
-class Job(Generic[T]):
+class BackgroundWork(Generic[T]):
     def __init__(
         self,
         app: App[None],

@@ -1,0 +1,105 @@
+"""Finds the pipelines of a project: those that project files list, and those that names suggest."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+from ...compiler.checks.ignoring import Ignore
+from ..reading_flags import merge_flags, stages_of
+from .load import no_shaders
+from .plan import Plan, Project, Skip, Skipped, Stage
+from .project_file import StagesOf, read_project_file
+from .search import SearchResult, left_out, name_within, search
+
+
+class _Contribution(NamedTuple):
+    """What one project file adds to a project."""
+
+    file: str
+    plans: list[Plan]
+    unlisted: list[str]
+    """The shaders in and below the file's folder that none of its pipelines lists."""
+    forbidden_by: str
+    """The project file that makes an unlisted shader an error, or an empty string."""
+
+
+def find_project(
+    path: str,
+    flags: Namespace,
+    ignores: Sequence[Ignore] = (),
+    layout: str | None = None,
+    side: int | None = None,
+) -> Project:
+    """Plan the pipelines of a folder or a project file, without loading their shaders.
+
+    `flags`, `ignores` and `layout` come from the command line, and apply to every pipeline. In a
+    diff a flag may be given once for each side, and `side` says which side this project is.
+    """
+    stages = partial(_stages, flags, side)
+    is_folder = os.path.isdir(path)
+    searched = search(path) if is_folder else SearchResult({}, [path], [], [])
+    # The flags are the same for every file, so they are worked out once.
+    all_options = [options for _, options in stages(path, [])] if searched.groups else []
+    plans = [
+        Plan(name, list(product(files, all_options)), is_guessed=True)
+        for name, files in searched.groups.items()
+    ]
+    root = path if is_folder else os.path.dirname(path) or os.curdir
+    project_files: list[str] = []
+    required: dict[str, str] = {}
+    for top_file in searched.projects:
+        for file, listed, unlisted, forbidden_by in _contributions(top_file, stages):
+            folder = name_within(root, os.path.dirname(file) or os.curdir)
+            prefix = f"{folder}/".removeprefix("./")
+            plans += [plan._replace(name=prefix + plan.name) for plan in listed]
+            searched.skipped.extend(Skipped(shader, Skip.UNLISTED) for shader in unlisted)
+            project_files.append(file)
+            if forbidden_by:
+                required |= dict.fromkeys(unlisted, forbidden_by)
+    if not plans and not searched.errors:
+        raise no_shaders(path, searched.skipped)
+    plans = [
+        plan._replace(layout=plan.layout or layout, ignores=[*plan.ignores, *ignores])
+        for plan in plans
+    ]
+    return Project(path, plans, searched.skipped, searched.errors, project_files, required)
+
+
+def _stages(
+    command_line: Namespace, side: int | None, file: str, layers: Sequence[Namespace]
+) -> list[Stage]:
+    """Give a file its options. The command line overrides the flags of a project file."""
+    merged = merge_flags([*layers, command_line])
+    return stages_of(merged, [file]) if side is None else [stages_of(merged, [file, file])[side]]
+
+
+def _contributions(
+    file: str,
+    stages: StagesOf,
+    listed_above: frozenset[str] = frozenset(),
+    excluded_above: Sequence[str] = (),
+    forbidden_by: str = "",
+) -> Iterator[_Contribution]:
+    """Read a project file, and then the project files in the folders below it.
+
+    A pipeline is left out if the project files above already list all of its shaders.
+    """
+    plans, unlisted, excludes = read_project_file(file, stages)
+    excludes = [*excluded_above, *excludes]
+    if unlisted:
+        forbidden_by = file if unlisted == "error" else ""
+    listed = {shader for plan in plans for shader, _ in plan.stages}
+    rest = left_out(file, listed, excludes)
+    new_plans = [plan for plan in plans if not _is_among(plan, listed_above)]
+    yield _Contribution(file, new_plans, rest.shaders, forbidden_by)
+    if rest.projects:
+        listed_above = listed_above.union(map(os.path.realpath, listed))
+    for below in rest.projects:
+        yield from _contributions(below, stages, listed_above, excludes, forbidden_by)
+
+
+def _is_among(plan: Plan, files: frozenset[str]) -> bool:
+    return bool(files) and all(os.path.realpath(shader) in files for shader, _ in plan.stages)
