@@ -16,7 +16,7 @@ from bindscope.app.course.lesson import read_lesson
 from bindscope.app.render.theme import find_theme
 from bindscope.app.tui.actions import BY_NAME
 from bindscope.app.tui.pane_kinds import KINDS
-from bindscope.compiler.checks.codes import CODES
+from bindscope.compiler.checks.catalog import RULES
 from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.model.options import Options
 
@@ -56,7 +56,7 @@ def test_commands_print_what_is_shown(run, page, tmp_path, monkeypatch):
             ), out
 
 
-@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("code", RULES)
 def test_each_code_has_an_example_that_raises_it(code, request):
     section = PAGES["findings.md"].split(f"### {code}\n")[1].split("\n#")[0]
     if found := blocks(section, "llvm"):
@@ -68,7 +68,7 @@ def test_each_code_has_an_example_that_raises_it(code, request):
         trace = request.getfixturevalue("glsl")("vert", found[0])
         assert code in [finding.code for finding in check(trace)]
     else:
-        assert f"{CODES[code][0]}[{code}]" in blocks(section, "console")[0]
+        assert f"{RULES[code].severity}[{code}]" in blocks(section, "console")[0]
 
 
 def test_the_python_example(monkeypatch):

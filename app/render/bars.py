@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...compiler.checks.codes import Severity
-from ...compiler.checks.finding import Finding
+from ...compiler.checks.finding import Finding, Severity
 from ...compiler.trace import Trace
 from .reports.basis import basis
 from .reports.findings import tally

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...compiler.checks.codes import Severity
-from ...compiler.checks.finding import Finding
+from ...compiler.checks.finding import Finding, Severity
 from ...compiler.checks.ignoring import Ignore
-from ...compiler.checks.run import check
+from ...compiler.fixes.review import check
 from ...compiler.model.application import Application
 from ...compiler.model.change import Change
 from ...compiler.model.compiler import Compiler

@@ -44,7 +44,7 @@ def users_by_application(
 
 
 def their_side(span: Span, label: str, stage: int) -> Location:
-    return Location(span.file, span.line, label, span.text, stage)
+    return Location(span, label, stage)
 
 
 def can_hold(slot: Slot, user: User) -> bool:

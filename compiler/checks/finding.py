@@ -4,26 +4,53 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..model.change import Change
+from ..model.change import Change, Fix
 from ..model.heap import Heap
 from ..model.place import Place
+from ..model.span import Span
+from ..model.word import Word
 from ..numbering.rules import Quote
 from ..prose import sentences
-from .codes import APPLICATION_CODES, SEVERITIES, Severity
+from .goals import Goal
+
+
+class Severity(Word):
+    """The gravest severity comes first."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+class Rule(NamedTuple):
+    """One kind of finding."""
+
+    code: str
+    severity: Severity
+    meaning: str
+    """One sentence that says what the code stands for."""
+    judges_application: bool = False
+    """Whether the rule holds a shader against a layout or a root signature."""
 
 
 class Location(NamedTuple):
-    """Public: `file` and `line`. The line is 0 in a binary."""
+    """A place in the user's files that a finding points at. `file` and `line` are public."""
 
-    file: str
-    line: int
+    span: Span
     label: str
-    source: str
-    """The text of the line."""
     stage: int
-    """Its position in the pipeline."""
+    """The position of the shader in its pipeline."""
     resource: int | None = None
     statement: int | None = None
+
+    @property
+    def file(self) -> str:
+        return self.span.file
+
+    @property
+    def line(self) -> int:
+        """The line is 0 in a binary."""
+        return self.span.line
 
 
 class Remedy(NamedTuple):
@@ -43,7 +70,7 @@ class Remedy(NamedTuple):
 class Finding:
     """Public: `code`, `severity`, `message`, `resources`, `locations` and `fix`."""
 
-    code: str
+    rule: Rule
     summary: str
     resources: Sequence[str]
     locations: Sequence[Location]
@@ -59,9 +86,31 @@ class Finding:
     place: Place | None = None
     """For a note that may be repeated for other bindings, the one that it is about."""
 
+    goal: Goal | None = None
+    advice: Sequence[str] = ()
+    """Ways out that only the user can take. Each is enough alone."""
+
+    @property
+    def code(self) -> str:
+        return self.rule.code
+
+    @property
+    def fixes(self) -> Sequence[Fix]:
+        """The ways to remove the finding, the best first."""
+        others = [*self.remedy.alternative.splitlines(), *self.advice]
+        first = (
+            [Fix(self.remedy.text.splitlines(), self.remedy.changes)] if self.remedy.text else []
+        )
+        return [*first, *(Fix([line.removeprefix("or ")]) for line in others)]
+
+    @property
+    def changes(self) -> Sequence[tuple[int, Change]]:
+        """The changes of the best fix, if changing the shaders is all that it takes."""
+        return self.remedy.changes
+
     @property
     def severity(self) -> Severity:
-        return SEVERITIES[self.code]
+        return self.rule.severity
 
     @property
     def message(self) -> str:
@@ -74,8 +123,8 @@ class Finding:
         between_stages = (
             self.severity != Severity.NOTE and len({at.stage for at in self.locations}) > 1
         )
-        return between_stages or self.code in APPLICATION_CODES
+        return between_stages or self.rule.judges_application
 
     @property
     def fix(self) -> str:
-        return "\n".join(filter(None, [self.remedy.text, self.remedy.alternative]))
+        return "\n".join(filter(None, [self.remedy.text, self.remedy.alternative, *self.advice]))

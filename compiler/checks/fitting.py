@@ -12,9 +12,9 @@ from ..pipeline import Pipeline
 from .application import User
 from .finding import Finding, Remedy
 from .remedies import Remedies
+from .rules.vulkan_layout import describe_binding
 from .sliding import destinations
 from .ties import Key, key_of
-from .vulkan_layout import describe_binding
 
 
 def fitted(pipeline: Pipeline, remedies: Remedies, finding: Finding) -> Finding:

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..prose import listed
-from .codes import Severity
-from .finding import Finding, Remedy
+from .finding import Finding, Remedy, Severity
 from .members import SHOWN
 from .remedies import combined
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ..pipeline import Pipeline
-from .codes import CODES
+from .catalog import RULES
 from .finding import Finding
 from .remedies import Remedies
 
@@ -26,8 +26,8 @@ class Ignore(NamedTuple):
 def parse_ignore(text: str) -> Ignore:
     """`CODE` or `CODE:Resource`. Raises `ValueError`."""
     code, colon, resource = text.partition(":")
-    if code not in CODES:
-        raise ValueError(f"'{code}' is not a code; there are {', '.join(CODES)}")
+    if code not in RULES:
+        raise ValueError(f"'{code}' is not a code; there are {', '.join(RULES)}")
     if colon and not resource.strip():
         raise ValueError(f"'{text}' names no resource after its colon")
     return Ignore(code, resource.strip())

@@ -24,10 +24,10 @@ def locate(member: StageResource, label: str = "", statement: int | None = None)
     place = f" at {resource.place}" if resource.place else ""
     label = label or f"{resource.label}: {resource.hlsl_type}, {resource.type.category}{place}"
     own = None if statement is None else trace.program.statement_span(statement)
-    file, line, text, *_ = own or trace.program.span(resource.id)
+    span = own or trace.program.span(resource.id)
     if statement is None and trace.code:
         statement = next(iter(trace.code.calls(resource.id)), None)
-    return Location(file, line, label, text, stage, resource.id, statement)
+    return Location(span, label, stage, resource.id, statement)
 
 
 def mention(member: StageResource, statements: Iterable[tuple[int, str]]) -> list[Location]:

@@ -1,23 +1,24 @@
 """Runs every check on a pipeline, which may be a single stage."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..model.target import DIRECTX
 from ..pipeline import Pipeline
-from .codes import Severity
-from .device import check_limits
-from .fatal import check_fatal
-from .finding import Finding
+from .finding import Finding, Remedy, Severity
 from .folding import folded
-from .hlsl import check_hlsl
+from .goals import MarkIndices
 from .ignoring import Ignore, is_ignored, with_uncovered
-from .indices import check_indices
-from .names import check_names
-from .overlaps import check_overlaps
 from .remedies import Remedies
-from .selections import check_selections
-from .sharing import check_sharing
+from .rules.device import check_limits
+from .rules.fatal import check_fatal
+from .rules.hlsl import check_hlsl
+from .rules.indices import check_indices
+from .rules.names import check_names
+from .rules.overlaps import check_overlaps
+from .rules.selections import check_selections
+from .rules.sharing import check_sharing
 from .siblings import Siblings
 from .sliding import destinations, steadied
 
@@ -44,7 +45,7 @@ def judge(pipeline: Pipeline, ignores: Collection[Ignore], siblings: Siblings) -
     """The findings, gravest first. One that several entry points share is given once."""
     remedies = Remedies(pipeline, siblings)
     found = {
-        _key(own): own
+        _key(own): _with_marks(own)
         for family in _checks(pipeline)
         for own in with_uncovered(family, pipeline, remedies, ignores)
     }
@@ -70,18 +71,20 @@ def _checks(pipeline: Pipeline) -> Iterator[Callable[[Pipeline, Remedies], Itera
     """Those that concern the pipeline. The others are not imported, for a quick start."""
     yield check_fatal
     if any(pipeline.stages(DIRECTX)):
-        from .directx import check_directx
+        from .rules.directx import check_directx
 
         yield check_directx
     yield from (check_overlaps, check_sharing, check_names)
     if len(pipeline.traces) > 1:
-        from .stages import check_stages
+        from .rules.stages import check_stages
 
         yield check_stages
-    yield from (check_indices, check_selections, check_limits, check_hlsl)
+    yield lambda pipeline, _: check_indices(pipeline)
+    yield lambda pipeline, _: check_selections(pipeline)
+    yield from (check_limits, check_hlsl)
     if pipeline.applications:
-        from .root_signature import check_root_signature
-        from .vulkan_layout import check_vulkan_layout
+        from .rules.root_signature import check_root_signature
+        from .rules.vulkan_layout import check_vulkan_layout
 
         yield from (check_vulkan_layout, check_root_signature)
 
@@ -96,3 +99,9 @@ def _is_settled(pipeline: Pipeline, finding: Finding) -> bool:
 def _key(finding: Finding) -> tuple[object, ...]:
     places = ((at.file, at.line, at.label) for at in finding.locations)
     return finding.code, finding.summary, *places
+
+
+def _with_marks(finding: Finding) -> Finding:
+    if isinstance(finding.goal, MarkIndices):
+        return replace(finding, remedy=Remedy(*finding.goal))
+    return finding

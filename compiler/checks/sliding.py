@@ -34,7 +34,7 @@ def destinations(pipeline: Pipeline, remedy: Remedy) -> dict[Key, Place]:
     moves = ((stage, own) for stage, own in remedy.changes if isinstance(own, Bind))
     return {
         (stage, id): pipeline.member(stage, id).resource.at(set, binding)
-        for stage, (id, set, binding) in moves
+        for stage, (id, set, binding, _) in moves
     }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..checks.finding import Finding
+from ..checks.finding import Finding, Location
 from ..diff.layouts import Difference
 from ..lowering.code import Code
 from ..model.step import Step
@@ -59,15 +59,24 @@ def findings_document(findings: Sequence[Finding]) -> Document:
             "severity": finding.severity,
             "message": finding.message,
             "resources": list(finding.resources),
-            "locations": [
-                {"file": at.file, "line": at.line or None, "label": at.label}
-                for at in finding.locations
-            ],
+            "locations": list(map(_location, finding.locations)),
             "fix": finding.fix,
         }
         for finding in findings
     ]
     return {"schema": SCHEMA, "findings": entries}
+
+
+def _location(location: Location) -> Document:
+    span = location.span
+    return {
+        "file": span.file,
+        "line": span.line or None,
+        "column": span.column or None,
+        "end_line": span.end_line or None,
+        "end_column": span.end_column or None,
+        "label": location.label,
+    }
 
 
 def diff_document(differences: Sequence[Difference], annotations: Sequence[str] = ()) -> Document:

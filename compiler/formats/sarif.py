@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from ..checks.codes import CODES, Severity
-from ..checks.finding import Finding, Location
+from ..checks.catalog import RULES
+from ..checks.finding import Finding, Location, Rule, Severity
 from ..checks.members import SHOWN
 from ..errors import InputError
+from ..model.span import Span
 from ..prose import listed, sentences
 from .reports import Document
 
@@ -22,7 +23,7 @@ _MOST_RELATED = 100
 
 
 def sarif_document(findings: Sequence[Finding], version: str) -> Document:
-    driver = {"name": "bindscope", "version": version, "rules": list(map(_rule, CODES))}
+    driver = {"name": "bindscope", "version": version, "rules": list(map(_rule, RULES.values()))}
     run = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
@@ -35,8 +36,8 @@ def sarif_document(findings: Sequence[Finding], version: str) -> Document:
     }
 
 
-def _rule(code: str) -> Document:
-    severity, meaning = CODES[code]
+def _rule(rule: Rule) -> Document:
+    code, severity, meaning = rule.code, rule.severity, rule.meaning
     described = f"{meaning} {_WEIGHTS[severity]}"
     advice = (
         "The alert names each resource concerned, says how it got its number, and gives a fix."
@@ -60,7 +61,7 @@ def _result(finding: Finding) -> Document:
     text = sentences(_escaped(sentences(finding.message, fix)), links and f"See also {links}.")
     return {
         "ruleId": finding.code,
-        "ruleIndex": list(CODES).index(finding.code),
+        "ruleIndex": list(RULES).index(finding.code),
         "level": finding.severity,
         "message": {"text": text},
         "locations": [_location(finding.locations[0])],
@@ -70,7 +71,7 @@ def _result(finding: Finding) -> Document:
 
 def notification(error: InputError) -> Document:
     """Of a file that could not be read."""
-    at = _location(Location(error.file, error.line, "not read", "", 0))
+    at = _location(Location(Span(error.file, error.line), "not read", 0))
     return {"level": "error", "message": {"text": _escaped(error.message)}, "locations": [at]}
 
 
@@ -88,14 +89,21 @@ def _location(location: Location) -> Document:
     path = Path(location.file)
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
     return {
-        "physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(location)},
+        "physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(location.span)},
         "message": {"text": _escaped(location.label)},
     }
 
 
-def _region(location: Location) -> Document:
-    """The line less its indent. A binary has no lines, so its start stands for it."""
-    line, source = location.line or 1, location.source.rstrip()
+def _region(span: Span) -> Document:
+    """A span without columns gives its line less the indent. A binary gives its first character."""
+    if span.column:
+        return {
+            "startLine": span.line,
+            "startColumn": span.column,
+            "endLine": span.end_line,
+            "endColumn": span.end_column,
+        }
+    line, source = span.line or 1, span.first_line.rstrip()
     start = len(source) - len(source.lstrip()) + 1
     end = max(len(source), start) + 1
     return {"startLine": line, "startColumn": start, "endLine": line, "endColumn": end}

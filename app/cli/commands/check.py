@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from ....compiler.checks.codes import Severity
-from ....compiler.checks.finding import Finding
-from ....compiler.checks.run import check
+from ....compiler.checks.finding import Finding, Severity
 from ....compiler.errors import FlagError
+from ....compiler.fixes.review import check
 from ....compiler.formats.reports import findings_document
 from ....compiler.pipeline import Pipeline
 from ...render.reports.basis import basis_rows

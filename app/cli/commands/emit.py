@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from ....compiler.checks.codes import APPLICATION_CODES, Severity
+from ....compiler.checks.finding import Severity
 from ....compiler.checks.run import check
 from ....compiler.errors import FlagError
 from ....compiler.formats.application import application_document, layout_in_c, signature_macro
@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> int:
     errors = [
         own
         for own in check(pipeline)
-        if own.severity == Severity.ERROR and own.code not in APPLICATION_CODES
+        if own.severity == Severity.ERROR and not own.rule.judges_application
     ]
     for error in errors:
         at = error.locations[0]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, zip_longest
 
-from ....compiler.checks.codes import APPLICATION_CODES
 from ....compiler.checks.finding import Finding
 from ....compiler.model.place import Place
 from ....compiler.model.resource import Resource, place_order
@@ -62,7 +61,7 @@ def stages(
     unbound = {
         (at.stage, at.resource)
         for own in findings
-        if own.code in APPLICATION_CODES
+        if own.rule.judges_application
         for at in own.locations
     }
     rows, heading = _table(pipeline, findings, unbound, current, selected, width)

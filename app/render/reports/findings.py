@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from ....compiler.checks.codes import Severity
-from ....compiler.checks.finding import Finding, Location
+from ....compiler.checks.finding import Finding, Location, Severity
 from ....compiler.checks.members import SHOWN
+from ....compiler.model.span import Span
 from ....compiler.prose import counted
 from ..ir_text import one_line
 from ..rows import (
@@ -99,19 +99,43 @@ def finding_rows(finding: Finding, width: int) -> list[Row]:
 
 
 def _excerpt(line: Sequence[Location], severity: str, margin: int, width: int) -> list[Row]:
-    location = line[0]
-    gutter: Fragment = (" " * margin + "| ", "border")
-    source: list[Fragment] = [(location.source.strip(), "")]
-    if _RESOURCE_IR.search(location.source):
-        source = one_line(location.source)
-    source = fit(source, min(width_of(source), _LONGEST_SOURCE))
-    first, *rest = wrap(source, width - margin - 2, 4)
-    number: Fragment = f"{location.line:>{margin - 1}} ", "muted"
-    quoted = [Row([number, ("| ", "border"), *first])] if location.line else []
-    caret: Fragment = "^ " if location.line else "", severity
-    for at in line:
-        rest += wrap([caret, (at.label, severity)], width - margin - 2, 2)
-    return quoted + [Row([gutter, *fragments]) for fragments in rest]
+    """Quote one line of source, and point at each of the locations on it."""
+    gutter: Fragment = " " * margin + "| ", "border"
+    room, first = width - margin - 2, line[0].span
+    if not first.line:
+        labels = (wrap([(location.label, severity)], room, 2) for location in line)
+        return [Row([gutter, *fragments]) for label in labels for fragments in label]
+    quoted = _quoted_line(first, room)
+    rows = [Row([(f"{first.line:>{margin - 1}} ", "muted"), ("| ", "border"), *quoted[0]])]
+    rows += [Row([gutter, *fragments]) for fragments in quoted[1:]]
+    for location in line:
+        indent, length = _underlined(location.span) if len(quoted) == 1 else (0, 1)
+        if indent + length > room:
+            indent, length = 0, 1
+        carets: Fragment = " " * indent + "^" * length, severity
+        label: Fragment = location.label, severity
+        if width_of([carets, label]) < room or indent + length == 1:
+            below = wrap([carets, (" ", ""), label], room, 2)
+        else:
+            below = [[carets], *wrap([label], room, 2)]
+        rows += [Row([gutter, *fragments]) for fragments in below]
+    return rows
+
+
+def _quoted_line(span: Span, room: int) -> list[list[Fragment]]:
+    source: list[Fragment] = [(span.first_line.strip(), "")]
+    if not span.column and _RESOURCE_IR.search(span.first_line):
+        source = one_line(span.first_line)
+    return wrap(fit(source, min(width_of(source), _LONGEST_SOURCE)), room, 4)
+
+
+def _underlined(span: Span) -> tuple[int, int]:
+    """Return the cells before a span on its quoted line, and the cells that it covers there."""
+    if not span.column:
+        return 0, 1
+    before = span.first_line[: span.column - 1].lstrip()
+    covered = span.quote.partition("\n")[0].rstrip()
+    return width_of([(before, "")]), max(width_of([(covered, "")]), 1)
 
 
 def findings_report(findings: Sequence[Finding], width: int) -> list[Row]:

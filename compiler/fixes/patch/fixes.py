@@ -4,8 +4,7 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from ...checks.codes import Severity
-from ...checks.finding import Finding
+from ...checks.finding import Finding, Severity
 from ...checks.ignoring import Ignore
 from ...checks.run import check
 from ...pipeline import Pipeline

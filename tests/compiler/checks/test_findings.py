@@ -4,7 +4,7 @@ import pytest
 
 from bindscope import check, legalize, samples
 from bindscope.app.state.workspace import open_workspace
-from bindscope.compiler.checks.codes import APPLICATION_CODES, CODES
+from bindscope.compiler.checks.catalog import RULES
 from bindscope.compiler.verify.crosscheck import crosscheck
 from bindscope.compiler.verify.verdict import Verdict
 
@@ -58,7 +58,7 @@ def pushed_heap():
 
 
 CASES = {
-    **{code: lambda code=code: sample(code) for code in SAMPLES if code in CODES},
+    **{code: lambda code=code: sample(code) for code in SAMPLES if code in RULES},
     "register-overlap": lambda: sample("dx-register-overlap"),
     "register-exhausted": lambda: sample("dx-register-exhausted"),
     "needs-mutable-descriptor": lambda: sample("heap-overlap"),
@@ -92,7 +92,10 @@ NOT_FROM_IR = {
 }
 
 
-@pytest.mark.parametrize("code", sorted(CODES.keys() - NOT_FROM_IR - set(APPLICATION_CODES)))
+@pytest.mark.parametrize(
+    "code",
+    sorted({code for code, rule in RULES.items() if not rule.judges_application} - NOT_FROM_IR),
+)
 def test_each_code_is_raised_alone_with_a_place_a_cause_and_a_fix(code):
     traces = CASES[code]()
     (finding,) = [finding for finding in check(*traces) if finding.code == code]
@@ -100,7 +103,7 @@ def test_each_code_is_raised_alone_with_a_place_a_cause_and_a_fix(code):
     assert finding.causes
     assert finding.fix
     assert all(
-        "call" in at.source or "store" in at.source or "load" in at.source
+        "call" in at.span.text or "store" in at.span.text or "load" in at.span.text
         for at in finding.locations
     )
     assert bool(finding.remedy.changes) == (code in FIXABLE)
@@ -123,7 +126,7 @@ def test_the_fix_removes_the_finding(code, make):
     [
         name
         for name, own in samples.catalog().items()
-        if own.group != "Faults" and name not in CODES
+        if own.group != "Faults" and name not in RULES
     ],
 )
 def test_correct_samples_have_no_warning_or_error(name):

@@ -3,16 +3,53 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from ..ir.analysis.flow import AccessKind
-from ..model.declaration import Origin
-from ..model.heap import MUTABLE_EXTENSION
-from ..model.target import SPIRV
-from ..pipeline import Pipeline, StageResource
-from ..prose import listed
-from .finding import Finding, Location, Remedy
-from .identity import COMBINABLE, is_pair
-from .members import SHOWN, by_slot, categories, histories, known, labels, locate, mention
-from .remedies import Remedies
+from ...ir.analysis.flow import AccessKind
+from ...model.declaration import Origin
+from ...model.heap import MUTABLE_EXTENSION
+from ...model.target import SPIRV
+from ...pipeline import Pipeline, StageResource
+from ...prose import listed
+from ..finding import Finding, Location, Remedy, Rule, Severity
+from ..identity import COMBINABLE, is_pair
+from ..members import SHOWN, by_slot, categories, histories, known, labels, locate, mention
+from ..remedies import Remedies
+
+TYPE_COLLISION = Rule(
+    "type-collision", Severity.ERROR, "One binding holds descriptor types that cannot share it."
+)
+SHARED_DESCRIPTOR = Rule(
+    "shared-descriptor",
+    Severity.WARNING,
+    "Two names share one descriptor, and one of them is written.",
+)
+MIXED_BINDLESS = Rule(
+    "mixed-bindless",
+    Severity.WARNING,
+    "Unbounded arrays of several descriptor types share a binding.",
+)
+COMPATIBLE_ALIAS = Rule(
+    "compatible-alias", Severity.NOTE, "Several views share one descriptor, which is legal."
+)
+COMBINED_IMAGE_SAMPLER = Rule(
+    "combined-image-sampler",
+    Severity.NOTE,
+    "An image and a sampler share one binding, which is legal.",
+)
+HEAP_OVERLAP = Rule("heap-overlap", Severity.NOTE, "A heap's typed arrays overlap by design.")
+NEEDS_MUTABLE_DESCRIPTOR = Rule(
+    "needs-mutable-descriptor",
+    Severity.NOTE,
+    "A heap with several descriptor types needs an extension.",
+)
+RULES = (
+    TYPE_COLLISION,
+    SHARED_DESCRIPTOR,
+    MIXED_BINDLESS,
+    COMPATIBLE_ALIAS,
+    COMBINED_IMAGE_SAMPLER,
+    HEAP_OVERLAP,
+    NEEDS_MUTABLE_DESCRIPTOR,
+)
 
 
 def check_sharing(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
@@ -52,13 +89,13 @@ def image_and_sampler(
         others = [apart.alternative, "or give each such binding the type COMBINED_IMAGE_SAMPLER"]
         fix = apart._replace(alternative="\n".join(filter(None, others)))
     locations = [locate(member) for member in members]
-    return Finding("combined-image-sampler", summary, names, locations, causes, fix, place=place)
+    return Finding(COMBINED_IMAGE_SAMPLER, summary, names, locations, causes, fix, place=place)
 
 
 def compatible_alias(pipeline: Pipeline, members: list[StageResource], kind: str) -> Finding:
     place, names = members[0].resource.place, labels(members)
     return Finding(
-        "compatible-alias",
+        COMPATIBLE_ALIAS,
         f"{listed(names)} are {kind} views of the {categories(members)[0]} at {place}",
         names,
         [locate(member) for member in members],
@@ -75,7 +112,7 @@ def mixed_bindless(pipeline: Pipeline, remedies: Remedies, members: list[StageRe
         f"or enable {MUTABLE_EXTENSION}, and give {place} the type VK_DESCRIPTOR_TYPE_MUTABLE_EXT"
     )
     return Finding(
-        "mixed-bindless",
+        MIXED_BINDLESS,
         f"{place} holds unbounded arrays of {len(types)} descriptor types, for {listed(names)}",
         names,
         [locate(member) for member in members],
@@ -107,7 +144,7 @@ def _shared(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]
             )
         causes += filter(None, [remedies.shifts.obstacle(members)])
         return Finding(
-            "type-collision", summary, names, locations, causes, remedies.separate(members)
+            TYPE_COLLISION, summary, names, locations, causes, remedies.separate(members)
         )
     if is_bindless(members):
         return compatible_alias(pipeline, members, "bindless")
@@ -124,9 +161,7 @@ def _shared(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]
     accesses = [location for member in members[:SHOWN] for location in _accesses(member)]
     path = [location.statement for location in accesses if location.statement is not None]
     fix = remedies.separate(members)
-    return Finding(
-        "shared-descriptor", summary, names, locations + accesses, causes, fix, path=path
-    )
+    return Finding(SHARED_DESCRIPTOR, summary, names, locations + accesses, causes, fix, path=path)
 
 
 def _accesses(member: StageResource) -> list[Location]:
@@ -149,7 +184,7 @@ def _heap_arrays(members: list[StageResource]) -> Iterator[Finding]:
     locations = [locate(member) for member in members]
     step = max(m.trace.layouts.placed_at.get(m.resource.id, 0) for m in members)
     yield Finding(
-        "heap-overlap",
+        HEAP_OVERLAP,
         f"the {len(members)} arrays of {first.subject} overlap on {first.place}, by design",
         names,
         locations,
@@ -169,7 +204,7 @@ def mutable_descriptor(
 ) -> Finding:
     first, types = members[0].resource, categories(members)
     return Finding(
-        "needs-mutable-descriptor",
+        NEEDS_MUTABLE_DESCRIPTOR,
         f"{first.subject} at {first.place} needs {MUTABLE_EXTENSION}",
         labels(members),
         locations,

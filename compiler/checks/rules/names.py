@@ -3,14 +3,21 @@
 from collections.abc import Iterator
 from itertools import count
 
-from ..lowering.spirv.selection_steps import EmitVariable
-from ..lowering.spirv.variables import variables
-from ..model.change import Rename
-from ..pipeline import Pipeline, StageResource
-from ..prose import listed
-from .finding import Finding, Remedy
-from .members import histories, locate
-from .remedies import Remedies, combined
+from ...lowering.spirv.selection_steps import EmitVariable
+from ...lowering.spirv.variables import variables
+from ...model.change import Rename
+from ...pipeline import Pipeline, StageResource
+from ...prose import listed
+from ..finding import Finding, Remedy, Rule, Severity
+from ..members import histories, locate
+from ..remedies import Remedies, combined
+
+DUPLICATE_NAME = Rule(
+    "duplicate-name",
+    Severity.ERROR,
+    "One name stands on two bindings or types, and LLVM merges them.",
+)
+RULES = (DUPLICATE_NAME,)
 
 
 def check_names(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
@@ -48,7 +55,7 @@ def check_names(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
                 if isinstance(s, EmitVariable) and first.id in s.resources
             )
             yield Finding(
-                "duplicate-name",
+                DUPLICATE_NAME,
                 (
                     f"{len(members)} resources are named {first.label}, and LLVM merges"
                     " them into one variable"

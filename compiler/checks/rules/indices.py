@@ -3,25 +3,38 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..ir.analysis.intrinsics import Handle
-from ..ir.analysis.shader import Shader
-from ..ir.blocks import head
-from ..ir.calls import integer
-from ..ir.tokens import references
-from ..model.change import Change, MarkNonUniform
-from ..model.heap import Heap
-from ..model.resource_type import UNKNOWN_TYPE, ResourceType
-from ..pipeline import Pipeline, StageResource
-from ..prose import listed
-from ..reach import path_to
-from .finding import Finding, Location, Remedy
-from .members import SHOWN, labels, locate, mention
-from .remedies import Remedies
+from ...ir.analysis.intrinsics import Handle
+from ...ir.analysis.shader import Shader
+from ...ir.blocks import head
+from ...ir.calls import integer
+from ...ir.tokens import references
+from ...model.change import MarkNonUniform
+from ...model.heap import Heap
+from ...model.resource_type import UNKNOWN_TYPE, ResourceType
+from ...pipeline import Pipeline, StageResource
+from ...prose import listed
+from ...reach import path_to
+from ..finding import Finding, Location, Rule, Severity
+from ..goals import MarkIndices
+from ..members import SHOWN, labels, locate, mention
+
+HEAP_INDEX_CONFLICT = Rule(
+    "heap-index-conflict",
+    Severity.WARNING,
+    "One constant heap index is read as two descriptor types.",
+)
+MISSING_NONUNIFORM = Rule(
+    "missing-nonuniform", Severity.WARNING, "An index varies from lane to lane and is not marked."
+)
+INSTANCE_INDEX = Rule(
+    "instance-index", Severity.NOTE, "An index varies from instance to instance and is not marked."
+)
+RULES = (HEAP_INDEX_CONFLICT, MISSING_NONUNIFORM, INSTANCE_INDEX)
 
 _ONLY_THE_WHOLE = "A part of it is marked, but for DXIL, DXC heeds only a mark on the whole index."
 
 
-def check_indices(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
+def check_indices(pipeline: Pipeline) -> Iterator[Finding]:
     for stage, _trace, code in pipeline.stages_with_code():
         for calls in dict.fromkeys(entry.handles for entry in code.shader.entry_points):
             yield from _check_entry(pipeline, stage, code.shader, sorted(calls))
@@ -78,10 +91,7 @@ def _missing_nonuniform(member: StageResource, shader: Shader, handles: list[Han
     ]
     if accesses := member.trace.program.dynamic_accesses(member.resource.id):
         declared, remark = locate(member), "indexed here without the mark"
-        locations = [declared] + [
-            declared._replace(file=at.file, line=at.line, source=at.text, label=remark)
-            for at in accesses
-        ]
+        locations = [declared] + [declared._replace(span=at, label=remark) for at in accesses]
     locations += mention(member, [(path[0], "this value differs between lanes")])
     marks = [(member.stage, MarkNonUniform(handle.id)) for handle in handles]
     finding = missing_nonuniform(member, locations, chain, [*path, handles[0].id], marks)
@@ -95,14 +105,14 @@ def missing_nonuniform(
     locations: Sequence[Location],
     chain: list[str],
     path: Sequence[int],
-    marks: Sequence[tuple[int, Change]],
+    marks: Sequence[tuple[int, MarkNonUniform]],
 ) -> Finding:
     """`chain` names the steps by which the index is computed."""
     label, language = member.resource.label, member.trace.program.language
     if len(chain) > SHOWN:
         chain = [*chain[: SHOWN // 2], "…", *chain[-SHOWN // 2 :]]
     return Finding(
-        "missing-nonuniform",
+        MISSING_NONUNIFORM,
         f"the index of {label} varies from lane to lane, and is not marked",
         [label],
         locations,
@@ -113,7 +123,7 @@ def missing_nonuniform(
                 " works on some GPUs only."
             ),
         ],
-        Remedy(language.nonuniform.format(array=member.resource.heap or label), marks),
+        goal=MarkIndices(language.nonuniform.format(array=member.resource.heap or label), marks),
         path=path,
         is_about_a_path=True,
     )
@@ -149,7 +159,7 @@ def index_conflict(
         for member, statement, type, view in readers
     ]
     yield Finding(
-        "heap-index-conflict",
+        HEAP_INDEX_CONFLICT,
         f"descriptor {index} of the {heap.noun} is read as {listed(views)}",
         labels(member for member, *_ in readers),
         locations,
@@ -157,6 +167,6 @@ def index_conflict(
             "An element of a heap holds one descriptor at a time, so all but one of"
             " these reads are undefined."
         ],
-        Remedy("put each resource at a heap index of its own"),
+        advice=["put each resource at a heap index of its own"],
         path=[statement for _, statement, *_ in readers],
     )

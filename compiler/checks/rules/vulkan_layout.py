@@ -3,18 +3,32 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ..model.application import EVERY_STAGE, RAY_TRACING, Application, Slot
-from ..model.needs import needed_slot, stages_of, whole_words
-from ..model.place import Place
-from ..model.push_constant import PushConstant
-from ..model.target import SPIRV
-from ..model.vulkan import INLINE, stage_names
-from ..pipeline import Pipeline
-from ..prose import listed
-from .application import User, either_side, layout_faults, their_side, users_by_application
-from .finding import Finding, Remedy
-from .members import categories, histories, labels, locate
-from .remedies import Remedies
+from ...model.application import EVERY_STAGE, RAY_TRACING, Application, Slot
+from ...model.needs import needed_slot, stages_of, whole_words
+from ...model.place import Place
+from ...model.push_constant import PushConstant
+from ...model.target import SPIRV
+from ...model.vulkan import INLINE, stage_names
+from ...pipeline import Pipeline
+from ...prose import listed
+from ..application import User, either_side, layout_faults, their_side, users_by_application
+from ..finding import Finding, Remedy, Rule, Severity
+from ..members import categories, histories, labels, locate
+from ..remedies import Remedies
+
+NOT_IN_LAYOUT = Rule(
+    "not-in-layout",
+    Severity.ERROR,
+    "The Vulkan layout lacks a binding or push constants that are used.",
+    judges_application=True,
+)
+LAYOUT_MISMATCH = Rule(
+    "layout-mismatch",
+    Severity.ERROR,
+    "The layout has it, with the wrong type, size or stages.",
+    judges_application=True,
+)
+RULES = (NOT_IN_LAYOUT, LAYOUT_MISMATCH)
 
 _RULES = {"place": "07988", "stage": "07988", "type": "07990", "count": "07991"}
 _PUSH_STAGE, _PUSH_BYTES = "07987", "10069"
@@ -109,7 +123,7 @@ def _finding(
         }[fault]
         other = their_side(slot.span, f"the layout has {describe_binding(slot)}", members[0].stage)
     return Finding(
-        "layout-mismatch" if slot else "not-in-layout",
+        LAYOUT_MISMATCH if slot else NOT_IN_LAYOUT,
         summary,
         labels(members),
         [*map(locate, members), other],
@@ -168,7 +182,7 @@ def _push_finding(
             f" {whole_words(block.size)}"
         )
     return Finding(
-        "layout-mismatch" if nearest else "not-in-layout",
+        LAYOUT_MISMATCH if nearest else NOT_IN_LAYOUT,
         summary,
         [block.label],
         [

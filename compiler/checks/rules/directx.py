@@ -2,20 +2,36 @@
 
 from collections.abc import Iterator
 
-from ..ir.analysis.shader import Shader
-from ..ir.analysis.unused import unused_handles
-from ..lowering.directx.records import find_records
-from ..model.change import Drop
-from ..model.heap import Heap
-from ..model.profile import spell_profile
-from ..model.target import DIRECTX
-from ..model.triple import Triple
-from ..numbering.rules import Quote
-from ..pipeline import Pipeline, StageResource
-from ..prose import listed
-from .finding import Finding, Remedy
-from .members import labels, locate, mention
-from .remedies import Remedies
+from ...ir.analysis.shader import Shader
+from ...ir.analysis.unused import unused_handles
+from ...lowering.directx.records import find_records
+from ...model.change import Drop
+from ...model.heap import Heap
+from ...model.profile import spell_profile
+from ...model.target import DIRECTX
+from ...model.triple import Triple
+from ...numbering.rules import Quote
+from ...pipeline import Pipeline, StageResource
+from ...prose import listed
+from ..finding import Finding, Remedy, Rule, Severity
+from ..members import labels, locate, mention
+from ..remedies import Remedies
+
+COUNTER_DIRECTION = Rule(
+    "counter-direction", Severity.ERROR, "One DirectX counter is both incremented and decremented."
+)
+HEAP_NEEDS_SM66 = Rule(
+    "heap-needs-sm66", Severity.ERROR, "A descriptor heap is used below shader model 6.6."
+)
+WRONG_HEAP = Rule(
+    "wrong-heap",
+    Severity.ERROR,
+    "A sampler is taken from the resource heap, or the other way round.",
+)
+DEAD_HANDLE = Rule(
+    "dead-handle", Severity.NOTE, "An unused DirectX handle holds a register that trunk would free."
+)
+RULES = (COUNTER_DIRECTION, HEAP_NEEDS_SM66, WRONG_HEAP, DEAD_HANDLE)
 
 
 def check_directx(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
@@ -39,7 +55,7 @@ def _counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Findin
         up, down = record.increments[0], record.decrements[0]
         updates = mention(member, [(up, "incremented here"), (down, "decremented here")])
         yield Finding(
-            "counter-direction",
+            COUNTER_DIRECTION,
             f"the counter of {member.resource.label} is both incremented and decremented",
             labels([member]),
             [locate(member), *updates],
@@ -60,7 +76,7 @@ def _heaps(members: list[StageResource], triple: Triple) -> Iterator[Finding]:
         if views[0].trace.program.is_source:
             newer = f"-T {spell_profile(Triple(newer))}"
         yield Finding(
-            "heap-needs-sm66",
+            HEAP_NEEDS_SM66,
             f"a descriptor heap is used in shader model {triple.model_name}, by {listed(names)}",
             names,
             [locate(view) for view in views],
@@ -72,7 +88,7 @@ def _heaps(members: list[StageResource], triple: Triple) -> Iterator[Finding]:
         right = Heap.SAMPLER if is_sampler else Heap.RESOURCE
         if resource.heap != right:
             yield Finding(
-                "wrong-heap",
+                WRONG_HEAP,
                 f"{resource.label} is a {resource.type.hlsl}, but comes from {resource.heap}",
                 labels([view]),
                 [locate(view)],
@@ -102,7 +118,7 @@ def _dead_handles(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Fi
     members = [pipeline.member(stage, group.id) for group in groups]
     if moves:
         yield Finding(
-            "dead-handle",
+            DEAD_HANDLE,
             f"dropping the unused {listed(labels(members))} would move other registers",
             labels(members),
             [locate(member) for member in members],

@@ -3,13 +3,18 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ..limits import U32
-from ..model.place import Place
-from ..model.target import DIRECTX
-from ..pipeline import Pipeline, StageResource
-from .finding import Finding
-from .members import histories, labels, locate
-from .remedies import Remedies
+from ...limits import U32
+from ...model.place import Place
+from ...model.target import DIRECTX
+from ...pipeline import Pipeline, StageResource
+from ..finding import Finding, Rule, Severity
+from ..members import histories, labels, locate
+from ..remedies import Remedies
+
+REGISTER_OVERLAP = Rule(
+    "register-overlap", Severity.ERROR, "Two DirectX register ranges intersect."
+)
+RULES = (REGISTER_OVERLAP,)
 
 _MOST_OVERLAPS = 1000
 """N ranges on one register make N² pairs."""
@@ -62,7 +67,7 @@ def _overlap(pipeline: Pipeline, remedies: Remedies, lower: _Range, upper: _Rang
         )
     says, remark = first.trace.numbering.on_overlap(first.resource, second.resource)
     return Finding(
-        "register-overlap",
+        REGISTER_OVERLAP,
         f"{first.resource.label} and {second.resource.label} overlap at {other.start}",
         labels([first, second]),
         [locate(second), locate(first)],

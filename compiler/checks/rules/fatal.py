@@ -2,16 +2,32 @@
 
 from collections.abc import Iterator
 
-from ..compilers.clang.vulkan import OrderConflict
-from ..ir.analysis.intrinsics import Handle
-from ..ir.analysis.shader import Shader
-from ..numbering.registers import NoRoom, obstacles
-from ..numbering.rules import Quote
-from ..pipeline import Pipeline, StageResource
-from ..prose import listed
-from .finding import Finding, Remedy
-from .members import histories, labels, locate
-from .remedies import Remedies, combined
+from ...compilers.clang.vulkan import OrderConflict
+from ...ir.analysis.intrinsics import Handle
+from ...ir.analysis.shader import Shader
+from ...numbering.registers import NoRoom, obstacles
+from ...numbering.rules import Quote
+from ...pipeline import Pipeline, StageResource
+from ...prose import listed
+from ..finding import Finding, Remedy, Rule, Severity
+from ..members import histories, labels, locate
+from ..remedies import Remedies, combined
+
+ORDER_ID_CONFLICT = Rule(
+    "order-id-conflict", Severity.ERROR, "One order ID is used in two sets, which is fatal to LLVM."
+)
+NON_CONSTANT_BINDING = Rule(
+    "non-constant-binding",
+    Severity.ERROR,
+    "An operand that LLVM must know at compile time is unknown.",
+)
+REGISTER_EXHAUSTED = Rule(
+    "register-exhausted", Severity.ERROR, "An implicit DirectX resource fits in no gap."
+)
+COUNTER_ORDER = Rule(
+    "counter-order", Severity.NOTE, "Nothing says which operand of a counter call is the set."
+)
+RULES = (ORDER_ID_CONFLICT, NON_CONSTANT_BINDING, REGISTER_EXHAUSTED, COUNTER_ORDER)
 
 
 def check_fatal(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
@@ -31,7 +47,7 @@ def _order_conflict(
 ) -> Finding:
     set = members[0].resource.set
     return Finding(
-        "order-id-conflict",
+        ORDER_ID_CONFLICT,
         f"{listed(labels(members))} have order ID {step.order} in different sets",
         labels(members),
         [
@@ -54,7 +70,7 @@ def _no_room(
     highest = [span.holder for span in step.taken[-1:]]
     blockers = [m for m in pipeline.members(members[0].stage) if m.resource.label in highest]
     return Finding(
-        "register-exhausted",
+        REGISTER_EXHAUSTED,
         f"{listed(labels(members))} fits nowhere among the {step.register_class} registers of"
         f" space{step.set}",
         labels(members + blockers),
@@ -76,7 +92,7 @@ def _operands(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Findin
             member = pipeline.member(stage, shader.group_of[handle.id].id)
             summary, cause, fix = fault
             yield Finding(
-                "non-constant-binding",
+                NON_CONSTANT_BINDING,
                 summary.format(member.resource.label),
                 labels([member]),
                 [locate(member, "", handle.id)],
@@ -88,7 +104,7 @@ def _operands(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Findin
         if handle.id not in shader.skipped:
             member = pipeline.member(stage, shader.group_of[handle.id].id)
             yield Finding(
-                "counter-order",
+                COUNTER_ORDER,
                 f"this counter is read as set {handle.set}, binding {handle.binding}, but may mean"
                 " the reverse",
                 labels([member]),

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
-from ..limits import U32
-from ..model.application import EVERY_STAGE, Application, Slot
-from ..model.needs import spell_range, spell_table
-from ..model.place import NumberSpace
-from ..model.root_signature import HEAP_FLAGS
-from ..model.target import DIRECTX
-from ..pipeline import Pipeline, StageResource
-from ..prose import listed
-from .application import (
+from ...limits import U32
+from ...model.application import EVERY_STAGE, Application, Slot
+from ...model.needs import spell_range, spell_table
+from ...model.place import NumberSpace
+from ...model.root_signature import HEAP_FLAGS
+from ...model.target import DIRECTX
+from ...pipeline import Pipeline, StageResource
+from ...prose import listed
+from ..application import (
     User,
     can_hold,
     either_side,
@@ -21,9 +21,23 @@ from .application import (
     their_side,
     users_by_application,
 )
-from .finding import Finding, Remedy
-from .members import SHOWN, histories, labels, locate
-from .remedies import Remedies
+from ..finding import Finding, Remedy, Rule, Severity
+from ..members import SHOWN, histories, labels, locate
+from ..remedies import Remedies
+
+NOT_IN_ROOT_SIGNATURE = Rule(
+    "not-in-root-signature",
+    Severity.ERROR,
+    "No parameter of the root signature covers what is used.",
+    judges_application=True,
+)
+BAD_ROOT_SIGNATURE = Rule(
+    "bad-root-signature",
+    Severity.ERROR,
+    "Direct3D would refuse the root signature.",
+    judges_application=True,
+)
+RULES = (NOT_IN_ROOT_SIGNATURE, BAD_ROOT_SIGNATURE)
 
 _MOST_OVERLAPS = 100
 
@@ -34,7 +48,7 @@ def check_root_signature(pipeline: Pipeline, remedies: Remedies) -> Iterator[Fin
         for span, what, fix in signature.flaws:
             at = their_side(span, "Direct3D refuses this", stage)
             yield Finding(
-                "bad-root-signature",
+                BAD_ROOT_SIGNATURE,
                 what,
                 [],
                 [at],
@@ -63,7 +77,7 @@ def _overlaps(spaces: Iterable[Sequence[Slot]], stage: int) -> Iterator[Finding]
         for at, slot in enumerate(slots):
             for other in _rivals(slot, islice(slots, at + 1, None)):
                 yield Finding(
-                    "bad-root-signature",
+                    BAD_ROOT_SIGNATURE,
                     f"two ranges of the root signature overlap at {other.place.start}",
                     [],
                     [their_side(own.span, describe_slot(own), stage) for own in (other, slot)],
@@ -91,7 +105,7 @@ def _flags(signature: Application, users: Sequence[User]) -> Iterator[Finding]:
         is_denial, names = flag in signature.flags, labels(members)
         has = f"has {flag}" if is_denial else f"lacks {flag}"
         yield Finding(
-            "not-in-root-signature",
+            NOT_IN_ROOT_SIGNATURE,
             "the shader uses"
             f" {listed(names, 3) if is_denial else members[0].resource.subject}, and the"
             f" root signature {has}",
@@ -137,12 +151,12 @@ def _coverage(
     )
     table, code = (
         spell_table([place if is_clear else needed], [shader_type]),
-        "not-in-root-signature",
+        NOT_IN_ROOT_SIGNATURE,
     )
     subject = label if member.resource.name is None else f"{label} at {place}"
     if root := next((own for own in covering if own in visible), None):
         code, summary = (
-            "bad-root-signature",
+            BAD_ROOT_SIGNATURE,
             f"{subject} {needs_a_table(root, member)}, and so cannot be a root descriptor",
         )
         fix = f"put {spell_table([place], root.stages)} in place of {root.name}"

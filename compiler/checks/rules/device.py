@@ -5,12 +5,20 @@ from heapq import nlargest
 from operator import attrgetter
 from typing import NamedTuple
 
-from ..model.target import SPIRV
-from ..pipeline import Pipeline, StageResource
-from ..prose import listed
-from .finding import Finding, Location, Remedy
-from .members import SHOWN, by_slot, histories, labels, locate
-from .remedies import Remedies
+from ...model.target import SPIRV
+from ...pipeline import Pipeline, StageResource
+from ...prose import listed
+from ..finding import Finding, Location, Remedy, Rule, Severity
+from ..members import SHOWN, by_slot, histories, labels, locate
+from ..remedies import Remedies
+
+RUNTIME_ARRAY_NOT_LAST = Rule(
+    "runtime-array-not-last",
+    Severity.NOTE,
+    "A runtime array cannot have a variable descriptor count.",
+)
+DEVICE_LIMIT = Rule("device-limit", Severity.NOTE, "The shader needs more than Vulkan guarantees.")
+RULES = (RUNTIME_ARRAY_NOT_LAST, DEVICE_LIMIT)
 
 _SETS = 4
 _PUSH_LIMIT = "maxPushConstantsSize"
@@ -64,9 +72,8 @@ def _push_constants(pipeline: Pipeline) -> Iterator[_Excess]:
     for stage, trace in pipeline.stages(SPIRV):
         for block in trace.program.push_constants:
             if block.used and block.end > _PUSH_CONSTANT_BYTES:
-                file, line, text, *_ = block.span
                 label = f"{block.label}: push constants up to byte {block.end:,}"
-                at = Location(file, line, label, text, stage)
+                at = Location(block.span, label, stage)
                 yield _Excess(_PUSH_LIMIT, block.end, _PUSH_CONSTANT_BYTES, [block.label], [at])
 
 
@@ -99,7 +106,7 @@ def _device_limit(excesses: list[_Excess]) -> Finding:
         if needed > _USUAL_PUSH_BYTES:
             fix = Remedy(f"move most of {listed(names)} to a uniform buffer", (), f"or {fix.text}")
     return Finding(
-        "device-limit",
+        DEVICE_LIMIT,
         f"{limit} must be at least {needed:,}; Vulkan guarantees {least}",
         list(dict.fromkeys(name for excess in excesses for name in excess.names)),
         list(dict.fromkeys(at for excess in excesses for at in excess.locations)),
@@ -116,7 +123,7 @@ def _runtime_arrays(pipeline: Pipeline, members: list[StageResource]) -> Iterato
         first, top = arrays[0].resource, highest[arrays[0].resource.set]
         if top.resource.binding != first.binding:
             yield Finding(
-                "runtime-array-not-last",
+                RUNTIME_ARRAY_NOT_LAST,
                 (
                     f"the runtime array at {first.place} lies below {top.resource.label} at"
                     f" {top.resource.place}"

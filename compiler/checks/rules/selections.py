@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from ..model.change import MarkNonUniform
-from ..model.heap import Heap
-from ..model.program import Program
-from ..model.use import Selection
-from ..pipeline import Pipeline, StageResource
-from .finding import Finding, Remedy
-from .indices import index_conflict, missing_nonuniform
-from .members import locate
-from .remedies import Remedies
+from ...model.change import MarkNonUniform
+from ...model.heap import Heap
+from ...model.program import Program
+from ...model.use import Selection
+from ...pipeline import Pipeline, StageResource
+from ..finding import Finding
+from ..goals import MarkIndices
+from ..members import locate
+from .indices import INSTANCE_INDEX, index_conflict, missing_nonuniform
 
 _BETWEEN = {"hull", "domain", "geometry", "mesh"}
 """The stages that may stand between a vertex shader's outputs and a pixel shader's inputs."""
 
 
-def check_selections(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
+def check_selections(pipeline: Pipeline) -> Iterator[Finding]:
     for stage, trace in pipeline.stages():
         varying: dict[tuple[int, bool], list[Selection]] = {}
         descriptors: dict[tuple[Heap, int], list[Selection]] = {}
@@ -56,16 +56,17 @@ def _unmarked(member: StageResource, selections: list[Selection]) -> Finding:
     ]
     path, names = zip(*first.variation, strict=True)
     marks = [(member.stage, MarkNonUniform(own.statement)) for own in selections]
+    wording = member.trace.program.language.nonuniform.format(array=member.resource.heap or label)
     finding = missing_nonuniform(member, locations, list(names), [*path, first.statement], marks)
     if not first.is_per_instance:
         return finding
     return Finding(
-        "instance-index",
+        INSTANCE_INDEX,
         f"the index of {label} varies from instance to instance, and is not marked",
         [label],
         locations,
         [finding.causes[0], "That is uniform only in a draw of one instance."],
-        Remedy(f"if a draw has several instances, {finding.fix}", marks),
+        goal=MarkIndices(f"if a draw has several instances, {wording}", marks),
         path=finding.path,
         is_about_a_path=True,
     )

@@ -2,20 +2,41 @@
 
 from collections.abc import Iterator
 
-from ..compilers.dxc.record import DXC
-from ..errors import InputError
-from ..model.declaration import Origin
-from ..model.heap import Heap
-from ..model.program import Program
-from ..model.resource import Resource
-from ..model.target import SPIRV
-from ..pipeline import Pipeline
-from ..prose import listed
-from ..trace import Trace
-from ..tracing import trace_source, with_compiler
-from .finding import Finding, Location, Remedy
-from .members import SHOWN, histories, labels, locate
-from .remedies import Remedies
+from ...compilers.dxc.record import DXC
+from ...errors import InputError
+from ...model.declaration import Origin
+from ...model.heap import Heap
+from ...model.program import Program
+from ...model.resource import Resource
+from ...model.target import SPIRV
+from ...pipeline import Pipeline
+from ...prose import listed
+from ...trace import Trace
+from ...tracing import trace_source, with_compiler
+from ..finding import Finding, Location, Remedy, Rule, Severity
+from ..members import SHOWN, histories, labels, locate
+from ..remedies import Remedies
+from .directx import WRONG_HEAP
+
+IGNORED_ATTRIBUTE = Rule(
+    "ignored-attribute",
+    Severity.WARNING,
+    "The compiler ignores an annotation that asks for a place.",
+)
+UNREAD_CODE = Rule(
+    "unread-code",
+    Severity.WARNING,
+    "A syntax error or an unknown name may hide a resource or a use.",
+)
+COMPILER_DIFFERS = Rule(
+    "compiler-differs",
+    Severity.NOTE,
+    "No compiler was chosen, and DXC would place a resource elsewhere.",
+)
+NOT_UNDERSTOOD = Rule(
+    "not-understood", Severity.NOTE, "The reader could not tell a type, a length or an instruction."
+)
+RULES = (IGNORED_ATTRIBUTE, UNREAD_CODE, COMPILER_DIFFERS, NOT_UNDERSTOOD)
 
 
 def check_hlsl(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
@@ -33,8 +54,8 @@ def _unread(program: Program, stage: int) -> Iterator[Finding]:
     plainly = "write it more plainly, or check the result with `verify`"
     general = plainly if program.hlsl else "check that part of the layout by hand"
     for span, what, consequence, advice, may_hide in program.unread:
-        code = "unread-code" if may_hide and program.is_approximate else "not-understood"
-        at = Location(span.file, span.line, "not understood", span.text, stage)
+        code = UNREAD_CODE if may_hide and program.is_approximate else NOT_UNDERSTOOD
+        at = Location(span, "not understood", stage)
         yield Finding(code, what, [], [at], [f"So {consequence}."], Remedy(advice or general))
 
 
@@ -45,10 +66,10 @@ def _wrong_heaps(trace: Trace, stage: int) -> Iterator[Finding]:
         views = (own for own in trace.resources.values() if own.heap == right)
         names = [own.label for own in views if trace.program.span(own.id) == span]
         yield Finding(
-            "wrong-heap",
+            WRONG_HEAP,
             f"a {type} is taken from {heap}",
             names,
-            [Location(span.file, span.line, f"not in {heap}", span.text, stage)],
+            [Location(span, f"not in {heap}", stage)],
             ["Samplers have a heap of their own, and DXC refuses a descriptor from the other one."],
             Remedy(f"take it from {right}, with its index in that heap"),
         )
@@ -67,7 +88,7 @@ def _ignored_attributes(pipeline: Pipeline, stage: int) -> Iterator[Finding]:
             continue
         buffer = counter.counter_of or counter.label
         yield Finding(
-            "ignored-attribute",
+            IGNORED_ATTRIBUTE,
             f"clang ignores vk::counter_binding({asked}) on {buffer}, whose counter is at"
             f" {counter.place}",
             [buffer, counter.label],
@@ -97,7 +118,7 @@ def _compiler_differs(pipeline: Pipeline, stage: int, trace: Trace) -> Iterator[
     names = labels(member for member, _ in moved)
     flags = "-spirv" if trace.program.target == SPIRV else "--compiler dxc"
     yield Finding(
-        "compiler-differs",
+        COMPILER_DIFFERS,
         f"these are LLVM's numbers, and DXC would place {listed(names, 3)} elsewhere",
         names,
         [

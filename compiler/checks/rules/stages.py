@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from itertools import combinations, permutations
 
-from ..model.declaration import Origin
-from ..model.place import Place
-from ..pipeline import Pipeline, StageResource
-from ..prose import listed
-from .finding import Finding, Remedy
-from .identity import COMBINABLE, are_one, role
-from .members import SHOWN, by_slot, categories, histories, known, labels, locate
-from .remedies import Remedies, combined, is_movable
+from ...model.declaration import Origin
+from ...model.place import Place
+from ...pipeline import Pipeline, StageResource
+from ...prose import listed
+from ..finding import Finding, Remedy, Rule, Severity
+from ..identity import COMBINABLE, are_one, role
+from ..members import SHOWN, by_slot, categories, histories, known, labels, locate
+from ..remedies import Remedies, combined, is_movable
+from ..ties import MOST_TIES
+from ..visibility import are_apart, could_be_apart, is_hidden
 from .sharing import (
     compatible_alias,
     image_and_sampler,
@@ -18,8 +20,17 @@ from .sharing import (
     mixed_bindless,
     mutable_descriptor,
 )
-from .ties import MOST_TIES
-from .visibility import are_apart, could_be_apart, is_hidden
+
+STAGE_COLLISION = Rule(
+    "stage-collision", Severity.ERROR, "Two modules put different descriptor types on one binding."
+)
+STAGE_ALIAS = Rule(
+    "stage-alias", Severity.WARNING, "Two modules put different names of one type on one binding."
+)
+STAGE_MISMATCH = Rule(
+    "stage-mismatch", Severity.WARNING, "One name, or a heap, has different places in two modules."
+)
+RULES = (STAGE_COLLISION, STAGE_ALIAS, STAGE_MISMATCH)
 
 
 def check_stages(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
@@ -112,7 +123,7 @@ def _shared_slot(
         if is_bindless(members):
             yield mixed_bindless(pipeline, remedies, members)
             return
-        code = "stage-collision"
+        code = STAGE_COLLISION
         summary = _summary(pipeline, place, sides, categories, "descriptor types")
         effect = "A pipeline has one layout, and no binding of it can suit both."
     elif not (strangers := _strangers(members)):
@@ -123,7 +134,7 @@ def _shared_slot(
         yield compatible_alias(pipeline, strangers, kind)
         return
     else:
-        code = "stage-alias"
+        code = STAGE_ALIAS
         summary = _summary(pipeline, place, sides, _titled, "resources")
         effect = (
             "The types match, so nothing objects: with one layout, both read the same resource."
@@ -224,7 +235,7 @@ def _mismatch(
         fix = Remedy(f"bind {subject} to one place in all stages")
     summary = f"{subject} is {told}"
     names = list(dict.fromkeys([name, *labels(members)]))
-    return Finding("stage-mismatch", summary, names, [locate(m) for m in sides], causes, fix)
+    return Finding(STAGE_MISMATCH, summary, names, [locate(m) for m in sides], causes, fix)
 
 
 def _pushers(sides: list[StageResource]) -> list[StageResource]:
