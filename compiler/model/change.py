@@ -1,6 +1,7 @@
 """The changes that a what-if or a fix can make to a program."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from .span import Span
@@ -29,7 +30,8 @@ class Rename(NamedTuple):
     name: str
 
 
-class MarkNonUniform(NamedTuple):
+@dataclass(frozen=True)
+class MarkNonUniform:
     """Mark the index of a handle as non-uniform."""
 
     handle: int
