@@ -48,7 +48,7 @@ def find_declaration(
         start -= 1
     names = _names(file, start)
     # A macro before it on the line may end a statement with no `;` to be seen.
-    follows_one = first > 0 and parsed.span(first - 1) == parsed.span(first)
+    follows_one = first > 0 and parsed.are_on_one_line(first - 1, first)
     is_seen = start > 0 and file.tokens[start - 1].line == line
     if name not in names or names[0] == start or (follows_one and not is_seen):
         raise file.by_macro(at, what)

@@ -50,7 +50,7 @@ def tokens_of(text: str) -> Iterator[Token]:
         if piece.lastgroup is None:
             first = first or piece[0]
             if first != "#":
-                yield Token(piece[0], piece.start(), line)
+                yield Token(piece[0], piece.start(), line + joined)
         elif piece.lastgroup == "newline" or (breaks and piece[0][1] == "*" and first != "#"):
             line, joined, first = line + joined + breaks, 0, ""
         else:

@@ -12,7 +12,8 @@ from ...model.options import Options
 from ...model.span import Span
 from ...prose import listed
 from ..file import InputFile
-from ..hlsl.source.macros import user_defined
+from ..hlsl.parse import guess_triple, new_preprocessor
+from ..hlsl.source.lexing import Directive
 from ..hlsl.source.text import SourceFile
 from .signature_text import parse_signature
 
@@ -20,19 +21,19 @@ _LITERAL = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _DEFINITION = re.compile(
     r'(?i)#\s*define\s+(\w+)[\s\\]+"\s*(?:Root|CBV|SRV|UAV|Descriptor|Static|")'
 )
-_MARK = "bindscope_root_signature"
 
 
 def read_signature_file(file: InputFile, macro: str, options: Options) -> Application:
     source = SourceFile(file)
-    lines = list(source.code())
-    if macro or any(line.code.startswith("#") for line in lines):
+    if macro or any(isinstance(section, Directive) for section in source.sections()):
         return signature_of_macro(file, macro or _only_macro(source), options)
+    lines = list(re.finditer(r"\S.*", source.source.without_comments))
     if not lines:
         raise InputError(file.name, "there is no layout or root signature in it")
     pieces = [
-        ("".join(_LITERAL.findall(code)) if '"' in code else f"{code} ", source.span(number))
-        for number, code in lines
+        ("".join(_LITERAL.findall(code)) if '"' in code else f"{code} ", source.span(*line.span()))
+        for line in lines
+        for code in [line[0]]
     ]
     return replace(parse_signature(pieces, pieces[0][1]), files=[file.name])
 
@@ -48,15 +49,14 @@ def _only_macro(source: SourceFile) -> str:
 
 
 def signature_of_macro(file: InputFile, macro: str, options: Options) -> Application:
-    from ..hlsl.source.preprocess import preprocess  # pcpp takes long to import.
-
-    source = SourceFile(file._replace(data=file.data + f"\n\n{_MARK} {macro}\n".encode()))
-    passages, headers = preprocess(source, user_defined(options), options.includes)
-    expanded = " ".join(text for _, own in passages for text in own.texts).partition(_MARK)[2]
+    preprocessor = new_preprocessor(options, guess_triple(file.name, options))
+    preprocessor.read(SourceFile(file))
+    source, *headers = preprocessor.files
+    expanded = " ".join(preprocessor.expand_macro(macro).texts)
     literals = _LITERAL.findall(expanded)
     if not literals or _LITERAL.sub("", expanded).strip():
         raise InputError(file.name, f"{macro} is not a macro that expands to a string")
-    found = signature_of_literals(literals, [source, *headers], source.span(1))
+    found = signature_of_literals(literals, [source, *headers], source.span(0, 0))
     return replace(found, files=list(dict.fromkeys(own.name for own in (source, *headers))))
 
 
@@ -64,7 +64,7 @@ def signature_of_literals(
     literals: Sequence[str], files: Sequence[SourceFile], used_at: Span
 ) -> Application:
     """A macro's literals arrive on the line that uses it, so look for where they are written."""
-    found = [(own, match) for own in files for match in _LITERAL.finditer(own.text)]
+    found = [(own, match) for own in files for match in _LITERAL.finditer(own.source.joined)]
     where: dict[str, list[int]] = defaultdict(list)
     for number, (_, match) in enumerate(found):
         where[match[1]].append(number)
@@ -81,6 +81,6 @@ def signature_of_literals(
         span = used_at
         if candidates := where[literal][:64]:
             file, match = found[max(candidates, key=partial(agreement, at=at))]
-            span = file.span(file.text.count("\n", 0, match.start()) + 1)
+            span = file.span(*match.span())
         pieces.append((re.sub(r"\\[nrt]", " ", literal), span))
     return parse_signature(pieces, pieces[0][1] if pieces else used_at)

@@ -10,8 +10,8 @@ from .entry_points import EntryFunction, find_entries, type_by_name
 from .parsing.declarations import parse_unit
 from .parsing.unit import Unit
 from .source.macros import STAGE_MACRO, predefined
+from .source.preprocess import Preprocessor
 from .source.text import SourceFile
-from .source.tokens import Tokens, tokenize
 
 
 class ParsedSource(NamedTuple):
@@ -19,37 +19,39 @@ class ParsedSource(NamedTuple):
     entries: list[EntryFunction]
     triple: Triple
     files: list[SourceFile]
-    """The shader's own, and then each header once."""
+    """The shader's file, and then each header once."""
+    preprocessor: Preprocessor
+    """This holds the macros as the shader left them, and the names that were looked up."""
 
     @property
     def headers(self) -> list[str]:
-        return [own.name for own in self.files[1:]]
+        return [header.name for header in self.files[1:]]
 
 
 def parse_source(file: InputFile, options: Options) -> ParsedSource:
-    """A macro tells the type of shader, which only the parsed shader can tell: so guess first."""
-    main = SourceFile(file)
-    guessed = type_by_name(file.name, options.entry or "") or "compute"
-    triple = hlsl_triple(file.name, guessed, options)
-    unit, headers = _parse_for(main, options, triple)
+    """Parse a shader. Raises `InputError`.
+
+    A predefined macro gives the shader's stage, which is only known once the shader is parsed.
+    So the stage is guessed, and the shader is parsed again if it used a wrong guess.
+    """
+    main, guess = SourceFile(file), guess_triple(file.name, options)
+    preprocessor = new_preprocessor(options, guess)
+    unit = parse_unit(preprocessor.run(main))
     entries, shader_type = find_entries(unit, file.name, options)
-    guess, triple = triple, hlsl_triple(file.name, shader_type, options)
-    if triple != guess and any(STAGE_MACRO in own.text for own in (main, *headers)):
-        unit, headers = _parse_for(main, options, triple)
+    triple = hlsl_triple(file.name, shader_type, options)
+    if triple != guess and preprocessor.has_consulted(STAGE_MACRO):
+        preprocessor = new_preprocessor(options, triple)
+        unit = parse_unit(preprocessor.run(main))
         entries, _ = find_entries(unit, file.name, options)
-    files = [main, *{own.name: own for own in headers}.values()]
-    return ParsedSource(unit, entries, triple, files)
+    headers = {header.name: header for header in preprocessor.files[1:]}
+    return ParsedSource(unit, entries, triple, [main, *headers.values()], preprocessor)
 
 
-def _parse_for(main: SourceFile, options: Options, triple: Triple) -> tuple[Unit, list[SourceFile]]:
-    """The unit, and the headers that were read."""
-    headers: list[SourceFile] = []
-    if "#" in main.text or "__" in main.text or options.defines:
-        from .source.preprocess import preprocess  # pcpp takes long to import.
+def guess_triple(file_name: str, options: Options) -> Triple:
+    """Return the triple that the flags and the file's name suggest, before the file is read."""
+    shader_type = type_by_name(file_name, options.entry or "") or "compute"
+    return hlsl_triple(file_name, shader_type, options)
 
-        passages, headers = preprocess(
-            main, predefined(options, triple), options.includes, options.headers
-        )
-    else:
-        passages = [(main, tokenize(main.code()))]
-    return parse_unit(Tokens(passages, main)), headers
+
+def new_preprocessor(options: Options, triple: Triple) -> Preprocessor:
+    return Preprocessor(predefined(options, triple), options.includes, options.headers or {})

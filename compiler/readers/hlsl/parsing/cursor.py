@@ -58,7 +58,7 @@ class Cursor:
         if self.accept(";"):
             return
         last = self.at - 1
-        if self.next != "}" and self.tokens.span(last) == self.tokens.span(self.at):
+        if self.next != "}" and self.tokens.are_on_one_line(last, self.at):
             raise self.fault("';'")
         what = f"a ';' is missing after '{self._texts[last]}'"
         if not self._is_in_body:

@@ -1,1 +1,1 @@
-"""From the user's files to tokens that know their lines."""
+"""The preprocessor turns the user's files into tokens, each of which knows where it was written."""

@@ -1,4 +1,4 @@
-"""What one shader leaves for the next, since a project's shaders share their headers."""
+"""A cache with a bound on its size, for the work that shaders with the same headers share."""
 
 from collections.abc import Hashable
 from typing import Generic, TypeVar
@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class BoundedCache(Generic[T]):
-    """It starts afresh when it is full. Its values are shared, so nobody may change them."""
+    """The cache is emptied when a new value would take its total size past `capacity`."""
 
     def __init__(self, capacity: int):
         self._capacity = capacity

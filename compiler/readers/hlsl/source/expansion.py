@@ -1,225 +1,259 @@
-"""Defines and expands macros: pcpp, with our errors, limits on how much it may do, and a cache.
-
-A result is used again only where every name that was looked at on the way to it has the same
-definition as then, or again has none.
-"""
+"""Expands macros by the rules of C, in the order in which clang applies them."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from copy import copy
-from functools import cache
-from itertools import groupby
-from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from pcpp.parser import LexToken, Macro, default_lexer
-from pcpp.preprocessor import Preprocessor
-
-from ....errors import InputError
 from ....limits import MACRO_DEPTH, MACRO_TOKENS
-from .cache import BoundedCache
-from .text import Line
-from .tokens import Passage, tokenize
+from ....prose import counted
+from .definitions import BodyPart, Macro, PartKind
+from .lexing import BodyToken, Code, PreprocessingError, Token, spell, token_texts
+from .passage import Extent, MacroCall, Passage
 
-T = TypeVar("T")
+ComputeBuiltin = Callable[[Token, list[Token]], str]
+"""This takes a use of a macro such as `__LINE__` and its argument, and gives one token's text."""
 
-_NAME = re.compile(r"[A-Za-z_]\w*")
-_BUILT_IN = frozenset({"__LINE__", "__COUNTER__"})
-_PASTE = re.compile(r"\s*##\s*")
-_ARITHMETIC = frozenset("+-*/%~!")
-_LONGEST_SHIFT = 64
-_VARIANTS = 16
-"""How many results are kept for one piece of text, each for other definitions."""
+_CHARACTERS_PER_TOKEN = 16
+"""A long token that `#` or `##` makes counts as several toward `MACRO_TOKENS`."""
+_NEEDS_ESCAPE = re.compile(r'["\\]')
 
 
-class _Token(LexToken):  # type: ignore[misc]
-    """pcpp copies tokens often, and the general `copy` is slow."""
+class _FileReader:
+    """Reads a file's code. Only a macro's arguments go on past the next directive."""
 
-    def __copy__(self) -> "_Token":
-        twin = _Token()
-        twin.__dict__ = self.__dict__.copy()
-        return twin
+    def __init__(self, code: Code, later_code: Iterator[Code]):
+        self.lexed = code.lexed
+        self.index = 0
+        self._later_code = later_code
 
+    def peek(self) -> str:
+        return self.lexed.texts[self.index] if self.index < len(self.lexed.texts) else ""
 
-class _Result(NamedTuple):
-    value: Any
-    names: set[str]
-    """All that were looked at."""
-    definitions: dict[str, str]
-    """Of those that were macros."""
-    cost: int
-    """Toward `MACRO_TOKENS`."""
-
-
-_results = BoundedCache[list[_Result]](capacity=1_000_000)
-"""Its size is in tokens."""
-_macros = BoundedCache[Macro](capacity=1_000_000)
-"""Its size is in characters."""
-_lexer = cache(default_lexer)
+    def take(self) -> Token | None:
+        if self.index == len(self.lexed.texts):
+            if (code := next(self._later_code, None)) is None:
+                return None
+            self.lexed, self.index = code.lexed, 0
+        self.index += 1
+        return self.lexed.token(self.index - 1)
 
 
-class Expander(Preprocessor):  # type: ignore[misc]
-    def __init__(self, file: str):
-        self.where = file, 1
-        """The file and line that an error is reported at."""
-        self._looked_at: set[str] = set()
-        self._cost = self._depth = 0
-        self._copies = 1
-        """How often the argument that is being expanded will be copied."""
-        super().__init__(_lexer().clone())
-        self.expand_filemacro = False
-        self._evaluate, self.evaluator = self.evaluator, self._evaluate_within_bounds  # type: ignore[has-type]
+class _Stream:
+    """Holds the tokens that wait to be scanned for macros. The rest of the file follows them."""
 
-    def error(self, message: str) -> InputError:
-        file, line = self.where
-        return InputError(file, message, line)
+    def __init__(self, tokens: Sequence[Token], expanding: set[str], file: _FileReader | None):
+        self._waiting: list[Token | str] = [*reversed(tokens)]
+        """The next token is the last. A string marks where that macro's replacement ends."""
+        self._expanding = expanding
+        self._file = file
 
-    def on_error(self, file: str, line: int, message: str) -> None:
-        if file and line:
-            self.where = file, line
-        if message.startswith("Could not evaluate"):
-            message = "cannot evaluate this condition"
-        raise self.error(message[0].lower() + message[1:].strip())
+    def push(self, macro: str, replacement: Sequence[Token]) -> None:
+        self._expanding.add(macro)
+        self._waiting.append(macro)
+        self._waiting += reversed(replacement)
 
-    def line_tokens(self, file: str, line: Line, is_opaque: bool = False) -> list[LexToken]:
-        """An opaque line is one token, which is many times quicker."""
-        if is_opaque:
-            tokens = [new_token("TEXT", line.code)]
-        else:
-            tokens = list(map(_Token.__copy__, self.tokenize(line.code)))
-        tokens.append(new_token(self.t_NEWLINE, "\n"))
-        for token in tokens:
-            token.source, token.lineno = file, line.number
-        return tokens
+    def take_waiting(self) -> Token | None:
+        while self._waiting:
+            if not isinstance(token := self._waiting.pop(), str):
+                return token
+            self._expanding.discard(token)
+        return None
 
-    def define(self, definition: str | list[LexToken]) -> None:
-        if isinstance(definition, str):
-            text, key = definition, (definition, "", 0)
-        else:
-            text = text_of(definition)
-            key = text, definition[0].source, definition[0].lineno
-        if (macro := _macros.get(key)) is None:
-            tokens = self.tokenize(text) if isinstance(definition, str) else definition
-            super().define(tokens)
-            macro = self.macros[tokens[0].value]
-            macro.text, macro.value = text, list(map(_Token.__copy__, macro.value))
-            _macros.put(key, macro, len(text))
-        self.macros[macro.name] = macro
+    def take(self) -> Token | None:
+        return self.take_waiting() or (self._file.take() if self._file else None)
 
-    def evalexpr(self, tokens: list[LexToken]) -> tuple[bool, None]:
-        def evaluate() -> tuple[bool, int]:
-            self._looked_at.update(token.value for token in tokens)
-            value, _ = Preprocessor.evalexpr(self, list(map(copy, tokens)))
-            return bool(value), len(tokens)
+    def peek(self) -> str:
+        for token in reversed(self._waiting):
+            if not isinstance(token, str):
+                return token.text
+        return self._file.peek() if self._file else ""
 
-        # Its line is in the key, since a macro may lead to `__LINE__`.
-        return self._cached((text_of(tokens), self.where), evaluate), None
 
-    def expand_lines(self, key: Hashable, file: str, lines: Sequence[Line]) -> Passage:
-        """`key` stands for the lines, and is quicker to compare."""
+class _Use:
+    """One use of a macro, with its arguments as they were written and as they expand."""
 
-        def expand() -> tuple[Passage, int]:
-            # These tokens are new, so they are spared the copying that a directive's need.
-            tokens = Expander.expand_macros(self, [*self._tokens_of(file, lines)])
-            passage = tokenize(
-                # pcpp pastes only in macros that take arguments.
-                Line(number, _PASTE.sub("", "".join([token.value for token in own])))
-                for number, own in groupby(tokens, attrgetter("lineno"))
-            )
-            return passage, len(passage.texts)
+    def __init__(self, macro: Macro, name: Token):
+        self.macro = macro
+        self.name = name
+        self.start, self.end = name.start, name.end
+        self.arguments: dict[str, list[Token]] = {}
+        self.expanded_arguments: dict[str, list[Token]] = {}
 
-        return self._cached(key, expand)
+    @property
+    def variadic_parameter(self) -> str | None:
+        parameters = self.macro.parameters
+        return parameters[-1] if parameters and self.macro.is_variadic else None
 
-    def _tokens_of(self, file: str, lines: Sequence[Line]) -> Iterator[LexToken]:
-        """Only the lines that name a macro, or may hold its arguments, are taken apart."""
-        has_macro, depth = False, 0
-        for line in lines:
-            names = _NAME.findall(line.code)
-            self._looked_at.update(names)
-            in_arguments = has_macro and (depth > 0 or line.code[0] == "(")
-            has_macro = in_arguments or not (
-                self.macros.keys().isdisjoint(names) and _BUILT_IN.isdisjoint(names)
-            )
-            if has_macro:
-                depth = (depth if in_arguments else 0) + line.code.count("(") - line.code.count(")")
-            yield from self.line_tokens(file, line, is_opaque=not has_macro)
+    def produce(self, text: str, follows_space: bool, origin: BodyToken) -> Token:
+        return Token(text, self.start, self.end, follows_space, origin)
 
-    def _cached(self, key: Hashable, work: Callable[[], tuple[T, int]]) -> T:
-        """`work` gives a value and its size."""
-        known = _results.get(key) or []
-        for result in known:
-            is_affordable = self._cost + result.cost <= MACRO_TOKENS
-            if is_affordable and self._definitions_of(result.names) == result.definitions:
-                self._cost += result.cost
-                value: T = result.value
-                return value
-        where, cost, counter = self.where, self._cost, self.countermacro
-        self._looked_at = names = set[str]()
-        self.linemacrodepth = 0  # pcpp leaves it raised after a call that is never closed.
-        value, size = work()
-        self.where, self._looked_at = where, set()
-        if self.countermacro == counter:
-            result = _Result(value, names, self._definitions_of(names), self._cost - cost)
-            _results.put(key, [result, *known][:_VARIANTS], size + len(names))
-        return value
 
-    def _definitions_of(self, names: set[str]) -> dict[str, str]:
-        return {name: self.macros[name].text for name in self.macros.keys() & names}
+class Expander:
+    def __init__(self, macros: Mapping[str, Macro], compute_builtin: ComputeBuiltin):
+        self.consulted: set[str] = set()
+        """The expander adds each name that it looks up, whether or not that is a macro."""
+        self.cost = 0
+        """The number of tokens that count toward `MACRO_TOKENS` so far."""
+        self._macros = macros
+        self._compute_builtin = compute_builtin
+        self._expanding: set[str] = set()
+        self._argument_depth = 0
+        self._calls: list[MacroCall] = []
 
-    def expand_macros(self, tokens: list[LexToken], within: Sequence[str] = ()) -> list[LexToken]:
-        if self._depth == 1 and self.linemacro:
-            self.where = self.where[0], self.linemacro
-        if self._depth > MACRO_DEPTH:
-            raise self.error(f"macros are nested more than {MACRO_DEPTH} deep, which is the limit")
-        self._looked_at.update([token.value for token in tokens if token.type == self.t_ID])
-        copies, self._copies = self._copies, 1
-        self._depth += 1
-        expanded: list[LexToken] = super().expand_macros(tokens, list(within))
-        self._depth -= 1
-        self._copies = copies
-        if self._depth:
-            self._spend(copies * len(expanded) + 1)
+    def expand_code(self, code: Code, later_code: Iterator[Code]) -> Passage:
+        """Expand the code. `later_code` is read only while a macro's arguments are not closed."""
+        passage, file, macros = Passage(), _FileReader(code, later_code), self._macros
+        while file.peek():
+            texts, first = file.lexed.texts, file.index
+            uses = (index for index in range(first, len(texts)) if texts[index] in macros)
+            file.index = next(uses, len(texts))
+            passage.add_written(file.lexed, first, file.index)
+            self.consulted.update(texts[first : file.index])
+            if file.peek() and (name := file.take()):
+                self._calls = []
+                passage.add_expansion(self.expand([name], file), self._calls)
+        passage.finish()
+        return passage
+
+    def expand(
+        self, tokens: Sequence[Token], file: _FileReader | None = None, is_condition: bool = False
+    ) -> list[Token]:
+        """Expand the tokens fully. In a condition, `defined NAME` becomes 1 or 0."""
+        stream, expanded = _Stream(tokens, self._expanding, file), []
+        while token := stream.take_waiting():
+            self.consulted.add(token.text)
+            macro = self._macros.get(token.text)
+            if is_condition and token.text == "defined":
+                expanded.append(self._read_defined(token, stream))
+            elif macro is None or token.is_final:
+                expanded.append(token)
+            elif macro.name in self._expanding:
+                expanded.append(token._replace(is_final=True))
+            elif macro.parameters is None or stream.peek() == "(":
+                stream.push(macro.name, self._replace(_Use(macro, token), stream))
+            else:
+                expanded.append(token)
         return expanded
 
-    def macro_expand_args(self, macro: Macro, arguments: list[list[LexToken]]) -> list[LexToken]:
-        copies, self._copies = self._copies, len(macro.patch)
-        # Pasting makes long tokens, which count as several.
-        characters = sum(len(token.value) for argument in arguments for token in argument)
-        self._spend((len(macro.patch) + len(macro.str_patch)) * (characters // 16))
-        replaced: list[LexToken] = super().macro_expand_args(macro, arguments)
-        self._copies = copies
-        return replaced
+    def _read_defined(self, keyword: Token, stream: _Stream) -> Token:
+        operand = [stream.take() for _ in range(3 if stream.peek() == "(" else 1)]
+        match [token.text if token else "" for token in operand]:
+            case [name] | ["(", name, ")"] if name.isidentifier():
+                self.consulted.add(name)
+                return keyword._replace(text="1" if name in self._macros else "0")
+        raise PreprocessingError(keyword.start, "'defined' needs the name of a macro")
 
-    def _spend(self, tokens: int) -> None:
-        self._cost += tokens
-        if self._cost > MACRO_TOKENS:
-            raise self.error(f"macros expand to more than {MACRO_TOKENS:,} tokens, the limit")
+    def _replace(self, use: _Use, stream: _Stream) -> list[Token]:
+        """Return what one use of a macro is replaced by, before that is scanned again."""
+        if len(self._expanding) + self._argument_depth >= MACRO_DEPTH:
+            message = f"macros are nested more than {MACRO_DEPTH} deep, which is the limit"
+            raise PreprocessingError(use.start, message)
+        if use.macro.parameters is not None:
+            self._read_arguments(use, use.macro.parameters, stream)
+        if use.macro.body is None:
+            text = self._compute_builtin(use.name, next(iter(use.arguments.values()), []))
+            return [use.produce(text, use.name.follows_space, BodyToken(use.macro.name, 0))]
+        return _with_space(self._substitute(use, use.macro.body), use.name.follows_space)
 
-    def _evaluate_within_bounds(self, tokens: list[LexToken], **hooks: object) -> object:
-        """pcpp shifts with Python's integers, which have no upper bound."""
-        tokens = [token for token in tokens if token.value.strip()]
-        for at in reversed([at for at, token in enumerate(tokens) if token.value == "<<"]):
-            if self._evaluate(_operand(tokens[at + 1 :]), **hooks).value() > _LONGEST_SHIFT:
-                raise OverflowError("a shift by more than 64 bits")
-        return self._evaluate(tokens, **hooks)
+    def _read_arguments(self, use: _Use, parameters: Sequence[str], stream: _Stream) -> None:
+        opener, depth = stream.take(), 0
+        arguments: list[list[Token]] = [[]]
+        while (token := stream.take()) and (depth or token.text != ")"):
+            depth += (token.text == "(") - (token.text == ")")
+            takes_commas = use.macro.is_variadic and len(arguments) == len(parameters)
+            if token.text == "," and not depth and not takes_commas:
+                arguments.append([])
+            else:
+                arguments[-1].append(token)
+        if opener is None or token is None:
+            message = f"the '(' after the macro {use.macro.name} is not closed"
+            raise PreprocessingError(use.start, message)
+        use.start, use.end = _extent_of([use.name, opener, token])
+        if opener.produced_by is None:
+            extents = [_extent_of(argument) for argument in arguments if argument]
+            self._calls.append(MacroCall(Extent(use.start, use.end), extents))
+        if use.macro.is_variadic and len(arguments) == len(parameters) - 1:
+            arguments.append([])
+        if len(arguments) != len(parameters) and (parameters or arguments != [[]]):
+            wanted = counted(len(parameters) - use.macro.is_variadic, "argument")
+            message = f"the macro {use.macro.name} takes {wanted}, and is given {len(arguments)}"
+            raise PreprocessingError(use.start, message)
+        use.arguments = dict(zip(parameters, arguments, strict=False))
+
+    def _substitute(self, use: _Use, parts: Sequence[BodyPart]) -> list[Token]:
+        replacement: list[Token] = []
+        has_left_operand = False
+        for part in parts:
+            tokens = self._tokens_for(use, part)
+            self._spend(use, len(tokens) or 1)
+            if not (part.is_pasted and has_left_operand):
+                has_left_operand = bool(tokens)
+            elif replacement[-1].text == "," and part.text == use.variadic_parameter:
+                # `, ## __VA_ARGS__` pastes nothing, and drops the comma if no argument follows.
+                if not tokens:
+                    replacement.pop()
+                    has_left_operand = False
+            elif tokens:
+                tokens = self._paste(use, part, replacement.pop(), tokens[0]) + tokens[1:]
+            replacement += tokens
+        return replacement
+
+    def _tokens_for(self, use: _Use, part: BodyPart) -> list[Token]:
+        match part.kind:
+            case PartKind.TOKEN:
+                return [use.produce(part.text, part.follows_space, part.origin)]
+            case PartKind.ARGUMENT:
+                return _with_space(self._expanded_argument(use, part.text), part.follows_space)
+            case PartKind.RAW_ARGUMENT:
+                return _with_space(use.arguments[part.text], part.follows_space)
+            case PartKind.STRING:
+                text = _stringify(use.arguments[part.text])
+                self._spend(use, len(text) // _CHARACTERS_PER_TOKEN)
+                return [use.produce(text, part.follows_space, part.origin)]
+            case PartKind.OPTIONAL:
+                is_wanted = self._expanded_argument(use, use.variadic_parameter or "")
+                return self._substitute(use, part.optional_parts) if is_wanted else []
+
+    def _expanded_argument(self, use: _Use, parameter: str) -> list[Token]:
+        if parameter not in use.expanded_arguments:
+            self._spend(use, len(use.arguments[parameter]))
+            self._argument_depth += 1
+            use.expanded_arguments[parameter] = self.expand(use.arguments[parameter])
+            self._argument_depth -= 1
+        return use.expanded_arguments[parameter]
+
+    def _paste(self, use: _Use, part: BodyPart, left: Token, right: Token) -> list[Token]:
+        """Join two tokens. If they do not form one token, they stay apart, as in FXC."""
+        joined = left.text + right.text
+        self._spend(use, len(joined) // _CHARACTERS_PER_TOKEN)
+        tokens = [use.produce(text, False, part.origin) for text in token_texts(joined)]
+        return _with_space(tokens, left.follows_space)
+
+    def _spend(self, use: _Use, token_count: int) -> None:
+        self.cost += token_count
+        if self.cost > MACRO_TOKENS:
+            message = f"macros expand to more than {MACRO_TOKENS:,} tokens, the limit"
+            raise PreprocessingError(use.start, message)
+
+    def can_afford(self, token_count: int) -> bool:
+        return self.cost + token_count <= MACRO_TOKENS
 
 
-def new_token(type: str, value: object) -> LexToken:
-    token = LexToken()
-    token.type, token.value = type, value
-    return token
+def _extent_of(tokens: Sequence[Token]) -> Extent:
+    return Extent(min(token.start for token in tokens), max(token.end for token in tokens))
 
 
-def text_of(tokens: Sequence[LexToken]) -> str:
-    return "".join([token.value for token in tokens])
+def _with_space(tokens: list[Token], follows_space: bool) -> list[Token]:
+    """Return the tokens, with the white space of what they replace before the first."""
+    if not tokens or tokens[0].follows_space == follows_space:
+        return tokens
+    return [tokens[0]._replace(follows_space=follows_space), *tokens[1:]]
 
 
-def _operand(tokens: list[LexToken]) -> list[LexToken]:
-    """The tokens up to the first operator that binds less tightly than a sum."""
-    depth = 0
-    for at, token in enumerate(tokens):
-        depth += {"(": 1, ")": -1}.get(token.value, 0)
-        goes_on = token.value in _ARITHMETIC or token.value == ")" or token.value[0].isalnum()
-        if depth < 0 or (depth == 0 and not goes_on and token.value[0] != "_"):
-            return tokens[:at]
-    return tokens
+def _stringify(tokens: Sequence[Token]) -> str:
+    escaped = [
+        token._replace(text=_NEEDS_ESCAPE.sub(r"\\\g<0>", token.text))
+        if token.text[0] in "\"'"
+        else token
+        for token in tokens
+    ]
+    return f'"{spell(escaped)}"'

@@ -1,177 +1,258 @@
-"""The preprocessor's way through a shader and its headers. pcpp follows the directives."""
+"""Follows the directives of a shader and of its headers."""
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import count
 
-from pcpp.parser import LexToken
-
-from ....limits import HLSL_BYTES, INCLUDE_DEPTH, INCLUDES, MIB
+from ....errors import FlagError, InputError
+from ....limits import HLSL_BYTES, INCLUDE_DEPTH, INCLUDES
 from ...file import InputFile, read_file
-from .cache import BoundedCache
-from .expansion import Expander, new_token, text_of
+from .definitions import macro_name
 from .includes import find_include
-from .text import Line, SourceFile
-from .tokens import Passage
+from .lexing import Code, Directive, PreprocessingError, Token, spell
+from .macro_table import MacroTable
+from .passage import PRAGMA
+from .text import TOO_LARGE, SourceFile
+from .tokens import PlacedPassage, Tokens
 
-_PACK_MATRIX = re.compile(r"\s*pack_matrix\s*\(\s*(row_major|column_major)\s*\)")
-_GUARD = re.compile(r"#\s*ifndef\s+(\w+)")
-_CODE = "CODE"
-"""The type of a token whose value is all the lines between two directives."""
-
-_scanned = BoundedCache[tuple[list[list[LexToken]], str | None]](capacity=4 * MIB)
-"""By a file's name and text: its directives and the code between them, and its guard."""
-
-
-def preprocess(
-    main: SourceFile,
-    macros: Mapping[str, str],
-    folders: Sequence[str],
-    replaced: Mapping[str, bytes] | None = None,
-) -> tuple[list[tuple[SourceFile, Passage]], list[SourceFile]]:
-    """The code, and the headers that were read. `replaced` is `Options.headers`."""
-    preprocessor = _HlslPreprocessor(main, folders, replaced or {})
-    try:
-        for name, value in macros.items():
-            preprocessor.define(f"{name} {value}".rstrip())
-        return list(preprocessor.read(main)), preprocessor.headers
-    except RecursionError:
-        raise preprocessor.error("macros are nested too deeply here") from None
-    except (LookupError, AttributeError, AssertionError, TypeError):
-        # pcpp takes it for granted that a directive has its operands.
-        raise preprocessor.error("this directive, or a macro used here, is malformed") from None
+_HEADER_NAME = re.compile(r'\s*(?:"([^"]+)"|<([^>]+)>)')
+_PACK_MATRIX = re.compile(r"pack_matrix\s*\(\s*(row_major|column_major)\s*\)")
+_PUSH_OR_POP = re.compile(r'(push|pop)_macro\s*\(\s*"(\w+)"\s*\)')
+_LINE_OPERANDS = re.compile(r'([0-9]{1,10})\b\s*("[^"]*")?')
+_OPENS_CONDITIONAL = ("if", "ifdef", "ifndef")
+_CONTINUES_CONDITIONAL = ("elif", "elifdef", "elifndef", "else")
 
 
-class _Code:
-    """The lines between two directives."""
+@dataclass
+class _Conditional:
+    """An `#if` whose `#endif` has not been reached yet."""
 
-    def __init__(self, lines: list[Line]):
-        self.lines = lines
-        self.open_parentheses = sum(code.count("(") - code.count(")") for _, code in lines)
-        self.ends_statement = lines[-1].code[-1] in ";{}"
+    start: int
+    is_active: bool
+    """Whether the current branch is compiled."""
+    is_decided: bool
+    """Whether the later branches are skipped, whatever their conditions are."""
+    has_else: bool = False
 
 
-class _HlslPreprocessor(Expander):
-    def __init__(self, main: SourceFile, folders: Sequence[str], replaced: Mapping[str, bytes]):
-        super().__init__(main.name)
-        self._open = [main]
+@dataclass
+class _OpenFile:
+    file: SourceFile
+    presumed_name: str
+    """The string literal that `__FILE__` expands to."""
+    line_shift: int = 0
+    """What `#line` adds to `__LINE__`. Spans always have the true lines."""
+    is_in_code: bool = False
+    """Whether code is being expanded, so that a directive would be within a macro's arguments."""
+
+
+class Preprocessor:
+    """Reads one shader. `replaced` gives, by real path, headers to use instead of those on disk."""
+
+    def __init__(
+        self, macros: Mapping[str, str], folders: Sequence[str], replaced: Mapping[str, bytes]
+    ):
+        self.files: list[SourceFile] = []
+        """The shader, and then each header as often as it was read."""
+        self._macros = MacroTable(self._compute_builtin)
         self._folders, self._replaced = folders, replaced
-        self._bytes = self._includes = 0
-        self._matrix_order = ""
-        self._orders: dict[_Code, str] = {}
-        """The matrix order where some code stood, since pcpp hands it over only later."""
+        self._open: list[_OpenFile] = []
+        self._passages: list[PlacedPassage] = []
+        self._defining_files: dict[int, SourceFile] = {}
+        self._token_count = self._byte_count = 0
+        self._matrix_orders: list[tuple[int, str]] = []
+        self._counter = count()
         self._real_path = cache(os.path.realpath)
+        self._read_once: set[str] = set()
         self._guards: dict[str, str | None] = {}
-        """For each file that has been read, the macro that empties it."""
-        self.headers: list[SourceFile] = []
-        self.rewrite_paths: list[object] = []
-        self.auto_pragma_once_enabled = False
+        for name, value in macros.items():
+            try:
+                self._macros.predefine(name, value)
+            except PreprocessingError as error:
+                raise FlagError(f"-D {name}", str(error)) from None
 
-    def read(self, file: SourceFile) -> Iterator[tuple[SourceFile, Passage]]:
-        self._bytes += len(file.text)
-        if self._bytes > HLSL_BYTES:
-            raise self.error(
-                f"with its headers, the shader is over the limit of {HLSL_BYTES // MIB} MiB"
-            )
-        yield from self.parsegen("", file.name, self._real_path(file.name))
+    def run(self, main: SourceFile) -> Tokens:
+        """Return the tokens of the shader and its headers. Raises `InputError`."""
+        self.read(main)
+        return Tokens(self._passages, main, self._matrix_orders, self._defining_files)
 
-    def group_lines(self, text: str, source: str) -> Iterator[list[LexToken]]:
-        file = self._open[-1]
-        if (scanned := _scanned.get((file.name, file.text))) is None:
-            groups = list(self._scan(file))
-            scanned = groups, _guard_of(groups)
-            _scanned.put((file.name, file.text), scanned, len(file.text) + len(file.name))
-        groups, self._guards[file.name] = scanned
-        for tokens in groups:
-            if tokens[0].type != _CODE:
-                self.where = file.name, tokens[0].lineno
-            elif self._matrix_order:
-                self._orders[tokens[0].value] = self._matrix_order
-            yield list(tokens)
+    def expand_macro(self, name: str) -> Tokens:
+        """Return what a name would expand to at the end of the shader that has been read."""
+        use = SourceFile(InputFile(self.files[0].name, name.encode()))
+        self._open.append(_OpenFile(use, '""'))
+        try:
+            passage, macros = self._macros.expand_code(Code(name), iter(()))
+        except PreprocessingError as error:
+            raise InputError(use.name, str(error)) from None
+        finally:
+            self._open.pop()
+        return Tokens([PlacedPassage(use, passage, macros)], use, [], self._defining_files)
 
-    def _scan(self, file: SourceFile) -> Iterator[list[LexToken]]:
-        for are_directives, lines in groupby(file.code(), _is_directive):
-            if are_directives:
-                yield from (self.line_tokens(file.name, line) for line in lines)
-            else:
-                yield [new_token(_CODE, _Code(list(lines)))]
+    def consulted_names(self) -> Set[str]:
+        """Return each name that was looked up as a macro. No other `-D` can change the tokens."""
+        return set[str]().union(*self._macros.consulted)
 
-    def expand_macros(self, tokens: list[LexToken], within: Sequence[str] = ()) -> list[object]:
-        """pcpp hands over the code that conditionals have let through, and yields the result."""
-        if not tokens or tokens[0].type != _CODE:
-            return super().expand_macros(tokens if self._depth else list(map(copy, tokens)), within)
-        file, passages = self._open[-1], list[object]()
-        directive, self.where = self.where, (file.name, self.where[1])
-        for codes in _statements([token.value for token in tokens]):
-            lines = [line for code in codes for line in code.lines]
-            passage = self.expand_lines(codes, file.name, lines)
-            if order := self._orders.get(codes[0]):
-                passage = passage._replace(matrix_order=order)
-            passages.append((file, passage))
-        self.where = directive
-        return passages
+    def has_consulted(self, name: str) -> bool:
+        return any(name in names for names in self._macros.consulted)
 
-    def include(
-        self, tokens: list[LexToken], line: list[LexToken]
-    ) -> Iterator[tuple[SourceFile, Passage]]:
-        quoted = re.match(r'"([^"]+)"|<([^>]+)>', text_of(tokens))
-        if quoted is None:
-            raise self.error('#include takes "a file" or <a file>')
-        name = quoted[1] or quoted[2]
-        beside = [os.path.dirname(file.name) for file in reversed(self._open)]
-        path = find_include(name, [*beside, *self._folders])
-        if path is None:
-            raise self.error(f"cannot find the include '{name}'; name its folder with -I")
-        if self._real_path(path) in self.include_once or self._guards.get(path) in self.macros:
-            return
-        self._includes += 1
-        if len(self._open) > INCLUDE_DEPTH:
-            raise self.error(
-                f"includes are nested more than {INCLUDE_DEPTH} deep; does '{name}' include itself?"
-            )
-        if self._includes > INCLUDES:
-            raise self.error(f"there are more than {INCLUDES:,} includes, which is the limit")
-        data = self._replaced.get(self._real_path(path))
-        header = read_file(path) if data is None else InputFile(path, data)
-        self._open.append(SourceFile(header, self._open[-1].included_at or line[0].lineno))
-        self.headers.append(self._open[-1])
-        yield from self.read(self._open[-1])
+    def read(self, file: SourceFile) -> None:
+        """Follow the directives of a file, and expand its code. Raises `InputError`."""
+        self.files.append(file)
+        self._byte_count += len(file.data)
+        self._open.append(current := _OpenFile(file, f'"{file.name}"'))
+        active_code = self._active_code(file)
+        try:
+            for code in active_code:
+                current.is_in_code = True
+                passage, macros = self._macros.expand_code(code, active_code)
+                current.is_in_code = False
+                for index, pragma in passage.pragmas:
+                    self._follow_pragma(pragma, self._token_count + index)
+                self._passages.append(PlacedPassage(file, passage, macros))
+                self._token_count += len(passage.texts)
+        except PreprocessingError as error:
+            raise file.error(error.offset, str(error)) from None
+        self._guards[file.name] = file.source.guard
         self._open.pop()
 
-    def on_directive_unknown(self, directive: LexToken, tokens: list[LexToken], *_: object) -> bool:
-        if directive.value == "error":
-            raise self.error(f"#error {text_of(tokens)}".strip())
-        if directive.value not in ("pragma", "line", "warning") and not directive.value.isdigit():
-            raise self.error(f"#{directive.value} is not a directive")
-        if directive.value == "pragma" and (packing := _PACK_MATRIX.match(text_of(tokens))):
-            self._matrix_order = packing[1]
-        return True
+    def _active_code(self, file: SourceFile) -> Iterator[Code]:
+        """Yield the code that the conditionals let through, following each directive on the way."""
+        conditionals: list[_Conditional] = []
+        for section in file.sections():
+            is_active = not conditionals or conditionals[-1].is_active
+            if isinstance(section, Code):
+                if is_active:
+                    yield section
+            elif section.name in _OPENS_CONDITIONAL:
+                is_taken = is_active and self._holds(section)
+                conditionals.append(
+                    _Conditional(section.start, is_taken, is_taken or not is_active)
+                )
+            elif section.name in _CONTINUES_CONDITIONAL or section.name == "endif":
+                self._end_branch(section, conditionals)
+            elif is_active:
+                self._follow(section, file)
+        if conditionals:
+            raise PreprocessingError(conditionals[-1].start, "this #if is unterminated: no #endif")
 
+    def _end_branch(self, directive: Directive, conditionals: list[_Conditional]) -> None:
+        if not conditionals:
+            raise PreprocessingError(directive.start, f"this #{directive.name} has no #if")
+        conditional = conditionals[-1]
+        if directive.name == "endif":
+            conditionals.pop()
+        elif conditional.has_else:
+            raise PreprocessingError(directive.start, f"this #{directive.name} follows an #else")
+        else:
+            conditional.has_else = directive.name == "else"
+            conditional.is_active = not conditional.is_decided and self._holds(directive)
+            conditional.is_decided |= conditional.is_active
 
-def _is_directive(line: Line) -> bool:
-    return line.code[0] == "#" and not line.code.startswith("##")
+    def _holds(self, directive: Directive) -> bool:
+        if not directive.name.endswith("def"):
+            return directive.name == "else" or self._macros.is_true(directive)
+        is_defined = self._macros.is_defined(macro_name(directive.operands, directive.name))
+        return is_defined != directive.name.endswith("ndef")
 
+    def _follow(self, directive: Directive, file: SourceFile) -> None:
+        """Carry out a directive that is not a conditional."""
+        name, operands, start = directive
+        if name == "define":
+            self._defining_files[id(self._macros.define(operands))] = file
+        elif name == "undef":
+            self._macros.undefine(macro_name(operands, name))
+        elif name == "include":
+            self._include(directive)
+        elif name == "pragma":
+            self._follow_pragma(operands.text.strip(), self._token_count)
+        elif name == "line" or name.isdigit():
+            self._set_line(directive)
+        elif name == "error":
+            message = file.source.joined[operands.start : operands.start + len(operands.text)]
+            raise PreprocessingError(start, f"#error {' '.join(message.split())}".strip())
+        elif name != "warning" and (name or operands.lexed.texts):
+            raise PreprocessingError(
+                start, f"#{name or operands.lexed.texts[0]} is not a directive"
+            )
 
-def _guard_of(groups: Sequence[list[LexToken]]) -> str | None:
-    """The `NAME` of an `#ifndef NAME` that encloses a whole file."""
-    texts = ("" if own[0].type == _CODE else text_of(own[:5]) for own in groups)
-    opening, depth = _GUARD.match(next(texts, "")), 1
-    for number, text in enumerate(texts if opening else (), 2):
-        word = text[1:].lstrip()
-        depth += word.startswith("if") - word.startswith("endif")
-        if depth == 0 or (depth == 1 and word.startswith("el")):
-            return opening[1] if opening and depth == 0 and number == len(groups) else None
-    return None
+    def _follow_pragma(self, text: str, next_token: int) -> None:
+        if text == "once":
+            self._read_once.add(self._real_path(self._open[-1].file.name))
+        elif packing := _PACK_MATRIX.match(text):
+            self._matrix_orders.append((next_token, packing[1]))
+        elif stacking := _PUSH_OR_POP.match(text):
+            (self._macros.push if stacking[1] == "push" else self._macros.pop)(stacking[2])
 
+    def _set_line(self, directive: Directive) -> None:
+        operands = spell(self._macros.expand_operands(directive.operands.tokens()))
+        match = _LINE_OPERANDS.match(f"{directive.name.removeprefix('line')} {operands}".strip())
+        if match is None:
+            raise PreprocessingError(directive.start, "#line needs the number of a line")
+        current = self._open[-1]
+        end = directive.operands.start + len(directive.operands.text)
+        current.line_shift = int(match[1]) - current.file.source.position(end)[0] - 1
+        current.presumed_name = match[2] or current.presumed_name
 
-def _statements(codes: Sequence[_Code]) -> Iterator[tuple[_Code, ...]]:
-    """Groups that can be expanded apart, since no macro's arguments go on into the next."""
-    start = depth = 0
-    for end, code in enumerate(codes, 1):
-        depth += code.open_parentheses
-        if end == len(codes) or (depth == 0 and code.ends_statement):
-            yield tuple(codes[start:end])
-            start = end
+    def _include(self, directive: Directive) -> None:
+        includer, start = self._open[-1], directive.start
+        if includer.is_in_code:
+            raise PreprocessingError(start, "an #include cannot stand in a macro's arguments")
+        name = self._header_name(directive.operands, start)
+        path = self._find_header(name)
+        if path is None:
+            message = f"cannot find the include '{name}'; name its folder with -I"
+            raise PreprocessingError(start, message)
+        guard = self._guards.get(path)
+        if (guard and self._macros.is_defined(guard)) or self._real_path(path) in self._read_once:
+            return
+        data = self._replaced.get(self._real_path(path))
+        header = read_file(path) if data is None else InputFile(path, data)
+        if refusal := self._limit_passed_by(name, header):
+            raise PreprocessingError(start, refusal)
+        included_at = includer.file.included_at or includer.file.source.position(start)[0]
+        self.read(SourceFile(header, included_at))
+
+    def _limit_passed_by(self, name: str, header: InputFile) -> str | None:
+        if len(self._open) > INCLUDE_DEPTH:
+            return (
+                f"includes are nested more than {INCLUDE_DEPTH} deep; does '{name}' include itself?"
+            )
+        if len(self.files) > INCLUDES:
+            return f"there are more than {INCLUDES:,} includes, which is the limit"
+        return TOO_LARGE if self._byte_count + len(header.data) > HLSL_BYTES else None
+
+    def _header_name(self, operands: Code, start: int) -> str:
+        """Return the name in `"name"` or `<name>`, which a macro may expand to."""
+        match = _HEADER_NAME.match(operands.text)
+        if match is None:
+            tokens = [token._replace(start=start, end=start + 1) for token in operands.tokens()]
+            match = _HEADER_NAME.match(spell(self._macros.expand_operands(tokens)))
+        if match is None:
+            raise PreprocessingError(start, 'an include is written as "a file" or <a file>')
+        return match[1] or match[2]
+
+    def _find_header(self, name: str) -> str | None:
+        beside = [os.path.dirname(includer.file.name) for includer in reversed(self._open)]
+        return find_include(name, [*beside, *self._folders])
+
+    def _compute_builtin(self, name: Token, argument: list[Token]) -> str:
+        current = self._open[-1]
+        match name.text:
+            case "__LINE__":
+                return str(current.file.source.position(name.end - 1)[0] + current.line_shift)
+            case "__FILE__":
+                return current.presumed_name
+            case "__COUNTER__":
+                return str(next(self._counter))
+            case "__has_include":
+                header = self._header_name(Code(spell(argument)), name.start)
+                return "1" if self._find_header(header) else "0"
+            case "_Pragma":
+                literal = spell(self._macros.expand_operands(argument))
+                if not literal.startswith('"'):
+                    raise PreprocessingError(name.start, "_Pragma needs a string in parentheses")
+                return PRAGMA + re.sub(r'\\(["\\])', r"\1", literal[1:-1]).strip()
+        return "0"

@@ -1,127 +1,184 @@
-"""The tokens of preprocessed HLSL, with their lines and their matching brackets."""
+"""Holds the tokens of a preprocessed shader, and says where the user wrote each of them."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from ....errors import InputError
 from ....limits import NESTING
 from ....model.span import Span
-from .text import Line, SourceFile
+from .definitions import Macro
+from .lexing import token_texts
+from .passage import CLOSERS, STRAY, Extent, MacroCall, Passage
+from .text import SourceFile
 
-# `>>` is two tokens, since it may close two template argument lists.
-_TOKEN = re.compile(
-    r"""[^\W\d]\w*|\.?\d(?:[eEpP][-+]|\#INF|[\w.])*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'"""
-    r"|<<=?|::|\+\+|--|&&|\|\||[-+*/%&|^<>=!]=|\S"
-)
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_STRAY = frozenset("\ufffd#@`\\\x1b\"'")
-_MARKS = _STRAY.union("()[]{}")
-_NEEDLESS_SPACE = re.compile(r"(?<=[.(\[!~]) | (?=[.,)\]])|(?<=[\w\]]) (?=[(\[])|(?<=::) | (?=::)")
 END = ""
-"""The token after the last."""
+"""This token follows the last token of the shader."""
+_NEEDLESS_SPACE = re.compile(r"(?<=[.(\[!~]) | (?=[.,)\]])|(?<=[\w\]]) (?=[(\[])|(?<=::) | (?=::)")
 
 
-class Passage(NamedTuple):
-    """The tokens of some lines of one file."""
+class PlacedPassage(NamedTuple):
+    """A passage, which shaders share, with what is particular to one shader's reading of it."""
 
-    texts: list[str]
-    lines: list[int]
-    """The number of each token's line."""
-    closers: dict[int, int]
-    """For each bracket that opens and closes within it, where it closes."""
-    loose: list[int]
-    """The other brackets, and the tokens that have no meaning."""
-    matrix_order: str = ""
-    """`row_major` or `column_major`, if `#pragma pack_matrix` has set that by then."""
-
-
-def tokenize(lines: Iterable[Line]) -> Passage:
-    texts: list[str] = []
-    numbers: list[int] = []
-    for number, code in lines:
-        found = _TOKEN.findall(code)
-        texts += found
-        numbers += [number] * len(found)
-    closers, loose = {}, list[int]()
-    for at in [at for at, text in enumerate(texts) if text in _MARKS]:
-        if 0 < len(loose) <= NESTING and _CLOSERS.get(texts[loose[-1]]) == texts[at]:
-            closers[loose.pop()] = at
-        else:
-            loose.append(at)
-    return Passage(texts, numbers, closers, loose)
+    file: SourceFile
+    passage: Passage
+    macros: Mapping[str, Macro]
 
 
 class Tokens:
-    def __init__(self, passages: Sequence[tuple[SourceFile, Passage]], main: SourceFile):
-        self._passages = [(file, own) for file, own in passages if own.texts]
-        file, last = self._passages[-1] if self._passages else (main, None)
-        self._passages.append((file, Passage([END], [last.lines[-1] if last else 1], {}, [])))
+    """A token is known by its index in `texts`. A range from `first` to `last` includes both."""
+
+    def __init__(
+        self,
+        passages: Sequence[PlacedPassage],
+        main: SourceFile,
+        matrix_orders: Sequence[tuple[int, str]],
+        defining_files: Mapping[int, SourceFile],
+    ):
+        """`defining_files` gives the file that defines each macro, by the macro's `id`."""
+        self._passages = [placed for placed in passages if placed.passage.texts]
+        self._main = main
+        self._matrix_orders = matrix_orders
+        self._defining_files = defining_files
         self.texts: list[str] = []
-        self._starts: list[int] = []
-        loose = []
-        for _, passage in self._passages:
-            start = len(self.texts)
-            self._starts.append(start)
+        self._firsts: list[int] = []
+        """The index of each passage's first token."""
+        unmatched = []
+        for _, passage, _ in self._passages:
+            first = len(self.texts)
+            self._firsts.append(first)
             self.texts += passage.texts
-            loose += [start + at for at in passage.loose]
+            unmatched += [first + index for index in passage.unmatched]
+        self.texts.append(END)
         self._far_closers: dict[int, int] = {}
-        """For the brackets that close in another passage."""
-        self._match_brackets(loose)
+        """For each bracket that closes in another passage, the index of its closer."""
+        self._match_brackets(unmatched)
 
     def closer(self, at: int) -> int:
-        """Where the bracket that opens at a token is closed. Any other token closes itself."""
-        if self.texts[at] not in _CLOSERS:
+        """Return the index of the bracket that closes the token. Other tokens close themselves."""
+        if self.texts[at] not in CLOSERS:
             return at
-        index = bisect_right(self._starts, at) - 1
-        start, (_, passage) = self._starts[index], self._passages[index]
-        return self._far_closers.get(at) or start + passage.closers[at - start]
+        placed, index = self._locate(at)
+        return self._far_closers.get(at) or at - index + placed.passage.closers[index]
 
-    def span(self, at: int, last: int | None = None) -> Span:
-        """Return where the user wrote the tokens from `at` to `last`, or the one token at `at`."""
-        index = bisect_right(self._starts, at) - 1
-        file, passage = self._passages[index]
-        return file.span(passage.lines[at - self._starts[index]])
+    def span(self, first: int, last: int | None = None) -> Span:
+        """Return where the user wrote the tokens from `first` to `last`, or the one token `first`.
 
-    def matrix_order(self, at: int) -> str:
-        return self._passages[bisect_right(self._starts, at) - 1][1].matrix_order
+        If all the tokens come from one argument of a macro, the span is that part of the argument.
+        Otherwise the span covers each use of a macro that any of the tokens comes from. Of tokens
+        in several files, the span holds those in the file of the first token.
+        """
+        if not self._passages:
+            return self._main.span(0, 0)
+        file, extent = self._extent(first, first if last is None else last)
+        return file.span(*extent)
+
+    def spelling(self, first: int, last: int) -> str:
+        """Return the tokens as tidy text, with their macros expanded."""
+        return _NEEDLESS_SPACE.sub("", " ".join(self.texts[first : last + 1]))
 
     def bracketed(self, at: int) -> str:
-        """What stands in the brackets that open at a token, or just after it."""
-        start = at if self.texts[at] in (*_CLOSERS, END) else at + 1
-        words = self.texts[start + 1 : self.closer(start)]
-        return _NEEDLESS_SPACE.sub("", " ".join(words))
+        """Return the spelling of what is in the brackets that open at a token, or just after it."""
+        opener = at if self.texts[at] in (*CLOSERS, END) else at + 1
+        return self.spelling(opener + 1, self.closer(opener) - 1)
+
+    def is_verbatim(self, first: int, last: int | None = None) -> bool:
+        """Say whether the text at the tokens' span is these very tokens, with no macro in it."""
+        last = first if last is None else last
+        if END in (self.texts[first], self.texts[last]):
+            return False
+        file, (start, end) = self._extent(first, last)
+        written = token_texts(file.source.without_comments[start:end])
+        return written == self.texts[first : last + 1] and not any(
+            index in placed.passage.produced_by
+            for placed, index in map(self._locate, range(first, last + 1))
+        )
+
+    def spelled_at(self, at: int) -> tuple[SourceFile, int] | None:
+        """Return the file and the offset of a token's own characters, which may be in a `#define`.
+
+        A token that `#`, `##` or `-D` made is spelled in no file.
+        """
+        (file, passage, macros), index = self._locate(at)
+        start = passage.starts[index]
+        if origin := passage.produced_by.get(index):
+            macro = macros.get(origin.macro)
+            if macro is None or id(macro) not in self._defining_files:
+                return None
+            file, start = self._defining_files[id(macro)], macro.tokens[origin.offset].start
+        return (file, start) if file.source.joined.startswith(self.texts[at], start) else None
+
+    def are_on_one_line(self, first: int, second: int) -> bool:
+        """Say whether the token `second` starts on the line where the token `first` ends."""
+        before, after = self.span(first), self.span(second)
+        return before.file == after.file and after.line <= before.end_line
+
+    def matrix_order(self, at: int) -> str:
+        """Return `row_major` or `column_major` if `#pragma pack_matrix` has set that by a token."""
+        after = bisect_right(self._matrix_orders, at, key=itemgetter(0))
+        return self._matrix_orders[after - 1][1] if after else ""
 
     def error(self, at: int, message: str) -> InputError:
-        file, line, text, *_ = self.span(at)
-        return InputError(file, message, line, max(text.find(self.texts[at]), 0) + 1)
+        span = self.span(at)
+        return InputError(span.file, message, span.line, span.column)
 
-    def _match_brackets(self, loose: list[int]) -> None:
-        texts, open = self.texts, list[int]()
-        for at in loose:
+    def _locate(self, at: int) -> tuple[PlacedPassage, int]:
+        """Return a token's passage, and its index there. `END` stands where the last token does."""
+        at = min(at, len(self.texts) - 2)
+        number = bisect_right(self._firsts, at) - 1
+        return self._passages[number], at - self._firsts[number]
+
+    def _extent(self, first: int, last: int) -> tuple[SourceFile, Extent]:
+        (file, passage, _), index = self._locate(first)
+        extent = Extent(passage.starts[index], passage.ends[index])
+        calls: list[MacroCall] = []
+        for passage, first_index, last_index in self._pieces(file, first, max(first, last)):
+            extent = extent.union(passage.extent(first_index, last_index))
+            for end_index in {first_index, last_index}:
+                if expansion := passage.expansion_at(end_index):
+                    calls += expansion.calls
+        while cut := next((call for call in calls if call.is_cut_by(extent)), None):
+            extent = extent.union(cut.extent)
+        return file, extent
+
+    def _pieces(
+        self, file: SourceFile, first: int, last: int
+    ) -> Iterator[tuple[Passage, int, int]]:
+        """Yield the passages of a file that a range of tokens touches, with the range in each."""
+        while first <= last:
+            placed, index = self._locate(first)
+            length = min(len(placed.passage.texts) - index, last - first + 1)
+            if placed.file is file:
+                yield placed.passage, index, index + length - 1
+            first += length
+
+    def _match_brackets(self, unmatched: Sequence[int]) -> None:
+        texts, openers = self.texts, list[int]()
+        for at in unmatched:
             text = texts[at]
-            if text in _CLOSERS:
-                open.append(at)
-                if len(open) > NESTING:
+            if text in CLOSERS:
+                openers.append(at)
+                if len(openers) > NESTING:
                     raise self.error(at, f"brackets are nested more than {NESTING} deep, the limit")
-            elif open and _CLOSERS[texts[open[-1]]] == text:
-                self._far_closers[open.pop()] = at
-            elif text in _STRAY:
-                raise self.error(at, _stray(text))
-            elif open:
+            elif openers and CLOSERS[texts[openers[-1]]] == text:
+                self._far_closers[openers.pop()] = at
+            elif text in STRAY:
+                raise self.error(at, _stray_message(text))
+            elif openers:
                 where = f" before the '{text}' on line {self.span(at).line}"
-                raise self._unclosed(open[-1], where)
+                raise self._unclosed(openers[-1], where)
             else:
                 raise self.error(at, f"this '{text}' closes nothing")
-        if open:
-            raise self._unclosed(open[-1], "")
+        if openers:
+            raise self._unclosed(openers[-1], "")
 
     def _unclosed(self, at: int, where: str) -> InputError:
         return self.error(at, f"this '{self.texts[at]}' is not closed{where}")
 
 
-def _stray(character: str) -> str:
-    if character == "\ufffd":
+def _stray_message(text: str) -> str:
+    if text == "\ufffd":
         return "a byte that is not UTF-8 stands outside any comment"
-    return "this string is not closed" if character == '"' else f"'{character}' has no meaning here"
+    return "this string is not closed" if text == '"' else f"'{text}' has no meaning here"

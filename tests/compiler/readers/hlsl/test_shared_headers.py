@@ -8,6 +8,7 @@ from hlsl import compute, options, places, read
 from bindscope import InputError
 from bindscope.compiler.readers.hlsl.source import expansion
 from bindscope.compiler.readers.hlsl.source.cache import BoundedCache
+from bindscope.compiler.readers.hlsl.source.passage import Passage
 
 DECLARATION = "RWBuffer<float> Out : register({});"
 BY_MACRO = DECLARATION.format("SLOT")
@@ -91,12 +92,10 @@ def test_a_header_is_not_expanded_again_for_a_macro_that_it_does_not_name(
 ):
     (tmp_path / "shared.h").write_text(BY_MACRO)
     slot("#define SLOT u1\n#define PASS 1")
-    expanded, tokenize = [], expansion.tokenize
-    monkeypatch.setattr(
-        expansion, "tokenize", lambda lines: expanded.append(tokenize(lines)) or expanded[-1]
-    )
+    expanded, finish = [], Passage.finish
+    monkeypatch.setattr(Passage, "finish", lambda new: expanded.append(new) or finish(new))
     assert slot("#define PASS 2\n#define SLOT u1") == "u1"
-    assert [own.texts[:2] for own in expanded] == [["[", "numthreads"]]
+    assert [passage.texts[:2] for passage in expanded] == [["[", "numthreads"]]
 
 
 def test_each_shader_has_its_own_line_of_inclusion(tmp_path):
@@ -112,7 +111,7 @@ def test_each_shader_has_its_own_line_of_inclusion(tmp_path):
     ("header", "line", "words"),
     [
         ('#define T float\nT x;\n\n#include "gone.h"', 4, "cannot find the include"),
-        ("#define F(a) a\n\nF(1, 2);", 3, "requires 1 arguments"),
+        ("#define F(a) a\n\nF(1, 2);", 3, "takes 1 argument, and is given 2"),
         ("\n#if 1 +\n#endif", 2, "cannot evaluate"),
     ],
 )
@@ -125,11 +124,11 @@ def test_an_error_is_the_same_the_second_time(slot, tmp_path, header, line, word
 
 
 def test_what_is_used_again_counts_toward_the_limit(slot, tmp_path, monkeypatch):
-    monkeypatch.setattr(expansion, "MACRO_TOKENS", 150)
+    monkeypatch.setattr(expansion, "MACRO_TOKENS", 75)
     (tmp_path / "costly.h").write_text("#define EMPTY" + " ;" * 50 + "\nEMPTY")
     (tmp_path / "shared.h").write_text(DECLARATION.format("u1"))
     assert slot('#include "costly.h"') == "u1"
-    with pytest.raises(InputError, match="more than 150 tokens"):
+    with pytest.raises(InputError, match="more than 75 tokens"):
         slot('#include "costly.h"\n' * 2)
 
 
