@@ -1,1 +1,1 @@
-"""Everything that a person sees: the commands, the screen and the exported page."""
+"""Everything that a person sees is here: the commands, the screen and the exported page."""

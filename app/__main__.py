@@ -1,4 +1,4 @@
-"""`python -m bindscope.app`."""
+"""Runs the command line for `python -m bindscope.app`."""
 
 from .cli import main
 

@@ -1,11 +1,15 @@
-"""Loading makes a great many small objects and no garbage, so collecting wastes a third of it."""
+"""Tunes Python's garbage collector for loading.
+
+Loading a module makes many small objects and almost no garbage, so collecting at the usual rate
+would waste about a third of the time.
+"""
 
 import atexit
 import gc
 
 _USUAL = gc.get_threshold()
 
-atexit.register(gc.freeze)  # Nor is there any to collect on the way out.
+atexit.register(gc.freeze)  # The last collection, at exit, would find nothing either.
 
 
 def collect_rarely() -> None:
@@ -13,7 +17,11 @@ def collect_rarely() -> None:
 
 
 def collect_as_usual() -> None:
-    """For the long-lived screen. What is loaded by now counts as old, and is seldom scanned."""
+    """Restore the usual rate, for the long-lived screen.
+
+    Freezing and unfreezing moves all that is loaded to the oldest generation, which the collector
+    seldom scans.
+    """
     gc.freeze()
     gc.unfreeze()
     gc.set_threshold(*_USUAL)

@@ -1,4 +1,4 @@
-"""A versioned TOML file that people write, whose mistakes are reported with their line."""
+"""Reads the versioned TOML files that people write, and reports each mistake with its line."""
 
 import re
 import tomllib
@@ -20,6 +20,8 @@ _KINDS = {
 
 
 class Table:
+    """A TOML table that knows the lines of its file, so that its errors can point at a key."""
+
     def __init__(self, file: str, lines: list[str], values: Mapping[str, Any], start: int = 0):
         self.file = file
         self.values = values
@@ -27,26 +29,35 @@ class Table:
         self._start = start
 
     def error(self, key: str, message: str, item: str = "") -> InputError:
-        """An error at a key's line, or else at the table's; or at that of an item of its list."""
+        """Make an error at the line of `key`, or at the table's first line if the key is absent.
+
+        If `item` is given, the error points at that string within the key's list.
+        """
         setting = re.compile(rf"""\s*\[*["']?{re.escape(key)}["']?\s*[=\]]""")
-        found = (
-            at
-            for at in range(self._start, len(self._lines))
-            if key in self.values and setting.match(self._lines[at])
+        key_lines = (
+            index
+            for index in range(self._start, len(self._lines))
+            if key in self.values and setting.match(self._lines[index])
         )
-        start = next(found, self._start)
+        start = next(key_lines, self._start)
         quoted = re.compile(rf"""["']{re.escape(item)}["']""")
-        own = (at for at in range(start, len(self._lines)) if quoted.search(self._lines[at]))
-        return InputError(self.file, message, (next(own, start) if item else start) + 1)
+        item_lines = (
+            index for index in range(start, len(self._lines)) if quoted.search(self._lines[index])
+        )
+        return InputError(self.file, message, (next(item_lines, start) if item else start) + 1)
 
     def allow(self, keys: Iterable[str]) -> None:
+        """Raise an error if the table has a key that is not among `keys`."""
         known = list(keys)
         for key in self.values:
             if key not in known:
                 raise self.error(key, f"unknown key '{key}'; the keys are {listed(known, 50)}")
 
     def get(self, key: str, kind: type[T], default: T | None = None) -> T:
-        """A key with no default must be there."""
+        """Return the value of a key, which must be of type `kind`.
+
+        A key with no default is required.
+        """
         value = self.values.get(key, default)
         if value is None:
             raise self.error(key, f"'{key}' is missing")
@@ -64,13 +75,14 @@ class Table:
         return Table(self.file, self._lines, self.get(key, dict, {}), self.error(key, "").line - 1)
 
     def tables(self, key: str) -> list["Table"]:
+        """Return the tables under the headings `[[key]]`. There must be at least one."""
         heading = re.compile(rf"\s*\[\[\s*{re.escape(key)}\s*\]\]")
-        starts = iter(at for at, line in enumerate(self._lines) if heading.match(line))
+        starts = iter(index for index, line in enumerate(self._lines) if heading.match(line))
         entries = self.values.get(key)
         if (
             not entries
             or not isinstance(entries, list)
-            or not all(isinstance(e, dict) for e in entries)
+            or not all(isinstance(entry, dict) for entry in entries)
         ):
             raise self.error(key, f"there must be at least one [[{key}]]")
         return [Table(self.file, self._lines, entry, next(starts, 0)) for entry in entries]
@@ -87,8 +99,9 @@ def read_table(path: str, version: int) -> Table:
         raise InputError(
             file.name, f"not valid TOML: {str(error).partition(' (at ')[0]}", line, column
         ) from None
-    if (found := table.get("version", int)) != version:
+    if (file_version := table.get("version", int)) != version:
         raise table.error(
-            "version", f"the file has version {found}; this bindscope reads version {version}"
+            "version",
+            f"the file has version {file_version}; this bindscope reads version {version}",
         )
     return table

@@ -1,4 +1,4 @@
-"""The themes that ship with bindscope: data files that give each role a style."""
+"""Lists the themes that ship with bindscope. Each is a data file that gives every role a style."""
 
 from pathlib import Path
 

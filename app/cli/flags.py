@@ -1,4 +1,4 @@
-"""The arguments that several commands share."""
+"""Defines the arguments that several commands share, and reads their values."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -50,6 +50,7 @@ def add_layout(parser: ArgumentParser) -> None:
 
 
 def application_of(arguments: Namespace) -> Application | None:
+    """Read the Vulkan layout or root signature that `--layout` names, if the flag is given."""
     if not getattr(arguments, "layout", None):
         return None
     from ...compiler.readers.application.read import read_application
@@ -62,7 +63,7 @@ def is_project(name: str) -> bool:
 
 
 def project_of(arguments: Namespace) -> str | None:
-    """The folder or the project file, if that is what was given in place of files."""
+    """Return the folder or project file that the command names, or None if it names shaders."""
     project = next(filter(is_project, arguments.files), None)
     if project and len(arguments.files) > 1:
         raise InputError(project, "this is a whole project, so give it alone")
@@ -73,6 +74,6 @@ def ignores_of(arguments: Namespace) -> list["Ignore"]:
     from ...compiler.checks.ignoring import parse_ignore
 
     try:
-        return [parse_ignore(own) for text in arguments.ignore for own in text.split(",")]
+        return [parse_ignore(spelled) for text in arguments.ignore for spelled in text.split(",")]
     except ValueError as error:
         raise FlagError("--ignore", str(error)) from None

@@ -1,4 +1,4 @@
-"""Loads what a command names, and says on standard error what there is to say of it."""
+"""Loads the shaders that a command names, and prints their warnings on standard error."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -20,16 +20,17 @@ def read_stages(arguments: Namespace) -> list[StageInput]:
 
 
 def load_pipeline(arguments: Namespace) -> list[Trace]:
-    """With any `--bind` applied."""
+    """Load the stages that the command names, and apply any `--bind`."""
     traces = rebind(trace_inputs(read_stages(arguments)), arguments.bind)
     announce(traces, arguments.step)
     return traces
 
 
 def load_stage(arguments: Namespace) -> Trace:
+    """Load the input of a command that takes exactly one module."""
     trace, *others = load_pipeline(arguments)
     if others:
-        names = ", ".join(own.file for own in (trace, *others))
+        names = ", ".join(stage.file for stage in (trace, *others))
         raise InputError(
             arguments.files[0], f"this is a pipeline; name one of its modules: {names}"
         )
@@ -43,7 +44,7 @@ def require_code(trace: Trace) -> None:
 
 
 def announce(traces: Sequence[Trace], step: int | None) -> None:
-    """Pass on the readers' warnings, and refuse a step that is not there."""
+    """Print the readers' warnings, and raise `InputError` if a trace has no step `step`."""
     for trace in traces:
         if trace.program.warnings:
             complain(*trace.program.warnings.split("\n", 1))
@@ -56,12 +57,12 @@ def announce(traces: Sequence[Trace], step: int | None) -> None:
 
 
 def exit_status(traces: Sequence[Trace], step: int | None = None) -> int:
-    """Say where each pass stopped, if it did by that step."""
+    """Print the error of each trace whose pass failed by `step`. Return 1 if any did, or else 0."""
     status = 0
     for trace in traces:
         for number, failure in islice(trace.layouts.failures.items(), 1):
             if step is None or number <= step:
-                at = trace.span_of(failure)
-                complain(f"{at.file}:{at.line}:1: error: {failure.error}")
+                span = trace.span_of(failure)
+                complain(f"{span.file}:{span.line}:1: error: {failure.error}")
                 status = 1
     return status

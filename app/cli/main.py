@@ -1,4 +1,4 @@
-"""The `bindscope` command: finds the subcommand, runs it, and turns failures into exit codes."""
+"""Finds the subcommand of `bindscope`, runs it, and turns its failures into exit statuses."""
 
 import argparse
 import glob
@@ -28,10 +28,10 @@ COMMANDS = {
     "export": "write a page that steps without bindscope",
     "serve": "serve the screen to browsers",
 }
-"""Each is a file of commands/. Without one, commands/explore.py runs."""
+"""Each command is a module of commands/. If no command is named, commands/explore.py runs."""
 
 _OPERAND = "\0"
-"""No real argument has this in it."""
+"""This prefix marks a word as a file name. No real argument can contain it."""
 _SUMMARY = "step through how LLVM or DXC binds a shader's resources, and see why"
 _USAGE = (
     "bindscope [FILE ...] [options]\n       bindscope COMMAND ... (see bindscope COMMAND --help)"
@@ -55,7 +55,7 @@ class Command(Protocol):
 
 class _CommandParser(ArgumentParser):
     def print_help(self, file: object = None) -> None:
-        """argparse would pass over an output that fails."""
+        """Print the help ourselves, because argparse ignores an output that cannot be written."""
         write(self.format_help())
 
 
@@ -126,13 +126,15 @@ def command_module(name: str) -> Command:
 
 
 def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
-    """The first word is a command, or else the screen is meant."""
+    """Parse a command line. If the first word is not a command, the screen is meant."""
     name = argv[0] if argv and argv[0] in COMMANDS else ""
     command, summary = command_module(name), COMMANDS.get(name, _SUMMARY)
     examples = "".join(f"  bindscope {example}".rstrip() + "\n" for example in command.EXAMPLES)
     epilog = f"examples:\n{examples}\n{_EXITS}"
     if not name:
-        listing = "".join(f"  {own:<10}{does}\n" for own, does in COMMANDS.items())
+        listing = "".join(
+            f"  {command_name:<10}{does}\n" for command_name, does in COMMANDS.items()
+        )
         epilog = f"commands:\n{listing}\n{epilog}"
     parser = _CommandParser(
         prog=f"bindscope {name}".strip(),
@@ -149,24 +151,30 @@ def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
     arguments, extra = parser.parse_known_intermixed_args(others)
     if extra:
         parser.error(f"unrecognized arguments: {' '.join(_undisguised(extra))}")
-    return command, Namespace(**{key: _undisguised(own) for key, own in vars(arguments).items()})
+    return command, Namespace(
+        **{key: _undisguised(value) for key, value in vars(arguments).items()}
+    )
 
 
 def _disguised(words: Sequence[str]) -> list[str]:
-    """Keeps files from looking like flags: those that a wildcard matches, and those after `--`.
+    """Mark the words that must be files, so that argparse cannot take them for flags.
 
-    Intermixed parsing would forget the `--`.
+    These are the files that a wildcard matches and the words after `--`. Intermixed parsing would
+    otherwise forget the `--`.
     """
     end = words.index("--") if "--" in words else len(words)
     disguised = []
     for word in words[:end]:
         disguised += [_OPERAND + file for file in _wildcard_matches(word)] or [word]
     return disguised + [
-        _OPERAND + own for word in words[end + 1 :] for own in _wildcard_matches(word) or [word]
+        _OPERAND + operand
+        for word in words[end + 1 :]
+        for operand in _wildcard_matches(word) or [word]
     ]
 
 
 def _undisguised(value: Any) -> Any:
+    """Remove the marks that `_disguised` added."""
     if isinstance(value, list):
         return list(map(_undisguised, value))
     return value.removeprefix(_OPERAND) if isinstance(value, str) else value

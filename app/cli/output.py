@@ -1,4 +1,4 @@
-"""Where results go: a terminal or a pipe."""
+"""Writes results and messages, in colour to a terminal and as plain text to a pipe."""
 
 import contextlib
 import errno
@@ -32,7 +32,7 @@ _TERMINAL_STYLES = {
     "changed": "yellow",
     "warning": "bold yellow",
 }
-"""The terminal's own colours, since its background is not ours to know."""
+"""Roles use the terminal's named colours, because we do not know its background."""
 _UNWRAPPED = 100_000
 _READER_GONE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
@@ -46,7 +46,10 @@ def messages_go_to_terminal() -> bool:
 
 
 def _columns(stream: TextIO | None) -> int | None:
-    """Only a terminal has a size. `isatty` will not do: on Windows it is true of NUL."""
+    """Return the terminal's width, or None if the stream is not a terminal.
+
+    `isatty` cannot decide this, because on Windows it is also true of NUL.
+    """
     try:
         return os.get_terminal_size(stream.fileno()).columns if stream else None
     except (OSError, ValueError):
@@ -54,13 +57,16 @@ def _columns(stream: TextIO | None) -> int | None:
 
 
 def use_utf8_for_messages() -> None:
-    """As for results, so that a log of both has one encoding and one kind of line ending."""
+    """Write messages as UTF-8 with LF, like results, so that a log of both has one encoding."""
     if isinstance(sys.stderr, io.TextIOWrapper):
         sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def width() -> int:
-    """Lines for a pipe are not wrapped, so that a message can be searched for whole."""
+    """Return the width for reports.
+
+    A pipe gets unwrapped lines, so that grep finds whole messages.
+    """
     return min(_columns(sys.stdout) or 80, 140) if is_terminal() else _UNWRAPPED
 
 
@@ -72,7 +78,8 @@ def show(rows: Iterable[Row]) -> None:
     from rich.text import Text
 
     console = Console(soft_wrap=True)
-    styles = {} if console.legacy_windows else _TERMINAL_STYLES  # It would print the codes.
+    # The old Windows console would print the escape codes as text.
+    styles = {} if console.legacy_windows else _TERMINAL_STYLES
     with console.capture() as captured:
         for row in rows:
             text = Text.assemble(
@@ -92,7 +99,7 @@ def json_text(document: object) -> str:
 
 
 def _json(value: object, newline: str) -> str:
-    """Indented, but with each record on one line: that suits a diff, and is faster."""
+    """Indent JSON, but keep each flat record on one line, which suits a diff and is faster."""
     inner = newline + "  "
     if isinstance(value, list) and value and isinstance(value[0], dict):
         lines = _records(value) if _are_flat(value) else (_json(item, inner) for item in value)
@@ -109,20 +116,23 @@ def _are_flat(records: list[dict[str, object]]) -> bool:
 
 
 def _records(records: list[dict[str, object]]) -> list[str]:
-    """In one call. JSON escapes the control characters of strings, so they can mark our cuts."""
+    """Spell each record on one line, with a single call of `json.dumps` for speed.
+
+    JSON escapes tabs and newlines inside strings, so a raw tab or newline can mark where to cut.
+    """
     text = json.dumps(records, separators=("\t", ": "))[1:-1]
     return text.replace("}\t{", "}\n{").replace("\t", ", ").split("\n")
 
 
 def write(text: str) -> None:
-    """Byte for byte, except that a terminal is not given control characters."""
+    """Write text to standard output unchanged, but spell out control characters for a terminal."""
     if is_terminal():
         text = "\n".join(visible(line.rstrip("\r")) for line in text.split("\n"))
     _send(text)
 
 
 def write_exactly(data: bytes) -> None:
-    """For what may hold bytes that are not UTF-8."""
+    """Write bytes that may not be UTF-8, such as a patch, to standard output."""
     if is_terminal():
         write(data.decode(errors="replace"))
     else:
@@ -130,12 +140,15 @@ def write_exactly(data: bytes) -> None:
 
 
 def _send(text: str | bytes) -> None:
-    """All of it, or else an error. A reader that has had enough is none: the verdict stands."""
+    """Write all of the text, or raise.
+
+    A closed pipe is not an error, so that `check | head` keeps its exit status.
+    """
     if sys.stdout is None:
         raise FlagError("standard output", "it is closed")
     pending = memoryview(text.encode(errors="backslashreplace") if isinstance(text, str) else text)
     try:
-        while pending:  # An unbuffered stream may take only a part.
+        while pending:  # An unbuffered stream may take only a part of the bytes.
             pending = pending[sys.stdout.buffer.write(pending) or 0 :]
         sys.stdout.buffer.flush()
     except OSError as error:
@@ -145,7 +158,7 @@ def _send(text: str | bytes) -> None:
 
 
 def complain(message: str, detail: str = "") -> None:
-    """With nowhere to complain, the exit status must do."""
+    """Print a message on standard error. If that fails, only the exit status tells of the error."""
     if sys.stderr is None:
         return
     try:
@@ -156,6 +169,6 @@ def complain(message: str, detail: str = "") -> None:
 
 
 def _discard(stream: TextIO) -> None:
-    """Python flushes the stream once more as it exits, and would fail again."""
+    """Point a failed stream at the null device, so that Python's flush at exit cannot fail too."""
     with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), stream.fileno())

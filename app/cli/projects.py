@@ -1,4 +1,4 @@
-"""Opens the folder or the project file that a command names."""
+"""Loads the folder or project file that a command names, with a progress bar and warnings."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ def open_project(path: str, arguments: Namespace, side: int | None = None) -> Pr
 def load_project(
     path: str, arguments: Namespace, checks: bool = True, side: int | None = None
 ) -> LoadedProject:
-    """Says on standard error what the readers had to say, and what could not be read."""
+    """Load a project, and print its warnings and its unreadable files on standard error."""
     project = open_project(path, arguments, side)
     with _progress_bar(len(project.plans)) as report_progress:
         loaded = load(project, report_progress, checks)
@@ -36,16 +36,16 @@ def load_project(
 
 
 def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequence[Trace]:
-    """A project's pipeline of that name, or else its only one. Raises `InputError`."""
+    """Load the project's pipeline called `name`, or its only pipeline. Raises `InputError`."""
     project = open_project(path, arguments)
     # In a folder, some pipelines get their names only when their files are read.
-    plans = [own for own in project.plans if own.name == name] or project.plans
+    plans = [plan for plan in project.plans if plan.name == name] or project.plans
     with _progress_bar(len(plans)) as report_progress:
         pipelines = load(project._replace(plans=plans), report_progress, checks=False).readings
-    chosen = [own for own in pipelines if name in (None, own.name)]
+    chosen = [loaded for loaded in pipelines if name in (None, loaded.name)]
     if len(chosen) != 1:
         problem = f"no pipeline is named '{name}'" if name else "a layout is for one pipeline"
-        names = listed((own.name for own in pipelines), 20)
+        names = listed((loaded.name for loaded in pipelines), 20)
         raise InputError(path, f"{problem}; choose with --pipeline among {names}")
     if chosen[0].errors:
         raise chosen[0].errors[0]
@@ -55,9 +55,11 @@ def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequ
 
 def _announce(loaded: LoadedProject) -> None:
     programs = [trace.program for trace in loaded.traces]
-    for said in dict.fromkeys(text for own in programs for text in (own.warnings, *own.guesses())):
-        if said:
-            complain(*said.split("\n", 1))
+    for message in dict.fromkeys(
+        text for program in programs for text in (program.warnings, *program.guesses())
+    ):
+        if message:
+            complain(*message.split("\n", 1))
     for error in loaded.errors:
         complain(str(error), error.detail)
 

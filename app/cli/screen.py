@@ -1,4 +1,4 @@
-"""Opens the screen for a command. What can be refused has been refused before."""
+"""Opens the screen for a command that has already read and accepted its inputs."""
 
 import os
 import sys
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..tui.application import Bindscope
 
 Start = Callable[["Bindscope"], None]
-"""Shows the first thing."""
+"""A function that shows the first screen once the app is running."""
 
 
 def open_screen(arguments: Namespace, start: Start) -> int:
@@ -38,7 +38,7 @@ def open_screen(arguments: Namespace, start: Start) -> int:
 
     def begin(app: Bindscope) -> None:
         start(app)
-        app.set_timer(0.5, collect_as_usual)  # After the first frame.
+        app.set_timer(0.5, collect_as_usual)  # The first frame is drawn by then.
 
     app = Bindscope(begin, Catalog(options_of(arguments)), settings, theme, present)
     if sys.stderr and not messages_go_to_terminal():  # Textual draws on standard error.
@@ -49,7 +49,7 @@ def open_screen(arguments: Namespace, start: Start) -> int:
 
 
 def _take_keys_from_terminal() -> None:
-    """Standard input may be the pipe that the module came down."""
+    """Make the terminal our standard input, in case a module was piped in there."""
     if sys.platform == "win32":
         os.dup2(os.open("CONIN$", os.O_RDWR), 0)
     elif not sys.stdin.isatty():
@@ -57,7 +57,7 @@ def _take_keys_from_terminal() -> None:
 
 
 def _leave(app: "Bindscope", status: int) -> None:
-    """Through the app's own way out, which stops its compilers and restores the terminal."""
+    """Exit through the app, which then stops its compilers and restores the terminal."""
     import asyncio
 
     try:
@@ -67,6 +67,7 @@ def _leave(app: "Bindscope", status: int) -> None:
 
 
 def _theme(name: str | None, settings: "Settings") -> "Theme":
+    """Return the theme that `--theme` names, or else the remembered theme."""
     from ..render.theme import find_theme
 
     if name:

@@ -1,4 +1,7 @@
-"""A signal to end unwinds the program, so that it leaves no child, folder or terminal mode."""
+"""Turns termination signals into a normal exit.
+
+The program then unwinds, and leaves behind no child process, temporary folder or terminal mode.
+"""
 
 import signal
 import sys
@@ -6,13 +9,16 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-_ENDING = [own for own in signal.Signals if own.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
-"""The last is Windows' Ctrl+Break."""
+_ENDING = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+"""SIGBREAK is Ctrl+Break on Windows."""
 
 
 @contextmanager
 def on_termination(leave: Callable[[int], object] = sys.exit) -> Iterator[None]:
-    """`leave` is given the exit status. A signal that is ignored, as under `nohup`, stays so."""
+    """Call `leave` with an exit status when a termination signal arrives.
+
+    A signal that is already ignored, as under `nohup`, stays ignored.
+    """
     can_handle = threading.current_thread() is threading.main_thread()
     before = {
         number: signal.signal(number, lambda number, _: leave(128 + number))

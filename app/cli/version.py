@@ -1,7 +1,7 @@
-"""The installed version."""
+"""Finds the version of the installed package."""
 
 
 def version() -> str:
-    from importlib import metadata  # Slow to import, and seldom needed.
+    from importlib import metadata  # This module is slow to import, and seldom needed.
 
     return metadata.version("bindscope")

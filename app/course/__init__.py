@@ -1,1 +1,1 @@
-"""Teaching: the lessons, the tutor that leads through one, the quiz and the glossary."""
+"""This package teaches. It has the lessons, the tutor, the quiz and the glossary."""

@@ -1,4 +1,4 @@
-"""What the gallery offers: samples, lessons, and what an instructor has handed out."""
+"""Lists what the gallery offers: samples, lessons, and the files that an instructor hands out."""
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -23,13 +23,15 @@ class OfferKind(Enum):
 
 
 class Offer(NamedTuple):
+    """An entry of the gallery that the user can open."""
+
     kind: OfferKind
     group: str
     title: str
     description: str = ""
     name: str = ""
     path: str = ""
-    """Of a sample, or of a lesson in the course."""
+    """The `sample:NAME` of a sample, or the file of a lesson in the course."""
     traces: Sequence[Trace] = ()
     lesson: Lesson | None = None
 
@@ -37,7 +39,7 @@ class Offer(NamedTuple):
 class Catalog(NamedTuple):
     options: Options = Options(CLANG)
     on_host: bool = True
-    """False for a visitor of `serve`, who may not touch the host's files."""
+    """This is False for a visitor of `serve`, who may not touch the host's files."""
     traces: Sequence[Trace] = ()
     lessons: Sequence[Lesson] = ()
     for_projector: bool = False
@@ -52,8 +54,10 @@ class Catalog(NamedTuple):
             yield Offer(
                 OfferKind.GIVEN, _GIVEN, "All of these, as one pipeline", traces=self.traces
             )
-        for own in self.lessons:
-            yield Offer(OfferKind.LESSON, _GIVEN, own.title, own.summary, own.key, lesson=own)
+        for lesson in self.lessons:
+            yield Offer(
+                OfferKind.LESSON, _GIVEN, lesson.title, lesson.summary, lesson.key, lesson=lesson
+            )
         for name, sample in samples.catalog().items():
             group, path = f"Samples: {sample.group}", SAMPLE + name
             yield Offer(OfferKind.SAMPLE, group, sample.title, sample.description, name, path)

@@ -1,4 +1,4 @@
-"""The words that bindscope uses. docs/glossary.md has the same entries."""
+"""Defines the words that bindscope uses. docs/glossary.md has the same entries."""
 
 GLOSSARY = {
     "resource": "A buffer, texture or sampler that a shader declares or takes from a heap.",

@@ -1,4 +1,4 @@
-"""Lesson files. A lesson says what to look at and what to ask; the engine has the answers."""
+"""Reads lesson files. A lesson says what to show and ask, and the passes supply the answers."""
 
 import os
 import re
@@ -21,22 +21,24 @@ PANES = ("steps", "sets", "heap", "graph", "ir", "output", "hlsl", "findings", "
 
 
 class Page(NamedTuple):
+    """One page of a lesson: its text, and what the screen shows beside the text."""
+
     text: str
     pane: str
     workspace: int
-    """Which of the lesson's pipelines is open."""
+    """The index of the open pipeline in `Lesson.pipelines`."""
     stage: int
     step: int
     select: Named | None
     ask: int | None
-    """The resource whose place the learner predicts."""
+    """The ID of the resource whose place the learner must predict, if the page asks."""
     goal: bool
     """Whether the learner must clear all errors and warnings."""
 
 
 class Lesson(NamedTuple):
     key: str
-    """What progress is stored under."""
+    """The name under which the learner's progress is stored."""
     title: str
     summary: str
     pipelines: Sequence[Sequence[Trace]]
@@ -44,7 +46,7 @@ class Lesson(NamedTuple):
 
 
 class Heading(NamedTuple):
-    """What the gallery shows of a lesson, without running its modules."""
+    """What the gallery shows of a lesson. Reading a heading does not load the lesson's modules."""
 
     key: str
     title: str
@@ -63,9 +65,13 @@ def _heading(table: Table) -> Heading:
 
 
 def find_lesson(name: str, options: Options) -> Lesson:
-    """By its name or number in the course, or by its path."""
+    """Read the lesson that has this name or number in the course, or else the file at this path."""
     headings = course()
-    paths = [h.path for number, h in enumerate(headings, 1) if name in (h.key, str(number))]
+    paths = [
+        heading.path
+        for number, heading in enumerate(headings, 1)
+        if name in (heading.key, str(number))
+    ]
     if not paths and not os.path.exists(name):
         known = listed((heading.key for heading in headings), 12)
         raise InputError(name, f"there is no such lesson or file; the course has {known}")
@@ -104,6 +110,7 @@ def _open(table: Table, options: Options) -> list[Trace]:
 
 
 def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) -> Page:
+    """Read one page, which inherits its module, step and pane from the page before, `last`."""
     module = table.get("module", int, last.stage + 1 if last else 1) - 1
     if not 0 <= module < len(traces):
         raise table.error("module", f"'module' must be from 1 to {len(traces)}")
@@ -125,7 +132,7 @@ def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) 
     )
     pane = table.choice("pane", PANES, last.pane if last else "sets")
     lacks = {
-        "heap": not any(r.heap for r in trace.resources.values()),
+        "heap": not any(resource.heap for resource in trace.resources.values()),
         "stages": len(traces) < 2 and not Pipeline(traces).applications,
         "hlsl": trace.program.hlsl is None,
     }
@@ -136,7 +143,7 @@ def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) 
 
 
 def _step_after(page: Page) -> int:
-    """A page that asks ends on the step that answers."""
+    """Return the step on which a page ends. A page with a question ends on the answering step."""
     return page.step if page.ask is None else page.step + 1
 
 
@@ -144,14 +151,18 @@ def _named(table: Table, key: str, trace: Trace) -> Named | None:
     if key not in table.values:
         return None
     name = table.get(key, str)
-    if not (found := find_named(trace, name)):
+    if not (named := find_named(trace, name)):
         known = listed(known_names(trace), 12)
         raise table.error(key, f"{trace.file} has no resource '{name}'; it has {known or 'none'}")
-    return found
+    return named
 
 
 def _step(table: Table, trace: Trace) -> int:
-    """A number, `last`, or the first step of a rule, with any words of its title after it."""
+    """Find the step that a page names.
+
+    The value is a number, `last`, or a rule's name. Words of a step's title may follow the rule's
+    name, and the first step that matches is meant.
+    """
     wanted = table.values["step"]
     if isinstance(wanted, int) and 0 <= wanted <= len(trace.steps):
         return wanted

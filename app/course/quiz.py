@@ -1,4 +1,4 @@
-"""Predict, then reveal: where will a resource land? The numbering has the answer and the reason."""
+"""Asks the learner where a resource will land. The numbering gives the answer and the reason."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Question(NamedTuple):
 
     @property
     def step(self) -> int:
-        """The step that gives the answer away."""
+        """Return the number of the step that decides the answer."""
         return self.trace.layouts.decided_at[self.resource.id]
 
     @property
@@ -35,7 +35,7 @@ class Question(NamedTuple):
 
     @property
     def form(self) -> str:
-        """With an example that would be taken for an answer, and is not the right one."""
+        """Describe the form of an answer, with an example that is valid but never correct."""
         example = self.resource.at(3, 9 if self.resource.binding != 9 else 7).start
         return f"{self.trace.program.target.place_noun}, such as {example}"
 
@@ -43,7 +43,10 @@ class Question(NamedTuple):
         return character in ("tubs" if self.resource.register_class else "0123456789")
 
     def judge(self, guess: Place, text: str) -> str | None:
-        """None if the guess is right; else why it is not. `text` is the guess as it was typed."""
+        """Return why a guess is wrong, or None if it is right.
+
+        `text` is the guess as it was typed.
+        """
         resource = self.resource
         if guess.register_class not in (None, resource.register_class):
             if resource.register_class is None:
@@ -57,12 +60,15 @@ class Question(NamedTuple):
         if resource.register_class is None and resource.place == swapped:
             return "The numbers are swapped: a place is set:binding, with the set first."
         decided_at, step = self.trace.layouts.decided_at, self.step
-        earlier = [own for own in self.trace.layout() if decided_at.get(own.id, step) < step]
+        earlier = [other for other in self.trace.layout() if decided_at.get(other.id, step) < step]
         return self.trace.numbering.correction(resource, place, earlier)
 
 
 def wrong_range(resource: Resource, place: Place, text: str) -> str | None:
-    """A register alone stands for the range that starts there; an end, if given, must be right."""
+    """Return a complaint if `text` gives a range of registers whose end is wrong.
+
+    A single register stands for the whole range that starts there.
+    """
     end = _RANGE_END.search(text.lower())
     last = str(place.last).lstrip("0") if place.slots else None
     if end is None or (end[1] and end[1].lstrip("0")) == last:
@@ -72,20 +78,23 @@ def wrong_range(resource: Resource, place: Place, text: str) -> str | None:
 
 
 class Quiz(NamedTuple):
-    """The questions of a pipeline, and how they have gone so far."""
+    """The state of a quiz over a pipeline: the questions to come and the results so far."""
 
     ahead: Sequence[Question | None]
-    """Each stage's next question."""
+    """The next question of each stage, or None for a stage that has no more."""
     results: Sequence[Result] = ()
 
     @property
     def horizons(self) -> dict[int, int]:
-        return {stage: own.step - 1 for stage, own in enumerate(self.ahead) if own}
+        """Return the last step that may be shown, for each stage that has a question ahead."""
+        return {stage: question.step - 1 for stage, question in enumerate(self.ahead) if question}
 
     def after(self, stage: int, result: Result) -> "Quiz":
         ahead = [
-            next_question(own.trace, own.step) if own and at == stage else own
-            for at, own in enumerate(self.ahead)
+            next_question(question.trace, question.step)
+            if question and index == stage
+            else question
+            for index, question in enumerate(self.ahead)
         ]
         return Quiz(ahead, (*self.results, result))
 
@@ -100,7 +109,7 @@ class Quiz(NamedTuple):
 
 
 def next_question(trace: Trace, after: int) -> Question | None:
-    """The next step at which the compiler chooses a number."""
+    """Return the question for the first step after `after` at which the compiler picks a number."""
     for step in trace.steps[after : trace.layouts.last_step]:
         if isinstance(step, Choice):
             return Question(trace, trace.resources[step.resources[0]])

@@ -15,7 +15,7 @@ from .quiz import Question, Result
 
 
 def _resources(workspace: Workspace) -> Counter[tuple[int, str]]:
-    """By stage and type, since a fix may rename one."""
+    """Count the used resources by stage and type. Names do not count, since a fix may rename."""
     return Counter(
         (stage, resource.hlsl_type)
         for stage, trace in enumerate(workspace.traces)
@@ -31,10 +31,10 @@ class Tutor:
         self._workspaces = [open_workspace(traces) for traces in lesson.pipelines]
         self.number = min(settings.progress(lesson.key)[0], len(lesson.pages) - 1)
         self._solved = settings.solved(lesson.key)
-        """The pages whose question was answered, or whose goal was reached."""
+        """The numbers of the pages whose question was answered, or whose goal was reached."""
         self._outcomes: dict[int, str] = {}
         self._attempts: dict[int, Workspace] = {}
-        """How far the learner got with each goal."""
+        """For each page with a goal, the workspace as the learner left it."""
         self.session = Session(self._workspaces[0])
         self._open_page()
 
@@ -48,7 +48,7 @@ class Tutor:
 
     @property
     def outcome(self) -> str:
-        """How the page's question went, once it is over."""
+        """Return the verdict on the page's question, or an empty string while it is open."""
         return self._outcomes.get(self.number, "")
 
     @property
@@ -61,7 +61,10 @@ class Tutor:
 
     @property
     def unsolved(self) -> str:
-        """What stands between the learner and the page's goal, if it has one."""
+        """Say why the page's goal is not reached yet.
+
+        Return an empty string if nothing is left to do.
+        """
         if not self.page.goal:
             return ""
         now = self.session.whole
@@ -85,7 +88,7 @@ class Tutor:
         self._open_page()
 
     def _leave_page(self) -> None:
-        """An answer that was only shown is asked for again, should the learner come back."""
+        """Record the page's result. A question whose answer was only shown will be asked again."""
         if self.page.goal:
             self._attempts[self.number] = self.session.whole
             if not self.unsolved:
@@ -94,7 +97,7 @@ class Tutor:
             self._outcomes.pop(self.number, None)
 
     def _open_page(self) -> None:
-        """A page starts from the lesson's own modules, or from the learner's try at its goal."""
+        """Show the page's modules, with the learner's edits if the page has or follows a goal."""
         page, session, earlier = self.page, self.session, self.number - 1
         session.restart(self._attempt(self.number) or self._workspaces[page.workspace])
         follows_goal = earlier in self._solved and page.ask is None and not page.goal
@@ -113,7 +116,7 @@ class Tutor:
         return attempt if attempt and attempt.edits else None
 
     def _hide_answers(self) -> None:
-        """The answer to the next question, unless the page itself is about what comes after it."""
+        """Hide the answer to the next question, unless this page needs to show the later steps."""
         page = self.page
         ahead = (
             later
@@ -130,7 +133,11 @@ class Tutor:
         self._settings.remember_progress(self.lesson.key, page, False, self._solved)
 
     def finish(self) -> str:
-        """A lesson is finished once the learner has done each of its tasks, in any sitting."""
+        """End the lesson, and return the closing message.
+
+        A lesson counts as finished only when every question and goal has been solved, in this run
+        or an earlier one.
+        """
         self._leave_page()
         pages, title = enumerate(self.lesson.pages), f"“{self.lesson.title}”"
         tasks = [number for number, page in pages if page.ask is not None or page.goal]
@@ -141,7 +148,10 @@ class Tutor:
         return f"You have finished {title}."
 
     def content(self, width: int, with_reason: bool) -> Content:
-        """`with_reason` where the Why pane is not on screen."""
+        """Draw the lesson pane.
+
+        `with_reason` adds the step's reason, for when Why is not on screen.
+        """
         view = self.session.view
         # An answer no longer holds after a what-if, or under another compiler's rules.
         if self.outcome and (self.page.goal or not self.session.whole.comparison):

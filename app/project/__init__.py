@@ -1,1 +1,4 @@
-"""A project: many pipelines, named by a bindscope.toml or found in a folder."""
+"""A project is many pipelines, which a bindscope.toml lists or a folder contains.
+
+`find` plans the pipelines, with `search` and `project_file`. `load` then reads and checks them.
+"""

@@ -1,4 +1,4 @@
-"""Reads every pipeline of a project, and goes on past a file that cannot be read."""
+"""Loads and checks every pipeline of a project. An unreadable file does not stop the others."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -16,15 +16,15 @@ from ..render.reports.project import passed_over
 from .plan import Plan, Project, Skip, Skipped, Stage
 
 ReportProgress = Callable[[int, str], None]
-"""Told how many plans are done, and the name of the next. It may raise, to give up."""
+"""A function that is told how many plans are done and which is next. It may raise to cancel."""
 
 
 class LoadedPipeline(NamedTuple):
-    """A pipeline, as far as it could be read."""
+    """A pipeline of a project, with the stages that could be read and the errors of the rest."""
 
     plan: Plan
     pipeline: Pipeline
-    """The stages that could be read."""
+    """This holds only the stages that could be read."""
     errors: Sequence[InputError] = ()
     findings: Sequence[Finding] = ()
     ignored: Sequence[Finding] = ()
@@ -38,7 +38,7 @@ class LoadedPipeline(NamedTuple):
         return list(dict.fromkeys(file for file, _ in self.plan.stages))
 
     def with_layout(self) -> "LoadedPipeline":
-        """It is read with the first stage's macros and include folders."""
+        """Read the plan's layout file, with the macros and include folders of the first stage."""
         if self.plan.layout is None or not self.pipeline.traces:
             return self
         from ...compiler.readers.application.read import read_application
@@ -60,36 +60,43 @@ class LoadedPipeline(NamedTuple):
 
 
 class LoadedProject(NamedTuple):
+    """The loaded pipelines of a project, and the files that were passed over."""
+
     path: str
     readings: Sequence[LoadedPipeline]
     skipped: Sequence[Skipped] = ()
     idle_ignores: Sequence[Ignore] = ()
-    """Those that match no finding."""
+    """The requests to ignore a finding that match no finding."""
 
     @property
     def traces(self) -> list[Trace]:
-        return [trace for own in self.readings for trace in own.pipeline.traces]
+        return [trace for loaded in self.readings for trace in loaded.pipeline.traces]
 
     @property
     def findings(self) -> list[Finding]:
-        return [finding for own in self.readings for finding in own.findings]
+        return [finding for loaded in self.readings for finding in loaded.findings]
 
     @property
     def errors(self) -> list[InputError]:
-        """Each once, though several pipelines may share the file."""
-        return list({str(e): e for own in self.readings for e in own.errors}.values())
+        """Return each error once, even if several pipelines share the unreadable file."""
+        return list(
+            {str(error): error for loaded in self.readings for error in loaded.errors}.values()
+        )
 
     @property
     def unpaired(self) -> list[str]:
-        """The graphics stages for which a folder's names gave no partner."""
-        guessed = (own for own in self.readings if own.plan.is_guessed)
+        """Return the graphics stages for which no partner was found by file name."""
+        guessed = (loaded for loaded in self.readings if loaded.plan.is_guessed)
         alone = (
-            trace for own in guessed if len(own.plan.stages) == 1 for trace in own.pipeline.traces
+            trace
+            for loaded in guessed
+            if len(loaded.plan.stages) == 1
+            for trace in loaded.pipeline.traces
         )
         return [
-            own.program.title
-            for own in alone
-            if [kind_of(entry.shader_type) for entry in own.program.entries] == ["graphics"]
+            trace.program.title
+            for trace in alone
+            if [kind_of(entry.shader_type) for entry in trace.program.entries] == ["graphics"]
         ]
 
 
@@ -99,21 +106,26 @@ class _StageResult(NamedTuple):
 
 
 def load(project: Project, report_progress: ReportProgress, checks: bool = True) -> LoadedProject:
-    pipelines = [unreadable(own) for own in project.errors]
+    """Load every planned pipeline. If `checks` is set, also read the layouts and run the checks."""
+    pipelines = [unreadable(error) for error in project.errors]
     for done, plan in enumerate(project.plans):
         report_progress(done, plan.name)
-        for own in _regrouped(plan) if plan.is_guessed else [read_plan(plan)]:
-            pipelines.append(own.with_layout() if checks else own)
+        for loaded in _regrouped(plan) if plan.is_guessed else [read_plan(plan)]:
+            pipelines.append(loaded.with_layout() if checks else loaded)
     if checks:
         pipelines = _checked(pipelines)
     included = {
         os.path.realpath(header)
-        for own in pipelines
-        for trace in own.pipeline.traces
+        for loaded in pipelines
+        for trace in loaded.pipeline.traces
         for header in trace.program.headers
     }
-    kept = [own for own in pipelines if not _is_header(own, included)]
-    headers = [Skipped(own.files[0], Skip.HEADER) for own in pipelines if _is_header(own, included)]
+    kept = [loaded for loaded in pipelines if not _is_header(loaded, included)]
+    headers = [
+        Skipped(loaded.files[0], Skip.HEADER)
+        for loaded in pipelines
+        if _is_header(loaded, included)
+    ]
     skipped = [*_without_loaded_files(project.skipped, pipelines, included), *headers]
     if not kept:
         raise no_shaders(project.path, skipped)
@@ -121,28 +133,35 @@ def load(project: Project, report_progress: ReportProgress, checks: bool = True)
         return LoadedProject(project.path, kept, skipped)
     required = project.required
     kept += [_unlisted_error(file, required[file]) for file, _ in skipped if file in required]
-    skipped = [own for own in skipped if own.file not in required]
+    skipped = [skip for skip in skipped if skip.file not in required]
     return LoadedProject(project.path, kept, skipped, _idle_ignores(kept))
 
 
 def _checked(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
-    """Those with an application go first: their fixes have no choice, and the others follow."""
-    bound = [_has_application(own.pipeline) for own in pipelines]
+    """Check every pipeline.
+
+    Pipelines with an application's layout go first. That layout dictates their fixes, and the fixes
+    of the other pipelines must then agree with them.
+    """
+    bound = [_has_application(loaded.pipeline) for loaded in pipelines]
     siblings = Siblings(
         [
-            Sibling(own.name, own.pipeline, own.plan.project_file)
-            for own, is_bound in zip(pipelines, bound, strict=True)
+            Sibling(loaded.name, loaded.pipeline, loaded.plan.project_file)
+            for loaded, is_bound in zip(pipelines, bound, strict=True)
             if is_bound is not None
         ]
     )
     checked = list(pipelines)
-    for at in sorted(range(len(pipelines)), key=lambda at: not bound[at]):
-        checked[at] = pipelines[at].checked(siblings)
+    for index in sorted(range(len(pipelines)), key=lambda index: not bound[index]):
+        checked[index] = pipelines[index].checked(siblings)
     return checked
 
 
 def _has_application(pipeline: Pipeline) -> bool | None:
-    """Whether it has an application. None if that cannot be read, which checking reports."""
+    """Return whether the application's layout is known, or None if it cannot be read.
+
+    Checking the pipeline reports that error.
+    """
     try:
         return bool(pipeline.applications)
     except InputError:
@@ -155,30 +174,35 @@ def _unlisted_error(file: str, project_file: str) -> LoadedPipeline:
 
 
 def unreadable(error: InputError) -> LoadedPipeline:
-    """Stands in for the pipelines that a folder or a project file would have given."""
+    """Make a placeholder for the pipelines of a folder or project file that could not be read."""
     return LoadedPipeline(Plan(error.file, ()), Pipeline(()), [error])
 
 
 def _without_loaded_files(
     skipped: Sequence[Skipped], pipelines: Sequence[LoadedPipeline], included: set[str]
 ) -> list[Skipped]:
-    """A shader that one project file does not list may be included, or be listed by another."""
-    if not any(own.why == Skip.UNLISTED for own in skipped):
+    """Drop the unlisted shaders that are included, or that another project file lists."""
+    if not any(skip.why == Skip.UNLISTED for skip in skipped):
         return list(skipped)
-    read = included | {os.path.realpath(file) for own in pipelines for file in own.files}
+    read = included | {os.path.realpath(file) for loaded in pipelines for file in loaded.files}
     return [
-        own for own in skipped if own.why != Skip.UNLISTED or os.path.realpath(own.file) not in read
+        skip
+        for skip in skipped
+        if skip.why != Skip.UNLISTED or os.path.realpath(skip.file) not in read
     ]
 
 
 def _idle_ignores(pipelines: Sequence[LoadedPipeline]) -> list[Ignore]:
-    """What was not read might have matched."""
-    given = dict.fromkeys(ignore for own in pipelines for ignore in own.plan.ignores)
+    """Return the ignores that match no finding.
+
+    An ignore is not reported if its pipeline has unread files, whose findings it might match.
+    """
+    given = dict.fromkeys(ignore for loaded in pipelines for ignore in loaded.plan.ignores)
     needed = {
         ignore
-        for own in pipelines
-        for ignore in own.plan.ignores
-        if own.errors or any(map(ignore.covers, own.ignored))
+        for loaded in pipelines
+        for ignore in loaded.plan.ignores
+        if loaded.errors or any(map(ignore.covers, loaded.ignored))
     }
     return [ignore for ignore in given if ignore not in needed]
 
@@ -189,7 +213,7 @@ def no_shaders(path: str, skipped: Sequence[Skipped]) -> InputError:
 
 
 def read_plan(plan: Plan) -> LoadedPipeline:
-    return _as_pipeline(plan, [own for stage in plan.stages for own in _read(stage)])
+    return _as_pipeline(plan, [result for stage in plan.stages for result in _read(stage)])
 
 
 def _read(stage: Stage) -> list[_StageResult]:
@@ -200,41 +224,47 @@ def _read(stage: Stage) -> list[_StageResult]:
 
 
 def _as_pipeline(plan: Plan, results: Sequence[_StageResult]) -> LoadedPipeline:
-    traces = [own.outcome for own in results if isinstance(own.outcome, Trace)]
-    errors = [own.outcome for own in results if isinstance(own.outcome, InputError)]
+    traces = [result.outcome for result in results if isinstance(result.outcome, Trace)]
+    errors = [result.outcome for result in results if isinstance(result.outcome, InputError)]
     return LoadedPipeline(plan, Pipeline(traces), errors)
 
 
 def _regrouped(plan: Plan) -> Iterator[LoadedPipeline]:
-    """Graphics stages stay together, unless two are of one type: then nothing says which pair."""
-    results = [own for stage in plan.stages for own in _each_entry(stage)]
-    graphics = [own for own in results if _kind(own) == "graphics"]
-    types = [_shader_type(own) or own.stage[0] for own in graphics]
-    rays = [own for own in results if _kind(own) == "ray tracing"]
+    """Load a group of files that only their names tie together, and split it into pipelines.
+
+    Graphics stages stay together unless two have the same type, because then nothing says which
+    stages pair up. Otherwise ray tracing stages stay together. Every other stage stands alone.
+    """
+    results = [result for stage in plan.stages for result in _each_entry(stage)]
+    graphics = [result for result in results if _kind(result) == "graphics"]
+    types = [_shader_type(result) or result.stage[0] for result in graphics]
+    rays = [result for result in results if _kind(result) == "ray tracing"]
     together = graphics if graphics and len(set(types)) == len(types) else rays
     parts = [(plan.name, together or results)] if together or len(results) == 1 else []
-    for own in results:
-        if not any(own in members for _, members in parts):
-            file, options = own.stage
+    for result in results:
+        if not any(result in members for _, members in parts):
+            file, options = result.stage
             folder, entry = plan.name.rpartition("/")[0], options.entry and f" ({options.entry})"
             name = f"{folder}{folder and '/'}{os.path.basename(file)}{entry or ''}"
-            parts.append((name, [own]))
+            parts.append((name, [result]))
     for name, members in parts:
-        yield _as_pipeline(plan._replace(name=name, stages=[own.stage for own in members]), members)
+        yield _as_pipeline(
+            plan._replace(name=name, stages=[member.stage for member in members]), members
+        )
 
 
 def _each_entry(stage: Stage) -> list[_StageResult]:
-    """A file with several entry points, and no `main`, is that many shaders."""
+    """Read a stage. A file with several entry points and no `main` is read once for each."""
     (file, options), results = stage, _read(stage)
     error = results[0].outcome
     if isinstance(error, NoEntryPoint) and error.candidates and not options.entry:
         stages = ((file, options._replace(entry=name)) for name in error.candidates)
-        return [read for own in stages for read in _read(own)]
+        return [read for entry_stage in stages for read in _read(entry_stage)]
     return results
 
 
 def _shader_type(read: _StageResult) -> str:
-    """For a file that cannot be read, what its name suggests, if anything."""
+    """Return the stage's shader type. For an unreadable file, guess the type from its name."""
     if isinstance(read.outcome, Trace):
         return read.outcome.program.entries[0].shader_type
     from ...compiler.readers.hlsl.entry_points import type_by_name
@@ -247,7 +277,11 @@ def _kind(read: _StageResult) -> str:
 
 
 def _is_header(loaded: LoadedPipeline, included: set[str]) -> bool:
-    """HLSL that fails alone, and that a shader includes or that has no sign of being a stage."""
+    """Return whether an unreadable HLSL file is really a header.
+
+    The file is a header if a shader includes it, or if neither its code nor its name suggests a
+    stage.
+    """
     if not loaded.plan.is_guessed or loaded.pipeline.traces or len(loaded.plan.stages) > 1:
         return False
     (stage,), (error,) = loaded.plan.stages, loaded.errors

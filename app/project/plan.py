@@ -1,4 +1,4 @@
-"""What a project consists of, before any shader is read."""
+"""These values describe a project before any of its shaders is read."""
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
@@ -11,11 +11,11 @@ from ...compiler.model.options import Options
 PROJECT_FILE = "bindscope.toml"
 
 Stage = tuple[str, Options]
-"""A file's name, and how to read it."""
+"""A stage is a file's name and the options with which to read that file."""
 
 
 class Skip(Enum):
-    """Why a file is passed over. The value is the noun for one."""
+    """The reason why a file is passed over. The value is the noun for such a file in messages."""
 
     UNLISTED = "unlisted shader"
     HEADER = "header"
@@ -29,17 +29,17 @@ class Skipped(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """One pipeline."""
+    """The files and settings of one pipeline."""
 
     name: str
     stages: Sequence[Stage]
     layout: str | None = None
-    """What the application binds."""
+    """The file of the Vulkan layout or root signature that the application binds."""
     ignores: Sequence[Ignore] = ()
     is_guessed: bool = False
-    """Whether only their names bring its files together. Reading them may then part them."""
+    """Whether the files were grouped by name alone. Loading may then split the group."""
     project_file: str = ""
-    """The one that names it."""
+    """The project file that lists this pipeline, if any does."""
 
 
 class ProjectFile(NamedTuple):
@@ -47,19 +47,21 @@ class ProjectFile(NamedTuple):
 
     plans: Sequence[Plan]
     unlisted: str = ""
-    """`note` or `error`, if it says which a shader is that it does not list."""
+    """Whether an unlisted shader is a `note` or an `error`. Empty if the file does not say."""
     excludes: Sequence[str] = ()
-    """Patterns for what it leaves out on purpose."""
+    """Patterns for the files that the project leaves out on purpose."""
 
 
 class Project(NamedTuple):
+    """The planned pipelines of a folder or project file, and the files that were passed over."""
+
     path: str
-    """The folder or the project file, as it was given."""
+    """The folder or the project file, as the user spelled it."""
     plans: Sequence[Plan]
     skipped: Sequence[Skipped] = ()
     errors: Sequence[InputError] = ()
-    """Folders that could not be searched."""
+    """An error for each folder that could not be searched."""
     files: Sequence[str] = ()
-    """Its project files."""
+    """The project files that were read."""
     required: Mapping[str, str] = {}
-    """The unlisted shaders that are errors, each with the project file that says so."""
+    """Maps each unlisted shader that is an error to the project file that makes it an error."""

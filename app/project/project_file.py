@@ -1,4 +1,4 @@
-"""Reads a bindscope.toml, whose flags are those of the command line."""
+"""Reads a bindscope.toml. Its flags are spelled as on the command line."""
 
 import glob
 import os
@@ -20,46 +20,50 @@ from .plan import Plan, ProjectFile, Stage
 VERSION = 1
 
 StagesOf = Callable[[str, Sequence[Namespace]], list[Stage]]
-"""Gives a file its options, from sets of flags of which the later count for more."""
+"""A function that gives a file its options from several sets of flags, of which later sets win."""
 
 
 class _FlagParser(ArgumentParser):
+    """A parser that raises on a bad flag, where argparse would print its usage and exit."""
+
     def error(self, message: str) -> NoReturn:
         raise ValueError(message)
 
 
 def read_project_file(path: str, stages_of: StagesOf) -> ProjectFile:
-    """Its paths start from its own folder."""
+    """Read a project file. The paths in the file are relative to the file's folder."""
     table, folder = read_table(path, VERSION), os.path.dirname(path)
     table.allow(("version", "flags", "ignore", "unlisted", "exclude", "pipeline"))
     flags, ignores = _shared_flags(table, folder), _ignores(table)
     plans: dict[str, Plan] = {}
-    for own in table.tables("pipeline"):
-        own.allow(("name", "stages", "flags", "layout", "ignore"))
-        name, layers = own.get("name", str), [flags, _shared_flags(own, folder)]
+    for pipeline in table.tables("pipeline"):
+        pipeline.allow(("name", "stages", "flags", "layout", "ignore"))
+        name, layers = pipeline.get("name", str), [flags, _shared_flags(pipeline, folder)]
         if not name.strip():
-            raise own.error("name", "'name' is empty")
+            raise pipeline.error("name", "'name' is empty")
         if name in plans:
-            raise own.error("name", f"another pipeline is named '{name}'")
-        texts, layout = _texts(own, "stages", None), own.get("layout", str, "")
+            raise pipeline.error("name", f"another pipeline is named '{name}'")
+        texts, layout = _texts(pipeline, "stages", None), pipeline.get("layout", str, "")
         if not texts:
-            raise own.error("stages", "'stages' must name at least one shader")
-        stages = [one for text in texts for one in _stage(own, text, folder, layers, stages_of)]
+            raise pipeline.error("stages", "'stages' must name at least one shader")
+        stages = [
+            stage for text in texts for stage in _stage(pipeline, text, folder, layers, stages_of)
+        ]
         plans[name] = Plan(
             name,
             stages,
             _path(folder, layout) if layout else None,
-            [*ignores, *_ignores(own)],
+            [*ignores, *_ignores(pipeline)],
             project_file=path,
         )
-    excludes = [_path(glob.escape(folder), own) for own in _texts(table, "exclude", [])]
+    excludes = [_path(glob.escape(folder), pattern) for pattern in _texts(table, "exclude", [])]
     unlisted = table.choice("unlisted", ("note", "error"), "")
     return ProjectFile(list(plans.values()), unlisted, excludes)
 
 
 def _texts(table: Table, key: str, default: list[str] | None) -> list[str]:
     values = table.get(key, list, default)
-    if not all(isinstance(own, str) for own in values):
+    if not all(isinstance(value, str) for value in values):
         raise table.error(key, f"each of '{key}' must be text in quotes")
     return values
 
@@ -97,7 +101,11 @@ def _stage(
 
 
 def _flags(table: Table, key: str, text: str, folder: str) -> Namespace:
-    """Whoever checks a project out runs its file, so the file may start and write nothing."""
+    """Parse the flags in `text`.
+
+    A project file may come from an untrusted checkout, so it may name no program to run and no file
+    to write.
+    """
     try:
         words = _words(text)
         if output := next(filter(names_an_output, words), None):
@@ -114,12 +122,15 @@ def _flags(table: Table, key: str, text: str, folder: str) -> Namespace:
         raise table.error(key, f"{error.file}: {error.message}", text) from None
     except ValueError as error:
         raise table.error(key, f"in '{text}': {error}", text) from None
-    flags.includes = [_path(folder, own) for own in flags.includes]
+    flags.includes = [_path(folder, include) for include in flags.includes]
     return flags
 
 
 def _words(text: str) -> list[str]:
-    """Quotes hold a word together. A backslash is Windows' slash, and escapes nothing."""
+    """Split flags into words.
+
+    Quotes group a word, and a backslash is a path separator, not an escape.
+    """
     if "\0" in text:
         raise ValueError("there is a zero byte")
     lexer = shlex.shlex(text, posix=True)
@@ -137,4 +148,4 @@ def _parser() -> ArgumentParser:
 
 def _path(folder: str, name: str) -> str:
     path = with_slashes(os.path.normpath(os.path.join(folder, name.replace("\\", "/"))))
-    return "./-" if path == "-" else path  # Never standard input.
+    return "./-" if path == "-" else path  # A project file never names standard input.

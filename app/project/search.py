@@ -1,4 +1,4 @@
-"""Finds the shaders of a folder, and groups them by name."""
+"""Finds the shaders in a folder, and groups the stages of a pipeline by their file names."""
 
 import os
 import re
@@ -32,29 +32,30 @@ _SUFFIXES = {
     *(".vs", ".ps", ".fs", ".cs", ".gs", ".hs", ".ds", ".ms", ".as"),
     *(".vertex", ".pixel", ".fragment", ".glsl", ".slang"),
 }
-"""Those that name a language or a stage."""
+"""The suffixes that name a language or a stage, and so are not part of a shader's stem."""
 _STAGE_AT_END = re.compile(
     r"(?<=[a-z0-9])[VPFGHDMA]S$|(?<=[^/])[-_](?i:[vpfghdma]s|vert|frag|vertex|pixel|fragment)$"
 )
-"""Of a stem. Only graphics stages, since a compute shader stands alone."""
+"""Matches a graphics stage at the end of a stem. A compute shader has no partner to pair with."""
 
 _Groups = dict[tuple[str, str], list[str]]
-"""Files, by their folder and stem, and their language."""
+"""Maps a stem, with its folder, and a language to the files that have them."""
 
 
 class SearchResult(NamedTuple):
     groups: dict[str, list[str]]
-    """The files of one folder, stem and language, by the name that they go under."""
+    """Maps a pipeline's name to its files, which share a folder, a stem and a language."""
     projects: list[str]
-    """The project files. Each speaks for all that is in its folder."""
+    """The project files that were found. The search does not enter their folders."""
     skipped: list[Skipped]
     errors: list[InputError]
 
 
 def search(root: str, is_project: bool = False) -> SearchResult:
-    """Hidden files and folders are left out, and links to folders are not followed.
+    """Search a folder, skipping hidden files, hidden folders and links to folders.
 
-    So is a folder with a project file, but for the root if it `is_project`.
+    A folder with a project file is left to that file. If `is_project` is set, the root is searched
+    in spite of its project file.
     """
     result = SearchResult({}, [], [], [])
     groups: _Groups = {}
@@ -67,9 +68,9 @@ def search(root: str, is_project: bool = False) -> SearchResult:
             result.projects.append(_path(folder, PROJECT_FILE))
             folders.clear()
             continue
-        folders[:] = sorted(own for own in folders if not own.startswith("."))
+        folders[:] = sorted(child for child in folders if not child.startswith("."))
         prefix = f"{name_within(root, folder)}/".removeprefix("./")
-        for name in sorted(own for own in names if not own.startswith(".")):
+        for name in sorted(file for file in names if not file.startswith(".")):
             kind = _kind(path := _path(folder, name))
             if isinstance(kind, Skip):
                 result.skipped.append(Skipped(path, kind))
@@ -83,10 +84,11 @@ def search(root: str, is_project: bool = False) -> SearchResult:
 
 
 class Unlisted(NamedTuple):
-    """What is in and below the folder of a project file, and is not named in it."""
+    """The files in and below a project file's folder that the project file does not name."""
 
     shaders: list[str]
-    """Where it lists binaries, not their sources."""
+    """Only shaders in a listed language count, so listing binaries does not demand their sources.
+    """
     projects: list[str]
 
 
@@ -103,17 +105,24 @@ def left_out(project_file: str, listed: Collection[str], excludes: Collection[st
 
 
 def _without(files: list[str], patterns: Collection[str]) -> list[str]:
-    """A pattern that matches a folder stands for all that is in it."""
+    """Remove the files that match a pattern, or that lie in a folder that matches a pattern."""
 
     def matches(file: str) -> bool:
         path = PurePosixPath(file)
-        return any(fnmatchcase(str(own), p) for own in (path, *path.parents) for p in patterns)
+        return any(
+            fnmatchcase(str(ancestor), pattern)
+            for ancestor in (path, *path.parents)
+            for pattern in patterns
+        )
 
-    return [own for own in files if not matches(own)] if patterns else files
+    return [file for file in files if not matches(file)] if patterns else files
 
 
 def _paired(groups: _Groups) -> _Groups:
-    """`SkyVS` and `sky_ps` go under `Sky` and `sky`, if there is another stage to join there."""
+    """Merge groups whose stems differ only in a stage, such as `SkyVS` and `SkyPS`, under `Sky`.
+
+    A stage that has no partner keeps its whole stem.
+    """
     short = {(stem, language): (_STAGE_AT_END.sub("", stem), language) for stem, language in groups}
     stages = Counter(name for key, name in short.items() if name != key)
     paired: _Groups = {}
@@ -131,28 +140,31 @@ def _language(path: str) -> str:
 
 
 def name_within(root: str, path: str) -> str:
-    """The same on every system, and wherever the command is run."""
+    """Return a path relative to the root, spelled the same on every system."""
     return with_slashes(os.path.relpath(path, root))
 
 
 def _kind(path: str) -> str | Skip | None:
-    """A shader's language, or why it is passed over. None for what is no shader."""
+    """Return a shader's language, or why the file is passed over, or None if it is no shader."""
     suffix = os.path.splitext(path)[1].lower()
     if not os.path.isfile(path) and os.path.exists(path):
-        return None  # Reading a pipe would wait for ever.
+        return None  # Reading a named pipe would wait for ever.
     if suffix not in GLSL_STAGES:
         return _LANGUAGES.get(suffix) or _SKIPS.get(suffix)
     try:
         file = read_file(path)
     except InputError:
-        return "HLSL"  # Reading it again will report it.
+        return "HLSL"  # Loading will read the file again, and report the error.
     if b"\0" in file.data and suffix in (".mesh", ".geom", ".task"):
-        return None  # Models go by these names too.
+        return None  # 3D models use these suffixes too.
     return Skip.GLSL if how_to_compile(file) else "HLSL"
 
 
 def _stem(name: str) -> str:
-    """`sky` for `sky.frag.spv`. `blur.wide.frag` is another shader than `blur.frag`."""
+    """Strip the suffixes of languages and stages: `sky.frag.spv` gives `sky`.
+
+    Other suffixes stay, so `blur.wide.frag` and `blur.frag` are different shaders.
+    """
     stem, suffix = os.path.splitext(name)
     while suffix.lower() in _SUFFIXES:
         name = stem

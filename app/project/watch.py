@@ -1,4 +1,4 @@
-"""Notices when a file of a project changes."""
+"""Notices when a file of a project changes on disk."""
 
 from collections.abc import Iterable
 
@@ -12,14 +12,15 @@ class ProjectWatch:
         self._seen: dict[str, Stamp] = {}
 
     def start_reading(self) -> None:
-        """What is saved from now on is a change, even if it is saved while the reading lasts."""
+        """Stamp the files before a load, so that a save during the load counts as a change."""
         self._read = self._stamps(self._read)
 
     def add(self, files: Iterable[str]) -> None:
+        """Watch more files. A file that is already watched keeps its stamp."""
         self._read = self._stamps(files) | self._read
 
     def has_changed(self) -> bool:
-        """Whether a file differs from what was read, and has held still since the last look."""
+        """Return whether a file changed after loading, but not since the last call."""
         before, self._seen = self._seen, self._stamps(self._read)
         return before == self._seen != self._read
 
@@ -28,11 +29,11 @@ class ProjectWatch:
 
 
 def inputs_of(project: LoadedProject) -> set[str]:
-    """The shaders, their headers and the layouts, be they readable or not."""
-    applications = (own.pipeline.application for own in project.readings)
+    """Return the project's shaders, headers and layout files, including the unreadable ones."""
+    applications = (loaded.pipeline.application for loaded in project.readings)
     return {
-        *(file for own in project.readings for file in own.files),
+        *(file for loaded in project.readings for file in loaded.files),
         *(file for trace in project.traces for file in trace.program.inputs),
-        *(file for own in applications if own for file in own.files),
+        *(file for application in applications if application for file in application.files),
         *(error.file for error in project.errors),
     }

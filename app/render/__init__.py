@@ -1,1 +1,1 @@
-"""Pure renderers: a view in, rows out. They serve the screen, the commands and the export."""
+"""Renderers are pure functions from a view to rows, for the screen, the commands and the export."""

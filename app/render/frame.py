@@ -1,4 +1,4 @@
-"""The box around a pane: its title, the mark of the selected rows, and the scroll bar."""
+"""Draws the box around a pane, with its title, its scroll bar and the mark of the selected rows."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,9 +6,9 @@ from functools import lru_cache
 from .rows import Content, Fragment, Row, fit, width_of
 
 MARGIN = 4
-"""The cells that a frame takes from a pane's width."""
+"""The number of cells that a frame takes from a pane's width."""
 Line = tuple[tuple[str, str, str], ...]
-"""Text, role and tint."""
+"""A line on screen is a sequence of pieces, each with its text, its role and its row's tint."""
 
 
 def framed(
@@ -20,7 +20,7 @@ def framed(
     thumb: range = range(0),
     note: str = "",
 ) -> list[Line]:
-    """`rows` are the visible ones. The focused pane has heavy lines, for screens without colour."""
+    """Frame the visible `rows`. The focused pane gets heavy lines, which show without colour."""
     corners, across, down = ("┏┓┗┛", "━", "┃") if focused else ("╭╮╰╯", "─", "│")
     border = "focus" if focused else "border"
     title: list[Fragment] = [(f" {content.title} ", "focus" if focused else "title")]
@@ -33,10 +33,10 @@ def framed(
             [(corners[0], border), *fit(title, width - 2, (across, border)), (corners[1], border)]
         )
     ]
-    for at in range(height - 2):
-        row = rows[at] if at < len(rows) else Row()
+    for index in range(height - 2):
+        row = rows[index] if index < len(rows) else Row()
         tint = row.tint or ("" if not row.selected else "cursor" if focused else "selected")
-        edges = down, "█" if at in thumb else down
+        edges = down, "█" if index in thumb else down
         lines.append(_body(tuple(row.fragments), tint, row.selected, width, edges, border))
     note = f" {note} " if note and len(note) + 5 < width else ""
     rule = across * (width - 3 - len(note))
@@ -60,7 +60,10 @@ def _body(
 
 
 def _after(content: Content, covered: int) -> list[Fragment]:
-    """The heading less what the title covers. A column title is dropped rather than cut."""
+    """Return the part of the heading that the pane's title leaves free.
+
+    A column title that is partly covered is dropped whole.
+    """
     fragments: list[Fragment] = []
     for text, role in content.heading:
         if covered > 0:
@@ -72,7 +75,7 @@ def _after(content: Content, covered: int) -> list[Fragment]:
 
 
 def columns(*titles: tuple[int, str]) -> list[Fragment]:
-    """A heading with each title over its column."""
+    """Make a heading from pairs of a column's position and its title."""
     fragments: list[Fragment] = []
     for column, title in titles:
         fragments += [("─" * (column - 1 - width_of(fragments)), "border"), (f" {title} ", "muted")]

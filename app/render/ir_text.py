@@ -1,4 +1,4 @@
-"""A statement in colour: exactly as written, or shortened with its operands labelled."""
+"""Colours an IR statement, either exactly as written or shortened, with its operands labelled."""
 
 import re
 from functools import lru_cache
@@ -45,7 +45,10 @@ def coloured(text: str) -> list[Fragment]:
 
 @lru_cache(maxsize=2048)
 def shortened(text: str, code: Code | None = None) -> tuple[str, tuple[Fragment, ...]]:
-    """An instruction's result, and the rest on one line. With its module, names are looked up."""
+    """Return an instruction's result name, and the rest of the instruction shortened to one line.
+
+    If `code` is given, the names of resources and handle types are looked up in it.
+    """
     line, call = _read(text)
     if call:
         return call.result, tuple(_call(call, text, code))
@@ -70,7 +73,7 @@ def one_line(text: str, code: Code | None = None) -> list[Fragment]:
 
 @lru_cache(maxsize=2048)
 def terse(text: str, code: Code) -> tuple[str, tuple[Fragment, ...]]:
-    """Shorter still, for a graph whose edges already show where a handle comes from."""
+    """Shorten an instruction further, for a graph whose edges already show its operands."""
     line, call = _read(text)
     if call is None:
         result, opcode = head(line)

@@ -1,4 +1,4 @@
-"""Rows of text with named roles. No markup is ever parsed, so users' text stays text."""
+"""Builds rows of text with named roles. No markup is ever parsed, so users' text stays text."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from ...compiler.prose import counted
 
 Fragment = tuple[str, str]
-"""A text and its role in the theme."""
+"""A fragment is a piece of text and the name of its role in the theme."""
 Fragments = Sequence[Fragment]
 
 _WORD_END = re.compile(r"(?<= )(?! )")
@@ -29,7 +29,7 @@ class PickKind(Enum):
 
 
 class Pick(NamedTuple):
-    """What choosing a row selects."""
+    """The thing that is selected when the user chooses a row."""
 
     kind: PickKind
     value: int
@@ -40,12 +40,12 @@ class Row(NamedTuple):
     fragments: Fragments = ()
     pick: Pick | None = None
     tint: str = ""
-    """A role for the row's background."""
+    """The role that gives the row its background."""
     selected: bool = False
     anchor: bool = False
-    """Whether the row should be scrolled into view."""
+    """Whether the pane should scroll this row into view."""
     cells: Sequence[tuple[range, Pick]] = ()
-    """Columns in which a click picks something of their own."""
+    """Ranges of columns in which a click picks something other than `pick`."""
 
     def pick_at(self, column: int) -> Pick | None:
         return next((pick for columns, pick in self.cells if column in columns), self.pick)
@@ -55,14 +55,17 @@ class Content(NamedTuple):
     title: str
     rows: Sequence[Row]
     heading: Fragments = ()
-    """Column titles, drawn into the top of the frame."""
+    """The column titles, which are drawn into the top edge of the frame."""
 
 
 def visible(text: str) -> str:
-    """Control characters, which a terminal would obey, spelled as LLVM spells them."""
+    """Spell control characters in hex, as LLVM does, so that a terminal cannot obey them."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else _spelled(c) for c in text.replace("\t", "    "))
+    return "".join(
+        character if character.isprintable() else _spelled(character)
+        for character in text.replace("\t", "    ")
+    )
 
 
 def _spelled(character: str) -> str:
@@ -83,13 +86,13 @@ def widest(texts: Iterable[str]) -> int:
 
 
 def fit(fragments: Fragments, width: int, fill: Fragment = (" ", "")) -> list[Fragment]:
-    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    """Make the fragments exactly `width` cells wide, by padding or by cutting with an ellipsis."""
     fitted: list[Fragment] = []
     room = max(width, 0)
-    for at, (raw, role) in enumerate(fragments):
+    for index, (raw, role) in enumerate(fragments):
         text = visible(raw)
         size = len(text) if text.isascii() else cell_len(text)
-        if size > room or (size == room and any(more for more, _ in fragments[at + 1 :])):
+        if size > room or (size == room and any(more for more, _ in fragments[index + 1 :])):
             return [*fitted, (set_cell_size(text, room - 1) + "…", role)] if room else fitted
         fitted.append((text, role))
         room -= size
@@ -97,7 +100,10 @@ def fit(fragments: Fragments, width: int, fill: Fragment = (" ", "")) -> list[Fr
 
 
 def wrap(fragments: Fragments, width: int, indent: int = 0) -> list[list[Fragment]]:
-    """Lines of at most `width` cells, broken at spaces where possible; the later ones indented."""
+    """Break fragments into lines of at most `width` cells, at spaces where possible.
+
+    Every line after the first is indented by `indent`.
+    """
     if width_of(fragments) <= width:
         return [list(fragments)]
     indent = min(indent, width // 2)
@@ -124,7 +130,7 @@ def wrap(fragments: Fragments, width: int, indent: int = 0) -> list[list[Fragmen
 
 
 def _words(fragments: Fragments, room: int) -> Iterator[list[Fragment]]:
-    """A word may span several fragments. A word too long for a line breaks at punctuation."""
+    """Split fragments into words, which may span fragments. Long words split at punctuation."""
     for word in _split([(visible(text), role) for text, role in fragments], _WORD_END):
         yield from [word] if cell_len(plain(word).rstrip()) <= room else _split(word, _JOINT)
 
@@ -132,8 +138,8 @@ def _words(fragments: Fragments, room: int) -> Iterator[list[Fragment]]:
 def _split(fragments: Fragments, boundary: re.Pattern[str]) -> list[list[Fragment]]:
     parts: list[list[Fragment]] = [[]]
     for text, role in fragments:
-        for at, piece in enumerate(boundary.split(text)):
-            if at:
+        for index, piece in enumerate(boundary.split(text)):
+            if index:
                 parts.append([])
             if piece:
                 parts[-1].append((piece, role))
@@ -141,7 +147,7 @@ def _split(fragments: Fragments, boundary: re.Pattern[str]) -> list[list[Fragmen
 
 
 def highlighted(text: str, pattern: re.Pattern[str], role: str = "") -> list[Fragment]:
-    """Each match takes the name of its group as its role."""
+    """Split text into fragments, giving each match the name of its regex group as its role."""
     fragments: list[Fragment] = []
     start = 0
     for match in pattern.finditer(text):
@@ -151,17 +157,17 @@ def highlighted(text: str, pattern: re.Pattern[str], role: str = "") -> list[Fra
 
 
 def prose(text: str, role: str = "") -> list[Fragment]:
-    """A sentence, with its places and values picked out."""
+    """Split a sentence into fragments, with bindings, registers and IR values highlighted."""
     return highlighted(text, _NOTABLE, role)
 
 
 def paragraph(text: str, width: int, role: str = "", lead: Fragments = ()) -> list[Row]:
-    """Wrapped prose, hanging after an optional lead."""
+    """Wrap a sentence into rows. If there is a `lead`, the later rows are indented past it."""
     return [Row(line) for line in wrap([*lead, *prose(text, role)], width, width_of(lead))]
 
 
 def table(lines: Sequence[Sequence[Fragment]], gap: int = 2) -> list[list[Fragment]]:
-    """One fragment a cell, padded so that the columns line up. Empty columns vanish."""
+    """Pad cells of one fragment each so that the columns line up. Empty columns are dropped."""
     widths = [widest(text for text, _ in column) for column in zip(*lines, strict=True)]
     return [
         [
@@ -175,16 +181,19 @@ def table(lines: Sequence[Sequence[Fragment]], gap: int = 2) -> list[list[Fragme
 
 
 def shares(wishes: Sequence[int], room: int) -> list[int]:
-    """Modest wishes are met in full, and the others share what is left equally."""
+    """Divide `room` among wishes. Small wishes are met in full, and the rest share equally."""
     given = list(wishes)
-    for done, at in enumerate(sorted(range(len(wishes)), key=wishes.__getitem__)):
-        given[at] = min(wishes[at], room // (len(wishes) - done))
-        room -= given[at]
+    for done, index in enumerate(sorted(range(len(wishes)), key=wishes.__getitem__)):
+        given[index] = min(wishes[index], room // (len(wishes) - done))
+        room -= given[index]
     return given
 
 
 def window(length: int, centre: int, most: int) -> range:
-    """At most `most` of `length` places, around one. It moves in strides, so that rows stay put."""
+    """Choose at most `most` of `length` positions around `centre`.
+
+    The window moves in strides, so that rows stay in place while the centre moves a little.
+    """
     stride = max(most // 4, 1)
     start = max(min((centre - most // 2) // stride * stride + stride // 2, length - most), 0)
     return range(start, min(start + most, length))
@@ -197,7 +206,7 @@ def folded(count: int, noun: str, pick: Pick | None = None) -> Row:
 def folds(
     shown: range, length: int, noun: str, pick: Callable[[int], Pick | None]
 ) -> tuple[list[Row], list[Row]]:
-    """The row above a window and the row below, if any. Each picks the nearest that it hides."""
+    """Return the "⋯ N more" rows above and below a window. Each picks the nearest hidden row."""
     rest = length - shown.stop
     above = [folded(shown.start, noun, pick(shown.start - 1))] if shown.start else []
     below = [folded(rest, noun, pick(shown.stop))] if rest else []

@@ -1,4 +1,4 @@
-"""Themes: reading one, and turning roles into styles."""
+"""Reads theme files, and turns the roles of text into styles."""
 
 import os
 import re
@@ -19,7 +19,7 @@ _COLORS = ("background", "panel", "text", "accent")
 class Theme:
     def __init__(self, name: str, dark: bool, colors: dict[str, str], roles: dict[str, Style]):
         self.name = name
-        """A built-in theme's name, or a file's whole path."""
+        """The name of a built-in theme, or the absolute path of a theme file."""
         self.dark = dark
         self.colors = colors
         self.roles = roles
@@ -53,19 +53,19 @@ def _read(name: str, path: str | Path) -> Theme:
     usual = "dark" if table.get("dark", bool, True) else "light"
     base = None if name in BUILT_IN else _built_in(table.choice("extends", BUILT_IN, usual))
     colors, roles = (dict(base.colors), dict(base.roles)) if base else ({}, {})
-    own = table.table("colors")
-    own.allow(_COLORS)
-    for key in own.values:
-        colors[key] = own.get(key, str)
+    section = table.table("colors")
+    section.allow(_COLORS)
+    for key in section.values:
+        colors[key] = section.get(key, str)
         if not re.fullmatch("#[0-9a-fA-F]{6}", colors[key]):
-            raise own.error(key, f"'{colors[key]}' is not a colour such as #11151c")
-    own = table.table("roles")
-    own.allow(roles or own.values)
-    for key in own.values:
+            raise section.error(key, f"'{colors[key]}' is not a colour such as #11151c")
+    section = table.table("roles")
+    section.allow(roles or section.values)
+    for key in section.values:
         try:
-            roles[key] = Style.parse(own.get(key, str)).update_link(None)
+            roles[key] = Style.parse(section.get(key, str)).update_link(None)
         except StyleSyntaxError:
-            raise own.error(
-                key, f"'{own.values[key]}' is not a style such as 'bold #7ee0a0 on #11151c'"
+            raise section.error(
+                key, f"'{section.values[key]}' is not a style such as 'bold #7ee0a0 on #11151c'"
             ) from None
     return Theme(name, table.get("dark", bool, base.dark if base else True), colors, roles)

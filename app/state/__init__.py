@@ -1,1 +1,1 @@
-"""What is open, what is selected and what is remembered. Nothing here knows Textual."""
+"""Holds what is open, what is selected and what is remembered. Nothing here knows Textual."""

@@ -1,4 +1,4 @@
-"""A workspace with its answers taken out, so that no pane can give one away."""
+"""Removes the answers to open questions from a workspace, so that no pane can show them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from .workspace import Workspace
 
 @dataclass(frozen=True, kw_only=True)
 class HiddenStep(Step):
-    """Stands for a later step: what it is about, and nothing of what it decides."""
+    """A placeholder for a later step. It keeps the step's topic and drops the step's decision."""
 
     rule = "concealed"
     phase: str  # type: ignore[misc]
@@ -28,7 +28,10 @@ class HiddenStep(Step):
 
 
 def hide_answers(workspace: Workspace, horizons: Mapping[int, int]) -> Workspace:
-    """Each stage that has a horizon ends at that step. Findings and changes would tell the rest."""
+    """Return a workspace in which each stage's steps after its horizon decide nothing.
+
+    Findings and comparisons are dropped too, because they would reveal the final layout.
+    """
     if not horizons:
         return workspace
     traces = [

@@ -1,10 +1,13 @@
-"""State that says when it changes, so that nobody has to remember to redraw."""
+"""Lets state announce its changes, so that no action has to remember to redraw the screen."""
 
 from collections.abc import Callable
 
 
 class Observable:
-    """Assigning to any attribute calls `on_change`. Hold only immutable values in one."""
+    """Calls `on_change` whenever an attribute is assigned.
+
+    Attributes that the screen shows must be immutable, because a change in place goes unnoticed.
+    """
 
     on_change: Callable[[], None] | None = None
 

@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Writes files atomically, so that a failure never leaves half a file."""
 
 import contextlib
 import errno
@@ -11,10 +11,10 @@ from ...compiler.readers.file import STDIN
 
 
 def save(path: str, text: str | bytes, inputs: Sequence[str] = ()) -> None:
-    """Write a whole file or none of it, and never over an input."""
+    """Write the whole file or nothing. Raises `InputError`, also if `path` is one of `inputs`."""
     old = _status(path)
     is_device = old is not None and not stat.S_ISREG(old.st_mode)
-    sources = filter(None, (_status(0 if own == STDIN else own) for own in inputs))
+    sources = filter(None, (_status(0 if name == STDIN else name) for name in inputs))
     if old and not is_device and any(os.path.samestat(old, source) for source in sources):
         raise InputError(
             path, "this is an input, and bindscope never changes one; choose another name"
@@ -38,7 +38,10 @@ def _status(file: str | int) -> os.stat_result | None:
 
 
 def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:
-    """A rename needs only a writable folder, so the file's own mode is checked here."""
+    """Write a draft beside the file, and rename the draft over the file.
+
+    A rename would also replace a read-only file, so the file's mode is checked first.
+    """
     if old and not (old.st_mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "the file is read-only")
     mode = stat.S_IMODE(old.st_mode) if old else 0o666

@@ -1,4 +1,4 @@
-"""What is remembered between runs: the theme, and progress in the lessons."""
+"""Remembers the theme and the progress in the lessons between runs."""
 
 import contextlib
 import json
@@ -20,7 +20,10 @@ def settings_path() -> Path:
 
 
 class Settings:
-    """With no path, nothing is read or written. A damaged file never stops the app."""
+    """The user's settings file. A damaged file is set aside, and never stops the app.
+
+    Without a path, the settings live only in memory.
+    """
 
     def __init__(self, path: Path | None = None):
         self._path = path
@@ -37,15 +40,17 @@ class Settings:
         self._write()
 
     def progress(self, lesson: str) -> tuple[int, bool]:
-        """The page to go on from, and whether the lesson was ever finished."""
+        """Return the page at which the lesson reopens, and whether the lesson was ever finished."""
         entry = self._entry(lesson)
         page = entry.get("page")
         return max(page, 0) if isinstance(page, int) else 0, entry.get("done") is True
 
     def solved(self, lesson: str) -> set[int]:
-        """The pages whose question or task has been done, on the way through the lesson."""
+        """Return the pages whose question or goal is solved, until the lesson is finished."""
         pages = self._entry(lesson).get("solved")
-        return {own for own in pages if isinstance(own, int)} if isinstance(pages, list) else set()
+        return (
+            {page for page in pages if isinstance(page, int)} if isinstance(pages, list) else set()
+        )
 
     def remember_progress(
         self, lesson: str, page: int, done: bool, solved: Iterable[int] = ()
@@ -64,7 +69,7 @@ class Settings:
         return lessons if isinstance(lessons, dict) else {}
 
     def _read(self) -> dict[str, Any]:
-        """Read afresh before each change, since another bindscope may be open."""
+        """Read the file again before each change, since another bindscope may have written it."""
         try:
             values = json.loads(self._path.read_text("utf-8-sig")) if self._path else {}
         except OSError:

@@ -1,4 +1,4 @@
-"""Notices when the files behind open modules change, and reads them again."""
+"""Notices when the files of the open modules change on disk, and reads those files again."""
 
 import os
 import stat
@@ -21,7 +21,7 @@ class Watch:
         self._traces = list(traces)
         self._application = application
         self._files = [set(trace.program.inputs) for trace in traces]
-        """For each module, its file and its headers; and last, the application's."""
+        """The files of each module, with its headers. The last set has the application's files."""
         self._files.append(set(application.files if application else ()))
         self._read = self._seen = self._stamps()
         self._stale: set[int] = set()
@@ -30,57 +30,65 @@ class Watch:
         return {file: stamp_of(file) for files in self._files for file in files}
 
     def has_changed(self) -> bool:
-        """Whether a file differs from what was read, and has held still since the last look."""
+        """Return whether a file differs from what was read, and is unchanged since the last call.
+
+        Waiting for one quiet interval avoids reading a file that an editor is still writing.
+        """
         now = self._stamps()
         settled, self._seen = now == self._seen, now
         if not settled or now == self._read:
             return False
         changed = {file for file, stamp in now.items() if stamp != self._read.get(file, stamp)}
-        self._stale |= {at for at, files in enumerate(self._files) if files & changed}
+        self._stale |= {index for index, files in enumerate(self._files) if files & changed}
         self._read = now
         return bool(changed)
 
     def reread(self, options: Sequence[Options] = ()) -> list[Trace]:
-        """All the modules: anew if they changed, or if their options did. Raises `InputError`."""
+        """Return every module, reading again those whose files or options changed.
+
+        Raises `InputError`.
+        """
         wanted = options or [trace.program.options for trace in self._traces]
-        for at, (old, own) in enumerate(zip(self._traces, wanted, strict=True)):
-            if at in self._stale:
-                self._traces[at] = self._read_again(at, own)
-                self._stale.discard(at)
-            elif own != old.program.options:
-                self._traces[at] = reopen(old, own)
+        for stage, (old, stage_options) in enumerate(zip(self._traces, wanted, strict=True)):
+            if stage in self._stale:
+                self._traces[stage] = self._read_again(stage, stage_options)
+                self._stale.discard(stage)
+            elif stage_options != old.program.options:
+                self._traces[stage] = reopen(old, stage_options)
         return list(self._traces)
 
     def reread_application(self) -> Application | None:
-        """Raises `InputError`."""
-        at = len(self._traces)
-        if self._application and at in self._stale:
+        """Return the application's layout, read again if its files changed. Raises `InputError`."""
+        index = len(self._traces)
+        if self._application and index in self._stale:
             from ...compiler.readers.application.read import read_application
 
             options = self._traces[0].program.options
             self._application = read_application(self._application.name, options)
-            self._watch(at, set(self._application.files))
-            self._stale.discard(at)
+            self._watch(index, set(self._application.files))
+            self._stale.discard(index)
         return self._application
 
-    def _read_again(self, at: int, options: Options) -> Trace:
-        old = self._traces[at]
+    def _read_again(self, stage: int, options: Options) -> Trace:
+        old = self._traces[stage]
         try:
             new = trace_program(read_program(read_file(old.file), options))
         except InputError as error:
-            self._watch(at, {*self._files[at], error.file})  # It may be a header that is new.
+            # The error may be in a newly included header.
+            self._watch(stage, {*self._files[stage], error.file})
             raise
         if _has_functions(old) and not _has_functions(new):
             raise InputError(old.file, "its functions are gone; is the file half written?")
-        self._watch(at, set(new.program.inputs))
+        self._watch(stage, set(new.program.inputs))
         return new
 
-    def _watch(self, at: int, files: set[str]) -> None:
-        self._files[at] = files
+    def _watch(self, index: int, files: set[str]) -> None:
+        self._files[index] = files
         self._read = self._stamps() | self._read
 
 
 def stamp_of(file: str) -> Stamp:
+    """Return a regular file's modification time and size, or None for anything else."""
     try:
         status = os.stat(file)
     except (OSError, ValueError):

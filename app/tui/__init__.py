@@ -1,1 +1,1 @@
-"""The Textual app."""
+"""This package is the screen, which is a Textual app."""

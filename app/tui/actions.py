@@ -1,21 +1,21 @@
-"""One table of actions. The keys, the palette, the footer and the help all come from it."""
+"""Lists every action. The keys, the palette, the footer and the help all come from this table."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 Handlers = dict[str, Callable[[], object]]
-"""What a part of the screen does for each action, by name."""
+"""Maps the name of an action to the function that performs it."""
 
 
 class Action(NamedTuple):
     name: str
     keys: str
-    """As Textual names them; the first is the one shown."""
+    """Textual's names for the keys, separated by commas. The footer shows the first."""
     title: str
     hint: str = ""
-    """A word for the footer."""
+    """The word that the footer shows beside the key."""
     on_host: bool = False
-    """Whether it touches the host's files, which a visitor may not."""
+    """Whether the action touches the host's files, which a visitor of `serve` may not do."""
 
 
 _SHOWN = {

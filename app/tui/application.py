@@ -1,4 +1,4 @@
-"""The Textual app: it opens things, and holds the theme and the palette."""
+"""The Textual app opens modules, lessons and projects, and holds the theme and the palette."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -58,7 +58,7 @@ class Bindscope(App[None]):
         theme: Theme,
         present: bool = False,
     ):
-        # With NO_COLOR, Textual then leaves the terminal's colours alone, and paints no greys.
+        # With NO_COLOR, this makes Textual keep the terminal's colours instead of painting greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.catalog = catalog
         self.settings = settings
@@ -67,7 +67,7 @@ class Bindscope(App[None]):
         self.presenting = present
         self.last_offer = ""
         self._usual_theme = theme
-        """What presenter mode gives back."""
+        """The theme that comes back when presenter mode ends."""
         self.input = InputQueue(self, super().on_event)
         self._project: ProjectHost | None = None
         self._themes = list(dict.fromkeys([*BUILT_IN, theme.name]))
@@ -122,7 +122,7 @@ class Bindscope(App[None]):
         self._size_the_type()
 
     def _size_the_type(self) -> None:
-        """The served page watches its address, and enlarges its type for `#present`."""
+        """Set the served page's address to `#present` in presenter mode, to enlarge its font."""
         if self.is_web:
             self.open_url("#present" if self.presenting else "#", new_tab=False)
 
@@ -261,16 +261,19 @@ class Bindscope(App[None]):
     def show_help(self, lead: tuple[str, str]) -> None:
         keys = {
             group: [
-                (" ".join(shown_keys(a)), a.title)
-                for a in actions
-                if self.catalog.on_host or not a.on_host
+                (" ".join(shown_keys(action)), action.title)
+                for action in actions
+                if self.catalog.on_host or not action.on_host
             ]
             for group, actions in ACTIONS.items()
         }
         self.push_screen(Reader(partial(help_page, lead, keys, GLOSSARY)))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        """Ours alone: Textual's own would let a visitor save a screenshot on the host."""
+        """List only our commands.
+
+        Textual's own would let a visitor save a screenshot on the host.
+        """
         if isinstance(screen, Explorer):
             yield from _explorer_commands(screen)
         for offer in self.catalog.offers():

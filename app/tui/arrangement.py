@@ -1,4 +1,4 @@
-"""Which panes are on screen, and where. Where room is short, all but one become tabs."""
+"""Decides which panes are on screen, and where. On a small screen most panes become tabs."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ _WIDE = 120, 33
 _LEAST_PANE = 4
 _LEAST_GRAPH = 9
 _LEAST_WHY = 7
-"""Most reasons fit in this, so the panes do not move from step to step."""
+"""Most reasons fit in this many rows, so the panes do not move from step to step."""
 
 
 class Box(NamedTuple):
@@ -21,21 +21,26 @@ class Box(NamedTuple):
 
 
 class PaneNeeds(NamedTuple):
+    """What the arrangement needs to know about the explorer's panes."""
+
     front: str
-    """The pane that must be seen."""
+    """The pane that has the focus, and so must be on screen."""
     offered: Collection[str]
     reports: Sequence[str]
-    """Those that stay open while other panes have the focus."""
+    """The report panes that stay open while other panes have the focus."""
     side: str | None
-    """What stands beside the IR."""
+    """The pane that stands beside the IR."""
     height: Callable[[str, int], int]
-    """How tall a pane would like to be at a width."""
+    """Gives the height that the named pane would like at a given width."""
     zoomed: bool = False
     wide: bool = False
 
 
 def is_wide(width: int, height: int) -> bool:
-    """Of the whole screen, so that a passing message does not rearrange it."""
+    """Return whether the screen has room for several panes.
+
+    This takes the size of the whole screen, so that a passing message does not rearrange the panes.
+    """
     return width >= _WIDE[0] and height >= _WIDE[1]
 
 
@@ -84,12 +89,12 @@ def _left_column(box: Box, needs: PaneNeeds) -> dict[str, Box]:
 
 
 def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
-    """Each pane gets the height that its content needs, and one of them all that is left."""
+    """Stack the main column's panes. Each gets the height it needs, and one gets what is left."""
     if "lesson" in needs.offered and needs.front in ("hlsl", "output") and not needs.reports:
         sets = min(needs.height("sets", box.width), box.height // 2)
         return _stack(box, {needs.front: None, "sets": sets})
     heap = ["heap"] if "heap" in needs.offered and not needs.reports else []
-    # Without steps, the sets only repeat a column of the table of stages.
+    # A binary has no steps, so its Sets pane would only repeat a column of Stages.
     repeats = "stages" in needs.reports and "steps" not in needs.offered and needs.front != "sets"
     tables = [*needs.reports, *([] if repeats else ["sets"]), *heap]
     wishes = {name: needs.height(name, box.width) for name in tables}
@@ -108,7 +113,10 @@ def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
 
 
 def _stack(box: Box, heights: dict[str, int | None]) -> dict[str, Box]:
-    """Top to bottom. The one pane without a height takes what is left."""
+    """Stack panes from top to bottom.
+
+    The pane whose height is None takes the rows that are left.
+    """
     rest = box.height - sum(height or 0 for height in heights.values())
     boxes, y = {}, box.y
     for name, height in heights.items():

@@ -1,4 +1,4 @@
-"""Slow work in a thread, behind a screen that shows its progress and can cancel it."""
+"""Runs slow work in a thread, behind a dialog that shows its progress and can cancel it."""
 
 import threading
 from collections.abc import Callable
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Cancelled(Exception):
-    """Raised in the worker at its next report of progress."""
+    """Raised in the worker's thread when it next reports progress after the user has cancelled."""
 
 
 class BackgroundWork(Generic[T]):
@@ -69,7 +69,7 @@ class BackgroundWork(Generic[T]):
 
 
 def stop_compilers(thread: int | None = None) -> None:
-    """All child processes, or those of one thread."""
-    from ...compiler.tools.process import stop_children  # Not needed for the first frame.
+    """Stop the compilers that one thread started, or all compilers if no thread is given."""
+    from ...compiler.tools.process import stop_children  # The first frame does not need it.
 
     stop_children(thread)

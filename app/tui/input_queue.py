@@ -17,9 +17,9 @@ from textual.errors import NoWidget
 from .widgets.canvas import Canvas
 
 _ROUNDS = 3
-"""A key becomes an action, the action a message, and the message a result."""
+"""A key becomes an action, the action a message, and the message a result: three rounds."""
 _GLANCE = 0.02
-"""Seconds between looks at whether a widget that has not answered is still there."""
+"""The seconds between checks that a widget which has not answered is still attached."""
 _MOST_GLANCES = 200
 
 
@@ -38,7 +38,7 @@ class InputQueue:
             self._task.cancel()
 
     def takes(self, event: events.Event) -> bool:
-        """Whether it is fresh input, which then waits its turn."""
+        """Queue an event if it is new input from the user, and return whether it was queued."""
         is_fresh = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
         if is_fresh:
             self._waiting.put_nowait(event)
@@ -56,7 +56,7 @@ class InputQueue:
             self._waiting.task_done()
 
     async def _settle(self, event: events.Event) -> None:
-        """Follow the event from its widget up to the app, and again for what it has set off."""
+        """Wait until the event, and the messages that it causes, have been handled."""
         app = self._app
         rounds = 1 if isinstance(event, events.Key) and isinstance(app.focused, Canvas) else _ROUNDS
         while rounds and app.screen_stack:
@@ -74,7 +74,7 @@ class InputQueue:
 
 
 async def _pass(node: DOMNode) -> None:
-    """Wait until a node has dealt with all the messages that it has now."""
+    """Wait until a node has handled all the messages that are in its queue now."""
     done = asyncio.Event()
     for _ in range(_MOST_GLANCES if node.call_later(done.set) else 0):
         with suppress(TimeoutError):

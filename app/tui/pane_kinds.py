@@ -1,4 +1,4 @@
-"""The panes: what each is called, what it shows, and when it is on offer."""
+"""Lists the panes, each with its name, its help, its renderer and the condition for offering it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class PaneKind(NamedTuple):
     digit: str
     help: str
     actions: tuple[str, ...]
-    """For the footer."""
+    """The actions that the footer offers while this pane has the focus."""
     render: Callable[[Session, int], Content]
     offered: Callable[[Session], object] = lambda session: True
 
@@ -40,8 +40,8 @@ def _graph(session: Session, width: int) -> Content:
 def _stages(session: Session, width: int) -> Content:
     from ..render.panes.stages import stages
 
-    pipeline, found = session.workspace.pipeline, session.workspace.findings
-    return stages(pipeline, found, session.stage, session.view.resource_in_focus, width)
+    pipeline, findings = session.workspace.pipeline, session.workspace.findings
+    return stages(pipeline, findings, session.stage, session.view.resource_in_focus, width)
 
 
 def _changes(session: Session, width: int) -> Content:

@@ -1,4 +1,4 @@
-"""Keeps a project open: checks it, lists it, and opens its pipelines."""
+"""Keeps a project open on the screen: checks the project, lists its pipelines, and opens them."""
 
 from collections.abc import Callable
 
@@ -22,7 +22,7 @@ class ProjectHost:
         explore: Callable[[Workspace], None],
         find: Callable[[], Project],
     ):
-        """`find` searches the folder, or reads the project file, anew."""
+        """`find` is called for every check, to search the folder or read the project file again."""
         self._app = app
         self._services = services
         self._explore = explore
@@ -36,7 +36,7 @@ class ProjectHost:
         self._services.perform("Checking the project", self._read, self._checked)
 
     def _read(self, progress: Progress) -> LoadedProject:
-        """If the project cannot be read any more, its old verdict must not stand."""
+        """Load the project. If it has become unreadable, the error replaces the earlier results."""
         try:
             project = self._find()
             self._watch.add(project.files)
@@ -64,7 +64,7 @@ class ProjectHost:
         self._app.push_screen(ProjectList(self._services, project))
 
     def _open(self, listed: LoadedPipeline) -> None:
-        """From its files as they are now, which is what the explorer's watch starts from."""
+        """Explore a pipeline. Its files are read again, as the explorer's watch starts now."""
         self._last = listed.name
 
         def work(progress: Progress) -> Workspace:

@@ -1,4 +1,4 @@
-"""What a screen may ask of the app, so that no screen imports it."""
+"""Declares what a screen may ask of the app, so that no screen has to import the app."""
 
 from collections.abc import Callable
 from typing import Protocol, TypeVar
@@ -24,10 +24,10 @@ class AppServices(Protocol):
     def toggle_presenting(self) -> None: ...
 
     def leave(self) -> None:
-        """Quit. A visitor is asked first."""
+        """Quit the app. A visitor of `serve` is asked to confirm first."""
 
     def actions(self) -> Handlers:
-        """The actions that belong to the app as a whole."""
+        """Return the handlers of the actions that belong to the whole app."""
 
     def open_offer(self, offer: Offer) -> None: ...
 
@@ -42,4 +42,7 @@ class AppServices(Protocol):
         done: Callable[[T], None],
         slow: bool = True,
     ) -> None:
-        """Do work that may raise `InputError`. Slow work shows progress and can be cancelled."""
+        """Run `work`, pass its result to `done`, and show any `InputError` to the user.
+
+        Slow work runs in a thread, shows its progress and can be cancelled.
+        """

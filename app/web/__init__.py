@@ -1,1 +1,1 @@
-"""For browsers: the exported page and the served screen."""
+"""Brings bindscope to browsers, as an exported page or as the served screen."""

@@ -1,4 +1,4 @@
-"""One self-contained page that steps through a trace, drawn by the screen's own renderers."""
+"""Writes one self-contained HTML page that steps through a trace, using the screen's renderers."""
 
 import base64
 import hashlib
@@ -31,7 +31,7 @@ _MOST_FINDINGS = 100
 
 
 def step_ranges(traces: Sequence[Trace], spelled: str | None) -> list[range]:
-    """For each module, those of the steps that it has."""
+    """Parse `--steps FIRST:LAST`, and return the steps in that range that each module has."""
     total, file = max(len(trace.steps) for trace in traces), traces[0].file
     bounds = re.fullmatch(r"([0-9]{0,12})[:-]([0-9]{0,12})", spelled or ":")
     steps = range(int(bounds[1] or 0), int(bounds[2] or total) + 1) if bounds else range(0)

@@ -1,4 +1,4 @@
-"""Panes as HTML that follows the width of the page, and a theme as CSS for screen and for paper."""
+"""Turns panes into HTML that fits the page's width, and a theme into CSS for screen and print."""
 
 from collections.abc import Callable, Iterable
 from html import escape
@@ -7,7 +7,7 @@ from ..render.rows import Content, Fragment, Row, visible
 from ..render.theme import Theme, find_theme
 
 _WIDTHS = {"narrow": 42, "medium": 86, "wide": 128}
-"""In cells. export.css shows the widest that fits."""
+"""The widths, in cells, at which a grid is drawn. export.css shows the widest that fits."""
 _UNWRAPPED = 100_000
 _INK = "#1a1a1a"
 
@@ -19,13 +19,13 @@ def text(raw: str) -> str:
 
 
 def flowing(render: Render, kind: str = "code") -> str:
-    """For lines that the browser may break anywhere."""
+    """Make a figure of a pane whose lines the browser may wrap."""
     content = render(_UNWRAPPED)
     return _figure(content.title, f'<div class="{kind}">{_rows(content.rows)}</div>')
 
 
 def gridded(render: Render) -> str:
-    """For columns and lanes, which only we can lay out: drawn once for each width."""
+    """Make a figure of a pane with columns, which a browser cannot wrap, by drawing each width."""
     drawn: dict[str, list[str]] = {}
     for name, width in _WIDTHS.items():
         content = render(width)
@@ -58,13 +58,15 @@ def _element(tag: str, role: str, html: str) -> str:
 
 
 def theme_styles(theme: Theme) -> str:
-    """Paper gets the light theme's inks whatever the theme, since printers drop backgrounds."""
+    """Return a theme as CSS. Print uses the light theme's colours, as printers drop backgrounds."""
     colors = "".join(f" --{name}: {color};" for name, color in theme.colors.items())
-    roles = "".join(f".{role} {{ {own.get_html_style()} }}\n" for role, own in theme.roles.items())
+    roles = "".join(
+        f".{role} {{ {style.get_html_style()} }}\n" for role, style in theme.roles.items()
+    )
     inks = "".join(
-        f".{role} {{ {own.get_html_style()} }}\n"
-        for role, own in find_theme("light").roles.items()
-        if not (own.bgcolor or own.reverse or role in ("lane", "border"))
+        f".{role} {{ {style.get_html_style()} }}\n"
+        for role, style in find_theme("light").roles.items()
+        if not (style.bgcolor or style.reverse or role in ("lane", "border"))
     )
     paper = f":root {{ --background: #fff; --panel: #fff; --text: {_INK}; --accent: {_INK} }}\n"
     return f"@media screen {{\n:root {{{colors} }}\n{roles}}}\n@media print {{\n{paper}{inks}}}\n"

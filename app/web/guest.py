@@ -1,4 +1,4 @@
-"""The app as a visitor of `serve` gets it: no files, no saving, no clang and nothing remembered."""
+"""Runs the app for one visitor of `serve`, who cannot open files, save files or run clang."""
 
 import pickle
 import sys

@@ -1,4 +1,4 @@
-"""The screen in a browser, a process for each visitor, on a page that asks nothing elsewhere."""
+"""Serves the screen to browsers. Each visitor gets a process, and the page loads no other site."""
 
 import asyncio
 import pickle
@@ -29,7 +29,7 @@ class WorkshopServer(Server):
         )
 
     def initialize_logging(self) -> None:
-        """Requests are not logged."""
+        """Leave logging alone, so that requests are not logged."""
 
     async def on_startup(self, app: web.Application) -> None:
         if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
@@ -38,7 +38,7 @@ class WorkshopServer(Server):
         self._say(f"Serving bindscope on {self.public_url} to {reach}. Ctrl+C stops.\n")
 
     async def handle_websocket(self, request: web.Request) -> web.WebSocketResponse:
-        """Another site's page, open in a browser nearby, must not read the modules."""
+        """Accept connections only from our page, so that another site cannot read the modules."""
         origin = urlsplit(request.headers.get("Origin", f"//{request.host}"))
         if origin.netloc != request.host or (
             self.host in _LOOPBACK and origin.hostname not in _LOOPBACK
@@ -51,7 +51,7 @@ class WorkshopServer(Server):
             del self._visitors[id(request)]
 
     async def on_shutdown(self, app: web.Application) -> None:
-        """aiohttp would wait for each visitor to leave."""
+        """Close every connection, because aiohttp would wait for each visitor to leave."""
         for request in self._visitors.values():
             if request.transport:
                 request.transport.close()

@@ -1,1 +1,1 @@
-"""A file for each command, with its `EXAMPLES`, its `add_arguments` and its `run`."""
+"""Each command is a module here, which provides `EXAMPLES`, `add_arguments` and `run`."""

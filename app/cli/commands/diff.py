@@ -1,4 +1,4 @@
-"""`bindscope diff`."""
+"""`bindscope diff` says which resources moved between two layouts, and why."""
 
 from argparse import ArgumentParser, Namespace
 

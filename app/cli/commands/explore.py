@@ -1,4 +1,4 @@
-"""`bindscope [FILE...]`: the screen; or, off a terminal, the layout."""
+"""`bindscope [FILE...]` opens the screen. If the output is not a terminal, it prints the layout."""
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> int:
 
 def _list_samples() -> int:
     catalog = samples.catalog().items()
-    lines = [[(f"sample:{name}", "accent"), (own.title, "")] for name, own in catalog]
+    lines = [[(f"sample:{name}", "accent"), (sample.title, "")] for name, sample in catalog]
     output.show(map(Row, table(lines)))
     return 0
 
@@ -71,6 +71,7 @@ def _list_project(path: str, arguments: Namespace) -> int:
 
 
 def start(arguments: Namespace) -> Start:
+    """Read the inputs, and return the function that shows them when the screen opens."""
     from ...state.workspace import LARGE, open_workspace
 
     if not arguments.files:
@@ -79,11 +80,11 @@ def start(arguments: Namespace) -> Start:
         from ..projects import open_project
 
         find = partial(open_project, project, arguments)
-        find()  # A mistake is better told on the command line.
+        find()  # Report a mistake in the project file now, before the screen opens.
         return lambda app: app.open_project(find)
     inputs, step = read_stages(arguments), arguments.step or 0
     application = application_of(arguments)
-    if sum(len(own.file.data) for own in inputs) > LARGE:
+    if sum(len(stage.file.data) for stage in inputs) > LARGE:
         title, read = inputs[0].file.name, partial(trace_inputs, inputs)
         return lambda app: app.open_traces(
             title, read, slow=True, binds=arguments.bind, step=step, application=application

@@ -1,4 +1,4 @@
-"""`bindscope export`."""
+"""`bindscope export` writes an HTML page that steps through a trace without bindscope."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,4 +1,4 @@
-"""`bindscope graph`."""
+"""`bindscope graph` prints the def-use graph around the handles, as text or as DOT."""
 
 from argparse import ArgumentParser, Namespace
 

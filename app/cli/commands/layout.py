@@ -1,4 +1,4 @@
-"""`bindscope layout`."""
+"""`bindscope layout` prints the descriptor sets or the registers of each module."""
 
 from argparse import ArgumentParser, Namespace
 

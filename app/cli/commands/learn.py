@@ -1,4 +1,4 @@
-"""`bindscope learn`. Off a terminal it lists the course, or checks a lesson."""
+"""`bindscope learn` opens a lesson. Without a terminal, it lists the course or checks a lesson."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -29,8 +29,8 @@ def run(arguments: Namespace) -> int:
         output.show([Row([(lesson.title, "title"), (verdict, "")])])
     else:
         lines = [
-            [(str(number), "muted"), (own.key, "accent"), (own.title, "")]
-            for number, own in enumerate(course(), 1)
+            [(str(number), "muted"), (heading.key, "accent"), (heading.title, "")]
+            for number, heading in enumerate(course(), 1)
         ]
         output.show(map(Row, table(lines)))
     return 0

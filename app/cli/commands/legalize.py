@@ -1,4 +1,4 @@
-"""`bindscope legalize`."""
+"""`bindscope legalize` prints the IR as the passes leave it."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,4 +1,4 @@
-"""`bindscope serve`."""
+"""`bindscope serve` serves the screen to browsers, for a workshop."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> int:
 
 
 def guest_catalog(arguments: Namespace) -> Catalog:
-    """Everything is read, and any HLSL compiled, before the first visitor comes."""
+    """Read all modules and lessons now, so that a visitor never makes the host run clang."""
     options = options_of(arguments)
     lessons = [name for name in arguments.files if name.lower().endswith(".toml")]
     modules = [name for name in arguments.files if name not in lessons]

@@ -1,4 +1,4 @@
-"""`bindscope steps`."""
+"""`bindscope steps` prints every step, with its reason and its edits."""
 
 from argparse import ArgumentParser, Namespace
 

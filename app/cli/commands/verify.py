@@ -1,4 +1,4 @@
-"""`bindscope verify`."""
+"""`bindscope verify` has the real compilers check each module and the numbers that we gave."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
         return _run_project(project, arguments)
     results = [_verify(trace, arguments) for trace in load_pipeline(arguments)]
     if arguments.json:
-        output.show_json({"schema": SCHEMA, "modules": [_entry(*own) for own in results]})
+        output.show_json({"schema": SCHEMA, "modules": [_entry(*result) for result in results]})
     return _status(results)
 
 
@@ -46,7 +46,7 @@ def _run_project(path: str, arguments: Namespace) -> int:
         if not arguments.json:
             output.show([heading(loaded.name)])
         verified = [_verify(trace, arguments) for trace in loaded.pipeline.traces]
-        modules += [_entry(*own) | {"pipeline": loaded.name} for own in verified]
+        modules += [_entry(*result) | {"pipeline": loaded.name} for result in verified]
         results += verified
     if arguments.json:
         pipelines = pipelines_entry(project.readings)
@@ -57,7 +57,7 @@ def _run_project(path: str, arguments: Namespace) -> int:
 
 
 def _verify(trace: Trace, arguments: Namespace) -> tuple[Trace, Sequence[Part]]:
-    """Text is shown at once, since the compilers take their time."""
+    """Cross-check one trace. A text report is printed at once, because the compilers are slow."""
     parts = crosscheck(trace)
     if not arguments.json:
         title = [(trace.program.title, "title"), (basis(trace) and f" · {basis(trace)}", "muted")]

@@ -1,1 +1,1 @@
-"""What each pane of the screen shows."""
+"""These modules draw the content of the screen's panes."""

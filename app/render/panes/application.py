@@ -1,4 +1,4 @@
-"""The application's side in the table of stages: its column, and its push constants."""
+"""Draws the application's column in the Stages pane, and the push constants below the table."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -15,17 +15,31 @@ _MOST_IN_A_CELL = 4
 
 
 def idle_places(applications: Sequence[Application]) -> list[Place]:
-    """Vulkan's bindings get a row even if no stage uses them. Ranges are drawn as bars instead."""
-    return [slot.place for own in applications if own.target == SPIRV for slot in own.slots]
+    """Return the bindings of Vulkan layouts, which get a row even if no stage uses them.
+
+    A root signature's ranges are drawn as bars instead.
+    """
+    return [
+        slot.place
+        for application in applications
+        if application.target == SPIRV
+        for slot in application.slots
+    ]
 
 
 def bound_lines(
     applications: Sequence[Application], place: Place, is_fault: bool
 ) -> list[list[Fragment]]:
-    slots = [slot for own in applications for slot in own.slots if slot.place.overlaps(place)]
+    """Describe what the application binds at a place, with a line for each slot."""
+    slots = [
+        slot
+        for application in applications
+        for slot in application.slots
+        if slot.place.overlaps(place)
+    ]
     if not slots:
         return [[("nothing", "error")] if is_fault else [("·", "muted")]]
-    # Stages often carry a copy each of one root signature.
+    # Several stages often carry copies of one root signature.
     lines = dict.fromkeys(tuple(_describe(slot, "error" if is_fault else "")) for slot in slots)
     return [list(line) for line in islice(lines, _MOST_IN_A_CELL)]
 
@@ -47,21 +61,21 @@ def push_constant_rows(pipeline: Pipeline, width: int) -> list[Row]:
     lines = [
         [
             (f"  {title.removeprefix('the ')}  ", "muted"),
-            (own.label, "name"),
-            (f"  {own.extent}", ""),
+            (block.label, "name"),
+            (f"  {block.extent}", ""),
         ]
         for title, trace in zip(pipeline.titles, pipeline.traces, strict=True)
-        for own in trace.program.push_constants
-        if own.used
+        for block in trace.program.push_constants
+        if block.used
     ]
     lines += [
         [
             ("  layout  ", "muted"),
-            (f"{own.size:,} bytes at {own.offset:,}", ""),
-            (f"  {'|'.join(stage_names(own.stages))}", "muted"),
+            (f"{push_range.size:,} bytes at {push_range.offset:,}", ""),
+            (f"  {'|'.join(stage_names(push_range.stages))}", "muted"),
         ]
         for application in pipeline.applications
-        for own in application.push_ranges
+        for push_range in application.push_ranges
     ]
     rows = [Row(part) for line in lines[:32] for part in wrap(line, width, 4)]
     return [Row([("Push constants", "title")]), *rows] if rows else []

@@ -1,4 +1,4 @@
-"""The help page: the pane in front, then the keys, then the glossary."""
+"""Draws the help page, which describes the pane in front, then the keys, then the glossary."""
 
 from collections.abc import Mapping, Sequence
 

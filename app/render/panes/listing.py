@@ -1,4 +1,4 @@
-"""The IR at a step, with that step's diff. Only the statements asked for are ever drawn."""
+"""Draws the IR at a step, with that step's diff. A statement is drawn only when it is asked for."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -18,18 +18,20 @@ _SIGNS = {"-": "removed", "+": "added", " ": "muted"}
 
 
 class IrListing:
-    """Statements are addressed by their position in the history's order."""
+    """The IR of a view. A statement is addressed by its position in `History.order`."""
 
     def __init__(self, view: View, width: int):
         self.view = view
         self.history: History = view.code.history_at(view.shown_step)
         self._width = width
         self._digits = len(str(self.history.module.lines[-1]))
-        self._own = self.history is view.code.history
+        self._is_steppable = self.history is view.code.history
         program = view.trace.program
-        self._as_read = program.lines if isinstance(program, IrProgram) and self._own else ()
-        self._subjects = set(view.subjects[:200] if self._own else ())
-        edits = view.code.edits(view.step) if self._own else ()
+        self._as_read = (
+            program.lines if isinstance(program, IrProgram) and self._is_steppable else ()
+        )
+        self._subjects = set(view.subjects[:200] if self._is_steppable else ())
+        edits = view.code.edits(view.step) if self._is_steppable else ()
         self.edited = list(dict.fromkeys(edit.id for edit in edits))
 
     def __len__(self) -> int:
@@ -39,14 +41,14 @@ class IrListing:
     def title(self) -> str:
         view, words = self.view, ["IR"]
         if view.code.unoptimized:
-            words.append("optimized" if self._own else "as read")
+            words.append("optimized" if self._is_steppable else "as read")
         if view.trace.program.is_edited:
             words.append("edited")
         words += [word for word, holds in (("exact", view.exact), ("before", view.before)) if holds]
         return " · ".join(words)
 
     def position(self, id: int | None) -> int | None:
-        if id is None or not self._own:
+        if id is None or not self._is_steppable:
             return None
         function = self.history.module.function_of(id) if id < 0 else None
         return self.history.positions[function.id if function else id]
@@ -62,8 +64,8 @@ class IrListing:
             [(" ", new)] if old == new else [("-", old), ("+", new)][: 1 if view.before else 2]
         )
         line = self.history.module.lines[id] if id == self.history.anchor(id) else None
-        pick = Pick(PickKind.STATEMENT, id) if self._own else None
-        selected = self._own and id == view.selection.statement
+        pick = Pick(PickKind.STATEMENT, id) if self._is_steppable else None
+        selected = self._is_steppable and id == view.selection.statement
         rows = []
         for sign, text in versions:
             tint = "" if sign == " " else f"{_SIGNS[sign]}-line"
@@ -72,13 +74,16 @@ class IrListing:
                 text, view.code, view.exact, self._width - self._digits - 3
             ):
                 number = "" if line is None or offset is None else self._number(line + offset)
-                fragments = _found(fragments, view.search) if view.search else fragments
+                fragments = _with_match_marked(fragments, view.search) if view.search else fragments
                 gutter = [(f"{number:>{self._digits}} ", "muted"), mark, (" ", "")]
                 rows.append(Row([*gutter, *fragments], pick, tint, selected))
         return rows
 
     def _number(self, line: int) -> int | str:
-        """Lines keep the numbers that findings cite, so one that an edit added has none."""
+        """Return the line's number in the file as read, which findings cite.
+
+        An added line has none.
+        """
         if not self._as_read:
             return line
         is_added = line > 1 and self._as_read[line - 2] == self._as_read[line - 1]
@@ -90,23 +95,25 @@ class IrListing:
 
     def statement_at(self, line: int) -> int:
         starts = self.history.module.lines
-        own = bisect_left(self._as_read, line) + 1 if self._as_read else line
-        return min(bisect_right(starts, own), len(starts) - 1) - 1
+        edited_line = bisect_left(self._as_read, line) + 1 if self._as_read else line
+        return min(bisect_right(starts, edited_line), len(starts) - 1) - 1
 
     def walk(self, start: int, direction: int = 1) -> range:
-        """The positions from one to an end."""
+        """Return the positions from `start` to the end of the listing that `direction` leads to."""
         return range(start, len(self) if direction > 0 else -1, direction)
 
     def elsewhere(self, shown: range, most: int) -> list[Row]:
-        """One row for each of the step's edits that is out of sight."""
+        """Return a row for each of the step's edits that lies outside the positions in `shown`."""
         hidden = [self.history.positions[id] for id in self.edited]
         hidden = sorted(position for position in hidden if position not in shown)
         rows = []
         for position in hidden if len(hidden) <= most else hidden[: most - 1]:
-            if own := self.rows(position):
-                first = next((row for row in own if row.tint == "added-line"), own[0])
+            if statement_rows := self.rows(position):
+                first = next(
+                    (row for row in statement_rows if row.tint == "added-line"), statement_rows[0]
+                )
                 arrow = "↑" if position < shown.start else "↓"
-                cut = "…" if sum(row.tint == first.tint for row in own) > 1 else ""
+                cut = "…" if sum(row.tint == first.tint for row in statement_rows) > 1 else ""
                 fragments = [
                     (f"{arrow:>{self._digits}} ", "muted"),
                     *first.fragments[1:],
@@ -116,7 +123,7 @@ class IrListing:
         return rows + ([folded(len(hidden) - len(rows), "edit")] if len(hidden) > most else [])
 
     def find(self, needle: str, start: int, direction: int) -> int | None:
-        """The next position whose text, exact or shortened, holds the needle; it wraps round."""
+        """Find the next statement with `needle` in its exact or short text, wrapping round."""
         needle = needle.lower()
         restart = 0 if direction > 0 else len(self) - 1
         for position in chain(
@@ -130,12 +137,13 @@ class IrListing:
         view, history = self.view, self.history
         steps = {view.previous, view.shown_step} if id in history.versions else {0}
         for text in filter(None, (history.text(id, step) for step in steps)):
-            known = (text + (view.code.describe_handle(id) if self._own else "")).lower()
+            known = (text + (view.code.describe_handle(id) if self._is_steppable else "")).lower()
             if needle in known:
                 return True
-            # Shortening is slow, and adds only labels and type names.
+            # Shortening is slow, so it is skipped unless the labels and type names it adds could
+            # match.
             added = self._vocabulary if "target(" in text or "dx.op" in text else ""
-            is_possible = all(own in known or own in added for own in _words(needle))
+            is_possible = all(word in known or word in added for word in _words(needle))
             if is_possible and needle in plain(one_line(text, view.code)).lower():
                 return True
         return False
@@ -152,7 +160,7 @@ def _words(needle: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _lines(text: str, code: Code, exact: bool, width: int) -> list[tuple[int | None, Fragments]]:
-    """Wrapped lines; each with its offset among the statement's own lines, if it starts one."""
+    """Wrap a statement. Each row comes with the offset of the IR line that it starts, or None."""
     if not text:
         return []
     if exact or not skeleton(text).strip():
@@ -166,8 +174,8 @@ def _lines(text: str, code: Code, exact: bool, width: int) -> list[tuple[int | N
     ]
 
 
-def _found(fragments: Fragments, needle: str) -> Fragments:
-    """The fragments, with the first match in a role of its own."""
+def _with_match_marked(fragments: Fragments, needle: str) -> Fragments:
+    """Give the first match of `needle` in the fragments the role "match"."""
     start = plain(fragments).lower().find(needle.lower())
     if start < 0:
         return fragments
@@ -180,15 +188,17 @@ def _found(fragments: Fragments, needle: str) -> Fragments:
 
 
 def hunks(view: View, width: int, context: int = 2, most: int = 12) -> Content:
-    """What the step changed or looked at, with a few statements around each."""
+    """Draw the statements that the step changed or examined, with a few statements around each."""
     listing = IrListing(view, width)
     ids = [*listing.edited, *(view.subjects if view.current else view.code.handles)]
     centres = [
-        at for at in map(listing.position, list(dict.fromkeys(ids))[:most]) if at is not None
+        position
+        for position in map(listing.position, list(dict.fromkeys(ids))[:most])
+        if position is not None
     ]
-    near = {at + offset for at in centres for offset in range(-context, context + 1)}
+    near = {centre + offset for centre in centres for offset in range(-context, context + 1)}
     rows: list[Row] = []
-    for position in sorted(at for at in near if 0 <= at < len(listing)):
+    for position in sorted(nearby for nearby in near if 0 <= nearby < len(listing)):
         rows += [Row([("  ⋯", "muted")])] if rows and position - 1 not in near else []
         rows += listing.rows(position)
     return Content(listing.title, rows)

@@ -1,4 +1,4 @@
-"""Who is on which slot, and from which step to which: an index over a trace, made once."""
+"""Indexes which resource holds which slot during which steps. The index is made once per trace."""
 
 from functools import lru_cache
 from itertools import compress, count, filterfalse
@@ -16,20 +16,26 @@ NEVER = 1 << 62
 
 
 class Occupant(NamedTuple):
+    """A resource that holds a place from step `since` up to, but not including, step `until`."""
+
     place: Place
     since: int
     resource: int
     until: int = NEVER
     heap: str = ""
-    """For the reservation of a heap, which stands on its slot before its arrays do."""
+    """The heap's name, if this is a heap's reservation, which holds the slot before its arrays."""
 
 
 class Waiter(NamedTuple):
+    """A resource that has no place before step `until`."""
+
     until: int
     resource: int
 
 
 class HeapView(NamedTuple):
+    """A handle that is taken directly from a descriptor heap of the API."""
+
     heap: str
     resource: int
     name: str
@@ -38,21 +44,21 @@ class HeapView(NamedTuple):
 
 class Occupancy(NamedTuple):
     occupants: list[Occupant]
-    """In the order of their places."""
+    """Every occupant at any step, in the order of their places."""
     arrivals: list[int]
-    """Each occupant's `since`."""
+    """The step at which each occupant arrives."""
     leavers: list[int]
-    """The positions of those that are removed at some step."""
+    """The positions in `occupants` of the occupants that some step removes."""
     positions: dict[int, list[int]]
-    """By resource."""
+    """Maps a resource's ID to its positions in `occupants`."""
     waiters: list[Waiter]
-    """Resources that start without a place, in the order in which they get one."""
+    """The resources that start without a place, in the order in which they get one."""
     heap_views: list[HeapView]
-    """What is taken from one of the API's own heaps, which never get one."""
+    """The handles from the API's descriptor heaps, which never get a place."""
     absent: list[int]
-    """Declared, unused, and given none."""
+    """The IDs of the resources that are declared but unused, and so get no place."""
     registers: dict[int, str]
-    """As written, where DXC's numbering reads them."""
+    """Maps a resource's ID to its register as written, if the numbering reads registers."""
     counters: dict[int, int]
     number_width: int
     name_width: int
@@ -61,14 +67,14 @@ class Occupancy(NamedTuple):
     category_width: int
 
     def present(self, first: int, last: int) -> list[int]:
-        """The positions of the occupants that are there at some time between two steps."""
+        """Return the positions of the occupants present at any step from `first` to `last`."""
         arrived = compress(count(), map(last.__ge__, self.arrivals))
-        gone = {at for at in self.leavers if self.occupants[at].until <= first}
+        gone = {position for position in self.leavers if self.occupants[position].until <= first}
         return list(filterfalse(gone.__contains__, arrived) if gone else arrived)
 
 
 def briefly(name: str) -> str:
-    """For the column that only repeats what was there before."""
+    """Abbreviate the names of heaps, for the narrow column that shows the state before the step."""
     return name.replace(Heap.RESOURCE, "…Heap").replace(Heap.SAMPLER, "Sampler…Heap")
 
 
@@ -93,32 +99,45 @@ def occupancy(trace: Trace) -> Occupancy:
         if isinstance(step, HeapDecision):
             occupants.append(Occupant(step.place, number, step.resources[0], heap=step.resource))
     resources, waiting = trace.resources.values(), [declarations[id] for _, id in waiters]
-    names = ["free", *(own.label for own in resources), *(o.heap for o in occupants if o.heap)]
-    names += [f"{own.label} space{own.set}" if own.set else own.label for own in waiting]
-    names += [own.name for own in heap_views]
+    names = [
+        "free",
+        *(resource.label for resource in resources),
+        *(occupant.heap for occupant in occupants if occupant.heap),
+    ]
+    names += [
+        f"{declaration.label} space{declaration.set}" if declaration.set else declaration.label
+        for declaration in waiting
+    ]
+    names += [view.name for view in heap_views]
     types = {resource.hlsl_type for resource in resources}
     types |= {"↳ counter of 0:00" for resource in resources if resource.counter_of}
-    numbers = ["heap", *(f"D {own.order or 0}" for own in waiting)]
-    numbers += [own.place.registers for own in resources if isinstance(own.place, Register)]
+    numbers = ["heap", *(f"D {declaration.order or 0}" for declaration in waiting)]
+    numbers += [
+        resource.place.registers for resource in resources if isinstance(resource.place, Register)
+    ]
     if not trace.program.target.has_ranges:  # A gap is written as a range.
-        numbers.append("0" * 2 * len(str(max((o.place.binding for o in occupants), default=0))))
+        numbers.append(
+            "0" * 2 * len(str(max((occupant.place.binding for occupant in occupants), default=0)))
+        )
     registers = _registers(trace)
     if trace.program.target.has_ranges:
         numbers += registers.values()
     else:
         numbers += [f"{text} → {trace.resources[id].binding}" for id, text in registers.items()]
-    counters = {r.owner: id for id, r in trace.resources.items() if r.owner is not None}
-    occupants.sort(key=lambda own: (own.place.rank, own.since, own.resource))
+    counters = {
+        resource.owner: id for id, resource in trace.resources.items() if resource.owner is not None
+    }
+    occupants.sort(key=lambda occupant: (occupant.place.rank, occupant.since, occupant.resource))
     positions: dict[int, list[int]] = {}
-    for at, occupant in enumerate(occupants):
-        positions.setdefault(occupant.resource, []).append(at)
+    for position, occupant in enumerate(occupants):
+        positions.setdefault(occupant.resource, []).append(position)
     return Occupancy(
         occupants,
         [occupant.since for occupant in occupants],
-        [at for at, occupant in enumerate(occupants) if occupant.until != NEVER],
+        [position for position, occupant in enumerate(occupants) if occupant.until != NEVER],
         positions,
         sorted(waiters),
-        sorted(heap_views, key=lambda own: own.heap),
+        sorted(heap_views, key=lambda view: view.heap),
         absent,
         registers,
         counters,
@@ -131,12 +150,15 @@ def occupancy(trace: Trace) -> Occupancy:
 
 
 def _heap_views(trace: Trace, resource: Resource) -> list[HeapView]:
-    """A row for each handle. The first stands for the resource as a whole."""
+    """List the handles of a heap resource. The first row selects the resource as a whole."""
     heap, id = resource.heap or "", resource.id
     others = listed_handles(trace, resource)[1:]
     return [
         HeapView(heap, id, resource.label, Pick(PickKind.RESOURCE, id)),
-        *(HeapView(heap, id, own.name, Pick(PickKind.STATEMENT, own.id)) for own in others),
+        *(
+            HeapView(heap, id, handle.name, Pick(PickKind.STATEMENT, handle.id))
+            for handle in others
+        ),
     ]
 
 
@@ -144,14 +166,18 @@ def _registers(trace: Trace) -> dict[int, str]:
     program = trace.program
     if not (program.compiler and program.compiler.numbers_from_annotations):
         return {}
-    written = {id: own.written for id, own in program.declarations.items() if not own.is_counter}
-    names = {id: own.annotations.register_name for id, own in written.items() if own}
+    written = {
+        id: declaration.written
+        for id, declaration in program.declarations.items()
+        if not declaration.is_counter
+    }
+    names = {id: variable.annotations.register_name for id, variable in written.items() if variable}
     return {id: name.partition(" ")[0] for id, name in names.items() if name}
 
 
 @lru_cache(maxsize=16)
 def sets_height(trace: Trace) -> int:
-    """About the most rows that the layout takes at any step."""
+    """Estimate the most rows that the Sets pane needs at any step."""
     index = occupancy(trace)
     spaces = {occupant.place.number_space for occupant in index.occupants}
     rows = len(index.occupants) + len(spaces) + len({set for _, set in spaces})

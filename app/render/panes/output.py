@@ -1,4 +1,4 @@
-"""What the backend makes of a step."""
+"""Draws the Output pane, which shows what the backend emits for a step."""
 
 from collections.abc import Sequence
 
@@ -28,8 +28,11 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
 
 
 def _others(steps: Sequence[Step]) -> str:
-    """Looked for from both ends, since an excerpt is written anew each time it is asked for."""
+    """Say which steps have output.
+
+    The search runs in from both ends, as excerpts are slow to make.
+    """
     numbers = range(1, len(steps) + 1)
-    first = next((n for n in numbers if steps[n - 1].excerpt), None)
-    last = next((n for n in reversed(numbers) if steps[n - 1].excerpt), None)
+    first = next((number for number in numbers if steps[number - 1].excerpt), None)
+    last = next((number for number in reversed(numbers) if steps[number - 1].excerpt), None)
     return f" Steps from {first:,} to {last:,} do." if first and last else ""

@@ -1,4 +1,4 @@
-"""One class of DirectX registers in one space, drawn as a bar of ranges and gaps."""
+"""Draws one class of DirectX registers in one space as a bar of ranges and gaps."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,17 +9,21 @@ from .occupancy import Occupant
 
 _CELL = 3
 _LONGEST = 6
-"""Longer ranges and gaps are drawn no longer than this many registers."""
+"""A range or a gap is drawn at most this many registers long."""
 
 
 def bar(occupants: Sequence[Occupant], step: int, width: int) -> list[Row]:
-    ranges = [(o.place.binding, o.place.last, o) for o in occupants if o.since <= step < o.until]
+    ranges = [
+        (occupant.place.binding, occupant.place.last, occupant)
+        for occupant in occupants
+        if occupant.since <= step < occupant.until
+    ]
     edges = sorted({0, *(edge for first, last, _ in ranges for edge in (first, last + 1))})
     register_class = occupants[0].place.register_class
     assert register_class, "only registers are drawn as bars"
     lines: list[list[Fragment]] = [[(f"  {register_class.letter} ", "title")]]
     for start, stop in pairwise(edges):
-        holders = [o for first, last, o in ranges if first <= start <= last]
+        holders = [occupant for first, last, occupant in ranges if first <= start <= last]
         piece = _piece(start, stop - 1, holders, step)
         if width_of([*lines[-1], piece]) > width - 4:
             lines.append([("    ", "")])

@@ -1,4 +1,4 @@
-"""Descriptor sets or register spaces, before and after the step."""
+"""Draws the Sets pane: the descriptor sets or register spaces, before and after the step."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -41,11 +41,11 @@ def sets(view: View, width: int) -> Content:
 
 
 def _folds(shown: range, length: int, id_at: Callable[[int], int]) -> tuple[list[Row], list[Row]]:
-    return folds(shown, length, "resource", lambda at: Pick(PickKind.RESOURCE, id_at(at)))
+    return folds(shown, length, "resource", lambda index: Pick(PickKind.RESOURCE, id_at(index)))
 
 
 class _Sheet:
-    """The columns are: number, a name for each step shown, type, and remarks."""
+    """Lays out the columns: the number, a name for each step shown, the type, and remarks."""
 
     def __init__(self, view: View, width: int):
         self._view = view
@@ -59,7 +59,7 @@ class _Sheet:
             name += 4
         brief = min(index.brief_width + 5, name)
         self._columns = {view.shown_step: name}
-        """The width of the names at each step shown."""
+        """Maps each step that is shown to the width of its column of names."""
         room = width - self._number - name - index.type_width
         if room >= brief and view.step and not view.before:
             roomy = room > name + index.category_width
@@ -67,7 +67,7 @@ class _Sheet:
         self._steps = list(self._columns)
         self._type = self._number + sum(self._columns.values())
         self._type_fits_beside = width - self._type >= min(index.type_width, _NARROWEST_TYPE)
-        """Else a type goes under its name."""
+        """If this is False, each type goes on a row below its name."""
 
     def heading(self) -> list[Fragment]:
         view = self._view
@@ -90,24 +90,36 @@ class _Sheet:
         view, last = self._view, self._steps[-1]
         everyone, focus = self._index.occupants, view.resource_in_focus
         present = self._index.present(view.previous, last)
-        own = () if focus is None else self._index.positions.get(focus, ())
-        centre = next((bisect_left(present, at) for at in own if everyone[at].since <= last), 0)
+        focused = () if focus is None else self._index.positions.get(focus, ())
+        centre = next(
+            (
+                bisect_left(present, position)
+                for position in focused
+                if everyone[position].since <= last
+            ),
+            0,
+        )
         shown = window(len(present), centre, _MOST)
-        above, below = _folds(shown, len(present), lambda at: everyone[present[at]].resource)
+        above, below = _folds(shown, len(present), lambda index: everyone[present[index]].resource)
         rows: list[Row] = []
-        for set, members in groupby((everyone[present[at]] for at in shown), lambda o: o.place.set):
+        for set, members in groupby(
+            (everyone[present[index]] for index in shown), lambda occupant: occupant.place.set
+        ):
             occupants = list(members)
             rows.append(Row([(self._target.set_heading.format(set), "title")]))
             free = occupants[0].place.binding if above and len(rows) == 1 else 0
-            for _, run in groupby(occupants, lambda o: o.place.number_space):
+            for _, run in groupby(occupants, lambda occupant: occupant.place.number_space):
                 rows += self._run(list(run), free)
         return [*above, *rows, *below]
 
     def _run(self, occupants: list[Occupant], free: int) -> list[Row]:
-        """One set of Vulkan, or one class of registers in one space."""
+        """Draw one Vulkan set, or one class of registers in one space.
+
+        `free` is its first number.
+        """
         as_bar = self._target.has_ranges
         rows = bar(occupants, self._steps[-1], self._width) if as_bar else []
-        for binding, members in groupby(occupants, lambda o: o.place.binding):
+        for binding, members in groupby(occupants, lambda occupant: occupant.place.binding):
             if not as_bar and binding > free:
                 gap = str(free) if binding == free + 1 else f"{free}-{binding - 1}"
                 cells = self._same_names([("    free", "muted")])
@@ -154,7 +166,7 @@ class _Sheet:
         severity: str,
     ) -> list[Fragment]:
         view, after = self._view, step == self._view.step and not self._view.before
-        there = [o for o in slot if o.since <= step < o.until]
+        there = [other for other in slot if other.since <= step < other.until]
         if occupant not in there:
             if after and occupant.until == step:
                 return self._names(step, [(f"  - {resource.label}", "removed")])
@@ -213,24 +225,26 @@ class _Sheet:
         view, everyone = self._view, self._index.heap_views
         chosen = self._chosen_heap_view()
         shown = window(len(everyone), everyone.index(chosen) if chosen else 0, _MOST)
-        rows, below = folds(shown, len(everyone), "handle", lambda at: everyone[at].pick)
+        rows, below = folds(shown, len(everyone), "handle", lambda index: everyone[index].pick)
         for heap, members in groupby(everyone[shown.start : shown.stop], attrgetter("heap")):
             rows.append(Row([(heap, "title"), (f"  needs no {self._target.slot_noun}", "muted")]))
-            for own in members:
-                if resource := view.resource(own.resource):
-                    cells = self._same_names([(f"    {own.name}", "heap")])
-                    is_selected = own == chosen and own.resource == view.selection.resource
+            for handle in members:
+                if resource := view.resource(handle.resource):
+                    cells = self._same_names([(f"    {handle.name}", "heap")])
+                    is_selected = handle == chosen and handle.resource == view.selection.resource
                     rows += (
-                        Row(row.fragments, own.pick, "", is_selected, own == chosen)
+                        Row(row.fragments, handle.pick, "", is_selected, handle == chosen)
                         for row in self._rows(resource, [(" " * self._number, ""), *cells])
                     )
         return rows + below
 
     def _chosen_heap_view(self) -> HeapView | None:
-        """Of the handles of the resource in focus, the one in focus, or else the first."""
+        """Return the heap handle in focus, or else the first handle of the resource in focus."""
         view = self._view
-        alike = [own for own in self._index.heap_views if own.resource == view.resource_in_focus]
-        exact = (own for own in alike if own.pick.value == view.statement_in_focus)
+        alike = [
+            handle for handle in self._index.heap_views if handle.resource == view.resource_in_focus
+        ]
+        exact = (handle for handle in alike if handle.pick.value == view.statement_in_focus)
         return next(exact, alike[0]) if alike else None
 
     def push_constants(self) -> list[Row]:
@@ -248,9 +262,9 @@ class _Sheet:
         view, waiters = self._view, self._index.waiters
         waiters = waiters[bisect_left(waiters, Waiter(self._steps[0] + 1, -1)) :]
         ids = [] if view.following else [waiter.resource for waiter in waiters]
-        centre = next((at for at, id in enumerate(ids) if id == view.selection.resource), 0)
+        centre = next((index for index, id in enumerate(ids) if id == view.selection.resource), 0)
         shown = window(len(waiters), centre, _MOST_WAITING)
-        above, below = _folds(shown, len(waiters), lambda at: waiters[at].resource)
+        above, below = _folds(shown, len(waiters), lambda index: waiters[index].resource)
         title = f"Waiting for a {self._target.slot_noun}"
         rows = [Row([(title, "title")]), *above] if waiters else []
         for until, id in waiters[shown.start : shown.stop]:
@@ -268,7 +282,7 @@ class _Sheet:
         return rows + below
 
     def _claim(self, id: int) -> str:
-        """What decides the turn of a resource that waits."""
+        """Return what decides a waiting resource's turn: its order ID, its register, or "heap"."""
         program = self._view.trace.program
         order = program.declarations[id].order
         if order is None:

@@ -1,4 +1,4 @@
-"""A root signature as bars over the registers that the stages use, so that a gap stands out."""
+"""Draws a root signature as bars over the registers that the stages use, so that gaps stand out."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ _NARROWEST, _WIDEST = 5, 14
 _MOST_SPACES, _MOST_PIECES = 16, 60
 
 Faults = Collection[tuple[int, int | None]]
-"""By stage and resource."""
+"""The stage and ID of each resource that does not fit the application's layout."""
 
 
 class RangeBar(NamedTuple):
@@ -30,12 +30,14 @@ class RangeBar(NamedTuple):
 
 
 def signature_rows(pipeline: Pipeline, faults: Faults, width: int) -> list[Row]:
-    """For each class and space, a lane for each visibility and then one for each stage."""
-    signatures = [own for own in pipeline.applications if own.target == DIRECTX]
+    """Draw each class and space with a lane for each shader visibility, then one for each stage."""
+    signatures = [
+        application for application in pipeline.applications if application.target == DIRECTX
+    ]
     if not signatures:
         return []
     spaces: dict[NumberSpace, dict[str, list[RangeBar]]] = defaultdict(lambda: defaultdict(list))
-    for slot in (slot for own in signatures for slot in own.slots):
+    for slot in (slot for signature in signatures for slot in signature.slots):
         lane = "for all" if slot.stages == EVERY_STAGE else f"for {listed(slot.stages)}"
         kind = "table" if slot.kind == RootKind.TABLE else slot.kind.partition(" ")[0]
         spaces[slot.place.number_space][lane].append(RangeBar(slot.place, kind, "bar-added"))
@@ -49,7 +51,9 @@ def signature_rows(pipeline: Pipeline, faults: Faults, width: int) -> list[Row]:
             )
     ordered = sorted(spaces.values(), key=lambda lanes: _any_place(lanes).rank)
     ordered.sort(
-        key=lambda lanes: all(bar.role != "bar-collision" for own in lanes.values() for bar in own)
+        key=lambda lanes: all(
+            bar.role != "bar-collision" for lane_bars in lanes.values() for bar in lane_bars
+        )
     )
     rows = [row for lanes in ordered[:_MOST_SPACES] for row in _space(lanes, width)]
     more = [folded(len(ordered) - _MOST_SPACES, "space")] if len(ordered) > _MOST_SPACES else []
@@ -61,20 +65,20 @@ def _any_place(lanes: Mapping[str, Sequence[RangeBar]]) -> Place:
 
 
 def _space(lanes: Mapping[str, Sequence[RangeBar]], width: int) -> Iterator[Row]:
-    places = [bar.place for own in lanes.values() for bar in own]
-    edges = sorted({edge for own in places for edge in (own.binding, own.last + 1)})
+    places = [bar.place for lane_bars in lanes.values() for bar in lane_bars]
+    edges = sorted({edge for place in places for edge in (place.binding, place.last + 1)})
     pieces = list(pairwise(edges))
     first = _any_place(lanes)
     names = [
-        replace(first, set=0, binding=a, slots=0 if b > U32 else b - a)
-        for a, b in pieces[:_MOST_PIECES]
+        replace(first, set=0, binding=low, slots=0 if high > U32 else high - low)
+        for low, high in pieces[:_MOST_PIECES]
     ]
-    least = max(_NARROWEST, *(len(str(own)) + 1 for own in names))
+    least = max(_NARROWEST, *(len(str(name)) + 1 for name in names))
     cell = max(min((width - _LEAD) // len(names), _WIDEST), least)
     across = max((width - _LEAD) // cell, 1)
     for start in range(0, len(names), across):
         shown = names[start : start + across]
-        ruler = [fragment for own in shown for fragment in fit([(str(own), "place")], cell)]
+        ruler = [fragment for name in shown for fragment in fit([(str(name), "place")], cell)]
         yield Row([*fit([(f"  space{first.set}", "muted")], _LEAD), *ruler])
         for lane, bars in lanes.items():
             yield Row([*fit([(f"  {lane}", "muted")], _LEAD), *_lane(bars, shown, cell)])
@@ -85,7 +89,7 @@ def _space(lanes: Mapping[str, Sequence[RangeBar]], width: int) -> Iterator[Row]
 def _lane(bars: Sequence[RangeBar], pieces: Sequence[Place], cell: int) -> Iterator[Fragment]:
     def holder(piece: Place) -> RangeBar | None:
         return next(
-            (own for own in bars if own.place.binding <= piece.binding <= own.place.last), None
+            (bar for bar in bars if bar.place.binding <= piece.binding <= bar.place.last), None
         )
 
     for bar, run in groupby(pieces, holder):

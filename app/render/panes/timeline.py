@@ -1,4 +1,4 @@
-"""The steps, under their phases. A long trace shows only the neighbourhood of the current step."""
+"""Draws the Steps pane. A long trace shows only the steps near the current step."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,12 +13,12 @@ _MOST = 60
 
 @lru_cache(maxsize=16)
 def phases(trace: Trace) -> list[tuple[str, range]]:
-    """Each phase with the numbers of its steps."""
-    found, start = [], 1
+    """Return each phase of a trace with the numbers of its steps, which count from 1."""
+    numbered, start = [], 1
     for phase, steps in groupby(trace.steps, lambda step: step.phase):
-        found.append((phase, range(start, start + len(list(steps)))))
-        start = found[-1][1].stop
-    return found
+        numbered.append((phase, range(start, start + len(list(steps)))))
+        start = numbered[-1][1].stop
+    return numbered
 
 
 def timeline(view: View, width: int) -> Content:
@@ -40,7 +40,9 @@ def timeline(view: View, width: int) -> Content:
 
 def _entries(view: View, numbers: Sequence[int], most: int, width: int) -> list[Row]:
     shown = window(len(numbers), view.step - numbers[0], most)
-    above, below = folds(shown, len(numbers), "step", lambda at: Pick(PickKind.STEP, numbers[at]))
+    above, below = folds(
+        shown, len(numbers), "step", lambda index: Pick(PickKind.STEP, numbers[index])
+    )
     rows: list[Row] = []
     for number in numbers[shown.start : shown.stop]:
         rows += _entry(view, number, width)

@@ -1,1 +1,1 @@
-"""What the commands print. The screen shows some of it too."""
+"""These modules draw what the commands print. The screen shows some of the reports too."""

@@ -1,4 +1,4 @@
-"""How HLSL was read and whose rules numbered it, which every report says."""
+"""Says how an HLSL file was read and whose rules numbered it. Every report starts with this."""
 
 from collections.abc import Iterable
 
@@ -7,15 +7,15 @@ from ..rows import Row
 
 
 def basis(trace: Trace) -> str:
-    """Empty for a file that can be read and numbered in one way only."""
+    """Return words such as "outline · DXC rules", or an empty string if the input is not HLSL."""
     program = trace.program
     return f"{program.reading} · {trace.numbering.name} rules" if program.is_source else ""
 
 
 def basis_rows(traces: Iterable[Trace]) -> list[Row]:
     lines = (
-        f"{own.program.title} · {own.program.target.title} · {basis(own)}"
-        for own in traces
-        if basis(own)
+        f"{trace.program.title} · {trace.program.target.title} · {basis(trace)}"
+        for trace in traces
+        if basis(trace)
     )
     return [Row([(line, "muted")]) for line in dict.fromkeys(lines)]

@@ -1,4 +1,4 @@
-"""What differs between two layouts, and which findings came and went."""
+"""Reports the differences between two layouts, and the findings that came and went."""
 
 from collections.abc import Sequence
 
@@ -72,26 +72,39 @@ def project_changes_report(
 
 
 def finding_changes(before: Sequence[Finding], after: Sequence[Finding], width: int) -> list[Row]:
-    old, new = ({(f.code, *sorted(f.resources)): f for f in side} for side in (before, after))
+    old, new = (
+        {(finding.code, *sorted(finding.resources)): finding for finding in side}
+        for side in (before, after)
+    )
     gone = [finding for key, finding in old.items() if key not in new][:_MOST]
-    told: list[tuple[Fragment, Finding]] = []
+    entries: list[tuple[Fragment, Finding]] = []
     for finding in [finding for key, finding in new.items() if key not in old][:_MOST]:
-        if (earlier := next((own for own in gone if _persists(own, finding)), None)) is None:
-            told.append(((f"{MARKS[finding.severity]} new     ", finding.severity), finding))
+        if (
+            earlier := next(
+                (candidate for candidate in gone if _persists(candidate, finding)), None
+            )
+        ) is None:
+            entries.append(((f"{MARKS[finding.severity]} new     ", finding.severity), finding))
             continue
         gone.remove(earlier)
         if earlier.summary != finding.summary:
-            told.append((("~ now     ", "changed"), finding))
-    told[:0] = ((("✓ gone    ", "ok"), finding) for finding in gone)
+            entries.append((("~ now     ", "changed"), finding))
+    entries[:0] = ((("✓ gone    ", "ok"), finding) for finding in gone)
     return [
         row
-        for lead, own in told[:_MOST]
-        for row in paragraph(f"{own.severity}[{own.code}]: {own.summary}", width, "", [lead])
+        for lead, finding in entries[:_MOST]
+        for row in paragraph(
+            f"{finding.severity}[{finding.code}]: {finding.summary}", width, "", [lead]
+        )
     ]
 
 
 def _persists(old: Finding, new: Finding) -> bool:
-    """Whether it is one finding, whose resources have changed. A fault needs two to be the same."""
+    """Return whether two findings are the same finding, though some of its resources changed.
+
+    They need the same code, and either the same summary or shared resources: one for a note, and
+    two for an error or a warning.
+    """
     shared = len(set(old.resources) & set(new.resources))
     is_alike = old.summary == new.summary or shared >= (1 if old.severity == Severity.NOTE else 2)
     return old.code == new.code and is_alike

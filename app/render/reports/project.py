@@ -1,4 +1,4 @@
-"""What is said of a project as a whole, and of each pipeline in a line."""
+"""Reports on a project: its pipelines, their findings, and what was not read or not checked."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from .layout import layout_report
 
 _MARKS = {"error": "✗ ", "warning": "! ", "note": "· ", "ok": "✓ "}
 _NAMED = 5
-"""How many files a note names. JSON has them all."""
+"""The most files that a note names. The JSON report names them all."""
 _HINTS = {"UNLISTED": '; to fail on these, put unlisted = "error" in bindscope.toml'}
 
 
@@ -25,11 +25,11 @@ def mark(loaded: Reading) -> Fragment:
 
 
 def verdict(pipelines: Sequence[Reading]) -> list[Fragment]:
-    """It never says "no findings" of what was not read."""
-    findings = [finding for own in pipelines for finding in own.findings]
-    unread = len({str(error) for own in pipelines for error in own.errors})
+    """Count the findings and unread files. If a file was not read, never say "no findings"."""
+    findings = [finding for loaded in pipelines for finding in loaded.findings]
+    unread = len({str(error) for loaded in pipelines for error in loaded.errors})
     parts = [tally(findings)] if findings or not unread else []
-    if ignored := sum(len(own.ignored) for own in pipelines):
+    if ignored := sum(len(loaded.ignored) for loaded in pipelines):
         parts.append([(f"{ignored:,} ignored", "muted")])
     if unread:
         parts.append([(f"{counted(unread, 'file')} not read, and so not checked", "error")])
@@ -42,7 +42,7 @@ def passed_over(skipped: Sequence[tuple[str, Enum]]) -> str:
 
 
 def note_rows(project: Survey, width: int) -> list[Row]:
-    """Names what a clean verdict does not vouch for."""
+    """List what was passed over or left unpaired, which a clean verdict does not cover."""
     skipped: dict[Enum, list[str]] = {}
     for file, why in project.skipped:
         skipped.setdefault(why, []).append(file)
@@ -56,7 +56,9 @@ def note_rows(project: Survey, width: int) -> list[Row]:
             f"checked {counted(len(unpaired), 'graphics stage')} against no other:"
             f" {listed(unpaired, _NAMED)}; a bindscope.toml can pair them"
         )
-    notes += [f"{own.origin}: ignoring {own} matches no finding" for own in project.idle_ignores]
+    notes += [
+        f"{ignore.origin}: ignoring {ignore} matches no finding" for ignore in project.idle_ignores
+    ]
     return [row for note in notes for row in paragraph(note, width, "", [("note: ", "note")])]
 
 
@@ -65,12 +67,14 @@ def scope_rows(project: Survey, width: int) -> list[Row]:
 
 
 def extent_rows(project: Survey, width: int) -> list[Row]:
-    """How much was read and how, and how much was not."""
+    """Say how many shaders were read and how, and how many files were passed over."""
     pipelines, skipped = project.readings, project.skipped
-    traces = [trace for own in pipelines for trace in own.pipeline.traces]
-    ways = Counter(f"{own.program.target.title} · {basis(own)}" for own in traces if basis(own))
+    traces = [trace for loaded in pipelines for trace in loaded.pipeline.traces]
+    ways = Counter(
+        f"{trace.program.target.title} · {basis(trace)}" for trace in traces if basis(trace)
+    )
     lines = [f"{counted(number, 'HLSL shader')} · {way}" for way, number in ways.items()]
-    with_files = sum(bool(own.files) for own in pipelines)
+    with_files = sum(bool(loaded.files) for loaded in pipelines)
     whole = f"{counted(with_files, 'pipeline')} of {counted(len(traces), 'shader')}"
     lines.append(f"{whole} · passed over {passed_over(skipped)}" if skipped else whole)
     return [Row(part) for line in lines for part in wrap([(line, "muted")], width, 2)]
@@ -86,35 +90,46 @@ def unread_rows(loaded: Reading, width: int) -> list[Row]:
 
 
 def pipeline_rows(loaded: Reading, width: int) -> list[Row]:
-    """Each part ends in an empty row."""
-    parts = [unread_rows(loaded, width), *(finding_rows(own, width) for own in loaded.findings)]
+    """Draw a pipeline's read errors and findings, with an empty row after each."""
+    parts = [
+        unread_rows(loaded, width),
+        *(finding_rows(finding, width) for finding in loaded.findings),
+    ]
     return [row for part in parts if part for row in (*part, Row())]
 
 
 def project_report(project: Survey, width: int) -> list[Row]:
     rows = [
         row
-        for own in project.readings
-        if own.findings or own.errors
-        for row in (heading(own.name), *basis_rows(own.pipeline.traces), *pipeline_rows(own, width))
+        for loaded in project.readings
+        if loaded.findings or loaded.errors
+        for row in (
+            heading(loaded.name),
+            *basis_rows(loaded.pipeline.traces),
+            *pipeline_rows(loaded, width),
+        )
     ]
     return [*rows, *scope_rows(project, width), Row(verdict(project.readings))]
 
 
 def project_layouts(project: Survey, width: int) -> list[Row]:
     rows = []
-    for own in project.readings:
-        parts = [unread_rows(own, width), *(layout_report(t, None) for t in own.pipeline.traces)]
-        rows += [heading(own.name), *(row for part in parts if part for row in (*part, Row()))]
+    for loaded in project.readings:
+        parts = [
+            unread_rows(loaded, width),
+            *(layout_report(trace, None) for trace in loaded.pipeline.traces),
+        ]
+        rows += [heading(loaded.name), *(row for part in parts if part for row in (*part, Row()))]
     return rows + scope_rows(project, width)
 
 
 def project_list(project: Survey, width: int) -> list[Row]:
     pipelines = project.readings
     lines = table(
-        [[(own.name, "name"), (counted(len(own.files), "file"), "")] for own in pipelines]
+        [[(loaded.name, "name"), (counted(len(loaded.files), "file"), "")] for loaded in pipelines]
     )
     rows = [
-        Row([mark(own), *line, *verdict([own])]) for own, line in zip(pipelines, lines, strict=True)
+        Row([mark(loaded), *line, *verdict([loaded])])
+        for loaded, line in zip(pipelines, lines, strict=True)
     ]
     return [*rows, Row(), *scope_rows(project, width), Row(verdict(pipelines))]

@@ -1,4 +1,4 @@
-"""What `steps` prints: every step, with its reason, its edits and its output."""
+"""Draws the report of `bindscope steps`: every step with its reason, its edits and its output."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What LLVM said, part by part."""
+"""Reports what the real compiler said about each part of the cross-check."""
 
 from collections.abc import Sequence
 

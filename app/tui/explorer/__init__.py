@@ -1,1 +1,1 @@
-"""The explorer: one screen, and the parts that it is composed of."""
+"""The explorer is the screen that steps through a pipeline. Each group of actions has a module."""

@@ -1,4 +1,4 @@
-"""The explorer's panes, placed as its state and the screen's size call for."""
+"""Holds the explorer's panes, and places them to suit its state and the screen's size."""
 
 import sys
 from functools import partial
@@ -25,7 +25,7 @@ class Board(Container):
     def __init__(self, state: ExplorerState, clicked: Clicked):
         self._state = state
         self.boxes: dict[str, Box] = {}
-        """Where each pane that is on screen stands."""
+        """The place of each pane that is on screen."""
         self.listing = ListingPane("ir", lambda: state.session.view, clicked)
         names = [name for name in (*KINDS, "lesson") if name != "ir"]
         self.panes = {name: Pane(name, partial(self._content, name), clicked) for name in names}
@@ -82,14 +82,14 @@ class Board(Container):
         )
 
     def _reports(self) -> list[str]:
-        """A finding between stages brings the table that has both its parties."""
+        """Return the open reports. A finding with two sides also opens Stages, which shows both."""
         report, finding = self._state.panes.report, self._state.session.finding
         if report == "findings" and finding and finding.has_two_sides:
             return [report, "stages"]
         return [report] if report else []
 
     def _height(self, name: str, width: int) -> int:
-        """The layout and the heaps keep one height at all steps."""
+        """Return the height that a pane wants. Sets and Heap keep one height through all steps."""
         trace = self._state.session.trace
         if name == "sets":
             return sets_height(trace) + 2
@@ -106,7 +106,7 @@ class Board(Container):
         return KINDS[name].render(state.session, width)
 
     def _import_graph(self) -> None:
-        """Importing networkx takes as long as starting Textual, so it waits for the first frame."""
+        """Import the graph's renderer in a thread after the first frame, as networkx is slow."""
 
         def work() -> None:
             import_graph_pane()

@@ -1,4 +1,4 @@
-"""The what-if actions, and comparing with another file."""
+"""Performs the what-if actions, and compares the open module with another file."""
 
 import os
 from collections.abc import Sequence
@@ -63,7 +63,10 @@ class Editor:
         )
 
     def _show_result(self, workspace: Workspace) -> str:
-        """Go to where the layout is final. If that is another step, give words that say so."""
+        """Adopt an edited workspace, and go to the step at which the layout is final.
+
+        Return a sentence that tells of the move, or an empty string if the step did not change.
+        """
         session, left = self._session, self._session.view.step
         session.replace(workspace)
         session.go(session.trace.layouts.last_step)
@@ -103,7 +106,11 @@ class Editor:
         self._notice.app.push_screen(Prompt(question, judge), apply)
 
     def _drop(self) -> None:
-        """Only what is selected, never the step's own resource; and no namesake inherits that."""
+        """Drop the selected resource, but never a resource that only the step is about.
+
+        The selection is cleared first, so that it does not pass to another resource of the same
+        name.
+        """
         session = self._session
         is_selected = session.view.selection.resource is not None
         if resource := self._subject(session.resource if is_selected else None):

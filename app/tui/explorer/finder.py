@@ -1,4 +1,4 @@
-"""The actions that find a text or a line in the IR."""
+"""Performs the actions that find a text or go to a line in the IR."""
 
 from collections.abc import Callable
 from functools import partial
@@ -51,10 +51,10 @@ class Finder:
         self._leave_unoptimized()
         listing, view = self._board.listing.listing(), self._session.view
         start = listing.position(view.selection.statement)
-        found = listing.find(view.search, -1 if start is None else start, direction)
-        if found is None:
+        position = listing.find(view.search, -1 if start is None else start, direction)
+        if position is None:
             return f"'{view.search}' is not in the IR at this step."
-        self._select(listing.history.order[found])
+        self._select(listing.history.order[position])
         return None
 
     def _ask_for_line(self) -> None:
@@ -74,7 +74,7 @@ class Finder:
         self._state.show("ir")
 
     def _leave_unoptimized(self) -> None:
-        """Only statements of the optimized module can be selected."""
+        """Step past clang's unoptimized IR, because only optimized statements can be selected."""
         view = self._session.view
         if view.code.unoptimized and view.shown_step == 0:
             self._session.view = view._replace(step=1, before=False)

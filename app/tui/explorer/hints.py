@@ -1,4 +1,4 @@
-"""Which keys the explorer's footer offers just now."""
+"""Chooses the keys that the explorer's footer offers in the current state."""
 
 from ...render.bars import Hint
 from ..actions import BY_NAME, shown_keys
@@ -24,7 +24,9 @@ def footer_hints(state: ExplorerState, on_host: bool, lesson_overflows: bool) ->
         names = ["previous_page", "next_page", *(name for name in names if name != "enter")]
     if tutor and tutor.unsolved:
         names = ["findings", "bind", "fix", "undo", *names]
-    names = [own for own in names if own not in _ALWAYS and not (panes.zoomed and own == "zoom")]
+    names = [
+        name for name in names if name not in _ALWAYS and not (panes.zoomed and name == "zoom")
+    ]
     actions = [BY_NAME[name] for name in dict.fromkeys([*names, *_ALWAYS])]
     hints = [_hint(action.name, action.hint) for action in actions if on_host or not action.on_host]
     if tutor and not tutor.unsolved:

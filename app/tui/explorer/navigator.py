@@ -1,4 +1,4 @@
-"""The actions that only look: moving in a pane and between panes, and changing what they show."""
+"""Performs the actions that edit nothing: moving in and between panes, and changing their view."""
 
 from functools import partial
 
@@ -45,7 +45,10 @@ class Navigator:
             self._session.pick(pick, recut=pane != "graph")
 
     def click(self, pane: str, pick: Pick | None, twice: bool) -> None:
-        """The first click may move the panes, so a second acts on what the first one hit."""
+        """Select what was clicked. A double click follows what its first click hit.
+
+        The first click may rearrange the panes, so the second may land on something else.
+        """
         if twice:
             if self._hit:
                 self.follow()
@@ -88,7 +91,7 @@ class Navigator:
                 state.panes = state.panes.for_stepping(sets_in_view=False)
 
     def _open_or_recut(self, statement: int) -> None:
-        from ...render.panes.graph import toggle_fold  # Not needed for the first frame.
+        from ...render.panes.graph import toggle_fold  # It loads networkx.
 
         session = self._session
         if (opened := toggle_fold(session.view)) is None:

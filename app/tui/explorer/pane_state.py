@@ -1,4 +1,4 @@
-"""Which pane is in front and what stays open beside it: a value, with no widget in it."""
+"""Records which pane has the focus and which report stays open, as a value without widgets."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -8,13 +8,13 @@ from ..arrangement import REPORTS
 
 class PaneState(NamedTuple):
     front: str = "sets"
-    """The pane that has the focus, and so must be seen."""
+    """The pane that has the focus, and so must be on screen."""
     report: str | None = None
     """The report that stays open while other panes have the focus."""
     zoomed: bool = False
 
     def showing(self, name: str, in_lesson: bool = False) -> "PaneState":
-        """Some panes need the room that a report takes."""
+        """Bring a pane to the front. A pane that needs much room closes the open report."""
         if name in REPORTS:
             return self._replace(front=name, report=name)
         crowded = name in ("heap", "graph") or (in_lesson and name in ("hlsl", "output"))
@@ -24,7 +24,7 @@ class PaneState(NamedTuple):
         return self._replace(front="sets", report=None)
 
     def for_stepping(self, sets_in_view: bool) -> "PaneState":
-        """Reports make way for the step, but for the table of stages beside the sets."""
+        """Close the reports so that the step can be seen. Only Stages stays open, beside Sets."""
         stays = self.front not in REPORTS or (self.front == "stages" and sets_in_view)
         report = "stages" if self.report == "stages" else None
         return self._replace(front=self.front if stays else "sets", report=report)

@@ -1,4 +1,4 @@
-"""Shows a file anew when it changes on disk."""
+"""Reloads the open modules when their files change on disk."""
 
 from textual.worker import Worker
 
@@ -10,7 +10,7 @@ from ..widgets.bar import Notice
 from .state import ExplorerState
 
 WATCH_SECONDS = 0.05
-"""Between two looks at the files. A change is read once it has held still for that long."""
+"""The time between two checks of the files. A file is read after one interval without a change."""
 
 
 class Reloader:
@@ -23,7 +23,7 @@ class Reloader:
         self._worker: Worker[None] | None = None
 
     def poll(self) -> None:
-        """It waits while an answer is concealed, since a reload would show it."""
+        """Start a reload if a file changed, unless the reload would show a hidden answer."""
         is_idle = self._worker is None or self._worker.is_finished
         if is_idle and not self._session.horizons and self._watch.has_changed():
             self._worker = self._notice.run_worker(self._reload, thread=True)

@@ -1,4 +1,4 @@
-"""The actions that write files, and quitting with edits unsaved."""
+"""Performs the actions that write files, and warns before quitting with unsaved edits."""
 
 import os
 import re
@@ -33,17 +33,17 @@ class Saver:
         return {"save": self._save, "picture": self._save_picture, "leave": self._leave}
 
     def _unsaved(self) -> list[Trace]:
-        edited = (own for own in self._session.whole.traces if own.program.is_edited)
+        edited = (trace for trace in self._session.whole.traces if trace.program.is_edited)
         return [trace for trace in edited if trace.code and trace not in self._saved]
 
     def _save(self) -> None:
-        """Every edited stage of the pipeline, one after the other."""
+        """Offer to save each edited stage of the pipeline in turn."""
         if not (unsaved := self._unsaved()):
             has_ir = self._session.trace.code is not None
             why = "There are no unsaved edits." if has_ir else "A binary cannot be saved."
             self._notice.say(why, "warning")
             return
-        if sources := [own for own in unsaved if own.program.is_source]:
+        if sources := [trace for trace in unsaved if trace.program.is_source]:
             self._save_patch(sources, unsaved)
         else:
             self._save_ir(unsaved)
@@ -61,7 +61,10 @@ class Saver:
         self._ask(question, trace, ".edited.ll", trace.code.history.module.text, saved)
 
     def _save_patch(self, sources: list[Trace], unsaved: list[Trace]) -> None:
-        """One for all the stages that are HLSL. If no edit can be written in it, offer the IR."""
+        """Offer one patch for all the HLSL stages.
+
+        If no edit can be written as HLSL, offer the IR.
+        """
         from ...state.edit_patch import patch_of
 
         patch, left_out = patch_of(self._session.whole)
@@ -94,7 +97,7 @@ class Saver:
     def _ask(
         self, question: str, trace: Trace, suffix: str, text: str | bytes, saved: Callable[[], None]
     ) -> None:
-        inputs = [file for own in self._session.workspace.traces for file in own.program.inputs]
+        inputs = [file for stage in self._session.workspace.traces for file in stage.program.inputs]
         if trace.file.startswith(SAMPLE):
             stem = trace.file.removeprefix(SAMPLE)
         else:
@@ -118,7 +121,7 @@ class Saver:
 
 
 def picture(app: App[Any]) -> str:
-    """The screen as SVG, less the web font that would have a viewer fetch something."""
+    """Return the screen as SVG, without the web font that would make a viewer use the network."""
     svg = re.sub(r"@font-face \{[^}]*\}\s*", "", app.export_screenshot(title="bindscope"))
     svg = svg.replace("Fira Code,", "Fira Code, DejaVu Sans Mono, Menlo, Consolas,")
     return svg.replace("<svg ", '<svg xml:space="preserve" ', 1)

@@ -1,4 +1,4 @@
-"""The explorer's screen: it holds the parts, passes keys to them, and redraws on any change."""
+"""The explorer's screen passes each key to its handler, and redraws when the state changes."""
 
 from textual import events
 from textual.app import ComposeResult
@@ -36,8 +36,8 @@ _POLL_SECONDS = 0.3
 class Explorer(FullScreen):
     AUTO_FOCUS = ""
     BINDINGS = [
-        *(Binding(own.keys, f"do('{name}')", own.title) for name, own in BY_NAME.items()),
-        *(Binding(own.digit, f"show('{name}')") for name, own in KINDS.items() if name != "why"),
+        *(Binding(action.keys, f"do('{name}')", action.title) for name, action in BY_NAME.items()),
+        *(Binding(kind.digit, f"show('{name}')") for name, kind in KINDS.items() if name != "why"),
     ]
 
     def __init__(
@@ -83,7 +83,9 @@ class Explorer(FullScreen):
             return self.state.tutor.page.pane
         if workspace.comparison:
             return "changes"
-        if session.view.step == 0 and any(f.severity == Severity.ERROR for f in workspace.findings):
+        if session.view.step == 0 and any(
+            finding.severity == Severity.ERROR for finding in workspace.findings
+        ):
             session.follow_finding()
             return "findings"
         return "stages" if len(workspace.traces) > 1 or workspace.application else "sets"
@@ -104,7 +106,10 @@ class Explorer(FullScreen):
             self.set_interval(WATCH_SECONDS, self._reloader.poll)
 
     def _poll(self) -> None:
-        """The check needs the whole trace, so it waits while an answer is concealed."""
+        """Start the cross-check when it is due.
+
+        It needs every step, so it waits for hidden answers.
+        """
         if not self.state.session.horizons:
             self._verifier.poll()
 
@@ -113,7 +118,7 @@ class Explorer(FullScreen):
             self.state.presenting = self._services.presenting
 
     def _changed(self) -> None:
-        """An action may change several things; they are drawn once, when it is over."""
+        """Schedule one redraw for after the action, however many values the action changes."""
         self.board.forget()
         if not self._redraw_due:
             self._redraw_due = True
@@ -125,7 +130,7 @@ class Explorer(FullScreen):
         self.board.arrange_panes()
         for bar in self._bars:
             bar.forget()
-        self.refresh()  # Once for all, which is quicker than a message from each.
+        self.refresh()  # One refresh of the screen is quicker than a message from each widget.
 
     def _show_verdict(self) -> None:
         self._bars[0].repaint()
@@ -145,7 +150,7 @@ class Explorer(FullScreen):
     def action_show(self, pane: str) -> None:
         self._clear_notice()
         if pane == "findings" and self.state.session.horizons:
-            self.action_do("findings")  # It says why they are concealed, or gives way.
+            self.action_do("findings")  # This reveals the findings, or says why they are hidden.
         elif pane in self.state.offered:
             self.state.show(pane)
         else:

@@ -1,4 +1,4 @@
-"""All that the explorer shows. Any change to it, or to its session, redraws the screen."""
+"""Holds all that the explorer shows. A change to this state or its session redraws the screen."""
 
 from ...course.quiz import Quiz
 from ...course.tutor import Tutor
@@ -16,7 +16,7 @@ class ExplorerState(Observable):
         self.quiz: Quiz | None = None
         self.playing = False
         self.stale = False
-        """Whether a file has changed into something that cannot be read."""
+        """Whether a file has become unreadable, so that the screen shows its last good version."""
         self._panes = PaneState()
 
     @property
@@ -37,7 +37,7 @@ class ExplorerState(Observable):
 
     @property
     def modes(self) -> str:
-        """Words for the header."""
+        """Return the header's words for the modes that are on, such as "(edited) (quiz)"."""
         modes = {
             "stale": self.stale,
             "edited": self.session.workspace.edits,

@@ -1,4 +1,4 @@
-"""The actions that move through the steps."""
+"""Performs the actions that move through the steps."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,7 +22,7 @@ class Stepper:
         self._board = board
         self._player: Timer | None = None
         self.may_pass: Callable[[], bool] = lambda: True
-        """Asked before a step whose result is concealed."""
+        """The stepper calls this before it shows a step whose result is hidden."""
 
     def actions(self) -> Handlers:
         return {
@@ -70,8 +70,8 @@ class Stepper:
             return f"There is no step or resource '{text}'. Give 0 to {self._last:,}, or a name."
 
         def jump(text: str | None) -> None:
-            if text and (found := self._named(text)):
-                self._go_to_resource(*found)
+            if text and (match := self._named(text)):
+                self._go_to_resource(*match)
             elif text is not None and (step := self._step_meant(text)) is not None:
                 self.go(step)
 
@@ -79,19 +79,28 @@ class Stepper:
         self._board.app.push_screen(Prompt(question, accept), jump)
 
     def _named(self, text: str) -> tuple[int, Named] | None:
-        """In this stage, unless only another uses it."""
+        """Find a resource by name, and its stage.
+
+        Prefer a stage that uses it, then the current stage.
+        """
         session, name = self._session, text.strip()
         traces = () if name.isdecimal() else session.workspace.traces
-        found = [(at, own) for at, trace in enumerate(traces) if (own := find_named(trace, name))]
-        found.sort(key=lambda own: (not own[1].resource.used, own[0] != session.stage))
-        return found[0] if found else None
+        matches = [
+            (stage, named)
+            for stage, trace in enumerate(traces)
+            if (named := find_named(trace, name))
+        ]
+        matches.sort(key=lambda match: (not match[1].resource.used, match[0] != session.stage))
+        return matches[0] if matches else None
 
     def _step_meant(self, text: str) -> int | None:
-        """By its number, or by words of its title."""
+        """Find a step by its number or by words of its title."""
         wanted, steps = text.strip().lower().replace(",", ""), self._session.trace.steps
         if wanted.isdecimal():
             return int(wanted[:12]) if int(wanted[:12]) <= len(steps) else None
-        return next((at for at, step in enumerate(steps, 1) if wanted in step.title.lower()), None)
+        return next(
+            (number for number, step in enumerate(steps, 1) if wanted in step.title.lower()), None
+        )
 
     def _go_to_resource(self, stage: int, named: Named) -> None:
         self.pause()

@@ -1,6 +1,7 @@
-"""The actions for a workshop: lessons, the quiz and presenter mode.
+"""Performs the actions of a workshop: lessons, the quiz and presenter mode.
 
-The session conceals the answer to an open question, and the stepper asks here before passing it.
+The session hides the answer to an open question. Before the stepper passes that question, it asks
+the teacher, who puts the question to the learner.
 """
 
 from collections.abc import Callable
@@ -23,7 +24,7 @@ from .stepper import Stepper
 _QUIZ = "Quiz: step on with n. You are asked before the compiler chooses a number. Q ends it."
 _SHOW_ME = "?"
 _TELLING = ("bind", "drop", "fix", "undo", "redo", "compare", "compiler", "findings", "verdict")
-"""The actions that need the whole trace."""
+"""These actions need every step of the trace, and so would reveal a hidden answer."""
 
 
 class Teacher:
@@ -54,7 +55,7 @@ class Teacher:
         }
 
     def guard(self, handlers: Handlers) -> None:
-        """Make the actions that would give an answer away wait for it."""
+        """Wrap the handlers that would reveal an answer, so that they wait for that answer."""
         handlers.update({name: partial(self._guarded, handlers[name]) for name in _TELLING})
 
     def _guarded(self, action: Callable[[], object]) -> None:
@@ -67,7 +68,11 @@ class Teacher:
             action()
 
     def _may_pass(self) -> bool:
-        """Ask the question that is in the way. One of a later page gives way instead."""
+        """Ask the open question and return False. If no question is open, reveal all and return
+        True.
+
+        A question on a later page of the lesson does not stop the learner.
+        """
         quiz, tutor = self._state.quiz, self._state.tutor
         if quiz and (question := quiz.ahead[self._session.stage]):
             self._ask(question, self._score)
@@ -98,7 +103,7 @@ class Teacher:
             self._notice.say("The compiler chooses no number here, so there is nothing to predict.")
             return
         if ahead[session.stage] is None:
-            session.switch(next(stage for stage, own in enumerate(ahead) if own))
+            session.switch(next(stage for stage, question in enumerate(ahead) if question))
         elif later := next_question(session.whole.traces[session.stage], session.view.step):
             ahead[session.stage] = later
         else:
@@ -122,7 +127,7 @@ class Teacher:
         self._notice.say(sentences(outcome, elsewhere, not goes_on and quiz.score), "ok")
 
     def begin_answer(self, character: str) -> bool:
-        """At a lesson's question, a key that an answer may start with starts one."""
+        """Open the prompt of a lesson's question if `character` could be the start of an answer."""
         tutor = self._state.tutor
         if tutor and tutor.question and tutor.question.can_start_with(character):
             self._ask(tutor.question, tutor.answered, character)

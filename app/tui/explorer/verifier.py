@@ -1,4 +1,4 @@
-"""Has the real compiler check what is on screen, in the background."""
+"""Has the real compiler check the module on screen, in a background thread."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Verifier:
-    """The cross-check is imported only once the first frame is up."""
+    """Runs the cross-check of each trace once. Its modules are imported after the first frame."""
 
     def __init__(self, session: Session, on_host: bool, owner: Widget, done: Callable[[], None]):
         self._session = session

@@ -1,1 +1,1 @@
-"""The screens of the Textual app."""
+"""These are the app's screens and dialogs, apart from the explorer."""

@@ -1,4 +1,4 @@
-"""Small screens over another: a question on one line, a page of text, and a load in progress."""
+"""Dialogs open over a screen to ask a question, show a page of text, or report progress."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Dialog(ModalScreen[T | None]):
-    """Esc or a click beside it closes it, and it closes only once."""
+    """A dialog that Esc or a click outside closes. A second request to close it does nothing."""
 
     BINDINGS = [Binding("escape", "close", show=False)]
 
@@ -33,13 +33,13 @@ class Dialog(ModalScreen[T | None]):
         self.close()
 
     def on_click(self, event: events.Click) -> None:
-        """The second half of the double click that opened it does not count."""
+        """Close on a click outside, unless it ends the double click that opened the dialog."""
         if event.widget is self and event.chain == 1:
             self.close()
 
 
 def buttons(*hints: Hint) -> Bar:
-    """As wide as its hints, each of which can be clicked."""
+    """Make a bar of clickable hints that is only as wide as the hints."""
     bar = Bar("buttons", lambda width: footer(hints, width))
     bar.styles.width = sum(len(key) + len(word) + 3 for key, word, _ in hints)
     return bar
@@ -49,7 +49,10 @@ BACK = Hint("esc", "go back", "close")
 
 
 class Prompt(Dialog[str]):
-    """The screen behind it stays readable. `accept` takes an answer, or says what is wrong."""
+    """Asks for one line of text, and leaves the screen behind it readable.
+
+    `accept` is given each answer. It returns a complaint, or None to accept the answer.
+    """
 
     DEFAULT_CSS = """
     Prompt { background: transparent; }
@@ -63,7 +66,7 @@ class Prompt(Dialog[str]):
     def __init__(
         self, question: str, accept: Callable[[str], str | None], value: str = "", hint: str = ""
     ):
-        """With a `hint`, a `value` is the start of an answer, not one to be typed over."""
+        """Typing replaces `value`, unless there is a `hint`: then `value` is the answer's start."""
         super().__init__()
         self._question = question
         self._accept = accept
@@ -117,7 +120,7 @@ class Confirm(Dialog[None]):
 
 
 class TextSheet(Canvas):
-    """As tall as its text, so that the container around it scrolls."""
+    """A widget that is as tall as its text, so that the container around it does the scrolling."""
 
     DEFAULT_CSS = "TextSheet { height: auto; }"
 
@@ -133,6 +136,8 @@ class TextSheet(Canvas):
 
 
 class Reader(Dialog[None]):
+    """Shows a scrolling page of text, such as the help."""
+
     DEFAULT_CSS = """
     Reader { align: center middle; }
     Reader VerticalScroll {
@@ -161,7 +166,7 @@ class Reader(Dialog[None]):
         self._page.refresh(layout=True)
 
     def on_click(self, event: events.Click) -> None:
-        """On a small screen nothing is beside it, so its title closes it too."""
+        """Close on a click on the title too, because the dialog may fill a small screen."""
         if event.screen_y == self._scroller.region.y and event.chain == 1:
             self.close()
 
@@ -170,7 +175,7 @@ class Reader(Dialog[None]):
 
 
 class Busy(ModalScreen[None]):
-    """Says what a worker is doing. Escape gives the work up."""
+    """Says what a background thread is doing. Esc cancels the work."""
 
     DEFAULT_CSS = "Busy { background: transparent; } Busy Notice { dock: bottom; }"
     BINDINGS = [Binding("escape,q", "cancel", show=False)]

@@ -1,4 +1,4 @@
-"""The file picker."""
+"""The file picker lets the user type a path or browse for a shader."""
 
 import os
 from collections.abc import Iterable

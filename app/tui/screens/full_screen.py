@@ -1,4 +1,4 @@
-"""What the explorer, the gallery and a project's list have in common."""
+"""Defines the base class of the explorer, the gallery and the list of a project's pipelines."""
 
 from textual.screen import Screen
 
@@ -6,6 +6,6 @@ from ..widgets.bar import Notice
 
 
 class FullScreen(Screen[None]):
-    """A whole screen, with a line for messages."""
+    """A screen that fills the terminal, and has a line for messages."""
 
     notice: Notice

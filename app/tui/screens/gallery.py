@@ -1,4 +1,4 @@
-"""The gallery: samples, lessons, and the way to a file."""
+"""The gallery offers the samples, the lessons and the file picker."""
 
 from itertools import groupby
 
@@ -28,11 +28,11 @@ class OfferList(OptionList):
     BINDINGS = [("j", "cursor_down"), ("k", "cursor_up"), ("g", "first"), ("G", "last")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Textual cannot page through a list that has no room to show a line."""
+        """Turn paging off while the list has no room for a line, because Textual would fail."""
         return not action.startswith("page_") or self.scrollable_content_region.area > 0
 
     def on_click(self, event: events.Click) -> None:
-        """A first click shows what an offer is about, and a second opens it."""
+        """Highlight an offer on the first click, and let a second click open it."""
         clicked = event.style.meta.get("option")
         if clicked is not None and clicked != self.highlighted:
             self.highlighted = clicked
@@ -69,8 +69,10 @@ class Gallery(FullScreen):
         self._services = services
         self._at_lessons = at_lessons
         self._offers = list(services.catalog.offers())
-        usual = next(own for own in self._offers if own.kind != OfferKind.FILE)
-        self._current = next((o for o in self._offers if o.title == services.last_offer), usual)
+        usual = next(offer for offer in self._offers if offer.kind != OfferKind.FILE)
+        self._current = next(
+            (offer for offer in self._offers if offer.title == services.last_offer), usual
+        )
         self._list = OfferList(markup=False)
         self._list.border_title = "Gallery"
         self._about = Pane("about", self._describe)
@@ -103,7 +105,9 @@ class Gallery(FullScreen):
         for group, members in groupby(enumerate(self._offers), lambda pair: pair[1].group):
             gap = "\n" if options else ""
             options.append(Option(self._styled([(gap + group, "title")]), disabled=True))
-            options += [Option(self._styled(self._label(offer)), str(at)) for at, offer in members]
+            options += [
+                Option(self._styled(self._label(offer)), str(index)) for index, offer in members
+            ]
         self._list.set_options(options)
         self._highlight(self._current)
 
@@ -137,11 +141,11 @@ class Gallery(FullScreen):
     def _first_unfinished_lesson(self) -> Offer:
         lessons = [offer for offer in self._offers if offer.kind == OfferKind.LESSON]
         progress = self._services.settings.progress
-        return next((own for own in lessons if not progress(own.name)[1]), lessons[0])
+        return next((lesson for lesson in lessons if not progress(lesson.name)[1]), lessons[0])
 
     @property
     def _covers_a_screen(self) -> bool:
-        return len(self.app.screen_stack) > 2  # Textual's own blank one is at the bottom.
+        return len(self.app.screen_stack) > 2  # Textual's blank default screen is at the bottom.
 
     def action_back(self) -> None:
         if self._covers_a_screen and self.is_active:

@@ -1,4 +1,4 @@
-"""The command palette. It searches as each key comes, so Enter never gets ahead of the results."""
+"""The command palette filters on every key, so Enter always acts on the results that it shows."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,7 @@ class Palette(Dialog[None]):
 
     def __init__(self, commands: Sequence[SystemCommand]):
         super().__init__()
-        self._commands = self._found = commands
+        self._commands = self._matches = commands
         self._chosen = 0
         self._list = Pane("commands", self._content, self._clicked)
         self._list.can_focus = False
@@ -42,36 +42,36 @@ class Palette(Dialog[None]):
             yield self._list
 
     def _content(self, width: int) -> Content:
-        if not self._found:
+        if not self._matches:
             return Content("Commands", paragraph("Nothing matches.", width, "muted"))
-        column = max(width - widest(own.help for own in self._found) - 1, width * 2 // 3)
+        column = max(width - widest(command.help for command in self._matches) - 1, width * 2 // 3)
         rows = [
             Row(
-                [*fit([(own.title, "")], column), (f" {own.help}", "accent")],
-                Pick(PickKind.COMMAND, at),
-                "cursor" if at == self._chosen else "",
-                at == self._chosen,
-                at == self._chosen,
+                [*fit([(command.title, "")], column), (f" {command.help}", "accent")],
+                Pick(PickKind.COMMAND, index),
+                "cursor" if index == self._chosen else "",
+                index == self._chosen,
+                index == self._chosen,
             )
-            for at, own in enumerate(self._found)
+            for index, command in enumerate(self._matches)
         ]
         return Content("Commands", rows)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._found, self._chosen = matching(self._commands, event.value), 0
+        self._matches, self._chosen = matching(self._commands, event.value), 0
         self._list.repaint()
 
     def action_move(self, by: int) -> None:
-        self._chosen = max(min(self._chosen + by, len(self._found) - 1), 0)
+        self._chosen = max(min(self._chosen + by, len(self._matches) - 1), 0)
         self._list.repaint()
 
     def action_page(self, direction: int) -> None:
         self.action_move(direction * self._list.page)
 
     def on_input_submitted(self) -> None:
-        if self._found and self.app.screen is self:
+        if self._matches and self.app.screen is self:
             self.close()
-            self.app.call_later(self._found[self._chosen].callback)
+            self.app.call_later(self._matches[self._chosen].callback)
 
     def _clicked(self, pane: str, pick: Pick | None, twice: bool) -> None:
         if pick and not twice:
@@ -80,10 +80,17 @@ class Palette(Dialog[None]):
 
 
 def matching(commands: Sequence[SystemCommand], query: str) -> list[SystemCommand]:
-    """Those with every word in their title or name: first by that very name, then by the phrase."""
+    """Return the commands whose title or name has every word of the query.
+
+    A command with exactly that name comes first, and then the commands that have the whole phrase.
+    """
     phrase = query.strip().lower()
-    texts = {own: f"{own.title} {own.help}".lower() for own in commands}
-    found = [own for own in commands if all(word in texts[own] for word in phrase.split())]
+    texts = {command: f"{command.title} {command.help}".lower() for command in commands}
+    matches = [
+        command for command in commands if all(word in texts[command] for word in phrase.split())
+    ]
     if not phrase:
-        return found
-    return sorted(found, key=lambda own: (own.help.lower() != phrase, phrase not in texts[own]))
+        return matches
+    return sorted(
+        matches, key=lambda command: (command.help.lower() != phrase, phrase not in texts[command])
+    )

@@ -1,4 +1,4 @@
-"""A project's pipelines, each with its findings."""
+"""This screen lists the pipelines of a project, each with its findings."""
 
 from collections.abc import Callable
 from functools import partial
@@ -39,7 +39,7 @@ _GRAVEST_FIRST = "?✗!·✓"
 _WATCH_SECONDS = 0.25
 _WIDE_LIST = 60
 _FRAME = 5
-"""The list's border, padding and scroll bar."""
+"""The cells that the list's border, padding and scroll bar take."""
 
 
 class OpenProject(NamedTuple):
@@ -82,9 +82,9 @@ class ProjectList(FullScreen):
         self._services = services
         self._project = project
         self._pipelines = sorted(
-            project.loaded.readings, key=lambda own: _GRAVEST_FIRST.index(mark(own)[0][0])
+            project.loaded.readings, key=lambda loaded: _GRAVEST_FIRST.index(mark(loaded)[0][0])
         )
-        names = [own.name for own in self._pipelines]
+        names = [loaded.name for loaded in self._pipelines]
         self._current = names.index(project.last) if project.last in names else 0
         self._list = OfferList(markup=False)
         self._list.border_title = "Pipelines"
@@ -124,12 +124,17 @@ class ProjectList(FullScreen):
     def _fill(self) -> None:
         width = self.app.size.width
         room = (_WIDE_LIST if width >= 120 else width) - _FRAME - 2
-        verdicts = [[("not read", "error")] if r.errors else verdict([r]) for r in self._pipelines]
+        verdicts = [
+            [("not read", "error")] if loaded.errors else verdict([loaded])
+            for loaded in self._pipelines
+        ]
         longest = min(max(map(width_of, verdicts)), room // 2)
-        column = min(widest(own.name for own in self._pipelines) + 2, room - longest)
+        column = min(widest(loaded.name for loaded in self._pipelines) + 2, room - longest)
         self._list.set_options(
-            self._styled([mark(own), *fit([(_tail(own.name, column - 1), "")], column), *said])
-            for own, said in zip(self._pipelines, verdicts, strict=True)
+            self._styled(
+                [mark(loaded), *fit([(_tail(loaded.name, column - 1), "")], column), *counts]
+            )
+            for loaded, counts in zip(self._pipelines, verdicts, strict=True)
         )
         self._list.highlighted = self._current
 
@@ -142,7 +147,7 @@ class ProjectList(FullScreen):
         traces = loaded.pipeline.traces
         lines = [
             *(row.fragments for row in basis_rows(traces)),
-            *([(own.file, "muted")] for own in traces if not own.program.is_source),
+            *([(trace.file, "muted")] for trace in traces if not trace.program.is_source),
         ]
         if loaded.plan.layout:
             lines.append([(f"against {loaded.plan.layout}", "muted")])
@@ -179,5 +184,5 @@ class ProjectList(FullScreen):
 
 
 def _tail(path: str, room: int) -> str:
-    """The end of a path says most."""
+    """Shorten a path by cutting its start, because its end says the most."""
     return path if len(path) <= room else "…" + path[len(path) - room + 1 :]

@@ -1,1 +1,1 @@
-"""The widgets of the explorer. They scroll and take input; `render` says what they show."""
+"""These widgets scroll and take input. The package `render` decides what they show."""

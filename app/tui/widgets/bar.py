@@ -1,4 +1,4 @@
-"""A line of clickable items, and the line for messages."""
+"""Defines two strips of a screen: a bar of clickable items, and the line for messages."""
 
 from collections.abc import Callable
 from itertools import groupby
@@ -48,7 +48,7 @@ class Bar(Canvas):
 
 
 class Notice(Canvas):
-    """A message. It takes no room while there is none."""
+    """Shows a message, and takes no room while there is no message."""
 
     DEFAULT_CSS = "Notice { display: none; height: auto; }"
 
@@ -68,8 +68,8 @@ class Notice(Canvas):
         return len(self._wrapped(width))
 
     def _wrapped(self, width: int) -> list[list[Fragment]]:
-        """It takes at most a third of the screen."""
-        parts = ([(" ", ""), *prose(own, self._role)] for own in self.text.split("\n"))
+        """Wrap the message, and cut it short at a third of the screen's height."""
+        parts = ([(" ", ""), *prose(line, self._role)] for line in self.text.split("\n"))
         lines = [line for part in parts for line in wrap(part, max(width - 2, 8), 1)]
         most = max(self.app.size.height // 3, 1)
         return lines if len(lines) <= most else [*lines[: most - 1], [*lines[most - 1], ("…", "")]]

@@ -1,4 +1,4 @@
-"""A widget that paints lines of roles in the app's theme."""
+"""Defines the base widget, which paints lines of text in the styles of the app's theme."""
 
 from functools import lru_cache
 from typing import cast
@@ -17,7 +17,7 @@ _BLACK = Color(0, 0, 0)
 
 
 class Canvas(Widget):
-    """Lines are made when Textual paints, never when a key comes, so a held key queues no work."""
+    """A widget that makes its lines only when Textual paints, so that a held key queues no work."""
 
     ALLOW_SELECT = False
 
@@ -27,11 +27,11 @@ class Canvas(Widget):
         self._painted: object = None
 
     def lines(self, width: int, height: int) -> list[Line]:
-        """A canvas is blank until a subclass draws on it."""
+        """Return the lines to paint. Subclasses override this; a plain canvas is blank."""
         return []
 
     def forget(self) -> None:
-        """Draw anew the next time that Textual paints."""
+        """Discard the cached lines, so that the next paint makes them again."""
         self._painted = None
 
     def repaint(self) -> None:
@@ -47,17 +47,19 @@ class Canvas(Widget):
             lines += [((" " * width, "", ""),)] * (height - len(lines))
             self._strips = _filtered(self, [_strip(line, theme, width) for line in lines])
         strips = self._strips[crop.y : crop.bottom]
-        return strips if crop.width == width else [s.crop(crop.x, crop.right) for s in strips]
+        return (
+            strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
+        )
 
 
 @lru_cache(maxsize=4096)
 def _strip(line: Line, theme: Theme, width: int) -> Strip:
-    """Most lines are as they were a step ago, and a strip remembers its escape codes."""
+    """Style a line. Most lines survive a step, and a cached strip keeps its escape codes."""
     return Strip([Segment(text, theme.style(role, tint)) for text, role, tint in line], width)
 
 
 def backdrop(widget: Widget, crop: Region) -> list[Strip]:
-    """The lines of what lies behind canvases. Textual would make them anew for each key."""
+    """Return cached blank lines for a container. Textual would make them again for every key."""
     theme = cast("AppServices", widget.app).palette
     line = ((" " * crop.width, "", ""),)
     return _filtered(widget, [_strip(line, theme, crop.width)]) * crop.height

@@ -1,4 +1,4 @@
-"""The IR pane. It has no list of all its rows: it draws onward from the top statement."""
+"""The IR pane draws onward from its top statement, and never builds the rows of a whole module."""
 
 from collections.abc import Callable
 
@@ -14,14 +14,14 @@ class ListingPane(Pane):
         super().__init__(id, lambda width: Content("", ()), clicked)
         self._view = view
         self._skipped = 0
-        """Rows of the top statement that are scrolled out."""
+        """How many rows of the top statement are scrolled out of view."""
         self._revealed: object = None
 
     def listing(self) -> IrListing:
         return IrListing(self._view(), max(self.size.width - MARGIN, 16))
 
     def _fill(self, listing: IrListing, room: int) -> tuple[list[Row], range]:
-        """The rows from the top, and the positions that they show whole."""
+        """Return the rows that fit, and the positions of the statements that they show in full."""
         rows: list[Row] = []
         self._top = end = max(min(self._top, len(listing) - 1), 0)
         for position in listing.walk(self._top):
@@ -32,7 +32,7 @@ class ListingPane(Pane):
         return rows[:room], range(self._top, end)
 
     def _back_up(self, listing: IrListing, position: int, rows: int) -> None:
-        """Put the top that many rows above a statement."""
+        """Scroll so that the statement at `position` stands `rows` rows below the top."""
         self._top, self._skipped = position, 0
         for earlier in listing.walk(position - 1, -1):
             if rows <= 0:

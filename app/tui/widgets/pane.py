@@ -1,4 +1,4 @@
-"""A framed, scrolling list of rows, each of which may select something."""
+"""A pane is a framed, scrolling list of rows. Choosing a row may select something."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,9 +10,9 @@ from .canvas import Canvas
 
 _WHEEL = 3
 _NOTE = 18
-"""How far from the right the frame's "↓ N more" may reach."""
+"""A click on this many cells at the right of the bottom edge hits the "↓ N more" note."""
 Clicked = Callable[[str, Pick | None, bool], None]
-"""Hears of a click: in which pane, on what, and whether it was the second of two."""
+"""A function that is told of a click: the pane's name, what was hit, and whether it was double."""
 
 
 class Pane(Canvas, can_focus=True):
@@ -41,7 +41,7 @@ class Pane(Canvas, can_focus=True):
         super().forget()
 
     def _rescroll(self) -> None:
-        """Paint the same content again."""
+        """Paint the cached content again at the new scroll position."""
         super().forget()
         self.refresh()
 
@@ -56,7 +56,7 @@ class Pane(Canvas, can_focus=True):
         self.repaint()
 
     def _reveal(self, rows: Sequence[Row]) -> None:
-        anchors = [at for at, row in enumerate(rows) if row.anchor]
+        anchors = [index for index, row in enumerate(rows) if row.anchor]
         if not anchors:
             self._top = self._top if any(row.pick for row in rows) else 0
             return
@@ -87,7 +87,10 @@ class Pane(Canvas, can_focus=True):
         self._rescroll()
 
     def turn_page(self, direction: int) -> Pick | None:
-        """Scroll. At an end that folds more rows away, give what opens the fold."""
+        """Scroll by a page. If the pane is already at its end, return the last row's pick.
+
+        That row may be a fold, and picking it brings the hidden rows in.
+        """
         top, rows = self._top, self.content().rows
         self.scroll_rows(direction * max(self.page - 1, 1))
         return rows[-1 if direction > 0 else 0].pick if rows and top == self._top else None
@@ -97,17 +100,19 @@ class Pane(Canvas, can_focus=True):
         return len(self.content().rows) > self.page
 
     def neighbour(self, direction: int) -> Pick | None:
-        """What an arrow key selects next. Where there is nothing, the pane scrolls."""
+        """Return what an arrow key selects next. If there is nothing, scroll by a row instead."""
         rows = self.content().rows
-        if own := [at for at, row in enumerate(rows) if row.selected]:
-            self._cursor = self._cursor if self._cursor in own else own[0]
+        if selected := [index for index, row in enumerate(rows) if row.selected]:
+            self._cursor = self._cursor if self._cursor in selected else selected[0]
             ahead = range(self._cursor + direction, len(rows) if direction > 0 else -1, direction)
         else:
-            anchored = (at for at, row in enumerate(rows) if row.anchor and row.pick)
+            anchored = (index for index, row in enumerate(rows) if row.anchor and row.pick)
             ahead = range(next(anchored, self._top), len(rows))
         bottom = self._top + self.page
-        unread = direction > 0 and bottom - 1 in own and bottom in own
-        target = next((at for at in ahead if rows[at].pick and not rows[at].selected), None)
+        unread = direction > 0 and bottom - 1 in selected and bottom in selected
+        target = next(
+            (index for index in ahead if rows[index].pick and not rows[index].selected), None
+        )
         if target is None or unread:
             self.scroll_rows(direction)
             return None
@@ -115,7 +120,7 @@ class Pane(Canvas, can_focus=True):
         return rows[target].pick
 
     def scroll_to_share(self, share: float) -> None:
-        """From 0 for the top to 1 for the end."""
+        """Scroll to a share of the content, from 0 for the top to 1 for the end."""
         self.scroll_rows(round(share * (len(self.content().rows) - self.page)) - self._top)
 
     def _is_on_bar(self, event: events.MouseEvent) -> bool:
@@ -142,7 +147,7 @@ class Pane(Canvas, can_focus=True):
         if event.y > self.page and event.x >= self.size.width - _NOTE and self.overflows:
             self.scroll_rows(max(self.page - 1, 1))
         elif self._clicked:
-            self.lines(*self.size)  # What was last painted may be of a module that is gone.
+            self.lines(*self.size)  # The last paint may show a module that has been replaced.
             row = self._shown[event.y - 1] if 0 < event.y <= len(self._shown) else Row()
             if event.chain == 1:
                 self._cursor = self._top + event.y - 1
