@@ -81,16 +81,16 @@ def check(*traces: "Trace", layout: str | os.PathLike[str] | None = None) -> "li
 
     `layout` is the file of a Vulkan layout or a root signature. Raises `InputError`.
     """
-    from bindscope.compiler.checks import run
+    from bindscope.compiler.fixes import review
     from bindscope.compiler.pipeline import Pipeline
     from bindscope.compiler.readers.application.read import read_application
 
     if layout is None:
-        return run.check(Pipeline(traces))
+        return review.check(Pipeline(traces))
     if not traces:
         raise ValueError("a layout is checked against at least one trace")
     application = read_application(os.fspath(layout), traces[0].program.options)
-    return run.check(Pipeline(traces, application))
+    return review.check(Pipeline(traces, application))
 
 
 if not TYPE_CHECKING:

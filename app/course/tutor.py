@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ...compiler.checks.codes import Severity
+from ...compiler.checks.finding import Severity
 from ...compiler.graph.lookup import Named
 from ...compiler.prose import counted, sentences
 from ..render.panes.why import step_rows

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from ...compiler.checks.finding import Finding
 from ...compiler.checks.ignoring import Ignore
-from ...compiler.checks.run import judge
-from ...compiler.checks.siblings import Sibling, Siblings
 from ...compiler.errors import InputError, NoEntryPoint
+from ...compiler.fixes.review import ProjectPipeline, check_project
 from ...compiler.pipeline import Pipeline, kind_of
 from ...compiler.trace import Trace
 from ..inputs import read_inputs, trace_inputs
@@ -48,15 +47,6 @@ class LoadedPipeline(NamedTuple):
             return self._replace(pipeline=Pipeline(self.pipeline.traces, application))
         except InputError as error:
             return self._replace(errors=[*self.errors, error])
-
-    def checked(self, siblings: Siblings) -> "LoadedPipeline":
-        if not self.pipeline.traces:
-            return self
-        try:
-            findings, ignored = judge(self.pipeline, self.plan.ignores, siblings)
-        except InputError as error:  # A shader's own root signature is read only now.
-            return self._replace(errors=[*self.errors, error])
-        return self._replace(findings=findings, ignored=ignored)
 
 
 class LoadedProject(NamedTuple):
@@ -138,34 +128,21 @@ def load(project: Project, report_progress: ReportProgress, checks: bool = True)
 
 
 def _checked(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
-    """Check every pipeline.
-
-    Pipelines with an application's layout go first. That layout dictates their fixes, and the fixes
-    of the other pipelines must then agree with them.
-    """
-    bound = [_has_application(loaded.pipeline) for loaded in pipelines]
-    siblings = Siblings(
+    """Check the pipelines together, so that a fix to a shared declaration suits them all."""
+    judgements = check_project(
         [
-            Sibling(loaded.name, loaded.pipeline, loaded.plan.project_file)
-            for loaded, is_bound in zip(pipelines, bound, strict=True)
-            if is_bound is not None
+            ProjectPipeline(
+                loaded.name, loaded.pipeline, loaded.plan.ignores, loaded.plan.project_file
+            )
+            for loaded in pipelines
         ]
     )
-    checked = list(pipelines)
-    for index in sorted(range(len(pipelines)), key=lambda index: not bound[index]):
-        checked[index] = pipelines[index].checked(siblings)
-    return checked
-
-
-def _has_application(pipeline: Pipeline) -> bool | None:
-    """Return whether the application's layout is known, or None if it cannot be read.
-
-    Checking the pipeline reports that error.
-    """
-    try:
-        return bool(pipeline.applications)
-    except InputError:
-        return None
+    return [
+        loaded._replace(errors=[*loaded.errors, judgement])
+        if isinstance(judgement, InputError)  # A root signature in a shader is first read here.
+        else loaded._replace(findings=judgement.findings, ignored=judgement.ignored)
+        for loaded, judgement in zip(pipelines, judgements, strict=True)
+    ]
 
 
 def _unlisted_error(file: str, project_file: str) -> LoadedPipeline:

@@ -1,4 +1,4 @@
-"""The single lines around the panes: the header, the tabs and the footer."""
+"""Draws the single lines around the panes: the header, the tabs and the footer."""
 
 import os
 from collections import Counter
@@ -17,7 +17,7 @@ from .view import MARKS, View
 class Item(NamedTuple):
     fragments: Fragments
     action: str = ""
-    """What a click on it does."""
+    """The Textual action that a click on the item runs."""
 
 
 class Hint(NamedTuple):
@@ -29,7 +29,10 @@ class Hint(NamedTuple):
 def header(
     view: View, findings: Sequence[Finding] | None, verdict: Fragment, state: str, width: int
 ) -> list[Item]:
-    """Where room is short, the least needed parts go first. `findings` may be concealed."""
+    """Draw the header, shortening its least needed parts until it fits.
+
+    `findings` is None while answers are hidden.
+    """
     trace, total = view.trace, len(view.trace.steps)
     name = os.path.basename(trace.program.title)
     step: Fragments = [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
@@ -71,20 +74,27 @@ def header(
 def _shortenings(
     trace: Trace, name: str, findings: Sequence[Finding] | None, verdict: Fragment
 ) -> Iterator[tuple[str, Fragments]]:
-    """The header's parts in shorter forms, the smallest loss first."""
+    """Yield shorter forms of the header's parts, starting with those that lose the least."""
     words, role = verdict
     yield "rules", _rules(basis(trace).removesuffix(" rules"))
     brief = "partly checked" if words.endswith("agrees, heap not checked") else words
     yield "verdict", [(f" {brief.partition(',')[0]} ", role)]
-    faults = [own for own in findings or () if own.severity != Severity.NOTE]
+    faults = [finding for finding in findings or () if finding.severity != Severity.NOTE]
     if faults:
         yield "counts", [(" ", ""), *tally(faults), (" ", "")]
     if role == "muted":
         yield "verdict", []
     yield from _names(name, 60, 20)
     if faults:
-        counts = Counter(own.severity for own in faults)
-        yield "counts", [(f"{MARKS[own]}{counts[own]:,} ", own) for own in Severity if counts[own]]
+        counts = Counter(fault.severity for fault in faults)
+        yield (
+            "counts",
+            [
+                (f"{MARKS[severity]}{counts[severity]:,} ", severity)
+                for severity in Severity
+                if counts[severity]
+            ],
+        )
     if role != "error":
         yield "verdict", []
     yield from _names(name, 19, 14)
@@ -99,7 +109,7 @@ def _rules(words: str) -> Fragments:
 
 
 def _names(name: str, longest: int, shortest: int) -> Iterator[tuple[str, Fragments]]:
-    """Ever less of its start, since its end tells the stages of a pipeline apart."""
+    """Yield the name with ever more of its start cut off, as its end tells stages apart."""
     for length in range(min(len(name) - 1, longest), shortest - 1, -1):
         yield "name", [(f" …{name[1 - length :]}", "name")]
 
@@ -108,30 +118,30 @@ def _names(name: str, longest: int, shortest: int) -> Iterator[tuple[str, Fragme
 def _track(done: int, length: int, total: int) -> list[Item]:
     return [
         Item(
-            [("●" if at == done else "━", "accent" if at <= done else "border")],
-            f"go({round(at / (length - 1) * total)})",
+            [("●" if cell == done else "━", "accent" if cell <= done else "border")],
+            f"go({round(cell / (length - 1) * total)})",
         )
-        for at in range(length)
+        for cell in range(length)
     ]
 
 
 def tabs(
     panes: Sequence[tuple[str, str, str]], front: str, shown: Sequence[str], width: int
 ) -> list[Item]:
-    """`panes` has each pane's name, key and title."""
+    """Draw a tab for each of `panes`, which holds each pane's name, key and title."""
     spare = width - sum(len(key) + len(title) + 1 for _, key, title in panes) - 3
     space = " " if spare >= len(panes) else ""
     pad = " " if spare >= 2 * len(panes) else ""
     items = []
     for name, key, title in panes:
         other = [(f" {key}{space}", "key"), (title + pad, "" if name in shown else "muted")]
-        own = [(f"{space}[{key}{space}{title}]", "focus")]
-        items.append(Item(own if name == front else other, f"show('{name}')"))
+        in_front = [(f"{space}[{key}{space}{title}]", "focus")]
+        items.append(Item(in_front if name == front else other, f"show('{name}')"))
     return items
 
 
 def footer(hints: Sequence[Hint], width: int) -> list[Item]:
-    """The last three hints are always shown."""
+    """Draw as many hints as fit. The last three hints are always shown."""
     items = [
         Item([(f" {key}", "key"), (f" {word} ", "muted")], action) for key, word, action in hints
     ]

@@ -1,4 +1,4 @@
-"""The modules that are open, with their findings: a value that what-if and reload replace whole."""
+"""A workspace is the open modules with their findings. An edit or a reload makes a new one."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,34 +18,34 @@ from ..render.panes.heap import heaps
 from ..render.panes.occupancy import sets_height
 from ..render.panes.timeline import phases
 
-if TYPE_CHECKING:  # Comparing and editing are imported after the first frame, when asked for.
+if TYPE_CHECKING:  # Comparing and editing are imported on first use, to speed up the first frame.
     from ...compiler.diff.layouts import Difference, Side
 
 LARGE = 400_000
-"""Characters of IR past which work moves off the screen's thread and shows its progress."""
+"""Above this many characters of IR, work runs in a thread and shows its progress."""
 
 
 class Comparison(NamedTuple):
     title: str
     sides: Sequence["Side | None"]
-    """What each stage is compared with."""
+    """The old version of each stage, or None for a stage that is not compared."""
     findings: Sequence[Finding] | None
-    """None where the other side is only a layout."""
+    """The findings of the old version, or None if that version is only a saved layout."""
 
 
 class Workspace(NamedTuple):
     pipeline: Pipeline
     findings: Sequence[Finding]
     severities: Sequence[dict[int, str]]
-    """For each stage, the resources that are in an error or a warning."""
+    """For each stage, maps a resource's ID to its gravest severity, leaving out notes."""
     edits: Sequence[str] = ()
     comparison: Comparison | None = None
     differences: Sequence[Sequence["Difference"]] = ()
     unedited: "Workspace | None" = None
     annotations: Sequence[str] = ()
-    """If the comparison is between two compilers, what would make them agree."""
+    """In a comparison between two compilers, the annotations that would make them agree."""
     changes: Sequence[Sequence[tuple[Trace, Change]]] = ()
-    """For each of `edits`, what it changed, and in which stage as that then was."""
+    """For each of `edits`, its changes, each with the stage's trace from before the edit."""
     ignores: Sequence[Ignore] = ()
 
     @property
@@ -58,7 +58,7 @@ class Workspace(NamedTuple):
 
     @property
     def has_sides(self) -> bool:
-        """Whether a stage has others, or an application, to be set against."""
+        """Return whether there are other stages, or an application's layout, to check against."""
         return len(self.traces) > 1 or bool(self.pipeline.applications)
 
     @property
@@ -86,7 +86,7 @@ class Workspace(NamedTuple):
         )
 
     def against(self, stage: int, title: str, side: "Side") -> "Workspace":
-        sides = [side if at == stage else None for at in range(len(self.traces))]
+        sides = [side if index == stage else None for index in range(len(self.traces))]
         findings = check(Pipeline([side])) if isinstance(side, Trace) and len(sides) == 1 else None
         return self.compared_with(Comparison(f"since {title}", sides, findings))
 
@@ -96,13 +96,13 @@ class Workspace(NamedTuple):
         traces = what_if_each(self.traces, changes)
         edited = self._with(traces)._replace(
             edits=(*self.edits, description),
-            changes=(*self.changes, [(self.traces[stage], own) for stage, own in changes]),
+            changes=(*self.changes, [(self.traces[stage], change) for stage, change in changes]),
             unedited=self.unedited or self,
         )
         return edited.compared_with(self._as_read("what if"))
 
     def rebound(self, requests: Sequence[str]) -> "Workspace":
-        """With the command line's `--bind` as a first edit."""
+        """Apply the command line's `--bind` requests as one edit, which the user can undo."""
         if not requests:
             return self
         from ...compiler.fixes.whatif import bind_changes
@@ -117,7 +117,7 @@ class Workspace(NamedTuple):
         )
 
     def switched(self, compiler: Compiler, may_run_clang: bool) -> "Workspace":
-        """With every stage that has HLSL numbered by another compiler's rules."""
+        """Number every HLSL stage by another compiler's rules. The edits are left out."""
         read = self.unedited or self
         traces = list(read.traces)
         for stage, trace in enumerate(traces):
@@ -143,15 +143,15 @@ def open_workspace(
     application: Application | None = None,
     ignores: Sequence[Ignore] = (),
 ) -> Workspace:
-    """Does all that is slow for a large module, so that no key has to."""
+    """Run the checks and build the panes' indexes now, so that no key press has to wait."""
     progress("Checking")
     pipeline = Pipeline(traces, application)
     findings = check(pipeline, ignores)
     severities: list[dict[int, str]] = [{} for _ in traces]
     for finding in reversed(findings):
-        for at in finding.locations if finding.severity != Severity.NOTE else ():
-            if at.resource is not None:
-                severities[at.stage][at.resource] = finding.severity
+        for location in finding.locations if finding.severity != Severity.NOTE else ():
+            if location.resource is not None:
+                severities[location.stage][location.resource] = finding.severity
     progress("Laying out")
     for trace in traces:
         for index in (phases, sets_height, heaps):

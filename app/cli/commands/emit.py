@@ -1,4 +1,4 @@
-"""`bindscope emit`."""
+"""`bindscope emit` writes a Vulkan layout or a root signature that suits all the stages."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -43,16 +43,16 @@ def run(arguments: Namespace) -> int:
         hint = f"; for HLSL, pass {advice}" if traces[0].program.is_source else ""
         raise FlagError(f"--format {arguments.format}", f"these modules are for {target}{hint}")
     pipeline = Pipeline(traces)
-    # A layout that does not fit is a reason to emit one, and no obstacle.
+    # A layout that does not fit is the reason to emit a new layout, so its errors do not count.
     errors = [
-        own
-        for own in check(pipeline)
-        if own.severity == Severity.ERROR and not own.rule.judges_application
+        finding
+        for finding in check(pipeline)
+        if finding.severity == Severity.ERROR and not finding.rule.judges_application
     ]
     for error in errors:
-        at = error.locations[0]
+        location = error.locations[0]
         output.complain(
-            f"{at.file}:{at.line or 1}:1: error: {error.summary}; see `bindscope check`"
+            f"{location.file}:{location.line or 1}:1: error: {error.summary}; see `bindscope check`"
         )
     if errors:
         return 1
@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> int:
     if arguments.output in (None, "-"):
         output.write(text)
     else:
-        save(arguments.output, text, [file for own in traces for file in own.program.inputs])
+        save(arguments.output, text, [file for trace in traces for file in trace.program.inputs])
     return 0
 
 
@@ -80,6 +80,6 @@ def _load(arguments: Namespace) -> Sequence[Trace]:
 def _text(pipeline: Pipeline, merged: Application, format: str | None) -> str:
     if merged.target == DIRECTX:
         return signature_macro(
-            merged, any(own.shader_type == "vertex" for _, own in pipeline.entries())
+            merged, any(entry.shader_type == "vertex" for _, entry in pipeline.entries())
         )
     return layout_in_c(merged) if format == "c" else output.json_text(application_document(merged))

@@ -1,4 +1,4 @@
-"""One table of sets for a pipeline, with a column for each stage and for the application."""
+"""Draws the Stages pane: one table with a column for each stage and one for the application."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,12 +37,14 @@ Slot = tuple[Place, list[list[Resource]]]
 
 @lru_cache(maxsize=4)
 def _slots(pipeline: Pipeline) -> list[Slot]:
-    """Each place, with what each stage has there."""
+    """Return each place in order, with the resources that each stage has there."""
     traces = pipeline.traces
     slots: dict[Place, list[list[Resource]]] = defaultdict(lambda: [[] for _ in traces])
     slots.update((place, [[] for _ in traces]) for place in idle_places(pipeline.applications))
     everything = [
-        (stage, r) for stage, trace in enumerate(traces) for r in trace.resources.values()
+        (stage, resource)
+        for stage, trace in enumerate(traces)
+        for resource in trace.resources.values()
     ]
     for stage, resource in sorted(everything, key=lambda pair: place_order(pair[1])):
         if resource.place:
@@ -57,12 +59,12 @@ def stages(
     selected: int | None,
     width: int,
 ) -> Content:
-    """`current` is the stage that the other panes step through, if there are any."""
+    """Draw the pane. `current` is the stage that the other panes show, or None in an export."""
     unbound = {
-        (at.stage, at.resource)
-        for own in findings
-        if own.rule.judges_application
-        for at in own.locations
+        (location.stage, location.resource)
+        for finding in findings
+        if finding.rule.judges_application
+        for location in finding.locations
     }
     rows, heading = _table(pipeline, findings, unbound, current, selected, width)
     if not pipeline.applications:
@@ -88,36 +90,58 @@ def _table(
         for location in finding.locations
     }
     centre = next(
-        (at for at, (_, sides) in enumerate(slots) if any(r.id == selected for r in sides[stage])),
+        (
+            index
+            for index, (_, sides) in enumerate(slots)
+            if any(resource.id == selected for resource in sides[stage])
+        ),
         0,
     )
     shown = window(len(slots), centre, _MOST)
-    margin = max([_LEAST_MARGIN, *(len(str(slots[at][0])) + 4 for at in shown)])
-    needs = [_needs([r for at in shown for r in slots[at][1][own]]) for own in range(len(traces))]
+    margin = max([_LEAST_MARGIN, *(len(str(slots[index][0])) + 4 for index in shown)])
+    needs = [
+        _needs([resource for index in shown for resource in slots[index][1][column]])
+        for column in range(len(traces))
+    ]
     bound = {
         place: bound_lines(
             applications,
             place,
-            any((at, r.id) in unbound for at, side in enumerate(sides) for r in side),
+            any(
+                (column, resource.id) in unbound
+                for column, side in enumerate(sides)
+                for resource in side
+            ),
         )
         for place, sides in (slots[shown.start : shown.stop] if applications else ())
     }
-    wishes = [sum(own) for own in needs]
-    unbroken = [max([*own, _SHORT_TITLE]) + 3 for own in needs]
+    wishes = [sum(need) for need in needs]
+    unbroken = [max([*need, _SHORT_TITLE]) + 3 for need in needs]
     if applications:
         offered = [line for lines in bound.values() for line in lines]
         wishes.append(max(map(width_of, offered), default=0))
         unbroken.append(max(widest(text for line in offered for text, _ in line), _SHORT_TITLE) + 4)
-    widths = _widths([max(own + 4, _NARROWEST) for own in wishes], unbroken, width - margin)
+    widths = _widths([max(wish + 4, _NARROWEST) for wish in wishes], unbroken, width - margin)
     starts = list(accumulate(widths, initial=margin))
-    above, below = folds(shown, len(slots), "binding", lambda at: _pick(slots[at], stage))
+    above, below = folds(shown, len(slots), "binding", lambda index: _pick(slots[index], stage))
     rows = [*above]
     for place, sides in slots[shown.start : shown.stop]:
-        own = {faults.get((at, r.id), "") for at, side in enumerate(sides) for r in side}
-        severity = next((name for name in MARKS if name in own), "")
+        severities = {
+            faults.get((column, resource.id), "")
+            for column, side in enumerate(sides)
+            for resource in side
+        }
+        severity = next((name for name in MARKS if name in severities), "")
         cells = [
-            _cell(side, at, faults, selected if at == stage else None, needs[at], widths[at] - 1)
-            for at, side in enumerate(sides)
+            _cell(
+                side,
+                column,
+                faults,
+                selected if column == stage else None,
+                needs[column],
+                widths[column] - 1,
+            )
+            for column, side in enumerate(sides)
         ]
         if applications:
             lines = (
@@ -135,9 +159,9 @@ def _table(
             for cell, room in zip(line, widths, strict=True):
                 fragments += fit(cell.fragments, room)
             picks = [
-                (range(*starts[at : at + 2]), pick)
-                for at, cell in enumerate(line)
-                if (pick := cell.pick or cells[at][-1].pick)
+                (range(*starts[column : column + 2]), pick)
+                for column, cell in enumerate(line)
+                if (pick := cell.pick or cells[column][-1].pick)
             ]
             pick = line[stage].pick or _pick((place, sides), stage)
             is_chosen = chosen and pick == Pick(PickKind.RESOURCE, selected or 0, stage)
@@ -147,26 +171,29 @@ def _table(
 
 
 def _titles(pipeline: Pipeline, current: int | None, widths: Sequence[int]) -> Iterator[str]:
-    for at, whole in enumerate(pipeline.titles):
-        title, room = ("▶ " if at == current else "") + whole.removeprefix("the "), widths[at] - 3
+    for column, whole in enumerate(pipeline.titles):
+        title, room = (
+            ("▶ " if column == current else "") + whole.removeprefix("the "),
+            widths[column] - 3,
+        )
         title = title if len(title) <= room else title.removesuffix(" shader")
         yield title if len(title) <= room else title[: room - 1] + "…"
-    yield from (own.noun for own in pipeline.applications[:1])
+    yield from (application.noun for application in pipeline.applications[:1])
 
 
 def _needs(resources: Sequence[Resource]) -> list[int]:
-    """The widths that line up a stage's names, types and descriptor types."""
+    """Return the widths that line up a stage's names, types and descriptor types."""
     parts = [_parts(resource, "") for resource in resources]
     return [max(map(width_of, column)) for column in zip(*parts, strict=True)]
 
 
 def _widths(wishes: list[int], unbroken: list[int], room: int) -> list[int]:
-    """Each column first gets the width at which no name or type is broken."""
+    """Share `room` among columns. Each first gets the width at which no name or type breaks."""
     least = shares(unbroken, room)
-    lacking = [max(wish - own, 0) for wish, own in zip(wishes, least, strict=True)]
+    lacking = [max(wish - given, 0) for wish, given in zip(wishes, least, strict=True)]
     more = shares(lacking, room - sum(least))
     spare = (room - sum(least) - sum(more)) // len(wishes)
-    return [max(own + extra + spare, 8) for own, extra in zip(least, more, strict=True)]
+    return [max(given + extra + spare, 8) for given, extra in zip(least, more, strict=True)]
 
 
 def _parts(resource: Resource, role: str) -> list[list[Fragment]]:
@@ -186,25 +213,25 @@ def _cell(
     width: int,
 ) -> list[Row]:
     rows = []
-    for r in resources[:8]:
-        mark: Fragment = ("› " if r.id == selected else "  ", "accent")
-        role = faults.get((stage, r.id), "name" if r.used else "muted")
-        name, type, category = whole = _parts(r, role)
+    for resource in resources[:8]:
+        mark: Fragment = ("› " if resource.id == selected else "  ", "accent")
+        role = faults.get((stage, resource.id), "name" if resource.used else "muted")
+        name, type, category = whole = _parts(resource, role)
         if sum(needs) + 2 <= width:
             name, type, category = map(fit, whole, needs)
         line = [mark, *name, *type, *category]
         parts = (
             [line] if width_of(line) <= width else [[mark, *name], [("  ", ""), *type, *category]]
         )
-        pick = Pick(PickKind.RESOURCE, r.id, stage)
-        rows += [Row(own, pick) for part in parts for own in wrap(part, width, 4)]
+        pick = Pick(PickKind.RESOURCE, resource.id, stage)
+        rows += [Row(wrapped, pick) for part in parts for wrapped in wrap(part, width, 4)]
     if len(resources) > 8:
         rows.append(Row([(f"  ⋯ {len(resources) - 8} more", "muted")]))
     return rows or [Row([("  ·", "muted")])]
 
 
 def _pick(slot: Slot, stage: int) -> Pick | None:
-    """None where only the application has something."""
+    """Pick a resource at a slot, preferably of `stage`. Return None if no stage has one there."""
     sides = slot[1]
-    at = next((at for at in (stage, *range(len(sides))) if sides[at]), None)
-    return None if at is None else Pick(PickKind.RESOURCE, sides[at][0].id, at)
+    column = next((column for column in (stage, *range(len(sides))) if sides[column]), None)
+    return None if column is None else Pick(PickKind.RESOURCE, sides[column][0].id, column)

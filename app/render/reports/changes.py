@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....compiler.checks.codes import Severity
-from ....compiler.checks.finding import Finding
+from ....compiler.checks.finding import Finding, Severity
 from ....compiler.diff.layouts import ChangeKind, Difference
 from ....compiler.diff.projects import ModuleChanges, Pair
 from ....compiler.prose import counted

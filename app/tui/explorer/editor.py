@@ -121,11 +121,11 @@ class Editor:
         finding = self._session.followed or self._session.finding
         if finding is None:
             self._notice.say("There is no finding to fix.")
-        elif not finding.remedy.changes:
+        elif not finding.changes:
             why = "This is not a change to the bindings, so it cannot be tried here."
             self._notice.say(f"{why}\nFix: {finding.fix}")
         else:
-            self._try("; ".join(finding.remedy.text.split("\n")), finding.remedy.changes)
+            self._try("; ".join(finding.fixes[0].instructions), finding.changes)
 
     def _travelled(self, moved: bool, verb: str) -> None:
         edits = self._session.workspace.edits

@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.geometry import Region
 from textual.strip import Strip
 
-from ....compiler.checks.codes import Severity
+from ....compiler.checks.finding import Severity
 from ...course.tutor import Tutor
 from ...render import bars
 from ...render.rows import Pick

@@ -1,11 +1,8 @@
 """A Direct3D pair with a root signature and a shared header, on its way to Vulkan."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
-
-from bindscope.compiler.checks.finding import Remedy
 
 from screen import LARGE, SMALL, opened
 
@@ -83,12 +80,10 @@ async def test_a_fix_and_a_drop_say_where_they_went(key):
         assert f"Went from step 0 to {user.session.view.step}," in user.text
 
 
-async def test_a_fix_of_several_lines_is_shown_as_lines():
+async def test_a_message_of_several_lines_is_shown_as_lines():
     async with opened("sample:not-in-root-signature") as user:
-        finding = user.session.finding
-        remedy = Remedy("widen the table", alternative="or add another")
-        user.session.followed = replace(finding, remedy=remedy)
-        await user.press("a")
+        user.app.screen.notice.say("Fix: widen the table\nor add another")
+        await user.settle()
         assert [line.strip() for line in user.lines[-3:-1]] == [
             "Fix: widen the table",
             "or add another",
