@@ -1,153 +1,142 @@
-"""Finds a resource's declaration as it was written, and rewrites its annotations."""
+"""Finds the bytes of a resource's declaration, and rewrites the declaration's annotations."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ...model.hlsl import Variable
+from ...readers.hlsl.parsing.symbols import VariableSymbol
 from ...readers.hlsl.source.tokens import Tokens
-from .written import Edit, Token, Unpatchable, WrittenFile, edited
+from .edits import ByteEdit, ByteRange, FileBytes, Unpatchable, apply_edits
 
 REGISTER = "register"
-"""The one annotation that is not an attribute, as `binding` and `counter_binding` are."""
-_BOUNDARIES = (";", "{", "}")
+"""This annotation follows the name. The others, such as `binding`, are attributes in `vk::`."""
 
 
 class Declarator(NamedTuple):
-    name: Token
-    comma: Token | None
-    """The one before it."""
-    end: int
-    """Of its name and its lengths."""
-    registers: tuple[tuple[int, int], ...]
-    """Where the arguments of each `register` start and end."""
-
-
-class Statement(NamedTuple):
-    """Such as `[[vk::binding(0)]] Texture2D a, b;`, whose prefix is all before the `a`."""
+    """The bytes of one name in a declaration, such as `b[2] : register(t1)`."""
 
     start: int
-    attributes: tuple[tuple[str, int, int], ...]
-    """Those of Vulkan, each with where its arguments start and end."""
+    end: int
+    """The end of the name and its array lengths, where a register can be added."""
+    comma: ByteRange | None
+    """The comma before the name, unless the name is the statement's first."""
+    register: ByteRange | None
+    """What stands between the parentheses of `register(...)`."""
+
+
+class WrittenDeclaration(NamedTuple):
+    """The bytes of a statement such as `[[vk::binding(0)]] Texture2D a, b;`."""
+
+    start: int
+    attributes: tuple[tuple[str, ByteRange], ...]
+    """The name of each attribute, with what stands between its parentheses."""
     declarators: tuple[Declarator, ...]
 
 
+def written_by_macro(tokens: Tokens, at: int, what: str) -> Unpatchable:
+    span = tokens.span(at)
+    return Unpatchable(f"a macro writes {what} at {span.file}:{span.line}")
+
+
 def find_declaration(
-    file: WrittenFile, parsed: Tokens, at: int, variable: Variable, annotation: str
-) -> tuple[Statement, Declarator]:
-    """`at` is the parser's token for the name. Raises `Unpatchable`."""
-    what = f"the declaration of {variable.name}"
-    name, first = file.find(at, what), at
-    while first and parsed.texts[first - 1] not in _BOUNDARIES:
-        first -= 1
-    if parsed.span(first).file != variable.span.file:
-        raise Unpatchable(f"{what} starts in another file")
-    start, line = name, parsed.span(first).line
-    while start and file.text_at(start - 1) not in _BOUNDARIES:
-        if file.tokens[start - 1].line < line:
-            break
-        start -= 1
-    names = _names(file, start)
-    # A macro before it on the line may end a statement with no `;` to be seen.
-    follows_one = first > 0 and parsed.are_on_one_line(first - 1, first)
-    is_seen = start > 0 and file.tokens[start - 1].line == line
-    if name not in names or names[0] == start or (follows_one and not is_seen):
-        raise file.by_macro(at, what)
-    declarators = tuple(_declarator(file, own, own != names[0]) for own in names)
-    statement = Statement(
-        file.tokens[start].start, tuple(_attributes(file, start, names[0])), declarators
+    file: FileBytes, tokens: Tokens, symbol: VariableSymbol, annotation: str
+) -> tuple[WrittenDeclaration, Declarator]:
+    """Return the bytes that declare a global, in which an annotation is to be written.
+
+    `file` is the file that has the global's name. Raises `Unpatchable`.
+    """
+    _require_editable(tokens, symbol, annotation)
+    assert symbol.statement, "the parser keeps the statement of each resource"
+    first, variables = symbol.statement
+
+    def token_bytes(at: int) -> ByteRange:
+        return file.range_of(tokens.span(at))
+
+    def arguments(opener: int) -> ByteRange:
+        return ByteRange(token_bytes(opener).end, token_bytes(tokens.closer(opener)).start)
+
+    def declarator(variable: VariableSymbol) -> Declarator:
+        openers = [register.opener for register in variable.registers]
+        return Declarator(
+            token_bytes(variable.at).start,
+            file.range_of(tokens.span(variable.at, variable.declarator_last)).end,
+            None if variable is variables[0] else token_bytes(variable.at - 1),
+            next((arguments(opener) for opener in openers if _is_written(tokens, opener)), None),
+        )
+
+    attributes = tuple(
+        (name, arguments(opener))
+        for name, opener in symbol.attributes.openers
+        if _is_written(tokens, opener)
     )
-    declarator, written = declarators[names.index(name)], variable.annotations
-    present = {own for own, *_ in statement.attributes}
-    is_hidden = {
-        REGISTER: (written.register, written.space) != (None, None) and not declarator.registers,
-        "binding": written.vk_binding is not None and "binding" not in present,
-        "counter_binding": written.counter_binding is not None and annotation not in present,
-    }
-    if is_hidden[annotation]:
-        raise file.by_macro(at, f"the {annotation.replace('_', ' ')} of {variable.name}")
-    if annotation == REGISTER and len(declarator.registers) > 1:
-        raise Unpatchable(f"{variable.name} has several registers, for different profiles")
-    if len(names) > 1 and "#" in file.text[statement.start : declarators[-1].end]:
+    declarators = tuple(map(declarator, variables))
+    declaration = WrittenDeclaration(token_bytes(first).start, attributes, declarators)
+    return declaration, declarators[variables.index(symbol)]
+
+
+def _is_written(tokens: Tokens, opener: int) -> bool:
+    """Say whether the user wrote a pair of parentheses outside any macro."""
+    return tokens.is_outside_macros(opener) and tokens.is_outside_macros(tokens.closer(opener))
+
+
+def _require_editable(tokens: Tokens, symbol: VariableSymbol, annotation: str) -> None:
+    assert symbol.statement, "the parser keeps the statement of each resource"
+    (first, variables), what = symbol.statement, f"the declaration of {symbol.name}"
+    last = max(
+        [variables[-1].declarator_last, *(register.opener for register in variables[-1].registers)]
+    )
+    if len({tokens.span(at).file for at in range(first, tokens.closer(last) + 1)}) > 1:
+        raise Unpatchable(f"{what} is spread over two files")
+    names = [variable.at for variable in variables]
+    commas = [name - 1 for name in names[1:]]
+    if not tokens.starts_its_span(first) or not all(map(tokens.is_outside_macros, names + commas)):
+        raise written_by_macro(tokens, symbol.at, what)
+    if annotation == REGISTER:
+        openers = [register.opener for register in symbol.registers]
+    else:
+        openers = [at for name, at in symbol.attributes.openers if name == f"vk::{annotation}"]
+    if not all(_is_written(tokens, opener) for opener in openers):
+        what = f"the {annotation.replace('_', ' ')} of {symbol.name}"
+        raise written_by_macro(tokens, symbol.at, what)
+    if annotation == REGISTER and len(openers) > 1:
+        raise Unpatchable(f"{symbol.name} has several registers, for different profiles")
+    if annotation != REGISTER and commas and "#" in tokens.span(first, names[-1]).quote:
         raise Unpatchable(f"{what} is shared with others, and has a directive in it")
-    return statement, declarator
 
 
-def _outermost(file: WrittenFile, start: int) -> Iterator[int]:
-    """A statement's tokens outside all brackets, the opening ones included, and the last."""
-    at, angles = start, 0
-    while (text := file.text_at(at)) and text not in _BOUNDARIES:
-        angles += (text == "<") - (text == ">")
-        if angles == 0:
-            yield at
-        at = (file.closer(at) or len(file.tokens)) + 1 if text in ("(", "[") else at + 1
-    yield at
+def rewrite_declaration(
+    data: bytes, declaration: WrittenDeclaration, wanted: Mapping[Declarator, Mapping[str, bytes]]
+) -> Iterator[ByteEdit]:
+    """Yield the edits that give each declarator the wanted arguments for its annotations.
 
-
-def _names(file: WrittenFile, start: int) -> list[int]:
-    """Of the declarators. The first stands after a type; one of a macro's arguments is none."""
-    outermost = list(_outermost(file, start))
-    commas = [at for at in outermost if file.text_at(at) == ","]
-    words: list[int] = []
-    for at in outermost:
-        text = file.text_at(at)
-        is_length = text == "[" and file.text_at(at + 1) != "[" and len(words) > 1
-        if text in (":", ",", "=") or is_length:
-            break
-        if text.isidentifier() and file.text_at(at + 1) != "(":
-            words.append(at)
-    return [*words[-1:], *(at + 1 for at in commas)] if words else []
-
-
-def _declarator(file: WrittenFile, name: int, has_comma: bool) -> Declarator:
-    last = name
-    while file.text_at(last + 1) == "[" and (closer := file.closer(last + 1)):
-        last = closer
-    registers = []
-    for at in _outermost(file, last + 1):
-        if file.text_at(at) == ",":
-            break
-        if file.text_at(at).lower() == REGISTER and (arguments := _arguments(file, at + 1)):
-            registers.append(arguments)
-    comma = file.tokens[name - 1] if has_comma else None
-    return Declarator(file.tokens[name], comma, file.tokens[last].end, tuple(registers))
-
-
-def _attributes(file: WrittenFile, start: int, stop: int) -> Iterator[tuple[str, int, int]]:
-    for at in range(start, stop):
-        is_vulkans = (file.text_at(at - 2), file.text_at(at - 1)) == ("vk", "::")
-        if is_vulkans and (arguments := _arguments(file, at + 1)):
-            yield file.text_at(at), *arguments
-
-
-def _arguments(file: WrittenFile, opener: int) -> tuple[int, int] | None:
-    closer = file.closer(opener) if file.text_at(opener) == "(" else None
-    return (file.tokens[opener].end, file.tokens[closer].start) if closer else None
-
-
-def rewrite(
-    text: str, statement: Statement, wanted: Mapping[Declarator, Mapping[str, str]]
-) -> Iterator[Edit]:
-    """An attribute holds for every declarator of a statement, so to give one, it is split."""
-    splits = any(own != REGISTER for annotations in wanted.values() for own in annotations)
-    for declarator in statement.declarators:
-        annotations, name = wanted.get(declarator, {}), declarator.name
-        if arguments := annotations.get(REGISTER):
-            added = Edit(declarator.end, declarator.end, f" : register({arguments})")
-            yield Edit(*declarator.registers[0], arguments) if declarator.registers else added
-        edits = list(_attribute_edits(statement, annotations))
+    An attribute holds for all the names in a statement, so a statement with several names is
+    split into one statement for each name before an attribute is written.
+    """
+    is_split = any(name != REGISTER for annotations in wanted.values() for name in annotations)
+    for declarator in declaration.declarators:
+        annotations = wanted.get(declarator, {})
+        if (arguments := annotations.get(REGISTER)) and declarator.register:
+            yield ByteEdit(*declarator.register, arguments)
+        elif arguments:
+            yield ByteEdit(declarator.end, declarator.end, b" : register(%s)" % arguments)
+        attribute_edits = _attribute_edits(declaration, annotations)
         if declarator.comma is None:
-            yield from edits
-        elif splits:
-            stop = statement.declarators[0].name.start
-            prefix = edited(text[:stop], edits)[statement.start :]
-            gap = " " if declarator.comma.end == name.start else ""
-            yield Edit(declarator.comma.start, declarator.comma.end, ";")
-            yield Edit(name.start, name.start, gap + prefix)
+            yield from attribute_edits
+        elif is_split:
+            before_names = data[: declaration.declarators[0].start]
+            attributes_and_type = apply_edits(before_names, attribute_edits)[declaration.start :]
+            gap = b" " if declarator.comma.end == declarator.start else b""
+            yield ByteEdit(*declarator.comma, b";")
+            yield ByteEdit(declarator.start, declarator.start, gap + attributes_and_type)
 
 
-def _attribute_edits(statement: Statement, annotations: Mapping[str, str]) -> Iterator[Edit]:
-    for attribute, arguments in annotations.items():
-        present = [span for own, *span in statement.attributes if own == attribute]
-        yield from (Edit(start, end, arguments) for start, end in present)
-        if attribute != REGISTER and not present:
-            yield Edit(statement.start, statement.start, f"[[vk::{attribute}({arguments})]] ")
+def _attribute_edits(
+    declaration: WrittenDeclaration, annotations: Mapping[str, bytes]
+) -> Iterator[ByteEdit]:
+    for annotation, arguments in annotations.items():
+        if annotation == REGISTER:
+            continue
+        present = [inside for name, inside in declaration.attributes if name == f"vk::{annotation}"]
+        yield from (ByteEdit(*inside, arguments) for inside in present)
+        if not present:
+            attribute = b"[[vk::%s(%s)]] " % (annotation.encode(), arguments)
+            yield ByteEdit(declaration.start, declaration.start, attribute)

@@ -1,6 +1,7 @@
-"""A patch: the changes that could be written, and the reasons for those that could not."""
+"""Collects changes to shaders' files, and writes them as a patch."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable
 
 from ...errors import InputError
@@ -8,79 +9,71 @@ from ...model.change import Change
 from ...paths import with_slashes
 from ...readers.file import read_file
 from ...trace import Trace
-from .declarations import Declarator, Statement, rewrite
-from .shader import Annotate, Replace, ShaderSource
+from .declarations import Declarator, WrittenDeclaration, rewrite_declaration
+from .edits import ByteEdit, ByteRange, FileBytes, Unpatchable, apply_edits
+from .shader import AnnotationSite, ShaderSource
 from .unified import unified_diff
-from .written import Edit, Unpatchable, edited
+
+_FileChanges = dict[AnnotationSite | ByteRange, str]
+"""The text that is to be written at each site in one file."""
 
 
 class Patch:
     def __init__(self) -> None:
-        self._texts: dict[str, str] = {}
+        self._originals: dict[str, FileBytes] = {}
         self._sources: dict[Trace, ShaderSource] = {}
-        self._wanted: dict[str, dict[Annotate | Replace, str]] = {}
-        """By the file's real path, since shaders may reach one header in several ways."""
+        self._changes: dict[str, _FileChanges] = {}
+        """The key is a file's real path, since shaders may reach one header by several paths."""
 
     def copy(self) -> "Patch":
-        """What is added to it is not added to this one. They share what they have read."""
-        other = Patch()
-        other._texts, other._sources, other._wanted = self._texts, self._sources, self._wanted
-        return other
-
-    def _text(self, path: str) -> str:
-        """Decoded so that encoding gives every byte back."""
-        if path not in self._texts:
-            self._texts[path] = read_file(path).data.decode(errors="surrogateescape")
-        return self._texts[path]
+        """Return a patch that can be added to apart from this one. The two share what they read."""
+        copy = Patch()
+        copy._originals, copy._sources, copy._changes = (
+            self._originals,
+            self._sources,
+            self._changes,
+        )
+        return copy
 
     def add(self, changes: Iterable[tuple[Trace, Change]], overrides: bool = False) -> str:
-        """All of the changes or none, since half a fix is another fault. If none, says why."""
-        wanted = {path: dict(own) for path, own in self._wanted.items()}
+        """Add all of the changes and return an empty string, or add none and return the reason.
+
+        Half of a fix would be another fault. With `overrides`, a change may replace an earlier
+        change to the same annotation.
+        """
+        touched: dict[str, _FileChanges] = {}
         try:
             for trace, change in changes:
-                source = self._sources.setdefault(trace, ShaderSource(trace, self._text))
-                for path, target, text in source.locate(change):
-                    own = wanted.setdefault(path, {})
-                    if own.get(target, text) != text and not overrides:
+                source = self._sources.setdefault(trace, ShaderSource(trace, self._original))
+                for path, site, text in source.locate(change):
+                    if path not in touched:
+                        touched[path] = dict(self._changes.get(path, {}))
+                    if touched[path].get(site, text) != text and not overrides:
                         raise Unpatchable("another fix changes the same declaration")
-                    if isinstance(target, Annotate):
-                        _require_one_reading(target, own)
-                    own[target] = text
-            if len({os.path.splitdrive(path)[0] for path in wanted}) > 1:
-                raise Unpatchable("one patch cannot change files on two drives")
+                    if isinstance(site, AnnotationSite):
+                        _require_one_reading(site, touched[path])
+                    touched[path][site] = text
         except Unpatchable as reason:
             return str(reason)
         except InputError as error:
             return f"{error.file}: {error.message}"
-        self._wanted = wanted
+        if len({os.path.splitdrive(path)[0] for path in [*touched, *list(self._changes)[:1]]}) > 1:
+            return "one patch cannot change files on two drives"
+        self._changes = self._changes | touched
         return ""
 
     def files(self) -> dict[str, bytes]:
-        """What each file becomes, by its real path."""
-        texts = {path: self._patched(path) for path in sorted(self._wanted, key=with_slashes)}
-        return {
-            path: text.encode(errors="surrogateescape")
-            for path, text in texts.items()
-            if text != self._texts[path]
-        }
-
-    def _patched(self, path: str) -> str:
-        text, edits = self._texts[path], list[Edit]()
-        statements: dict[Statement, dict[Declarator, dict[str, str]]] = {}
-        for target, new in self._wanted[path].items():
-            if isinstance(target, Annotate):
-                declarators = statements.setdefault(target.statement, {})
-                declarators.setdefault(target.declarator, {})[target.annotation] = new
-            else:
-                edits.append(Edit(*target, new))
-        for statement, wanted in statements.items():
-            edits += rewrite(text, statement, wanted)
-        return edited(text, edits)
+        """Return the new contents of each file that changes, by the file's real path."""
+        patched = {path: self._patched(path) for path in sorted(self._changes, key=with_slashes)}
+        return {path: data for path, data in patched.items() if data != self._originals[path].data}
 
     def folder(self) -> str:
-        """Where to apply it. git refuses a path that leads up, so this may not be the current."""
-        here, paths = os.path.realpath(os.curdir), list(self._wanted)
-        if all(path.startswith(os.path.join(here, "")) for path in paths):
+        """Return the folder in which to apply the patch.
+
+        git refuses a path that leads up, so the current folder serves only if it holds every file.
+        """
+        current, paths = os.path.realpath(os.curdir), list(self._changes)
+        if all(path.startswith(os.path.join(current, "")) for path in paths):
             return os.curdir
         return with_slashes(os.path.commonpath([os.path.dirname(path) for path in paths]))
 
@@ -88,16 +81,36 @@ class Patch:
         folder = os.path.realpath(self.folder())
         return b"".join(
             unified_diff(
-                with_slashes(os.path.relpath(path, folder)),
-                self._texts[path].encode(errors="surrogateescape"),
-                data,
+                with_slashes(os.path.relpath(path, folder)), self._originals[path].data, data
             )
             for path, data in self.files().items()
         )
 
+    def _original(self, path: str) -> FileBytes:
+        if path not in self._originals:
+            self._originals[path] = FileBytes(read_file(path).data)
+        return self._originals[path]
 
-def _require_one_reading(target: Annotate, others: Iterable[Annotate | Replace]) -> None:
-    """Conditionals may show two shaders different parts of one declaration."""
-    for other in (own for own in others if isinstance(own, Annotate)):
-        if other.declarator.name == target.declarator.name and other.statement != target.statement:
+    def _patched(self, path: str) -> bytes:
+        data, edits = self._originals[path].data, list[ByteEdit]()
+        wanted: dict[WrittenDeclaration, dict[Declarator, dict[str, bytes]]] = defaultdict(dict)
+        for site, text in self._changes[path].items():
+            if isinstance(site, AnnotationSite):
+                annotations = wanted[site.declaration].setdefault(site.declarator, {})
+                annotations[site.annotation] = text.encode()
+            else:
+                edits.append(ByteEdit(*site, text.encode()))
+        for declaration, declarators in wanted.items():
+            edits += rewrite_declaration(data, declaration, declarators)
+        return apply_edits(data, edits)
+
+
+def _require_one_reading(
+    site: AnnotationSite, others: Iterable[AnnotationSite | ByteRange]
+) -> None:
+    """Refuse a declaration of which conditionals show different parts to different shaders."""
+    for other in others:
+        if not isinstance(other, AnnotationSite) or other.declaration == site.declaration:
+            continue
+        if other.declarator.start == site.declarator.start:
             raise Unpatchable("two shaders see different annotations on one declaration")

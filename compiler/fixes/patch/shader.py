@@ -1,4 +1,4 @@
-"""Finds where in a shader's files each change is to be written."""
+"""Finds the place in a shader's files where each change is to be written."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -7,173 +7,216 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...model.change import Bind, Change, Drop, MarkNonUniform, Rename
-from ...model.hlsl import GLOBALS
+from ...model.hlsl import GLOBALS, Variable
 from ...model.place import Register
 from ...model.resource import Resource
+from ...model.span import Span
 from ...readers.file import STDIN, InputFile
 from ...readers.hlsl.outline import Outline
+from ...readers.hlsl.parse import ParsedSource, parse_source
 from ...readers.hlsl.parsing.statements import parse_body
 from ...readers.hlsl.parsing.symbols import VariableSymbol
 from ...readers.hlsl.parsing.syntax import Name
-from ...readers.hlsl.resources import Global
+from ...readers.hlsl.resources import Globals
+from ...readers.hlsl.source.tokens import Tokens
 from ...trace import Trace
-from .declarations import REGISTER, Declarator, Statement, find_declaration
-from .written import Unpatchable, WrittenFile
+from .declarations import (
+    REGISTER,
+    Declarator,
+    WrittenDeclaration,
+    find_declaration,
+    written_by_macro,
+)
+from .edits import ByteRange, FileBytes, Unpatchable
 
 
-class Annotate(NamedTuple):
-    statement: Statement
+class AnnotationSite(NamedTuple):
+    """One annotation of one declared name, which the source may not have yet."""
+
+    declaration: WrittenDeclaration
     declarator: Declarator
     annotation: str
-    """`register`, or the name of a Vulkan attribute."""
-
-
-class Replace(NamedTuple):
-    start: int
-    end: int
+    """This is `register`, or the name of an attribute in `vk::`."""
 
 
 class SourceChange(NamedTuple):
-    path: str
-    """The file's real one."""
-    target: Annotate | Replace
+    real_path: str
+    site: AnnotationSite | ByteRange
     text: str
-    """The annotation's arguments, or the new text."""
+    """The annotation's arguments, or the text that replaces the bytes."""
 
 
 class ShaderSource:
-    def __init__(self, trace: Trace, read: Callable[[str], str]):
-        """`read` gives the text of a file, by its real path."""
+    def __init__(self, trace: Trace, read: Callable[[str], FileBytes]):
+        """`read` gives the bytes of a file, by the file's real path."""
         self._trace = trace
         self._read = read
-        self._files: dict[str, WrittenFile] = {}
-
-    @cached_property
-    def _outline(self) -> Outline:
-        program = self._trace.program
-        if not program.is_source or program.file == STDIN or not os.path.isfile(program.file):
-            raise Unpatchable(f"{program.file} is not a file of HLSL")
-        try:
-            data = self._read(os.path.realpath(program.file)).encode(errors="surrogateescape")
-            return Outline(InputFile(program.file, data), program.options)
-        except InputError as error:
-            raise Unpatchable(f"it cannot be read as an outline ({error.message})") from None
 
     def locate(self, change: Change) -> list[SourceChange]:
-        """Raises `Unpatchable`."""
-        unit = self._outline.source.unit
+        """Return what must be written to make a change. Raises `Unpatchable`."""
         match change:
             case Bind():
-                return [self._bind(self._trace.resources[change.resource], change)]
+                return [self._bind(change)]
             case Rename():
-                symbol = self._global(self._trace.resources[change.resource]).symbol
-                if change.name in unit.tokens.texts:
-                    raise Unpatchable(f"the name {change.name} is in use")
-                return [self._rename(at, change.name) for at in {symbol.at, *self._uses(symbol)}]
+                return self._rename(change)
             case MarkNonUniform():
-                return [own for at in self._subscripts(change.handle) for own in self._mark(at)]
+                indices = [change.index] if change.index else self._unmarked_indices(change.handle)
+                return [half for index in indices for half in self._mark(index)]
             case Drop():
                 label = self._trace.resources[change.resource].label
                 raise Unpatchable(f"only you can say what replaces the uses of {label}")
 
-    def _file(self, at: int) -> tuple[str, WrittenFile]:
-        tokens = self._outline.source.unit.tokens
-        name = tokens.span(at).file
-        path = os.path.realpath(name)
-        if name not in self._files:
-            self._files[name] = WrittenFile(name, self._read(path), tokens)
-        return path, self._files[name]
+    @cached_property
+    def _input(self) -> InputFile:
+        program = self._trace.program
+        if not program.is_source or program.file == STDIN or not os.path.isfile(program.file):
+            raise Unpatchable(f"{program.file} is not a file of HLSL")
+        return InputFile(program.file, self._read(os.path.realpath(program.file)).data)
 
-    def _global(self, resource: Resource) -> Global:
-        written = self._trace.program.declarations[resource.id].written
-        if resource.heap or resource.label == GLOBALS or written is None:
+    @cached_property
+    def _parsed(self) -> ParsedSource:
+        try:
+            return parse_source(self._input, self._trace.program.options)
+        except InputError as error:
+            raise Unpatchable(f"it cannot be read as an outline ({error.message})") from None
+
+    @property
+    def _tokens(self) -> Tokens:
+        return self._parsed.unit.tokens
+
+    @cached_property
+    def _symbols(self) -> dict[Variable, VariableSymbol]:
+        resources = Globals(self._parsed.unit, self._parsed.triple).resources
+        return {resource.variable: resource.symbol for resource in resources}
+
+    def _file_of(self, span: Span) -> tuple[str, FileBytes]:
+        """Return the real path and the bytes of the file that a span is in."""
+        parsed = next((file for file in self._parsed.files if file.name == span.file), None)
+        path = os.path.realpath(span.file)
+        is_current = (
+            parsed and span.text.split("\n") == parsed.source.lines[span.line - 1 : span.end_line]
+        )
+        if parsed is None or not is_current or parsed.data != self._read(path).data:
+            raise Unpatchable(f"{span.file} has changed since it was read")
+        return path, self._read(path)
+
+    def _declaration_of(self, resource: Resource) -> tuple[Variable, VariableSymbol]:
+        symbols = self._symbols
+        variable = self._trace.program.declarations[resource.id].written
+        if resource.heap or resource.label == GLOBALS or variable is None:
             raise Unpatchable(f"{resource.subject} has no declaration")
-        for own in self._outline.globals.resources:
-            if own.variable == written:
-                return own
-        raise Unpatchable(f"{written.span.file} has changed since it was read")
+        if variable not in symbols:
+            raise Unpatchable(f"{variable.span.file} has changed since it was read")
+        return variable, symbols[variable]
 
-    def _bind(self, resource: Resource, change: Bind) -> SourceChange:
-        numbering, place = self._trace.numbering, resource.at(change.set, change.binding)
-        declared = self._global(resource)
-        if declared.variable.whole:
-            raise Unpatchable(f"{resource.label} is placed with all of {declared.symbol.name}")
+    def _bind(self, change: Bind) -> SourceChange:
+        resource = self._trace.resources[change.resource]
+        variable, symbol = self._declaration_of(resource)
+        if variable.whole:
+            raise Unpatchable(f"{resource.label} is placed with all of {symbol.name}")
         if self._trace.program.options.dxc.register_map:
             raise Unpatchable("-fvk-bind-register places every resource")
+        annotation, arguments = self._annotation_for(change, resource, variable)
+        path, file = self._file_of(variable.span)
+        declaration, declarator = find_declaration(file, self._tokens, symbol, annotation)
+        return SourceChange(path, AnnotationSite(declaration, declarator, annotation), arguments)
+
+    def _annotation_for(
+        self, change: Bind, resource: Resource, variable: Variable
+    ) -> tuple[str, str]:
+        """Return the name and the arguments of the annotation that moves a resource."""
+        numbering, place = self._trace.numbering, resource.at(change.set, change.binding)
         if resource.is_counter:
             if not numbering.pin_counter(resource, place):
                 raise Unpatchable(f"with {numbering.name}, HLSL cannot place {resource.label}")
-            annotation, arguments = "counter_binding", str(place.binding)
-        elif isinstance(place, Register):
-            annotation, arguments = (
-                REGISTER,
-                f"{place.register_class.letter}{place.binding}, space{place.set}",
-            )
-        else:
-            annotation, arguments = "binding", f"{place.binding}, {place.set}"
-        at, tokens = declared.symbol.at, self._outline.source.unit.tokens
-        path, file = self._file(at)
-        found = find_declaration(file, tokens, at, declared.variable, annotation)
-        return SourceChange(path, Annotate(*found, annotation), arguments)
+            return "counter_binding", str(place.binding)
+        if isinstance(place, Register):
+            return REGISTER, f"{place.register_class.letter}{place.binding}, space{place.set}"
+        if change.register is None:
+            return "binding", f"{place.binding}, {place.set}"
+        (number, space), written = change.register, variable.annotations
+        register = f"{written.letter or variable.letter}{number}"
+        names_space = space or written.space is not None
+        return REGISTER, f"{register}, space{space}" if names_space else register
+
+    def _rename(self, change: Rename) -> list[SourceChange]:
+        _, symbol = self._declaration_of(self._trace.resources[change.resource])
+        tokens = self._tokens
+        if change.name in tokens.texts:
+            raise Unpatchable(f"the name {change.name} is in use")
+        if not tokens.is_outside_macros(symbol.at):  # The macro may paste the name into others.
+            raise written_by_macro(tokens, symbol.at, "the name")
+        changes = []
+        for at in sorted({symbol.at, *self._uses(symbol)}):
+            if tokens.is_from_macro_body(at):
+                raise written_by_macro(tokens, at, "the name")
+            path, file = self._file_of(span := tokens.span(at))
+            changes.append(SourceChange(path, file.range_of(span), change.name))
+        return changes
 
     def _uses(self, symbol: VariableSymbol) -> Iterator[int]:
-        """In every function, called or not, since all must still compile."""
-        unit = self._outline.source.unit
-        texts = unit.tokens.texts
+        """Yield the tokens that name a global. Functions that are not called must compile too."""
+        unit, texts = self._parsed.unit, self._tokens.texts
         pending: list[object] = [
-            parse_body(unit, own)
-            for own in unit.functions
-            if own.body and symbol.name in texts[own.body.start : own.body.stop]
+            parse_body(unit, function)
+            for function in unit.functions
+            if function.body and symbol.name in texts[function.body.start : function.body.stop]
         ]
-        pending += [own for own in unit.globals if isinstance(own, VariableSymbol)]
+        pending += [declared for declared in unit.globals if isinstance(declared, VariableSymbol)]
         seen = set()
         while pending:
             node = pending.pop()
             if isinstance(node, Name):
                 if node.variable is symbol:
-                    yield texts.index(symbol.name, node.at)  # Past any namespaces.
+                    yield texts.index(symbol.name, node.at)  # Namespaces may come first.
             elif isinstance(node, VariableSymbol) and node not in seen:
                 seen.add(node)
                 pending.append(node.initializer)
             elif isinstance(node, tuple | list):
                 pending += node
 
-    def _rename(self, at: int, name: str) -> SourceChange:
-        path, file = self._file(at)
-        token = file.tokens[file.find(at, "the name")]
-        return SourceChange(path, Replace(token.start, token.end), name)
-
-    def _subscripts(self, handle: int) -> set[int]:
-        """The `[` of each unmarked access that a handle's call may stand for."""
-        trace, outline = self._trace, self._outline
+    def _unmarked_indices(self, handle: int) -> set[Span]:
+        """Return the index of each unmarked access that a handle's call may stand for."""
+        trace, tokens = self._trace, self._tokens
         assert trace.code, "a handle is a statement of the IR"
+        resources = trace.resources.values()
         resource = next(
-            own for own in trace.resources.values() if handle in trace.code.calls(own.id)
+            resource for resource in resources if handle in trace.code.calls(resource.id)
         )
-        array = resource.heap or self._global(resource)
-        line = trace.program.statement_span(handle)
-        unit, found = outline.source.unit, set[int]()
-        for entry in outline.entries:
-            for node in entry.live:
-                is_there = line in (None, unit.tokens.span(node.at))
-                if node.resource == array and node.has_unmarked_index and is_there:
-                    found.add(node.at)
-        if not found:
+        array = resource.heap or self._declaration_of(resource)[0]
+        statement = trace.program.statement_span(handle)
+        openers = {
+            node.at
+            for entry in Outline(self._input, trace.program.options).entries
+            for node in entry.live
+            if node.has_unmarked_index
+            and getattr(node.resource, "variable", node.resource) == array
+            if statement in (None, tokens.span(node.at))
+        }
+        if not openers:
             raise Unpatchable(f"the outline does not show where {resource.label} is indexed")
-        return found
+        for at in openers:
+            if tokens.texts[at] != "[" or tokens.texts[at - 1] == "]":
+                span = tokens.span(at)
+                raise Unpatchable(f"the index at {span.file}:{span.line} is not a plain one")
+        return {tokens.span(at + 1, tokens.closer(at) - 1) for at in openers}
 
-    def _mark(self, at: int) -> list[SourceChange]:
-        tokens = self._outline.source.unit.tokens
-        if tokens.texts[at] != "[" or tokens.texts[at - 1] == "]":
-            span = tokens.span(at)
-            raise Unpatchable(f"the index at {span.file}:{span.line} is not a plain one")
-        path, file = self._file(at)
-        opener = file.find(at, "the index")
-        closer = file.closer(opener)
-        if closer is None:
-            raise file.by_macro(at, "the index")
-        start, end = file.tokens[opener + 1].start, file.tokens[closer - 1].end
+    @cached_property
+    def _macro_subscripts(self) -> list[int]:
+        """The index of each `[` that a macro's body produced."""
+        tokens = self._tokens
+        openers = (at for at, text in enumerate(tokens.texts) if text == "[")
+        return list(filter(tokens.is_from_macro_body, openers))
+
+    def _mark(self, index: Span) -> list[SourceChange]:
+        path, file = self._file_of(index)
+        start, end = file.range_of(index)
+        for at in self._macro_subscripts:
+            # The span of an index in a macro's body is the macro's whole use, array and all.
+            use = self._tokens.span(at)
+            if use.file == index.file and file.range_of(use) == (start, end):
+                raise written_by_macro(self._tokens, at, "the index")
         return [
-            SourceChange(path, Replace(start, start), "NonUniformResourceIndex("),
-            SourceChange(path, Replace(end, end), ")"),
+            SourceChange(path, ByteRange(start, start), "NonUniformResourceIndex("),
+            SourceChange(path, ByteRange(end, end), ")"),
         ]

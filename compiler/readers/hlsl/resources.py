@@ -196,7 +196,7 @@ class Globals:
         """Of several registers of the type's class, DirectX takes the last and Vulkan the first."""
         letter = RESOURCE_CLASSES[type.name].letter if type else None
         registers = [own for own in symbol.registers if own.letter not in ("c", "i")]
-        register = next(iter(registers), WrittenRegister("", None, None))
+        register = next(iter(registers), WrittenRegister("", None, None, symbol.at))
         if of_class := [own for own in registers if own.letter == letter]:
             register = of_class[-1 if self._target == DIRECTX else 0]
         # For Vulkan, DXC still lets textures and samplers have each other's letter.
@@ -210,7 +210,9 @@ class Globals:
             if not all(isinstance(own, int) for own in attributes.get(name, ())):
                 raise self._tokens.error(symbol.at, f"cannot work out the numbers of {name}")
         return Annotations(
-            *register,
+            register.letter,
+            register.number,
+            register.space,
             vk_binding=whole_argument(attributes, "vk::binding"),
             vk_set=whole_argument(attributes, "vk::binding", 1),
             counter_binding=whole_argument(attributes, "vk::counter_binding"),

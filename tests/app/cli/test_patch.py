@@ -18,7 +18,7 @@ MAIN = "\nfloat4 main(uint i : I) : SV_Target { return c * A[0] * B[0]; }\n"
 
 @pytest.fixture
 def patch(tmp_path, monkeypatch, capfdbinary, git):
-    """Apply the patch in a folder below git's root. Give what was said, and the status after."""
+    """Apply the patch below git's root. Return the messages, and the status of a new check."""
     subprocess.run([git, "init", "-q", tmp_path], check=True)
     (tmp_path / "below").mkdir()
     monkeypatch.chdir(tmp_path / "below")
@@ -101,7 +101,7 @@ def test_declarations_as_people_write_them(patch, before, after):
             "#define AT(n) [[vk::binding(n)]]\nAT(0) Buffer<float4> A;",
             "the binding of A at a.hlsl:3",
         ),
-        ("#define D Buffer<float> Z;\nD Buffer<float4> A : register(t0);", "the declaration of A"),
+        ("#define D Buffer<float> Z; Buffer<float4>\nD A : register(t0);", "the declaration of A"),
     ],
 )
 def test_what_a_macro_writes_is_left_and_named(patch, declaration, reason):

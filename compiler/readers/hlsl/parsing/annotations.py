@@ -5,7 +5,7 @@ import re
 from ....limits import U32
 from .cursor import Cursor, SyntaxFault
 from .expressions import ExpressionParser
-from .symbols import Attributes, VariableSymbol, WrittenRegister
+from .symbols import NO_ATTRIBUTES, AttributeArgument, Attributes, VariableSymbol, WrittenRegister
 
 _QUALIFIERS = frozenset(
     (  # noqa: SIM905
@@ -20,11 +20,11 @@ _COMPONENTS = "xyzw"
 
 
 def read_prefix(cursor: Cursor, parser: ExpressionParser) -> tuple[Attributes, set[str]]:
-    attributes: dict[str, list[int | str | None]] = {}
-    qualifiers = set()
+    attributes, qualifiers = NO_ATTRIBUTES, set[str]()
     while True:
         if cursor.next == "[":
-            attributes |= _attribute_list(cursor, parser)
+            attributes = attributes or Attributes()
+            _read_attribute_list(cursor, parser, attributes)
         # Some qualifiers, such as `sample` and `point`, are also good names for variables.
         elif cursor.next in _QUALIFIERS and _is_followed_by_more(cursor):
             qualifiers.add(cursor.take())
@@ -38,27 +38,28 @@ def _is_followed_by_more(cursor: Cursor) -> bool:
     return following.isidentifier() or following == "::" or is_attribute
 
 
-def _attribute_list(cursor: Cursor, parser: ExpressionParser) -> Attributes:
+def _read_attribute_list(cursor: Cursor, parser: ExpressionParser, attributes: Attributes) -> None:
     end = cursor.tokens.closer(cursor.at)
     cursor.at += 2 if cursor.ahead(1) == "[" else 1
-    attributes = {}
     while cursor.next != "]":
         name = "::".join(cursor.path()).lower()
-        attributes[name] = _arguments(cursor, parser, name) if cursor.next == "(" else []
+        attributes[name] = []
+        if cursor.next == "(":
+            attributes.openers.append((name, cursor.at))
+            attributes[name] = _arguments(cursor, parser, name)
         if cursor.next != "]":
             cursor.expect(",")
     cursor.at = end + 1
-    return attributes
 
 
-def _arguments(cursor: Cursor, parser: ExpressionParser, attribute: str) -> list[int | str | None]:
+def _arguments(cursor: Cursor, parser: ExpressionParser, attribute: str) -> list[AttributeArgument]:
     if attribute in ("clipplanes", "maxrecordssharedwith"):  # They take variables.
         return [cursor.tokens.texts[at] for at in cursor.skip_brackets()]
     if attribute == "rootsignature":  # Its literals stay apart, so that their lines can be found.
         texts = map(cursor.tokens.texts.__getitem__, cursor.skip_brackets())
         return [text[1:-1] if text.startswith('"') else f" {text} " for text in texts]
     cursor.expect("(")
-    arguments: list[int | str | None] = []
+    arguments: list[AttributeArgument] = []
     while not cursor.accept(")"):
         strings = []
         while cursor.next.startswith('"'):
@@ -91,8 +92,8 @@ def read_suffix(cursor: Cursor, parser: ExpressionParser, variable: VariableSymb
 
 
 def _register(cursor: Cursor, parser: ExpressionParser) -> WrittenRegister:
+    opener, letter, number, space = cursor.at, "", None, None
     cursor.expect("(")
-    letter, number, space = "", None, None
     while not cursor.accept(")"):
         at, word = cursor.at, cursor.take().lower()
         match = _REGISTER.fullmatch(word)
@@ -106,7 +107,7 @@ def _register(cursor: Cursor, parser: ExpressionParser) -> WrittenRegister:
             letter, number = word, _subscript(cursor, parser)
         elif "," not in (word, cursor.next):  # DXC ignores a profile, as in `ps_6_0, s0`.
             raise SyntaxFault(at, f"'{word}' is neither a register such as t3 nor a space")
-    return WrittenRegister(letter, number, space)
+    return WrittenRegister(letter, number, space, opener)
 
 
 def _subscript(cursor: Cursor, parser: ExpressionParser) -> int:

@@ -14,6 +14,7 @@ from .expressions import ExpressionParser
 from .symbols import (
     Attributes,
     BufferBlock,
+    DeclarationStatement,
     Function,
     HlslType,
     Scope,
@@ -154,10 +155,10 @@ class DeclarationParser:
         return self._typed(storage, parameters)
 
     def _typed(self, storage: Storage, template: dict[str, Symbol]) -> list[VariableSymbol]:
-        cursor, home = self._cursor, self._cursor.scope
+        cursor, home, first = self._cursor, self._cursor.scope, self._cursor.at
         attributes, qualifiers = read_prefix(cursor, self._expressions)
         if cursor.next in ("cbuffer", "tbuffer"):
-            self._buffer(attributes)
+            self._buffer(attributes, first)
             return []
         if self._struct and cursor.next == "operator":  # A conversion has no type before it.
             self._skip_block()
@@ -179,6 +180,8 @@ class DeclarationParser:
         while cursor.accept(","):
             variables.append(self._variable(type, storage, attributes, qualifiers, home))
         cursor.end_statement()
+        for variable in variables if storage == Storage.UNIFORM else ():
+            variable.statement = DeclarationStatement(first, variables)
         return variables
 
     def _variable_template(self, type: HlslType) -> None:
@@ -284,11 +287,12 @@ class DeclarationParser:
         if not struct.is_complete:
             struct.fields, struct.bases, struct.is_complete = fields, bases, True
 
-    def _buffer(self, attributes: Attributes) -> None:
+    def _buffer(self, attributes: Attributes, first: int) -> None:
         cursor = self._cursor
         type = HlslType(cursor.take())
         symbol = VariableSymbol(cursor.identifier(), type, Storage.UNIFORM, cursor.at - 1)
         symbol.attributes, symbol.namespace = attributes, cursor.scope.namespace
+        symbol.statement = DeclarationStatement(first, [symbol])
         read_suffix(cursor, self._expressions, symbol)
         cursor.expect("{")
         outer, self._members = self._members, (members := list[VariableSymbol]())
@@ -390,7 +394,7 @@ class DeclarationParser:
         order = cursor.tokens.matrix_order(at) if storage == Storage.FIELD else ""
         type = self._expressions.with_lengths(type.ordered_by(qualifiers, order))
         variable = VariableSymbol(path[-1], type, storage, at)
-        variable.namespace = home.namespace
+        variable.namespace, variable.declarator_last = home.namespace, cursor.at - 1
         variable.attributes, variable.qualifiers = attributes, qualifiers
         read_suffix(cursor, self._expressions, variable)
         if cursor.next in ("<", "{"):

@@ -72,14 +72,35 @@ class HlslType(NamedTuple):
 
 
 Bindings = Mapping[str, HlslType | int | None]
-Attributes = Mapping[str, list[int | str | None]]
-"""By name in lower case, each with its arguments: a number, a string or name, or None."""
+AttributeArgument = int | str | None
+"""An argument is a number or a string, or None if its value is not known."""
+
+
+class Attributes(dict[str, list[AttributeArgument]]):
+    """The arguments of each attribute of a declaration, by the attribute's name in lower case."""
+
+    def __init__(self) -> None:
+        self.openers: list[tuple[str, int]] = []
+        """The name of each attribute that has arguments, with the index of its `(`."""
+
+
+NO_ATTRIBUTES = Attributes()
 
 
 class WrittenRegister(NamedTuple):
     letter: str
     number: int | None
     space: int | None
+    opener: int
+    """The index of the `(` after `register`."""
+
+
+class DeclarationStatement(NamedTuple):
+    """A statement such as `[[vk::binding(0)]] Texture2D a, b;`, which declares globals."""
+
+    first: int
+    """The index of the statement's first token."""
+    variables: Sequence[VariableSymbol]
 
 
 class Storage(Enum):
@@ -97,9 +118,13 @@ class VariableSymbol:
         self.type = type
         self.storage = storage
         self.at = at
+        self.declarator_last = at
+        """The index of the last token of the name and its array lengths."""
+        self.statement: DeclarationStatement | None = None
+        """The statement that declares a global which the application supplies."""
         self.namespace = ""
         self.qualifiers: Collection[str] = ()
-        self.attributes: Attributes = {}
+        self.attributes = NO_ATTRIBUTES
         self.semantic = ""
         self.bits: int | None = None
         """The width of a bit field."""
@@ -129,7 +154,7 @@ class Function:
         """Of its template parameters and `this`."""
         self.at = at
         self.qualifiers: Collection[str] = ()
-        self.attributes: Attributes = {}
+        self.attributes = NO_ATTRIBUTES
         self.semantic = ""
         self.read_parameters: Callable[[], list[VariableSymbol]] = list
         self.template_parameters: Sequence[str] = ()

@@ -77,6 +77,7 @@ class _Use:
         self.start, self.end = name.start, name.end
         self.arguments: dict[str, list[Token]] = {}
         self.expanded_arguments: dict[str, list[Token]] = {}
+        self.omits_variadic = False
 
     @property
     def variadic_parameter(self) -> str | None:
@@ -173,6 +174,9 @@ class Expander:
             self._calls.append(MacroCall(Extent(use.start, use.end), extents))
         if use.macro.is_variadic and len(arguments) == len(parameters) - 1:
             arguments.append([])
+            use.omits_variadic = True
+        elif use.macro.is_variadic and arguments == [[]]:
+            use.omits_variadic = True
         if len(arguments) != len(parameters) and (parameters or arguments != [[]]):
             wanted = counted(len(parameters) - use.macro.is_variadic, "argument")
             message = f"the macro {use.macro.name} takes {wanted}, and is given {len(arguments)}"
@@ -188,8 +192,8 @@ class Expander:
             if not (part.is_pasted and has_left_operand):
                 has_left_operand = bool(tokens)
             elif replacement[-1].text == "," and part.text == use.variadic_parameter:
-                # `, ## __VA_ARGS__` pastes nothing, and drops the comma if no argument follows.
-                if not tokens:
+                # `, ## __VA_ARGS__` pastes nothing. It drops the comma if the argument is omitted.
+                if use.omits_variadic:
                     replacement.pop()
                     has_left_operand = False
             elif tokens:

@@ -91,10 +91,26 @@ class Tokens:
             return False
         file, (start, end) = self._extent(first, last)
         written = token_texts(file.source.without_comments[start:end])
-        return written == self.texts[first : last + 1] and not any(
-            index in placed.passage.produced_by
-            for placed, index in map(self._locate, range(first, last + 1))
-        )
+        is_produced = any(map(self.is_from_macro_body, range(first, last + 1)))
+        return written == self.texts[first : last + 1] and not is_produced
+
+    def is_from_macro_body(self, at: int) -> bool:
+        placed, index = self._locate(at)
+        return index in placed.passage.produced_by
+
+    def is_outside_macros(self, at: int) -> bool:
+        """Say whether a token came neither from a macro's body nor from a macro's argument."""
+        placed, index = self._locate(at)
+        return not self.is_from_macro_body(at) and placed.passage.expansion_at(index) is None
+
+    def starts_its_span(self, at: int) -> bool:
+        """Say whether text that is put before the token's span comes directly before the token."""
+        placed, index = self._locate(at)
+        starts = placed.passage.starts
+        if expansion := placed.passage.expansion_at(index):
+            first_written = min(call.extent.start for call in expansion.calls)
+            return index == expansion.first and starts[index] <= first_written
+        return index == 0 or starts[index - 1] < starts[index]
 
     def spelled_at(self, at: int) -> tuple[SourceFile, int] | None:
         """Return the file and the offset of a token's own characters, which may be in a `#define`.
