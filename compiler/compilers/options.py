@@ -8,15 +8,34 @@ from ..model.compiler import Compiler
 from ..model.dxc_flags import DxcFlags
 from ..model.options import Options
 from ..model.target import DIRECTX
-from .dxc.command_line import split_dxc_flags
-from .dxc.record import DXC
+from .table import COMPILERS
+
+
+def split_flags(words: Sequence[str]) -> tuple[DxcFlags, list[str]]:
+    """Return what the compilers' flags say, and the other words. Raise `FlagError` for a bad flag.
+
+    A command line belongs to one compiler: the first in the table that recognizes a word of it.
+    """
+    others = list(words)
+    for compiler in COMPILERS.values():
+        if compiler.command_line:
+            flags, others = compiler.command_line.split(others)
+            if flags != DxcFlags():
+                return flags._replace(compiler_name=compiler.name), others
+    return DxcFlags(), others
+
+
+def names_an_output(word: str) -> bool:
+    """Return whether some compiler would take the word as an order to write a file."""
+    command_lines = filter(None, (compiler.command_line for compiler in COMPILERS.values()))
+    return any(command_line.names_an_output(word) for command_line in command_lines)
 
 
 def default_compiler(dxc: DxcFlags, triple: str | None) -> Compiler | None:
     """Whose rules count if nobody names a compiler. Raises `FlagError`."""
     if dxc.spirv and not (triple or "spirv").startswith("spirv"):
         raise FlagError(f"--triple {triple}", "it contradicts -spirv and the -fvk flags")
-    return DXC if dxc.choose_dxc else None
+    return COMPILERS[dxc.compiler_name] if dxc.choose_dxc else None
 
 
 def prefers_directx(chosen: Sequence[Compiler | None], dxc: DxcFlags) -> bool:
@@ -27,7 +46,7 @@ def prefers_directx(chosen: Sequence[Compiler | None], dxc: DxcFlags) -> bool:
 
 def with_flags(options: Options, words: Sequence[str]) -> Options:
     """For one stage, whose file is not among the words. Raises `FlagError`."""
-    dxc, others = split_dxc_flags(words)
+    dxc, others = split_flags(words)
     parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     for flag in ("-T", "-E", "-D", "-I"):
         parser.add_argument(flag, action="append", default=[])

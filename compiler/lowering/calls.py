@@ -14,7 +14,8 @@ def bind_calls(rewriter: Rewriter, step: Step) -> None:
     calls = {}
     for resource, place, _ in step.placements:
         for handle in shader.groups[resource].handles:
-            if handle.binding is None and handle.id not in shader.skipped:
+            is_bound_there = (handle.set, handle.binding) == (place.set, place.binding)
+            if not is_bound_there and handle.id not in shader.skipped:
                 calls[handle.id] = place
     for id in sorted(calls):
         rewriter.bind(shader.handles[id], calls[id].set, calls[id].binding)

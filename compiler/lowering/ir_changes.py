@@ -24,6 +24,7 @@ def edit_ir(
 ) -> IrProgram:
     rewriter = Rewriter(program.shader)
     moved: set[Heap] = set()
+    bound = {change.resource for change in changes if isinstance(change, Bind)}
     for change in changes:
         match change:
             case Bind() if heap := resources[change.resource].heap:
@@ -32,7 +33,7 @@ def edit_ir(
                     _bind_heap(rewriter, heap, arrays, Binding(change.set, change.binding))
                 moved.add(heap)
             case Bind():
-                _bind(rewriter, change, {c.resource for c in changes if isinstance(c, Bind)})
+                _bind(rewriter, change, bound)
             case Drop():
                 _drop(rewriter, change.resource)
             case Rename():
@@ -47,7 +48,7 @@ def edit_ir(
         if text
         for _ in range(max(text.count("\n"), 1))
     ]
-    return program.edited("".join(texts), lines + lines[-1:])
+    return program.edited("".join(texts), lines + lines[-1:], bound)
 
 
 def _bind(rewriter: Rewriter, change: Bind, bound: set[int]) -> None:

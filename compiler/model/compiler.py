@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..readers.hlsl.writing.requests import Requests
     from ..trace import Trace
     from ..verify.verdict import Part
+    from .dxc_flags import DxcFlags
     from .options import Options
     from .program import Program
     from .triple import Triple
@@ -31,6 +32,14 @@ class Backend(NamedTuple):
     """Adds the steps that say what the backend then emits. These steps change nothing."""
 
 
+class CommandLine(NamedTuple):
+    """How to read the flags that one compiler has beyond -T, -E, -D and -I."""
+
+    split: Callable[[Sequence[str]], tuple[DxcFlags, list[str]]]
+    """Returns what the compiler's flags say, and the other words. Raises `FlagError`."""
+    names_an_output: Callable[[str], bool]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Compiler:
     """The functions import their code when first called, so a command loads only what it runs."""
@@ -44,6 +53,8 @@ class Compiler:
     default_target: Target
     """The target of HLSL when no flag names one."""
 
+    command_line: CommandLine | None
+    """None if no flag of the compiler's own can move a binding."""
     predefined_macros: Callable[[Options, Triple], Mapping[str, int]]
     takes_vulkan_flags: bool
     """Whether the shifts and the other `-fvk-*` flags apply."""

@@ -57,6 +57,8 @@ class Declaration(NamedTuple):
     """For an explicit counter, how its call was read."""
     written: Variable | None = None
     """Its declaration in HLSL, if there is one."""
+    turn: str = ""
+    """A sentence that explains `order`, where that is not the order of the declarations."""
 
     def at(self, set: int, binding: int) -> Place:
         return place_of(self.type.register_class, self.length, set, binding)

@@ -28,8 +28,14 @@ class DxcFlags(NamedTuple):
     """As they were given, less those that name an output: a real dxc can be run with these."""
     is_pasted: bool = False
     """Whether there is any flag that only dxc has."""
+    compiler_name: str = "dxc"
+    """The compiler whose command line these flags were read from."""
     choose_dxc: bool = False
+    """Whether the flags select that compiler's rules without `--compiler`."""
+    not_modelled: Sequence[str] = ()
+    """The flags that may change which resources are used, and that are ignored."""
     spirv: bool = False
+    spirv_version: tuple[int, int] = (1, 0)
     shifts: Sequence[Shift] = ()
     shifts_implicit: bool = False
     default_set: int | None = None

@@ -34,6 +34,8 @@ class Options(NamedTuple):
     """For HLSL, where there is no triple."""
     dxc: DxcFlags = DxcFlags()
     dxc_path: str | None = None
+    llc: str | None = None
+    """The user's own build of llc, against which `verify` holds the numbers."""
     headers: Mapping[str, bytes] = {}
     """For an outline, what to read in place of some headers, by their real paths."""
 

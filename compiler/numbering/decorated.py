@@ -10,8 +10,6 @@ from .rules import Numbering, annotation
 
 
 class Decorated(Numbering):
-    name = "its compiler"
-
     def number(self, declarations: Sequence[Declaration]) -> Iterator[Step]:
         return iter(())
 

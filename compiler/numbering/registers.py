@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..limits import U32
 from ..model.place import Place, Register, RegisterClass
-from ..model.step import Step, step_class
+from ..model.step import Decision, Step, step_class
 from ..prose import counted, listed, sentences
 
 _EVIDENCE = 6
@@ -127,4 +127,23 @@ class NoRoom(Step):
             need(self.resource, self.register_class, self.set, self.count),
             obstacles(self.register_class, self.taken, self.gaps_tried),
             "No gap is left that holds it.",
+        )
+
+
+@step_class
+class ReserveRange(Decision):
+    rule = "reserve"
+    phase = "Reserve"
+
+    resource: str
+    place: Place
+
+    @property
+    def reason(self) -> str:
+        count = self.place.slots
+        return sentences(
+            f"{self.resource} asks for {self.place} itself. Each class (t, u, b, s) of each space",
+            "has registers of its own, and explicit ranges are reserved first.",
+            count > 1 and f"An array takes a register for each of its {count} elements.",
+            count == 0 and "An unbounded array takes every register from there to the top.",
         )

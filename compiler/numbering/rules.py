@@ -21,8 +21,6 @@ class Quote(NamedTuple):
 
 
 class Numbering(ABC):
-    name: ClassVar[str]
-    """Whose rules these are."""
     merges_namesakes: ClassVar[bool] = False
     """Whether resources with one name become one variable."""
     numbers_unused: ClassVar[bool] = False
@@ -32,6 +30,8 @@ class Numbering(ABC):
 
     def __init__(self, program: Program):
         self.program = program
+        self.name = program.compiler.rules_title if program.compiler else "its compiler"
+        """Whose rules these are, for use in a sentence."""
 
     @abstractmethod
     def number(self, declarations: Sequence[Declaration]) -> Iterator[Step]:
@@ -93,3 +93,19 @@ def annotation(place: Place) -> str:
     if isinstance(place, Register):
         return f": register({place.register_class.letter}{place.binding}, space{place.set})"
     return f"with [[vk::binding({place.binding}, {place.set})]]"
+
+
+def why_not_lowest(
+    resource: Resource, guess: Place, earlier: Sequence[Resource], lower: str
+) -> str:
+    """For a guess in the right set, where the lowest free place wins."""
+    for other in earlier:
+        if other.place and other.place.overlaps(guess.start):
+            return f"{guess.start} is held by {other.subject}."
+    for other in earlier:
+        if other.place and other.place.overlaps(guess):
+            return (
+                f"{guess.start} is free, but all of {resource.subject} does not fit there: it"
+                f" would run into {other.subject}."
+            )
+    return f"{guess.start} is free, but a lower {lower} too, and the lowest wins."

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..limits import U32
 from ..model.options import Options
 from ..paths import with_slashes
-from .process import Failed, Outcome, run_capped
+from .process import Failed, Outcome, run_backend, run_capped
 from .programs import find_program
 
 OLDEST = 22
@@ -116,43 +115,10 @@ def _headers(clang: str, scratch: Path, macros: Mapping[str, str]) -> list[str]:
     return [*flags, "-include", str(scratch / "defines.hlsl")]
 
 
-class Variable(NamedTuple):
-    name: str
-    set: int
-    binding: int
-    count: int  # type: ignore[assignment]
-    """0 if unbounded."""
+def compile_to_spirv_listing(clang: Clang, ir: str, triple: str) -> bytes:
+    """Return the SPIR-V text that clang's backend makes of IR. Raise `Failed` if it cannot.
 
-
-def emitted_variables(clang: Clang, ir: str, triple: str) -> set[Variable]:
-    """The resource variables that the backend emits. Raises `Failed`.
-
-    They are read from its listing, since clang 23 fails to write an object for many modules.
+    The text is used because clang 23 fails to write an object file for many modules.
     """
     command = [clang.path, "-cc1", "-x", "ir", "-triple", triple, "-O0", "-disable-llvm-passes"]
-    status, output, messages = run_capped([*command, "-S", "-o", "-", "-"], ir.encode())
-    if status:
-        errors = re.findall(r"error: (.*)", messages)
-        raise Failed(f"cannot compile it: {errors[0][:160] if errors else 'no reason given'}")
-    listing = output.decode(errors="backslashreplace")
-    names = dict(re.findall(r'OpName (%\d+) "((?:[^"\\]|\\.)*)"', listing))
-    sets = dict(re.findall(r"OpDecorate (%\d+) DescriptorSet (\d+)", listing))
-    code = {id: rest.split() for id, rest in re.findall(r"(%\d+) = (Op.*)", listing)}
-    found = set()
-    for id, binding in re.findall(r"OpDecorate (%\d+) Binding (\d+)", listing):
-        name = re.sub(r'\\(["\\])', r"\1", names.get(id, ""))
-        found.add(Variable(name, int(sets[id]), int(binding), _count(code, id)))
-    return found
-
-
-def _count(code: Mapping[str, list[str]], variable: str) -> int:
-    """`code` has the words of each id's instruction, from its opcode on."""
-    pointer = code[variable][1]
-    pointee = code[pointer][2]
-    match code[pointee]:
-        case ["OpTypeRuntimeArray", *_]:
-            return 0
-        case ["OpTypeArray", _, constant, *_]:
-            length = int(code[constant][2])
-            return 0 if length == U32 else length
-    return 1
+    return run_backend([*command, "-S", "-o", "-", "-"], ir)

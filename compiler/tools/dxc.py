@@ -6,16 +6,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..model.place import Register, RegisterClass
 from .process import Failed, run_capped
 from .programs import find_program
-
-_ROW = re.compile(
-    r"^; (\S+) +(?:cbuffer|tbuffer|sampler|texture|UAV).*?[ \d](cb|[tus])(\d+)(?:,space(\d+))?"
-    r"(?: +(\d+)| *unbounded)\s*$",
-    re.MULTILINE,
-)
-"""Columns that are full run together."""
 
 
 def find_dxc(named: str | None) -> str:
@@ -25,6 +17,16 @@ def find_dxc(named: str | None) -> str:
         return path
     problem = f"'{named}' was not found" if named else "there is no dxc on PATH"
     raise Failed(f"{problem}; name one with --dxc or BINDSCOPE_DXC")
+
+
+def dxc_version(dxc: str) -> tuple[int, int] | None:
+    """Return the major and the minor version of a dxc, or None if it does not say."""
+    try:
+        output = run_capped([dxc, "--version"]).output
+    except Failed:
+        return None
+    version = re.search(rb"dxcompiler\D*(\d{1,4})\.(\d{1,4})", output)
+    return (int(version[1]), int(version[2])) if version else None
 
 
 def run_dxc(dxc: str, file: str, source: str, arguments: Sequence[str], output_flag: str) -> bytes:
@@ -47,20 +49,3 @@ def _reason(messages: str) -> str:
         after = messages.partition("validation errors")[2].strip().splitlines()
         errors = [" ".join(errors[1:3] or after[:1]) or errors[0]]
     return (errors or messages.splitlines() or [""])[0][:300] or "no reason given"
-
-
-def listed_registers(listing: bytes) -> list[tuple[str, Register]]:
-    """From the table of resource bindings in a DXIL listing."""
-    table = listing.decode(errors="replace").partition("; Resource Bindings:")[2]
-    return [
-        (
-            name,
-            Register(
-                int(space or 0),
-                int(number),
-                RegisterClass.of_letter(letter[-1]),
-                int(count or 0),
-            ),
-        )
-        for name, letter, number, space, count in _ROW.findall(table)
-    ]

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -68,6 +69,16 @@ def run_capped(command: Sequence[str], data: bytes = b"") -> Outcome:
         cause = said[0].rpartition("): ")[2][:200] if said else _death(child.returncode)
         raise Failed(f"crashed: {cause}", messages)
     return Outcome(child.returncode, output, messages)
+
+
+def run_backend(command: Sequence[str], ir: str) -> bytes:
+    """Give IR to one of LLVM's programs, and return its output. Raise `Failed` on an error."""
+    status, output, messages = run_capped(command, ir.encode())
+    if status:
+        errors = re.findall(r"(?i)error: (.*)", messages)
+        reason = errors[0][:160] if errors else "no reason given"
+        raise Failed(f"cannot compile it: {reason}", messages)
+    return output
 
 
 def _death(status: int) -> str | None:

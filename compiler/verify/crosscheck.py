@@ -9,15 +9,18 @@ from ..trace import Trace
 from .reread import as_llvm_reads_it, misreading
 from .verdict import Part, Verdict
 
+_MODULE = "module"
+"""The name of the first part, which says whether the IR is valid."""
 
-def crosscheck(trace: Trace, with_clang: bool = True) -> list[Part]:
-    return list(each_part(trace, with_clang))
+
+def crosscheck(trace: Trace, may_run_compiler: bool = True) -> list[Part]:
+    return list(each_part(trace, may_run_compiler))
 
 
-def each_part(trace: Trace, with_clang: bool) -> Iterator[Part]:
+def each_part(trace: Trace, may_run_compiler: bool) -> Iterator[Part]:
     """One process runs at a time, so whoever stops asking starts no more."""
     if (code := trace.code) is None:
-        yield Part("module", Verdict.NOT_CHECKED, "a binary has its numbers already, and no steps")
+        yield Part(_MODULE, Verdict.NOT_CHECKED, "a binary has its numbers already, and no steps")
         return
     parts, theirs = _verify(code.shader, trace.text())
     yield from parts
@@ -25,25 +28,24 @@ def each_part(trace: Trace, with_clang: bool) -> Iterator[Part]:
         yield Part("calls", Verdict.DISAGREES, misread)
         return
     assert trace.program.compiler, "a program with IR is numbered by a compiler's rules"
-    yield from trace.program.compiler.verify(trace, with_clang)
+    yield from trace.program.compiler.verify(trace, may_run_compiler)
 
 
 def summary(parts: list[Part]) -> tuple[Verdict, str]:
     """The verdict as a whole, and a few words for it."""
-    verdicts = {part.name: part.verdict for part in parts}
-    if verdict := verdicts.get("dxc"):
-        return verdict, "not checked by DXC" if verdict == Verdict.NOT_CHECKED else f"DXC {verdict}"
-    if Verdict.DISAGREES in verdicts.values():
-        rejected = verdicts["module"] == Verdict.DISAGREES
-        return Verdict.DISAGREES, "LLVM rejects the IR" if rejected else "LLVM disagrees"
-    unknown = [
-        name for name in ("heap", "DirectX", "numbers") if verdicts.get(name) == Verdict.NOT_CHECKED
-    ]
-    if verdicts.get("numbers") == Verdict.AGREES:
-        return Verdict.AGREES, "LLVM agrees, heap not checked" if unknown else "LLVM agrees"
-    if verdicts["module"] == Verdict.AGREES:
-        return Verdict.NOT_CHECKED, "IR valid" + (f", {unknown[0]} not checked" if unknown else "")
-    return Verdict.NOT_CHECKED, "not checked by LLVM"
+    for part in parts:
+        if part.verdict == Verdict.DISAGREES:
+            complaint = "rejects the IR" if part.name == _MODULE else "disagrees"
+            return Verdict.DISAGREES, f"{part.checker} {complaint}"
+    comparisons = {part.verdict: part for part in reversed(parts) if part.compares_places}
+    skipped = comparisons.get(Verdict.NOT_CHECKED)
+    caveat = f", {skipped.name} not checked" if skipped else ""
+    if agreed := comparisons.get(Verdict.AGREES):
+        return Verdict.AGREES, f"{agreed.checker} agrees{caveat}"
+    module, last = parts[0], skipped or parts[0]
+    if module.verdict == Verdict.AGREES and last.checker == module.checker:
+        return Verdict.NOT_CHECKED, f"IR valid{caveat}"
+    return Verdict.NOT_CHECKED, f"not checked by {last.checker}"
 
 
 def _verify(shader: Shader, legalized: str) -> tuple[list[Part], Shader | None]:
@@ -51,7 +53,7 @@ def _verify(shader: Shader, legalized: str) -> tuple[list[Part], Shader | None]:
     try:
         before, after, printed = ask_llvm("crosscheck", shader.module.text, legalized)
     except Failed as failure:
-        return [Part("module", Verdict.NOT_CHECKED, f"LLVM 22 {failure}")], None
+        return [Part(_MODULE, Verdict.NOT_CHECKED, f"LLVM 22 {failure}")], None
     parts = list(_validity(before, after))
     try:
         return parts, as_llvm_reads_it(shader, printed["text"]) if printed else None
@@ -62,13 +64,13 @@ def _verify(shader: Shader, legalized: str) -> tuple[list[Part], Shader | None]:
 
 def _validity(before: dict[str, str], after: dict[str, str]) -> Iterator[Part]:
     if "unreadable" in before:
-        yield Part("module", Verdict.NOT_CHECKED, f"LLVM 22 cannot read it: {before['unreadable']}")
+        yield Part(_MODULE, Verdict.NOT_CHECKED, f"LLVM 22 cannot read it: {before['unreadable']}")
     elif before:
         yield Part(
-            "module", Verdict.DISAGREES, f"LLVM 22's verifier rejects it: {before['invalid']}"
+            _MODULE, Verdict.DISAGREES, f"LLVM 22's verifier rejects it: {before['invalid']}"
         )
     else:
-        yield Part("module", Verdict.AGREES, "it passes LLVM 22's verifier as it was read")
+        yield Part(_MODULE, Verdict.AGREES, "it passes LLVM 22's verifier as it was read")
         if after:
             yield Part(
                 "legalized",

@@ -15,3 +15,7 @@ class Part(NamedTuple):
     name: str
     verdict: Verdict
     detail: str
+    checker: str = "LLVM"
+    """The program that was asked."""
+    compares_places: bool = False
+    """Whether the part is about the numbering, and not about the validity of the IR."""

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...model.declaration import Declaration
-from ...model.place import NumberSpace, Place, Register
+from ...model.place import NumberSpace, Register
 from ...model.resource import Resource
-from ...model.step import Choice, Decision, Placement, Step, step_class
-from ...numbering.registers import Gap, HeldRange, NoRoom, Registers, need, obstacles
+from ...model.step import Choice, Placement, Step, step_class
+from ...numbering.registers import Gap, HeldRange, NoRoom, Registers, ReserveRange, need, obstacles
 from ...numbering.rules import Quote
 from ...prose import listed, sentences
 from .numbering import LlvmNumbering, by_order
@@ -54,25 +54,6 @@ def _allocate(
     return Allocate(
         first.label, place, order, labels, taken, gaps, resources=ids, placements=placements
     )
-
-
-@step_class
-class ReserveRange(Decision):
-    rule = "reserve"
-    phase = "Reserve"
-
-    resource: str
-    place: Place
-
-    @property
-    def reason(self) -> str:
-        count = self.place.slots
-        return sentences(
-            f"{self.resource} asks for {self.place} itself. Each class (t, u, b, s) of each space",
-            "has registers of its own, and explicit ranges are reserved first.",
-            count > 1 and f"An array takes a register for each of its {count} elements.",
-            count == 0 and "An unbounded array takes every register from there to the top.",
-        )
 
 
 @step_class

@@ -10,12 +10,11 @@ from typing import ClassVar
 from ...model.declaration import Declaration, Origin
 from ...model.place import Place
 from ...model.resource import Resource
-from ...numbering.rules import Numbering
+from ...numbering.rules import Numbering, why_not_lowest
 from ...prose import listed
 
 
 class LlvmNumbering(Numbering):
-    name = "LLVM"
     lowest: ClassVar[str]
     """What an implicit resource takes."""
     lower: ClassVar[str]
@@ -79,19 +78,3 @@ def by_order(declarations: Iterable[Declaration]) -> list[tuple[int, list[Declar
         if declaration.order is not None:
             orders.setdefault(declaration.order, []).append(declaration)
     return sorted(orders.items(), key=itemgetter(0))
-
-
-def why_not_lowest(
-    resource: Resource, guess: Place, earlier: Sequence[Resource], lower: str
-) -> str:
-    """For a guess in the right set, where the lowest free place wins."""
-    for other in earlier:
-        if other.place and other.place.overlaps(guess.start):
-            return f"{guess.start} is held by {other.subject}."
-    for other in earlier:
-        if other.place and other.place.overlaps(guess):
-            return (
-                f"{guess.start} is free, but all of {resource.subject} does not fit there: it"
-                f" would run into {other.subject}."
-            )
-    return f"{guess.start} is free, but a lower {lower} too, and the lowest wins."

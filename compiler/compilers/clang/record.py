@@ -68,6 +68,7 @@ CLANG = Compiler(
     title="clang",
     rules_title="LLVM",
     default_target=SPIRV,
+    command_line=None,
     predefined_macros=_predefined_macros,
     takes_vulkan_flags=False,
     heeds_counter_binding=False,

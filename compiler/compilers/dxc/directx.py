@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...model.declaration import Declaration, Origin
-from ...model.hlsl import GLOBALS
 from ...model.place import NumberSpace, Place, Register
 from ...model.resource import Resource
 from ...model.step import Choice, Placement, Step, step_class
-from ...numbering.registers import Gap, HeldRange, NoRoom, Registers, need, obstacles
-from ...numbering.rules import Quote
+from ...numbering.registers import Gap, HeldRange, NoRoom, Registers, ReserveRange, need, obstacles
+from ...numbering.rules import Quote, why_not_lowest
 from ...prose import listed, sentences
-from ..clang.directx import ReserveRange
-from ..clang.numbering import why_not_lowest
 from .numbering import DxcNumbering, Pinned, RemoveUnused, annotations_of, in_order
 
 
@@ -43,7 +40,10 @@ class DxcDirectX(DxcNumbering):
                 [own.label for own in implicit], resources=[own.id for own in implicit]
             )
             return
-        yield from (self._allocate(spaces, own) for own in implicit)
+        given_up = [
+            (place, declaration.label) for declaration in unused if (place := _asked(declaration))
+        ]
+        yield from (self._allocate(spaces, own, given_up) for own in implicit)
 
     @property
     def _reserves_unused(self) -> bool:
@@ -53,7 +53,13 @@ class DxcDirectX(DxcNumbering):
     def _leaves_to_linker(self) -> bool:
         return self.program.is_library and self.flags.default_set is None
 
-    def _allocate(self, spaces: Mapping[NumberSpace, Registers], own: Declaration) -> Step:
+    def _allocate(
+        self,
+        spaces: Mapping[NumberSpace, Registers],
+        own: Declaration,
+        given_up: Sequence[tuple[Place, str]],
+    ) -> Step:
+        """Place one implicit resource. `given_up` has the registers that unused resources name."""
         register_class, space = own.type.register_class, own.set or 0
         assert register_class, "every resource of DirectX has a class"
         register, taken, gaps = spaces[register_class, space].take(own.length, own.label)
@@ -69,6 +75,8 @@ class DxcDirectX(DxcNumbering):
             taken,
             gaps,
             is_member,
+            own.turn,
+            next((label for named, label in given_up if named.overlaps(place)), None),
             resources=[own.id],
             placements=[Placement(own.id, place)],
         )
@@ -133,8 +141,8 @@ class RemoveFirst(RemoveUnused):
     @property
     def reason(self) -> str:
         return (
-            f"{self.subject}. For DXIL, DXC removes what is unused before it numbers, so that holds"
-            " no register, not even one that it names."
+            f"{self.subject}. For DXIL, DXC removes what is unused before it numbers, so an unused"
+            " resource holds no register, not even one that it names."
         )
 
 
@@ -187,27 +195,22 @@ class TakeGap(Choice):
     taken: list[HeldRange]
     gaps_tried: list[Gap]
     member: bool
+    cause: str
+    taken_from: str | None
+    """The unused resource that names this register."""
 
     @property
     def reason(self) -> str:
         place = self.place
         return sentences(
             need(self.resource, place.register_class, place.set, place.slots),
-            self._turn,
+            self.cause or f"{self.resource} is next in the order of the declarations.",
             obstacles(place.register_class, self.taken, self.gaps_tried),
             f"The lowest gap that holds it gives {place}.",
+            self.taken_from
+            and f"The unused {self.taken_from} names a register there, which"
+            " -flegacy-resource-reservation would keep free.",
         )
-
-    @property
-    def _turn(self) -> str:
-        if self.resource == GLOBALS:
-            return "DXC serves it first of the constant buffers."
-        if self.member:
-            return (
-                "Members of structs come last; among them DXC's order is not specified, and may"
-                " differ."
-            )
-        return "It is next in the order of the declarations."
 
 
 class Unallocated(NoRoom):

@@ -13,8 +13,6 @@ from ...prose import listed
 
 
 class DxcNumbering(Numbering):
-    name = "DXC"
-
     def __init__(self, program: Program):
         super().__init__(program)
         self.flags = program.options.dxc
@@ -24,7 +22,7 @@ class DxcNumbering(Numbering):
 
     def refusal(self, declaration: Declaration, message: str) -> InputError:
         file, line, *_ = self.program.span(declaration.id)
-        return InputError(file, f"DXC refuses this: {message}", line)
+        return InputError(file, f"{self.name} refuses this: {message}", line)
 
 
 def in_order(declarations: Iterable[Declaration]) -> list[Declaration]:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ...model.compiler import Backend, Compiler
+from ...model.compiler import Backend, CommandLine, Compiler
 from ...model.options import Options
 from ...model.profile import model_macros
 from ...model.target import DIRECTX, SPIRV, Target
 from ...model.triple import Triple
+from .command_line import names_an_output, split_dxc_flags
 
 if TYPE_CHECKING:
     from ...readers.hlsl.outline import Outline
@@ -17,13 +18,25 @@ if TYPE_CHECKING:
     from ...trace import Trace
     from ...verify.verdict import Part
 
-_MACROS = {"__hlsl_dx_compiler": 1, "__DXC_VERSION_MAJOR": 1, "__DXC_VERSION_MINOR": 8}
+_MACROS = {
+    "__hlsl_dx_compiler": 1,
+    "__DXC_VERSION_MAJOR": 1,
+    "__DXC_VERSION_MINOR": 9,
+    "__DXC_VERSION_RELEASE": 2602,
+    "__DXC_VERSION_COMMITS": 17,
+}
+"""The version is that of the release against which these rules are tested."""
 
 
 def _predefined_macros(options: Options, triple: Triple) -> dict[str, int]:
     macros = _MACROS | {"__HLSL_VERSION": options.dxc.hlsl_version}
     if triple.target == SPIRV:
-        macros["__spirv__"] = 1
+        major, minor = options.dxc.spirv_version
+        macros |= {
+            "__spirv__": 1,
+            "__SPIRV_MAJOR_VERSION__": major,
+            "__SPIRV_MINOR_VERSION__": minor,
+        }
     return macros | model_macros(triple.shader_model)
 
 
@@ -58,6 +71,7 @@ DXC = Compiler(
     title="DXC",
     rules_title="DXC",
     default_target=DIRECTX,
+    command_line=CommandLine(split_dxc_flags, names_an_output),
     predefined_macros=_predefined_macros,
     takes_vulkan_flags=True,
     heeds_counter_binding=True,

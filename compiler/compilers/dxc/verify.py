@@ -1,4 +1,4 @@
-"""Compares our prediction of DXC's places with what a real dxc emits."""
+"""Compares the places that we predict for DXC with the places that a real dxc emits."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -16,86 +16,113 @@ from ...prose import counted, listed
 from ...readers.file import InputFile
 from ...readers.llvm.program import IrProgram
 from ...readers.read import read_program
-from ...tools.dxc import find_dxc, listed_registers, run_dxc
+from ...tools.dxc import dxc_version, find_dxc, run_dxc
+from ...tools.listings import listed_registers
 from ...tools.process import Failed
 from ...trace import Trace
 from ...tracing import trace_program, trace_source
 from ...verify.verdict import Part, Verdict
 
 Places = set[tuple[str, Place]]
-"""By name. All arrays of a heap go by the heap's."""
+"""The name and the place of each resource. All arrays of a heap go by the name of the heap."""
+
+_COUNTERS_ON_DEMAND_SINCE = (1, 7)
+"""Older releases give every `RWStructuredBuffer` a counter, right after the buffer."""
 
 
 def verify_with_dxc(trace: Trace, may_run_compiler: bool) -> Iterator[Part]:
     if may_run_compiler:
         yield check_with_dxc(trace)
     else:
-        yield Part("dxc", Verdict.NOT_CHECKED, "no compiler is run here")
+        yield _part(trace, Verdict.NOT_CHECKED, "no compiler is run here")
+
+
+def _part(trace: Trace, verdict: Verdict, detail: str) -> Part:
+    compiler = trace.program.options.hlsl_compiler
+    return Part(compiler.name, verdict, detail, compiler.title, compares_places=True)
 
 
 def check_with_dxc(trace: Trace) -> Part:
-    if trace.program.is_edited:
-        return Part("dxc", Verdict.NOT_CHECKED, "a what-if changes the outline, not the HLSL")
+    program = trace.program
+    if program.is_edited:
+        return _part(trace, Verdict.NOT_CHECKED, "a what-if changes the outline, not the HLSL")
     try:
-        theirs = emitted_places(find_dxc(trace.program.options.dxc_path), trace.program)
+        dxc = find_dxc(program.options.dxc_path)
+        emitted = emitted_places(dxc, program)
     except Failed as failure:
-        return Part("dxc", Verdict.NOT_CHECKED, str(failure))
-    part = compare_places(trace, theirs)
-    if part.verdict == Verdict.DISAGREES and trace.program.target == SPIRV:
-        options = trace.program.options
-        older = options._replace(dxc=options.dxc._replace(has_eager_counters=True))
-        if compare_places(trace_source(trace.program, older), theirs).verdict == Verdict.AGREES:
-            detail = (
-                "this dxc gives every RWStructuredBuffer a counter, as 1.6 did, and its"
-                " places match"
-                f" that rule. Newer ones do not, and those are modelled: {part.detail}"
-            )
-            return Part("dxc", Verdict.NOT_CHECKED, detail)
-    return part
+        return _part(trace, Verdict.NOT_CHECKED, str(failure))
+    part = compare_places(trace, emitted)
+    if part.verdict == Verdict.AGREES or (version := dxc_version(dxc)) is None:
+        return part
+    release = "this is dxc {}.{}".format(*version)
+    if version < _COUNTERS_ON_DEMAND_SINCE and _agrees_with_eager_counters(program, emitted):
+        detail = (
+            f"{release}, which gives every RWStructuredBuffer a counter, and its places follow"
+            f" that rule. bindscope follows dxc 1.9, where counters come last: {part.detail}"
+        )
+        return _part(trace, Verdict.NOT_CHECKED, detail)
+    return part._replace(detail=f"{part.detail} ({release})")
+
+
+def _agrees_with_eager_counters(program: Program, emitted: Places) -> bool:
+    flags = program.options.dxc._replace(has_eager_counters=True)
+    older = trace_source(program, program.options._replace(dxc=flags))
+    return compare_places(older, emitted).verdict == Verdict.AGREES
+
+
+def dxc_arguments(program: Program) -> list[str]:
+    """Return the flags with which a real dxc compiles the program as it was read."""
+    assert isinstance(program, IrProgram), "DXC's rules are for HLSL"
+    options = program.options
+    arguments = ["-T", options.profile or spell_profile(program.shader.triple), *options.dxc.words]
+    if program.target == SPIRV and "-spirv" not in arguments:
+        arguments.append("-spirv")
+    if not program.is_library:
+        arguments += ["-E", options.entry or program.entries[0].name]
+    arguments += [word for define in options.defines for word in ("-D", define)]
+    arguments += [word for folder in options.includes for word in ("-I", os.path.abspath(folder))]
+    return arguments
 
 
 def emitted_places(dxc: str, program: Program) -> Places:
-    """Raises `Failed`."""
-    assert isinstance(program, IrProgram) and program.hlsl, "DXC's rules are for HLSL"
-    options, is_spirv = program.options, program.target == SPIRV
-    arguments = ["-T", options.profile or spell_profile(program.shader.triple), *options.dxc.words]
-    arguments += ["-spirv"] if is_spirv and "-spirv" not in arguments else []
-    arguments += [] if program.is_library else ["-E", options.entry or program.entries[0].name]
-    arguments += [word for define in options.defines for word in ("-D", define)]
-    arguments += [word for folder in options.includes for word in ("-I", os.path.abspath(folder))]
+    """Have a real dxc compile the program, and return its places. Raise `Failed` if it cannot."""
+    assert program.hlsl, "DXC's rules are for HLSL"
+    output_flag = "-Fo" if program.target == SPIRV else "-Fc"
     try:
-        output = run_dxc(
-            dxc, program.file, program.hlsl.text, arguments, "-Fo" if is_spirv else "-Fc"
-        )
-        if not is_spirv:
-            return {
-                (name, place) for name, place in listed_registers(output) if place.binding != U32
-            }
-        binary = read_program(InputFile(program.file, output), Options(options.ir_compiler))
+        output = run_dxc(dxc, program.file, program.hlsl.text, dxc_arguments(program), output_flag)
     except Failed as failure:
         raise Failed(f"dxc {failure}", failure.output) from None
+    return places_in_output(output, program)
+
+
+def places_in_output(output: bytes, program: Program) -> Places:
+    """Return the places in the SPIR-V binary or the DXIL listing that dxc made of the program."""
+    if program.target != SPIRV:
+        return {(name, place) for name, place in listed_registers(output) if place.binding != U32}
+    try:
+        binary = read_program(InputFile(program.file, output), Options(program.options.ir_compiler))
     except InputError as error:
         raise Failed(f"what dxc wrote cannot be read: {error.message}") from None
     return _places(trace_program(binary).resources.values())
 
 
-def compare_places(trace: Trace, theirs: Places) -> Part:
+def compare_places(trace: Trace, emitted: Places) -> Part:
     resources = trace.resources.values()
-    ours, used = _places(resources), _places(own for own in resources if own.used)
-    if wrong := theirs - ours:
-        predicted = dict(ours)
-        told = (
-            f"{name} is {predicted.get(name, 'unbound')} here and {place} in dxc"
-            for name, place in sorted(wrong, key=lambda own: own[1].rank)
+    predicted = _places(resources)
+    if unexpected := emitted - predicted:
+        by_name = dict(predicted)
+        differences = (
+            f"{name} is {by_name.get(name, 'unbound')} here and {place} in dxc"
+            for name, place in sorted(unexpected, key=lambda pair: (pair[1].rank, pair[0]))
         )
-        return Part("dxc", Verdict.DISAGREES, listed(told))
-    deleted = sorted(name for name, _ in used - theirs)
-    same = f"dxc puts {counted(len(theirs), 'resource')} in the same places"
-    return Part(
-        "dxc", Verdict.AGREES, f"{same}, and optimizes away {listed(deleted)}" if deleted else same
-    )
+        return _part(trace, Verdict.DISAGREES, listed(differences))
+    used = _places(resource for resource in resources if resource.used)
+    detail = f"dxc puts {counted(len(emitted), 'resource')} in the same places"
+    if deleted := sorted(name for name, _ in used - emitted):
+        detail += f", and optimizes away {listed(deleted)}"
+    return _part(trace, Verdict.AGREES, detail)
 
 
 def _places(resources: Iterable[Resource]) -> Places:
-    names = ((common_name(own), own.place) for own in resources if own.place)
-    return {(str(heap_named(name, 0) or name), place) for name, place in names}
+    named = ((common_name(resource), resource.place) for resource in resources if resource.place)
+    return {(str(heap_named(name, 0) or name), place) for name, place in named}

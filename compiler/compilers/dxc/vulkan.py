@@ -1,18 +1,21 @@
-"""DXC's `decorateResourceBindings`: `vk::binding`, then registers, then the rest, then heaps."""
+"""DXC's numbering for Vulkan, after `DeclResultIdMapper::decorateResourceBindings`.
+
+It serves `vk::binding` first, then registers, then the implicit resources, and last the heaps.
+"""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypedDict
 
 from ...model.declaration import Declaration, Origin
-from ...model.dxc_flags import Shift, heap_flag
-from ...model.heap import Heap
-from ...model.hlsl import GLOBALS, Annotations
+from ...model.dxc_flags import heap_flag
+from ...model.heap import COUNTER_SUFFIX, Heap
+from ...model.hlsl import GLOBALS, Annotations, Whole
 from ...model.place import Binding, Place, Register, RegisterClass
 from ...model.resource import Resource
 from ...model.step import Placement, Step
-from ...numbering.rules import annotation
+from ...numbering.rules import annotation, why_not_lowest
 from ...numbering.slots import Slots
-from ..clang.numbering import why_not_lowest
 from .numbering import DxcNumbering, Pinned, annotations_of, in_order
 from .vulkan_steps import (
     ByAttribute,
@@ -28,36 +31,50 @@ from .vulkan_steps import (
     TakeLowest,
 )
 
+_NEVER_SHIFTED = ("RaytracingAccelerationStructure", "TextureBuffer", "SubpassInput")
+"""The types to which `getImplicitRegisterType` gives no letter."""
+
+
+class _Effect(TypedDict):
+    """The keyword arguments with which a step says what it has placed."""
+
+    resources: list[int]
+    placements: list[Placement]
+
 
 class Run(NamedTuple):
-    """What is numbered as one: a resource, or the parts of a struct or flattened array."""
+    """What DXC numbers as one variable: a resource, a struct of resources or a flattened array."""
 
     label: str
     parts: list[Declaration]
     written: Annotations
     length: int
+    """How many bindings in a row the run reserves."""
 
     @property
     def first(self) -> Declaration:
         return self.parts[0]
 
-    def at(self, place: Place) -> dict[str, Any]:
-        """The fields of a step that puts its first binding there."""
+    @property
+    def is_flattened(self) -> bool:
+        return _whole_of(self.first) is not None
+
+    def starting_at(self, place: Place) -> _Effect:
+        """Return the effect of a step that gives the run's first binding this place."""
         placements = [
-            Placement(own.id, Binding(place.set, place.binding + _offset(own)))
-            for own in self.parts
+            Placement(part.id, Binding(place.set, place.binding + _offset(part)))
+            for part in self.parts
         ]
-        return {"resources": [own.id for own in self.parts], "placements": placements}
+        return {"resources": [part.id for part in self.parts], "placements": placements}
 
 
 class DxcVulkan(DxcNumbering):
     numbers_unused = True
 
     def number(self, declarations: Sequence[Declaration]) -> Iterator[Step]:
-        slots, runs = Slots(), _runs(in_order(declarations))
-        views = [own for own in declarations if own.origin == Origin.HEAP]
+        slots, waiting = Slots(), self._runs(in_order(declarations))
+        views = [view for view in declarations if view.origin == Origin.HEAP]
         yield from self._pin_heaps(slots, views)
-        waiting = runs
         for rule in (self._by_attribute, self._by_register, self._lowest_free):
             steps = [(run, rule(slots, run)) for run in waiting]
             yield from (step for _, step in steps if step)
@@ -65,11 +82,36 @@ class DxcVulkan(DxcNumbering):
         yield from self._bind_heaps(slots, views)
         if unused := self.unused(declarations):
             step = KeepUnused if self.flags.preserves_bindings else RemoveNumbered
-            yield step([own.label for own in unused], resources=[own.id for own in unused])
+            labels = [declaration.label for declaration in unused]
+            yield step(labels, resources=[declaration.id for declaration in unused])
+
+    @cached_property
+    def _arrays_reserve_runs(self) -> bool:
+        """Whether a global struct of resources makes every array reserve a run of bindings."""
+        hlsl = self.program.hlsl
+        return hlsl is not None and any(variable.whole for variable in hlsl.variables)
+
+    def _runs(self, declarations: Sequence[Declaration]) -> list[Run]:
+        runs: dict[object, Run] = {}
+        for declaration in declarations:
+            key: object = declaration.id
+            label, length = declaration.label, 1
+            whole = _whole_of(declaration)
+            if whole and declaration.is_counter:
+                # DXC reserves one binding for an array of counters, even if it then flattens it.
+                key, label = (whole.name, whole.span, COUNTER_SUFFIX), whole.name + COUNTER_SUFFIX
+            elif whole:
+                key, label, length = (whole.name, whole.span), whole.name, whole.length
+            elif self._arrays_reserve_runs and not declaration.is_counter:
+                length = max(declaration.length, 1)
+            run = runs.setdefault(key, Run(label, [], _written(declaration), length))
+            run.parts.append(declaration)
+        return list(runs.values())
 
     def _pin_heaps(self, slots: Slots, views: Sequence[Declaration]) -> Iterator[Step]:
         for heap, place in self.flags.heaps_at.items():
-            slots.reserve(place.set, place.binding, f"the {heap.noun}", Origin.HEAP)
+            if not self.flags.register_map:  # -fvk-bind-register reserves nothing at all.
+                slots.reserve(place.set, place.binding, f"the {heap.noun}", Origin.HEAP)
             ids = [view.id for view in views if view.heap == heap]
             placements = [Placement(id, place) for id in ids]
             step = PinHeap if ids else PinIdleHeap
@@ -79,33 +121,29 @@ class DxcVulkan(DxcNumbering):
         first, written = run.first, run.written
         if place := first.asked:
             _reserve(slots, run, place)
-            return Pinned(
-                run.label, place, resources=[first.id], placements=[Placement(first.id, place)]
-            )
+            return Pinned(run.label, place, **run.starting_at(place))
         if self.flags.register_map:
             return self._by_map(run)
         binding = written.counter_binding if first.is_counter else written.vk_binding
         if binding is None:
             return None
         place = Binding(first.set or 0, binding)
-        shared_with = _reserve(slots, run, place)
-        ignored = "" if first.is_counter else written.register_name
-        names_set = first.is_counter or written.vk_set is not None
         return ByAttribute(
             run.label,
             place,
             run.length,
-            shared_with,
-            first.is_counter,
-            ignored,
-            names_set,
-            **run.at(place),
+            run.is_flattened,
+            shared_with=_reserve(slots, run, place),
+            counter=first.is_counter,
+            register="" if first.is_counter else written.register_name,
+            names_set=first.is_counter or written.vk_set is not None,
+            **run.starting_at(place),
         )
 
     def _by_map(self, run: Run) -> Step:
         first, written = run.first, run.written
         if run.label == GLOBALS and (place := self.flags.globals_at):
-            return PinGlobals(run.label, place, None, **run.at(place))
+            return PinGlobals(run.label, place, None, **run.starting_at(place))
         if first.is_counter:
             raise self.refusal(
                 first, f"with -fvk-bind-register there can be no counter, and {run.label} is one"
@@ -119,77 +157,79 @@ class DxcVulkan(DxcNumbering):
             raise self.refusal(
                 first, f"no -fvk-bind-register maps {register}, the register of {run.label}"
             )
-        return ByMap(
-            run.label, place, str(register), written.vk_binding is not None, **run.at(place)
-        )
+        has_attribute = written.vk_binding is not None
+        return ByMap(run.label, place, str(register), has_attribute, **run.starting_at(place))
 
     def _space_of(self, written: Annotations) -> int:
         return (self.flags.default_set or 0) if written.space is None else written.space
-
-    def _shift_of(self, written: Annotations, set: int) -> Shift | None:
-        return self.flags.shift("t" if _is_combined_sampler(written) else written.letter, set)
 
     def _by_register(self, slots: Slots, run: Run) -> Step | None:
         first, written = run.first, run.written
         if first.is_counter or written.register is None:
             return None
-        shift = self._shift_of(written, first.set or 0)
-        place = Binding(first.set or 0, written.register + (shift.amount if shift else 0))
-        shared_with = _reserve(slots, run, place)
+        set, letter = first.set or 0, _shift_letter(written)
+        shift = self.flags.shift(letter, set)
+        place = Binding(set, written.register + (shift.amount if shift else 0))
+        same_letter = (other for other in self.flags.shifts if other.letter == letter)
         return ByRegister(
             run.label,
             place,
             run.length,
-            shared_with,
-            written.register_name,
-            shift,
-            _is_combined_sampler(written),
-            **run.at(place),
+            run.is_flattened,
+            shared_with=_reserve(slots, run, place),
+            register=written.register_name,
+            shift=shift,
+            combined=letter != written.letter,
+            skipped_shift=None if shift else next(same_letter, None),
+            **run.starting_at(place),
         )
 
     def _lowest_free(self, slots: Slots, run: Run) -> Step:
         first, flags = run.first, self.flags
         pinned = flags.globals_at if run.label == GLOBALS else None
         set = pinned.set if pinned else first.set or 0
-        letter = first.written.letter if first.written and not first.is_counter else ""
-        is_struct = run.length > 1 and any("." in own.label for own in run.parts)
-        shift = flags.shift(letter, set) if flags.shifts_implicit and not is_struct else None
+        letter = _implicit_letter(first)
+        shift_of_letter = flags.shift(letter, set)
+        shift = shift_of_letter if flags.shifts_implicit else None
         start = shift.amount if shift else 0
         if pinned:
             place = Binding(set, pinned.binding + start)
-            return PinGlobals(run.label, place, shift, **run.at(place))
+            return PinGlobals(run.label, place, shift, **run.starting_at(place))
         place, taken = slots.take(set, run.label, Origin.IMPLICIT, start, run.length)
-        owner = self.program.declarations.get(first.owner or -1)
-        is_late = bool(owner and owner.written and owner.written.type.startswith(("RW", "Raster")))
-        is_used = any(own.id in self.program.used for own in run.parts)
         return TakeLowest(
             run.label,
             place,
             run.length,
+            run.is_flattened,
             taken,
             shift,
-            first.is_counter,
-            is_late,
-            is_used,
-            **run.at(place),
+            skipped_shift=None if shift else shift_of_letter,
+            unshiftable=flags.shifts_implicit and not letter,
+            counter=first.is_counter,
+            on_demand=bool(first.turn),
+            cause=first.turn,
+            used=any(part.id in self.program.used for part in run.parts),
+            **run.starting_at(place),
         )
 
     def _bind_heaps(self, slots: Slots, views: Sequence[Declaration]) -> Iterator[Step]:
         if views and self.flags.has_real_heaps:
             yield RealHeaps(resources=[view.id for view in views])
             return
+        is_mapped = bool(self.flags.register_map)
         for heap in Heap:
-            own = [view for view in views if view.heap == heap]
-            if not own or heap in self.flags.heaps_at:
+            arrays = [view for view in views if view.heap == heap]
+            if not arrays or heap in self.flags.heaps_at:
                 continue
-            if self.flags.register_map:
+            if is_mapped and heap != Heap.COUNTER:
                 raise self.refusal(
-                    own[0], f"with -fvk-bind-register, the {heap.noun} needs {heap_flag(heap)}"
+                    arrays[0], f"with -fvk-bind-register, the {heap.noun} needs {heap_flag(heap)}"
                 )
             place, taken = slots.take(0, f"the {heap.noun}", Origin.HEAP)
-            placements = [Placement(view.id, place) for view in own]
+            ids = [array.id for array in arrays]
+            placements = [Placement(id, place) for id in ids]
             yield TakeHeap(
-                heap.noun, place, heap, taken, resources=[v.id for v in own], placements=placements
+                heap.noun, place, heap, taken, is_mapped, resources=ids, placements=placements
             )
 
     def summary(self, resource: Resource, scope: str = "") -> str:
@@ -199,6 +239,11 @@ class DxcVulkan(DxcNumbering):
             return f"{label} comes from a real heap, which needs no binding."
         if resource.heap and resource.heap in flags.heaps_at:
             return f"{heap_flag(resource.heap)} puts the {resource.heap.noun} at {place}."
+        if resource.heap and flags.register_map:
+            return (
+                f"The {resource.heap.noun} took {place}{within}, because -fvk-bind-register marks"
+                " no binding as taken."
+            )
         if resource.heap:
             return (
                 f"The {resource.heap.noun} took {place}, the lowest binding free{within} once"
@@ -210,16 +255,12 @@ class DxcVulkan(DxcNumbering):
             return f"-fvk-bind-globals puts {label} at {place}."
         if resource.origin != Origin.EXPLICIT:
             return f"{label} names no binding, and took {place}, the lowest one free{within}."
-        if (
-            declaration.asked
-            or resource.is_counter
-            or (written.vk_binding is not None and not flags.register_map)
-        ):
+        has_attribute = written.vk_binding is not None and not flags.register_map
+        if declaration.asked or resource.is_counter or has_attribute:
             return f"{label} asks for {place} itself{within}."
-        shift = self._shift_of(written, place.set)
         if flags.register_map:
             how = "-fvk-bind-register maps to"
-        elif shift:
+        elif shift := flags.shift(_shift_letter(written), place.set):
             how = f"{shift} makes"
         else:
             how = "with no shift is"
@@ -228,7 +269,7 @@ class DxcVulkan(DxcNumbering):
     def correction(self, resource: Resource, guess: Place, earlier: Sequence[Resource]) -> str:
         if resource.origin == Origin.EXPLICIT or not resource.place or guess.set != resource.set:
             return self.summary(resource)
-        is_free = not any(own.place and own.place.overlaps(guess) for own in earlier)
+        is_free = not any(other.place and other.place.overlaps(guess) for other in earlier)
         if is_free and guess.binding < resource.place.binding:
             return (
                 f"{guess} is free, but the search starts at a shift, or needs several"
@@ -264,33 +305,43 @@ class DxcVulkan(DxcNumbering):
         return f"declare {counter.counter_of} with [[vk::counter_binding({place.binding})]]"
 
 
-def _written(declaration: Declaration) -> Annotations:
-    """A part of a struct or of a flattened array goes by the annotations of the whole."""
-    whole = declaration.written.whole if declaration.written else None
-    return whole.annotations if whole else annotations_of(declaration)
+def _whole_of(declaration: Declaration) -> Whole | None:
+    """Return the struct or flattened array that a resource is numbered with.
 
-
-def _is_combined_sampler(written: Annotations) -> bool:
-    return written.combined and written.letter == "s"
+    A part that a what-if has pinned is numbered by itself.
+    """
+    return declaration.written.whole if declaration.written and not declaration.asked else None
 
 
 def _offset(declaration: Declaration) -> int:
-    whole = declaration.written.whole if declaration.written else None
-    return whole.offset if whole and not declaration.is_counter else 0
+    whole = _whole_of(declaration)
+    return whole.offset if whole else 0
 
 
-def _runs(declarations: Sequence[Declaration]) -> list[Run]:
-    runs: dict[object, Run] = {}
-    for own in declarations:
-        whole = own.written.whole if own.written and not own.is_counter and not own.asked else None
-        key = (whole.name, whole.span) if whole else own.id
-        label, length = (whole.name, whole.length) if whole else (own.label, 1)
-        runs.setdefault(key, Run(label, [], _written(own), length)).parts.append(own)
-    return list(runs.values())
+def _written(declaration: Declaration) -> Annotations:
+    """Return the annotations that count. A part of a struct or array takes those of the whole."""
+    whole = _whole_of(declaration)
+    return whole.annotations if whole else annotations_of(declaration)
+
+
+def _shift_letter(written: Annotations) -> str:
+    """Return the letter whose shift a register takes. A combined sampler follows its texture."""
+    return "t" if written.combined and written.letter == "s" else written.letter
+
+
+def _implicit_letter(declaration: Declaration) -> str:
+    """Return the letter whose shift -fvk-auto-shift-bindings applies, or "" if there is none."""
+    variable = declaration.written
+    if variable is None or declaration.is_counter or variable.type.startswith(_NEVER_SHIFTED):
+        return ""
+    is_struct_member = "." in variable.name
+    return "" if is_struct_member else variable.letter
 
 
 def _reserve(slots: Slots, run: Run, place: Place) -> str | None:
-    """Give whoever had one of its bindings first."""
+    """Reserve the run's bindings. Return the name of a resource that already holds one of them."""
     bindings = range(place.binding, place.binding + run.length)
-    holders = [slots.reserve(place.set, own, run.label, Origin.EXPLICIT) for own in bindings]
+    holders = [
+        slots.reserve(place.set, binding, run.label, Origin.EXPLICIT) for binding in bindings
+    ]
     return next(filter(None, holders), None)

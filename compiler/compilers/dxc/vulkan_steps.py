@@ -9,8 +9,15 @@ from ...prose import listed, sentences
 from .numbering import RemoveUnused
 
 
-def _flattened(count: int) -> str:
-    return f"It is flattened, and takes {count} bindings in a row." if count > 1 else ""
+def _run_of_bindings(resource: str, count: int, is_flattened: bool) -> str:
+    if count == 1:
+        return ""
+    if is_flattened:
+        return f"{resource} is flattened, and takes {count} bindings in a row."
+    return (
+        f"Because another global is a struct of resources, DXC reserves {count} bindings in a row"
+        f" for the array {resource}, which stays one variable on the first of them."
+    )
 
 
 def _sharing(holder: str | None) -> str:
@@ -25,6 +32,7 @@ class ByAttribute(Decision):
     resource: str
     place: Place
     count: int
+    flattened: bool
     shared_with: str | None
     counter: bool
     register: str
@@ -37,9 +45,9 @@ class ByAttribute(Decision):
             " its buffer's set."
             if self.counter
             else f"vk::binding gives {self.resource} {self.place}, and no shift applies to that.",
-            self.register and f"Its register, {self.register}, counts only for Direct3D.",
+            self.register and f"The register, {self.register}, counts only for Direct3D.",
             not self.names_set and "The attribute names no set, so the default set is meant.",
-            _flattened(self.count),
+            _run_of_bindings(self.resource, self.count, self.flattened),
             _sharing(self.shared_with),
         )
 
@@ -52,10 +60,13 @@ class ByRegister(Choice):
     resource: str
     place: Place
     count: int
+    flattened: bool
     shared_with: str | None
     register: str
     shift: Shift | None
     combined: bool
+    skipped_shift: Shift | None
+    """A shift for this letter that does not apply, because it names another space."""
 
     @property
     def reason(self) -> str:
@@ -65,8 +76,10 @@ class ByRegister(Choice):
             if shift
             else f"{opening}, and no shift applies: its number is the binding and its space"
             f" the set, {self.place}.",
+            self.skipped_shift
+            and f"{self.skipped_shift} shifts only the registers of space{self.skipped_shift.space}.",
             self.combined and "As a combined image sampler, it goes by the shift of t registers.",
-            _flattened(self.count),
+            _run_of_bindings(self.resource, self.count, self.flattened),
             _sharing(self.shared_with),
             self.shared_with and "Vulkan has no register classes: only a shift keeps them apart.",
         )
@@ -107,7 +120,7 @@ class PinGlobals(Decision):
             self.shift
             and f"With -fvk-auto-shift-bindings, that includes the {self.shift.amount} of"
             " -fvk-b-shift.",
-            "It reserves nothing, so an implicit resource may land there too.",
+            "The flag reserves nothing, so an implicit resource may land there too.",
         )
 
 
@@ -119,10 +132,16 @@ class TakeLowest(Choice):
     resource: str
     place: Place
     count: int
+    flattened: bool
     taken: list[HeldSlot]
     shift: Shift | None
+    skipped_shift: Shift | None
+    """The shift that would apply with -fvk-auto-shift-bindings."""
+    unshiftable: bool
+    """Whether that flag is given, but has no letter for this kind of resource."""
     counter: bool
     on_demand: bool
+    cause: str
     used: bool
 
     @property
@@ -131,16 +150,22 @@ class TakeLowest(Choice):
             f"{self.resource} names no binding, and is next in the order of the declarations."
             if not self.counter
             else f"{self.resource} is a hidden buffer that needs a binding in its buffer's set.",
+            self.cause,
             self.on_demand
-            and "The counter of an RWStructuredBuffer is made when the code first asks for it, so"
-            " it comes after all that is declared. (DXC 1.6 makes one right after every such"
-            " buffer.)",
+            and "Such counters come after all declared resources, in the order in which DXC"
+            " compiles the code that asks for them: the entry point first, and then its callees.",
             not self.used
             and f"{self.resource} is unused, but DXC numbers before it removes dead code.",
             self.shift
             and f"With -fvk-auto-shift-bindings the search starts at {self.shift.amount}, the"
             f" shift of {self.shift.letter} registers.",
-            _flattened(self.count),
+            self.skipped_shift
+            and f"{self.skipped_shift} does not apply, because {self.resource} has no register;"
+            " -fvk-auto-shift-bindings would apply it.",
+            self.unshiftable
+            and "-fvk-auto-shift-bindings never shifts a counter, an acceleration structure, a"
+            " TextureBuffer, a SubpassInput or a struct, so the search starts at 0.",
+            _run_of_bindings(self.resource, self.count, self.flattened),
             self._search,
         )
 
@@ -149,9 +174,7 @@ class TakeLowest(Choice):
         if not self.shift and self.count == 1:
             return lowest_free(self.place, self.taken)
         held = listed(f"{self.place.set}:{slot.binding} by {slot.holder}" for slot in self.taken)
-        return sentences(
-            held and f"Taken: {held}.", f"The lowest place that will do is {self.place}."
-        )
+        return sentences(held and f"Taken: {held}.", f"The lowest place that fits is {self.place}.")
 
 
 @step_class
@@ -198,13 +221,17 @@ class TakeHeap(HeapDecision, Choice):
     place: Place
     heap: Heap
     taken: list[HeldSlot]
+    ignores_others: bool
 
     @property
     def reason(self) -> str:
         return sentences(
             f"Vulkan has no {self.heap.noun}, so DXC makes it from runtime arrays on one binding.",
-            f"Without {heap_flag(self.heap)}, it is served last and in set 0.",
-            lowest_free(self.place, self.taken),
+            f"Without {heap_flag(self.heap)}, the heap is served last, in set 0.",
+            f"-fvk-bind-register marks no binding as taken, so the heap lands on {self.place} even"
+            " if a resource is there."
+            if self.ignores_others
+            else lowest_free(self.place, self.taken),
         )
 
 

@@ -16,6 +16,7 @@ from .following.walk import Walk
 from .packing import Packer, push_constant_packing
 from .parse import parse_source
 from .parsing.builtin_types import holds_resources, resource_class
+from .parsing.statements import parse_body
 from .parsing.symbols import Function, HlslType
 from .parsing.syntax import Block
 from .resources import Global, Globals
@@ -47,6 +48,12 @@ class Outline:
         self._bodies: dict[Function, Block] = {}
         self.entries = [self._follow(*entry) for entry in self.source.entries]
         self.used = {resource for entry in self.entries for resource in entry.resources()}
+
+    def body_of(self, function: Function) -> Block:
+        """Return the syntax tree of a function, which is parsed only once."""
+        if function not in self._bodies:
+            self._bodies[function] = parse_body(self.source.unit, function)
+        return self._bodies[function]
 
     def _follow(self, function: Function, shader_type: str) -> Followed:
         unit = self.source.unit

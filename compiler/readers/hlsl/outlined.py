@@ -17,6 +17,7 @@ from .program import HlslProgram
 from .source.tokens import Tokens
 from .writing.listing import IrLine
 from .writing.module import write_module
+from .writing.requests import Request
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -49,11 +50,27 @@ class OutlineProgram(HlslProgram):
         written = declaration.written
         if not self.compiler.numbers_from_annotations or not written:
             return declaration
+        declaration = self._as_requested(declaration)
         if self._name_counts[written.name] > 1:  # DXC keeps them apart, so we must tell them apart.
             declaration = declaration._replace(label=written.namespace + declaration.label)
         if self._is_pinned(written, declaration):
             return declaration._replace(origin=Origin.EXPLICIT)
         return declaration
+
+    def _as_requested(self, declaration: Declaration) -> Declaration:
+        """Leave the binding to the numbering, unless a what-if has pinned the resource.
+
+        A call shows the binding that the source names, and a flag may still move that binding.
+        """
+        request = self._request(declaration.owner or declaration.id)
+        if request is None or self.line_as_read(declaration.id) in self.pinned_lines:
+            return declaration
+        if declaration.is_counter:
+            return declaration._replace(turn=request.counter_turn)
+        return declaration._replace(binding=None, order=request.order, turn=request.turn)
+
+    def _request(self, statement: int) -> Request | None:
+        return self.ir_lines[self.line_as_read(statement) - 1].request
 
     @cached_property
     def _name_counts(self) -> Counter[str]:
@@ -70,7 +87,8 @@ class OutlineProgram(HlslProgram):
         return written.names_a_place(self.target)
 
     def variable_of(self, group: Group) -> Variable | None:
-        return self.ir_lines[self.line_as_read(group.id) - 1].variable
+        request = self._request(group.id)
+        return request.variable if request else None
 
     def statement_span(self, statement: int) -> Span | None:
         at = self._token(statement)

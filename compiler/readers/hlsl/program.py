@@ -11,6 +11,7 @@ from ...model.declaration import Declaration, Origin
 from ...model.push_constant import PushConstant
 from ...model.span import Span
 from ...model.target import SPIRV, Target
+from ...prose import listed
 from ..llvm.program import IrProgram
 from .outline import Outline
 from .resources import Global
@@ -68,6 +69,10 @@ class HlslProgram(IrProgram):
 
     def guesses(self) -> list[str]:
         options = self.options
+        if flags := listed(options.dxc.not_modelled):
+            return [
+                f"{self.file}: note: the effect of {flags} on which resources are used is not modelled"
+            ]
         if options.compiler or options.triple or self.target != SPIRV:
             return []
         if self.hlsl and self.hlsl.root_signatures:

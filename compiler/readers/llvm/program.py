@@ -1,6 +1,6 @@
 """A program that has IR. Its declarations and uses are read from the handle calls."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -34,6 +34,8 @@ class IrProgram(Program):
     """The IR as it was read, before any what-if."""
     lines: Sequence[int] = ()
     """For each line of edited IR, the line of `text` that it comes from."""
+    pinned_lines: frozenset[int] = frozenset()
+    """The lines of `text` whose handle calls a what-if has bound."""
     unoptimized: str = ""
     """The file's own text, where `text` is an optimized copy."""
 
@@ -202,7 +204,11 @@ class IrProgram(Program):
     def _text_lines(self) -> list[str]:
         return self.text.split("\n")
 
-    def edited(self, ir: str, lines: Sequence[int]) -> Self:
-        """With other IR. `lines` gives, for each of its lines, the line of `text`."""
+    def edited(self, ir: str, lines: Sequence[int], pinned: Iterable[int] = ()) -> Self:
+        """Return the program with other IR, in which the resources of `pinned` have been bound.
+
+        `lines` gives, for each line of the new IR, the line of `text` that it comes from.
+        """
+        pinned_lines = self.pinned_lines.union(map(self.line_as_read, pinned))
         shader = self.shader.for_module(parse(ir, self.file))
-        return replace(self, shader=shader, lines=lines, is_edited=True)
+        return replace(self, shader=shader, lines=lines, pinned_lines=pinned_lines, is_edited=True)

@@ -19,7 +19,6 @@ from ....ir.tokens import spell
 from ....ir.types import first_type
 from ....limits import U32
 from ....model.heap import COUNTER_SUFFIX, Heap
-from ....model.hlsl import Variable
 from ....reach import reachable_from
 from ..following.graph import FLATTENED, HANDLES, Node, Op
 from ..outline import Followed
@@ -147,9 +146,9 @@ class BodyWriter:
         self._names[name] += 1
         return spell("%", name)
 
-    def _assign(self, stem: str, code: str, at: int, variable: Variable | None = None) -> str:
+    def _assign(self, stem: str, code: str, at: int, request: Request | None = None) -> str:
         name = self._fresh(stem)
-        self._lines.append(IrLine(f"  {name} = {code}", at, variable))
+        self._lines.append(IrLine(f"  {name} = {code}", at, request))
         return name
 
     def _handles(self, node: Node) -> list[str]:
@@ -174,7 +173,7 @@ class BodyWriter:
         operands = [*map(i32, place), i32(length), index, self._declarations.string(variable.name)]
         intrinsic = FROM_IMPLICIT if binding is None else FROM_BINDING
         call = self._declarations.intrinsic(intrinsic, type, operands, type)
-        handle = self._made[key] = f"{type} {self._assign(variable.name, call, at, variable)}"
+        handle = self._made[key] = f"{type} {self._assign(variable.name, call, at, request)}"
         where = [i32(request.counter_order or 0), i32(set)]
         self._may_count(handle, variable.name, at, COUNTER_FROM_IMPLICIT, where)
         if request.keeps_counter:

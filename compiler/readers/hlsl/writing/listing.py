@@ -6,15 +6,15 @@ from typing import NamedTuple
 from ....ir.analysis.intrinsics import mangled_name
 from ....ir.tokens import escape, spell
 from ....ir.types import first_type
-from ....model.hlsl import Variable
+from .requests import Request
 
 
 class IrLine(NamedTuple):
     text: str
     at: int | None = None
     """The token that it comes from."""
-    variable: Variable | None = None
-    """For a handle call, the declaration."""
+    request: Request | None = None
+    """For the handle call of a declared resource, what the compiler asked for."""
 
 
 class Declarations:

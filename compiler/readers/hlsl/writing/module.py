@@ -20,8 +20,8 @@ _DATA_LAYOUTS = {
 _PREFACE = """\
 ; An outline of the HLSL, written by bindscope: no compiler made this. It has the handle
 ; calls, and an opaque outline call for what feeds an index or takes a value from a resource."""
-_DXC_PREFACE = (
-    "; Every call starts unbound. The steps apply the annotations and flags, as DXC does."
+_ANNOTATIONS_PREFACE = (
+    "; Each call starts with the binding that the source names. The steps apply the flags."
 )
 
 
@@ -59,7 +59,7 @@ def write_module(outline: Outline) -> list[IrLine]:
         bodies += [IrLine(""), IrLine(f"define void {spelled}(){group} {{"), *body, IrLine("}")]
     before = [
         *_PREFACE.split("\n"),
-        *([_DXC_PREFACE] if compiler.numbers_from_annotations else []),
+        *([_ANNOTATIONS_PREFACE] if compiler.numbers_from_annotations else []),
         f'target datalayout = "{_DATA_LAYOUTS[target]}"',
         f'target triple = "{escape(triple.text)}"',
         "",

@@ -7,7 +7,7 @@ from ..resources import Global
 
 
 class Request(NamedTuple):
-    """What a handle call asks for. It has a binding, or else an order ID."""
+    """What a handle call asks for. The call is explicit if there is a binding."""
 
     resource: Global
     variable: Variable
@@ -15,10 +15,14 @@ class Request(NamedTuple):
     set: int
     binding: int | None
     order: int | None
+    """The position of the resource in the compiler's order. An implicit call shows it as its ID."""
     counter_order: int | None = None
     is_kept: bool = False
     """Whether the call is made even if nothing uses it."""
     keeps_counter: bool = False
+    turn: str = ""
+    """A sentence that explains `order`, where that is not the order of the declarations."""
+    counter_turn: str = ""
 
 
 Requests = dict[Global, list[Request]]
