@@ -6,8 +6,7 @@ from functools import partial
 from itertools import cycle, islice
 
 from ..compiler.compilers.clang.record import CLANG
-from ..compiler.compilers.dxc.command_line import split_dxc_flags
-from ..compiler.compilers.options import default_compiler, prefers_directx
+from ..compiler.compilers.options import default_compiler, prefers_directx, split_flags
 from ..compiler.compilers.table import COMPILERS
 from ..compiler.errors import InputError
 from ..compiler.model.compiler import Compiler
@@ -34,6 +33,7 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     add("--triple", help="in place of the module's; for HLSL, `dxil` picks DirectX")
     orders = [order.value for order in CounterOrder]
     add("--counter-order", choices=orders, help="of counterhandlefrombinding's operands")
+    add("--llc", metavar="PATH", help="your own build of LLVM's llc, to check against")
     add("--drop-unused", action="store_true", help="delete unused handles first")
     add = parser.add_argument_group("reading HLSL", _DXC_HELP).add_argument
     repeated = partial(add, action="append", default=[])
@@ -69,6 +69,7 @@ def options_of(arguments: Namespace) -> Options:
         prefers_directx=prefers_directx(compilers, arguments.dxc),
         dxc=arguments.dxc,
         dxc_path=arguments.dxc_path,
+        llc=arguments.llc,
     )
 
 
@@ -104,7 +105,7 @@ def merge_flags(layers: Sequence[Namespace]) -> Namespace:
         setattr(merged, key, next(filter(None, given), getattr(merged, key)))
     merged.defines = [define for layer in layers for define in layer.defines]
     merged.includes = [folder for layer in reversed(layers) for folder in layer.includes]
-    dxc, _ = split_dxc_flags([word for layer in layers for word in layer.dxc.words])
+    dxc, _ = split_flags([word for layer in layers for word in layer.dxc.words])
     merged.dxc = dxc._replace(
         choose_dxc=any(layer.dxc.choose_dxc for layer in layers),
         is_pasted=any(layer.dxc.is_pasted for layer in layers),

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from ...compiler.compilers.dxc.command_line import split_dxc_flags
+from ...compiler.compilers.options import split_flags
 from ...compiler.errors import InputError
 from ...compiler.paths import with_slashes
 from ..reading_flags import add_reading_flags
@@ -144,7 +144,7 @@ def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    dxc, others = split_dxc_flags(_disguised(argv[1:] if name else argv))
+    dxc, others = split_flags(_disguised(argv[1:] if name else argv))
     parser.set_defaults(bind=[], ignore=[], step=None, dxc=dxc)
     command.add_arguments(parser)
     add_reading_flags(parser)

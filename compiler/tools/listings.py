@@ -51,7 +51,7 @@ def listed_variables(listing: bytes) -> set[ListedVariable]:
 
 
 def _length(instructions: Mapping[str, list[str]], variable: str) -> int:
-    """Return a variable's count of descriptors. `instructions` has the words that define each id."""
+    """Return a variable's count of descriptors. `instructions` has the words of each id."""
     pointer = instructions[variable][1]
     pointee = instructions[pointer][2]
     match instructions[pointee]:

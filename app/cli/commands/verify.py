@@ -17,6 +17,7 @@ from ..loading import load_pipeline
 EXAMPLES = (
     "verify sample:implicit-gaps",
     "verify shader.ll --clang clang-23",
+    "verify shader.ll --llc build/bin/llc",
     "verify shaders --dxc dxc",
 )
 

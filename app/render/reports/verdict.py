@@ -17,7 +17,7 @@ def verdict_span(parts: list[Part]) -> Fragment:
 def verdict_rows(parts: Sequence[Part], width: int) -> list[Row]:
     return [
         row
-        for name, verdict, detail in parts
+        for name, verdict, detail, *_ in parts
         for row in paragraph(
             detail,
             width,

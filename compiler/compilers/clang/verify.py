@@ -100,7 +100,7 @@ def _check_variables(trace: Trace, code: Code) -> Part:
 
 
 def check_with_llc(trace: Trace, code: Code, llc: str) -> Part:
-    """Have the user's own llc compile the module as it was read, and compare its places with ours."""
+    """Have the user's own llc compile the module as it was read, and compare the places."""
 
     def part(verdict: Verdict, detail: str) -> Part:
         return Part("llc", verdict, detail, "llc", compares_places=True)

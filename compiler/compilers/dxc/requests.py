@@ -138,7 +138,7 @@ def _in_dxil_order(resources: Sequence[Global]) -> list[Global]:
     """
     ordered: list[Global] = []
     for is_in_block, run in groupby(resources, lambda resource: resource.symbol.is_in_block):
-        ordered += reversed(list(run)) if is_in_block else run
+        ordered += list(run)[:: -1 if is_in_block else 1]
     return sorted(
         ordered,
         key=lambda resource: (

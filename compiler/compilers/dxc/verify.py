@@ -26,8 +26,8 @@ from ...verify.verdict import Part, Verdict
 Places = set[tuple[str, Place]]
 """The name and the place of each resource. All arrays of a heap go by the name of the heap."""
 
-_COUNTERS_ON_DEMAND_SINCE = (1, 7)
-"""Older releases give every `RWStructuredBuffer` a counter, right after the buffer."""
+_LAST_WITH_EAGER_COUNTERS = (1, 7)
+"""Up to 1.7.2207, DXC gave every `RWStructuredBuffer` a counter, right after the buffer."""
 
 
 def verify_with_dxc(trace: Trace, may_run_compiler: bool) -> Iterator[Part]:
@@ -55,7 +55,7 @@ def check_with_dxc(trace: Trace) -> Part:
     if part.verdict == Verdict.AGREES or (version := dxc_version(dxc)) is None:
         return part
     release = "this is dxc {}.{}".format(*version)
-    if version < _COUNTERS_ON_DEMAND_SINCE and _agrees_with_eager_counters(program, emitted):
+    if version <= _LAST_WITH_EAGER_COUNTERS and _agrees_with_eager_counters(program, emitted):
         detail = (
             f"{release}, which gives every RWStructuredBuffer a counter, and its places follow"
             f" that rule. bindscope follows dxc 1.9, where counters come last: {part.detail}"

@@ -77,7 +77,7 @@ class ByRegister(Choice):
             else f"{opening}, and no shift applies: its number is the binding and its space"
             f" the set, {self.place}.",
             self.skipped_shift
-            and f"{self.skipped_shift} shifts only the registers of space{self.skipped_shift.space}.",
+            and f"{self.skipped_shift} shifts only space{self.skipped_shift.space}.",
             self.combined and "As a combined image sampler, it goes by the shift of t registers.",
             _run_of_bindings(self.resource, self.count, self.flattened),
             _sharing(self.shared_with),

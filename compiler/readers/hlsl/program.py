@@ -70,9 +70,7 @@ class HlslProgram(IrProgram):
     def guesses(self) -> list[str]:
         options = self.options
         if flags := listed(options.dxc.not_modelled):
-            return [
-                f"{self.file}: note: the effect of {flags} on which resources are used is not modelled"
-            ]
+            return [f"{self.file}: note: ignored {flags}, which can change what is used"]
         if options.compiler or options.triple or self.target != SPIRV:
             return []
         if self.hlsl and self.hlsl.root_signatures:

@@ -118,7 +118,7 @@ def test_the_fix_removes_the_finding(code, make):
     fixed = workspace.edited("fix", finding.remedy.changes)
     assert faults(*fixed.traces) == []
     assert code not in [finding.code for finding in fixed.findings]
-    assert crosscheck(fixed.traces[0], with_clang=False)[0].verdict == Verdict.AGREES
+    assert crosscheck(fixed.traces[0], may_run_compiler=False)[0].verdict == Verdict.AGREES
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from modules import Shader, sample
 
 
 def verdicts(trace):
-    return {part.name: part.verdict for part in crosscheck(trace, with_clang=False)}
+    return {part.name: part.verdict for part in crosscheck(trace, may_run_compiler=False)}
 
 
 def test_heaps_and_directx_are_never_called_confirmed():
@@ -34,7 +34,7 @@ def test_a_wrong_number_is_located():
     id = next(r.id for r in trace.layout() if r.name == "Frame")
     placements = trace.layouts.placements
     placements[id] = placements[id]._replace(place=Binding(0, 9))
-    parts = crosscheck(trace, with_clang=False)
+    parts = crosscheck(trace, may_run_compiler=False)
     assert summary(parts) == ("disagrees", "LLVM disagrees")
     assert (
         parts[-1].detail == f"Frame (line {trace.resources[id].line}) is 0:9 here and 0:4 in LLVM"
@@ -104,7 +104,7 @@ def test_a_misread_of_ours_is_caught(monkeypatch):
     assert set(verdicts(legalize(shader.text)).values()) == {"agrees"}
     misread = legalize(shader.text.replace("/*", "  ").replace("*/", "  "))
     monkeypatch.setattr(misread.code.shader.module, "text", shader.text)
-    part = crosscheck(misread, with_clang=False)[-1]
+    part = crosscheck(misread, may_run_compiler=False)[-1]
     assert (part.name, part.verdict) == ("calls", "disagrees")
     assert (
         "name Old), LLVM reads a used STORAGE_BUFFER from handlefromimplicitbinding" in part.detail
