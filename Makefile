@@ -15,8 +15,8 @@ lint: .venv/.dev build/lint/bindscope
 	$(BIN)/mypy
 	PYTHONPATH=build/lint $(BIN)/lint-imports
 
-bench: .venv/.dev
-	$(BIN)/python tests/benchmarks/run.py
+bench: .venv/.dev  ## All rows, or ROWS="check first-frame"
+	$(BIN)/python tests/benchmarks/run.py $(ROWS)
 
 screenshot: .venv/.dev
 	$(BIN)/python docs/screenshot.py

@@ -1,7 +1,7 @@
-"""Build hook: `pip install -e .` writes a module that stands in for the checkout.
+"""This build hook makes `pip install -e .` write a module that stands in for the checkout.
 
-The checkout is the package, whatever it is called. A link would do, but Windows grants few users
-the right to make one.
+The checkout is the package, whatever its folder is called. A symbolic link would also work, but
+Windows lets few users make links.
 """
 
 import compileall

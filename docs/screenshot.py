@@ -1,4 +1,4 @@
-"""`make screenshot`: draws docs/screenshot.svg from the real app."""
+"""`make screenshot` runs this script, which draws docs/screenshot.svg from the real app."""
 
 import asyncio
 import re

@@ -1,4 +1,4 @@
-"""SPIR-V binaries for tests, written an instruction at a time."""
+"""Builds SPIR-V binaries for tests, an instruction at a time."""
 
 import struct
 
@@ -12,12 +12,12 @@ def words(text):
 def assemble(instructions, order="<"):
     flat = [0x07230203, 0x10300, 0, 200, 0]
     for opcode, *operands in instructions:
-        own = [
+        encoded = [
             w
             for operand in operands
             for w in (words(operand) if isinstance(operand, str) else [operand])
         ]
-        flat += [(len(own) + 1) << 16 | opcode, *own]
+        flat += [(len(encoded) + 1) << 16 | opcode, *encoded]
     return struct.pack(f"{order}{len(flat)}I", *flat)
 
 
@@ -36,7 +36,7 @@ def function(id, *body):
 
 
 def every_kind(sampler_binding=9):
-    """Two entry points. `main` writes Queue through a helper; `other` samples Sky."""
+    """Build two entry points: `main` writes Queue through a helper, and `other` samples Sky."""
     return [
         (15, 5, 100, "main"), (15, 4, 101, "other"),
         (19, 1), (22, 3, 32), (21, 4, 32, 0), (43, 4, 5, 3), (29, 6, 3),

@@ -33,15 +33,19 @@ def _lacking(what):
 @pytest.fixture(scope="session")
 def clang():
     try:
-        found = find_clang(None)
+        compiler = find_clang(None)
     except Failed:
-        found = None
-    return found if found and found.version >= 23 else _lacking("clang 23 (set BINDSCOPE_CLANG)")
+        compiler = None
+    return (
+        compiler
+        if compiler and compiler.version >= 23
+        else _lacking("clang 23 (set BINDSCOPE_CLANG)")
+    )
 
 
 @pytest.fixture(scope="session")
 def dxc():
-    """No package manager has one, so it is never required."""
+    """Find dxc, or skip the test. No package manager has dxc, so it is never required."""
     try:
         return find_dxc(None)
     except Failed:
@@ -50,9 +54,9 @@ def dxc():
 
 @pytest.fixture(scope="session")
 def vulkan():
-    """A C compiler, Vulkan's headers, the validation layer and a software device."""
+    """Require a C compiler, Vulkan's headers, the validation layer and a software device."""
     patterns = ("include/vulkan/vulkan.h", "share/vulkan/*/*validation*", "share/vulkan/icd.d/lvp*")
-    if not (shutil.which("cc") and all(any(Path("/usr").glob(own)) for own in patterns)):
+    if not (shutil.which("cc") and all(any(Path("/usr").glob(pattern)) for pattern in patterns)):
         _lacking("gcc, libvulkan-dev, vulkan-validationlayers and mesa-vulkan-drivers")
 
 
@@ -113,7 +117,7 @@ def browser():
 
 @pytest.fixture
 def run(capfd):
-    """Run the command; give its exit status, its output and its messages."""
+    """Run the command, and return its exit status, its output and its messages."""
 
     def run(*arguments):
         try:

@@ -1,4 +1,4 @@
-"""A small DXIL container, put together word by word."""
+"""Builds a small DXIL container for tests, a word at a time."""
 
 import struct
 
@@ -9,11 +9,11 @@ def words(*numbers):
 
 def container(**parts):
     bodies = [name.encode() + words(len(data)) + data for name, data in parts.items()]
-    at, offsets = 32 + 4 * len(bodies), []
+    offset, offsets = 32 + 4 * len(bodies), []
     for body in bodies:
-        offsets.append(at)
-        at += len(body)
-    return b"DXBC" + bytes(16) + words(1, at, len(bodies), *offsets) + b"".join(bodies)
+        offsets.append(offset)
+        offset += len(body)
+    return b"DXBC" + bytes(16) + words(1, offset, len(bodies), *offsets) + b"".join(bodies)
 
 
 SIGNATURE = words(
@@ -30,11 +30,11 @@ SIGNATURE = words(
     *(0, 0, 0),
     *[0] * 13,
 )
-"""A table with t0-t1, the root descriptor u0, and the static sampler s0."""
+"""This has a table with t0-t1, the root descriptor u0, and the static sampler s0."""
 
 
 def compute_shader(heaps=0):
-    """It uses the Texture2D t2, and u0 with a counter."""
+    """Build a shader that uses a Texture2D at t2, and a buffer with a counter at u0."""
     return container(
         SFI0=words(heaps << 25, 0),
         PSV0=words(4, 0, 2, 24, *(3, 0, 2, 2, 2, 0), *(9, 0, 0, 0, 12, 0)),

@@ -19,7 +19,7 @@ TARGETS = {"Pointer", "Ptr", "Target", "Destination", "Dst Pointer", "Image", "T
 
 
 def written_operand(instruction):
-    """The grammar does not say what is written. An operand's name does, where nothing results."""
+    """Guess from its name which operand an instruction writes, since the grammar does not say."""
     name, operands = instruction["opname"], instruction.get("operands", [])
     has_result = any(operand["kind"] == "IdResult" for operand in operands)
     changes = re.search("Atomic(?!Load)|AsyncCopy", name) or not (
@@ -32,7 +32,7 @@ def written_operand(instruction):
 def table(grammar):
     kinds = {kind["kind"]: kind for kind in grammar["operand_kinds"]}
     masks = {
-        name: [own for own in kind["enumerants"] if own.get("parameters")]
+        name: [enumerant for enumerant in kind["enumerants"] if enumerant.get("parameters")]
         for name, kind in kinds.items()
         if kind["category"] == "BitEnum"
     }

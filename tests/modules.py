@@ -1,4 +1,4 @@
-"""Small modules for tests, written a call at a time."""
+"""Builds small LLVM IR modules for tests, a call at a time."""
 
 import random
 
@@ -20,7 +20,7 @@ QUEUE = 'target("dx.RawBuffer", float, 1, 0)'
 VULKAN = "spirv1.6-unknown-vulkan1.3-compute"
 DXIL = "dxil-pc-shadermodel6.6-compute"
 HOSTILE = "<script>alert(1)</script>[red]\x1b[2J"
-DXC_SAMPLES = [name for name, own in samples.catalog().items() if own.dxc_flags]
+DXC_SAMPLES = [name for name, entry in samples.catalog().items() if entry.dxc_flags]
 SAMPLES = [name for name in samples.catalog() if name not in DXC_SAMPLES]
 
 
@@ -55,7 +55,7 @@ class Shader:
         return name
 
     def call(self, type, intrinsic, *operands):
-        spelled = (f"i32 {o}" if " " not in str(o) else o for o in operands)
+        spelled = (f"i32 {operand}" if " " not in str(operand) else operand for operand in operands)
         callee = f"@llvm.{self.prefix}.resource.{intrinsic}"
         return self.value(f"call {type} {callee}({', '.join(spelled)})", type)
 
@@ -114,7 +114,7 @@ class Shader:
 
 
 def random_module(seed, heaps=False):
-    """Sets, gaps, shared order IDs, counters, arrays and several functions."""
+    """Build a module with sets, gaps, shared order IDs, counters, arrays and several functions."""
     rng, shader = random.Random(seed), Shader()
     sets = {}
 
@@ -157,7 +157,7 @@ def hostile_module():
 
 
 def build(*steps, triple=None):
-    """A module from calls such as ("read", "explicit", "A", 0, 0)."""
+    """Build a module from calls such as ("read", "explicit", "A", 0, 0)."""
     shader = Shader(triple) if triple else Shader()
     for use, create, *arguments in steps:
         getattr(shader, use)(getattr(shader, create)(*arguments))

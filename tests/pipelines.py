@@ -1,4 +1,4 @@
-"""Pipelines at random, with all manner of collisions."""
+"""Builds random pipelines with every kind of collision."""
 
 import random
 
@@ -13,7 +13,7 @@ TYPES = {"spirv": [RW, RW, RO, TEXELS, TEXTURE, TEXTURE, SAMPLER, SAMPLER], "dir
 
 
 def random_pipeline(seed):
-    """Stages that each use a part of one header, and now and then disagree with it."""
+    """Build stages that each use a part of one header, and sometimes disagree with that header."""
     rng = random.Random(seed)
     target = rng.choice(["spirv", "spirv", "spirv", "directx"])
 
@@ -53,7 +53,7 @@ HLSL = {
 
 
 def random_hlsl_pipeline(seed):
-    """The same from HLSL, by DXC's rules."""
+    """Build such a pipeline from HLSL, numbered by DXC's rules."""
     rng = random.Random(seed)
     header, uses = ["[[vk::binding(0, 3)]] Texture2D<float4> Any;"], []
     for number in range(rng.randint(2, 7)):
@@ -63,9 +63,9 @@ def random_hlsl_pipeline(seed):
         uses.append(use.format(f"R{number}"))
     traces = []
     for name in ("vs.hlsl", "ps.hlsl"):
-        own = [at for at in range(len(uses)) if rng.random() < 0.7]
-        declared = [header[0], *(header[at + 1] for at in own)]
-        value = " + ".join(["0", *(uses[at] for at in own)])
+        chosen = [index for index in range(len(uses)) if rng.random() < 0.7]
+        declared = [header[0], *(header[index + 1] for index in chosen)]
+        value = " + ".join(["0", *(uses[index] for index in chosen)])
         semantic = "SV_Position" if name == "vs.hlsl" else "SV_Target"
         source = "\n".join([*declared, f"float4 main() : {semantic} {{ return {value}; }}"])
         traces.append(outline(source, "-spirv", name))

@@ -25,12 +25,13 @@ def make_app(*words, theme="dark"):
 
 
 def contrast(ink, paper):
-    """WCAG's ratio, for two colours as red, green and blue."""
+    """Return WCAG's contrast ratio of two colours, each given as red, green and blue."""
 
     def light(color):
-        shares = [own / 255 for own in color[:3]]
+        shares = [channel / 255 for channel in color[:3]]
         red, green, blue = (
-            s / 12.92 if s <= 0.03928 else ((s + 0.055) / 1.055) ** 2.4 for s in shares
+            share / 12.92 if share <= 0.03928 else ((share + 0.055) / 1.055) ** 2.4
+            for share in shares
         )
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
 
@@ -43,7 +44,7 @@ class User:
 
     @property
     def strips(self):
-        """The one use of Textual's private API: it has no public way to read a frame as text."""
+        """Read the frame through Textual's private API, because it has no public way."""
         return self.app.screen._compositor.render_strips()
 
     @property
@@ -52,8 +53,12 @@ class User:
 
     @property
     def text(self):
-        """With frames and runs of spaces taken out."""
-        return " ".join("".join(c for c in " ".join(self.lines) if c not in "│┃█▌").split())
+        """Return the screen's words on one line, without frames or runs of spaces."""
+        return " ".join(
+            "".join(
+                character for character in " ".join(self.lines) if character not in "│┃█▌"
+            ).split()
+        )
 
     def pane(self, name):
         region = self.app.screen.board.panes[name].region
@@ -65,26 +70,26 @@ class User:
         )
 
     async def press(self, keys):
-        """With a frame after each key. The pilot's own way also sleeps, which is most of a test."""
+        """Press keys, with a frame after each. The pilot's own method sleeps, which slows tests."""
         for key in keys.split():
             await self.burst(key)
 
     async def settle(self):
-        """A change leads to a layout, that to resizes, and those to a frame."""
+        """Wait for the screen: a change leads to a layout, then to resizes, and then to a frame."""
         await self.pilot.pause(0)
         await self.app.input.drained()
         for _ in range(3):
             await self.pilot.pause(0)
 
     async def burst(self, *inputs):
-        """Keys, and clicks as (x, y), that arrive in one read."""
-        for own in inputs:
-            if isinstance(own, str):
-                character = own if len(own) == 1 else CHARACTERS.get(own)
-                self.app.post_message(events.Key(NAMES.get(own, own), character))
+        """Send keys, and clicks as (x, y), as if they arrived in one read."""
+        for event in inputs:
+            if isinstance(event, str):
+                character = event if len(event) == 1 else CHARACTERS.get(event)
+                self.app.post_message(events.Key(NAMES.get(event, event), character))
             else:
-                self.mouse(events.MouseDown, *own)
-                self.mouse(events.MouseUp, *own)
+                self.mouse(events.MouseDown, *event)
+                self.mouse(events.MouseUp, *event)
         await self.settle()
 
     def mouse(self, kind, x, y):
@@ -109,7 +114,7 @@ class User:
         await self.settle()
 
     async def sees(self, words):
-        """Wait for work in the background."""
+        """Wait until background work has put `words` on the screen."""
         for _ in range(1500):
             if words in self.text:
                 return

@@ -1,4 +1,4 @@
-"""`load` with a compiler and dxc's flags, and `check` with a layout."""
+"""Tests the API's `load` with a compiler and dxc's flags, and its `check` with a layout."""
 
 import json
 from pathlib import Path
@@ -34,7 +34,7 @@ def in_scratch(tmp_path, monkeypatch):
 def test_flags_mean_what_they_do_on_the_command_line(run, compiler, more, target, binding):
     flags = [*FLAGS, *more.split()]
     trace = load(Path("a.hlsl"), compiler=compiler, flags=flags)
-    assert (trace.target, [own.binding for own in trace.layout()]) == (target, [binding])
+    assert (trace.target, [resource.binding for resource in trace.layout()]) == (target, [binding])
     chosen = ["--compiler", compiler] if compiler else []
     (module,) = json.loads(run("layout", "a.hlsl", "--json", *flags, *chosen)[1])["modules"]
     assert (module["target"], module["resources"][0]["binding"]) == (target, binding)
@@ -73,7 +73,9 @@ def test_a_root_signature_is_read_with_the_shaders_flags():
     )
     trace = load("a.hlsl", compiler="dxc", flags=FLAGS)
     assert check(trace, layout="rs.h:FITS") == []
-    assert [own.code for own in check(trace, layout="rs.h:OTHER")] == ["not-in-root-signature"]
+    assert [finding.code for finding in check(trace, layout="rs.h:OTHER")] == [
+        "not-in-root-signature"
+    ]
 
 
 def test_a_layout_that_cannot_be_used():

@@ -1,4 +1,4 @@
-"""The examples in the docs are run, and their tables are held to the code's."""
+"""Runs the examples in the docs, and compares the docs' tables with the code."""
 
 import doctest
 import re
@@ -59,13 +59,13 @@ def test_commands_print_what_is_shown(run, page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("code", RULES)
 def test_each_code_has_an_example_that_raises_it(code, request):
     section = PAGES["findings.md"].split(f"### {code}\n")[1].split("\n#")[0]
-    if found := blocks(section, "llvm"):
-        text = f'@name = constant [2 x i8] c"A\\00"\n@other = constant [2 x i8] c"B\\00"\n@kept = global i32 0\ndefine void @f(i32 %n) {{\n{found[0]}ret void\n}}\n'
+    if examples := blocks(section, "llvm"):
+        text = f'@name = constant [2 x i8] c"A\\00"\n@other = constant [2 x i8] c"B\\00"\n@kept = global i32 0\ndefine void @f(i32 %n) {{\n{examples[0]}ret void\n}}\n'
         assert code in [finding.code for finding in check(legalize(text))]
-    elif found := blocks(section, "hlsl"):
-        assert code in [finding.code for finding in check(outline(found[0]))]
-    elif found := blocks(section, "glsl"):
-        trace = request.getfixturevalue("glsl")("vert", found[0])
+    elif examples := blocks(section, "hlsl"):
+        assert code in [finding.code for finding in check(outline(examples[0]))]
+    elif examples := blocks(section, "glsl"):
+        trace = request.getfixturevalue("glsl")("vert", examples[0])
         assert code in [finding.code for finding in check(trace)]
     else:
         assert f"{RULES[code].severity}[{code}]" in blocks(section, "console")[0]

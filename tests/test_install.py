@@ -1,4 +1,4 @@
-"""A wheel holds every source file; it and a git URL each install what runs with no compiler."""
+"""Tests that a wheel has every source file, and that an install runs without a compiler."""
 
 import json
 import os
@@ -26,7 +26,7 @@ print(bindscope.__file__)
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
-    """Built from the sdist."""
+    """Build the wheel from the sdist."""
     folder = tmp_path_factory.mktemp("dist")
     command = [sys.executable, "-m", "build", "--no-isolation", "-o", folder]
     subprocess.run(command, cwd=ROOT, check=True)
@@ -35,12 +35,14 @@ def wheel(tmp_path_factory):
 
 @pytest.fixture
 def git_url(git, tmp_path):
-    """Of the files as they are now, committed or not."""
+    """Make a repository of the files as they are now, committed or not, and return its URL."""
     subprocess.run([git, "init", "-q", tmp_path / "origin"], check=True)
-    own = [git, f"--git-dir={tmp_path / 'origin/.git'}", f"--work-tree={ROOT}"]
+    git_here = [git, f"--git-dir={tmp_path / 'origin/.git'}", f"--work-tree={ROOT}"]
     author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    subprocess.run([*own, "add", "."], cwd=ROOT, check=True)
-    subprocess.run([*own, *author, "commit", "-qm", "all", "--no-gpg-sign"], cwd=ROOT, check=True)
+    subprocess.run([*git_here, "add", "."], cwd=ROOT, check=True)
+    subprocess.run(
+        [*git_here, *author, "commit", "-qm", "all", "--no-gpg-sign"], cwd=ROOT, check=True
+    )
     return f"git+{(tmp_path / 'origin').as_uri()}"
 
 
@@ -66,7 +68,9 @@ def test_an_install_opens_a_heap_shader_with_no_compiler(source, request, tmp_pa
     subprocess.run(pip, check=True)
     shutil.copy(ROOT / "samples/spirv/heap-textures.hlsl", tmp_path / "heap.hlsl")
     shutil.copy(ROOT / "tests/screen.py", tmp_path)
-    environment = {key: own for key, own in os.environ.items() if not key.startswith("BINDSCOPE")}
+    environment = {
+        key: value for key, value in os.environ.items() if not key.startswith("BINDSCOPE")
+    }
     environment |= {"PYTHONPATH": str(site), "PATH": str(site / "bin")}
 
     def output(*command):
@@ -74,7 +78,7 @@ def test_an_install_opens_a_heap_shader_with_no_compiler(source, request, tmp_pa
 
     command = shutil.which("bindscope", path=site / "bin")
     (module,) = json.loads(output(command, "layout", "heap.hlsl", "--json"))["modules"]
-    origins = [own["origin"] for own in module["resources"]]
+    origins = [resource["origin"] for resource in module["resources"]]
     assert (module["reader"], origins.count("heap")) == ("outline", 2)
     output(command, "export", "sample:counters", "-o", "a.html")
     assert "Survivors.counter" in (tmp_path / "a.html").read_text("utf-8")

@@ -1,4 +1,4 @@
-"""As on an Intel Mac: all that needs LLVM says so, and the rest works."""
+"""Tests a machine without llvmlite, such as an Intel Mac. Only what needs LLVM may refuse."""
 
 import sys
 import tomllib
@@ -25,8 +25,12 @@ def no_llvmlite(tmp_path, monkeypatch):
 )  # fmt: skip
 def test_only_an_intel_mac_goes_without(system, machine, wanted):
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
-    (own,) = (Requirement(text) for text in project["dependencies"] if text.startswith("llvmlite"))
-    assert own.marker.evaluate({"sys_platform": system, "platform_machine": machine}) == wanted
+    (requirement,) = (
+        Requirement(text) for text in project["dependencies"] if text.startswith("llvmlite")
+    )
+    assert (
+        requirement.marker.evaluate({"sys_platform": system, "platform_machine": machine}) == wanted
+    )
 
 
 def test_verify(run):
@@ -46,8 +50,8 @@ async def test_the_header():
 def test_bitcode(run):
     Path("a.bc").write_bytes(b"BC\xc0\xde")
     advice = "Make text of it: `llvm-dis a.bc -o a.ll`"
-    said = f"a.bc:1:1: error: this is bitcode, and LLVM 22 {CAUSE}. {advice}\n"
-    assert run("layout", "a.bc") == (2, "", said)
+    message = f"a.bc:1:1: error: this is bitcode, and LLVM 22 {CAUSE}. {advice}\n"
+    assert run("layout", "a.bc") == (2, "", message)
 
 
 def test_unoptimized_ir(run):

@@ -1,4 +1,4 @@
-"""A seeded module of any size, at about eleven lines for each handle.
+"""Writes a seeded module of any size, with about eleven lines for each handle.
 
 python tests/benchmarks/generate.py HANDLES [heaps]
 """
@@ -24,7 +24,7 @@ def generate(handles, heaps=False):
     strings, body, total = [], [], "0"
 
     def call(result, type, intrinsic, overloads, operands):
-        name = ".".join([intrinsic, *(mangle(first_type(own)) for own in overloads)])
+        name = ".".join([intrinsic, *(mangle(first_type(overload)) for overload in overloads)])
         body.append(f"  %{result} = call {type} @llvm.spv.resource.{name}({operands})")
 
     for n, number in enumerate(numbers):

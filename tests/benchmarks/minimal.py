@@ -1,4 +1,4 @@
-"""The least that a Textual app can do: any key repaints every cell of the screen."""
+"""This smallest Textual app is the screen's yardstick. Any key repaints every cell."""
 
 from rich.segment import Segment
 from rich.style import Style

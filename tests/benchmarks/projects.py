@@ -1,4 +1,4 @@
-"""The benchmark's rows for whole folders, and for saving a file. See docs/performance.md."""
+"""Times `check` on whole folders, and the reload after a save. See docs/performance.md."""
 
 import os
 import shutil
@@ -12,12 +12,6 @@ from terminal import Terminal
 
 BINARIES = 350
 SAVES = 11
-
-
-def rows(scratch):
-    binaries(Path(scratch, "binaries"))
-    project(Path(scratch, "project"))
-    saving(Path(scratch, "saving"))
 
 
 def shell(script, *arguments):
@@ -39,8 +33,8 @@ def binaries(folder):
     # Real binaries may have findings, or an extension that spirv-cross does not know.
     ours = shell('"$@" 2>/dev/null; [ $? -le 1 ]', COMMAND, "check", folder)
     theirs = shell('for file; do spirv-cross "$file" --reflect 2>/dev/null; done; true', *copies)
-    found = in_turns({"ours": ours, "theirs": theirs}, 11)
-    row(work, found["ours"][0], "`spirv-cross --reflect` on each", found["theirs"][0], 0.7)
+    best = in_turns({"ours": ours, "theirs": theirs}, 11)
+    row(work, best["ours"][0], "`spirv-cross --reflect` on each", best["theirs"][0], 0.7)
 
 
 def project(folder):
@@ -48,7 +42,7 @@ def project(folder):
     dxc = shutil.which(os.environ.get("BINDSCOPE_DXC") or "dxc")
     if not dxc:
         return skipped(work, "dxc, on PATH or in `BINDSCOPE_DXC`")
-    jobs = [word for own in write_project(folder) for word in (own.stem[-2:].lower(), own)]
+    jobs = [word for shader in write_project(folder) for word in (shader.stem[-2:].lower(), shader)]
     script = """dxc=$1 output=$2; shift 2
         while [ $# -gt 0 ]; do
             "$dxc" -T "$1_6_0" "$2" -Fo "$output" 2>/dev/null || exit; shift 2
@@ -57,12 +51,12 @@ def project(folder):
         "ours": [COMMAND, "check", folder, "--compiler", "dxc"],
         "theirs": shell(script, dxc, folder.with_suffix(".out"), *jobs),
     }
-    found = in_turns(commands, 3)
-    row(work, found["ours"][0], "dxc on each", found["theirs"][0], 0.25)
+    best = in_turns(commands, 3)
+    row(work, best["ours"][0], "dxc on each", best["theirs"][0], 0.25)
 
 
 def saving(folder):
-    """The save moves a resource, and the time ends with the frame that reports it."""
+    """Time a save that moves a resource, up to the frame that reports the move."""
     shader = write_project(folder, shaders=1)[0]
     command = [COMMAND, str(shader), "--compiler", "dxc"]
     environment = os.environ | {"XDG_DATA_HOME": str(folder), "BINDSCOPE_DXC": ""}

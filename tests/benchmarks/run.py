@@ -1,8 +1,11 @@
-"""`make bench`: each piece of work beside its yardstick, in one run. See docs/performance.md.
+"""`make bench` runs this script, which times each piece of work beside its yardstick.
 
-python tests/benchmarks/run.py [commands] [growth] [folders] [screen]
+python tests/benchmarks/run.py [NAME ...]
+
+Each name selects the rows of one benchmark, and `--help` lists the names. See docs/performance.md.
 """
 
+import argparse
 import compileall
 import os
 import random
@@ -10,6 +13,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -17,84 +21,66 @@ import projects
 from shapes import SHAPES
 from timing import COMMAND, in_turns, row, skipped
 
+import bindscope
+
 from terminal import Terminal
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 MINIMAL = [sys.executable, str(HERE / "minimal.py")]
 SAMPLE = "sample:heap-counters"
-RELEASE = "ddda13f"
+LLC = shutil.which("llc-22")
+NEEDS_LLC = "llc-22 (Debian: apt install llvm-22)"
 KEYS = 40
 
 
 def written(scratch, script, *arguments):
-    """In another process: a child's peak memory is never reported as less than ours."""
+    """Generate a module in another process, as our peak memory would count for our children."""
     path = Path(scratch, "-".join(map(str, arguments)) + ".ll")
     path.write_bytes(subprocess.check_output([sys.executable, HERE / script, *map(str, arguments)]))
     return str(path)
 
 
-def release(scratch):
-    """The command of the release, if the history has it."""
-    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], capture_output=True)
-    if archive.returncode:
-        return None
-    package = Path(scratch, "release", "bindscope")
-    package.mkdir(parents=True)
-    subprocess.run(["tar", "-x", "-C", package], input=archive.stdout, check=True)
-    compileall.compile_dir(package, quiet=1)
-    return ["env", f"PYTHONPATH={package.parent}", COMMAND]
+def llc(file):
+    return [LLC, "-O0", "-stop-before=emit-intrinsics", file, "-o", os.devnull]
 
 
-def commands(scratch):
-    if not (llc := shutil.which("llc-22")):
-        return skipped("The commands", "llc-22 (Debian: apt install llvm-22)")
+def large_module(work, target, scratch):
+    title = f"`{work}`, 10,000 handles"
+    if not LLC:
+        return skipped(title, NEEDS_LLC)
+    file = written(scratch, "generate.py", 10_000)
+    best = in_turns({"ours": [COMMAND, *work.split(), file], "llc": llc(file)}, 15)
+    row(title, best["ours"][0], "llc", best["llc"][0], target)
 
-    def reference(file):
-        return [llc, "-O0", "-stop-before=emit-intrinsics", file, "-o", os.devnull]
 
-    large, works = written(scratch, "generate.py", 10_000), ("layout --json", "check")
-    turns = {work: [COMMAND, *work.split(), large] for work in ("legalize", *works)}
-    if released := release(scratch):
-        turns |= {(RELEASE, work): [*released, *work.split(), large] for work in works}
-    found = in_turns(turns | {"llc": reference(large)}, 15)
-    row("`legalize`, 10,000 handles", found["legalize"][0], "llc", found["llc"][0], 1.5)
-    for work in works:
-        title, ours = f"`{work}`, 10,000 handles", found[work][0]
-        row(title, ours, "llc", found["llc"][0], 2.5)
-        if released:
-            row(title, ours, f"the release, {RELEASE}", found[RELEASE, work][0], 0.75)
-        else:
-            skipped(title, f"the commit {RELEASE}")
+def small_inputs(scratch):
+    if not LLC:
+        return skipped("`layout`, a sample", NEEDS_LLC)
     turns = {
         "sample": [COMMAND, "layout", SAMPLE],
-        "llc": reference(written(scratch, "generate.py", 8)),
+        "llc": llc(written(scratch, "generate.py", 8)),
         "hlsl": [COMMAND, "layout", "--outline", HERE.parent / "shaders" / "material.ps.hlsl"],
     }
-    found = in_turns(turns, 31)
-    row("`layout`, a sample", found["sample"][0], "llc, 8 handles", found["llc"][0], 5)
-    row("`layout --outline`, a typical shader", found["hlsl"][0], "a sample", found["sample"][0], 2)
+    best = in_turns(turns, 31)
+    row("`layout`, a sample", best["sample"][0], "llc, 8 handles", best["llc"][0], 5)
+    row("`layout --outline`, a typical shader", best["hlsl"][0], "a sample", best["sample"][0], 2)
 
 
-def growth(scratch):
-    """Ten times the handles, in time and in memory."""
-
-    def compare(works, shape, make):
-        files = {size: make(size) for size in (10_000, 1_000)}
-        for work in works:
-            found = in_turns({n: [COMMAND, *work.split(), own] for n, own in files.items()}, 3)
-            (seconds, memory), (fewer_seconds, less_memory) = found[10_000], found[1_000]
-            row(f"`{work}`, {shape}, time", seconds, "1,000 handles", fewer_seconds, 11)
-            row(f"`{work}`, {shape}, memory", memory, "1,000 handles", less_memory, 11, "MB")
-
-    works = "legalize", "layout --json", "check", "graph"
-    compare(works, "10,000 handles", lambda size: written(scratch, "generate.py", size, "heaps"))
-    for shape in SHAPES:
-        compare(works[2:], shape, lambda size, own=shape: written(scratch, "shapes.py", own, size))
+def growth(work, shape, scratch):
+    """Compare the time and the memory for 10,000 handles with those for 1,000."""
+    commands = {}
+    for size in (10_000, 1_000):
+        how = ("shapes.py", shape, size) if shape else ("generate.py", size, "heaps")
+        commands[size] = [COMMAND, *work.split(), written(scratch, *how)]
+    best, title = in_turns(commands, 3), f"`{work}`, {shape or '10,000 handles'}"
+    (seconds, memory), (fewer_seconds, less_memory) = best[10_000], best[1_000]
+    row(f"{title}, time", seconds, "1,000 handles", fewer_seconds, 11)
+    row(f"{title}, memory", memory, "1,000 handles", less_memory, 11, "MB")
 
 
 def key_times(file, steps, environment):
-    """The median time from key to paint for next, previous and a jump."""
+    """Return the median time from key to paint for next, previous and a jump."""
     rng, times = random.Random(0), {"next": [], "previous": [], "jump": []}
     with Terminal([COMMAND, file], environment) as terminal:
         terminal.wait_for("LLVM agrees")
@@ -103,34 +89,33 @@ def key_times(file, steps, environment):
             terminal.press(key)
             times[name].append(terminal.wait_for(f"step {step:,}/"))
 
-        at = 0
+        current = 0
         for _ in range(KEYS):
-            at = rng.choice([step for step in range(1, steps - 1) if step != at])
+            current = rng.choice([step for step in range(1, steps - 1) if step != current])
             terminal.press(":")
             terminal.wait_for("Jump to")
-            terminal.press(str(at))
-            timed("jump", "\r", at)
-            timed("next", "n", at + 1)
-            timed("previous", "p", at)
-    return {name: median(own) for name, own in times.items()}
+            terminal.press(str(current))
+            timed("jump", "\r", current)
+            timed("next", "n", current + 1)
+            timed("previous", "p", current)
+    return {name: median(samples) for name, samples in times.items()}
 
 
-def screen(scratch):
-    import bindscope
-
-    big = written(scratch, "generate.py", 10_000, "heaps")
-    environment = os.environ | {"XDG_DATA_HOME": scratch}
-
-    def first_frame(command, words):
-        with Terminal(command, environment) as terminal:
+def first_frame(scratch):
+    def seconds(command, words):
+        with Terminal(command, os.environ | {"XDG_DATA_HOME": scratch}) as terminal:
             return terminal.wait_for(words)
 
     frames = [
-        (first_frame([COMMAND, SAMPLE], "as read"), first_frame(MINIMAL, "line 47"))
-        for _ in range(41)
+        (seconds([COMMAND, SAMPLE], "as read"), seconds(MINIMAL, "line 47")) for _ in range(41)
     ]
     ours, theirs = map(median, zip(*frames, strict=True))
     row("First frame, a sample", ours, "minimal app", theirs, 1.5)
+
+
+def keys(scratch):
+    big = written(scratch, "generate.py", 10_000, "heaps")
+    environment = os.environ | {"XDG_DATA_HOME": scratch}
     sample = ROOT / "samples" / "spirv" / "heap-counters.ll"
     small = key_times(SAMPLE, len(bindscope.load(sample).steps), environment)
     large = key_times(big, len(bindscope.load(big).steps), environment)
@@ -145,15 +130,40 @@ def screen(scratch):
     row("Key to paint, next, a sample", small["next"], "minimal app", median(repaints), 2)
 
 
+WORKS = {"legalize": "legalize", "layout": "layout --json", "check": "check", "graph": "graph"}
+BENCHMARKS = {
+    **{
+        name: partial(large_module, WORKS[name], target)
+        for name, target in (("legalize", 1.5), ("layout", 2.5), ("check", 2.5))
+    },
+    "small": small_inputs,
+    **{f"growth-{name}": partial(growth, work, None) for name, work in WORKS.items()},
+    **{
+        f"growth-{work}-{shape}": partial(growth, work, shape)
+        for shape in SHAPES
+        for work in ("check", "graph")
+    },
+    "binaries": lambda scratch: projects.binaries(Path(scratch, "binaries")),
+    "project": lambda scratch: projects.project(Path(scratch, "project")),
+    "saving": lambda scratch: projects.saving(Path(scratch, "saving")),
+    "first-frame": first_frame,
+    "keys": keys,
+}
+
+
 def main():
-    parts = {"commands": commands, "growth": growth, "folders": projects.rows, "screen": screen}
+    parser = argparse.ArgumentParser(description="Time bindscope beside its yardsticks.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"among {', '.join(BENCHMARKS)}")
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        parser.error(f"there is no benchmark {unknown[0]}; choose among {', '.join(BENCHMARKS)}")
     for folder in ("app", "compiler", "samples", "themes"):
         compileall.compile_dir(ROOT / folder, quiet=1)
     compileall.compile_dir(ROOT, maxlevels=0, quiet=1)
     print("| Work | Ours | Beside | Theirs | Ratio | Target | |\n|---|--:|---|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        for name in sys.argv[1:] or parts:
-            parts[name](scratch)
+        for name in names:
+            BENCHMARKS[name](scratch)
 
 
 if __name__ == "__main__":

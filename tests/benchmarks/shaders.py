@@ -1,4 +1,4 @@
-"""A seeded project of HLSL shaders that share headers, as a renderer's do. DXC compiles them all.
+"""Writes a seeded project of HLSL shaders that share headers. DXC compiles all of them.
 
 python tests/benchmarks/shaders.py FOLDER [SHADERS]
 """
@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 LIBRARIES = ("Color", "Noise", "Packing", "Shadows", "Lighting", "Fog", "Decals", "Water")
-"""Each is a header of about 350 lines. A shader includes two to four, and Common and Math."""
+"""Each library is a header of about 350 lines. A shader includes two to four, Common and Math."""
 FUNCTIONS = 20
-"""In each library, and in Math."""
+"""The number of functions in each library, and in Math."""
 
 _COMMON = """\
 #ifndef COMMON_HLSLI
@@ -83,11 +83,11 @@ _STAGES = {
         "Output[id.xy] = float4({}, 1.0);",
     ),
 }
-"""What each declares, its signature, its first statements and its last."""
+"""For each stage: its declarations, its signature, its first statements and its last."""
 
 
 def _statements(rng, count, calls):
-    """Code that computes `x{count - 1}` from `v` and `t`. Each of `calls` is a format for one."""
+    """Write code that computes `x{count - 1}` from `v` and `t`, using the call formats `calls`."""
     lines, values = [], ["v"]
     calls_at = dict(zip(rng.sample(range(count), len(calls)), calls, strict=True))
     for n in range(count):
@@ -160,21 +160,23 @@ def _library(rng, name, space):
 
 
 def _shader(rng, stage, number):
-    """Most define something before their includes, which may change what the headers say."""
+    """Write one shader. Most define macros before their includes, which changes the headers."""
     libraries = rng.sample(LIBRARIES, rng.randint(2, 4))
     defines = [
         f"QUALITY {rng.randint(0, 2)}",
         f"NO_{libraries[0].upper()}_DETAIL",
         f"PASS {number}",
     ]
-    calls = [_call(f"{own}{rng.randrange(FUNCTIONS)}") for own in libraries for _ in range(2)]
+    calls = [
+        _call(f"{library}{rng.randrange(FUNCTIONS)}") for library in libraries for _ in range(2)
+    ]
     declared, signature, first, last = _STAGES[stage]
     count = rng.randint(15, 30)
     body = _statements(rng, count, [*calls, _call("Local"), _sample("Source"), "Tint.rgb * {a}"])
     return "\n".join([
-        *(f"#define {own}" for own in rng.sample(defines, rng.randint(0, 3))),
+        *(f"#define {define}" for define in rng.sample(defines, rng.randint(0, 3))),
         '#include "../include/Common.hlsli"',
-        *(f'#include "../include/{own}.hlsli"' for own in libraries),
+        *(f'#include "../include/{library}.hlsli"' for library in libraries),
         "\ncbuffer Material : register(b1)\n{\n    float4 Tint;\n};\n",
         f"Texture2D<float4> Source : register(t0);\n{declared}",
         _function(rng, "Local", [_call(f"Math{rng.randrange(FUNCTIONS)}")]),
@@ -183,7 +185,7 @@ def _shader(rng, stage, number):
 
 
 def write_project(folder, shaders=200):
-    """Gives the shaders. The name of each ends in its stage: PS, VS or CS."""
+    """Write the project, and return its shaders. Each file's stem ends in PS, VS or CS."""
     rng = random.Random(shaders)
     texts = {"include/Common.hlsli": _COMMON, "include/Math.hlsli": _math(rng)}
     for space, name in enumerate(LIBRARIES, 1):

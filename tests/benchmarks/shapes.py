@@ -1,4 +1,4 @@
-"""Modules in shapes that invite quadratic work.
+"""Writes modules in shapes that invite quadratic work.
 
 python tests/benchmarks/shapes.py select|phi|shared HANDLES
 """
@@ -44,7 +44,7 @@ def phi(handles):
 
 
 def shared(handles):
-    """As many entry points as handles, and each reaches them all through one chain of helpers."""
+    """There are as many entry points as handles, and each reaches every handle through helpers."""
     for n in range(handles):
         yield f"define void @entry{n}() #0 {{\n  call void @helper0()\n  ret void\n}}"
         yield from (f"define void @helper{n}() {{", _create(n), *_write(n, f"%buffer{n}"))

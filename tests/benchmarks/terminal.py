@@ -17,7 +17,7 @@ class Terminal:
     def __init__(self, command, environment):
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 48, 160, 0, 0))
-        own = environment | {
+        with_terminal = environment | {
             "TERM": "xterm-256color",
             "COLORTERM": "truecolor",
             "COLUMNS": "160",
@@ -25,7 +25,9 @@ class Terminal:
         }
         self._painted = bytearray()
         self._started = time.perf_counter()
-        self._process = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=own)
+        self._process = subprocess.Popen(
+            command, stdin=slave, stdout=slave, stderr=slave, env=with_terminal
+        )
         os.close(slave)
 
     def __enter__(self):
@@ -37,7 +39,7 @@ class Terminal:
         os.close(self._master)
 
     def wait_for(self, words):
-        """Seconds from the start, or the last key, to the end of the paint that shows the words."""
+        """Return the seconds from the start, or the last key, until a paint has shown `words`."""
         self._painted.clear()
         while True:
             if not select.select([self._master], [], [], 120)[0]:
@@ -47,7 +49,7 @@ class Terminal:
                 return ended - self._started
 
     def settle(self, quiet):
-        """Read until nothing has come for a while. Give the time of the last byte."""
+        """Read until nothing has come for `quiet` seconds, and return the time of the last byte."""
         last = time.perf_counter()
         while select.select([self._master], [], [], quiet)[0]:
             self._painted += os.read(self._master, 1 << 20)

@@ -1,4 +1,4 @@
-"""Timing whole commands, and the rows of the benchmark's table."""
+"""Times whole commands, and prints the rows of the benchmark's table."""
 
 import os
 import subprocess
@@ -10,7 +10,7 @@ COMMAND = str(Path(sys.executable).with_name("bindscope"))
 
 
 def measure(command):
-    """Seconds, and peak memory in MB."""
+    """Run a command, and return its seconds and its peak memory in MB."""
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -20,7 +20,7 @@ def measure(command):
 
 
 def in_turns(commands, rounds):
-    """The best of each. They take turns, so that each has its share of the quiet moments."""
+    """Return each command's best run. The commands take turns, so that noise hits them alike."""
     runs = [{name: measure(command) for name, command in commands.items()} for _ in range(rounds)]
     return {name: min(run[name] for run in runs) for name in commands}
 

@@ -78,7 +78,7 @@ def exercise_application(data):
         flags = "-spirv" if application.target.name == "spirv" else "--compiler dxc"
         if flags not in _SHADERS:
             _SHADERS[flags] = outline(random_shader(1)[0], flags)
-        return [own.message for own in check(Pipeline([_SHADERS[flags]], application))]
+        return [finding.message for finding in check(Pipeline([_SHADERS[flags]], application))]
     except InputError as error:
         return error
 

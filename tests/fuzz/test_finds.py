@@ -1,4 +1,4 @@
-"""What the fuzzers found, and a seeded shuffle of whole tokens, which they are slow to reach."""
+"""Replays what the fuzzers found, and shuffles whole tokens, which fuzzers are slow to try."""
 
 import random
 import re
@@ -24,9 +24,9 @@ def mutants(seed, number, kind="ir"):
     for _ in range(number):
         tokens = list(rng.choice(modules))
         for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(tokens))
-            alike = [token for token in tokens if token[:1] == tokens[at][:1]]
-            tokens[at] = rng.choice(
+            index = rng.randrange(len(tokens))
+            alike = [token for token in tokens if token[:1] == tokens[index][:1]]
+            tokens[index] = rng.choice(
                 [b"", b"poison", b"-1", rng.choice(tokens), *[rng.choice(alike)] * 4]
             )
         yield b"".join(tokens)

@@ -1,4 +1,4 @@
-"""The headless commands: output, exit status, and what they leave alone."""
+"""Tests the output and exit status of each command, and that no command changes its input."""
 
 import json
 import os
@@ -32,7 +32,7 @@ def test_layout_json(run):
         "descriptor_type": "STORAGE_BUFFER", "class": None, "counter_of": "Alive", "used": True, "line": 16,
         "type": "counter", "ir_type": 'target("spirv.VulkanBuffer", i32, 12, 1)',
     }  # fmt: skip
-    assert [r["binding"] for r in module["resources"]] == [0, 1, 2, None, None]
+    assert [resource["binding"] for resource in module["resources"]] == [0, 1, 2, None, None]
 
 
 def test_steps_json_and_text_agree(run):
@@ -103,7 +103,7 @@ def test_a_saved_layout_is_a_lock_file(run, tmp_path):
     assert run("diff", "lock", "a.ll")[:2] == (0, "no changes\n")
     status, out, _ = run("diff", "lock", "a.ll", "--json", "--bind", "Step=0:0")
     assert status == 1
-    assert {c["name"]: c["reason"] for c in json.loads(out)["changes"]}[
+    assert {change["name"]: change["reason"] for change in json.loads(out)["changes"]}[
         "Alive.counter"
     ] == "Alive.counter moved from 0:0 to 0:3 because Step went from 0:4 to 0:0"
     for broken in (
@@ -134,12 +134,13 @@ def test_sarif_has_what_github_requires(run, tmp_path):
         assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
     assert len(log["results"]) > 1
     for result in log["results"]:
-        for at in result["locations"] + result["relatedLocations"]:
-            region = at["physicalLocation"]["region"]
+        for location in result["locations"] + result["relatedLocations"]:
+            region = location["physicalLocation"]["region"]
             assert region["endLine"] == region["startLine"] >= 1
             assert region["endColumn"] > region["startColumn"] >= 1
         assert all(
-            f"]({at['id']})" in result["message"]["text"] for at in result["relatedLocations"]
+            f"]({location['id']})" in result["message"]["text"]
+            for location in result["relatedLocations"]
         )
     assert (
         "[Samplers: SamplerState\\[\\], SAMPLER at 0:0](1)" in log["results"][0]["message"]["text"]

@@ -1,4 +1,4 @@
-"""A command line of dxc can be pasted."""
+"""Tests that a command line of dxc can be pasted after a command of ours."""
 
 import json
 

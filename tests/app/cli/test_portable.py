@@ -1,4 +1,4 @@
-"""What must be the same on every system. `.ci/windows` runs these on Windows' Python too."""
+"""Tests what must be the same on every system. `.ci/windows` runs this file on Windows too."""
 
 import asyncio
 import json
@@ -96,17 +96,17 @@ def test_findings_name_a_header_with_slashes(run, tmp_path):
         (tmp_path / FILE, header.as_posix(), header.as_uri()),
     ):
         (finding,) = json.loads(run("check", file, "-spirv", "--format", "json")[1])["findings"]
-        assert {at["file"] for at in finding["locations"]} == {name}
+        assert {location["file"] for location in finding["locations"]} == {name}
         assert f'"uri": "{uri}"' in run("check", file, "-spirv", "--format", "sarif")[1]
 
 
 def test_a_header_is_found_under_the_name_that_reading_gives_it():
-    """A patched header is not read again, so this is its name in what the patch leaves."""
+    """A patched header is looked up under this name instead of being read from disk again."""
     assert find_include("inc\\new.hlsli", ["sh"]) == "sh/inc/new.hlsli"
 
 
 def test_a_header_that_clang_names_has_no_doubled_backslash(clang):
-    """It doubles each backslash, which elsewhere than on Windows may be part of a name."""
+    """Clang doubles each backslash in a path, and outside Windows a name may contain one."""
     Path("sh\\inc").mkdir(exist_ok=True)
     Path("sh\\inc", "other.hlsli").touch()
     Path("a.hlsl").write_text('#include "sh\\inc/other.hlsli"\n')
@@ -152,7 +152,9 @@ def test_wildcards_are_expanded(run):
         shutil.copy("a.ll", name)
 
     def files(*words):
-        return [own["file"] for own in json.loads(run("layout", "--json", *words)[1])["modules"]]
+        return [
+            module["file"] for module in json.loads(run("layout", "--json", *words)[1])["modules"]
+        ]
 
     assert files("*.ll") == files("--", "*.ll") == ["-c.ll", "a.ll", "b[1].ll"]
     assert files("b[?].ll", os.path.join("*", "?.ll"), "-D", "N=2*3") == ["b[1].ll", "sh/d.ll"]
@@ -161,8 +163,8 @@ def test_wildcards_are_expanded(run):
 
 
 def test_a_folder_is_no_file(run):
-    said = "sh:1:1: error: cannot read it: Is a directory\n"
-    assert run("check", "a.ll", "--layout", "sh") == (2, "", said)
+    message = "sh:1:1: error: cannot read it: Is a directory\n"
+    assert run("check", "a.ll", "--layout", "sh") == (2, "", message)
 
 
 def test_an_output_is_replaced_but_never_an_input(run):
@@ -189,8 +191,8 @@ def test_a_reader_that_leaves_does_not_change_the_verdict():
 def test_a_read_only_output_is_left_alone(run):
     Path("b.ll").write_text("kept")
     os.chmod("b.ll", 0o444)
-    status, _, said = run("legalize", "a.ll", "-o", "b.ll")
-    assert (status, said) == (2, "b.ll:1:1: error: cannot write it: the file is read-only\n")
+    status, _, messages = run("legalize", "a.ll", "-o", "b.ll")
+    assert (status, messages) == (2, "b.ll:1:1: error: cannot write it: the file is read-only\n")
     assert Path("b.ll").read_text() == "kept"
 
 
@@ -251,7 +253,7 @@ async def test_serve_starts_a_visitors_screen_from_an_awkward_folder(tmp_path):
 
 
 async def visit(session, port):
-    """The server says where it is a moment before it listens."""
+    """Connect with retries, because the server prints its address just before it listens."""
     while True:
         try:
             return await session.ws_connect(f"http://127.0.0.1:{port}/ws")

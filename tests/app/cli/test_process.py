@@ -1,4 +1,4 @@
-"""The command as a POSIX process: its streams, the files that it writes, and signals."""
+"""Tests the command as a POSIX process: its streams, the files that it writes, and signals."""
 
 import asyncio
 import os
@@ -51,9 +51,9 @@ def shell(words, **options):
 )
 def test_streams_that_fail(words, status, message):
     before = Path("a.ll").read_bytes()
-    got, said = shell(words)
-    assert (got, said.count("\n")) == (status, int(bool(message)))
-    assert said.strip().endswith(message)
+    got, messages = shell(words)
+    assert (got, messages.count("\n")) == (status, int(bool(message)))
+    assert messages.strip().endswith(message)
     assert Path("a.ll").read_bytes() == before
 
 
@@ -62,8 +62,8 @@ def test_a_short_unbuffered_write_is_an_error():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
     environment = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
-    status, said = shell("legalize a.ll >b.ll", preexec_fn=limit, env=environment)
-    assert (status, said) == (
+    status, messages = shell("legalize a.ll >b.ll", preexec_fn=limit, env=environment)
+    assert (status, messages) == (
         2,
         "bindscope: error: standard output: cannot write it: File too large\n",
     )

@@ -1,4 +1,4 @@
-"""`check`, `layout`, `diff` and the list, on a folder or a project file."""
+"""Tests the commands on a folder and on a project file."""
 
 import json
 import os
@@ -44,7 +44,7 @@ def checked(run, *words):
 
 
 def codes(document):
-    return [(own["pipeline"], own["code"]) for own in document["findings"]]
+    return [(finding["pipeline"], finding["code"]) for finding in document["findings"]]
 
 
 def test_a_folder_is_grouped_by_stem_and_language_with_compute_apart(run):
@@ -68,7 +68,7 @@ def test_a_folder_is_grouped_by_stem_and_language_with_compute_apart(run):
         os.mkfifo("s/pipe.hlsl")
     status, document = checked(run, "s", "-spirv")
     assert (status, document["findings"]) == (0, [])
-    assert {own["name"]: own["files"] for own in document["pipelines"]} == {
+    assert {pipeline["name"]: pipeline["files"] for pipeline in document["pipelines"]} == {
         "a": ["s/a.ps.hlsl", "s/a.vert"],
         "a.hlsl": ["s/a.hlsl"],
         "a.wide": ["s/a.wide.frag"],
@@ -113,7 +113,7 @@ def test_stages_are_paired_by_the_ends_of_their_names_and_the_rest_are_named(
     )
     document = checked(run, "s", "-spirv")[1]
     assert codes(document) == [(name, "stage-collision")]
-    assert {own["name"] for own in document["pipelines"]} == {
+    assert {pipeline["name"] for pipeline in document["pipelines"]} == {
         name,
         "BlurPS",
         "BlurCS",
@@ -142,13 +142,13 @@ def test_unlisted_shaders_can_be_errors_below_too_unless_they_are_excluded(run):
     assert run("check", ".")[0] == 0
     write({"wip/deep/b.hlsl": COMPUTE, "in/c.old.hlsl": COMPUTE, "in/d.hlsl": COMPUTE})
     status, document = checked(run, ".")
-    failed = [own["name"] for own in document["pipelines"] if own["error"]]
+    failed = [pipeline["name"] for pipeline in document["pipelines"] if pipeline["error"]]
     assert (status, failed) == (2, ["wip/deep/b.hlsl", "in/c.old.hlsl", "in/d.hlsl"])
     assert run("layout", ".")[0] == 0
     replace("bindscope.toml", "version", "exclude = ['wip/', '*.old.hlsl']\nversion")
     replace("in/bindscope.toml", "version", "unlisted = 'note'\nversion")
     status, document = checked(run, ".")
-    assert (status, [own["file"] for own in document["skipped"]]) == (0, ["in/d.hlsl"])
+    assert (status, [skipped["file"] for skipped in document["skipped"]]) == (0, ["in/d.hlsl"])
 
 
 @pytest.mark.parametrize(("project", "prefix"), [("p", ""), ("p/bindscope.toml", ""), (".", "p/")])
@@ -202,7 +202,9 @@ def test_emit_takes_one_pipeline_of_a_project(run):
 
 def test_verify_goes_through_a_project(run, frozen):
     status, out, _ = run("verify", "p", "--json", "--dxc", "none")
-    modules = [(own["pipeline"], own["parts"][0]["name"]) for own in json.loads(out)["modules"]]
+    modules = [
+        (module["pipeline"], module["parts"][0]["name"]) for module in json.loads(out)["modules"]
+    ]
     assert (status, modules) == (0, [*[("deferred", "module")] * 2, ("unshadowed", "module")])
     os.remove("p/deferred.vert")
     status, out, _ = run("verify", "p", "--dxc", "none")
@@ -211,7 +213,7 @@ def test_verify_goes_through_a_project(run, frozen):
 
 def test_hlsl_with_a_name_from_glsl_is_not_passed_over(run):
     write({"s/a.rmiss": 'static float gl_T;\n[shader("miss")] void main(inout RayDesc p) {}'})
-    assert [own["name"] for own in checked(run, "s", "-spirv")[1]["pipelines"]] == ["a"]
+    assert [pipeline["name"] for pipeline in checked(run, "s", "-spirv")[1]["pipelines"]] == ["a"]
 
 
 def test_it_goes_on_past_a_file_that_cannot_be_read(run):
@@ -229,7 +231,7 @@ def test_it_goes_on_past_a_file_that_cannot_be_read(run):
         {"name": "b", "files": ["s/b.ps.hlsl", "s/b.vs.hlsl"], "error": None},
     ]
     (sarif,) = json.loads(run("check", "s", "-spirv", "--format", "sarif")[1])["runs"]
-    assert [own["properties"] for own in sarif["results"]] == [{"pipeline": "b"}]
+    assert [result["properties"] for result in sarif["results"]] == [{"pipeline": "b"}]
     assert sarif["invocations"][0]["executionSuccessful"] is False
     assert len(sarif["invocations"][0]["toolExecutionNotifications"]) == 1
     assert run("layout", "s", "-spirv")[0] == 2
@@ -239,9 +241,9 @@ def test_two_cbuffers_that_share_only_a_name_are_no_mismatch(run):
     text = "struct U { float4 %s; };\ncbuffer ubo : register(b%d) { U ubo; }\n"
     text += "float4 main() : %s { return ubo.%s; }\n"
     write({"s/a.vert": text % ("view", 0, "SV_Position", "view")})
-    for field, found in (("tint", []), ("view", [("a", "stage-mismatch")])):
+    for field, expected in (("tint", []), ("view", [("a", "stage-mismatch")])):
         write({"s/a.frag": text % (field, 1, "SV_Target", field)})
-        assert codes(checked(run, "s", "-spirv")[1]) == found
+        assert codes(checked(run, "s", "-spirv")[1]) == expected
 
 
 def test_the_project_file_of_version_1(run, frozen):
@@ -249,7 +251,7 @@ def test_the_project_file_of_version_1(run, frozen):
         status, out, _ = run("check", name, "--strict")
         assert (status, out.splitlines()[-1]) == (0, "no findings · 1 ignored")
         assert run("diff", "p/bindings.lock", name) == (0, "no changes in 3 shaders\n", "")
-    assert [own["name"] for own in checked(run, ".")[1]["pipelines"]] == [
+    assert [pipeline["name"] for pipeline in checked(run, ".")[1]["pipelines"]] == [
         "p/deferred",
         "p/unshadowed",
     ]
@@ -335,7 +337,10 @@ def test_diff_tells_the_pipelines_of_one_file_apart(run, frozen):
     )
     for old in ("p", "p/bindings.lock"):
         status, out, _ = run("diff", old, "q", "--json")
-        moves = [(c["pipeline"], c["file"], c["old"], c["new"]) for c in json.loads(out)["changes"]]
+        moves = [
+            (change["pipeline"], change["file"], change["old"], change["new"])
+            for change in json.loads(out)["changes"]
+        ]
         assert (status, moves) == (1, [("deferred", "q/lighting.hlsl", "0:10", "0:11")])
 
 

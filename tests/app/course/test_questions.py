@@ -1,4 +1,4 @@
-"""Questions in lessons and in the quiz: what counts as an answer, and that none is given away."""
+"""Tests what counts as an answer in lessons and the quiz, and that no answer is given away."""
 
 import pytest
 
@@ -104,11 +104,11 @@ def test_no_pane_shows_a_concealed_answer(name):
             assert session.view.step == step - 1
             assert session.trace.resources[question.resource.id].place is None
             assert not session.workspace.findings
-            told = trace.steps[step - 1]
+            answering = trace.steps[step - 1]
             for kind in KINDS.values():
                 text = " ".join(plain(row.fragments) for row in kind.render(session, 400).rows)
-                assert told.title not in text
-                assert told.reason not in text
+                assert answering.title not in text
+                assert answering.reason not in text
 
 
 async def test_the_quiz_cannot_be_got_round_and_ends_with_a_score():

@@ -1,4 +1,4 @@
-"""Lessons, the quiz, themes, and what is remembered."""
+"""Tests the lessons, the quiz, the themes, and what is remembered between runs."""
 
 import shutil
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The renderers, without a screen."""
+"""Tests the renderers without a screen."""
 
 import random
 
@@ -37,7 +37,7 @@ def test_forks_joins_and_crossings():
 
 
 def edges_read_from(rows):
-    """Read a drawing back as a person would."""
+    """Return the edges that a person would read from a drawing of lanes."""
     above, edges = {}, set()
     for node, row in enumerate(rows):
         below = {}
@@ -53,7 +53,9 @@ def edges_read_from(rows):
 @pytest.mark.parametrize("seed", range(40))
 def test_a_drawing_shows_exactly_the_graphs_edges(seed):
     rng = random.Random(seed)
-    edges = {(a, b) for b in range(14) for a in range(b) if rng.random() < 0.18}
+    edges = {
+        (source, target) for target in range(14) for source in range(target) if rng.random() < 0.18
+    }
     assert edges_read_from(drawn(edges, 14)) == edges
 
 
@@ -108,7 +110,9 @@ def test_a_step_without_output_names_those_with_some_and_writes_few_of_them(monk
     numbers = [number for number, step in enumerate(trace.steps, 1) if step.excerpt]
     kind, written = type(trace.steps[numbers[0] - 1]), []
     excerpt = kind.excerpt.fget
-    monkeypatch.setattr(kind, "excerpt", property(lambda s: written.append(s) or excerpt(s)))
+    monkeypatch.setattr(
+        kind, "excerpt", property(lambda step: written.append(step) or excerpt(step))
+    )
     (row,) = KINDS["output"].render(Session(open_workspace([trace])), 100).rows
     others = f"Steps from {numbers[0]} to {numbers[-1]} do."
     assert plain(row.fragments) == f"This step gives no output. {others}"

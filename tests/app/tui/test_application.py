@@ -1,4 +1,4 @@
-"""The application's side on the screen."""
+"""Tests how the screen shows the application's Vulkan layout or root signature."""
 
 import json
 
@@ -13,8 +13,8 @@ async def test_a_root_signature_is_drawn_over_the_registers():
         lines = user.lines
         ruler = next(line for line in lines if "t0-t2" in line and "t3" in line)
         gap = ruler.index("t3")
-        at = lines.index(ruler)
-        assert [line[gap : gap + 5].strip() for line in lines[at + 1 : at + 4]] == [
+        ruler_row = lines.index(ruler)
+        assert [line[gap : gap + 5].strip() for line in lines[ruler_row + 1 : ruler_row + 4]] == [
             "·",
             "",
             "[Emis",

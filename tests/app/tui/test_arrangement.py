@@ -1,4 +1,4 @@
-"""Panes take the room that their content needs."""
+"""Tests that panes get the room that their content needs."""
 
 import pytest
 

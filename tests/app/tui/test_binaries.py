@@ -1,4 +1,4 @@
-"""A SPIR-V binary on the screen: its graph, its heaps, its push constants and its reasons."""
+"""Tests how the screen shows a SPIR-V binary: its graph, heaps, push constants and reasons."""
 
 from screen import LARGE, opened
 

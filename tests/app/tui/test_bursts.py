@@ -1,4 +1,4 @@
-"""Input that arrives together, as over a slow link."""
+"""Tests keys and clicks that arrive together, as they do over a slow link."""
 
 import random
 
@@ -51,7 +51,7 @@ async def test_paging_a_list_that_has_no_room(start):
 
 
 KEYS = [
-    *(key for own in BY_NAME.values() if own.name != "leave" and not own.on_host for key in own.keys.split(",")[:1]),
+    *(key for action in BY_NAME.values() if action.name != "leave" and not action.on_host for key in action.keys.split(",")[:1]),
     *"0123456789:?", *["enter", "escape", "n", "down"] * 4,
 ]  # fmt: skip
 SIZES = [(80, 24), (151, 40), LARGE, (100, 4), (20, 12), (120, 33)]

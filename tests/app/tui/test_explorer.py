@@ -1,4 +1,4 @@
-"""The screen, driven by keys and the mouse."""
+"""Tests the explorer by pressing keys and clicking."""
 
 import os
 import re
@@ -226,10 +226,10 @@ async def test_without_colour_the_marks_remain(monkeypatch):
         await user.press("n n n down")
         styles = [segment.style for strip in user.strips for segment in strip]
         assert all(
-            c is None or c.is_default
+            color is None or color.is_default
             for style in styles
             if style
-            for c in (style.color, style.bgcolor)
+            for color in (style.color, style.bgcolor)
         )
         assert "+ Lights" in next(line for line in user.lines if "▌" in line)
 
@@ -267,7 +267,7 @@ async def test_every_key_in_turn_leaves_the_explorer_standing(tmp_path, monkeypa
     ],
 )
 async def test_snapshots(name, size, keys):
-    """After a change that is meant, run with UPDATE_SNAPSHOTS=1 and read the diff."""
+    """After an intended change, run this with UPDATE_SNAPSHOTS=1 and read the diff."""
     path = Path(__file__).with_name("snapshots") / f"{name}.txt"
     async with opened(f"sample:{name}", size=size) as user:
         await user.press(keys)

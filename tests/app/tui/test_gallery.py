@@ -1,4 +1,4 @@
-"""The gallery, and that the explorer's parts cover the table of actions."""
+"""Tests the gallery, and that every action in the table has a handler."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""HLSL on the screen: switching compilers, and following a header."""
+"""Tests HLSL on the screen: switching compilers, and reloading when a header changes."""
 
 from hlsl import compute
 

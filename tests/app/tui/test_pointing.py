@@ -1,4 +1,4 @@
-"""The mouse and the selection, finding things, and what follows an edit."""
+"""Tests the mouse, the selection, searching, and what the screen shows after an edit."""
 
 import re
 
@@ -126,7 +126,9 @@ async def test_a_second_d_drops_nothing(name):
 
 async def test_after_an_edit_all_panes_number_the_lines_alike():
     async with opened("sample:type-collision", size=LARGE) as user:
-        lines = {own.label: own.line for own in user.session.trace.resources.values()}
+        lines = {
+            resource.label: resource.line for resource in user.session.trace.resources.values()
+        }
         await user.press("2 d g")
         assert "as edited" in user.pane("steps")
         assert "as it was read" not in user.text
@@ -176,6 +178,6 @@ async def test_the_prompt_takes_its_own_example(name):
 async def test_line_numbers_in_findings_can_be_read(theme):
     async with opened("sample:stage-collision", theme=theme) as user:
         _, y = user.where("15 | ")
-        style = next(own.style for own in user.strips[y] if own.text.strip() == "15")
+        style = next(segment.style for segment in user.strips[y] if segment.text.strip() == "15")
         assert contrast(style.color.triplet, style.bgcolor.triplet) >= 4.5
         assert user.app.palette is find_theme(theme)

@@ -1,4 +1,4 @@
-"""A Direct3D pair with a root signature and a shared header, on its way to Vulkan."""
+"""Tests the screen on two Direct3D shaders with a shared header that are ported to Vulkan."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The list of a project's pipelines, and saving edits of HLSL as a patch."""
+"""Tests the list of a project's pipelines, and saving edits of HLSL as a patch."""
 
 import shutil
 import subprocess

@@ -1,4 +1,4 @@
-"""The exported page and the served app, in headless Chromium."""
+"""Tests the exported page and the served app in headless Chromium."""
 
 import socket
 import subprocess
@@ -63,14 +63,14 @@ def test_the_page_reflows_and_prints_dark_on_white(run, browser, tmp_path):
     assert run("export", "sample:heap-counters", "-o", path)[0] == 0
     phone = browser.new_page(viewport={"width": 375, "height": 700}, is_mobile=True)
     page = browser.new_page()
-    for own, width in ((phone, 375), (page, 640), (page, 820), (page, 1170)):
-        own.set_viewport_size({"width": width, "height": 700})
-        own.goto(f"{path.as_uri()}#7")
-        assert own.evaluate("innerWidth") == width
-        assert min(size for size, _ in own.evaluate(TEXTS)) >= 13
-        assert own.evaluate(OVERFLOWING) == []
-        assert own.locator(".grid:visible").count() == 3
-        assert "…" not in own.inner_text("section.step:visible").replace("…Heap", "")
+    for viewer, width in ((phone, 375), (page, 640), (page, 820), (page, 1170)):
+        viewer.set_viewport_size({"width": width, "height": 700})
+        viewer.goto(f"{path.as_uri()}#7")
+        assert viewer.evaluate("innerWidth") == width
+        assert min(size for size, _ in viewer.evaluate(TEXTS)) >= 13
+        assert viewer.evaluate(OVERFLOWING) == []
+        assert viewer.locator(".grid:visible").count() == 3
+        assert "…" not in viewer.inner_text("section.step:visible").replace("…Heap", "")
     page.set_viewport_size({"width": 718, "height": 1000})  # A4, less the usual margins.
     page.emulate_media(media="print")
     texts = page.evaluate(TEXTS)

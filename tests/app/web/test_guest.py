@@ -1,4 +1,4 @@
-"""A visitor of `serve` can neither open nor write a file."""
+"""Tests that a visitor of `serve` can neither open nor write a file."""
 
 import asyncio
 import os
