@@ -1,4 +1,4 @@
-"""What an application binds: a Vulkan pipeline layout, or a Direct3D root signature."""
+"""Describes what an application binds: a Vulkan pipeline layout, or a root signature."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,27 +12,32 @@ from .target import SPIRV, Target
 GRAPHICS = ("vertex", "hull", "domain", "geometry", "pixel")
 RAY_TRACING = ("raygeneration", "anyhit", "closesthit", "miss", "intersection", "callable")
 SHADER_TYPES = (*GRAPHICS, "compute", "amplification", "mesh", *RAY_TRACING)
-"""In the order of Vulkan's stage bits."""
+"""The shader types are in the order of Vulkan's stage bits."""
 EVERY_STAGE = frozenset(SHADER_TYPES)
 
 
 class Slot(NamedTuple):
-    """A binding of a set layout; or a range, a root argument or a static sampler."""
+    """A binding of a set layout, or a root signature's range, root argument or static sampler."""
 
     place: Place
     kind: str
-    """VkDescriptorType less its prefix, or a `RootKind`."""
+    """The kind is a `VkDescriptorType` without its prefix, or a `RootKind`."""
     length: int
-    """How many descriptors, 0 if unbounded; for root constants, how many DWORDs."""
+    """The number of descriptors, which is 0 if unbounded. Root constants count their DWORDs."""
     stages: frozenset[str]
     span: Span
     name: str = ""
-    """For people: a binding's name, or which root parameter it is."""
+    """The name is shown to the user. It is a binding's name, or says which root parameter this is.
+    """
     mutable_types: tuple[str, ...] = ()
-    """What a mutable binding may hold, if the layout says."""
+    """The descriptor types that a mutable binding may hold, if the layout lists them."""
 
     def is_visible_to(self, shader_type: str) -> bool:
-        """Where the stage is not known, only a root signature has a rule: it must be for all."""
+        """Say whether a shader of a type can see the slot.
+
+        A shader of unknown stage sees any Vulkan binding, but only a root parameter that is visible
+        to all stages.
+        """
         if shader_type in EVERY_STAGE:
             return shader_type in self.stages
         return self.place.register_class is None or self.stages == EVERY_STAGE
@@ -50,7 +55,7 @@ class PushRange(NamedTuple):
 
 
 class Flaw(NamedTuple):
-    """Something that Direct3D refuses in a root signature, whatever the shader."""
+    """A fault for which Direct3D refuses a root signature, whichever shader uses the signature."""
 
     span: Span
     what: str
@@ -64,31 +69,34 @@ class Application:
     slots: Sequence[Slot]
     push_ranges: Sequence[PushRange] = ()
     flags: frozenset[str] = frozenset()
-    """A root signature's."""
+    """The names of a root signature's flags."""
     flaws: Sequence[Flaw] = ()
     files: Sequence[str] = ()
-    """What it was read from, if not from a shader."""
+    """The files that the application was read from, unless it is part of a shader."""
     name: str = ""
-    """What reads it again: a path, or `header.hlsli:MACRO`."""
+    """The argument of `--layout` that reads the application again: a path, or `header.hlsli:MACRO`.
+    """
 
     @property
     def noun(self) -> str:
         return "layout" if self.target == SPIRV else "root signature"
 
     def covering(self, place: Place) -> list[Slot]:
-        """The slots that have all of a place. Of an unbounded array, only the start is needed."""
+        """Return the slots that hold all of a place. An unbounded array needs only its first
+        register.
+        """
         if place.register_class is None:
             return [self.bindings[place]] if place in self.bindings else []
         last = place.last if place.slots else place.binding
         return [
-            own
-            for own in self.slots
-            if own.place.number_space == place.number_space
-            and own.place.binding <= place.binding
-            and last <= own.place.last
+            slot
+            for slot in self.slots
+            if slot.place.number_space == place.number_space
+            and slot.place.binding <= place.binding
+            and last <= slot.place.last
         ]
 
     @cached_property
     def bindings(self) -> dict[Place, Slot]:
-        """A layout's, by place. Vulkan ignores a binding without descriptors."""
-        return {own.place: own for own in self.slots if own.length}
+        """A Vulkan layout's bindings, by place. Vulkan ignores a binding without descriptors."""
+        return {slot.place: slot for slot in self.slots if slot.length}

@@ -1,4 +1,4 @@
-"""What HLSL source says of its resources, before any compiler has its say."""
+"""Describes the resources of a shader as its HLSL declares them, before any are numbered."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -10,11 +10,11 @@ from .span import Span
 from .target import SPIRV, Target
 
 GLOBALS = "$Globals"
-"""The constant buffer that holds the loose variables."""
+"""This is the name of the constant buffer that holds the global variables outside any `cbuffer`."""
 
 
 class Annotations(NamedTuple):
-    """As written. Which of them count is the numbering's business."""
+    """The annotations of a declaration. A compiler's numbering decides which of them count."""
 
     letter: str = ""
     register: int | None = None
@@ -23,14 +23,14 @@ class Annotations(NamedTuple):
     vk_set: int | None = None
     counter_binding: int | None = None
     combined: bool = False
-    """`vk::combinedImageSampler`."""
+    """Whether the declaration has `vk::combinedImageSampler`."""
 
     def names_a_place(self, target: Target) -> bool:
         return self.register is not None or (target == SPIRV and self.vk_binding is not None)
 
     @property
     def register_name(self) -> str:
-        """Such as `t3` or `t3 space1`; empty if it names none."""
+        """The register as `t3` or `t3 space1`, or an empty string if the declaration names none."""
         if self.register is None:
             return ""
         name = f"{self.letter}{self.register}"
@@ -38,49 +38,50 @@ class Annotations(NamedTuple):
 
 
 class Whole(NamedTuple):
-    """The global struct, or flattened array, that a resource is a part of."""
+    """A global struct or a flattened array, of which a resource is one part."""
 
     name: str
     annotations: Annotations
     offset: int
-    """How many descriptors of it come before this one."""
+    """The number of descriptors that come before this resource in the struct or the array."""
     length: int
     span: Span
 
 
 class Variable(NamedTuple):
-    """The declaration of a resource."""
+    """The declaration of a resource. Its span is the declared name."""
 
     name: str
     type: str
     span: Span
     annotations: Annotations = Annotations()
     letter: str = ""
-    """Of the registers that its type takes."""
+    """The letter of the registers that the resource's type takes."""
     members: tuple[str, ...] = ()
-    """What a constant buffer holds."""
+    """The names of the variables in a constant buffer."""
     whole: Whole | None = None
     fields: tuple[str, ...] = ()
-    """Like `members`, but those of the struct inside, where a buffer holds only that."""
+    """The same as `members`, unless the buffer holds only a struct: then the struct's field names.
+    """
     namespace: str = ""
-    """Such as `a::b::`. No compiler keeps it in the name."""
+    """The enclosing namespaces, such as `a::b::`. No compiler keeps them in the resource's name."""
     is_nested_array: bool = False
-    """Whether it takes several subscripts, of which the IR makes one index."""
+    """Whether the array takes several subscripts, which the IR combines into one index."""
 
 
 class Unread(NamedTuple):
-    """Something that may concern resources, and that the reader did not understand."""
+    """A piece of source that may concern resources, and that the reader did not understand."""
 
     span: Span
     what: str
     consequence: str
     advice: str = ""
     may_hide: bool = False
-    """Whether a resource, or a use of one, may be missing from the layout because of it."""
+    """Whether a resource, or a use of a resource, may be missing from the layout as a result."""
 
 
 class WrongHeap(NamedTuple):
-    """A sampler from the heap of resources, or the other way round."""
+    """A sampler that is taken from the resource heap, or a resource from the sampler heap."""
 
     span: Span
     type: str
@@ -89,10 +90,10 @@ class WrongHeap(NamedTuple):
 
 class Hlsl(NamedTuple):
     text: str
-    """Of the main file."""
+    """The text of the main file."""
     variables: Sequence[Variable]
     push_constants: Sequence[PushConstant] = ()
     unread: Sequence[Unread] = ()
     root_signatures: Mapping[str, Callable[[], Application]] = {}
-    """By entry point. They are parsed on demand, since only DirectX has a use for them."""
+    """For each entry point, a function that parses its root signature. Only DirectX calls these."""
     wrong_heaps: Sequence[WrongHeap] = ()

@@ -1,4 +1,4 @@
-"""What shaders need of an application, and a root signature's words for it."""
+"""Works out the bindings that shaders need, and spells them as parts of a root signature."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -10,11 +10,11 @@ from .span import Span
 from .vulkan import COMBINED, MUTABLE
 
 UNBOUNDED_COUNT = 1024
-"""What a Vulkan layout gives a runtime array, whose real length only the application knows."""
+"""A runtime array is given this many descriptors, since only the application knows its length."""
 
 
 def stages_of(shader_types: Iterable[str]) -> frozenset[str]:
-    """A library's code may run in any stage."""
+    """Return the stages in which shaders of these types run. A library may run in any stage."""
     types = frozenset(shader_types)
     return types if types <= EVERY_STAGE else EVERY_STAGE
 
@@ -24,7 +24,7 @@ def whole_words(size: int) -> int:
 
 
 def needed_slot(place: Place, users: Sequence[tuple[Resource, str]]) -> Slot:
-    """The one Vulkan binding that suits these resources, each with its type of shader."""
+    """Return the Vulkan binding that suits the users, which are resources with shader types."""
     types = sorted({resource.descriptor_type for resource, _ in users if resource.descriptor_type})
     if len(types) > 1 and {"SAMPLER", "SAMPLED_IMAGE", COMBINED}.issuperset(types):
         types = [COMBINED]

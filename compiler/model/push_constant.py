@@ -1,4 +1,4 @@
-"""A block of Vulkan's push constants, which takes no binding."""
+"""Describes a block of Vulkan's push constants, which takes no binding."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ class PushConstant(NamedTuple):
     name: str | None
     offset: int
     size: int
-    """With `offset`, the bytes that a `VkPushConstantRange` must cover."""
+    """A `VkPushConstantRange` must cover this many bytes, from `offset` on."""
     used: bool
     span: Span
 

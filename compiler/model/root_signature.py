@@ -1,4 +1,4 @@
-"""A root signature's vocabulary, and the building of one from its parameters."""
+"""Names the flags of root signatures, and builds a signature from its parameters."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -13,20 +13,21 @@ from .target import DIRECTX
 from .word import Word
 
 MOST_DWORDS = 64
+LOCAL_FLAG = "LOCAL_ROOT_SIGNATURE"
 ROOT_FLAGS = (
     "ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT",
     *(f"DENY_{type.upper()}_SHADER_ROOT_ACCESS" for type in GRAPHICS),
     "ALLOW_STREAM_OUTPUT",
-    "LOCAL_ROOT_SIGNATURE",
+    LOCAL_FLAG,
     "DENY_AMPLIFICATION_SHADER_ROOT_ACCESS",
     "DENY_MESH_SHADER_ROOT_ACCESS",
     "CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED",
     "SAMPLER_HEAP_DIRECTLY_INDEXED",
 )
-"""By bit."""
+"""The position of a flag's name is the number of its bit."""
 HEAP_FLAGS = {Heap.RESOURCE: ROOT_FLAGS[10], Heap.SAMPLER: ROOT_FLAGS[11]}
 VISIBILITIES = ("all", *GRAPHICS, "amplification", "mesh")
-"""By number."""
+"""The position of a visibility's name is its number in Direct3D."""
 DATA_FLAGS = {
     "DESCRIPTORS_VOLATILE": 1,
     "DATA_VOLATILE": 2,
@@ -47,7 +48,7 @@ class RootKind(Word):
 
 
 class TableRange(NamedTuple):
-    """As Direct3D has it."""
+    """One range of a descriptor table, with the values of a `D3D12_DESCRIPTOR_RANGE1`."""
 
     register_class: RegisterClass
     length: int
@@ -59,13 +60,13 @@ class TableRange(NamedTuple):
 
 
 def visibility_of(stages: Collection[str]) -> str:
-    """The narrowest that has them all, as HLSL spells it."""
+    """Return the narrowest visibility that includes all the stages, as HLSL spells it."""
     (only,) = stages if len(stages) == 1 else ("all",)
     return f"SHADER_VISIBILITY_{(only if only in VISIBILITIES else 'all').upper()}"
 
 
 class SignatureBuilder:
-    """Takes the parameters in order, from text, metadata or a container alike."""
+    """The builder takes the parameters in order, whether from text, metadata or a container."""
 
     def __init__(self, span: Span):
         self._span = span
@@ -74,60 +75,64 @@ class SignatureBuilder:
         self._parameters = self._dwords = 0
         self.flags = 0
 
-    def constants(self, register: int, space: int, dwords: int, visibility: int, at: Span) -> None:
+    def constants(
+        self, register: int, space: int, dwords: int, visibility: int, span: Span
+    ) -> None:
         place = Register(space, register, RegisterClass.CBV)
-        self._add(place, RootKind.CONSTANTS, dwords, visibility, at)
+        self._add(place, RootKind.CONSTANTS, dwords, visibility, span)
         self._count(dwords)
 
-    def descriptor(self, place: Register, flags: int, visibility: int, at: Span) -> None:
-        self._add(place, RootKind.DESCRIPTOR, 1, visibility, at)
-        self._check_flags(place, flags, at)
+    def descriptor(self, place: Register, flags: int, visibility: int, span: Span) -> None:
+        self._add(place, RootKind.DESCRIPTOR, 1, visibility, span)
+        self._check_flags(place, flags, span)
         self._count(2)
 
-    def sampler(self, register: int, space: int, visibility: int, at: Span) -> None:
+    def sampler(self, register: int, space: int, visibility: int, span: Span) -> None:
         self._add(
-            Register(space, register, RegisterClass.SAMPLER), RootKind.SAMPLER, 1, visibility, at
+            Register(space, register, RegisterClass.SAMPLER), RootKind.SAMPLER, 1, visibility, span
         )
 
-    def table(self, ranges: Sequence[TableRange], visibility: int, at: Span) -> None:
-        if len({own.register_class == RegisterClass.SAMPLER for own in ranges}) > 1:
-            self._flaw(
-                at,
+    def table(self, ranges: Sequence[TableRange], visibility: int, span: Span) -> None:
+        if len({table_range.register_class == RegisterClass.SAMPLER for table_range in ranges}) > 1:
+            self.add_flaw(
+                span,
                 "this table mixes samplers with other descriptors",
                 "give the samplers a table of their own",
             )
         end = 0
-        for own in ranges:
-            length = 0 if own.length == UNBOUNDED_RANGE else own.length
-            place = Register(own.space, own.register, own.register_class, length)
-            start = end if own.offset == APPEND else own.offset
+        for table_range in ranges:
+            length = 0 if table_range.length == UNBOUNDED_RANGE else table_range.length
+            place = Register(
+                table_range.space, table_range.register, table_range.register_class, length
+            )
+            start = end if table_range.offset == APPEND else table_range.offset
             end = start + (length or U32 + 1)
-            if own.length == 0:
-                self._flaw(
-                    own.span,
+            if table_range.length == 0:
+                self.add_flaw(
+                    table_range.span,
                     f"the range at {place.start} is empty",
                     "give it numDescriptors of 1 or more",
                 )
                 continue
             if start > U32:
-                self._flaw(
-                    own.span,
+                self.add_flaw(
+                    table_range.span,
                     f"{place} is appended after an unbounded range",
                     "give it an offset, or put the unbounded range last",
                 )
-            elif length and max(own.register, start) + length - 1 > U32:
-                self._flaw(
-                    own.span,
+            elif length and max(table_range.register, start) + length - 1 > U32:
+                self.add_flaw(
+                    table_range.span,
                     f"the range at {place.start} runs past the last register",
                     "shorten it",
                 )
-            self._check_flags(place, own.flags, own.span)
-            self._add(place, RootKind.TABLE, length, visibility, own.span)
+            self._check_flags(place, table_range.flags, table_range.span)
+            self._add(place, RootKind.TABLE, length, visibility, table_range.span)
         self._count(1)
 
     def finish(self) -> Application:
         flags = frozenset(name for bit, name in enumerate(ROOT_FLAGS) if self.flags >> bit & 1)
-        if self._dwords > MOST_DWORDS and "LOCAL_ROOT_SIGNATURE" not in flags:
+        if self._dwords > MOST_DWORDS and LOCAL_FLAG not in flags:
             what = (
                 f"the root signature takes {self._dwords:,} DWORDs, and the limit is {MOST_DWORDS}"
             )
@@ -135,28 +140,32 @@ class SignatureBuilder:
                 "a root descriptor takes 2 and a table 1: move constants into a CBV, or"
                 " descriptors into a table"
             )
-            self._flaw(self._span, what, fix)
+            self.add_flaw(self._span, what, fix)
         return Application(DIRECTX, self._span, self._slots, flags=flags, flaws=self._flaws)
 
-    def _add(self, place: Register, kind: RootKind, count: int, visibility: int, at: Span) -> None:
+    def _add(
+        self, place: Register, kind: RootKind, count: int, visibility: int, span: Span
+    ) -> None:
         if visibility >= len(VISIBILITIES):
-            raise InputError(at.file, f"{visibility} is not a shader visibility", at.line or 1)
+            raise InputError(span.file, f"{visibility} is not a shader visibility", span.line or 1)
         if place.set >= _FIRST_RESERVED_SPACE:
-            self._flaw(at, f"space{place.set} is reserved for the system", "use a lower space")
+            self.add_flaw(span, f"space{place.set} is reserved for the system", "use a lower space")
         stages = frozenset({VISIBILITIES[visibility]}) if visibility else EVERY_STAGE
         name = "" if kind == RootKind.SAMPLER else f"parameter {self._parameters}"
-        self._slots.append(Slot(place, kind, count, stages, at, name))
+        self._slots.append(Slot(place, kind, count, stages, span, name))
 
-    def _check_flags(self, place: Register, flags: int, at: Span) -> None:
+    def _check_flags(self, place: Register, flags: int, span: Span) -> None:
         data, is_volatile = flags & _ABOUT_DATA, flags & DATA_FLAGS["DESCRIPTORS_VOLATILE"]
         if data and place.register_class == RegisterClass.SAMPLER:
-            self._flaw(at, f"{place} has a DATA flag, but samplers have no data", "remove the flag")
+            self.add_flaw(
+                span, f"{place} has a DATA flag, but samplers have no data", "remove the flag"
+            )
         elif data.bit_count() > 1 or (data == DATA_FLAGS["DATA_STATIC"] and is_volatile):
-            self._flaw(at, f"the flags of {place} contradict each other", "keep one of them")
+            self.add_flaw(span, f"the flags of {place} contradict each other", "keep one of them")
 
     def _count(self, dwords: int) -> None:
         self._parameters += 1
         self._dwords += dwords
 
-    def _flaw(self, at: Span, what: str, fix: str) -> None:
-        self._flaws.append(Flaw(at, what, fix))
+    def add_flaw(self, span: Span, what: str, fix: str) -> None:
+        self._flaws.append(Flaw(span, what, fix))

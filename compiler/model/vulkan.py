@@ -1,4 +1,4 @@
-"""Vulkan's words for descriptor types and stages, and which types suit which."""
+"""Names Vulkan's descriptor types and stages, and says which bindings suit which variables."""
 
 from collections.abc import Collection
 
@@ -48,7 +48,7 @@ _ALSO_SUITS = {
 
 
 def suits(slot: Slot, descriptor_type: str) -> bool:
-    """Whether a variable of a descriptor type may be on a binding."""
+    """Say whether a variable that needs a descriptor type may be on the slot's binding."""
     if slot.kind == MUTABLE and not slot.mutable_types:
         return True
     offered = slot.mutable_types if slot.kind == MUTABLE else (slot.kind,)

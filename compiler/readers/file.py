@@ -1,4 +1,4 @@
-"""A file's bytes, from a path or from standard input."""
+"""Reads the bytes of an input, from a path or from standard input."""
 
 import errno
 import os
@@ -14,20 +14,21 @@ STDIN = "<stdin>"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 Progress = Callable[[str], None]
-"""Told what is about to be done. It may raise, to give up."""
+"""A reader calls this with what it is about to do. The function may raise, to cancel the reading.
+"""
 
 
 def quietly(activity: str) -> None:
-    """The `Progress` that tells nobody."""
+    """This is a `Progress` that reports nothing."""
 
 
 class InputFile(NamedTuple):
     name: str
     data: bytes
     hlsl: Hlsl | None = None
-    """For a sample, the source that it stands for."""
+    """For a sample in IR, the HLSL that the IR stands for."""
     layout: str = ""
-    """For a sample, the Vulkan layout that its application has."""
+    """For a sample, the JSON of the Vulkan layout that its application has."""
 
     @property
     def suffix(self) -> str:
@@ -35,7 +36,7 @@ class InputFile(NamedTuple):
 
 
 def read_file(path: str) -> InputFile:
-    """The file, or standard input for `-`."""
+    """Read a file, or standard input if the path is `-`. Raises `InputError`."""
     name = STDIN if path == "-" else path
     if path == "-" and sys.stdin is None:
         raise InputError(name, "cannot read it: it is closed")
@@ -43,7 +44,9 @@ def read_file(path: str) -> InputFile:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as stream:
             size = os.fstat(stream.fileno()).st_size
             data = b"" if size > FILE_BYTES else stream.read(size + 1)
-            if len(data) > size:  # A pipe has no size. To ask for this much is slow.
+            if (
+                len(data) > size
+            ):  # A pipe has no size. Asking every file for the limit would be slow.
                 data += stream.read(FILE_BYTES)
     except (OSError, ValueError) as error:
         raise InputError(name, f"cannot read it: {_reason(path, error)}") from None
@@ -57,7 +60,10 @@ def read_file(path: str) -> InputFile:
 
 
 def _reason(path: str, error: OSError | ValueError) -> str:
-    """Windows says "Permission denied" of a folder, and "Invalid argument" of `*.spv`."""
+    """Say why a file cannot be read, in the same words on every system.
+
+    Windows would say "Permission denied" of a folder, and "Invalid argument" of `*.spv`.
+    """
     if isinstance(error, ValueError):
         return str(error)
     if os.path.isdir(path):

@@ -1,4 +1,4 @@
-"""Chooses the reader for a file: a binary by its magic number, text by its name or its words."""
+"""Chooses the reader for a file: for a binary by its magic number, for text by name or words."""
 
 import codecs
 import re
@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..errors import InputError
-from ..lazy import resolve
 from ..model.options import Options
 from ..model.program import Program
 from ..model.target import SPIRV
@@ -15,7 +14,9 @@ from .uncompiled import how_to_compile
 
 HLSL_SUFFIXES = (".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".compute")
 SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
-"""Little-endian and big-endian."""
+"""SPIR-V may be little-endian or big-endian."""
+
+Reader = Callable[[InputFile, Options, Progress], Program]
 
 _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _IR_WORDS = rb"(?m)^[ \t]*(?:define|declare|target|source_filename|[@%][^ \n]+ =) "
@@ -25,12 +26,8 @@ _HLSL_WORDS = (
 )
 
 
-def _starts_with(*magic: bytes) -> Callable[[InputFile], bool]:
-    return lambda file: file.data.removeprefix(codecs.BOM_UTF8).startswith(magic)
-
-
 def is_json(file: InputFile) -> bool:
-    """In UTF-16 too, which is what PowerShell's `>` writes."""
+    """Say whether the file starts as a JSON object does, in UTF-8 or in PowerShell's UTF-16."""
     return file.data.lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16 + b"\0 \t\r\n").startswith(b"{")
 
 
@@ -42,28 +39,9 @@ def _is_hlsl(file: InputFile) -> bool:
     return re.search(_HLSL_WORDS, file.data) is not None
 
 
-_BINARY_READERS = (
-    (_starts_with(*SPIRV_MAGIC), "spirv.reflect:read_spirv"),
-    (_starts_with(b"DXBC"), "dxil.reflect:read_dxil"),
-    (_starts_with(*_BITCODE_MAGIC), "llvm.bitcode:read_bitcode"),
-)
-_REFUSALS = (
-    (
-        is_json,
-        "this is JSON, not a module; `diff` reads a saved layout, and --layout an application's",
-    ),
-    (
-        lambda file: b"\n" not in file.data and b"\r" in file.data,
-        "its lines end in CR alone; save it with LF or CRLF",
-    ),
-    (_starts_with(b"\x1b["), "it has a terminal's colour codes in it; save it as plain text"),
-)
-_TEXT_READERS = ((_is_hlsl, "hlsl.read:read_hlsl"),)
-
-
 def read_program(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
-    reader = resolve(f"{__package__}.{_reader_for(file)}")
-    program: Program = reader(file, options, progress)
+    """Read a module of any kind that bindscope knows. Raises `InputError`."""
+    program = _reader_for(file)(file, options, progress)
     if file.layout and program.target == SPIRV:
         from .application.vulkan import read_vulkan_layout
 
@@ -72,13 +50,40 @@ def read_program(file: InputFile, options: Options, progress: Progress = quietly
     return program
 
 
-def _reader_for(file: InputFile) -> str:
-    for accepts, reader in _BINARY_READERS:
-        if accepts(file):
-            return reader
-    for applies, message in _REFUSALS:
-        if applies(file):
-            raise InputError(file.name, message)
-    if file.suffix not in (".ll", *HLSL_SUFFIXES) and (advice := how_to_compile(file)):
-        raise InputError(file.name, advice)
-    return next((reader for accepts, reader in _TEXT_READERS if accepts(file)), "llvm.read:read_ir")
+def _reader_for(file: InputFile) -> Reader:
+    """Return the file's reader. No other reader is imported, so that a command starts quickly."""
+    data = file.data.removeprefix(codecs.BOM_UTF8)
+    if data.startswith(SPIRV_MAGIC):
+        from .spirv.reflect import read_spirv
+
+        return read_spirv
+    if data.startswith(b"DXBC"):
+        from .dxil.reflect import read_dxil
+
+        return read_dxil
+    if data.startswith(_BITCODE_MAGIC):
+        from .llvm.bitcode import read_bitcode
+
+        return read_bitcode
+    if refusal := _why_unreadable(file):
+        raise InputError(file.name, refusal)
+    if _is_hlsl(file):
+        from .hlsl.read import read_hlsl
+
+        return read_hlsl
+    from .llvm.read import read_ir
+
+    return read_ir
+
+
+def _why_unreadable(file: InputFile) -> str:
+    """Return the reason why a text is neither HLSL nor IR, or else an empty string."""
+    if is_json(file):
+        return (
+            "this is JSON, not a module; `diff` reads a saved layout, and --layout an application's"
+        )
+    if b"\n" not in file.data and b"\r" in file.data:
+        return "its lines end in CR alone; save it with LF or CRLF"
+    if file.data.removeprefix(codecs.BOM_UTF8).startswith(b"\x1b["):
+        return "it has a terminal's colour codes in it; save it as plain text"
+    return "" if file.suffix in (".ll", *HLSL_SUFFIXES) else how_to_compile(file)

@@ -1,4 +1,4 @@
-"""Shader text that we do not read, with the command that makes a binary of it."""
+"""Recognizes shader text that bindscope does not read, and says how to compile it."""
 
 import os
 import re
@@ -20,7 +20,9 @@ _ASSEMBLY = re.compile(rb"(?m)^[ \t]*Op(?:Capability|MemoryModel|EntryPoint)[ \t
 
 
 def how_to_compile(file: InputFile) -> str:
-    """Empty unless the file is GLSL or SPIR-V assembly."""
+    """Return advice with a command if the file is GLSL or SPIR-V assembly, and else an empty
+    string.
+    """
     source = "FILE" if file.name == STDIN else file.name
     source = f"./{source}" if source.startswith("-") else source
     stem, suffix = os.path.splitext(source)

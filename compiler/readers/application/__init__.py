@@ -1,1 +1,1 @@
-"""What an application binds: Vulkan layouts as JSON, and root signatures in all their forms."""
+"""These modules read what an application binds: a Vulkan layout in JSON, or a root signature."""

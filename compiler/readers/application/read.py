@@ -1,4 +1,4 @@
-"""Chooses the reader for a `--layout`."""
+"""Chooses the reader for the file that `--layout` names."""
 
 import os
 from dataclasses import replace
@@ -16,7 +16,7 @@ from .vulkan import read_vulkan_layout
 
 
 def read_application(name: str, options: Options) -> Application:
-    """`name` is a path, or `header.hlsli:MACRO`. Raises `InputError`."""
+    """Read the application that a path or `header.hlsli:MACRO` names. Raises `InputError`."""
     path, _, macro = name.rpartition(":")
     if os.path.exists(name) or not path or not macro.isidentifier():
         path, macro = name, ""
@@ -29,11 +29,11 @@ def application_in(file: InputFile, macro: str, options: Options) -> Application
             file.name, f"a layout may have {LAYOUT_BYTES // MIB} MiB, and this has more"
         )
     if file.data.startswith(b"DXBC"):
-        found = container_signature(Container(file))
-        if found is None:
+        application = container_signature(Container(file))
+        if application is None:
             raise InputError(file.name, "this container has no root signature in it")
     elif is_json(file) or file.suffix == ".json":
-        found = read_vulkan_layout(file)
+        application = read_vulkan_layout(file)
     else:
         return read_signature_file(file, macro, options)
-    return replace(found, files=[file.name])
+    return replace(application, files=[file.name])

@@ -1,191 +1,177 @@
-"""Parses the text of a root signature."""
+"""Parses the text of a root signature, by the grammar that DXC accepts."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
-from ...errors import InputError
-from ...limits import U32
 from ...model.application import Application
 from ...model.place import Register, RegisterClass
-from ...model.root_signature import (
-    APPEND,
-    DATA_FLAGS,
-    ROOT_FLAGS,
-    UNBOUNDED_RANGE,
-    VISIBILITIES,
-    SignatureBuilder,
-    TableRange,
-)
+from ...model.root_signature import APPEND, LOCAL_FLAG, ROOT_FLAGS, SignatureBuilder, TableRange
 from ...model.span import Span
 from ...prose import listed
-
-Piece = tuple[str, Span]
-"""A part of the text, and the line that it is written on."""
-
-_TOKEN = re.compile(r"[\w.+-]+|\S")
-_CLASSES = {own.lower(): own for own in RegisterClass}
-_SAMPLER_STATE = (
-    "filter addressu addressv addressw miplodbias maxanisotropy comparisonfunc bordercolor"
-    " minlod maxlod flags"
+from .signature_tokens import SignatureWords, TextPiece
+from .signature_values import (
+    CONSTANTS_ARGUMENTS,
+    DESCRIPTOR_ARGUMENTS,
+    RANGE_ARGUMENTS,
+    SAMPLER_ARGUMENTS,
+    TABLE_ARGUMENTS,
+    ReadValue,
+    read_register,
+    read_root_flags,
 )
-_ROOT_KEYS = {
-    "rootflags": "",
-    "rootconstants": "num32bitconstants space visibility",
-    "descriptortable": "visibility",
-    "staticsampler": f"space visibility {_SAMPLER_STATE}",
-    **dict.fromkeys(("cbv", "srv", "uav"), "space visibility flags"),
-}
-_RANGE_KEYS = dict.fromkeys(_CLASSES, "numdescriptors space offset flags")
-_NUMBERS = {"unbounded": UNBOUNDED_RANGE, "descriptor_range_offset_append": APPEND}
-_VISIBILITIES = {f"SHADER_VISIBILITY_{name.upper()}": n for n, name in enumerate(VISIBILITIES)}
+
+_CLASSES = {register_class.lower(): register_class for register_class in RegisterClass}
+_MOST_ANISOTROPY = 16
+_LOD_BIAS_RANGE = -16, 15.99
 
 
-class Element(NamedTuple):
-    """Such as `SRV(t0, space = 1)`. Names and keys are in lower case."""
+class _Element(NamedTuple):
+    """The parsed arguments of an element such as `SRV(t0, space = 1)`."""
 
-    name: str
-    values: dict[str, list[str]]
-    """The alternatives that `|` joins, by key. The register, or the root flags, have no key."""
-    ranges: list["Element"]
+    register: int
+    values: Mapping[str, float]
     span: Span
 
-    def error(self, message: str) -> InputError:
-        return InputError(self.span.file, f"in the root signature: {message}", self.span.line)
-
-    def number(self, key: str, default: int | None = None) -> int:
-        text = "|".join(self.values.get(key, ())).lower()
-        if not text and default is not None:
-            return default
-        if text in _NUMBERS:
-            return _NUMBERS[text]
-        if not re.fullmatch(r"\+?(?:[0-9]{1,10}|0x[0-9a-f]{1,8})", text):
-            raise self.error(f"{key} needs a whole number" + (f", not '{text}'" if text else ""))
-        return self._within_32_bits(int(text, 16 if "x" in text else 10))
-
-    def register(self, register_class: RegisterClass) -> int:
-        text, letter = "|".join(self.values.get("", ())).lower(), register_class.letter
-        if not re.fullmatch(letter + "[0-9]{1,10}", text):
-            raise self.error(
-                f"a register such as {letter}0 is needed" + (f", not '{text}'" if text else "")
-            )
-        return self._within_32_bits(int(text[1:]))
-
-    def bits(self, key: str, known: Mapping[str, int]) -> int:
-        total = 0
-        for word in (own for own in self.values.get(key, ()) if own != "0" or key == "visibility"):
-            if word.upper() not in known:
-                raise self.error(f"'{word}' is none of {listed(known, 3)}")
-            total |= known[word.upper()]
-        return total
-
-    def _within_32_bits(self, number: int) -> int:
-        if number > U32:
-            raise self.error(f"{number} does not fit in 32 bits")
-        return number
+    def number(self, key: str, default: int = 0) -> int:
+        return int(self.values.get(key, default))
 
 
-def parse_signature(pieces: Sequence[Piece], start: Span) -> Application:
-    """Raises `InputError`."""
-    builder = SignatureBuilder(start)
-    for element in _Parser(pieces, start).elements():
-        _add(builder, element)
-    return builder.finish()
+def parse_signature(
+    pieces: Sequence[TextPiece], used_at: Span, is_global: bool, has_flags: bool
+) -> Application:
+    """Parse a root signature. Raises `InputError`.
+
+    The signature of an entry point `is_global`. In version 1.0, no descriptor `has_flags`.
+    """
+    return _SignatureParser(SignatureWords(pieces, used_at), is_global, has_flags).parse()
 
 
-def _add(builder: SignatureBuilder, element: Element) -> None:
-    at, space = element.span, element.number("space", 0)
-    visibility = element.bits("visibility", _VISIBILITIES)
-    match element.name:
-        case "rootflags":
-            builder.flags |= element.bits("", {name: 1 << n for n, name in enumerate(ROOT_FLAGS)})
-        case "rootconstants":
-            dwords = element.number("num32bitconstants")
-            builder.constants(element.register(RegisterClass.CBV), space, dwords, visibility, at)
-        case "staticsampler":
-            builder.sampler(element.register(RegisterClass.SAMPLER), space, visibility, at)
-        case "descriptortable":
-            builder.table(list(map(_range, element.ranges)), visibility, at)
-        case name:
-            place = Register(space, element.register(_CLASSES[name]), _CLASSES[name])
-            builder.descriptor(place, element.bits("flags", DATA_FLAGS), visibility, at)
+class _SignatureParser:
+    def __init__(self, words: SignatureWords, is_global: bool, has_flags: bool):
+        self._words = words
+        self._is_global, self._has_flags = is_global, has_flags
+        self._builder = SignatureBuilder(words.span(0, 0))
+        self._has_root_flags = False
 
+    def parse(self) -> Application:
+        while self._words.peek():
+            self._parameter()
+            if self._words.peek():
+                self._words.expect(",")
+        return self._builder.finish()
 
-def _range(element: Element) -> TableRange:
-    register_class = _CLASSES[element.name]
-    return TableRange(
-        register_class,
-        element.number("numdescriptors", 1),
-        element.register(register_class),
-        element.number("space", 0),
-        element.bits("flags", DATA_FLAGS),
-        element.number("offset", APPEND),
-        element.span,
-    )
+    def _parameter(self) -> None:
+        match name := self._words.peek().lower():
+            case "rootflags":
+                self._root_flags()
+            case "rootconstants":
+                self._constants()
+            case "descriptortable":
+                self._table()
+            case "staticsampler":
+                self._sampler()
+            case "cbv" | "srv" | "uav":
+                element = self._element(_CLASSES[name], DESCRIPTOR_ARGUMENTS)
+                place = Register(element.number("space"), element.register, _CLASSES[name])
+                flags, visibility = element.number("flags"), element.number("visibility")
+                self._builder.descriptor(place, flags, visibility, element.span)
+            case _:
+                raise self._words.unexpected("a parameter such as CBV or DescriptorTable")
 
+    def _root_flags(self) -> None:
+        words, first = self._words, self._words.index
+        if self._has_root_flags:
+            raise words.error("RootFlags is given twice; join the flags with |")
+        self._has_root_flags = True
+        words.take()
+        words.expect("(")
+        self._builder.flags = read_root_flags(words)
+        words.expect(")")
+        if self._is_global and self._builder.flags >> ROOT_FLAGS.index(LOCAL_FLAG) & 1:
+            what = f"the root signature of an entry point cannot have {LOCAL_FLAG}"
+            self._builder.add_flaw(words.span(first, words.index - 1), what, "remove the flag")
 
-class _Parser:
-    def __init__(self, pieces: Sequence[Piece], start: Span):
-        ends = list(accumulate(len(text) for text, _ in pieces))
-        matches = _TOKEN.finditer("".join(text for text, _ in pieces))
-        self._tokens = [(own[0], pieces[bisect_right(ends, own.start())][1]) for own in matches]
-        self._tokens.append(("", self._tokens[-1][1] if self._tokens else start))
-        self._tokens.reverse()
+    def _constants(self) -> None:
+        first, element = self._words.index, self._element(RegisterClass.CBV, CONSTANTS_ARGUMENTS)
+        if "num32BitConstants" not in element.values:
+            raise self._words.error("RootConstants needs num32BitConstants", first)
+        space, dwords = element.number("space"), element.number("num32BitConstants")
+        visibility = element.number("visibility")
+        self._builder.constants(element.register, space, dwords, visibility, element.span)
 
-    def elements(self) -> Iterator[Element]:
-        while self._next:
-            yield self._element(_ROOT_KEYS, "a parameter such as CBV or DescriptorTable")
-            if self._next:
-                self._expect(",")
+    def _table(self) -> None:
+        words, first = self._words, self._words.index
+        values: dict[str, float] = {}
+        ranges = []
+        for _ in self._arguments():
+            if words.peek(1) == "=":
+                self._named_argument(TABLE_ARGUMENTS, values)
+            else:
+                ranges.append(self._range())
+        span = words.span(first, words.index - 1)
+        if not ranges:
+            self._builder.add_flaw(span, "this table has no ranges", "add a range, or remove it")
+        self._builder.table(ranges, int(values.get("visibility", 0)), span)
 
-    @property
-    def _next(self) -> str:
-        return self._tokens[-1][0]
+    def _range(self) -> TableRange:
+        if (register_class := _CLASSES.get(self._words.peek().lower())) is None:
+            raise self._words.unexpected("CBV, SRV, UAV or Sampler")
+        element = self._element(register_class, RANGE_ARGUMENTS)
+        return TableRange(
+            register_class,
+            element.number("numDescriptors", 1),
+            element.register,
+            element.number("space"),
+            element.number("flags"),
+            element.number("offset", APPEND),
+            element.span,
+        )
 
-    def _unexpected(self, wanted: str) -> InputError:
-        found, at = self._tokens[-1]
-        shown = f"{found!r:.40}" if found else "the end"
-        message = f"in the root signature: expected {wanted}, found {shown}"
-        return InputError(at.file, message, at.line)
+    def _sampler(self) -> None:
+        builder, element = self._builder, self._element(RegisterClass.SAMPLER, SAMPLER_ARGUMENTS)
+        register, values, span = element
+        builder.sampler(register, element.number("space"), element.number("visibility"), span)
+        if (anisotropy := element.number("maxAnisotropy")) > _MOST_ANISOTROPY:
+            what = f"maxAnisotropy is {anisotropy}, and the limit is {_MOST_ANISOTROPY}"
+            builder.add_flaw(span, what, f"use {_MOST_ANISOTROPY} or less")
+        lowest, highest = _LOD_BIAS_RANGE
+        if not lowest <= (bias := values.get("mipLODBias", 0)) <= highest:
+            what = f"mipLODBias is {bias:g}, which is out of range"
+            builder.add_flaw(span, what, f"use a bias from {lowest} to {highest}")
 
-    def _accept(self, text: str) -> bool:
-        return self._next == text and bool(self._tokens.pop())
+    def _element(self, register_class: RegisterClass, known: Mapping[str, ReadValue]) -> _Element:
+        """Parse an element that has one register, and any of the `known` named arguments."""
+        words, first, register = self._words, self._words.index, None
+        values: dict[str, float] = {}
+        for _ in self._arguments():
+            if words.peek(1) == "=":
+                self._named_argument(known, values)
+            elif register is None:
+                register = read_register(words, register_class)
+            else:
+                raise words.unexpected("an argument such as space = 1 after the register")
+        if register is None:
+            raise words.error(f"a register such as {register_class.letter}0 is needed", first)
+        return _Element(register, values, words.span(first, words.index - 1))
 
-    def _expect(self, text: str) -> None:
-        if not self._accept(text):
-            raise self._unexpected(f"'{text}'")
+    def _arguments(self) -> Iterator[None]:
+        """Take an element's name and punctuation, and yield wherever an argument must stand."""
+        self._words.take()
+        self._words.expect("(")
+        yield
+        while not self._words.accept(")"):
+            self._words.expect(",")
+            yield
 
-    def _word(self) -> str:
-        if self._next in ("", *"(),=|"):
-            raise self._unexpected("a name or a number")
-        return self._tokens.pop()[0]
-
-    def _element(self, keys: Mapping[str, str], wanted: str) -> Element:
-        if self._next.lower() not in keys:
-            raise self._unexpected(wanted)
-        name, at = self._tokens.pop()
-        element = Element(name.lower(), {}, [], at)
-        self._expect("(")
-        while not self._accept(")"):
-            self._argument(element, keys[element.name].split())
-            if self._next != ")":
-                self._expect(",")
-        return element
-
-    def _argument(self, element: Element, keys: Sequence[str]) -> None:
-        key = ""
-        if self._next and self._tokens[-2][0] == "=":
-            if self._next.lower() not in keys:
-                raise self._unexpected(f"one of {listed(keys)}" if keys else "a flag")
-            key = self._word().lower()
-            self._expect("=")
-        elif element.name == "descriptortable":
-            element.ranges.append(self._element(_RANGE_KEYS, "CBV, SRV, UAV or Sampler"))
-            return
-        if key in element.values:
-            raise element.error(f"{key or 'the register'} is given twice")
-        element.values[key] = [self._word()]
-        while self._accept("|"):
-            element.values[key].append(self._word())
+    def _named_argument(self, known: Mapping[str, ReadValue], values: dict[str, float]) -> None:
+        words = self._words
+        key = next((key for key in known if key.lower() == words.peek().lower()), None)
+        if key is None:
+            raise words.unexpected(f"one of {listed(known)}")
+        if key in values:
+            raise words.error(f"{key} is given twice")
+        if key == "flags" and not self._has_flags:
+            raise words.error("version 1.0 has no flags on descriptors")
+        words.take()
+        words.expect("=")
+        values[key] = known[key](words)

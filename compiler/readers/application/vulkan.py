@@ -1,4 +1,4 @@
-"""A Vulkan pipeline layout, as JSON in Vulkan's own words."""
+"""Reads a Vulkan pipeline layout from JSON whose keys are the names of Vulkan's fields."""
 
 import json
 import re
@@ -26,7 +26,7 @@ _TYPES = {name: name for name in DESCRIPTOR_TYPES.values()} | {
 
 
 class Record(NamedTuple):
-    """A JSON object, with the line of its first key."""
+    """A JSON object. Its span is the line of its first key."""
 
     fields: dict[str, object]
     span: Span
@@ -47,7 +47,7 @@ class Record(NamedTuple):
 
     def records(self, key: str, default: Sequence[object] | None = None) -> list["Record"]:
         value = self.get(key, default)
-        if not isinstance(value, list) or not all(isinstance(own, Record) for own in value):
+        if not isinstance(value, list) or not all(isinstance(element, Record) for element in value):
             raise self.error(f'"{key}" must be a list of objects')
         return value
 
@@ -67,14 +67,14 @@ def read_vulkan_layout(file: InputFile) -> Application:
             if (first := slots.setdefault(slot.place, slot)) is not slot:
                 raise record.error(f"{slot.place} is given twice, first on line {first.span.line}")
     ranges = [
-        PushRange(own.number("offset", 0), own.number("size"), _stages(own), own.span)
-        for own in document.records("pushConstantRanges", [])
+        PushRange(record.number("offset", 0), record.number("size"), _stages(record), record.span)
+        for record in document.records("pushConstantRanges", [])
     ]
     return Application(SPIRV, document.span, list(slots.values()), ranges)
 
 
 def _text(file: InputFile) -> str:
-    """In UTF-16 too, which is what PowerShell's `>` writes."""
+    """Decode the file, which may be in UTF-16, since PowerShell's `>` writes that."""
     encoding = json.detect_encoding(file.data)
     return file.data.decode(encoding, "replace") if "16" in encoding else decode(file)
 
@@ -97,7 +97,7 @@ def _parse(text: str, file: str) -> Record:
 
 
 def _closing_order(text: str) -> Iterator[int]:
-    """The line of each object's first key, in the order in which they close."""
+    """Yield the line of each object's first key, in the order in which the objects close."""
     line, open, has_opened = 1, list[int](), False
     for match in _BRACES.finditer(text):
         if match[0] == "\n":
@@ -122,7 +122,7 @@ def _slot(set: int, record: Record) -> Slot:
         _stages(record),
         record.span,
         str(record.fields.get("name") or ""),
-        tuple(_type(record, own) for own in held),
+        tuple(_type(record, held_type) for held_type in held),
     )
 
 
@@ -144,7 +144,7 @@ def _stages(record: Record) -> frozenset[str]:
 
 def _stage(record: Record, flag: object) -> Collection[str]:
     if type(flag) is int and 0 <= flag <= U32:
-        return [own for bit, own in enumerate(SHADER_TYPES) if flag >> bit & 1]
+        return [shader_type for bit, shader_type in enumerate(SHADER_TYPES) if flag >> bit & 1]
     name = re.sub(r"^VK_SHADER_STAGE_|(?:_BIT)?(?:_EXT|_KHR|_NV)?$", "", str(flag).strip())
     if name not in _STAGES:
         raise record.error(f"{flag!r:.60} is not a stage, such as VERTEX, FRAGMENT or COMPUTE")

@@ -1,1 +1,1 @@
-"""DXIL containers. Their tables say what is bound; the bitcode in them is not read."""
+"""These modules read the tables of a DXIL container. The bitcode in a container is not read."""

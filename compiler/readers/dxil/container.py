@@ -1,4 +1,4 @@
-"""The parts of a DXIL container, and words read from them within bounds."""
+"""Splits a DXIL container into its parts, and reads 32-bit words from them with bounds checks."""
 
 import struct
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class Blob(NamedTuple):
         return Blob(self.file, name, self.data[offset : offset + size])
 
     def records(self, offset: int, count: int, stride: int, least: int) -> list[tuple[int, ...]]:
-        """A table whose records have at least so many words."""
+        """Return the records of a table. Each record must have at least `least` words."""
         if count and stride < 4 * least:
             raise self.error("has records that are too short")
         if count > CONTAINER_RECORDS:

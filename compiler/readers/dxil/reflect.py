@@ -1,4 +1,7 @@
-"""A DXIL container as a program. Only a library names its resources; others go by register."""
+"""Reads a DXIL container as a program.
+
+Only a library names its resources. The resources of any other shader are labelled by register.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -55,7 +58,7 @@ def read_dxil(file: InputFile, options: Options, progress: Progress = quietly) -
         entries = [Entry("", type, frozenset(range(len(resources))))]
     else:
         raise InputError(file.name, _why_not(parts))
-    variables = {id: _declaration(file.name, id, own) for id, own in enumerate(resources)}
+    variables = {id: _declaration(file.name, id, record) for id, record in enumerate(resources)}
     features = parts["SFI0"].word(0) if "SFI0" in parts else 0
     heaps = [heap for heap, bit in _HEAP_FEATURES.items() if features & bit]
     views = {id: _heap_view(id, heap) for id, heap in enumerate(heaps, len(variables))}
@@ -65,9 +68,9 @@ def read_dxil(file: InputFile, options: Options, progress: Progress = quietly) -
         options=options,
         compiled_for=DIRECTX,
         variables=variables | views,
-        entry_points=[own._replace(resources=own.resources.union(views)) for own in entries],
-        written={id for id, own in variables.items() if own.type.writable},
-        counted={id for id, own in enumerate(resources) if own.has_counter},
+        entry_points=[entry._replace(resources=entry.resources.union(views)) for entry in entries],
+        written={id for id, declaration in variables.items() if declaration.type.writable},
+        counted={id for id, record in enumerate(resources) if record.has_counter},
         signature=container_signature(container),
     )
 
@@ -104,7 +107,7 @@ def _declaration(file: str, id: int, record: ResourceRecord) -> Declaration:
 
 
 def _heap_view(id: int, heap: Heap) -> Declaration:
-    """The container says only that the heap is indexed."""
+    """Return a resource that stands for all uses of a heap, which a container does not list."""
     is_sampler = heap == Heap.SAMPLER
     type = (
         ResourceType("SamplerState", None, RegisterClass.SAMPLER)

@@ -1,4 +1,4 @@
-"""A serialized root signature, as the `RTS0` part holds it."""
+"""Reads the serialized root signature in a container's `RTS0` part."""
 
 from ...limits import CONTAINER_RECORDS
 from ...model.application import Application
@@ -20,35 +20,37 @@ def container_signature(container: Container) -> Application | None:
         raise blob.error(f"has root signature version {version}, which is not known here")
     if parameters > _MOST_PARAMETERS:
         raise blob.error(f"has {parameters:,} root parameters, more than any root signature can")
-    at, has_flags = Span(container.file, 0), version > 1
-    builder = SignatureBuilder(at)
+    span, has_flags = Span(container.file, 0), version > 1
+    builder = SignatureBuilder(span)
     builder.flags, ranges_left = flags, CONTAINER_RECORDS
     for type, visibility, payload in blob.records(parameters_at, parameters, 12, 3):
         if type == 0:
-            ranges = _ranges(blob, payload, has_flags, at)
+            ranges = _ranges(blob, payload, has_flags, span)
             if (ranges_left := ranges_left - len(ranges)) < 0:
                 raise blob.error(f"has more than {CONTAINER_RECORDS:,} ranges, the limit")
-            builder.table(ranges, visibility, at)
+            builder.table(ranges, visibility, span)
         elif type == 1:
             register, space, dwords = blob.words(payload, 3)
-            builder.constants(register, space, dwords, visibility, at)
+            builder.constants(register, space, dwords, visibility, span)
         elif type in _DESCRIPTORS:
             register, space = blob.words(payload, 2)
-            own = blob.word(payload + 8) if has_flags else 0
-            builder.descriptor(Register(space, register, _DESCRIPTORS[type]), own, visibility, at)
+            data_flags = blob.word(payload + 8) if has_flags else 0
+            builder.descriptor(
+                Register(space, register, _DESCRIPTORS[type]), data_flags, visibility, span
+            )
         else:
             raise blob.error(f"has a root parameter of type {type}, which there is not")
     for record in blob.records(samplers_at, samplers, 56 if version == 3 else 52, 13):
-        builder.sampler(record[10], record[11], record[12], at)
+        builder.sampler(record[10], record[11], record[12], span)
     return builder.finish()
 
 
-def _ranges(blob: Blob, table: int, has_flags: bool, at: Span) -> list[TableRange]:
+def _ranges(blob: Blob, table: int, has_flags: bool, span: Span) -> list[TableRange]:
     count, offset = blob.words(table, 2)
     ranges = []
     for type, length, register, space, *rest in blob.records(offset, count, 20 + 4 * has_flags, 5):
         if type >= len(_CLASSES):
             raise blob.error(f"has a range of type {type}, which there is not")
         flags = rest[0] if has_flags else 0
-        ranges.append(TableRange(_CLASSES[type], length, register, space, flags, rest[-1], at))
+        ranges.append(TableRange(_CLASSES[type], length, register, space, flags, rest[-1], span))
     return ranges

@@ -1,4 +1,4 @@
-"""The resources of a container: from `PSV0` for a shader, and from `RDAT` for a library."""
+"""Reads a container's resources, from the part `PSV0` of a shader or `RDAT` of a library."""
 
 from collections import defaultdict
 from functools import cache
@@ -25,13 +25,14 @@ _PSV_TYPES = {
     8: (RegisterClass.UAV, ResourceKind.StructuredBuffer),
     9: (RegisterClass.UAV, ResourceKind.StructuredBuffer),
 }
-"""An older record does not say which kind of texture or typed buffer it is."""
+"""A texture or a typed buffer has the kind `Invalid` here, since only newer records give its kind.
+"""
 _PSV_WITH_COUNTER = 9
 _STRINGS, _INDICES, _RESOURCES, _FUNCTIONS = 1, 2, 3, 4
 
 
 class ResourceRecord(NamedTuple):
-    """One record of either table."""
+    """One resource, as either `PSV0` or `RDAT` records it."""
 
     name: str | None
     register_class: RegisterClass
@@ -51,7 +52,7 @@ def shader_kind(blob: Blob, number: int) -> str:
 def shader_resources(blob: Blob) -> list[ResourceRecord]:
     at = 4 + blob.word(0)
     count = blob.word(at)
-    found = []
+    resources = []
     for type, space, lower, upper, *more in blob.records(
         at + 8, count, count and blob.word(at + 4), 4
     ):
@@ -59,12 +60,12 @@ def shader_resources(blob: Blob) -> list[ResourceRecord]:
             raise blob.error(f"has a resource of type {type}, which is not known here")
         register_class, kind = _PSV_TYPES[type]
         kind = _kind(more[0]) if more else kind
-        found.append(
+        resources.append(
             ResourceRecord(
                 None, register_class, kind, space, lower, upper, type == _PSV_WITH_COUNTER
             )
         )
-    return found
+    return resources
 
 
 def library_resources(blob: Blob) -> tuple[list[ResourceRecord], list[Entry]]:
@@ -85,7 +86,7 @@ def library_resources(blob: Blob) -> tuple[list[ResourceRecord], list[Entry]]:
             return frozenset()
         arrays = parts[_INDICES]
         listed = arrays.words(4 * offset + 4, min(arrays.word(4 * offset), len(resources)))
-        return frozenset(own for own in listed if own < len(resources))
+        return frozenset(index for index in listed if index < len(resources))
 
     resources = []
     for number, kind, _, space, lower, upper, name, flags, *_ in table(_RESOURCES, 8):

@@ -1,4 +1,4 @@
-"""Which function is the entry point, and what type of shader it is."""
+"""Finds the entry points of a shader, and the stage that each is for."""
 
 import os
 import re
@@ -35,34 +35,36 @@ _BY_NAME = {word: type for type, words in _NAME_HINTS.items() for word in words.
 class EntryFunction(NamedTuple):
     function: Function
     shader_type: str
-    """Empty for a function that a library exports."""
+    """The type is empty for a function that a library exports."""
 
 
 def find_entries(unit: Unit, file: str, options: Options) -> tuple[list[EntryFunction], str]:
-    """The functions to follow, and the type of the shader as a whole, which may be `library`."""
+    """Return the entry points, and the type of the whole shader, which may be `library`."""
     asked = asked_shader_type(file, options)
-    declared = (EntryFunction(own, _declared_type(own)) for own in unit.functions)
-    library = [own for own in declared if own.shader_type or _is_exported(own.function, options)]
+    declared = (EntryFunction(defined, _declared_type(defined)) for defined in unit.functions)
+    library = [
+        entry for entry in declared if entry.shader_type or _is_exported(entry.function, options)
+    ]
     if asked == "library" and (library or not options.entry):
-        named = [own for own in library if own.function.name == options.entry]
+        named = [entry for entry in library if entry.function.name == options.entry]
         return named or library or _main_of_library(unit, file), asked
     function = _named(unit, options.entry or "main")
     if function is None and not options.entry:
         candidates = _candidates(unit)
         if len(candidates) == 1:
             (function,) = candidates
-        elif library and all(own.shader_type not in PIPELINE_TYPES for own in library):
+        elif library and all(entry.shader_type not in PIPELINE_TYPES for entry in library):
             return library, "library"
     if function is None:
         error = NoEntryPoint(file, _no_entry(options.entry or "main", _candidates(unit)))
-        error.candidates = tuple(dict.fromkeys(own.name for own in _candidates(unit)))
+        error.candidates = tuple(dict.fromkeys(candidate.name for candidate in _candidates(unit)))
         raise error
     type = _declared_type(function) or asked or _inferred_type(unit, function, file)
     return [EntryFunction(function, type)], type if type in PIPELINE_TYPES else "library"
 
 
 def type_by_name(file: str, entry: str) -> str | None:
-    """From a name such as `SkyPS` or `sky.frag.hlsl`."""
+    """Return the shader type that a name such as `SkyPS` or `sky.frag.hlsl` suggests."""
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", f"{os.path.basename(file)} {entry}")
     return next(
         (_BY_NAME[word] for word in map(str.lower, reversed(words)) if word in _BY_NAME), None
@@ -70,16 +72,18 @@ def type_by_name(file: str, entry: str) -> str | None:
 
 
 def _named(unit: Unit, name: str) -> Function | None:
-    found = unit.scope.find(name.split("::"))
+    overloads = unit.scope.find(name.split("::"))
     return (
-        next((own for own in found if own.body is not None), None)
-        if isinstance(found, list)
+        next((function for function in overloads if function.body is not None), None)
+        if isinstance(overloads, list)
         else None
     )
 
 
 def _is_exported(function: Function, options: Options) -> bool:
-    """A library for offline linking exports all that is not static."""
+    """Say whether a library exports a function. `lib_6_x` exports every function that is not
+    static.
+    """
     is_plain = function.this is None and not function.template_parameters
     is_offline = options.profile == "lib_6_x" and is_plain and "static" not in function.qualifiers
     return is_offline or "export" in function.qualifiers
@@ -98,17 +102,26 @@ def _declared_type(function: Function) -> str:
 
 
 def _candidates(unit: Unit) -> list[Function]:
-    """The functions that look like an entry point, and that no other function names."""
+    """Return the functions that look like entry points.
+
+    An output semantic counts only if no other function names the function.
+    """
     texts = unit.tokens.texts
     named = {
-        text for own in unit.functions if own.body for text in texts[own.body.start : own.body.stop]
+        text
+        for function in unit.functions
+        if function.body
+        for text in texts[function.body.start : function.body.stop]
     }
     return [
-        own
-        for own in unit.functions
-        if _declared_type(own)
-        or _type_by_attributes(own)
-        or (own.name not in named and any(_BY_OUTPUT.get(name) for name in _semantics(own, True)))
+        function
+        for function in unit.functions
+        if _declared_type(function)
+        or _type_by_attributes(function)
+        or (
+            function.name not in named
+            and any(_BY_OUTPUT.get(name) for name in _semantics(function, True))
+        )
     ]
 
 
@@ -118,7 +131,7 @@ def _no_entry(name: str, candidates: Sequence[Function]) -> str:
             f"there is no entry point '{name}' in it, nor a function that looks like one;"
             " name one with -E"
         )
-    names = listed(dict.fromkeys(own.name for own in candidates), 20)
+    names = listed(dict.fromkeys(candidate.name for candidate in candidates), 20)
     return f"there is no entry point '{name}' in it; name one with -E: it has {names}"
 
 
@@ -146,13 +159,17 @@ def _inferred_type(unit: Unit, function: Function, file: str) -> str:
 
 
 def _semantics(function: Function, of_outputs: bool) -> list[str]:
-    """Less their numbers."""
-    found = [(own.semantic, own.type) for own in function.parameters if own.is_output == of_outputs]
+    """Return the semantics of a function's outputs or inputs, without their numbers."""
+    semantics = [
+        (parameter.semantic, parameter.type)
+        for parameter in function.parameters
+        if parameter.is_output == of_outputs
+    ]
     if of_outputs:
-        found.append((function.semantic, function.returns))
+        semantics.append((function.semantic, function.returns))
     seen = set()
-    for _, type in found:
+    for _, type in semantics:
         if type.struct not in seen:
             seen.add(type.struct)
-            found += [(field.semantic, own) for field, own in type.fields()]
-    return [re.sub(r"(?<=sv_depth).*|\d+$", "", name) for name, _ in found if name]
+            semantics += [(field.semantic, field_type) for field, field_type in type.fields()]
+    return [re.sub(r"(?<=sv_depth).*|\d+$", "", name) for name, _ in semantics if name]

@@ -176,15 +176,9 @@ class Outline:
         )
 
     def _root_signature(self, function: Function) -> Application:
-        from ..application.signature_source import signature_of_literals, signature_of_macro
+        from ..application.signature_source import signature_of_entry
 
-        files = self.source.files
-        if macro := self.options.dxc.signature_macro:
-            return signature_of_macro(
-                InputFile(files[0].name, files[0].text.encode()), macro, self.options
-            )
-        literals = list(map(str, function.attributes["rootsignature"]))
-        return signature_of_literals(literals, files, self.source.unit.tokens.span(function.at))
+        return signature_of_entry(self.source, function, self.options)
 
 
 def _block_type(type: HlslType) -> HlslType:

@@ -1,4 +1,4 @@
-"""How many bytes HLSL's data takes in a buffer, after DXC's AlignmentSizeCalculator."""
+"""Works out how many bytes data takes in a buffer, as DXC's AlignmentSizeCalculator does."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
@@ -15,25 +15,31 @@ Member = tuple[VariableSymbol, HlslType]
 
 class Packing(Enum):
     CBUFFER = auto()
-    """Direct3D's: nothing crosses a row of 16 bytes, and arrays and structs start one."""
+    """In Direct3D's rules, no vector crosses a row of 16 bytes, and an array or a struct starts a
+    row.
+    """
     STD430 = auto()
-    """GLSL's: a vector is aligned to its size, and one of three as one of four."""
+    """In GLSL's rules, a vector is aligned to its size, and three components count as four."""
     RELAXED = auto()
-    """As std430, but a vector may start wherever it does not cross a row."""
+    """These rules are std430's, except that a vector may start wherever it does not cross a row."""
     SCALAR = auto()
-    """Everything is aligned as its scalars are."""
+    """In these rules, every type has the alignment of its scalars."""
 
 
 class _Extent(NamedTuple):
     size: int
-    """What it takes from those that follow it."""
+    """The next member can start this many bytes after the start of this member."""
     alignment: int
     end: int
-    """Of its last scalar. Padding may follow, which no range of push constants need cover."""
+    """The offset after the last scalar. A range of push constants need not cover padding after it.
+    """
 
 
 def push_constant_packing(flags: DxcFlags) -> Packing:
-    """They are laid out as a structured buffer is. dxc heeds the flags in this order."""
+    """Return the rules for push constants, which are the rules for a structured buffer.
+
+    If several flags are given, DXC prefers them in the order in which they are tried here.
+    """
     for name, packing in ("dx", Packing.SCALAR), ("gl", Packing.STD430), ("scalar", Packing.SCALAR):
         if f"-fvk-use-{name}-layout" in flags.words:
             return packing
@@ -57,7 +63,9 @@ class Packer:
         return self._lay_out(members).size
 
     def range(self, block: HlslType) -> tuple[int, int]:
-        """The offset at which a struct's members start, and the bytes from there to their end."""
+        """Return the offset of a struct's first member, and the bytes from there to the end of its
+        last.
+        """
         offsets = [self._written_offset(member) for member, _ in _members(block)]
         written = [offset for offset in offsets if offset is not None]
         start = min(written) if offsets and offsets[0] is not None else 0
@@ -66,20 +74,20 @@ class Packer:
     def _lay_out(self, members: Iterable[Member]) -> _Extent:
         size, widest, end = 0, 1, 0
         for member, type in _without_shared_words(members):
-            own, start = self._measure(type), self._written_offset(member)
-            start = self._start(size, type, own) if start is None else start
-            size, widest = start + own.size, max(widest, own.alignment)
-            end = max(end, start + own.end)
+            extent, start = self._measure(type), self._written_offset(member)
+            start = self._start(size, type, extent) if start is None else start
+            size, widest = start + extent.size, max(widest, extent.alignment)
+            end = max(end, start + extent.end)
         return _Extent(max(size, end), widest, end)
 
-    def _start(self, free: int, type: HlslType, own: _Extent) -> int:
+    def _start(self, free: int, type: HlslType, extent: _Extent) -> int:
         shape = None if type.lengths else self._shape(type)
         if not shape or shape.columns or self._packing in (Packing.STD430, Packing.SCALAR):
-            return _round_up(free, own.alignment)
+            return _round_up(free, extent.alignment)
         scalar = self._scalar(shape)
         is_relaxed = scalar <= 4 or self._packing == Packing.CBUFFER
-        start = _round_up(free, scalar if is_relaxed else own.alignment)
-        crosses = start // _ROW != (start + own.size - 1) // _ROW
+        start = _round_up(free, scalar if is_relaxed else extent.alignment)
+        crosses = start // _ROW != (start + extent.size - 1) // _ROW
         return _round_up(start, _ROW) if crosses else start
 
     def _written_offset(self, member: VariableSymbol) -> int | None:
@@ -91,7 +99,7 @@ class Packer:
         return scalar_bytes(shape.scalar, self._flags.has_16bit_types)
 
     def _shape(self, type: HlslType) -> Shape | None:
-        """In SPIR-V, a matrix of one row or one column is a vector."""
+        """Return a numeric type's shape. In SPIR-V, a matrix of one row or column is a vector."""
         shape = Shape("uint64_t") if type.name == POINTER else shape_of(type)
         if shape and self._packing != Packing.CBUFFER and shape.columns and 1 in shape[1:]:
             return Shape(shape.scalar, shape.rows * shape.columns)
@@ -134,15 +142,14 @@ class Packer:
 
 
 def _members(type: HlslType) -> Sequence[Member]:
-    """A base is laid out as a first member would be."""
-    bases = [own.bound(type.bindings) for own in type.struct.bases] if type.struct else []
-    inherited = sum(len(own.fields()) for own in bases)
-    unnamed = [(VariableSymbol("", own, Storage.FIELD, 0), own) for own in bases]
+    """Return a struct's members. Each base is laid out as an unnamed member before the fields."""
+    inherited = sum(len(base.fields()) for base in type.bases())
+    unnamed = [(VariableSymbol("", base, Storage.FIELD, 0), base) for base in type.bases()]
     return [*unnamed, *type.fields()[inherited:]]
 
 
 def _without_shared_words(members: Iterable[Member]) -> Iterator[Member]:
-    """A bit field takes no room if it fits into the word of the one before it."""
+    """Leave out each bit field that fits into the word of the bit field before it."""
     word, free = None, 0
     for member, type in members:
         if member.bits and type == word and member.bits <= free:

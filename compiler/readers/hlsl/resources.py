@@ -1,4 +1,4 @@
-"""The resources that a shader's globals declare, each with its annotations as written."""
+"""Finds the resources that a shader's globals declare, each with its annotations as written."""
 
 import re
 from collections import defaultdict
@@ -38,15 +38,15 @@ _UNBOUND_ON_VULKAN = (
 
 
 class Global:
-    """One resource, or one array of them."""
+    """A global resource, or a global array of resources."""
 
     def __init__(self, variable: Variable, type: HlslType, symbol: VariableSymbol):
         self.variable = variable
         self.type = type
         self.symbol = symbol
-        """The global that it is, or is a member of."""
+        """The global variable that is this resource, or that has this resource as a member."""
         self.members: Sequence[VariableSymbol] = ()
-        """Of a `cbuffer`, a `tbuffer` or `$Globals`."""
+        """The variables in a `cbuffer`, a `tbuffer` or `$Globals`."""
 
     @property
     def resource_class(self) -> ResourceClass:
@@ -54,11 +54,12 @@ class Global:
 
     @property
     def length(self) -> int:
-        """How many descriptors; 0 if unbounded."""
+        """The number of descriptors, which is 0 for an unbounded array."""
         return prod(self.type.lengths)
 
 
 def _innermost(fields: list[tuple[VariableSymbol, HlslType]]) -> tuple[str, ...]:
+    """Return the names of the fields, looking into any struct that is the only field."""
     for _ in range(TYPE_DEPTH):
         if len(fields) != 1 or not fields[0][1].struct:
             break
@@ -71,9 +72,13 @@ class Globals:
         self._tokens = unit.tokens
         self._target = triple.target
         self.resources: list[Global] = []
-        """In the order of the text. `$Globals` stands where its first member does."""
+        """The resources are in the order of the text. `$Globals` stands where its first member
+        does.
+        """
         self.by_path: dict[tuple[VariableSymbol, str], Global] = {}
-        """By global, and path within it: empty, or such as `.layers.0.image`."""
+        """The key is a global and a path within that global, which is empty or like
+        `.layers.0.image`.
+        """
         self.buffer_of: dict[VariableSymbol, Global] = {}
         self.push_constants: list[VariableSymbol] = []
         self._globals_buffer: Global | None = None
@@ -95,7 +100,10 @@ class Globals:
             return
         buffer = self._add(symbol, "", symbol.type, self._annotations(symbol, symbol.type))
         buffer.members = members
-        names, fields = tuple(own.name for own in members), [(own, own.type) for own in members]
+        names, fields = (
+            tuple(member.name for member in members),
+            [(member, member.type) for member in members],
+        )
         buffer.variable = buffer.variable._replace(members=names, fields=_innermost(fields))
         self.buffer_of |= dict.fromkeys(members, buffer)
 
@@ -116,11 +124,13 @@ class Globals:
             self._add_to_globals(symbol)
 
     def _is_data(self, symbol: VariableSymbol) -> bool:
-        """For a type that we do not know."""
+        """Say whether a global of an unknown type is data. Refuse the global if it looks like a
+        resource.
+        """
         name = symbol.type.name
         if is_without_data(name):
             return False
-        has_register = any(own.letter in ("t", "u", "s", "b") for own in symbol.registers)
+        has_register = any(register.letter in ("t", "u", "s", "b") for register in symbol.registers)
         if has_register or _LOOKS_LIKE_A_RESOURCE.search(name):
             message = f"{symbol.name} looks like a resource, but its type '{name}' is not known"
             raise self._tokens.error(symbol.at, message)
@@ -154,7 +164,11 @@ class Globals:
         return resource
 
     def _add_members(self, symbol: VariableSymbol) -> None:
-        """Each class counts on from the struct's register of that class."""
+        """Add the resources in a global struct.
+
+        The resources of each class take consecutive registers, from the struct's register of that
+        class.
+        """
         leaves = list(islice(self._leaves(symbol, symbol.type, ""), STRUCT_RESOURCES + 1))
         if len(leaves) > STRUCT_RESOURCES:
             message = f"{symbol.name} holds more than {STRUCT_RESOURCES:,} resources, the limit"
@@ -164,13 +178,18 @@ class Globals:
         whole = Whole(symbol.name, self._annotations(symbol, None), 0, total, span)
         used: dict[str, int] = defaultdict(int)
         for path, type in leaves:
-            own, letter = self._annotations(symbol, type), RESOURCE_CLASSES[type.name].letter
-            if own.register is not None:
-                is_its_class = own.letter == letter
-                own = own._replace(register=own.register + used[letter] if is_its_class else None)
-            if own.vk_binding is not None:
-                own = own._replace(vk_binding=own.vk_binding + whole.offset)
-            resource = self._add(symbol, path, type, own)
+            annotations, letter = (
+                self._annotations(symbol, type),
+                RESOURCE_CLASSES[type.name].letter,
+            )
+            if annotations.register is not None:
+                is_its_class = annotations.letter == letter
+                annotations = annotations._replace(
+                    register=annotations.register + used[letter] if is_its_class else None
+                )
+            if annotations.vk_binding is not None:
+                annotations = annotations._replace(vk_binding=annotations.vk_binding + whole.offset)
+            resource = self._add(symbol, path, type, annotations)
             resource.variable = resource.variable._replace(whole=whole)
             used[letter] += max(resource.length, 1)
             whole = whole._replace(offset=whole.offset + max(resource.length, 1))
@@ -189,15 +208,20 @@ class Globals:
             for index in range(type.lengths[0]):
                 yield from self._leaves(symbol, type.element, f"{path}.{index}")
         else:
-            for field, own in type.fields():
-                yield from self._leaves(symbol, own, f"{path}.{field.name}")
+            for field, field_type in type.fields():
+                yield from self._leaves(symbol, field_type, f"{path}.{field.name}")
 
     def _annotations(self, symbol: VariableSymbol, type: HlslType | None) -> Annotations:
-        """Of several registers of the type's class, DirectX takes the last and Vulkan the first."""
+        """Return the annotations that apply to a resource of a type, or to a whole struct for None.
+
+        Of several registers of the type's class, DirectX takes the last and Vulkan the first.
+        """
         letter = RESOURCE_CLASSES[type.name].letter if type else None
-        registers = [own for own in symbol.registers if own.letter not in ("c", "i")]
+        registers = [
+            candidate for candidate in symbol.registers if candidate.letter not in ("c", "i")
+        ]
         register = next(iter(registers), WrittenRegister("", None, None, symbol.at))
-        if of_class := [own for own in registers if own.letter == letter]:
+        if of_class := [candidate for candidate in registers if candidate.letter == letter]:
             register = of_class[-1 if self._target == DIRECTX else 0]
         # For Vulkan, DXC still lets textures and samplers have each other's letter.
         allowed = ("t", "s") if self._target != DIRECTX and letter in ("t", "s") else (letter,)
@@ -207,7 +231,7 @@ class Globals:
             raise self._tokens.error(symbol.at, message)
         attributes = symbol.attributes
         for name in ("vk::binding", "vk::counter_binding"):
-            if not all(isinstance(own, int) for own in attributes.get(name, ())):
+            if not all(isinstance(argument, int) for argument in attributes.get(name, ())):
                 raise self._tokens.error(symbol.at, f"cannot work out the numbers of {name}")
         return Annotations(
             register.letter,

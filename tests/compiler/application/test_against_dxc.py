@@ -1,4 +1,4 @@
-"""Root signatures and containers, against a real dxc."""
+"""Our root signatures, and our reading of containers, agree with a real dxc."""
 
 import os
 import random
@@ -77,7 +77,9 @@ def test_a_container_has_the_layout_and_the_faults_of_its_source(
     flags = ["-T", "ps_6_0", "-Vd", "-force-rootsig-ver", version]
     subprocess.run([dxc, *flags, source, "-Fo", binary], check=True, capture_output=True)
     assert run("diff", source, binary, "--compiler", "dxc")[0] == 0
-    assert [own.summary for own in check(load(binary))] == ["t3 is not in the root signature"]
+    assert [finding.summary for finding in check(load(binary))] == [
+        "t3 is not in the root signature"
+    ]
     assert run("check", source, "--compiler", "dxc", "--layout", binary)[0] == 1
 
 
@@ -91,8 +93,11 @@ def test_a_library_has_its_names_and_its_entry_points(dxc, tmp_path):
         [dxc, "-T", "lib_6_3", tmp_path / "a.hlsl", "-Fo", tmp_path / "a.dxil"], check=True
     )
     trace = load(tmp_path / "a.dxil")
-    assert [(own.name, own.where) for own in trace.layout()] == [("A", "u1"), ("B", "u0+ space2")]
-    assert sorted((own.name, len(own.resources)) for own in trace.program.entries) == [
+    assert [(resource.name, resource.where) for resource in trace.layout()] == [
+        ("A", "u1"),
+        ("B", "u0+ space2"),
+    ]
+    assert sorted((entry.name, len(entry.resources)) for entry in trace.program.entries) == [
         ("First", 1),
         ("Second", 1),
     ]

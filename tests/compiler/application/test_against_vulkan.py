@@ -1,4 +1,4 @@
-"""Our layouts and our objections, against Khronos' validation layer on a software device."""
+"""Our layouts and our findings agree with Khronos' validation layer on a software device."""
 
 import json
 import os
@@ -23,7 +23,7 @@ FLAGS = "-T cs_6_0 -spirv -fvk-t-shift 1 all -fvk-s-shift 2 all -fvk-u-shift 3 a
 
 
 def judge(folder, layout):
-    """What the layer objects to; or `created`."""
+    """Return the layer's objections to a pipeline, or `created` if the layer has none."""
     (folder / "layout.c").write_text(layout_in_c(layout))
     harness, program = Path(__file__).with_name("pipeline.c"), folder / "pipeline"
     subprocess.run(["cc", "-I", folder, harness, "-o", program, "-lvulkan"], check=True)
@@ -31,7 +31,7 @@ def judge(folder, layout):
 
 
 def planted(layout, chance):
-    """One layout for each kind of mismatch."""
+    """Yield one faulty layout for each kind of mismatch."""
     slots, at = layout.slots, chance.randrange(len(layout.slots))
     array = next(n for n, slot in enumerate(slots) if slot.length > 1)
     (push,) = layout.push_ranges

@@ -17,6 +17,8 @@ _QUALIFIERS = frozenset(
 )
 _REGISTER = re.compile(r"(space|[a-z])(\d{1,10})")
 _COMPONENTS = "xyzw"
+_UNEVALUATED = ("clipplanes", "maxrecordssharedwith", "rootsignature")
+"""These attributes take variables or many strings, so their arguments are kept as tokens."""
 
 
 def read_prefix(cursor: Cursor, parser: ExpressionParser) -> tuple[Attributes, set[str]]:
@@ -53,11 +55,8 @@ def _read_attribute_list(cursor: Cursor, parser: ExpressionParser, attributes: A
 
 
 def _arguments(cursor: Cursor, parser: ExpressionParser, attribute: str) -> list[AttributeArgument]:
-    if attribute in ("clipplanes", "maxrecordssharedwith"):  # They take variables.
+    if attribute in _UNEVALUATED:
         return [cursor.tokens.texts[at] for at in cursor.skip_brackets()]
-    if attribute == "rootsignature":  # Its literals stay apart, so that their lines can be found.
-        texts = map(cursor.tokens.texts.__getitem__, cursor.skip_brackets())
-        return [text[1:-1] if text.startswith('"') else f" {text} " for text in texts]
     cursor.expect("(")
     arguments: list[AttributeArgument] = []
     while not cursor.accept(")"):
@@ -71,7 +70,7 @@ def _arguments(cursor: Cursor, parser: ExpressionParser, attribute: str) -> list
 
 
 def read_suffix(cursor: Cursor, parser: ExpressionParser, variable: VariableSymbol) -> None:
-    """Each `: register(...)`, `: packoffset(...)`, semantic, or width of a bit field."""
+    """Read each `: register(...)`, `: packoffset(...)`, semantic or bit width into the variable."""
     while cursor.accept(":"):
         word = cursor.next.lower()
         if not word.isidentifier():
@@ -81,17 +80,17 @@ def read_suffix(cursor: Cursor, parser: ExpressionParser, variable: VariableSymb
         if cursor.next != "(":
             variable.semantic = word
         elif word == "register":
-            variable.registers.append(_register(cursor, parser))
+            variable.registers.append(_register(cursor))
         elif word == "packoffset":
             variable.offset = _packoffset(cursor)
-        elif word in ("read", "write"):  # Of a ray's payload.
+        elif word in ("read", "write"):  # These qualify a field of a ray's payload.
             cursor.skip_brackets()
         else:
-            found = cursor.ahead(-1)
-            raise SyntaxFault(cursor.at - 1, f"expected register or packoffset, found '{found}'")
+            written = cursor.ahead(-1)
+            raise SyntaxFault(cursor.at - 1, f"expected register or packoffset, found '{written}'")
 
 
-def _register(cursor: Cursor, parser: ExpressionParser) -> WrittenRegister:
+def _register(cursor: Cursor) -> WrittenRegister:
     opener, letter, number, space = cursor.at, "", None, None
     cursor.expect("(")
     while not cursor.accept(")"):
@@ -101,23 +100,13 @@ def _register(cursor: Cursor, parser: ExpressionParser) -> WrittenRegister:
             raise SyntaxFault(at, f"'{word}' is beyond the largest register or space")
         if match and match[1] == "space":
             space = int(match[2])
-        elif match:
-            letter, number = match[1], int(match[2]) + _subscript(cursor, parser)
-        elif word in ("b", "t", "s", "u", "c"):
-            letter, number = word, _subscript(cursor, parser)
+        elif match or word in ("b", "t", "s", "u", "c"):
+            letter, number = word[0], int(word[1:] or 0)
+            if cursor.next == "[":  # DXC ignores the subscript, so `t2[3]` is `t2`.
+                cursor.skip_brackets()
         elif "," not in (word, cursor.next):  # DXC ignores a profile, as in `ps_6_0, s0`.
             raise SyntaxFault(at, f"'{word}' is neither a register such as t3 nor a space")
     return WrittenRegister(letter, number, space, opener)
-
-
-def _subscript(cursor: Cursor, parser: ExpressionParser) -> int:
-    """`t3[2]` is `t5`."""
-    if not cursor.accept("["):
-        return 0
-    if (offset := parser.constant()) is None:
-        raise SyntaxFault(cursor.at, "cannot work out the offset of this register")
-    cursor.expect("]")
-    return offset
 
 
 def _packoffset(cursor: Cursor) -> int | None:

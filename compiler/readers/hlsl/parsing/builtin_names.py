@@ -1,4 +1,4 @@
-"""The names that HLSL has built in, up to shader model 6.10. Any other must be declared."""
+"""Lists the names that HLSL has built in, up to shader model 6.10."""
 
 import re
 from functools import lru_cache
@@ -34,7 +34,7 @@ _IN_NAMESPACES = """
     reinterpret_pointer_cast ext_execution_mode ext_execution_mode_id CrossDeviceScope DeviceScope
     InvocationScope QueueFamilyScope SubgroupScope WorkgroupScope
 """
-"""These may stand alone after `using namespace`."""
+"""These names are members of the namespaces above, and may stand alone after `using namespace`."""
 _NAMES = frozenset(f"{_KEYWORDS} {_INTRINSICS} {_OBJECTS} {_NAMESPACES} {_IN_NAMESPACES}".split())
 _FAMILIES = re.compile(
     r"__\w+|dd[xy](?:_coarse|_fine)?|dot4add_[iu]8packed|(?:un)?pack_\w+|tex(?:[123]D|CUBE)[a-z]*"
@@ -67,7 +67,7 @@ def is_builtin_name(name: str) -> bool:
 
 
 def is_without_data(type: str) -> bool:
-    """Whether its globals are no part of `$Globals`: subobjects, and the old effects' objects."""
+    """Say whether a type is a subobject or an effect's object, which `$Globals` does not hold."""
     return _WITHOUT_DATA.fullmatch(type) is not None
 
 

@@ -1,4 +1,4 @@
-"""The types that HLSL has built in: numbers, and the resource types of shader model 6.8."""
+"""Describes the numeric types of HLSL, and the resource types of shader model 6.8."""
 
 import re
 from functools import lru_cache
@@ -30,42 +30,44 @@ _SAME_AS = {
 
 
 class Shape(NamedTuple):
-    """A scalar, a vector or a matrix."""
+    """The scalar type and the dimensions of a scalar, a vector or a matrix."""
 
     scalar: str
     rows: int = 1
     columns: int = 0
-    """0 for anything but a matrix."""
+    """The number of columns is 0 for a scalar or a vector."""
 
 
 class ResourceClass(NamedTuple):
     kind: ResourceKind
     letter: str
     is_ordered: bool = False
-    """Rasterizer ordered."""
+    """Whether the type is rasterizer ordered."""
     has_counter: bool = False
     always_counts: bool = False
-    """Append and consume buffers."""
+    """Whether the type always has a counter, as append and consume buffers do."""
 
 
 def _resource_classes() -> dict[str, ResourceClass]:
     kind = ResourceKind
-    readable = {own.name: own for own in kind if own.name.startswith("Texture")}
+    readable = {texture.name: texture for texture in kind if texture.name.startswith("Texture")}
     readable |= {
         "Buffer": kind.TypedBuffer,
         "ByteAddressBuffer": kind.RawBuffer,
         "StructuredBuffer": kind.StructuredBuffer,
     }
     classes = {}
-    for name, own in readable.items():
-        counts = own == kind.StructuredBuffer
-        classes[name] = ResourceClass(own, "t")
-        classes[f"RW{name}"] = ResourceClass(own, "u", has_counter=counts)
-        classes[f"RasterizerOrdered{name}"] = ResourceClass(own, "u", True, counts)
+    for name, readable_kind in readable.items():
+        counts = readable_kind == kind.StructuredBuffer
+        classes[name] = ResourceClass(readable_kind, "t")
+        classes[f"RW{name}"] = ResourceClass(readable_kind, "u", has_counter=counts)
+        classes[f"RasterizerOrdered{name}"] = ResourceClass(readable_kind, "u", True, counts)
         if name.startswith("Texture"):
-            classes[f"vk::Sampled{name.replace('Cube', 'CUBE')}"] = ResourceClass(own, "t")
+            classes[f"vk::Sampled{name.replace('Cube', 'CUBE')}"] = ResourceClass(
+                readable_kind, "t"
+            )
     queue = ResourceClass(kind.StructuredBuffer, "u", has_counter=True, always_counts=True)
-    for names, own_class in {
+    for names, shared_class in {
         "AppendStructuredBuffer ConsumeStructuredBuffer": queue,
         "cbuffer ConstantBuffer": ResourceClass(kind.CBuffer, "b"),
         "tbuffer TextureBuffer": ResourceClass(kind.TBuffer, "t"),
@@ -76,7 +78,7 @@ def _resource_classes() -> dict[str, ResourceClass]:
         "SubpassInput": ResourceClass(kind.Texture2D, "t"),
         "SubpassInputMS": ResourceClass(kind.Texture2DMS, "t"),
     }.items():
-        classes |= dict.fromkeys(names.split(), own_class)
+        classes |= dict.fromkeys(names.split(), shared_class)
     return classes
 
 
@@ -89,13 +91,15 @@ def resource_class(type: HlslType) -> ResourceClass | None:
 
 @lru_cache(maxsize=1024)
 def holds_resources(type: HlslType) -> bool:
-    return resource_class(type) is not None or any(holds_resources(own) for _, own in type.fields())
+    return resource_class(type) is not None or any(
+        holds_resources(field_type) for _, field_type in type.fields()
+    )
 
 
 @lru_cache(maxsize=1024)
 def holds_data(type: HlslType) -> bool:
     if type.struct:
-        return any(holds_data(own) for _, own in type.fields())
+        return any(holds_data(field_type) for _, field_type in type.fields())
     return resource_class(type) is None
 
 
@@ -111,7 +115,11 @@ def is_whole_number(type: HlslType) -> bool:
 def shape_of(type: HlslType) -> Shape | None:
     if type.name in ("vector", "matrix"):
         scalar = shape_of(type.contents) if type.contents else None
-        rows, columns, *_ = *(own for own in type.arguments if isinstance(own, int)), 4, 4
+        rows, columns, *_ = (
+            *(argument for argument in type.arguments if isinstance(argument, int)),
+            4,
+            4,
+        )
         name = scalar.scalar if scalar else "float"
         return Shape(name, max(rows, 1), max(columns, 1) if type.name == "matrix" else 0)
     return _shape_named(type.name)

@@ -1,4 +1,4 @@
-"""A position among the tokens, and the scope that holds there."""
+"""Keeps the parser's position among the tokens, and the scope that holds there."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from .unit import Unit
 
 
 class SyntaxFault(Exception):
-    """The tokens are not what the grammar allows."""
+    """The grammar does not allow the token whose index is `at`."""
 
     def __init__(self, at: int, message: str):
         super().__init__(message)
@@ -43,10 +43,10 @@ class Cursor:
         return text
 
     def accept(self, *texts: str) -> bool:
-        found = self._texts[self.at] in texts
-        if found:
+        is_next = self._texts[self.at] in texts
+        if is_next:
             self.at += 1
-        return found
+        return is_next
 
     def expect(self, text: str) -> None:
         if self._texts[self.at] != text:
@@ -54,7 +54,10 @@ class Cursor:
         self.at += 1
 
     def end_statement(self) -> None:
-        """In a function's body, reading goes on past a line that lacks its `;`."""
+        """Take the `;` that ends a statement.
+
+        In a function's body, a `;` that is missing at the end of a line is only a warning.
+        """
         if self.accept(";"):
             return
         last = self.at - 1
@@ -72,7 +75,9 @@ class Cursor:
         return text
 
     def path(self) -> list[str]:
-        """A name such as `a::b`."""
+        """Take a name such as `a::b`, and return its parts. After a leading `::`, the first is
+        empty.
+        """
         parts = [""] if self._texts[self.at] == "::" else [self.identifier()]
         while self._texts[self.at] == "::":
             self.at += 1
@@ -80,7 +85,7 @@ class Cursor:
         return parts
 
     def resolve(self, path: list[str], at: int) -> Symbol | None:
-        """What a name stands for. One that is neither declared nor built in is a doubt."""
+        """Return the symbol that a name stands for. Warn if it is neither declared nor built in."""
         symbol = self.scope.find(path)
         if symbol or is_builtin_name(path[0] or path[1]):
             return symbol
@@ -92,19 +97,23 @@ class Cursor:
         return None
 
     def skip_brackets(self) -> range:
-        """Pass over the bracket that opens here, and give what is inside."""
+        """Pass the bracket that opens here and its closer, and return the indices of the tokens
+        inside.
+        """
         inside = range(self.at + 1, self.tokens.closer(self.at))
         self.at = inside.stop + 1
         return inside
 
     def skip_until(self, *texts: str) -> None:
-        """Stop before one of the texts, or at the end of the enclosing bracket."""
+        """Skip to the first of the texts outside any brackets, or to the end of the enclosing
+        bracket.
+        """
         while self.next not in (*texts, ")", "]", "}", END):
             self.at = self.tokens.closer(self.at) + 1
 
     def fault(self, expected: str) -> SyntaxFault:
-        found = f"'{self.next}'" if self.next else "the end of the file"
-        return SyntaxFault(self.at, f"expected {expected}, found {found}")
+        shown = f"'{self.next}'" if self.next else "the end of the file"
+        return SyntaxFault(self.at, f"expected {expected}, found {shown}")
 
     @contextmanager
     def inside(self, scope: Scope) -> Iterator[None]:

@@ -12,6 +12,7 @@ from .constants import constant_of, convert
 from .cursor import Cursor, SyntaxFault
 from .expressions import ExpressionParser
 from .symbols import (
+    AliasTemplate,
     Attributes,
     BufferBlock,
     DeclarationStatement,
@@ -21,9 +22,11 @@ from .symbols import (
     Storage,
     Struct,
     Symbol,
+    TemplateArguments,
     VariableSymbol,
     scope_of,
 )
+from .templates import NO_TEMPLATE, TemplateHead, read_template_head
 from .unit import Unit
 
 _EFFECTS = ("technique", "technique10", "technique11", "fxgroup")
@@ -46,7 +49,7 @@ def _parse_parameters(unit: Unit, scope: Scope, at: int) -> list[VariableSymbol]
 
 @contextmanager
 def _parser(unit: Unit, cursor: Cursor) -> Iterator["DeclarationParser"]:
-    """Outside a function's body, what cannot be parsed is an `InputError`."""
+    """Give a parser for code outside any function's body, where a fault is an `InputError`."""
     try:
         yield DeclarationParser(cursor, ExpressionParser(cursor), unit)
     except SyntaxFault as fault:
@@ -62,19 +65,24 @@ class DeclarationParser:
         self._unit = unit
         self._struct: Struct | None = None
         self._members: list[VariableSymbol] | None = None
-        """Of the `cbuffer` that is open."""
+        """The members of the `cbuffer` that is being parsed, if there is one."""
 
     def global_declaration(self) -> None:
-        """In a `cbuffer`, data belongs to the buffer, and a resource is a global like any other."""
-        for own in self.declaration(Storage.UNIFORM):
-            own.is_in_block = self._members is not None and own.storage == Storage.UNIFORM
-            if self._members is not None and own.is_in_block and holds_data(own.type):
-                self._members.append(own)
-            if not own.is_in_block or holds_resources(own.type):
-                self._unit.globals.append(own)
+        """Parse a declaration outside any function or struct.
+
+        In a `cbuffer`, data belongs to the buffer, but a resource is a global like any other.
+        """
+        for variable in self.declaration(Storage.UNIFORM):
+            variable.is_in_block = self._members is not None and variable.storage == Storage.UNIFORM
+            if self._members is not None and variable.is_in_block and holds_data(variable.type):
+                self._members.append(variable)
+            if not variable.is_in_block or holds_resources(variable.type):
+                self._unit.globals.append(variable)
 
     def declaration(self, storage: Storage) -> list[VariableSymbol]:
-        """Parse one. Give the variables that it declares, which have `storage` unless they say."""
+        """Parse one declaration and return its variables, which have `storage` unless a qualifier
+        differs.
+        """
         cursor = self._cursor
         if cursor.accept(";"):
             return []
@@ -84,7 +92,7 @@ class DeclarationParser:
             cursor.take()
             keyword(self)
             return []
-        return self._typed(storage, {})
+        return self._typed(storage, NO_TEMPLATE)
 
     def _namespace(self) -> None:
         cursor, scope = self._cursor, self._cursor.scope
@@ -98,22 +106,58 @@ class DeclarationParser:
             while not cursor.accept("}"):
                 self.global_declaration()
 
-    def _using(self, template: dict[str, Symbol] | None = None) -> None:
+    def _using(self, template: TemplateHead = NO_TEMPLATE) -> None:
         cursor, scope = self._cursor, self._cursor.scope
-        opens_namespace, path = cursor.accept("namespace"), cursor.path()
-        if cursor.accept("="):
-            type = self._expressions.with_lengths(self._type(template or {}))
-            scope.names[path[-1]] = HlslType("auto") if template and type.is_parameter else type
-        elif opens_namespace and (other := scope_of(scope.find(path))):
-            scope.also.append(other)
-        elif symbol := scope.find(path):
-            scope.names[path[-1]] = symbol
+        if cursor.accept("namespace"):
+            if namespace := scope_of(scope.find(cursor.path())):
+                scope.also.append(namespace)
+        elif cursor.ahead(1) == "=":
+            name = cursor.identifier()
+            cursor.take()
+            scope.names[name] = self._alias(template)
+        else:
+            self._bring_in(*self._used_member())
         cursor.end_statement()
+
+    def _alias(self, template: TemplateHead) -> HlslType:
+        target = self._expressions.with_lengths(self._type(template))
+        if not template.parameters:
+            return target
+        alias = AliasTemplate(tuple(template.parameters), tuple(template.defaults.items()), target)
+        return (HlslType("auto") if target.is_parameter else target)._replace(alias=alias)
+
+    def _used_member(self) -> tuple[str, Symbol | None]:
+        """Parse a name such as `Base<T>::operator[]`. Return its last part, and its symbol."""
+        cursor = self._cursor
+        cursor.accept("typename")
+        start, (*owners, name) = cursor.at, cursor.path()
+        owner = cursor.scope.find(owners) if owners else cursor.scope
+        if cursor.next == "<":
+            cursor.at = start
+            owner = self._expressions.type()
+            name = cursor.path()[-1]
+        while name.startswith("operator") and cursor.next != ";":
+            name += cursor.take()
+        inside = scope_of(owner)
+        return name, inside.member(name) if inside else None
+
+    def _bring_in(self, name: str, symbol: Symbol | None) -> None:
+        """Make a symbol of another scope visible here, beside the overloads that are here."""
+        names = self._cursor.scope.names
+        if isinstance(symbol, list) and isinstance(overloads := names.get(name), list):
+            names[name] = [
+                *overloads,
+                *(function for function in symbol if function not in overloads),
+            ]
+        elif symbol and not (
+            isinstance(symbol, VariableSymbol) and symbol.storage == Storage.FIELD
+        ):
+            names[name] = symbol
 
     def _typedef(self) -> None:
         cursor = self._cursor
         _, qualifiers = read_prefix(cursor, self._expressions)
-        type = self._type({}).ordered_by(qualifiers)
+        type = self._type(NO_TEMPLATE).ordered_by(qualifiers)
         while True:
             name = cursor.identifier()
             named = type if type.name else type._replace(name=name)
@@ -134,27 +178,16 @@ class DeclarationParser:
     }
 
     def _template(self, storage: Storage) -> list[VariableSymbol]:
-        cursor, depth = self._cursor, 1
-        parameters: dict[str, Symbol] = {}
-        cursor.expect("<")
-        while depth:
-            before, word = cursor.ahead(-1), cursor.take()
-            depth += {"<": 1, ">": -1}.get(word, 0)
-            is_named = depth == 1 and word.isidentifier() and before.isidentifier()
-            if is_named and before in ("typename", "class"):
-                parameters[word] = HlslType(word, is_parameter=True)
-            elif before in ("typename", "class") and word in (",", ">"):
-                parameters[f"unnamed {len(parameters)}"] = HlslType("", is_parameter=True)
-            elif is_named:
-                parameters[word] = VariableSymbol(word, HlslType(before), Storage.LOCAL, cursor.at)
+        cursor = self._cursor
+        template = read_template_head(cursor, self._expressions)
         if cursor.accept("using"):
-            self._using(parameters)
+            self._using(template)
             return []
         if cursor.next == "template":
             return self.declaration(storage)
-        return self._typed(storage, parameters)
+        return self._typed(storage, template)
 
-    def _typed(self, storage: Storage, template: dict[str, Symbol]) -> list[VariableSymbol]:
+    def _typed(self, storage: Storage, template: TemplateHead) -> list[VariableSymbol]:
         cursor, home, first = self._cursor, self._cursor.scope, self._cursor.at
         attributes, qualifiers = read_prefix(cursor, self._expressions)
         if cursor.next in ("cbuffer", "tbuffer"):
@@ -173,7 +206,7 @@ class DeclarationParser:
         if self._starts_function():
             self._function(type, attributes, qualifiers, template)
             return []
-        if template:
+        if template.parameters:
             self._variable_template(type)
             return []
         variables = [self._variable(type, storage, attributes, qualifiers, home)]
@@ -185,31 +218,31 @@ class DeclarationParser:
         return variables
 
     def _variable_template(self, type: HlslType) -> None:
-        """Its value is known when compiling, and not to us."""
+        """Declare a variable template as a constant whose value is not known."""
         cursor = self._cursor
         variable = VariableSymbol(cursor.identifier(), type, Storage.STATIC, cursor.at - 1)
         variable.qualifiers = {"const", "template"}
-        if cursor.next in ("=", ";"):  # Else it specializes one, or defines a struct's member.
+        if cursor.next in ("=", ";"):  # Anything else specializes a template, or defines a member.
             cursor.scope.names[variable.name] = variable
         cursor.skip_until(";")
         cursor.end_statement()
 
     def _starts_another_declaration(self) -> bool:
-        """After a struct's body, where a variable's name may also stand."""
+        """After a struct's body, say whether a new declaration follows, and not a variable."""
         cursor = self._cursor
         is_keyword = cursor.next in ("cbuffer", "tbuffer", "template", "[", *self._KEYWORDS)
         return is_keyword or (self._expressions.starts_type() and cursor.ahead(1) != ";")
 
-    def _type(self, template: dict[str, Symbol]) -> HlslType:
+    def _type(self, template: TemplateHead) -> HlslType:
         cursor = self._cursor
         if cursor.next == "enum":
             return self._enum()
         if cursor.next in ("struct", "class", "interface"):
             return self._struct_type(template)
-        if not template:
+        if not template.parameters:
             return self._expressions.type()
         parameters = Scope(cursor.scope)
-        parameters.names |= template
+        parameters.names |= template.parameters
         with cursor.inside(parameters):
             return self._expressions.type()
 
@@ -236,7 +269,7 @@ class DeclarationParser:
             cursor.scope.names |= members.names
         return whole
 
-    def _struct_type(self, template: dict[str, Symbol]) -> HlslType:
+    def _struct_type(self, template: TemplateHead) -> HlslType:
         cursor = self._cursor
         cursor.take()
         read_prefix(cursor, self._expressions)
@@ -244,7 +277,7 @@ class DeclarationParser:
         known = cursor.scope.lookup(name) if name else None
         special = None
         if cursor.next == "<":  # A specialization adds its members to the template's.
-            if name and not template:
+            if name and not template.parameters:
                 cursor.at -= 1
                 special = self._expressions.type().arguments
             if special and cursor.next.isidentifier() and isinstance(known, HlslType):
@@ -254,9 +287,10 @@ class DeclarationParser:
             known = None
         struct = known.struct if isinstance(known, HlslType) else None
         if struct is None:
-            struct = Struct(name, cursor.scope, list(template))
+            struct = Struct(name, cursor.scope, list(template.parameters))
             cursor.scope.names[name] = struct.type
-        struct.scope.names |= template
+        struct.scope.names |= template.parameters
+        struct.defaults = {**template.defaults, **struct.defaults}
         if cursor.next in ("{", ":"):
             earlier = len(self._unit.functions)
             self._struct_body(struct)
@@ -271,15 +305,17 @@ class DeclarationParser:
                 cursor.accept("public", "private", "protected")
                 if (base := self._expressions.type()).struct:
                     struct.scope.also.append(base.struct.scope)
-                    fields += base.struct.fields
+                # An incomplete base could be the struct itself, whose fields would never end.
+                if base.is_parameter or (base.struct and base.struct.is_complete):
                     bases.append(base)
             cursor.expect("{")
             self._struct = struct
             while not cursor.accept("}"):
                 for member in self.declaration(Storage.FIELD):
-                    (fields if member.storage == Storage.FIELD else self._unit.globals).append(
-                        member
-                    )
+                    if member.storage == Storage.FIELD:
+                        fields.append(member)
+                    else:
+                        self._unit.globals.append(member)
         self._struct = outer
         for field in fields:
             if _mentions_incomplete(field.type):
@@ -299,7 +335,7 @@ class DeclarationParser:
         while not cursor.accept("}"):
             self.global_declaration()
         self._members = outer
-        for member in members:  # DXC 1.6 takes them out of their namespace.
+        for member in members:  # DXC 1.6 makes the members visible outside their namespace.
             self._unit.scope.names.setdefault(member.name, member)
         self._unit.globals.append(BufferBlock(symbol, members))
 
@@ -312,7 +348,7 @@ class DeclarationParser:
         return cursor.ahead(ahead + 1) in ("(", "<") and self._has_parameters(ahead + 1)
 
     def _has_parameters(self, ahead: int) -> bool:
-        """`f<int>(` specializes a function; `x <string a = "b";>` annotates a variable."""
+        """Tell the specialization `f<int>(` from the effect annotation `x <string a = "b";>`."""
         while self._cursor.ahead(ahead) not in ("(", ";", "=", END):
             ahead += 1
         return self._cursor.ahead(ahead) == "("
@@ -322,7 +358,7 @@ class DeclarationParser:
         returns: HlslType,
         attributes: Attributes,
         qualifiers: set[str],
-        template: dict[str, Symbol],
+        template: TemplateHead,
     ) -> None:
         cursor, at, home, struct = self._cursor, self._cursor.at, self._cursor.scope, self._struct
         *owners, name = cursor.path()
@@ -332,13 +368,18 @@ class DeclarationParser:
             home = scope_of(owner) or home
         if name == "operator" and cursor.next == "(" and cursor.ahead(1) == ")":
             name += cursor.take() + cursor.take()
+        specializes: TemplateArguments | None = None
+        if cursor.next == "<" and not name.startswith("operator") and not template.parameters:
+            cursor.at = at
+            specializes = self._expressions.type().arguments
         while cursor.next != "(":
             word = cursor.take()
             name += word if name.startswith("operator") else ""
         function = Function(name, returns, Scope(home), at)
         function.attributes, function.qualifiers = attributes, qualifiers
-        function.template_parameters = list(template)
-        function.outer.names |= template
+        function.template_parameters = list(template.parameters)
+        function.template_defaults, function.specializes = template.defaults, specializes
+        function.outer.names |= template.parameters
         if struct and "static" not in qualifiers:
             function.this = VariableSymbol("this", struct.type, Storage.LOCAL, at)
             function.outer.names["this"] = function.this
@@ -366,10 +407,10 @@ class DeclarationParser:
             if cursor.next.isidentifier():
                 qualifiers |= read_prefix(cursor, self._expressions)[1]
             if type.name != "void":
-                own = self._variable(
+                parameter = self._variable(
                     type, Storage.LOCAL, attributes, qualifiers, cursor.scope, True
                 )
-                parameters.append(own)
+                parameters.append(parameter)
             if cursor.next != ")":
                 cursor.expect(",")
         return parameters
@@ -414,7 +455,7 @@ class DeclarationParser:
         return variable
 
     def _skip_effect_syntax(self) -> None:
-        """Annotations and state blocks of the old effects framework, which compilers pass over."""
+        """Skip the annotations and state blocks of the old effects framework, as compilers do."""
         cursor = self._cursor
         if cursor.accept("<"):
             cursor.skip_until(">")
@@ -424,8 +465,10 @@ class DeclarationParser:
 
 
 def _mentions_incomplete(type: HlslType) -> bool:
-    """A struct cannot hold itself, however indirectly."""
+    """Say whether a type holds a struct that is still being defined."""
     if type.struct and not type.struct.is_complete:
         return True
     held = () if type.name == POINTER else type.arguments
-    return any(_mentions_incomplete(own) for own in held if isinstance(own, HlslType))
+    return any(
+        _mentions_incomplete(argument) for argument in held if isinstance(argument, HlslType)
+    )

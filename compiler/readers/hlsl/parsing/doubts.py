@@ -1,4 +1,4 @@
-"""What is wrong or unreadable in a shader that is read all the same. Each may hide a use."""
+"""Collects warnings about faulty code that is still read, and that may hide a resource's use."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from ....model.hlsl import Unread
 from ..source.tokens import Tokens
 
 _MOST_GUESSES = 20
-"""Looking for the name that was meant takes long."""
+"""A correction is suggested only for this many unknown names, since finding one takes long."""
 
 
 class Doubts:
@@ -20,7 +20,9 @@ class Doubts:
         self._found[at] = Unread(span, what, consequence, advice, may_hide=True)
 
     def unknown_name(self, at: int, name: str, what: str, known: Iterable[str] = ()) -> None:
-        """Told once, however often the name is used. One of `known` may have been meant."""
+        """Warn once about a name that is not declared, and suggest the closest of the `known`
+        names.
+        """
         from difflib import get_close_matches
 
         if what in self._unknown:

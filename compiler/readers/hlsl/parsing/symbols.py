@@ -1,4 +1,4 @@
-"""What a shader declares: types, variables, functions, and the scopes that hold them."""
+"""Defines what a shader declares: types, variables, functions, and the scopes that hold them."""
 
 from __future__ import annotations
 
@@ -15,36 +15,50 @@ UNKNOWN_LENGTH = -1
 
 class HlslType(NamedTuple):
     name: str
-    arguments: tuple[HlslType | int | None, ...] = ()
+    arguments: TemplateArguments = ()
     struct: Struct | None = None
     lengths: tuple[int, ...] = ()
-    """Of an array, the outermost first."""
+    """The lengths of an array's dimensions, with the outermost first."""
     is_parameter: bool = False
-    """Of a template."""
+    """Whether the type is a parameter of a template."""
     enumerators: Scope | None = None
     is_row_major: bool | None = None
-    """Of a matrix. None where the command line decides."""
+    """The order of a matrix. It is None where the command line decides."""
+    alias: AliasTemplate | None = None
+    """This is set in the type that the bare name of an alias template stands for."""
 
     def __str__(self) -> str:
-        """As HLSL spells it, less the lengths."""
-        arguments = ", ".join("?" if own is None else str(own) for own in self.arguments)
+        """Return the type as HLSL spells it, without any array lengths."""
+        arguments = ", ".join(
+            "?" if argument is None else str(argument) for argument in self.arguments
+        )
         return f"{self.name}<{arguments}>" if arguments else self.name
 
     @property
     def element(self) -> HlslType:
-        """What one subscript of an array gives."""
+        """The type that one subscript of this array gives."""
         return self._replace(lengths=self.lengths[1:])
 
     @property
     def contents(self) -> HlslType | None:
-        """The `T` of `Buffer<T>`."""
-        return next((own for own in self.arguments if isinstance(own, HlslType)), None)
+        """The first type among the template arguments, such as the `T` of `Buffer<T>`."""
+        return next(
+            (argument for argument in self.arguments if isinstance(argument, HlslType)), None
+        )
 
     @property
     def bindings(self) -> Bindings:
-        """What a struct's template parameters stand for."""
-        names = self.struct.parameters if self.struct else ()
-        return dict(zip(names, self.arguments, strict=False))
+        """What each parameter of a struct template stands for."""
+        if self.struct is None or not self.struct.parameters:
+            return {}
+        return bind_parameters(self.struct.parameters, self.arguments, self.struct.defaults)
+
+    def with_arguments(self, arguments: TemplateArguments) -> HlslType:
+        """Return the type that this name stands for when `<arguments>` follow it."""
+        if self.alias is None:
+            return self._replace(arguments=arguments)
+        parameters, defaults, target = self.alias
+        return target.bound(bind_parameters(parameters, arguments, dict(defaults)))
 
     def ordered_by(self, qualifiers: Collection[str], default: str = "") -> HlslType:
         if "row_major" in qualifiers or "column_major" in qualifiers:
@@ -53,25 +67,66 @@ class HlslType(NamedTuple):
             return self._replace(is_row_major=default == "row_major")
         return self
 
+    def bases(self) -> list[HlslType]:
+        """Return the direct bases of a struct, with this type's template arguments in them."""
+        bases = self.struct.bases if self.struct else ()
+        return [base.bound(self.bindings) for base in bases]
+
     def fields(self) -> list[tuple[VariableSymbol, HlslType]]:
-        own = self.struct.fields if self.struct else []
-        return [(field, field.type.bound(self.bindings)) for field in own]
+        """Return each field with its type in this instance, starting with those of the bases."""
+        if self.struct is None:
+            return []
+        bindings = self.bindings
+        inherited = [field for base in self.bases() for field in base.fields()]
+        return inherited + [(field, field.type.bound(bindings)) for field in self.struct.fields]
 
     def field(self, name: str) -> HlslType | None:
-        found = self.struct.scope.member(name) if self.struct else None
-        return found.type.bound(self.bindings) if isinstance(found, VariableSymbol) else None
+        """Return the type of a field or a static member in this instance."""
+        if self.struct is None:
+            return None
+        if isinstance(member := self.struct.scope.names.get(name), VariableSymbol):
+            return member.type.bound(self.bindings)
+        return next(filter(None, (base.field(name) for base in self.bases())), None)
 
     def bound(self, bindings: Bindings) -> HlslType:
-        """With types in place of template parameters."""
+        """Return this type with each template parameter replaced by what it stands for."""
         if not bindings:
             return self
         if self.is_parameter and isinstance(actual := bindings.get(self.name), HlslType):
             return actual._replace(lengths=self.lengths + actual.lengths)
-        arguments = (a.bound(bindings) if isinstance(a, HlslType) else a for a in self.arguments)
-        return self._replace(arguments=tuple(arguments))
+        return self._replace(arguments=tuple(_bound(part, bindings) for part in self.arguments))
 
 
-Bindings = Mapping[str, HlslType | int | None]
+TemplateArgument = HlslType | int | None
+"""An argument is a type or a number, or None if its value is not known."""
+TemplateArguments = tuple[TemplateArgument, ...]
+
+
+class AliasTemplate(NamedTuple):
+    """The definition of `template <parameters> using Name = target;`."""
+
+    parameters: tuple[str, ...]
+    defaults: tuple[tuple[str, TemplateArgument], ...]
+    target: HlslType
+
+
+def bind_parameters(
+    parameters: Sequence[str], arguments: TemplateArguments, defaults: Bindings
+) -> Bindings:
+    """Pair a template's parameters with its arguments. A default may name earlier parameters."""
+    bindings = dict(zip(parameters, arguments, strict=False))
+    for name, default in defaults.items():
+        if name not in bindings:
+            bindings[name] = _bound(default, bindings)
+    return bindings
+
+
+def _bound(argument: TemplateArgument, bindings: Bindings) -> TemplateArgument:
+    return argument.bound(bindings) if isinstance(argument, HlslType) else argument
+
+
+Bindings = Mapping[str, TemplateArgument]
+"""What each parameter of a template stands for, by the parameter's name."""
 AttributeArgument = int | str | None
 """An argument is a number or a string, or None if its value is not known."""
 
@@ -130,12 +185,12 @@ class VariableSymbol:
         """The width of a bit field."""
         self.registers: list[WrittenRegister] = []
         self.is_in_block = False
-        """Whether it stands inside a `cbuffer` or `tbuffer`."""
+        """Whether the variable is declared inside a `cbuffer` or a `tbuffer`."""
         self.offset: int | None = None
-        """In bytes, from `packoffset`."""
+        """The offset in bytes that `packoffset` gives."""
         self.initializer: Expression | None = None
         self.constant: int | None = None
-        """Its value, if it is a whole number that is known when compiling."""
+        """The variable's value, if that is a whole number which is known when compiling."""
 
     @property
     def is_static_const(self) -> bool:
@@ -151,29 +206,37 @@ class Function:
         self.name = name
         self.returns = returns
         self.outer = scope
-        """Of its template parameters and `this`."""
+        """The scope that holds the function's template parameters and `this`."""
         self.at = at
         self.qualifiers: Collection[str] = ()
         self.attributes = NO_ATTRIBUTES
         self.semantic = ""
         self.read_parameters: Callable[[], list[VariableSymbol]] = list
         self.template_parameters: Sequence[str] = ()
-        self.specialized_for: tuple[HlslType | int | None, ...] | None = None
-        """For a method of a struct's full specialization, its arguments."""
+        self.template_defaults: Bindings = {}
+        self.specializes: TemplateArguments | None = None
+        """For `template <> void f<uint>()`, the arguments that this definition is for."""
+        self.specialized_for: TemplateArguments | None = None
+        """For a method of a struct template's full specialization, the specialization's arguments.
+        """
         self.this: VariableSymbol | None = None
         self.body: range | None = None
-        """Its tokens, which are parsed only if it is reached. None for a prototype."""
+        """The indices of the body's tokens, or None for a prototype. A body is parsed only if
+        reached.
+        """
 
     @cached_property
     def parameters(self) -> list[VariableSymbol]:
-        """Parsed when first asked for, since a shader calls few of its headers' functions."""
+        """The parameters are parsed on first use, since a shader calls few of its headers'
+        functions.
+        """
         return self.read_parameters()
 
     @cached_property
     def scope(self) -> Scope:
-        """Of its parameters."""
+        """The scope that holds the function's parameters."""
         scope = Scope(self.outer)
-        scope.names |= {own.name: own for own in self.parameters}
+        scope.names |= {parameter.name: parameter for parameter in self.parameters}
         return scope
 
 
@@ -181,15 +244,17 @@ class Struct:
     def __init__(self, name: str, parent: Scope, parameters: Sequence[str]):
         self.scope = Scope(parent)
         self.parameters = parameters
+        self.defaults: Bindings = {}
+        """The default argument of each template parameter that has one."""
         self.fields: list[VariableSymbol] = []
-        """Those of its bases first."""
+        """The fields that the struct declares itself. `HlslType.fields` adds those of its bases."""
         self.bases: list[HlslType] = []
         self.type = HlslType(name, struct=self)
         self.is_complete = False
 
 
 class BufferBlock(NamedTuple):
-    """A `cbuffer` or `tbuffer`. Its type is that keyword."""
+    """A `cbuffer` or a `tbuffer`. The keyword is the name of its symbol's type."""
 
     symbol: VariableSymbol
     members: list[VariableSymbol]
@@ -199,10 +264,10 @@ class Scope:
     def __init__(self, parent: Scope | None = None, namespace: str = ""):
         self.parent = parent
         self.namespace = namespace
-        """Such as `a::b::`, if it is one."""
+        """If the scope is a namespace, this is its full name, such as `a::b::`."""
         self.names: dict[str, Symbol] = {}
         self.also: list[Scope] = []
-        """Those that `using namespace` or a base class brings in."""
+        """The scopes whose names `using namespace` or a base class makes visible in this scope."""
 
     def member(self, name: str) -> Symbol | None:
         scopes = [self]
@@ -213,23 +278,25 @@ class Scope:
         return None
 
     def find(self, path: Sequence[str]) -> Symbol | None:
-        """A name such as `a::b`. An empty first part stands for the outermost scope."""
-        found = self.lookup(path[0]) if path[0] else self._outermost()
+        """Return the symbol for a name such as `a::b`. An empty first part means the outermost
+        scope.
+        """
+        symbol = self.lookup(path[0]) if path[0] else self._outermost()
         for name in path[1:]:
-            inner = scope_of(found)
-            found = inner.member(name) if inner else None
-        return found
+            inner = scope_of(symbol)
+            symbol = inner.member(name) if inner else None
+        return symbol
 
     def lookup(self, name: str) -> Symbol | None:
-        """The innermost symbol of a name; of functions, also the overloads further out."""
+        """Return a name's innermost symbol. For a function, add the overloads of outer scopes."""
         overloads: list[Function] = []
         scope: Scope | None = self
         while scope:
-            found = scope.member(name) if scope.also else scope.names.get(name)
-            if isinstance(found, list):
-                overloads += found
-            elif found is not None and not overloads:
-                return found
+            symbol = scope.member(name) if scope.also else scope.names.get(name)
+            if isinstance(symbol, list):
+                overloads += symbol
+            elif symbol is not None and not overloads:
+                return symbol
             scope = scope.parent
         return overloads or None
 
@@ -254,4 +321,4 @@ def scope_of(symbol: Symbol | None) -> Scope | None:
 
 def whole_argument(attributes: Attributes, name: str, position: int = 0) -> int | None:
     given = attributes.get(name, [])[position : position + 1]
-    return next((own for own in given if isinstance(own, int)), None)
+    return next((argument for argument in given if isinstance(argument, int)), None)

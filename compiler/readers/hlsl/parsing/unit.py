@@ -1,4 +1,4 @@
-"""A translation unit: a shader with its headers, as it was parsed."""
+"""Defines the translation unit, which is a parsed shader with its headers."""
 
 from functools import cached_property
 
@@ -8,7 +8,7 @@ from .symbols import BufferBlock, Function, Scope, Storage, VariableSymbol
 
 
 class Unit:
-    """All that a shader declares outside its functions, in the order of the text."""
+    """A unit holds all that a shader declares outside its functions, in the order of the text."""
 
     def __init__(self, tokens: Tokens):
         self.tokens = tokens
@@ -16,13 +16,13 @@ class Unit:
         self.globals: list[VariableSymbol | BufferBlock] = []
         self.functions: list[Function] = []
         self.doubts = Doubts(tokens)
-        """Those in a function's body are added when it is reached."""
+        """The warnings about a function's body are added when the function is reached."""
 
     @cached_property
     def statics(self) -> list[VariableSymbol]:
-        variables = (own for own in self.globals if isinstance(own, VariableSymbol))
-        return [own for own in variables if own.storage == Storage.STATIC]
+        variables = (declared for declared in self.globals if isinstance(declared, VariableSymbol))
+        return [variable for variable in variables if variable.storage == Storage.STATIC]
 
     @cached_property
     def changing_statics(self) -> list[VariableSymbol]:
-        return [own for own in self.statics if not own.is_static_const]
+        return [variable for variable in self.statics if not variable.is_static_const]

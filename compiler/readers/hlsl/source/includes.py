@@ -1,4 +1,4 @@
-"""Finds an included file as a compiler on Windows would: either slash, and any letter case."""
+"""Finds an included file as a compiler on Windows would, with either slash and in any case."""
 
 import os
 from collections.abc import Iterable
@@ -10,8 +10,8 @@ def find_include(name: str, folders: Iterable[str]) -> str | None:
     relative = name.replace("\\", "/")
     for folder in folders:
         path = os.path.normpath(os.path.join(folder, relative))
-        if found := path if os.path.isfile(path) else _in_any_case(path):
-            return with_slashes(found)
+        if existing := path if os.path.isfile(path) else _in_any_case(path):
+            return with_slashes(existing)
     return None
 
 
@@ -24,7 +24,9 @@ def _in_any_case(path: str) -> str | None:
         missing.append(name.lower())
     for name in reversed(missing):
         try:
-            alike = [own for own in os.listdir(path or ".") if own.lower() == name]
+            alike = [
+                entry_name for entry_name in os.listdir(path or ".") if entry_name.lower() == name
+            ]
         except OSError:
             return None
         if not alike:

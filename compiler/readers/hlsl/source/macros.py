@@ -1,4 +1,4 @@
-"""The macros that a compiler defines before it reads a shader."""
+"""Lists the macros that are defined before a shader is read."""
 
 from ....model.options import Options
 from ....model.profile import model_macros, parse_profile
@@ -19,7 +19,7 @@ _STAGE_NUMBERS = {
 
 
 def predefined(options: Options, triple: Triple) -> dict[str, str]:
-    """The compiler's own, and then those of -D."""
+    """Return the compiler's macros, and the macros of -D, which override the compiler's."""
     macros = {"__clang__": 1}
     macros |= {f"__SHADER_STAGE_{name.upper()}": n for name, n in _STAGE_NUMBERS.items()}
     macros[STAGE_MACRO] = _STAGE_NUMBERS[triple.shader_type]
@@ -30,7 +30,7 @@ def predefined(options: Options, triple: Triple) -> dict[str, str]:
 
 
 def user_defined(options: Options) -> dict[str, str]:
-    """Those of -D, and of -T, which clang leaves out for SPIR-V."""
+    """Return the macros of -D, and the shader model of -T, which clang leaves out for SPIR-V."""
     profile = parse_profile(options.profile) if options.profile else None
     model = model_macros(profile.model) if profile else {}
     macros = {name: str(value) for name, value in model.items()}

@@ -12,7 +12,7 @@ from bindscope.compiler.verify.crosscheck import crosscheck
 from bindscope.compiler.verify.verdict import Verdict
 
 SEEDS = range(int(os.environ.get("BINDSCOPE_SEEDS", "12")))
-MODULES = [own for name in samples.catalog() for own in samples.modules(name) if own.ir]
+MODULES = [module for name in samples.catalog() for module in samples.modules(name) if module.ir]
 
 
 def layout(trace):

@@ -1,4 +1,4 @@
-"""HLSL that cannot be read gets a file, a line and a cause; and files as people save them open."""
+"""Unreadable HLSL gets a file, a line and a cause. Files open however an editor saved them."""
 
 import pytest
 from hlsl import compute

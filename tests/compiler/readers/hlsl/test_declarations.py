@@ -1,4 +1,4 @@
-"""What the outline makes of declarations and annotations."""
+"""The outline reads declarations and their annotations as the compilers do."""
 
 import pytest
 from hlsl import compute, outline, places, used
@@ -8,7 +8,7 @@ from bindscope.compiler.formats.layout import layout_entry
 
 
 def declared(source, flags="-spirv"):
-    return {own.label: own for own in outline(compute(source, ""), flags).layout()}
+    return {resource.label: resource for resource in outline(compute(source, ""), flags).layout()}
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_resource_types(type, descriptor, register_class):
 
 
 def test_typedefs_namespaces_and_lengths():
-    found = declared(
+    resources = declared(
         """static const uint N = 2 * 3;
         enum { M = 4 };
         typedef Texture2D<float> Map;
@@ -47,12 +47,12 @@ def test_typedefs_namespaces_and_lengths():
         Map
           C[];"""
     )
-    assert [(own.label, own.count, own.line) for own in found.values()] == [
+    assert [(resource.label, resource.count, resource.line) for resource in resources.values()] == [
         ("A", 6, 5),
         ("B", 8, 5),
         ("C", 0, 7),
     ]
-    assert found["A"].hlsl_type == "Texture2D<float>[6]"
+    assert resources["A"].hlsl_type == "Texture2D<float>[6]"
 
 
 def test_globals_names_its_variables_and_points_at_the_first():
@@ -75,9 +75,9 @@ def test_what_vulkan_passes_otherwise_takes_no_binding():
     RWBuffer<float> Out;"""
     trace = outline(compute(source, "Out[level] = push.b + record.b;"), "-spirv")
     assert places(trace) == {"Out": "0:0"}
-    assert [(own.name, own.size, own.used) for own in trace.program.hlsl.push_constants] == [
-        ("push", 24, True)
-    ]
+    assert [
+        (block.name, block.size, block.used) for block in trace.program.hlsl.push_constants
+    ] == [("push", 24, True)]
 
 
 def test_an_unused_resource_is_listed_without_a_place_and_with_the_reason():

@@ -1,4 +1,4 @@
-"""The bytes that a block of push constants takes, under each of DXC's layouts."""
+"""A block of push constants takes the bytes that DXC gives it, under each of DXC's layouts."""
 
 import os
 import random
@@ -59,12 +59,12 @@ def random_structs(chance, scalars):
             yield f"{type} {name}{number}{chance.choice(lengths)};"
 
     base, inner = " ".join(members("b", [])), " ".join(members("i", ["Base"]))
-    own = [*members("p", ["Base", "Inner"])]
-    own.insert(chance.randint(0, len(own)), "uint n;")
+    paths = [*members("p", ["Base", "Inner"])]
+    paths.insert(chance.randint(0, len(paths)), "uint n;")
     return (
         f"struct Base {{ {base} }};\n"
         f"struct Inner {chance.choice(['', ': Base'])} {{ {inner} }};\n"
-        f"struct P {{ {' '.join(own)} }};"
+        f"struct P {{ {' '.join(paths)} }};"
     )
 
 

@@ -17,7 +17,7 @@ PASTE = "#define JOIN(a, b) a##b\n#define CAT(a, b) JOIN(a, b)\n"
 
 @pytest.fixture
 def slot(tmp_path):
-    """Where a shader has `Out`, which `shared.h` declares."""
+    """Return the register that a shader gives `Out`, which `shared.h` declares."""
 
     def slot(before="", flags="", folder="."):
         source = compute(f'{before}\n#include "shared.h"', "Out[0] = 1;")
@@ -69,7 +69,7 @@ def test_flags_count(slot, tmp_path):
 def test_more_variants_than_are_kept(slot, tmp_path):
     (tmp_path / "shared.h").write_text(BY_MACRO)
     wanted = [f"u{n}" for n in range(20)] * 2
-    assert [slot(f"#define SLOT {own}") for own in wanted] == wanted
+    assert [slot(f"#define SLOT {register}") for register in wanted] == wanted
 
 
 def test_a_header_that_changes_and_keeps_its_size_and_time(slot, tmp_path):
@@ -84,7 +84,7 @@ def test_headers_of_one_name_in_two_folders(slot, tmp_path):
     for register in ("u1", "u2"):
         (tmp_path / register).mkdir()
         (tmp_path / register / "shared.h").write_text(DECLARATION.format(register))
-    assert [slot(folder=own) for own in ("u1", "u2")] == ["u1", "u2"]
+    assert [slot(folder=folder) for folder in ("u1", "u2")] == ["u1", "u2"]
 
 
 def test_a_header_is_not_expanded_again_for_a_macro_that_it_does_not_name(

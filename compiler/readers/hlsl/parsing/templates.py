@@ -1,0 +1,63 @@
+"""Parses the head of a template, such as `template <typename T, uint N = 2>`."""
+
+from typing import NamedTuple
+
+from .constants import integer_literal
+from .cursor import Cursor
+from .expressions import ExpressionParser
+from .symbols import Bindings, HlslType, Scope, Storage, Symbol, TemplateArgument, VariableSymbol
+
+
+class TemplateHead(NamedTuple):
+    parameters: dict[str, Symbol]
+    defaults: Bindings
+
+
+NO_TEMPLATE = TemplateHead({}, {})
+
+
+def read_template_head(cursor: Cursor, parser: ExpressionParser) -> TemplateHead:
+    """Read what follows the word `template`."""
+    scope, defaults = Scope(cursor.scope), dict[str, TemplateArgument]()
+    cursor.expect("<")
+    with cursor.inside(scope):
+        while not cursor.accept(">"):
+            parameter = _read_parameter(cursor, f"unnamed {len(scope.names)}")
+            if cursor.accept("="):
+                defaults[parameter.name] = _read_default(cursor, parser, parameter)
+            scope.names[parameter.name] = parameter
+            if cursor.next != ">":
+                cursor.expect(",")
+    return TemplateHead(scope.names, defaults)
+
+
+def _read_parameter(cursor: Cursor, name_if_unnamed: str) -> HlslType | VariableSymbol:
+    words = _skip_until(cursor, ",", ">", "=")
+    is_named = len(words) > 1 and words[-1].isidentifier() and words[-2] != "::"
+    name = words[-1] if is_named else name_if_unnamed
+    kind = words[-2:-1] if is_named else words
+    if kind in (["typename"], ["class"]):
+        return HlslType(name, is_parameter=True)
+    return VariableSymbol(name, HlslType("".join(kind)), Storage.LOCAL, cursor.at - 1)
+
+
+def _read_default(
+    cursor: Cursor, parser: ExpressionParser, parameter: HlslType | VariableSymbol
+) -> TemplateArgument:
+    """Read a default argument. Only a plain type or a literal has a value that is known."""
+    type = parser.type() if isinstance(parameter, HlslType) and parser.starts_type() else None
+    words = _skip_until(cursor, ",", ">")
+    if len(words) == 1 and type is None:
+        return {"true": 1, "false": 0}.get(words[0], integer_literal(words[0]))
+    return None if words else type
+
+
+def _skip_until(cursor: Cursor, *stops: str) -> list[str]:
+    """Pass the tokens before a stop that is outside all brackets, and return those tokens."""
+    first, depth = cursor.at, 0
+    while depth or cursor.next not in stops:
+        if cursor.next == "(":
+            cursor.skip_brackets()
+        else:
+            depth += {"<": 1, ">": -1}.get(cursor.take(), 0)
+    return cursor.tokens.texts[first : cursor.at]
