@@ -1,46 +1,55 @@
-"""A pipeline: the shader stages that share one layout."""
+"""A pipeline: the shader stages that share one layout or root signature."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from .errors import InputError
 from .lowering.code import Code
 from .model.application import RAY_TRACING, Application
+from .model.declaration import Declaration
 from .model.program import Entry
 from .model.resource import Resource
 from .model.target import SPIRV, Target
 from .trace import Trace
 
-_KINDS = {"compute": "compute", "library": ""} | dict.fromkeys(RAY_TRACING, "ray tracing")
-"""The kind of pipeline that a shader goes in, where it is not graphics. A library fits any."""
+_ANY_KIND = ""
+_KINDS = {"compute": "compute", "library": _ANY_KIND} | dict.fromkeys(RAY_TRACING, "ray tracing")
+
+ResourceKey = tuple[int, int]
+"""A stage, and the id of a resource in that stage."""
 
 
 def kind_of(shader_type: str) -> str:
+    """Return the kind of pipeline that a type of shader goes in. It is empty for a library."""
     return _KINDS.get(shader_type, "graphics")
 
 
-def _kind(entry: Entry) -> str:
-    return kind_of(entry.shader_type)
-
-
 class StageResource(NamedTuple):
-    """A resource of one stage of a pipeline."""
+    """A resource of one stage. The checks call it a member of the pipeline."""
 
     stage: int
     trace: Trace
     resource: Resource
 
+    @property
+    def key(self) -> ResourceKey:
+        return self.stage, self.resource.id
+
+    @property
+    def declaration(self) -> Declaration:
+        return self.trace.program.declarations[self.resource.id]
+
 
 class Pipeline:
-    """A stage is known by its position. Each has its own options, on its program."""
+    """A stage is known by its position. Each stage has its own options, on its program."""
 
     def __init__(self, traces: Sequence[Trace], application: Application | None = None):
-        """Raises `InputError` if the application is not for their API."""
+        """Raise `InputError` if the application is for another API than a stage is."""
         self.traces = tuple(traces)
         self.application = application
-        """What the user says is bound, which goes before any root signature of a shader's own."""
+        """What the user says is bound. It overrides any root signature that a shader brings."""
         for trace in traces:
             if application and trace.program.target != application.target:
                 raise _other_api(application, trace)
@@ -48,20 +57,41 @@ class Pipeline:
         self.left_out = frozenset[str]()
         """The labels of the resources that the checks pass over."""
 
+    def changed(
+        self, traces: Sequence[Trace], applications: Mapping[Application, Application]
+    ) -> "Pipeline":
+        """Return this pipeline with edited stages, and with some of its applications replaced."""
+
+        def replaced(application: Application | None) -> Application | None:
+            return application and applications.get(application, application)
+
+        changed = Pipeline(traces, replaced(self.application))
+        changed._bound_by = {entry: replaced(old) for entry, old in self._bound_by.items()}
+        return changed
+
     def without(self, labels: Iterable[str]) -> "Pipeline":
-        """With some resources left out of its members. All the others keep their places."""
-        rest = Pipeline(self.traces, self.application)
+        """Return this pipeline with some resources left out. The others keep their places."""
+        rest = self.changed(self.traces, {})
         rest.left_out = self.left_out.union(labels)
         return rest
 
     @cached_property
     def titles(self) -> list[str]:
-        """`the pixel shader` where shader types tell the stages apart, else the file's name."""
-        types = [trace.program.entries[0].shader_type for trace in self.traces]
-        if len(set(types)) == len(types) and "library" not in types:
-            return [f"the {type} shader" for type in types]
-        names = [os.path.basename(trace.file) for trace in self.traces]
-        return names if len(set(names)) == len(names) else [trace.file for trace in self.traces]
+        """What a sentence calls each stage: the shortest kind of name that tells them apart."""
+        entries = [trace.program.entries[0] for trace in self.traces]
+        paths = [trace.file for trace in self.traces]
+        names = list(map(os.path.basename, paths))
+
+        def with_entry_points(files: list[str]) -> list[str]:
+            return [
+                f"{entry.name} of {file}" if entry.name and paths.count(path) > 1 else file
+                for entry, file, path in zip(entries, files, paths, strict=True)
+            ]
+
+        choices = [with_entry_points(names), with_entry_points(paths)]
+        if all(entry.shader_type != "library" for entry in entries):
+            choices.insert(0, [f"the {entry.shader_type} shader" for entry in entries])
+        return next((titles for titles in choices if len(set(titles)) == len(titles)), choices[-1])
 
     def stages(self, target: Target | None = None) -> Iterator[tuple[int, Trace]]:
         for stage, trace in enumerate(self.traces):
@@ -76,7 +106,7 @@ class Pipeline:
             yield from ((stage, entry) for entry in trace.program.entries)
 
     def distinct_entries(self, target: Target | None = None) -> Iterator[tuple[int, Entry]]:
-        """Of the entry points that differ in nothing but their names, the first."""
+        """Yield the entry points, less those that differ from an earlier one only in name."""
         firsts: dict[tuple[object, ...], tuple[int, Entry]] = {}
         for stage, entry in self.entries(target):
             firsts.setdefault((stage, entry.shader_type, entry.resources), (stage, entry))
@@ -84,70 +114,91 @@ class Pipeline:
 
     @cached_property
     def _kinds(self) -> list[set[str]]:
-        return [set(map(_kind, trace.program.entries)) for trace in self.traces]
+        programs = (trace.program for trace in self.traces)
+        return [{kind_of(entry.shader_type) for entry in program.entries} for program in programs]
 
     def share_layout(self, stage: int, other: int) -> bool:
-        """Compute, graphics and ray tracing are bound apart."""
-        own, others = self._kinds[stage], self._kinds[other]
-        return "" in own | others or not own.isdisjoint(others)
+        """Say whether two stages are bound together. Compute, graphics and ray tracing are not."""
+        kinds, other_kinds = self._kinds[stage], self._kinds[other]
+        return _ANY_KIND in kinds | other_kinds or not kinds.isdisjoint(other_kinds)
 
     def application_of(self, stage: int, entry: Entry) -> Application | None:
-        """A stage without a root signature is bound by that of another."""
+        """Return the layout or root signature that binds an entry point, if that is known."""
+        return self._bound_by[stage, entry.name]
+
+    @cached_property
+    def _bound_by(self) -> dict[tuple[int, str], Application | None]:
+        return {
+            (stage, entry.name): self._find_application(stage, entry)
+            for stage, entry in self.entries()
+        }
+
+    def _find_application(self, stage: int, entry: Entry) -> Application | None:
+        """A graphics stage that has no root signature is bound by that of another stage."""
         program = self.traces[stage].program
-        own = self.application or program.application or program.root_signatures.get(entry.name)
-        if own or program.target == SPIRV or _kind(entry) != "graphics":
-            return own
-        others = (
-            self.traces[at].program.root_signatures.get(other.name)
-            for at, other in self.entries(program.target)
-            if at != stage and _kind(other) == "graphics"
+        given = self.application or program.application or program.root_signatures.get(entry.name)
+        if given or program.target == SPIRV or kind_of(entry.shader_type) != "graphics":
+            return given
+        signatures = (
+            self.traces[other_stage].program.root_signatures.get(other.name)
+            for other_stage, other in self.entries(program.target)
+            if other_stage != stage and kind_of(other.shader_type) == "graphics"
         )
-        return next(filter(None, others), None)
+        return next(filter(None, signatures), None)
 
     @cached_property
     def bindings(self) -> list[list[tuple[Application | None, str]]]:
-        """For each stage, what binds it, and as which type of shader."""
-        found: list[dict[tuple[Application | None, str], None]] = [{} for _ in self.traces]
+        """For each stage, the applications that bind it, each with the type of shader it binds."""
+        by_stage: list[dict[tuple[Application | None, str], None]] = [{} for _ in self.traces]
         for stage, entry in self.entries():
-            found[stage][self.application_of(stage, entry), entry.shader_type] = None
-        return [list(own) for own in found]
+            by_stage[stage][self.application_of(stage, entry), entry.shader_type] = None
+        return list(map(list, by_stage))
 
     @cached_property
     def applications(self) -> list[Application]:
-        return list(dict.fromkeys(own for stage in self.bindings for own, _ in stage if own))
+        return list(dict.fromkeys(filter(None, self._bound_by.values())))
 
     def layouts(self) -> Iterator[list[StageResource]]:
-        """For each kind of pipeline among the stages, the live resources that share its layout."""
-        for kind in sorted({kind for kinds in self._kinds for kind in kinds if kind}) or [""]:
-            found = {
-                (stage, member.resource.id): member
+        """For each kind of pipeline among the stages, yield the live resources of its layout."""
+        for kind in sorted({kind for kinds in self._kinds for kind in kinds if kind}) or [
+            _ANY_KIND
+        ]:
+            members = {
+                member.key: member
                 for stage, entry in self.distinct_entries()
-                if _kind(entry) in (kind, "")
+                if kind_of(entry.shader_type) in (kind, _ANY_KIND)
                 for member in self.live(stage, entry)
             }
-            yield [found[key] for key in sorted(found)]
+            yield [members[key] for key in sorted(members)]
 
     def member(self, stage: int, resource: int) -> StageResource:
         trace = self.traces[stage]
         return StageResource(stage, trace, trace.resources[resource])
 
     def members(self, stage: int, ids: Iterable[int] | None = None) -> list[StageResource]:
-        """By default, all of the stage's."""
+        """Return the resources of a stage that have the given ids, or else all of them."""
         trace = self.traces[stage]
         resources = (
             trace.resources.values() if ids is None else map(trace.resources.__getitem__, ids)
         )
         return [
-            StageResource(stage, trace, own) for own in resources if own.label not in self.left_out
+            StageResource(stage, trace, resource)
+            for resource in resources
+            if resource.label not in self.left_out
         ]
 
+    @cached_property
+    def all_members(self) -> list[StageResource]:
+        """The resources of every stage, used or not."""
+        return [member for stage, _ in self.stages() for member in self.members(stage)]
+
     def live(self, stage: int, entry: Entry | None = None) -> list[StageResource]:
-        """The resources with a place that an entry point, or any of them, uses."""
+        """Return the resources with a place that an entry point, or any in the stage, uses."""
         if (stage, entry) not in self._live:
-            trace = self.traces[stage]
-            used = {own.resources for own in ([entry] if entry else trace.program.entries)}
-            members = self.members(stage, sorted(frozenset[int]().union(*used)))
-            self._live[stage, entry] = [own for own in members if own.resource.place]
+            entries = [entry] if entry else self.traces[stage].program.entries
+            used = frozenset[int]().union(*{user.resources for user in entries})
+            members = self.members(stage, sorted(used))
+            self._live[stage, entry] = [member for member in members if member.resource.place]
         return self._live[stage, entry]
 
 

@@ -1,4 +1,4 @@
-"""The edits that were tried on the screen, as a patch of the HLSL."""
+"""Turns the edits that were tried on the screen into a patch of the HLSL."""
 
 from ...compiler.fixes.patch.patch import Patch
 from ...compiler.model.change import Bind, Change
@@ -9,18 +9,18 @@ from .workspace import Workspace
 
 
 def patch_of(workspace: Workspace) -> tuple[Patch, list[str]]:
-    """And for each edit that it lacks, why. Edits to IR or a binary are passed over."""
+    """Return the patch, and a reason for each edit that it lacks. Only HLSL is patched."""
     patch, left_out = Patch(), []
     for description, changes in zip(workspace.edits, workspace.changes, strict=True):
-        own = [(trace, change) for trace, change in changes if trace.program.is_source]
-        if reason := patch.add(own, overrides=True):
-            why = f"'{description}' is left out, since {reason}."
-            left_out.append(sentences(why, *dict.fromkeys(_flag_for(*change) for change in own)))
+        to_source = [(trace, change) for trace, change in changes if trace.program.is_source]
+        if reason := patch.add(to_source, overrides=True):
+            flags = dict.fromkeys(_flag_for(trace, change) for trace, change in to_source)
+            left_out.append(sentences(f"'{description}' is left out, since {reason}.", *flags))
     return patch, left_out
 
 
 def _flag_for(trace: Trace, change: Change) -> str:
-    """For what has no declaration to annotate, how else the compiler is told, if it can be."""
+    """A heap and `$Globals` have no declaration to annotate. Say which flag places them, if any."""
     if not isinstance(change, Bind):
         return ""
     resource, numbering = trace.resources[change.resource], trace.numbering

@@ -1,11 +1,10 @@
-"""A finding: a fault in a shader, with every resource concerned, the cause and the fix."""
+"""A finding: a fault in a shader, with every resource concerned, its cause and its goal."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..model.change import Change, Fix
-from ..model.heap import Heap
 from ..model.place import Place
 from ..model.span import Span
 from ..model.word import Word
@@ -31,6 +30,10 @@ class Rule(NamedTuple):
     """One sentence that says what the code stands for."""
     judges_application: bool = False
     """Whether the rule holds a shader against a layout or a root signature."""
+    advises_layout: bool = False
+    """Whether the rule only says what a layout must be like, and is silent when one is given."""
+    plural: tuple[str, str] | None = None
+    """The summary and the advice of one note that stands for several `{places}`."""
 
 
 class Location(NamedTuple):
@@ -53,64 +56,44 @@ class Location(NamedTuple):
         return self.span.line
 
 
-class Remedy(NamedTuple):
-    """A fix in words, and as changes to each stage, where it can be tried."""
-
-    text: str = ""
-    changes: Sequence[tuple[int, Change]] = ()
-    alternative: str = ""
-    """Another fix, which the changes do not make."""
-    lowers: tuple[Heap, Place] | None = None
-    """A heap that is meant to move down into a slot that the changes free, and that slot."""
-    needs_application: bool = False
-    """Whether it has no changes because the application would have to change too."""
-
-
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """Public: `code`, `severity`, `message`, `resources`, `locations` and `fix`."""
+    """`code`, `severity`, `message`, `resources`, `locations` and `fix` are public."""
 
     rule: Rule
     summary: str
     resources: Sequence[str]
     locations: Sequence[Location]
     causes: Sequence[str] = ()
-    remedy: Remedy = Remedy()
+    goal: Goal | None = field(default=None, compare=False, repr=False)
+    advice: Sequence[str] = ()
+    """Ways out that only the user can take. Each is enough alone."""
     quote: Quote | None = None
     step: int | None = None
-    """In the first location's stage. By default, the step that decided that resource's number."""
+    """The step to show in the first location's stage, if not the one that placed its resource."""
     path: Sequence[int] = ()
-    """Statements of that stage that show the cause."""
+    """The statements of that stage that show the cause."""
     is_about_a_path: bool = False
     """Whether the def-use graph shows the cause best."""
     place: Place | None = None
-    """For a note that may be repeated for other bindings, the one that it is about."""
-
-    goal: Goal | None = None
-    advice: Sequence[str] = ()
-    """Ways out that only the user can take. Each is enough alone."""
+    """The binding that a note is about, if the same note may be made of other bindings."""
+    parts: Sequence["Finding"] = field(default=(), compare=False, repr=False)
+    """The notes that were folded into this one."""
+    find_fixes: Callable[[], Sequence[Fix]] = field(default=tuple, compare=False, repr=False)
+    """Gives the fixes that reach the goal. `fixes.review` supplies it, and no check does."""
 
     @property
     def code(self) -> str:
         return self.rule.code
 
     @property
-    def fixes(self) -> Sequence[Fix]:
-        """The ways to remove the finding, the best first."""
-        others = [*self.remedy.alternative.splitlines(), *self.advice]
-        first = (
-            [Fix(self.remedy.text.splitlines(), self.remedy.changes)] if self.remedy.text else []
-        )
-        return [*first, *(Fix([line.removeprefix("or ")]) for line in others)]
-
-    @property
-    def changes(self) -> Sequence[tuple[int, Change]]:
-        """The changes of the best fix, if changing the shaders is all that it takes."""
-        return self.remedy.changes
-
-    @property
     def severity(self) -> Severity:
         return self.rule.severity
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether this is an error or a warning."""
+        return self.severity != Severity.NOTE
 
     @property
     def message(self) -> str:
@@ -119,12 +102,21 @@ class Finding:
 
     @property
     def has_two_sides(self) -> bool:
-        """Whether it sets one stage against another, or against the application."""
-        between_stages = (
-            self.severity != Severity.NOTE and len({at.stage for at in self.locations}) > 1
-        )
-        return between_stages or self.rule.judges_application
+        """Whether the finding sets one stage against another, or against the application."""
+        stages = {location.stage for location in self.locations}
+        return (self.is_fault and len(stages) > 1) or self.rule.judges_application
+
+    @property
+    def fixes(self) -> list[Fix]:
+        """The ways to remove the finding, the best first. They are found when first asked for."""
+        return [*self.find_fixes(), *(Fix([advice]) for advice in self.advice)]
+
+    @property
+    def changes(self) -> Sequence[tuple[int, Change]]:
+        """The changes of the best fix, if changing the shaders is all that it takes."""
+        return next((fix.changes for fix in self.fixes[:1] if fix.changes_only_shaders), ())
 
     @property
     def fix(self) -> str:
-        return "\n".join(filter(None, [self.remedy.text, self.remedy.alternative, *self.advice]))
+        """Every fix in words, an instruction on each line. `or` starts another fix."""
+        return "\nor ".join("\n".join(fix.instructions) for fix in self.fixes)

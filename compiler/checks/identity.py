@@ -1,4 +1,4 @@
-"""Whether declarations in two stages stand for one resource. A name alone does not settle it."""
+"""Decides whether declarations in two stages stand for one resource. A name does not settle it."""
 
 import re
 
@@ -6,55 +6,66 @@ from ..model.declaration import Block
 from ..pipeline import StageResource
 
 COMBINABLE = {"SAMPLER", "SAMPLED_IMAGE", "COMBINED_IMAGE_SAMPLER"}
+"""The descriptor types that one combined image sampler can serve together."""
 _SHAPE = re.compile(r"(?:RW)?(Texture\w+)|ConstantBuffer<(.+)>")
 _NO_BLOCK = Block("", ())
 
 
 def role(member: StageResource) -> str:
-    """Its descriptor type or class. A combined image sampler is known by its image."""
+    """Return the descriptor type or class. A combined image sampler counts as its image."""
     category = member.resource.type.category
     return "SAMPLED_IMAGE" if category == "COMBINED_IMAGE_SAMPLER" else category
 
 
-def is_pair(a: StageResource, b: StageResource) -> bool:
-    """Whether they are an image and a sampler."""
-    return {role(a), role(b)} == {"SAMPLED_IMAGE", "SAMPLER"}
+def are_image_and_sampler(first: StageResource, second: StageResource) -> bool:
+    return {role(first), role(second)} == {"SAMPLED_IMAGE", "SAMPLER"}
 
 
-def are_one(a: StageResource, b: StageResource) -> bool:
-    """On one slot, any sign of it will do. On two, nothing may speak against it."""
-    first, second = a.resource, b.resource
-    if first.heap or second.heap:
-        return first.heap == second.heap and a.trace.target == b.trace.target
-    if role(a) != role(b):
+def are_one_resource(first: StageResource, second: StageResource) -> bool:
+    """On one slot, a common name or block name is enough, unless the contents clash.
+
+    On different slots, the names must be equal, and so must all that is known of the contents.
+    """
+    resource, other = first.resource, second.resource
+    if resource.heap or other.heap:
+        return resource.heap == other.heap and first.trace.target == second.trace.target
+    if role(first) != role(second):
         return False
-    x, y = _block(a), _block(b)
-    named_alike = first.known_as is not None and first.known_as == second.known_as
-    other_types = bool(x.name and y.name) and x.name != y.name
-    if first.place and second.place and first.place.start == second.place.start:
-        related = named_alike or (x.name != "" and x.name == y.name)
-        return related and not _clash(x, y, other_types)
-    shapes = {shape[1] or shape[2] for r in (first, second) if (shape := _SHAPE.match(r.type.hlsl))}
-    return named_alike and not other_types and len(shapes) < 2 and _start_alike(x, y)
-
-
-def _block(member: StageResource) -> Block:
-    return member.trace.program.declarations[member.resource.id].block or _NO_BLOCK
-
-
-def _start_alike(x: Block, y: Block) -> bool:
-    """A stage may leave out the members at the end."""
-    return all(
-        (offset == other_offset or None in (offset, other_offset))
-        and (name == other or not (name and other))
-        for (name, offset), (other, other_offset) in zip(x.members, y.members, strict=False)
+    block, other_block = (member.declaration.block or _NO_BLOCK for member in (first, second))
+    same_name = resource.known_as is not None and resource.known_as == other.known_as
+    if resource.place and other.place and resource.place.start == other.place.start:
+        same_block_name = block.name != "" and block.name == other_block.name
+        return (same_name or same_block_name) and not _contents_clash(block, other_block)
+    matches = (_SHAPE.match(type.hlsl) for type in (resource.type, other.type))
+    shapes = {match[1] or match[2] for match in matches if match}
+    return (
+        same_name
+        and len(shapes) < 2
+        and not _names_differ(block, other_block)
+        and _start_alike(block, other_block)
     )
 
 
-def _clash(x: Block, y: Block, other_types: bool) -> bool:
-    """Whether two blocks give the same bytes to members that have nothing in common."""
-    if not (x.members and y.members) or x.members[0][1] != y.members[0][1]:
+def _names_differ(block: Block, other: Block) -> bool:
+    return bool(block.name and other.name) and block.name != other.name
+
+
+def _start_alike(block: Block, other: Block) -> bool:
+    """Compare the members that both blocks have, since a stage may leave out those at the end."""
+    pairs = zip(block.members, other.members, strict=False)
+    return all(
+        (offset == other_offset or None in (offset, other_offset))
+        and (name == other_name or not (name and other_name))
+        for (name, offset), (other_name, other_offset) in pairs
+    )
+
+
+def _contents_clash(block: Block, other: Block) -> bool:
+    """Say whether two blocks give the same bytes to members that have nothing in common."""
+    offsets, other_offsets = ([offset for _, offset in side.members] for side in (block, other))
+    if not offsets or offsets[:1] != other_offsets[:1] or _start_alike(block, other):
         return False
-    if _start_alike(x, y) or not set(x.members).isdisjoint(own for own in y.members if own[0]):
+    if any(name for name, _ in set(block.members) & set(other.members)):
         return False
-    return other_types or any(a[1] != b[1] for a, b in zip(x.members, y.members, strict=False))
+    common = min(len(offsets), len(other_offsets))
+    return _names_differ(block, other) or offsets[:common] != other_offsets[:common]

@@ -1,4 +1,4 @@
-"""The findings that the user has said are meant."""
+"""Leaves out the findings that the user has said are meant."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -6,15 +6,16 @@ from typing import NamedTuple
 from ..pipeline import Pipeline
 from .catalog import RULES
 from .finding import Finding
-from .remedies import Remedies
+
+Check = Callable[[Pipeline], Iterable[Finding]]
 
 
 class Ignore(NamedTuple):
     code: str
     resource: str = ""
-    """Empty for every resource."""
+    """The resource to ignore the code for. It is empty to ignore the code for every resource."""
     origin: str = "--ignore"
-    """Or the line of a project file."""
+    """Where the user asked for this: the flag, or a line of a project file."""
 
     def __str__(self) -> str:
         return f"{self.code}:{self.resource}" if self.resource else self.code
@@ -24,7 +25,7 @@ class Ignore(NamedTuple):
 
 
 def parse_ignore(text: str) -> Ignore:
-    """`CODE` or `CODE:Resource`. Raises `ValueError`."""
+    """Parse `CODE` or `CODE:Resource`, or raise `ValueError`."""
     code, colon, resource = text.partition(":")
     if code not in RULES:
         raise ValueError(f"'{code}' is not a code; there are {', '.join(RULES)}")
@@ -37,28 +38,30 @@ def is_ignored(finding: Finding, ignores: Collection[Ignore]) -> bool:
     return any(ignore.covers(finding) for ignore in ignores)
 
 
-def with_uncovered(
-    check: Callable[[Pipeline, Remedies], Iterable[Finding]],
-    pipeline: Pipeline,
-    remedies: Remedies,
-    ignores: Collection[Ignore],
+def run_with_ignores(
+    check: Check, pipeline: Pipeline, ignores: Collection[Ignore]
 ) -> Iterator[Finding]:
-    """A check's findings; and where a resource is ignored, what the others have without it."""
-    findings = list(check(pipeline, remedies))
+    """Yield a check's findings, the ignored ones too.
+
+    Ignoring one party to a collision must not hide a collision among the other parties. So the
+    check runs again without the ignored resource, and what it finds among those parties is added.
+    """
+    findings = list(check(pipeline))
     yield from findings
-    wholly = {own.code for own in ignores if not own.resource}
-    by_resource = [own for own in ignores if own.code not in wholly]
-    for code in dict.fromkeys(own.code for own in by_resource):
-        names = {own.resource for own in by_resource if own.code == code} - pipeline.left_out
-        others = [
-            set(own.resources) - names
-            for own in findings
-            if own.code == code and not names.isdisjoint(own.resources)
+    wholly_ignored = {ignore.code for ignore in ignores if not ignore.resource}
+    for code in dict.fromkeys(ignore.code for ignore in ignores):
+        if code in wholly_ignored:
+            continue
+        names = {ignore.resource for ignore in ignores if ignore.code == code} - pipeline.left_out
+        other_parties = [
+            set(finding.resources) - names
+            for finding in findings
+            if finding.code == code and not names.isdisjoint(finding.resources)
         ]
-        if any(others):
-            again = with_uncovered(check, pipeline.without(names), remedies, ignores)
-            yield from (own for own in again if _is_among(own, others))
+        if any(other_parties):
+            again = run_with_ignores(check, pipeline.without(names), ignores)
+            yield from (finding for finding in again if _is_among(finding, other_parties))
 
 
 def _is_among(finding: Finding, groups: list[set[str]]) -> bool:
-    return bool(finding.resources) and any(own.issuperset(finding.resources) for own in groups)
+    return bool(finding.resources) and any(group.issuperset(finding.resources) for group in groups)

@@ -1,12 +1,12 @@
-"""Whether an image and a sampler on one binding belong together, or only share a number.
+"""Decides whether an image and a sampler on one binding belong together, or only share a number.
 
 Vulkan puts t0 and s0 on one binding. Some authors count on that, and a port from Direct3D does not.
 """
 
-from ..model.hlsl import Annotations
 from ..model.vulkan import COMBINED
 from ..pipeline import Pipeline, StageResource
-from .identity import COMBINABLE, role
+from .identity import COMBINABLE, are_image_and_sampler, role
+from .members import annotations_of
 
 
 class Pairs:
@@ -14,21 +14,24 @@ class Pairs:
         self._pipeline = pipeline
         self._strays: dict[int, set[str]] = {}
 
-    def is_meant(self, a: StageResource, b: StageResource) -> bool:
-        """The attribute decides, then the layout, then how they were placed and are used."""
-        sampler, written = a if role(a) == "SAMPLER" else b, [_annotations(a), _annotations(b)]
-        if any(own.combined for own in written):
+    def belong_together(self, first: StageResource, second: StageResource) -> bool:
+        """The attribute decides, then the layout, then how the two were placed and are used."""
+        if not are_image_and_sampler(first, second):
+            return False
+        sampler = first if role(first) == "SAMPLER" else second
+        both = annotations_of(first), annotations_of(second)
+        if any(annotations.combined for annotations in both):
             return True
         if (combines := self._layout_combines(sampler)) is not None:
             return combines
-        is_asked = all(own.vk_binding is not None for own in written)
-        if is_asked or not sampler.trace.program.language.has_registers:
+        both_name_the_binding = all(annotations.vk_binding is not None for annotations in both)
+        if both_name_the_binding or not sampler.trace.program.language.has_registers:
             return True
         stages = range(len(self._pipeline.traces))
-        return not any(sampler.resource.label in self._strays_of(stage) for stage in stages)
+        return not any(sampler.resource.label in self._stray_samplers(stage) for stage in stages)
 
     def _layout_combines(self, sampler: StageResource) -> bool | None:
-        """By their binding; or, where that is for neither, by all of its samplers."""
+        """Go by the sampler's binding in the layout, or else by all of the layout's samplers."""
         (layout, _), place = self._pipeline.bindings[sampler.stage][0], sampler.resource.place
         if layout is None or place is None:
             return None
@@ -36,31 +39,27 @@ class Pairs:
         kinds = kinds or {slot.kind for slot in layout.slots} & {COMBINED, "SAMPLER"}
         return COMBINED in kinds if len(kinds) == 1 else None
 
-    def _strays_of(self, stage: int) -> set[str]:
-        """The samplers that are used with an image on another binding."""
+    def _stray_samplers(self, stage: int) -> set[str]:
+        """Return the labels of the samplers that are used with an image on another binding."""
         if stage not in self._strays:
             members = self._pipeline.live(stage)
-            images = {
-                statement: own.resource.place
-                for own in members
-                if role(own) == "SAMPLED_IMAGE"
-                for statement in _statements(own)
+            image_places = {
+                statement: image.resource.place
+                for image in members
+                if role(image) == "SAMPLED_IMAGE"
+                for statement in _accessing_statements(image)
             }
             self._strays[stage] = {
-                own.resource.label
-                for own in members
-                if role(own) == "SAMPLER"
-                and {images[at] for at in _statements(own) if at in images} - {own.resource.place}
+                sampler.resource.label
+                for sampler in members
+                if role(sampler) == "SAMPLER"
+                for statement in _accessing_statements(sampler)
+                if statement in image_places and image_places[statement] != sampler.resource.place
             }
         return self._strays[stage]
 
 
-def _annotations(member: StageResource) -> Annotations:
-    written = member.trace.program.declarations[member.resource.id].written
-    return written.annotations if written else Annotations()
-
-
-def _statements(member: StageResource) -> list[int]:
+def _accessing_statements(member: StageResource) -> list[int]:
     _, trace, resource = member
     uses = trace.code.accesses(resource.id) if trace.code else trace.program.uses(resource.id)
     return [use.statement for use in uses]

@@ -1,4 +1,4 @@
-"""Whether a root signature keeps two stages apart: Direct3D can bind a register for each stage."""
+"""Decides whether a root signature keeps two stages apart, by binding a register for each."""
 
 from collections.abc import Iterable
 from itertools import product
@@ -10,20 +10,20 @@ from ..pipeline import Pipeline
 
 
 def is_hidden(pipeline: Pipeline, place: Place, stage: int, other: int) -> bool:
-    """Whether the other stage is known not to see what one stage is given at a place."""
+    """Say whether the other stage is known not to see what `stage` is given at a place."""
     if place.register_class is None or stage == other:
         return False
-    for (signature, type), (second, other_type) in product(
+    for (signature, shader_type), (other_signature, other_type) in product(
         pipeline.bindings[stage], pipeline.bindings[other]
     ):
-        if signature is None or second is None:
+        if signature is None or other_signature is None:
             return False
-        if type == other_type:
-            if _parameters(signature) == _parameters(second):
+        if shader_type == other_type:
+            if _parameters(signature) == _parameters(other_signature):
                 return False
         elif any(
             slot.place.overlaps(place)
-            and slot.is_visible_to(type)
+            and slot.is_visible_to(shader_type)
             and slot.is_visible_to(other_type)
             for slot in signature.slots
         ):
@@ -36,11 +36,11 @@ def are_apart(pipeline: Pipeline, place: Place, stage: int, other: int) -> bool:
 
 
 def could_be_apart(pipeline: Pipeline, stages: Iterable[int]) -> bool:
-    """Whether each of the stages has a visibility of its own in Direct3D."""
-    types = [type for stage in stages for _, type in pipeline.bindings[stage]]
+    """Say whether Direct3D has a visibility for each of the stages alone."""
+    types = [shader_type for stage in stages for _, shader_type in pipeline.bindings[stage]]
     return len(set(types)) == len(types) and set(types) <= set(VISIBILITIES)
 
 
 def _parameters(signature: Application) -> list[tuple[object, ...]]:
-    """Each file that includes a signature has a copy of its own."""
+    """Return what to compare signatures by, since each file that includes one has a copy."""
     return [(slot.place, slot.kind, slot.stages) for slot in signature.slots]

@@ -62,7 +62,7 @@ def exercise_application(data):
     from hlsl import outline, random_shader
 
     from bindscope import InputError
-    from bindscope.compiler.checks.run import check
+    from bindscope.compiler.fixes.review import check
     from bindscope.compiler.model.options import Options
     from bindscope.compiler.pipeline import Pipeline
     from bindscope.compiler.readers.application.read import application_in

@@ -1,4 +1,4 @@
-"""`bindscope check`."""
+"""`bindscope check` reports the findings of some shaders or of a project."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -54,11 +54,10 @@ def run(arguments: Namespace) -> int:
     pipeline = Pipeline(traces, application_of(arguments))
     findings = check(pipeline, ignores)
     if arguments.patch:
-        from ...project.plan import Plan
-        from ...project.survey import Reading
+        from ....compiler.fixes.patch.project import PipelineToPatch
         from ..patching import print_patch
 
-        print_patch([Reading(Plan("", (), ignores=ignores), pipeline, findings=findings)])
+        print_patch([PipelineToPatch("", pipeline, findings, ignores)])
     elif arguments.format == "json":
         output.show_json(findings_document(findings))
     elif arguments.format == "sarif":
@@ -75,18 +74,24 @@ def _run_project(path: str, arguments: Namespace) -> int:
     from ...render.reports.project import project_report
     from ..projects import load_project
 
-    survey = load_project(path, arguments)
+    project = load_project(path, arguments)
     if arguments.patch:
+        from ....compiler.fixes.patch.project import PipelineToPatch
         from ..patching import print_patch
 
-        print_patch(survey.readings)
+        print_patch(
+            [
+                PipelineToPatch(loaded.name, loaded.pipeline, loaded.findings, loaded.plan.ignores)
+                for loaded in project.readings
+            ]
+        )
     elif arguments.format == "json":
-        output.show_json(project_findings(survey))
+        output.show_json(project_findings(project))
     elif arguments.format == "sarif":
-        output.show_json(project_sarif(survey.readings, version()))
+        output.show_json(project_sarif(project.readings, version()))
     else:
-        output.show(project_report(survey, output.width()))
-    return 2 if survey.errors else _status(survey.findings, arguments.strict)
+        output.show(project_report(project, output.width()))
+    return 2 if project.errors else _status(project.findings, arguments.strict)
 
 
 def _status(findings: Sequence[Finding], strict: bool) -> int:

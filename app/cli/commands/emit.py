@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from ....compiler.checks.finding import Severity
-from ....compiler.checks.run import check
+from ....compiler.checks.run import judge
 from ....compiler.errors import FlagError
 from ....compiler.formats.application import application_document, layout_in_c, signature_macro
 from ....compiler.merge import merged_application, merges
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
     # A layout that does not fit is the reason to emit a new layout, so its errors do not count.
     errors = [
         finding
-        for finding in check(pipeline)
+        for finding in judge(pipeline).findings
         if finding.severity == Severity.ERROR and not finding.rule.judges_application
     ]
     for error in errors:

@@ -1,33 +1,31 @@
 """The Findings pane."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from ....compiler.checks.finding import Finding
 from ..reports.findings import finding_rows, headline
 from ..rows import Content, Pick, PickKind, Row, folds, paragraph, window
 
-_MOST = 60
+_MOST_LISTED = 60
 
 
 def findings_list(findings: Sequence[Finding], chosen: int | None, width: int) -> Content:
-    """Every finding's first line, and the whole of the chosen one."""
+    """List the headline of each finding, and show the chosen finding whole."""
     if not findings:
         return Content("Findings", paragraph("No findings.", width, "ok"))
-    shown = window(len(findings), chosen or 0, _MOST)
-    above, below = folds(shown, len(findings), "finding", lambda at: Pick(PickKind.FINDING, at))
+    shown = window(len(findings), chosen or 0, _MOST_LISTED)
+    above, below = folds(shown, len(findings), "finding", partial(Pick, PickKind.FINDING))
     rows: list[Row] = []
-    for at in shown:
-        own = finding_rows(findings[at], width) if at == chosen else headline(findings[at], width)
+    for position in shown:
+        finding, pick = findings[position], Pick(PickKind.FINDING, position)
+        if position != chosen:
+            rows += [Row(row.fragments, pick) for row in headline(finding, width)]
+            continue
         rows += [
-            Row(
-                row.fragments,
-                Pick(PickKind.FINDING, at),
-                "plain-line" if n and at == chosen else "",
-                at == chosen,
-                at == chosen,
-            )
-            for n, row in enumerate(own)
+            Row(row.fragments, pick, "plain-line" if number else "", selected=True, anchor=True)
+            for number, row in enumerate(finding_rows(finding, width))
         ]
-        if at == chosen and at != shown[-1]:
+        if position != shown[-1]:
             rows.append(Row())
     return Content("Findings", [*above, *rows, *below])

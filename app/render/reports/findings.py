@@ -1,4 +1,4 @@
-"""Findings in the manner of rustc: the verdict, the lines concerned, the cause and the fix."""
+"""Lays out findings as rustc does: the verdict, the lines concerned, the cause and the fix."""
 
 import re
 from collections.abc import Sequence
@@ -47,13 +47,12 @@ def headline(finding: Finding, width: int) -> list[Row]:
 
 
 def fix_lines(finding: Finding) -> list[tuple[str, str]]:
-    """Each with its word: the parts of one fix are joined by `and`, and `or` starts another."""
-    lines = []
-    for number, line in enumerate(finding.fix.splitlines()):
-        said = re.match(r"(and|or),? ", line)
-        word = said[1] if said else "and" if number else "fix"
-        lines.append((word, line[said.end() :] if said else line))
-    return lines
+    """Return each instruction with its word: `and` continues a fix, and `or` starts another."""
+    return [
+        ("and" if line_number else "or" if fix_number else "fix", instruction)
+        for fix_number, fix in enumerate(finding.fixes)
+        for line_number, instruction in enumerate(fix.instructions)
+    ]
 
 
 def fix_rows(finding: Finding, width: int, margin: int = 0) -> list[Row]:
@@ -66,12 +65,12 @@ def fix_rows(finding: Finding, width: int, margin: int = 0) -> list[Row]:
 
 
 def _by_line(locations: Sequence[Location]) -> list[list[Location]]:
-    """So that a line is quoted once, whatever is said of it, and a file is named once."""
+    """Group the locations, so that a file is named once and a line is quoted once."""
     files: dict[str, dict[int, list[Location]]] = {}
-    for at in locations:
-        files.setdefault(at.file, {}).setdefault(at.line, []).append(at)
+    for location in locations:
+        files.setdefault(location.file, {}).setdefault(location.line, []).append(location)
     return [
-        list({at.label: at for at in line}.values())
+        list({(location.label, location.span.column): location for location in line}.values())
         for lines in files.values()
         for line in lines.values()
     ]

@@ -1,1 +1,1 @@
-"""The rules, in a file for each family. A file lists its `RULES` and has one check."""
+"""The rules, in a file for each family. Each file has its `RULES` and their checks."""

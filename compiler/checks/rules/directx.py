@@ -1,11 +1,10 @@
-"""Checks of DirectX IR: counters that move both ways, misused heaps, and dead handles."""
+"""Rules about DirectX IR: counters that move both ways, misused heaps, and dead handles."""
 
 from collections.abc import Iterator
 
 from ...ir.analysis.shader import Shader
 from ...ir.analysis.unused import unused_handles
 from ...lowering.directx.records import find_records
-from ...model.change import Drop
 from ...model.heap import Heap
 from ...model.profile import spell_profile
 from ...model.target import DIRECTX
@@ -13,9 +12,9 @@ from ...model.triple import Triple
 from ...numbering.rules import Quote
 from ...pipeline import Pipeline, StageResource
 from ...prose import listed
-from ..finding import Finding, Remedy, Rule, Severity
+from ..finding import Finding, Rule, Severity
+from ..goals import DropUnused
 from ..members import labels, locate, mention
-from ..remedies import Remedies
 
 COUNTER_DIRECTION = Rule(
     "counter-direction", Severity.ERROR, "One DirectX counter is both incremented and decremented."
@@ -31,23 +30,28 @@ WRONG_HEAP = Rule(
 DEAD_HANDLE = Rule(
     "dead-handle", Severity.NOTE, "An unused DirectX handle holds a register that trunk would free."
 )
-RULES = (COUNTER_DIRECTION, HEAP_NEEDS_SM66, WRONG_HEAP, DEAD_HANDLE)
+RULES = COUNTER_DIRECTION, HEAP_NEEDS_SM66, WRONG_HEAP, DEAD_HANDLE
 
 
-def check_directx(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
+def check_directx(pipeline: Pipeline) -> Iterator[Finding]:
     for stage, trace, code in pipeline.stages_with_code(DIRECTX):
         shader = code.shader
-        if not any(handle.not_constant for handle in shader.active):
-            yield from _counters(pipeline, stage, shader)
-            yield from _heaps(pipeline.members(stage), shader.triple)
-            if trace.program.compiler is trace.program.options.ir_compiler:
-                yield from _dead_handles(pipeline, stage, shader)
+        if any(handle.not_constant for handle in shader.active):
+            continue
+        views = [member for member in pipeline.members(stage) if member.resource.is_heap_view]
+        yield from _two_way_counters(pipeline, stage, shader)
+        yield from _heaps_before_sm66(views, shader.triple)
+        if not trace.program.is_source:  # The rules about HLSL report this in its own terms.
+            yield from _wrong_heap_flags(views)
+        if trace.program.compiler is trace.program.options.ir_compiler:
+            yield from _dead_handles(pipeline, stage, shader)
 
 
-def _counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:
+def _two_way_counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:
     if not any((update.delta or 0) < 0 for update in shader.flow.counter_updates):
         return
-    places = {id: own.place for id, own in pipeline.traces[stage].resources.items() if own.place}
+    resources = pipeline.traces[stage].resources.values()
+    places = {resource.id: resource.place for resource in resources if resource.place}
     for record in find_records(shader, places).ordered:
         if not (record.increments and record.decrements):
             continue
@@ -60,8 +64,8 @@ def _counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Findin
             labels([member]),
             [locate(member), *updates],
             ["Within one shader, Direct3D lets a counter move one way only."],
-            Remedy("append to one buffer and consume from another, or split the shader in two"),
-            Quote(
+            advice=["append to one buffer and consume from another, or split the shader in two"],
+            quote=Quote(
                 member.trace.numbering.name,
                 "RWStructuredBuffers may increment or decrement their counters, but not both.",
             ),
@@ -69,34 +73,36 @@ def _counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Findin
         )
 
 
-def _heaps(members: list[StageResource], triple: Triple) -> Iterator[Finding]:
-    views = [member for member in members if member.resource.is_heap_view]
-    if views and triple.shader_model < (6, 6):
-        names, newer = labels(views), f"--triple dxil-pc-shadermodel6.6-{triple.shader_type}"
-        if views[0].trace.program.is_source:
-            newer = f"-T {spell_profile(Triple(newer))}"
-        yield Finding(
-            HEAP_NEEDS_SM66,
-            f"a descriptor heap is used in shader model {triple.model_name}, by {listed(names)}",
-            names,
-            [locate(view) for view in views],
-            ["createHandleFromHeap first appears in DXIL 1.6."],
-            Remedy(f"compile for shader model 6.6: {newer}"),
-        )
+def _heaps_before_sm66(views: list[StageResource], triple: Triple) -> Iterator[Finding]:
+    if not views or triple.shader_model >= (6, 6):
+        return
+    names, newer = labels(views), f"dxil-pc-shadermodel6.6-{triple.shader_type}"
+    if views[0].trace.program.is_source:
+        flag, cause = f"-T {spell_profile(Triple(newer))}", "HLSL has descriptor heaps since 6.6."
+    else:
+        flag, cause = f"--triple {newer}", "createHandleFromHeap first appears in DXIL 1.6."
+    yield Finding(
+        HEAP_NEEDS_SM66,
+        f"a descriptor heap is used in shader model {triple.model_name}, by {listed(names)}",
+        names,
+        [locate(view) for view in views],
+        [cause],
+        advice=[f"compile for shader model 6.6: {flag}"],
+    )
+
+
+def _wrong_heap_flags(views: list[StageResource]) -> Iterator[Finding]:
     for view in views:
         resource, is_sampler = view.resource, view.resource.type.is_sampler
-        right = Heap.SAMPLER if is_sampler else Heap.RESOURCE
-        if resource.heap != right:
+        right_heap = Heap.SAMPLER if is_sampler else Heap.RESOURCE
+        if resource.heap != right_heap:
             yield Finding(
                 WRONG_HEAP,
                 f"{resource.label} is a {resource.type.hlsl}, but comes from {resource.heap}",
                 labels([view]),
                 [locate(view)],
-                [
-                    "LLVM copies the call's sampler flag into createHandleFromHeap without checking"
-                    " it."
-                ],
-                Remedy(f"take it from {right}: pass i1 {str(is_sampler).lower()}"),
+                ["LLVM copies the call's sampler flag into createHandleFromHeap unchecked."],
+                advice=[f"take it from {right_heap}: pass i1 {str(is_sampler).lower()}"],
                 path=[resource.id],
             )
 
@@ -104,8 +110,12 @@ def _heaps(members: list[StageResource], triple: Triple) -> Iterator[Finding]:
 def _dead_handles(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:
     trace = pipeline.traces[stage]
     dead = unused_handles(shader.flow).keys() - shader.skipped
-    groups = [g for g in shader.groups.values() if all(h.id in dead for h in g.handles)]
-    if not groups:
+    members = [
+        pipeline.member(stage, group.id)
+        for group in shader.groups.values()
+        if all(handle.id in dead for handle in group.handles)
+    ]
+    if not members:
         return
     kept = shader.by_resource(handle for handle in shader.active if handle.id not in dead)
     steps = trace.numbering.number([trace.program.declarations[group.id] for group in kept])
@@ -115,13 +125,15 @@ def _dead_handles(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Fi
         for placement in step.placements
         if (resource := trace.resources[placement.resource]).place != placement.place
     ]
-    members = [pipeline.member(stage, group.id) for group in groups]
     if moves:
         yield Finding(
             DEAD_HANDLE,
             f"dropping the unused {listed(labels(members))} would move other registers",
             labels(members),
             [locate(member) for member in members],
-            [f"Trunk deletes unused handles before it allocates, which moves {listed(moves)}."],
-            Remedy("pass --drop-unused to see that layout", [(stage, Drop(g.id)) for g in groups]),
+            [
+                "LLVM's main branch deletes unused handles before it allocates, which moves"
+                f" {listed(moves)}."
+            ],
+            DropUnused(members),
         )

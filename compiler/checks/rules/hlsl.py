@@ -1,4 +1,4 @@
-"""What a reader did not understand; and in HLSL, what is ignored, or what DXC does otherwise."""
+"""Rules about what a reader did not understand, and about HLSL that the compilers treat unalike."""
 
 from collections.abc import Iterator
 
@@ -13,9 +13,9 @@ from ...pipeline import Pipeline
 from ...prose import listed
 from ...trace import Trace
 from ...tracing import trace_source, with_compiler
-from ..finding import Finding, Location, Remedy, Rule, Severity
-from ..members import SHOWN, histories, labels, locate
-from ..remedies import Remedies
+from ..causes import placement_causes
+from ..finding import Finding, Location, Rule, Severity
+from ..members import SHOWN, annotations_of, labels, locate
 from .directx import WRONG_HEAP
 
 IGNORED_ATTRIBUTE = Rule(
@@ -36,82 +36,111 @@ COMPILER_DIFFERS = Rule(
 NOT_UNDERSTOOD = Rule(
     "not-understood", Severity.NOTE, "The reader could not tell a type, a length or an instruction."
 )
-RULES = (IGNORED_ATTRIBUTE, UNREAD_CODE, COMPILER_DIFFERS, NOT_UNDERSTOOD)
+RULES = IGNORED_ATTRIBUTE, UNREAD_CODE, COMPILER_DIFFERS, NOT_UNDERSTOOD
 
 
-def check_hlsl(pipeline: Pipeline, _: Remedies) -> Iterator[Finding]:
+def check_reading(pipeline: Pipeline) -> Iterator[Finding]:
+    """Report what the reader of each stage noticed as it read."""
     for stage, trace in pipeline.stages():
-        program = trace.program
-        yield from _unread(program, stage)
+        yield from _unread(trace.program, stage)
         yield from _wrong_heaps(trace, stage)
-        yield from _ignored_attributes(pipeline, stage)
-        if program.is_source and program.options.compiler is None and not program.is_edited:
-            yield from _compiler_differs(pipeline, stage, trace)
 
 
 def _unread(program: Program, stage: int) -> Iterator[Finding]:
-    """Where a compiler has read the file, the outline's doubts hide nothing."""
-    plainly = "write it more plainly, or check the result with `verify`"
-    general = plainly if program.hlsl else "check that part of the layout by hand"
-    for span, what, consequence, advice, may_hide in program.unread:
-        code = UNREAD_CODE if may_hide and program.is_approximate else NOT_UNDERSTOOD
-        at = Location(span, "not understood", stage)
-        yield Finding(code, what, [], [at], [f"So {consequence}."], Remedy(advice or general))
+    """If a real compiler has read the file, what the outline missed hides nothing."""
+    if program.hlsl:
+        general_advice = "write it more plainly, or check the result with `verify`"
+    else:
+        general_advice = "check that part of the layout by hand"
+    for unread in program.unread:
+        yield Finding(
+            UNREAD_CODE if unread.may_hide and program.is_approximate else NOT_UNDERSTOOD,
+            unread.what,
+            [],
+            [Location(unread.span, "not understood", stage)],
+            [f"So {unread.consequence}."],
+            advice=[unread.advice or general_advice],
+        )
 
 
 def _wrong_heaps(trace: Trace, stage: int) -> Iterator[Finding]:
-    hlsl = trace.program.hlsl
-    for span, type, heap in hlsl.wrong_heaps if hlsl else ():
-        right = Heap.RESOURCE if heap == Heap.SAMPLER else Heap.SAMPLER
-        views = (own for own in trace.resources.values() if own.heap == right)
-        names = [own.label for own in views if trace.program.span(own.id) == span]
+    program = trace.program
+    for span, type, heap in program.hlsl.wrong_heaps if program.hlsl else ():
+        right_heap = Heap.RESOURCE if heap == Heap.SAMPLER else Heap.SAMPLER
+        names = [
+            view.label
+            for view in trace.resources.values()
+            if view.heap
+            and view.type.is_sampler == (right_heap == Heap.SAMPLER)
+            and program.span(view.id) == span
+        ]
         yield Finding(
             WRONG_HEAP,
             f"a {type} is taken from {heap}",
             names,
             [Location(span, f"not in {heap}", stage)],
-            ["Samplers have a heap of their own, and DXC refuses a descriptor from the other one."],
-            Remedy(f"take it from {right}, with its index in that heap"),
+            [
+                "Samplers have a heap of their own, which holds nothing else. DXC compiles this"
+                " without a warning, and the shader then reads a descriptor of the wrong kind."
+            ],
+            advice=[f"take it from {right_heap}, with its index in that heap"],
         )
 
 
-def _ignored_attributes(pipeline: Pipeline, stage: int) -> Iterator[Finding]:
-    """`vk::counter_binding`, if the counter is used and does not land there by chance."""
-    trace = pipeline.traces[stage]
-    compiler = trace.program.compiler
-    if compiler is None or compiler.heeds_counter_binding or not trace.program.hlsl:
-        return
-    for member in pipeline.live(stage):
-        counter, written = member.resource, trace.program.declarations[member.resource.id].written
-        asked = written.annotations.counter_binding if written and counter.is_counter else None
-        if asked in (None, counter.binding) or counter.origin != Origin.IMPLICIT:
+def check_counter_attributes(pipeline: Pipeline) -> Iterator[Finding]:
+    """Report an ignored `vk::counter_binding`, unless the counter lands there by chance."""
+    for stage, trace in pipeline.stages():
+        compiler = trace.program.compiler
+        if compiler is None or compiler.heeds_counter_binding or not trace.program.hlsl:
             continue
-        buffer = counter.counter_of or counter.label
-        yield Finding(
-            IGNORED_ATTRIBUTE,
-            f"clang ignores vk::counter_binding({asked}) on {buffer}, whose counter is at"
-            f" {counter.place}",
-            [buffer, counter.label],
-            [locate(member)],
-            histories(pipeline, [member]),
-            Remedy(
-                f"remove the attribute, and bind the counter at {counter.place}",
-                alternative="or pass -spirv if DXC compiles it, since DXC honours the attribute",
-            ),
-        )
+        for member in pipeline.live(stage):
+            counter, asked = member.resource, annotations_of(member).counter_binding
+            is_implicit_counter = counter.is_counter and counter.origin == Origin.IMPLICIT
+            if not is_implicit_counter or asked in (None, counter.binding):
+                continue
+            buffer = counter.counter_of or counter.label
+            yield Finding(
+                IGNORED_ATTRIBUTE,
+                f"{compiler.title} ignores vk::counter_binding({asked}) on {buffer}, whose counter"
+                f" is at {counter.place}",
+                [buffer, counter.label],
+                [locate(member)],
+                placement_causes(pipeline, [member]),
+                advice=[
+                    f"remove the attribute, and bind the counter at {counter.place}",
+                    "pass -spirv if DXC compiles it, since DXC honours the attribute",
+                ],
+            )
 
 
-def _compiler_differs(pipeline: Pipeline, stage: int, trace: Trace) -> Iterator[Finding]:
+def check_other_compiler(pipeline: Pipeline) -> Iterator[Finding]:
+    for stage, trace in pipeline.stages():
+        program = trace.program
+        is_unchosen = program.is_source and program.options.compiler is None
+        if is_unchosen and not program.is_edited and (under_dxc := read_under_dxc(trace)):
+            yield from _compiler_differs(pipeline, stage, under_dxc)
+
+
+def read_under_dxc(trace: Trace) -> Trace | None:
+    """Read the HLSL of a stage again by DXC's rules. Return None if DXC would refuse it."""
     try:
-        dxc = trace_source(trace.program, with_compiler(trace.program, DXC))
-    except InputError:  # It is not meant for DXC, then.
-        return
-    theirs = {_identity(dxc, own): own for own in dxc.resources.values() if own.place}
+        return trace_source(trace.program, with_compiler(trace.program, DXC))
+    except InputError:
+        return None
+
+
+def _compiler_differs(pipeline: Pipeline, stage: int, under_dxc: Trace) -> Iterator[Finding]:
+    trace = pipeline.traces[stage]
+    placed_by_dxc = {
+        _qualified_name(under_dxc, resource): resource
+        for resource in under_dxc.resources.values()
+        if resource.place
+    }
     moved = [
-        (member, other)
+        (member, twin)
         for member in pipeline.live(stage)
-        if (other := theirs.get(_identity(trace, member.resource)))
-        and other.place != member.resource.place
+        if (twin := placed_by_dxc.get(_qualified_name(trace, member.resource)))
+        and twin.place != member.resource.place
     ]
     if not moved:
         return
@@ -122,17 +151,21 @@ def _compiler_differs(pipeline: Pipeline, stage: int, trace: Trace) -> Iterator[
         f"these are LLVM's numbers, and DXC would place {listed(names, 3)} elsewhere",
         names,
         [
-            locate(m, f"{m.resource.label}: {m.resource.place} with clang, {other.place} with DXC")
-            for m, other in moved[:SHOWN]
+            locate(
+                member,
+                f"{member.resource.label}: {member.resource.place} with clang,"
+                f" {twin.place} with DXC",
+            )
+            for member, twin in moved[:SHOWN]
         ],
-        [f"With DXC, {dxc.numbering.summary(other)}" for _, other in moved[:3]],
-        Remedy(
+        [f"With DXC, {under_dxc.numbering.summary(twin)}" for _, twin in moved[:3]],
+        advice=[
             f"pass {flags} if DXC compiles it, or else --compiler clang; on the screen, C switches"
-        ),
+        ],
     )
 
 
-def _identity(trace: Trace, resource: Resource) -> tuple[str, str]:
-    """The same under both compilers."""
+def _qualified_name(trace: Trace, resource: Resource) -> tuple[str, str]:
+    """Return the namespace and name of a resource, which are the same under both compilers."""
     written = trace.program.declarations[resource.id].written
     return written.namespace if written else "", resource.name or resource.label

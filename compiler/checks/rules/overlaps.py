@@ -1,15 +1,17 @@
-"""DirectX register ranges of one stage that intersect."""
+"""The rule that the DirectX register ranges of one stage must not intersect."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from ...limits import U32
 from ...model.place import Place
 from ...model.target import DIRECTX
 from ...pipeline import Pipeline, StageResource
+from ..causes import placement_causes
 from ..finding import Finding, Rule, Severity
-from ..members import histories, labels, locate
-from ..remedies import Remedies
+from ..goals import Separate
+from ..members import labels, locate
 
 REGISTER_OVERLAP = Rule(
     "register-overlap", Severity.ERROR, "Two DirectX register ranges intersect."
@@ -17,61 +19,61 @@ REGISTER_OVERLAP = Rule(
 RULES = (REGISTER_OVERLAP,)
 
 _MOST_OVERLAPS = 1000
-"""N ranges on one register make N² pairs."""
-
-_Range = tuple[Place, StageResource]
+"""How many overlaps of one stage are reported. N ranges on one register make N² pairs."""
 
 
-def check_overlaps(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
+class _Range(NamedTuple):
+    place: Place
+    member: StageResource
+
+
+def check_overlaps(pipeline: Pipeline) -> Iterator[Finding]:
     for stage, _ in pipeline.stages(DIRECTX):
-        for first, second in islice(_overlapping(_ranges(pipeline.members(stage))), _MOST_OVERLAPS):
-            yield _overlap(pipeline, remedies, first, second)
+        pairs = _overlapping(_ranges(pipeline.members(stage)))
+        for lower, upper in islice(pairs, _MOST_OVERLAPS):
+            yield _overlap(pipeline, lower, upper)
 
 
 def _ranges(members: Iterable[StageResource]) -> list[_Range]:
-    """In the order of DXIL's resource records, and like them each only once."""
-    found: dict[tuple[object, ...], _Range] = {}
+    """Return the ranges as DXIL's resource records list them: sorted, and without repeats."""
+    distinct: dict[tuple[object, ...], _Range] = {}
     for member in members:
         resource = member.resource
         if place := resource.place:
-            found.setdefault((place, resource.name, resource.type), (place, member))
-    return sorted(found.values(), key=_record_order)
+            distinct.setdefault((place, resource.name, resource.type), _Range(place, member))
+    return sorted(distinct.values(), key=_record_order)
 
 
 def _record_order(range: _Range) -> tuple[int, ...]:
-    place, member = range
-    space, register_class, first = place.rank
-    return register_class, space, first, place.slots or U32, member.resource.type.kind
+    space, register_class, first = range.place.rank
+    return register_class, space, first, range.place.slots or U32, range.member.resource.type.kind
 
 
 def _overlapping(ranges: list[_Range]) -> Iterator[tuple[_Range, _Range]]:
-    for at, (place, member) in enumerate(ranges):
-        for later in range(at + 1, len(ranges)):
-            other_place, other = ranges[later]
-            if not place.overlaps(other_place):
+    for position, lower in enumerate(ranges):
+        for later in range(position + 1, len(ranges)):
+            upper = ranges[later]
+            if not lower.place.overlaps(upper.place):
                 break
-            if place != other_place or _symbol(member) != _symbol(other):
-                yield ranges[at], ranges[later]
+            same_symbol = lower.member.declaration.symbol == upper.member.declaration.symbol
+            if not (same_symbol and lower.place == upper.place):
+                yield lower, upper
 
 
-def _symbol(member: StageResource) -> str:
-    return member.trace.program.declarations[member.resource.id].symbol
-
-
-def _overlap(pipeline: Pipeline, remedies: Remedies, lower: _Range, upper: _Range) -> Finding:
-    (place, first), (other, second) = lower, upper
-    causes = histories(pipeline, [first, second])
-    if place.slots != 1:
+def _overlap(pipeline: Pipeline, lower: _Range, upper: _Range) -> Finding:
+    first, second = lower.member, upper.member
+    causes = placement_causes(pipeline, [first, second])
+    if lower.place.slots != 1:
         causes.append(
             "In DirectX an array takes a register for each element; in Vulkan, one binding in all."
         )
-    says, remark = first.trace.numbering.on_overlap(first.resource, second.resource)
+    quote, remark = first.trace.numbering.on_overlap(first.resource, second.resource)
     return Finding(
         REGISTER_OVERLAP,
-        f"{first.resource.label} and {second.resource.label} overlap at {other.start}",
+        f"{first.resource.label} and {second.resource.label} overlap at {upper.place.start}",
         labels([first, second]),
         [locate(second), locate(first)],
         [*causes, remark] if remark else causes,
-        remedies.pin(second),
-        says,
+        Separate([first, second]),
+        quote=quote,
     )

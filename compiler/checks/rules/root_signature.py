@@ -1,29 +1,26 @@
-"""A pipeline against its root signature, as DXC's validator has it."""
+"""Rules that hold a pipeline against its root signature, as DXC's validator does."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice, takewhile
 
-from ...limits import U32
-from ...model.application import EVERY_STAGE, Application, Slot
-from ...model.needs import spell_range, spell_table
-from ...model.place import NumberSpace
+from ...model.application import Application, Slot
+from ...model.place import NumberSpace, Place
 from ...model.root_signature import HEAP_FLAGS
 from ...model.target import DIRECTX
 from ...pipeline import Pipeline, StageResource
 from ...prose import listed
 from ..application import (
-    User,
-    can_hold,
-    either_side,
-    needs_a_table,
-    their_side,
-    users_by_application,
+    Demand,
+    demands_by_application,
+    describe_parameter,
+    meets,
+    why_table_needed,
 )
-from ..finding import Finding, Remedy, Rule, Severity
-from ..members import SHOWN, histories, labels, locate
-from ..remedies import Remedies
+from ..causes import placement_causes
+from ..finding import Finding, Location, Rule, Severity
+from ..goals import FitApplication, ToggleRootFlag
+from ..members import SHOWN, labels, locate
 
 NOT_IN_ROOT_SIGNATURE = Rule(
     "not-in-root-signature",
@@ -37,171 +34,142 @@ BAD_ROOT_SIGNATURE = Rule(
     "Direct3D would refuse the root signature.",
     judges_application=True,
 )
-RULES = (NOT_IN_ROOT_SIGNATURE, BAD_ROOT_SIGNATURE)
+RULES = NOT_IN_ROOT_SIGNATURE, BAD_ROOT_SIGNATURE
 
 _MOST_OVERLAPS = 100
 
 
-def check_root_signature(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
-    for signature, users in users_by_application(pipeline, DIRECTX).items():
-        stage = users[0].member.stage if users else 0
-        for span, what, fix in signature.flaws:
-            at = their_side(span, "Direct3D refuses this", stage)
-            yield Finding(
-                BAD_ROOT_SIGNATURE,
-                what,
-                [],
-                [at],
-                ["No root signature can be created from it."],
-                Remedy(fix),
-            )
+def check_root_signature(pipeline: Pipeline) -> Iterator[Finding]:
+    for signature, demands in demands_by_application(pipeline, DIRECTX).items():
+        stage = demands[0].member.stage if demands else 0
         spaces: dict[NumberSpace, list[Slot]] = defaultdict(list)
-        for slot in sorted(signature.slots, key=lambda own: own.place.rank):
+        for slot in sorted(signature.slots, key=lambda slot: slot.place.rank):
             spaces[slot.place.number_space].append(slot)
+        yield from _flaws(signature, stage)
         yield from islice(_overlaps(spaces.values(), stage), _MOST_OVERLAPS)
-        yield from _flags(signature, users)
-        for user in users:
-            if place := user.member.resource.place:
-                yield from _coverage(
-                    pipeline, signature, spaces[place.number_space], user, remedies
-                )
+        yield from _wrong_flags(signature, demands)
+        for demand in demands:
+            if (place := demand.member.resource.place) and not meets(signature, demand, place):
+                yield _uncovered(pipeline, signature, spaces[place.number_space], demand, place)
 
 
-def describe_slot(slot: Slot) -> str:
-    stages = "all stages" if slot.stages == EVERY_STAGE else f"the {listed(slot.stages)} shader"
-    return f"{slot.place} ({', '.join(filter(None, [slot.name, slot.kind]))}, for {stages})"
+def _flaws(signature: Application, stage: int) -> Iterator[Finding]:
+    for flaw in signature.flaws:
+        yield Finding(
+            BAD_ROOT_SIGNATURE,
+            flaw.what,
+            [],
+            [Location(flaw.span, "Direct3D refuses this", stage)],
+            ["No root signature can be created from it."],
+            advice=[flaw.fix],
+        )
 
 
 def _overlaps(spaces: Iterable[Sequence[Slot]], stage: int) -> Iterator[Finding]:
     for slots in spaces:
-        for at, slot in enumerate(slots):
-            for other in _rivals(slot, islice(slots, at + 1, None)):
+        for position, lower in enumerate(slots):
+            for upper in _rivals(lower, islice(slots, position + 1, None)):
                 yield Finding(
                     BAD_ROOT_SIGNATURE,
-                    f"two ranges of the root signature overlap at {other.place.start}",
+                    f"two ranges of the root signature overlap at {upper.place.start}",
                     [],
-                    [their_side(own.span, describe_slot(own), stage) for own in (other, slot)],
+                    [
+                        Location(slot.span, describe_parameter(slot), stage)
+                        for slot in (upper, lower)
+                    ],
                     ["A register may be given twice only to different stages."],
-                    Remedy(
+                    advice=[
                         "remove or move one of them, or give each the visibility of its own stage"
-                    ),
+                    ],
                 )
 
 
 def _rivals(slot: Slot, higher: Iterable[Slot]) -> Iterator[Slot]:
-    touching = takewhile(lambda own: own.place.overlaps(slot.place), higher)
-    return (own for own in touching if not own.stages.isdisjoint(slot.stages))
+    """Yield the higher slots that give some stage a register that `slot` gives it too."""
+    touching = takewhile(lambda other: other.place.overlaps(slot.place), higher)
+    return (other for other in touching if not other.stages.isdisjoint(slot.stages))
 
 
-def _flags(signature: Application, users: Sequence[User]) -> Iterator[Finding]:
-    wrong: dict[str, list[StageResource]] = defaultdict(list)
-    for member, shader_type in users:
+def _wrong_flags(signature: Application, demands: Sequence[Demand]) -> Iterator[Finding]:
+    victims: dict[str, list[StageResource]] = defaultdict(list)
+    for member, shader_type in demands:
         heap, denial = member.resource.heap, f"DENY_{shader_type.upper()}_SHADER_ROOT_ACCESS"
         if heap and member.resource.is_heap_view and HEAP_FLAGS[heap] not in signature.flags:
-            wrong[HEAP_FLAGS[heap]].append(member)
+            victims[HEAP_FLAGS[heap]].append(member)
         elif member.resource.place and denial in signature.flags:
-            wrong[denial].append(member)
-    for flag, members in wrong.items():
-        is_denial, names = flag in signature.flags, labels(members)
-        has = f"has {flag}" if is_denial else f"lacks {flag}"
+            victims[denial].append(member)
+    for flag, members in victims.items():
+        if flag in signature.flags:
+            used, fault = listed(labels(members), 3), f"has {flag}"
+            cause = "That flag hides every parameter from the stage."
+            advice = "use no resource in that stage"
+        else:
+            used, fault = members[0].resource.subject, f"lacks {flag}"
+            cause = "A heap can be indexed only if the root signature allows it."
+            advice = "declare the resources with registers"
+        in_signature = Location(signature.span, f"RootFlags {fault}", members[0].stage)
         yield Finding(
             NOT_IN_ROOT_SIGNATURE,
-            "the shader uses"
-            f" {listed(names, 3) if is_denial else members[0].resource.subject}, and the"
-            f" root signature {has}",
-            names,
-            [
-                *map(locate, members[:SHOWN]),
-                their_side(signature.span, f"RootFlags {has}", members[0].stage),
-            ],
-            [
-                "That flag hides every parameter from the stage."
-                if is_denial
-                else "A heap can be indexed only if the root signature allows it."
-            ],
-            Remedy(
-                f"remove {flag} from RootFlags" if is_denial else f"add {flag} to RootFlags",
-                alternative="or use no resource in that stage"
-                if is_denial
-                else "or declare the resources with registers",
-            ),
+            f"the shader uses {used}, and the root signature {fault}",
+            labels(members),
+            [*map(locate, members[:SHOWN]), in_signature],
+            [cause],
+            ToggleRootFlag(signature, flag),
+            [advice],
         )
 
 
-def _coverage(
-    pipeline: Pipeline,
-    signature: Application,
-    slots: Sequence[Slot],
-    user: User,
-    remedies: Remedies,
-) -> Iterator[Finding]:
-    member, shader_type = user
-    place, label = member.resource.place, member.resource.label
-    assert place and place.register_class, "only registers are checked"
-    needed = (
-        place if place.slots else place.start
-    )  # Of an unbounded array, the start must be there.
-    touching = [own for own in slots if own.place.overlaps(needed)]
-    covering = signature.covering(place)
-    if any(can_hold(own, user) for own in covering):
-        return
-    visible = [own for own in touching if own.is_visible_to(shader_type)]
-    is_clear = not any(
-        own.place.overlaps(place) and own.is_visible_to(shader_type) for own in slots
-    )
-    table, code = (
-        spell_table([place if is_clear else needed], [shader_type]),
-        NOT_IN_ROOT_SIGNATURE,
-    )
+def _uncovered(
+    pipeline: Pipeline, signature: Application, slots: Sequence[Slot], demand: Demand, place: Place
+) -> Finding:
+    """`slots` are those of the signature that have the class and the space of `place`."""
+    member, shader_type = demand
+    label, causes = member.resource.label, placement_causes(pipeline, [member])
     subject = label if member.resource.name is None else f"{label} at {place}"
-    if root := next((own for own in covering if own in visible), None):
-        code, summary = (
-            BAD_ROOT_SIGNATURE,
-            f"{subject} {needs_a_table(root, member)}, and so cannot be a root descriptor",
+    touching = [slot for slot in slots if slot.place.overlaps(needed_registers(place))]
+    visible = [slot for slot in touching if slot.is_visible_to(shader_type)]
+    rule = NOT_IN_ROOT_SIGNATURE
+    # A visible slot that covers the place can fail it only by being a root descriptor.
+    if descriptor := next((slot for slot in signature.covering(place) if slot in visible), None):
+        rule, reason = BAD_ROOT_SIGNATURE, why_table_needed(descriptor, member)
+        summary = f"{subject} {reason}, and so cannot be a root descriptor"
+        causes.append(
+            "A root descriptor is only the address of a buffer, so it has no counter and no format."
         )
-        fix = f"put {spell_table([place], root.stages)} in place of {root.name}"
     elif visible:
-        spans = [needed, *(own.place for own in visible)]
-        first, last = min(own.binding for own in spans), max(own.last for own in spans)
-        whole = replace(place, binding=first, slots=last - first + 1 if last < U32 else 0)
         summary = f"{subject} does not lie inside one range of the root signature"
-        fix = (
-            f"put {spell_range(whole)} in a table, in place of"
-            f" {listed(str(own.place) for own in visible)}"
-        )
+    elif touching:
+        summary = f"{subject} is not in the root signature for the {shader_type} shader"
     else:
-        summary = f"{subject} is not in the root signature" + (
-            f" for the {shader_type} shader" if touching else ""
-        )
-        fix = f"add {table} to the root signature"
-        is_alone = covering and sum(own.place.overlaps(covering[0].place) for own in slots) == 1
-        if is_alone and not remedies.ties.has_strangers(member):
-            fix = (
-                f"give {touching[0].place} the visibility SHADER_VISIBILITY_ALL in the root"
-                " signature"
-            )
-    shown = (
-        touching[:SHOWN]
-        or sorted(slots, key=lambda own: abs(own.place.binding - place.binding))[:1]
-    )
-    theirs = [
-        their_side(
-            own.span,
-            f"{'' if touching else 'the nearest is '}{describe_slot(own)}",
-            member.stage,
-        )
-        for own in shown
-    ]
-    lacks = f"this root signature has no {place.register_class.letter} register in space{place.set}"
-    yield Finding(
-        code,
+        summary = f"{subject} is not in the root signature"
+    return Finding(
+        rule,
         summary,
         [label],
-        [locate(member), *(theirs or [their_side(signature.span, lacks, member.stage)])],
-        histories(pipeline, [member]),
-        either_side(
-            remedies.move_to_vacancy([member]),
-            f"do not use {label} in the {shader_type} shader",
-            fix,
-        ),
+        [locate(member), *_signature_side(signature, slots, touching, place, member.stage)],
+        causes,
+        FitApplication(signature, [demand], f"do not use {label} in the {shader_type} shader"),
     )
+
+
+def needed_registers(place: Place) -> Place:
+    """Return what a root signature must cover. Of an unbounded array, that is only the start."""
+    return place if place.slots else place.start
+
+
+def _signature_side(
+    signature: Application,
+    slots: Sequence[Slot],
+    touching: Sequence[Slot],
+    place: Place,
+    stage: int,
+) -> list[Location]:
+    """Point at the slots that touch a place, or else at the nearest, or else at the signature."""
+    if touching:
+        return [Location(slot.span, describe_parameter(slot), stage) for slot in touching[:SHOWN]]
+    if slots:
+        nearest = min(slots, key=lambda slot: abs(slot.place.binding - place.binding))
+        return [Location(nearest.span, f"the nearest is {describe_parameter(nearest)}", stage)]
+    assert place.register_class, "a root signature is held only against registers"
+    lack = f"this root signature has no {place.register_class.letter} register in space{place.set}"
+    return [Location(signature.span, lack, stage)]

@@ -1,4 +1,4 @@
-"""Variables of one entry point that share a Vulkan binding."""
+"""Rules about variables of one entry point that share a Vulkan binding."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -9,10 +9,12 @@ from ...model.heap import MUTABLE_EXTENSION
 from ...model.target import SPIRV
 from ...pipeline import Pipeline, StageResource
 from ...prose import listed
-from ..finding import Finding, Location, Remedy, Rule, Severity
-from ..identity import COMBINABLE, is_pair
-from ..members import SHOWN, by_slot, categories, histories, known, labels, locate, mention
-from ..remedies import Remedies
+from ..causes import placement_causes, why_shifts_cannot_help
+from ..finding import Finding, Location, Rule, Severity
+from ..goals import Separate
+from ..identity import COMBINABLE, are_image_and_sampler
+from ..members import SHOWN, by_slot, categories, known, labels, locate, mention
+from ..pairs import Pairs
 
 TYPE_COLLISION = Rule(
     "type-collision", Severity.ERROR, "One binding holds descriptor types that cannot share it."
@@ -26,20 +28,35 @@ MIXED_BINDLESS = Rule(
     "mixed-bindless",
     Severity.WARNING,
     "Unbounded arrays of several descriptor types share a binding.",
+    advises_layout=True,
 )
 COMPATIBLE_ALIAS = Rule(
-    "compatible-alias", Severity.NOTE, "Several views share one descriptor, which is legal."
+    "compatible-alias",
+    Severity.NOTE,
+    "Several views share one descriptor, which is legal.",
+    plural=(
+        "{places} each hold several views of one resource",
+        "change nothing, if the names on each binding are meant to see one resource",
+    ),
 )
 COMBINED_IMAGE_SAMPLER = Rule(
     "combined-image-sampler",
     Severity.NOTE,
     "An image and a sampler share one binding, which is legal.",
+    advises_layout=True,
+    plural=(
+        "{places} each hold an image and a sampler",
+        "give {places} the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER",
+    ),
 )
-HEAP_OVERLAP = Rule("heap-overlap", Severity.NOTE, "A heap's typed arrays overlap by design.")
+HEAP_OVERLAP = Rule(
+    "heap-overlap", Severity.NOTE, "A heap's typed arrays overlap by design.", advises_layout=True
+)
 NEEDS_MUTABLE_DESCRIPTOR = Rule(
     "needs-mutable-descriptor",
     Severity.NOTE,
     "A heap with several descriptor types needs an extension.",
+    advises_layout=True,
 )
 RULES = (
     TYPE_COLLISION,
@@ -52,125 +69,94 @@ RULES = (
 )
 
 
-def check_sharing(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
+def check_sharing(pipeline: Pipeline) -> Iterator[Finding]:
+    pairs = Pairs(pipeline)
     for stage, entry in pipeline.distinct_entries(SPIRV):
-        merges = pipeline.traces[stage].numbering.merges_namesakes
+        merges_namesakes = pipeline.traces[stage].numbering.merges_namesakes
         for members in by_slot(known(pipeline.live(stage, entry))).values():
-            # LLVM folds the calls with one name into one variable: names.py reports that.
-            if len(members) == 1 or (merges and len(labels(members)) == 1):
+            # LLVM folds the calls with one name into one variable, which is `duplicate-name`.
+            if len(members) == 1 or (merges_namesakes and len(labels(members)) == 1):
                 continue
-            heaps = {member.resource.heap for member in members}
-            if len(heaps) == 1 and None not in heaps:
+            if are_one_heap(members):
                 yield from _heap_arrays(members)
+            elif len(categories(members)) == 1:
+                yield _one_descriptor(pipeline, members)
+            elif COMBINABLE.issuperset(categories(members)):
+                yield image_and_sampler(pipeline, pairs, members)
+            elif are_bindless(members):
+                yield mixed_bindless(pipeline, members)
             else:
-                yield _shared(pipeline, remedies, members)
+                yield _type_collision(pipeline, members)
 
 
-def is_bindless(members: list[StageResource]) -> bool:
-    """Whether all are unbounded Vulkan arrays that the author put on their binding."""
-    resources = [member.resource for member in members]
+def are_one_heap(members: list[StageResource]) -> bool:
+    heaps = {member.resource.heap for member in members}
+    return len(heaps) == 1 and None not in heaps
+
+
+def are_bindless(members: list[StageResource]) -> bool:
+    """Say whether all are unbounded Vulkan arrays that the author put on their binding."""
     return all(
-        r.descriptor_type and r.count == 0 and r.origin == Origin.EXPLICIT for r in resources
+        resource.descriptor_type and resource.count == 0 and resource.origin == Origin.EXPLICIT
+        for _, _, resource in members
     )
 
 
-def image_and_sampler(
-    pipeline: Pipeline, remedies: Remedies, members: list[StageResource]
-) -> Finding:
-    place, names = members[0].resource.place, labels(members)
-    summary = f"{listed(names)} share {place} as an image and its sampler"
-    causes = histories(pipeline, members)
-    fix = Remedy(f"give {place} the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER")
-    pairs = (pair for pair in combinations(members[:SHOWN], 2) if is_pair(*pair))
-    if not all(remedies.ties.pairs.is_meant(*pair) for pair in pairs):
-        summary = f"{listed(names)} share {place}, though the sampler serves other images"
-        causes.append("That is legal as a combined image sampler; Direct3D binds them apart.")
-        apart = remedies.separate(members)
-        others = [apart.alternative, "or give each such binding the type COMBINED_IMAGE_SAMPLER"]
-        fix = apart._replace(alternative="\n".join(filter(None, others)))
-    locations = [locate(member) for member in members]
-    return Finding(COMBINED_IMAGE_SAMPLER, summary, names, locations, causes, fix, place=place)
-
-
-def compatible_alias(pipeline: Pipeline, members: list[StageResource], kind: str) -> Finding:
-    place, names = members[0].resource.place, labels(members)
-    return Finding(
-        COMPATIBLE_ALIAS,
-        f"{listed(names)} are {kind} views of the {categories(members)[0]} at {place}",
-        names,
-        [locate(member) for member in members],
-        histories(pipeline, members),
-        Remedy("nothing, if they are meant to see one resource"),
-        place=place,
-    )
-
-
-def mixed_bindless(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]) -> Finding:
-    place, names, types = members[0].resource.place, labels(members), categories(members)
-    apart = remedies.separate(members)
-    mutable = (
-        f"or enable {MUTABLE_EXTENSION}, and give {place} the type VK_DESCRIPTOR_TYPE_MUTABLE_EXT"
-    )
-    return Finding(
-        MIXED_BINDLESS,
-        f"{place} holds unbounded arrays of {len(types)} descriptor types, for {listed(names)}",
-        names,
-        [locate(member) for member in members],
-        [
-            *histories(pipeline, members),
-            f"They need {listed(types)}. That is a collision, unless the binding is mutable.",
-        ],
-        apart._replace(alternative=mutable),
-    )
-
-
-def _shared(pipeline: Pipeline, remedies: Remedies, members: list[StageResource]) -> Finding:
+def _type_collision(pipeline: Pipeline, members: list[StageResource]) -> Finding:
     place, names, types = members[0].resource.place, labels(members), categories(members)
     program = members[0].trace.program
-    if len(types) > 1 and COMBINABLE.issuperset(types):
-        return image_and_sampler(pipeline, remedies, members)
-    if len(types) > 1 and is_bindless(members):
-        return mixed_bindless(pipeline, remedies, members)
-    locations = [locate(member) for member in members]
-    causes = histories(pipeline, members)
-    if len(types) > 1:
-        summary = f"{place} holds {len(types)} descriptor types, for {listed(names)}"
-        causes.append(f"A binding has one type, and this one would need {listed(types)}.")
-        has_registers = not program.hlsl or "register" in program.hlsl.text
-        are_heaps = all(member.resource.heap for member in members)
-        if program.language.has_registers and has_registers and not are_heaps:
-            causes.append(
-                "Vulkan keeps only a register's number: t0, u0, b0 and s0 are all binding 0."
-            )
-        causes += filter(None, [remedies.shifts.obstacle(members)])
-        return Finding(
-            TYPE_COLLISION, summary, names, locations, causes, remedies.separate(members)
-        )
-    if is_bindless(members):
+    causes = placement_causes(pipeline, members)
+    causes.append(f"A binding has one type, and this one would need {listed(types)}.")
+    may_name_registers = program.language.has_registers and (
+        not program.hlsl
+        or any(variable.annotations.register is not None for variable in program.hlsl.variables)
+    )
+    if may_name_registers and not all(member.resource.heap for member in members):
+        causes.append("Vulkan keeps only a register's number: t0, u0, b0 and s0 are all binding 0.")
+    return Finding(
+        TYPE_COLLISION,
+        f"{place} holds {len(types)} descriptor types, for {listed(names)}",
+        names,
+        [locate(member) for member in members],
+        [*causes, *why_shifts_cannot_help(members)],
+        Separate(members),
+    )
+
+
+def _one_descriptor(pipeline: Pipeline, members: list[StageResource]) -> Finding:
+    """Judge several names that have one binding and one descriptor type."""
+    if are_bindless(members):
         return compatible_alias(pipeline, members, "bindless")
+    program = members[0].trace.program
     written = labels(member for member in members if program.writes(member.resource.id))
     if not written:
         return compatible_alias(pipeline, members, "read-only")
-    if all(program.declarations[member.resource.id].is_aliased for member in members):
+    if all(member.declaration.is_aliased for member in members):
         return compatible_alias(pipeline, members, "aliased")
-    summary = f"{listed(names)} are one {types[0]} at {place}, written through {listed(written)}"
-    causes.append(
-        "The types match, so no validator objects: each name sees the other's"
-        " writes, in no set order."
+    place, names, (type,) = members[0].resource.place, labels(members), categories(members)
+    accesses = [location for member in members[:SHOWN] for location in _first_accesses(member)]
+    return Finding(
+        SHARED_DESCRIPTOR,
+        f"{listed(names)} are one {type} at {place}, written through {listed(written)}",
+        names,
+        [*map(locate, members), *accesses],
+        [
+            *placement_causes(pipeline, members),
+            "The types match, so no validator objects: each name sees the other's writes, in no"
+            " set order.",
+        ],
+        Separate(members),
+        path=[location.statement for location in accesses if location.statement is not None],
     )
-    accesses = [location for member in members[:SHOWN] for location in _accesses(member)]
-    path = [location.statement for location in accesses if location.statement is not None]
-    fix = remedies.separate(members)
-    return Finding(SHARED_DESCRIPTOR, summary, names, locations + accesses, causes, fix, path=path)
 
 
-def _accesses(member: StageResource) -> list[Location]:
-    """The first read and the first write."""
+def _first_accesses(member: StageResource) -> list[Location]:
+    """Point at the first read and the first write of a resource."""
     code, label = member.trace.code, member.resource.label
     accesses = code.accesses(member.resource.id) if code else []
     first = {access.kind: access.statement for access in reversed(accesses)}
     verbs = {AccessKind.READ: "read", AccessKind.WRITE: "written", AccessKind.COUNT: "updated"}
-    in_ir = [(first[k], f"{label} is {v} here") for k, v in verbs.items() if k in first]
+    in_ir = [(first[kind], f"{label} is {verbs[kind]} here") for kind in verbs if kind in first]
     uses = {use.effect: use for use in reversed(member.trace.program.uses(member.resource.id))}
     return mention(member, in_ir) + [
         locate(member, f"{label} is {effect} by {operation} in {function}", statement)
@@ -178,40 +164,96 @@ def _accesses(member: StageResource) -> list[Location]:
     ]
 
 
+def compatible_alias(pipeline: Pipeline, members: list[StageResource], kind: str) -> Finding:
+    """Bindless and `Aliased` views show that sharing is meant. Read-only views may be a slip."""
+    place, names = members[0].resource.place, labels(members)
+    causes = placement_causes(pipeline, members)
+    if may_be_a_slip := kind == "read-only":
+        causes.append("A binding holds one descriptor, so every name reads the same resource.")
+    return Finding(
+        COMPATIBLE_ALIAS,
+        f"{listed(names)} are {kind} views of the {categories(members)[0]} at {place}",
+        names,
+        [locate(member) for member in members],
+        causes,
+        Separate(members) if may_be_a_slip else None,
+        ["change nothing, if they are meant to see one resource"],
+        place=place,
+    )
+
+
+def image_and_sampler(pipeline: Pipeline, pairs: Pairs, members: list[StageResource]) -> Finding:
+    place, names = members[0].resource.place, labels(members)
+    causes = placement_causes(pipeline, members)
+    is_meant = all(
+        pairs.belong_together(*pair)
+        for pair in combinations(members[:SHOWN], 2)
+        if are_image_and_sampler(*pair)
+    )
+    if is_meant:
+        summary = f"{listed(names)} share {place} as an image and its sampler"
+    else:
+        summary = f"{listed(names)} share {place}, though the sampler serves other images"
+        causes.append("That is legal as a combined image sampler; Direct3D binds them apart.")
+    return Finding(
+        COMBINED_IMAGE_SAMPLER,
+        summary,
+        names,
+        [locate(member) for member in members],
+        causes,
+        None if is_meant else Separate(members),
+        [f"give {place} the type VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER"],
+        place=place,
+    )
+
+
+def mixed_bindless(pipeline: Pipeline, members: list[StageResource]) -> Finding:
+    place, names, types = members[0].resource.place, labels(members), categories(members)
+    return Finding(
+        MIXED_BINDLESS,
+        f"{place} holds unbounded arrays of {len(types)} descriptor types, for {listed(names)}",
+        names,
+        [locate(member) for member in members],
+        [
+            *placement_causes(pipeline, members),
+            f"They need {listed(types)}. That is a collision, unless the binding is mutable.",
+        ],
+        Separate(members),
+        [f"enable {MUTABLE_EXTENSION}, and give {place} the type VK_DESCRIPTOR_TYPE_MUTABLE_EXT"],
+    )
+
+
 def _heap_arrays(members: list[StageResource]) -> Iterator[Finding]:
     members = sorted(members, key=lambda member: member.resource.label)
-    first, names, types = members[0].resource, labels(members), categories(members)
+    first = members[0].resource
     locations = [locate(member) for member in members]
-    step = max(m.trace.layouts.placed_at.get(m.resource.id, 0) for m in members)
+    step = max(trace.layouts.placed_at.get(resource.id, 0) for _, trace, resource in members)
     yield Finding(
         HEAP_OVERLAP,
         f"the {len(members)} arrays of {first.subject} overlap on {first.place}, by design",
-        names,
+        labels(members),
         locations,
-        [
-            "A SPIR-V array has one element type, so each type taken from a heap is"
-            " a view of its own."
-        ],
-        Remedy(f"nothing: bind the heap once, at {first.place}"),
+        ["A SPIR-V array has one element type, so each type taken from a heap has its own array."],
+        advice=[f"nothing: bind the heap once, at {first.place}"],
         step=step,
     )
-    if len(types) > 1:
+    if len(categories(members)) > 1:
         yield mutable_descriptor(members, locations, step)
 
 
 def mutable_descriptor(
     members: list[StageResource], locations: list[Location], step: int | None = None
 ) -> Finding:
-    first, types = members[0].resource, categories(members)
+    first, types = members[0].resource, listed(categories(members))
     return Finding(
         NEEDS_MUTABLE_DESCRIPTOR,
         f"{first.subject} at {first.place} needs {MUTABLE_EXTENSION}",
         labels(members),
         locations,
-        [f"Its elements are read as {listed(types)}; only a mutable binding can hold them all."],
-        Remedy(
-            f"enable {MUTABLE_EXTENSION}, and give {first.place} the type "
-            f"VK_DESCRIPTOR_TYPE_MUTABLE_EXT with {listed(types)}"
-        ),
+        [f"Its elements are read as {types}; only a mutable binding can hold them all."],
+        advice=[
+            f"enable {MUTABLE_EXTENSION}, and give {first.place} the type"
+            f" VK_DESCRIPTOR_TYPE_MUTABLE_EXT with {types}"
+        ],
         step=step,
     )

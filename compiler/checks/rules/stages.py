@@ -1,4 +1,4 @@
-"""Stages of one pipeline that disagree. Each was numbered alone, yet they share one layout."""
+"""Rules about stages that disagree. Each stage is numbered alone, yet they share one layout."""
 
 from collections.abc import Callable, Iterator
 from itertools import combinations, permutations
@@ -7,16 +7,18 @@ from ...model.declaration import Origin
 from ...model.place import Place
 from ...pipeline import Pipeline, StageResource
 from ...prose import listed
-from ..finding import Finding, Remedy, Rule, Severity
-from ..identity import COMBINABLE, are_one, role
-from ..members import SHOWN, by_slot, categories, histories, known, labels, locate
-from ..remedies import Remedies, combined, is_movable
-from ..ties import MOST_TIES
+from ..causes import placement_causes, why_shifts_cannot_help
+from ..finding import Finding, Rule, Severity
+from ..goals import Separate, Unite
+from ..identity import COMBINABLE, are_one_resource, role
+from ..members import MOST_ON_A_SLOT, SHOWN, by_slot, categories, known, labels, locate
+from ..pairs import Pairs
 from ..visibility import are_apart, could_be_apart, is_hidden
 from .sharing import (
+    are_bindless,
+    are_one_heap,
     compatible_alias,
     image_and_sampler,
-    is_bindless,
     mixed_bindless,
     mutable_descriptor,
 )
@@ -30,223 +32,236 @@ STAGE_ALIAS = Rule(
 STAGE_MISMATCH = Rule(
     "stage-mismatch", Severity.WARNING, "One name, or a heap, has different places in two modules."
 )
-RULES = (STAGE_COLLISION, STAGE_ALIAS, STAGE_MISMATCH)
+RULES = STAGE_COLLISION, STAGE_ALIAS, STAGE_MISMATCH
+
+Members = list[StageResource]
 
 
-def check_stages(pipeline: Pipeline, remedies: Remedies) -> Iterator[Finding]:
-    shifts = [trace.numbering.shift_cause(pipeline.titles[at]) for at, trace in pipeline.stages()]
-    for members in pipeline.layouts():
-        for place, slot in by_slot(known(members)).items():
-            if len(slot) > 1:
-                yield from _shared_slot(pipeline, remedies, place, shifts, slot)
-        for name, same in _resources(members):
-            places = [{_start(member) for member in side} for side in _by_stage(same)]
-            if any(other != places[0] for other in places) and not _bound_apart(pipeline, same):
-                yield _mismatch(pipeline, remedies, name, same, shifts)
+def check_stages(pipeline: Pipeline) -> Iterator[Finding]:
+    if len(pipeline.traces) > 1:
+        yield from _StageComparison(pipeline).findings()
 
 
-def _resources(members: list[StageResource]) -> Iterator[tuple[str, list[StageResource]]]:
-    """Each name, with the declarations of it that stand for one resource."""
-    named: dict[str, list[list[StageResource]]] = {}
+class _StageComparison:
+    def __init__(self, pipeline: Pipeline):
+        self._pipeline = pipeline
+        self._pairs = Pairs(pipeline)
+        self._why_lower = [
+            trace.numbering.shift_cause(pipeline.titles[stage])
+            for stage, trace in pipeline.stages()
+        ]
+        """For each stage, why its implicit resources are lower than their order suggests."""
+
+    def findings(self) -> Iterator[Finding]:
+        for members in self._pipeline.layouts():
+            for slot, occupants in by_slot(known(members)).items():
+                if len(occupants) > 1:
+                    yield from self._shared_slot(slot, self._meeting_on(slot, occupants))
+            for name, declared in _declarations_by_resource(members):
+                starts = [set(map(_start, side)) for side in _by_stage(declared)]
+                if any(other != starts[0] for other in starts) and not self._bound_apart(declared):
+                    yield self._mismatch(name, declared)
+
+    def _meeting_on(self, slot: Place, members: Members) -> Members:
+        """Leave out the members whose stage has a root parameter of its own for the slot."""
+        if slot.register_class is None or not self._pipeline.applications:
+            return members
+        pairs = combinations({member.stage for member in members}, 2)
+        meeting = {
+            stage for pair in pairs if not are_apart(self._pipeline, slot, *pair) for stage in pair
+        }
+        return [member for member in members if member.stage in meeting]
+
+    def _bound_apart(self, declared: Members) -> bool:
+        """Say whether each stage has a root parameter of its own for its register of a resource."""
+        return len(_by_stage(declared)) == len(declared) and all(
+            (place := member.resource.place)
+            and is_hidden(self._pipeline, place, member.stage, other.stage)
+            for member, other in permutations(declared[:SHOWN], 2)
+            if _start(member) != _start(other)
+        )
+
+    def _shared_slot(self, slot: Place, members: Members) -> Iterator[Finding]:
+        pipeline, sides = self._pipeline, _by_stage(members)
+        if len(sides) < 2:
+            return
+        # A resource that named no number comes first, since its step shows the cause.
+        members = sorted(members, key=lambda member: member.resource.origin == Origin.EXPLICIT)
+        types = [set(categories(side)) for side in sides]
+        types_differ = any(side_types != types[0] for side_types in types)
+        # Where one stage has several types itself, the rules about sharing report that.
+        one_type_each = all(len(side_types) == 1 for side_types in types)
+        if are_one_heap(members):
+            if types_differ and one_type_each:
+                yield mutable_descriptor(members, [locate(member) for member in members])
+        elif types_differ and not COMBINABLE.issuperset(categories(members)):
+            if are_bindless(members):
+                yield mixed_bindless(pipeline, members)
+            else:
+                yield self._collision(slot, sides, members)
+        elif strangers := _strangers(members):
+            if kind := _kind_of_meant_alias(members, strangers):
+                yield compatible_alias(pipeline, strangers, kind)
+            else:
+                yield self._alias(slot, sides, members, strangers)
+        elif types_differ and one_type_each:
+            yield image_and_sampler(pipeline, self._pairs, members)
+
+    def _collision(self, slot: Place, sides: list[Members], members: Members) -> Finding:
+        summary = self._summary(slot, sides, categories, "descriptor types")
+        effect = "A pipeline has one layout, and no binding of it can suit both."
+        return self._clash(STAGE_COLLISION, summary, slot, members, [effect])
+
+    def _alias(
+        self, slot: Place, sides: list[Members], members: Members, strangers: Members
+    ) -> Finding:
+        summary = self._summary(slot, sides, _names_with_blocks, "resources")
+        effects = [
+            "The types match, so nothing objects: with one layout, both read the same resource."
+        ]
+        if len(names := labels(strangers)) > 1:
+            effects.append(f"If {listed(names)} are one resource, one name for it would do.")
+        return self._clash(STAGE_ALIAS, summary, slot, members, effects)
+
+    def _clash(
+        self, rule: Rule, summary: str, slot: Place, members: Members, effects: list[str]
+    ) -> Finding:
+        causes = [*self._causes(members), *effects, *why_shifts_cannot_help(members)]
+        advice = []
+        stages = {member.stage for member in members}
+        if slot.register_class and could_be_apart(self._pipeline, stages):
+            advice = [
+                f"give each stage a root parameter of its own for {slot}, with its visibility"
+            ]
+            if not self._pipeline.applications:
+                causes.append(
+                    f"It may be meant: a root signature can bind {slot} for each stage apart, by"
+                    " visibility. If yours does, name it with --layout."
+                )
+        locations = [locate(member) for member in members]
+        return Finding(rule, summary, labels(members), locations, causes, Separate(members), advice)
+
+    def _summary(
+        self,
+        slot: Place,
+        sides: list[Members],
+        describe: Callable[[Members], list[str]],
+        differing: str,
+    ) -> str:
+        """Where a stage has several resources on the slot, each stage gets a clause of its own."""
+        places = {member.resource.place for side in sides for member in side}
+        place = places.pop() if len(places) == 1 else slot
+        titled = [(self._pipeline.titles[side[0].stage], side) for side in sides]
+        if all(len(describe(side)) == 1 for side in sides):
+            return (
+                f"{place} is {listed(f'{describe(side)[0]} in {title}' for title, side in titled)}"
+            )
+        clauses = (f"{title} has {listed(_names_with_blocks(side))}" for title, side in titled)
+        return f"the stages put different {differing} on {place}: {'; '.join(clauses)}"
+
+    def _causes(self, members: Members) -> list[str]:
+        lowered = dict.fromkeys(
+            self._why_lower[stage]
+            for stage, trace, resource in members
+            if resource.origin == Origin.IMPLICIT and trace.numbering.can_pin(resource)
+        )
+        return [*placement_causes(self._pipeline, members), *filter(None, lowered)]
+
+    def _mismatch(self, name: str, declared: Members) -> Finding:
+        titles, firsts = self._pipeline.titles, [side[0] for side in _by_stage(declared)]
+        places = listed(f"{resource.place} in {titles[stage]}" for stage, _, resource in firsts)
+        firsts.sort(key=lambda member: -(member.resource.binding or 0))
+        pushers = _heap_pushers(firsts)
+        pushes = [
+            f"In {titles[stage]}, {resource.label} at {resource.place} pushes it up."
+            for stage, _, resource in pushers[:SHOWN]
+        ]
+        return Finding(
+            STAGE_MISMATCH,
+            f"{firsts[0].resource.subject} is {places}",
+            list(dict.fromkeys([name, *labels(declared)])),
+            [locate(member) for member in firsts],
+            [*self._causes(firsts), *pushes],
+            Unite(firsts, pushers),
+        )
+
+
+def _declarations_by_resource(members: Members) -> Iterator[tuple[str, Members]]:
+    """Yield each name, with the declarations of that name that stand for one resource."""
+    by_name: dict[str, list[Members]] = {}
     for member in members:
         if name := member.resource.known_as:
-            groups = named.setdefault(name, [])
-            same = next((group for group in groups[:SHOWN] if are_one(group[0], member)), None)
-            if same is None:
-                groups.append(same := [])
-            same.append(member)
-    return ((name, group) for name, groups in named.items() for group in groups)
-
-
-def _bound_apart(pipeline: Pipeline, members: list[StageResource]) -> bool:
-    """Whether each stage has a parameter of its own for its register of a resource."""
-    return all(
-        own.resource.place and is_hidden(pipeline, own.resource.place, own.stage, other.stage)
-        for own, other in permutations(members[:SHOWN], 2)
-        if own.stage != other.stage and _start(own) != _start(other)
-    ) and len(_by_stage(members)) == len(members)
-
-
-def _meeting(pipeline: Pipeline, slot: Place, members: list[StageResource]) -> list[StageResource]:
-    """Less those whose stage the root signature gives a register of its own."""
-    if slot.register_class is None or not pipeline.applications:
-        return members
-    pairs = combinations({member.stage for member in members}, 2)
-    meet = {stage for pair in pairs if not are_apart(pipeline, slot, *pair) for stage in pair}
-    return [member for member in members if member.stage in meet]
+            groups = by_name.setdefault(name, [])
+            matching = (group for group in groups[:SHOWN] if are_one_resource(group[0], member))
+            if group := next(matching, None):
+                group.append(member)
+            else:
+                groups.append([member])
+    return ((name, group) for name, groups in by_name.items() for group in groups)
 
 
 def _start(member: StageResource) -> Place | None:
     return member.resource.place and member.resource.place.start
 
 
-def _by_stage(members: list[StageResource]) -> list[list[StageResource]]:
-    sides: dict[int, list[StageResource]] = {}
+def _by_stage(members: Members) -> list[Members]:
+    sides: dict[int, Members] = {}
     for member in members:
         sides.setdefault(member.stage, []).append(member)
     return list(sides.values())
 
 
-def _causes(pipeline: Pipeline, members: list[StageResource], shifts: list[str]) -> list[str]:
-    shifted = {
-        m.stage: shifts[m.stage]
-        for m in members
-        if m.resource.origin == Origin.IMPLICIT and is_movable(m)
-    }
-    return [*histories(pipeline, members), *filter(None, shifted.values())]
-
-
-def _shared_slot(
-    pipeline: Pipeline,
-    remedies: Remedies,
-    slot: Place,
-    shifts: list[str],
-    members: list[StageResource],
-) -> Iterator[Finding]:
-    members = _meeting(pipeline, slot, members)
-    sides = _by_stage(members)
-    if len(sides) < 2:
-        return
-    # The resource that chose no number of its own comes first: its step is the cause.
-    members = sorted(members, key=lambda member: member.resource.origin == Origin.EXPLICIT)
-    places = {member.resource.place for member in members}
-    place = places.pop() if len(places) == 1 else slot
-    types = [set(categories(side)) for side in sides]
-    locations = [locate(member) for member in members]
-    heaps = {member.resource.heap for member in members}
-    if len(heaps) == 1 and None not in heaps:
-        if all(len(own) == 1 for own in types) and len(categories(members)) > 1:
-            yield mutable_descriptor(members, locations)
-        return
-    differ = any(own != types[0] for own in types)
-    if differ and not COMBINABLE.issuperset(categories(members)):
-        if is_bindless(members):
-            yield mixed_bindless(pipeline, remedies, members)
-            return
-        code = STAGE_COLLISION
-        summary = _summary(pipeline, place, sides, categories, "descriptor types")
-        effect = "A pipeline has one layout, and no binding of it can suit both."
-    elif not (strangers := _strangers(members)):
-        if differ and all(len(own) == 1 for own in types):
-            yield image_and_sampler(pipeline, remedies, members)
-        return
-    elif kind := _meant_alias(members, strangers):
-        yield compatible_alias(pipeline, strangers, kind)
-        return
-    else:
-        code = STAGE_ALIAS
-        summary = _summary(pipeline, place, sides, _titled, "resources")
-        effect = (
-            "The types match, so nothing objects: with one layout, both read the same resource."
-        )
-    causes = [*_causes(pipeline, members, shifts), effect]
-    causes += filter(None, [remedies.shifts.obstacle(members)])
-    fix = remedies.separate(members)
-    if slot.register_class and could_be_apart(pipeline, (side[0].stage for side in sides)):
-        apart = f"or give each stage a root parameter of its own for {slot}, with its visibility"
-        fix = fix._replace(alternative=apart)
-        if not pipeline.applications:
-            causes.append(
-                f"It may be meant: a root signature can bind {slot} for each stage apart, by"
-                " visibility. If yours does, name it with --layout."
-            )
-    yield Finding(code, summary, labels(members), locations, causes, fix)
-
-
-def _summary(
-    pipeline: Pipeline,
-    place: Place | None,
-    sides: list[list[StageResource]],
-    describe: Callable[[list[StageResource]], list[str]],
-    differing: str,
-) -> str:
-    """A list of lists cannot be read, so where a stage has several, each stage gets a clause."""
-    titles = [pipeline.titles[side[0].stage] for side in sides]
-    if all(len(describe(side)) == 1 for side in sides):
-        told = (f"{describe(side)[0]} in {at}" for side, at in zip(sides, titles, strict=True))
-        return f"{place} is {listed(told)}"
-    told = (f"{at} has {listed(_titled(side))}" for side, at in zip(sides, titles, strict=True))
-    return f"the stages put different {differing} on {place}: {'; '.join(told)}"
-
-
-def _titled(side: list[StageResource]) -> list[str]:
-    """With GLSL's block name, since blocks often share the name of their instance."""
-    blocks = {m.resource.label: m.trace.program.declarations[m.resource.id].block for m in side}
+def _names_with_blocks(side: Members) -> list[str]:
+    """Add GLSL's block name to each label, since blocks often share the name of their instance."""
+    blocks = {member.resource.label: member.declaration.block for member in side}
     return [
         f"{block.name} {label}" if block and block.name not in ("", label) else label
         for label, block in blocks.items()
     ]
 
 
-def _strangers(members: list[StageResource]) -> list[StageResource]:
-    """The named members in one role, if two stages have none of them in common."""
-    roles: dict[str, list[StageResource]] = {}
+def _strangers(members: Members) -> Members:
+    """Return the named members of one descriptor type on which two stages do not agree."""
+    by_role: dict[str, Members] = {}
     for member in members:
         if member.resource.heap or member.resource.name:
-            roles.setdefault(role(member), []).append(member)
-    return next((own for own in roles.values() if not all(_agreements(own))), [])
+            by_role.setdefault(role(member), []).append(member)
+    return next((alike for alike in by_role.values() if not all(_agreements(alike))), [])
 
 
-def _agreements(members: list[StageResource]) -> Iterator[bool]:
-    """For each two stages, whether they mean one resource.
+def _agreements(members: Members) -> Iterator[bool]:
+    """For each two stages, say whether they mean the same resource.
 
-    In Vulkan, a stage's several names are views of one, so a name in common settles it.
+    In Vulkan, several names in one stage are views of one resource, so one common name settles it.
     """
     settles = all if members[0].resource.register_class else any
     for sides in combinations(_by_stage(members), 2):
-        few, many = sorted((side[:MOST_TIES] for side in sides), key=len)
-        yield settles(any(are_one(own, other) for other in many) for own in few)
+        few, many = sorted((side[:MOST_ON_A_SLOT] for side in sides), key=len)
+        yield settles(any(are_one_resource(member, other) for other in many) for member in few)
 
 
-def _meant_alias(members: list[StageResource], strangers: list[StageResource]) -> str:
-    """What kind of views they are, if there is a sign that the author shares the slot."""
-    if is_bindless(members):
+def _kind_of_meant_alias(members: Members, strangers: Members) -> str:
+    """If there is a sign that the author means to share the slot, say what kind the views are."""
+    if are_bindless(members):
         return "bindless"
     # Where two stages agree on an explicit binding, a third name for it is most likely a synonym.
-    asked = all(m.resource.origin == Origin.EXPLICIT for m in members)
-    if asked and any(_agreements(strangers)):
-        return "" if any(m.trace.program.writes(m.resource.id) for m in members) else "read-only"
+    are_explicit = all(member.resource.origin == Origin.EXPLICIT for member in members)
+    if are_explicit and any(_agreements(strangers)):
+        is_written = any(trace.program.writes(resource.id) for _, trace, resource in members)
+        return "" if is_written else "read-only"
     return ""
 
 
-def _mismatch(
-    pipeline: Pipeline,
-    remedies: Remedies,
-    name: str,
-    members: list[StageResource],
-    shifts: list[str],
-) -> Finding:
-    sides = [side[0] for side in _by_stage(members)]
-    told = listed(f"{member.resource.place} in {pipeline.titles[member.stage]}" for member in sides)
-    sides.sort(key=lambda member: -(member.resource.binding or 0))
-    causes = _causes(pipeline, sides, shifts)
-    subject = sides[0].resource.subject
-    if not sides[0].resource.heap:
-        fix = remedies.relocate(sides[0])
-    elif pushers := _pushers(sides):
-        causes += [
-            f"In {pipeline.titles[m.stage]}, {m.resource.label} at {m.resource.place} pushes it up."
-            for m in pushers[:SHOWN]
-        ]
-        moves = combined([remedies.relocate(member) for member in pushers])
-        lowest = sides[-1].resource.place
-        fix = moves._replace(lowers=(sides[0].resource.heap, lowest)) if lowest else moves
-    else:
-        fix = Remedy(f"bind {subject} to one place in all stages")
-    summary = f"{subject} is {told}"
-    names = list(dict.fromkeys([name, *labels(members)]))
-    return Finding(STAGE_MISMATCH, summary, names, [locate(m) for m in sides], causes, fix)
-
-
-def _pushers(sides: list[StageResource]) -> list[StageResource]:
-    """What lies between the lowest place of a heap and its place in each other stage."""
-    lowest = sides[-1].resource.binding or 0
+def _heap_pushers(highest_first: Members) -> Members:
+    """Return what lies between the lowest place of a heap and its place in each other stage."""
+    lowest = highest_first[-1].resource.binding or 0
     return [
         StageResource(stage, trace, resource)
-        for stage, trace, heap in sides
+        for stage, trace, heap in highest_first
         if heap.origin == Origin.HEAP
         for resource in trace.resources.values()
         if resource.set == 0
+        and resource.binding is not None
         and not resource.heap
-        and lowest <= (resource.binding or 0) < (heap.binding or 0)
+        and lowest <= resource.binding < (heap.binding or 0)
     ]

@@ -1,111 +1,215 @@
-"""One patch for several pipelines, in which no fix for one gives another a new fault."""
+"""Writes the fixes of several pipelines as one patch, and checks what the patch leaves."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from ...checks.finding import Finding
 from ...checks.ignoring import Ignore
+from ...checks.rules.sharing import COMBINED_IMAGE_SAMPLER, TYPE_COLLISION
+from ...checks.rules.stages import STAGE_COLLISION
+from ...checks.run import judge
 from ...errors import InputError
-from ...pipeline import Pipeline
-from ...readers.file import read_file
-from .fixes import Unfixed, add_fix, faults_after, to_fix
+from ...model.change import Bind, Change, MarkNonUniform
+from ...pipeline import Pipeline, StageResource
+from ...readers.file import InputFile, quietly, read_file
+from ...readers.hlsl.read import read_hlsl
+from ...trace import Trace
+from ...tracing import trace_program
+from ..project import Site, Sites, describe_fault
 from .patch import Patch
 
 
-class Patient(NamedTuple):
-    """A pipeline, as it was checked."""
-
+class PipelineToPatch(NamedTuple):
     name: str
     pipeline: Pipeline
     findings: Sequence[Finding]
     ignores: Collection[Ignore]
 
 
-class Outcome(NamedTuple):
-    unfixed: list[Unfixed]
-    after: list[Finding] | InputError
-    """Its faults once the patch is applied, if that changes any of its files."""
+class Unpatched(NamedTuple):
+    finding: Finding
+    reason: str
 
 
-def patch_all(patients: Sequence[Patient]) -> tuple[Patch, list[Outcome]]:
-    """Checking after each fix is slow, so it is done only if the whole patch does harm."""
+class PatchOutcome(NamedTuple):
+    unpatched: list[Unpatched]
+    faults_left: list[Finding] | InputError
+    """The faults of the pipeline once it is patched. There are none if no file of it changes."""
+
+
+class _SourceEdit(NamedTuple):
+    """One change to the source files, which the findings of many pipelines may call for."""
+
+    changes: list[tuple[Trace, Change]]
+    findings: list[tuple[int, Finding]]
+    """Each finding comes with the position of its pipeline."""
+
+
+def patch_all(pipelines: Sequence[PipelineToPatch]) -> tuple[Patch, list[PatchOutcome]]:
+    """Trials have covered the moves. Only reading the files again shows what a rename breaks."""
+    edits = _distinct_edits(pipelines)
     patch = Patch()
-    unfixed = [
-        [Unfixed(f, why) for f in to_fix(own.findings) if (why := add_fix(patch, own.pipeline, f))]
-        for own in patients
+    reasons = [patch.add(edit.changes) for edit in edits]
+    faults = _faults_of_all(patch, pipelines)
+    if len(pipelines) > 1 and any(map(_is_worse, pipelines, faults)):
+        patch, reasons = _patch_edit_by_edit(edits, pipelines)
+        faults = _faults_of_all(patch, pipelines)
+    refusals = {
+        id(finding): reason
+        for edit, reason in zip(edits, reasons, strict=True)
+        for _, finding in edit.findings
+    }
+    unpatched = [
+        [
+            Unpatched(finding, reason)
+            for finding in _findings_to_patch(listed.findings)
+            if (reason := refusals[id(finding)] if finding.changes else _why_advice(finding))
+        ]
+        for listed in pipelines
     ]
-    after = _after(patch, patients)
-    if len(patients) > 1 and any(map(_is_worse, patients, after)):
-        patch, unfixed = _fix_by_fix(patients)
-        after = _after(patch, patients)
-    return patch, list(map(Outcome, unfixed, after))
+    return patch, list(map(PatchOutcome, unpatched, faults))
 
 
-def _after(patch: Patch, patients: Sequence[Patient]) -> list[list[Finding] | InputError]:
-    files = patch.files()
-    return [_faults(files, own) for own in patients]
+def _findings_to_patch(findings: Sequence[Finding]) -> list[Finding]:
+    """A note is about something legal, and is left alone, with one exception.
 
-
-def _faults(files: Mapping[str, bytes], patient: Patient) -> list[Finding] | InputError:
-    try:
-        return faults_after(files, patient.pipeline, patient.ignores)
-    except InputError as error:
-        return error
-
-
-def _is_worse(patient: Patient, after: list[Finding] | InputError) -> bool:
-    return isinstance(after, InputError) or bool(_new(patient.findings, after))
-
-
-def _new(before: Sequence[Finding], after: Sequence[Finding]) -> list[Finding]:
-    """A fault that has only moved, or lost some of its resources, is not new."""
+    Where registers collide, they were not chosen for Vulkan. So an image and an unrelated sampler
+    share their binding by accident too.
+    """
+    is_port = any(finding.rule in (TYPE_COLLISION, STAGE_COLLISION) for finding in findings)
     return [
-        own
-        for own in after
-        if not any(old.code == own.code and {*own.resources} <= {*old.resources} for old in before)
+        finding
+        for finding in findings
+        if finding.is_fault
+        or (is_port and finding.rule == COMBINED_IMAGE_SAMPLER and finding.changes)
     ]
 
 
-def _fix_by_fix(patients: Sequence[Patient]) -> tuple[Patch, list[list[Unfixed]]]:
-    """One fix may clear the way for another, so those left are tried until none more goes in."""
-    patch = Patch()
-    inputs = [
-        {os.path.realpath(file) for trace in own.pipeline.traces for file in trace.program.inputs}
-        for own in patients
+def _why_advice(finding: Finding) -> str:
+    obstacle = finding.fixes[0].obstacle if finding.fixes else ""
+    return obstacle or "the fix is a choice that only you can make"
+
+
+def _distinct_edits(pipelines: Sequence[PipelineToPatch]) -> list[_SourceEdit]:
+    """A fix that pins a declaration yields to another fix that moves the declaration."""
+    sites = Sites()
+    fixes = [
+        (position, finding, [(listed.pipeline, *change) for change in finding.changes])
+        for position, listed in enumerate(pipelines)
+        for finding in _findings_to_patch(listed.findings)
+        if finding.changes
     ]
-    waiting = [[Unfixed(finding, "") for finding in to_fix(own.findings)] for own in patients]
-    while True:
-        left: list[list[Unfixed]] = [[] for _ in patients]
-        for at, patient in enumerate(patients):
-            for finding, _ in waiting[at]:
-                trial = patch.copy()
-                reason = add_fix(trial, patient.pipeline, finding)
-                if reason := reason or _harm(patch, trial, patients, inputs, at):
-                    left[at].append(Unfixed(finding, reason))
-                else:
-                    patch = trial
-        if sum(map(len, left)) == sum(map(len, waiting)):
-            return patch, left
-        waiting = left
+
+    def site_of(pipeline: Pipeline, stage: int, change: Change) -> Site:
+        if isinstance(change, MarkNonUniform):
+            return change.index or (pipeline.traces[stage], change.handle)
+        return sites.of(pipeline.member(stage, change.resource))
+
+    def is_pin(pipeline: Pipeline, stage: int, change: Change) -> bool:
+        return isinstance(change, Bind) and _is_at(pipeline.member(stage, change.resource), change)
+
+    moved = {
+        site_of(*step)
+        for _, _, steps in fixes
+        for step in steps
+        if isinstance(step[2], Bind) and not is_pin(*step)
+    }
+    edits: dict[Hashable, _SourceEdit] = {}
+    for position, finding, steps in fixes:
+        kept = [step for step in steps if not (is_pin(*step) and site_of(*step) in moved)]
+        key = frozenset((site_of(*step), _without_id(step[2])) for step in kept)
+        changes = [(pipeline.traces[stage], change) for pipeline, stage, change in kept]
+        edits.setdefault(key, _SourceEdit(changes, [])).findings.append((position, finding))
+    return list(edits.values())
 
 
-def _harm(
-    patch: Patch, trial: Patch, patients: Sequence[Patient], inputs: Sequence[set[str]], owner: int
-) -> str:
-    """What the one more fix of `trial` does to any pipeline but its own."""
-    old, new = patch.files(), trial.files()
+def _is_at(member: StageResource, bind: Bind) -> bool:
+    return (member.resource.set, member.resource.binding) == (bind.set, bind.binding)
+
+
+def _without_id(change: Change) -> Change | None:
+    """Return what a change does to its declaration, which is the same in every shader."""
+    return None if isinstance(change, MarkNonUniform) else change._replace(resource=0)
+
+
+def _patch_edit_by_edit(
+    edits: Sequence[_SourceEdit], pipelines: Sequence[PipelineToPatch]
+) -> tuple[Patch, list[str]]:
+    """Read the shaders again after each edit, and leave out each edit that harms a bystander."""
+    patch, reasons = Patch(), []
+    for edit in edits:
+        extended = patch.copy()
+        askers = {position for position, _ in edit.findings}
+        others = [listed for position, listed in enumerate(pipelines) if position not in askers]
+        reasons.append(extended.add(edit.changes) or _harm(patch, extended, others))
+        if not reasons[-1]:
+            patch = extended
+    return patch, reasons
+
+
+def _harm(patch: Patch, extended: Patch, pipelines: Sequence[PipelineToPatch]) -> str:
+    old, new = patch.files(), extended.files()
     changed = {path for path in new if new[path] != old.get(path)}
     old |= {path: read_file(path).data for path in changed - old.keys()}
-    for at, patient in enumerate(patients):
-        if at == owner or changed.isdisjoint(inputs[at]):
+    for listed in pipelines:
+        if not any(_reads_any(trace, changed) for trace in listed.pipeline.traces):
             continue
-        before, after = _faults(old, patient), _faults(new, patient)
+        before, after = _faults_with(old, listed), _faults_with(new, listed)
         if isinstance(before, InputError):
             continue
         if isinstance(after, InputError):
-            return f"pipeline {patient.name} could then not be read: {after.message}"
-        for own in _new(before, after):
-            fault = f"{own.severity}[{own.code}]: {own.summary}"
-            return f"pipeline {patient.name} shares the declaration, and would get {fault}"
+            return f"pipeline {listed.name} could then not be read: {after.message}"
+        for fault in _gained(before, after):
+            who = f"pipeline {listed.name} shares the declaration"
+            return f"{who}, and would get {describe_fault(fault)}"
     return ""
+
+
+def _is_worse(listed: PipelineToPatch, faults: list[Finding] | InputError) -> bool:
+    return isinstance(faults, InputError) or bool(_gained(listed.findings, faults))
+
+
+def _gained(before: Sequence[Finding], after: Sequence[Finding]) -> list[Finding]:
+    """Compare by code and names, since resources have other ids once a file is read again."""
+    return [
+        new
+        for new in after
+        if not any(old.rule == new.rule and {*new.resources} <= {*old.resources} for old in before)
+    ]
+
+
+def _faults_of_all(
+    patch: Patch, pipelines: Sequence[PipelineToPatch]
+) -> list[list[Finding] | InputError]:
+    files = patch.files()
+    return [_faults_with(files, listed) for listed in pipelines]
+
+
+def _faults_with(files: Mapping[str, bytes], listed: PipelineToPatch) -> list[Finding] | InputError:
+    pipeline = listed.pipeline
+    if not any(_reads_any(trace, files) for trace in pipeline.traces):
+        return []
+    try:
+        traces = [_reread(trace, files) for trace in pipeline.traces]
+        findings = judge(Pipeline(traces, pipeline.application), listed.ignores).findings
+    except InputError as error:
+        return error
+    return [finding for finding in findings if finding.is_fault]
+
+
+def _reads_any(trace: Trace, real_paths: Collection[str]) -> bool:
+    program = trace.program
+    return program.is_source and any(
+        os.path.realpath(file) in real_paths for file in program.inputs
+    )
+
+
+def _reread(trace: Trace, files: Mapping[str, bytes]) -> Trace:
+    """Read a stage as an outline, since clang would read the headers that are on disk."""
+    program = trace.program
+    if not _reads_any(trace, files):
+        return trace
+    data = files.get(os.path.realpath(program.file)) or read_file(program.file).data
+    options = program.options._replace(outline=True, headers=files)
+    return trace_program(read_hlsl(InputFile(program.file, data), options, quietly))

@@ -23,7 +23,10 @@ THREE = compute(
 
 def test_a_line_is_quoted_once_and_the_fixes_are_told_apart(checked):
     lines = checked(THREE).splitlines()
-    assert [line[:8] for line in lines[3:7]] == ["1 | Buff", "  | ^ A:", "  | ^ B:", "  | ^ C:"]
+    quoted, *pointers = lines[3:7]
+    assert quoted.startswith("1 | Buffer")
+    assert [quoted[line.index("^")] for line in pointers] == ["A", "B", "C"]
+    assert [line.partition("^ ")[2][:2] for line in pointers] == ["A:", "B:", "C:"]
     assert lines[-5:-2] == [
         "  = fix: declare B with [[vk::binding(1, 0)]]",
         "  = and: declare C with [[vk::binding(2, 0)]]",

@@ -76,7 +76,7 @@ def test_each_mismatch_names_its_vuid_and_both_sides(run, tmp_path, bindings, ra
 
 def test_the_fixes_on_the_shaders_side_make_it_fit():
     workspace = open_workspace(open_names(["sample:layout-mismatch"], Options(CLANG)))
-    changes = [change for finding in workspace.findings for change in finding.remedy.changes]
+    changes = [change for finding in workspace.findings for change in finding.changes]
     assert (len(workspace.findings), workspace.edited("fix", changes).findings) == (2, [])
 
 

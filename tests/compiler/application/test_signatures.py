@@ -27,7 +27,7 @@ def errors(signature, **parts):
     "signature",
     [
         "UAV(u0), DescriptorTable(SRV(t2, numDescriptors = 3))",
-        "uav(U0, flags = DATA_VOLATILE), descriptortable(srv(numDescriptors = UNBOUNDED, t0))",
+        "uav(u0, flags = DATA_VOLATILE), descriptortable(srv(numDescriptors = UNBOUNDED, t0))",
         "RootFlags(0), DescriptorTable(SRV(t0, numDescriptors = unbounded), UAV(u0, offset = 0))",
     ],
 )
@@ -83,7 +83,7 @@ def test_a_finding_has_both_lines_and_a_fix_for_either_side(request):
     (finding,) = workspace.findings
     assert [at.line for at in finding.locations] == [11, 6]
     assert "took t3, the lowest gap" in finding.message
-    assert workspace.edited("fix", finding.remedy.changes).findings == []
+    assert workspace.edited("fix", finding.changes).findings == []
     table = finding.fix.partition("or add ")[2].partition(" to the")[0]
     assert check(outline(source.replace("CBV(b0),", f"CBV(b0), {table},"), "--compiler dxc")) == []
 
@@ -119,7 +119,7 @@ def test_the_forms_of_a_file(tmp_path, text, suffix, line):
         ("CBV(b0),\nSRV(u1)", 2, "a register such as t0 is needed, not 'u1'"),
         ("CBV(b0)\nSRV(t1)", 2, "expected ',', found 'SRV'"),
         ("\nCBV(b0, spaec = 1)", 2, "expected one of space"),
-        ("RootConstants(b0)", 1, "num32bitconstants needs a whole number"),
+        ("RootConstants(b0)", 1, "RootConstants needs num32BitConstants"),
         ("DescriptorTable(\nSRV(t0", 2, "found the end"),
         ('#define A "CBV(b0)"\n#define B "CBV(b1)"', 1, "it has A and B"),
     ],

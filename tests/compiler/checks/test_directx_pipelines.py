@@ -29,7 +29,7 @@ def test_a_resource_inside_another_stages_range_is_found_and_moved(register, cou
     (finding,) = workspace.findings
     assert (finding.code, sorted(finding.resources)) == ("stage-alias", ["Maps", "Noise"])
     assert finding.summary.startswith(f"t{register} is ")
-    assert workspace.edited("fix", finding.remedy.changes).findings == []
+    assert workspace.edited("fix", finding.changes).findings == []
 
 
 @pytest.mark.parametrize(

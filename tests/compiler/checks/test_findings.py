@@ -79,7 +79,7 @@ CASES = {
 FIXABLE = [
     "type-collision", "shared-descriptor", "duplicate-name", "missing-nonuniform", "stage-collision",
     "stage-alias", "stage-mismatch", "register-overlap", "register-exhausted", "order-id-conflict", "dead-handle",
-    "mixed-bindless",
+    "mixed-bindless", "compatible-alias",
 ]  # fmt: skip
 
 
@@ -106,7 +106,7 @@ def test_each_code_is_raised_alone_with_a_place_a_cause_and_a_fix(code):
         "call" in at.span.text or "store" in at.span.text or "load" in at.span.text
         for at in finding.locations
     )
-    assert bool(finding.remedy.changes) == (code in FIXABLE)
+    assert bool(finding.changes) == (code in FIXABLE)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_each_code_is_raised_alone_with_a_place_a_cause_and_a_fix(code):
 def test_the_fix_removes_the_finding(code, make):
     workspace = open_workspace(make())
     finding = next(finding for finding in workspace.findings if finding.code == code)
-    fixed = workspace.edited("fix", finding.remedy.changes)
+    fixed = workspace.edited("fix", finding.changes)
     assert faults(*fixed.traces) == []
     assert code not in [finding.code for finding in fixed.findings]
     assert crosscheck(fixed.traces[0], may_run_compiler=False)[0].verdict == Verdict.AGREES
@@ -155,7 +155,7 @@ def test_a_fix_pins_what_would_slide_into_the_slot_that_it_frees():
         "declare Palette with [[vk::binding(2, 0)]]",
         "declare Frame with [[vk::binding(1, 0)]], to keep it there",
     ]
-    assert workspace.edited("fix", finding.remedy.changes).findings == []
+    assert workspace.edited("fix", finding.changes).findings == []
 
 
 def test_a_fix_does_not_free_a_slot_for_a_counter():

@@ -10,8 +10,8 @@ from hlsl import compute, outline, places
 from pipelines import random_hlsl_pipeline, random_pipeline
 
 from bindscope import InputError
-from bindscope.compiler.checks.run import check
 from bindscope.compiler.compilers.clang.record import CLANG
+from bindscope.compiler.fixes.review import check
 from bindscope.compiler.fixes.whatif import what_if_each
 from bindscope.compiler.merge import merged_application
 from bindscope.compiler.model.change import Bind
@@ -44,7 +44,7 @@ def signature(text):
 
 def fixed(traces, application):
     findings = check(Pipeline(traces, application))
-    return what_if_each(traces, [change for own in findings for change in own.remedy.changes])
+    return what_if_each(traces, [change for own in findings for change in own.changes])
 
 
 def two_stages(vertex, pixel):
@@ -120,7 +120,7 @@ def test_the_shifts_are_those_of_the_layout():
     )
     finding = check(Pipeline([outline(PORT, "-spirv")], application))[0]
     flags = "-fvk-t-shift 100 all -fvk-s-shift 200 all -fvk-u-shift 300 all"
-    assert finding.remedy.alternative == f"or pass {flags}"
+    assert finding.fixes[1].instructions == [f"pass {flags}"]
 
 
 def test_moves_keep_the_order_of_the_registers():
@@ -143,7 +143,7 @@ def test_where_the_layout_has_no_place_nothing_is_patched(run, tmp_path):
     assert (patch, "not patched, since the application has no place for it" in said) == ("", True)
     report = run(*words)[1]
     assert re.search(r"and: add binding \d \(STORAGE_TEXEL_BUFFER, for COMPUTE\) to set 0", report)
-    assert "No shift flags put every register where the layout has a place for it." in report
+    assert "(no shift flags put every register where the layout has a place for it)" in report
 
 
 def test_a_layout_is_not_advised_to_be_what_it_is():
@@ -202,8 +202,8 @@ def test_no_fix_moves_a_resource_to_where_the_application_objects(make, seeds):
             continue
         before = blamed(traces, application)
         for finding in check(Pipeline(traces, application)):
-            if finding.remedy.changes:
-                after = what_if_each(traces, finding.remedy.changes)
+            if finding.changes:
+                after = what_if_each(traces, finding.changes)
                 moved = {
                     (stage, own.label)
                     for stage, trace in enumerate(after)

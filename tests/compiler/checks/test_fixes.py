@@ -40,8 +40,8 @@ def test_applying_a_fix_never_adds_a_finding_or_splits_a_pair(make, seeds):
         traces = make(seed)
         before = grievances(traces)
         for finding in check(*traces):
-            if finding.remedy.changes:
-                fixed = what_if_each(traces, finding.remedy.changes)
+            if finding.changes:
+                fixed = what_if_each(traces, finding.changes)
                 after = grievances(fixed)
                 # What a graver finding about the same resources hid is not new.
                 added = [own for own in after if not any(own <= old for old in before)]
@@ -78,7 +78,7 @@ def test_two_images_on_one_sampler_get_advice_and_no_move():
     vertex = stage("vertex", ("Height", 0, 0, TEXTURE), ("Point", 0, 0, SAMPLER))
     pixel = stage("pixel", ("Albedo", 0, 0, TEXTURE), ("Point", 0, 0, SAMPLER))
     finding = check(*vertex, *pixel)[0]
-    assert (finding.code, finding.remedy.changes) == ("stage-alias", ())
+    assert (finding.code, finding.changes) == ("stage-alias", ())
     assert "a sampler of its own" in finding.fix
 
 
@@ -86,14 +86,14 @@ def test_namesakes_of_two_types_are_told_apart():
     traces = stage("vertex", ("Data", 0, 0, RO)) + stage("pixel", ("Data", 0, 0, TEXELS))
     (finding,) = check(*traces)
     assert finding.fix == "declare Data with [[vk::binding(1, 0)]] in the pixel shader"
-    assert faults(*what_if_each(traces, finding.remedy.changes)) == []
+    assert faults(*what_if_each(traces, finding.changes)) == []
 
 
 def test_a_runtime_array_stays_last_in_its_set():
     traces = stage("pixel", ("A", 0, 0, RO), ("B", 0, 0, TEXELS), ("All", 0, 1, TEXTURE, 0))
     (finding,) = check(*traces)
     assert finding.fix == "declare B with [[vk::binding(0, 1)]]"
-    assert check(*what_if_each(traces, finding.remedy.changes)) == []
+    assert check(*what_if_each(traces, finding.changes)) == []
 
 
 @pytest.mark.parametrize(

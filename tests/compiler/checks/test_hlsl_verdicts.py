@@ -68,7 +68,7 @@ def test_the_fix_leaves_an_image_with_its_sampler(flags):
     assert finding.fix.split("\n")[0] == "declare Cam with [[vk::binding(1, 0)]]"
     assert "-fvk-t-shift 16 all -fvk-s-shift 32 all" in finding.fix
     assert "if you bind Tex and Smp as a combined image sampler, give s the shift" in finding.fix
-    assert faults(*what_if_each(traces, finding.remedy.changes)) == []
+    assert faults(*what_if_each(traces, finding.changes)) == []
 
 
 @pytest.mark.parametrize(

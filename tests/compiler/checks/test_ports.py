@@ -38,7 +38,7 @@ def vertex(declaration, value="V[0]"):
 )
 def test_a_sampler_stays_only_with_an_image_that_is_its_own(attribute, samplers, together):
     traces = [outline(PIXEL % (attribute, attribute, *samplers), "-spirv")]
-    (trace,) = what_if_each(traces, check(*traces)[0].remedy.changes)
+    (trace,) = what_if_each(traces, check(*traces)[0].changes)
     assert (faults(trace), places(trace)["Albedo"] == places(trace)["Linear"]) == ([], together)
 
 
@@ -72,7 +72,7 @@ def test_emit_says_what_it_merges(run, tmp_path):
 )
 def test_shifts_are_offered_for_two_stages_with_what_they_leave(declaration, rest):
     findings = check(vertex(declaration), outline(CROSSED, "-spirv", "ps.hlsl"))
-    advice = {own.remedy.alternative for own in findings if own.severity == "error"}
+    advice = {own.fix.splitlines()[-1] for own in findings if own.severity == "error"}
     assert advice == {f"or pass -fvk-t-shift 16 all -fvk-s-shift 32 all{rest}"}
 
 
@@ -86,14 +86,14 @@ def test_shifts_are_offered_for_two_stages_with_what_they_leave(declaration, res
 def test_where_no_shift_helps_the_finding_says_why(declaration, reason):
     source = "Texture2D T : register(t0); float4 main() : SV_Target { return T.Load(0); }"
     (finding,) = check(vertex(declaration), outline(source, "-spirv", "ps.hlsl"))
-    assert (finding.remedy.alternative, finding.causes[-1]) == ("", f"Shift flags {reason}")
+    assert (len(finding.fixes), finding.causes[-1]) == (1, f"Shift flags {reason}")
 
 
 def test_shifts_that_ask_for_nothing_more_leave_no_fault():
     tried = 0
     for seed in range(120):
         traces = random_hlsl_pipeline(seed)[seed % 2 :]
-        advice = [own.remedy.alternative for own in check(*traces)]
+        advice = [own.fix for own in check(*traces)]
         if flags := re.search(r"^or pass ([^,;\n]*)$", "\n".join(advice), re.MULTILINE):
             again = [outline(t.program.hlsl.text, f"-spirv {flags[1]}", t.file) for t in traces]
             assert faults(*again) == [], seed
@@ -104,5 +104,5 @@ def test_shifts_that_ask_for_nothing_more_leave_no_fault():
 def test_all_the_findings_on_a_slot_leave_the_same_resource_there():
     declarations = "cbuffer Cam : register(b0) { float4 o; }; Buffer<float4> V : register(t0)"
     findings = check(vertex(declarations, "o + V[0]"), outline(CROSSED, "-spirv", "ps.hlsl"))
-    moves = [frozenset(own.remedy.changes) for own in findings if own.severity == "error"]
+    moves = [frozenset(own.changes) for own in findings if own.severity == "error"]
     assert (len(moves), len(set(moves))) == (3, 1)

@@ -208,7 +208,7 @@ def test_the_mark_and_its_fix(glsl):
     assert finding.causes[0] == "The index comes from sheet → OpLoad → the handle."
     assert finding.fix == "write sheets[nonuniformEXT(index)]"
     assert all(trace.graph.is_instruction(id) for id in finding.path[1:])
-    assert check(*what_if_each([trace], finding.remedy.changes)) == []
+    assert check(*what_if_each([trace], finding.changes)) == []
     for marked in ("sampler2D(sheets[nonuniformEXT(sheet)], s)", "nonuniformEXT(sampler2D(sheets[sheet], s))"):  # fmt: skip
         assert check(glsl("frag", PIXEL.format(marked))) == []
 

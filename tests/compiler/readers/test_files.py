@@ -332,7 +332,7 @@ def test_findings_point_into_includes_and_fixes_avoid_what_is_declared(clang, tm
     assert [(Path(at.file).name, at.line) for at in finding.locations] == [("r.h", 2), ("r.h", 3)]
     assert ([r.line for r in trace.layout()], finding.fix) == (
         [2, 2, 4],
-        "declare Y with [[vk::binding(2, 0)]]",
+        "declare Y : register(u2, space0)",
     )
 
 

@@ -101,7 +101,7 @@ def test_a_mark_wraps_the_index_where_the_user_wrote_it(patched, use, marked):
 
     def mark(trace):
         (finding,) = check(trace)
-        ((_, change),) = finding.remedy.changes
+        ((_, change),) = finding.changes
         assert isinstance(change, MarkNonUniform)
         return change
 
