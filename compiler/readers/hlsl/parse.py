@@ -43,6 +43,7 @@ def parse_source(file: InputFile, options: Options) -> ParsedSource:
         preprocessor = new_preprocessor(options, triple)
         unit = parse_unit(preprocessor.run(main))
         entries, _ = find_entries(unit, file.name, options)
+    unit.doubts.from_preprocessor += preprocessor.unanswered
     headers = {header.name: header for header in preprocessor.files[1:]}
     return ParsedSource(unit, entries, triple, [main, *headers.values()], preprocessor)
 

@@ -223,12 +223,14 @@ class Globals:
         register = next(iter(registers), WrittenRegister("", None, None, symbol.at))
         if of_class := [candidate for candidate in registers if candidate.letter == letter]:
             register = of_class[-1 if self._target == DIRECTX else 0]
-        # For Vulkan, DXC still lets textures and samplers have each other's letter.
-        allowed = ("t", "s") if self._target != DIRECTX and letter in ("t", "s") else (letter,)
+        # DXC lets textures and samplers have each other's letter.
+        allowed = ("t", "s") if letter in ("t", "s") else (letter,)
         if resource_class(symbol.type) and register.letter not in ("", *allowed):
             written = f"{register.letter}{register.number}"
             message = f"{symbol.name} is a {type}, which takes a {letter} register, not {written}"
             raise self._tokens.error(symbol.at, message)
+        if resource_class(symbol.type) and register.letter and letter and self._target == DIRECTX:
+            register = register._replace(letter=letter)  # Only Vulkan's shifts go by the letter.
         attributes = symbol.attributes
         for name in ("vk::binding", "vk::counter_binding"):
             if not all(isinstance(argument, int) for argument in attributes.get(name, ())):

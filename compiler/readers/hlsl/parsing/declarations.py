@@ -21,6 +21,7 @@ from .symbols import (
     Scope,
     Storage,
     Struct,
+    StructBody,
     Symbol,
     TemplateArguments,
     VariableSymbol,
@@ -275,14 +276,12 @@ class DeclarationParser:
         read_prefix(cursor, self._expressions)
         name = cursor.take() if cursor.next.isidentifier() else ""
         known = cursor.scope.lookup(name) if name else None
-        special = None
-        if cursor.next == "<":  # A specialization adds its members to the template's.
-            if name and not template.parameters:
-                cursor.at -= 1
-                special = self._expressions.type().arguments
-            if special and cursor.next.isidentifier() and isinstance(known, HlslType):
-                return known._replace(arguments=special)
-            cursor.skip_until("{", ";")
+        pattern: TemplateArguments = ()
+        if cursor.next == "<" and name:
+            cursor.at -= 1
+            pattern = self._type(template).arguments
+            if cursor.next.isidentifier() and isinstance(known, HlslType):
+                return known._replace(arguments=pattern)  # This declares a variable.
         elif cursor.next in ("{", ":") and name not in cursor.scope.names:
             known = None
         struct = known.struct if isinstance(known, HlslType) else None
@@ -291,22 +290,29 @@ class DeclarationParser:
             cursor.scope.names[name] = struct.type
         struct.scope.names |= template.parameters
         struct.defaults = {**template.defaults, **struct.defaults}
-        if cursor.next in ("{", ":"):
-            earlier = len(self._unit.functions)
-            self._struct_body(struct)
-            for method in self._unit.functions[earlier:] if special else ():
-                method.specialized_for = special
+        if cursor.next not in ("{", ":"):
+            return struct.type
+        earlier, body = len(self._unit.functions), self._struct_body(struct)
+        if pattern:
+            struct.specializations.append((pattern, body))
+        elif struct.body == StructBody():
+            struct.body = body
+        struct.is_complete = True
+        if pattern and not template.parameters:
+            for method in self._unit.functions[earlier:]:
+                method.specialized_for = pattern
         return struct.type
 
-    def _struct_body(self, struct: Struct) -> None:
+    def _struct_body(self, struct: Struct) -> StructBody:
+        """Parse the bases and the members. A specialization's join the template's in one scope."""
         cursor, outer, fields, bases = self._cursor, self._struct, [], []
+        was_complete, struct.is_complete = struct.is_complete, False
         with cursor.inside(struct.scope):
             while cursor.accept(":", ","):
                 cursor.accept("public", "private", "protected")
                 if (base := self._expressions.type()).struct:
                     struct.scope.also.append(base.struct.scope)
-                # An incomplete base could be the struct itself, whose fields would never end.
-                if base.is_parameter or (base.struct and base.struct.is_complete):
+                if (base.is_parameter or base.struct) and not _contains_incomplete(base):
                     bases.append(base)
             cursor.expect("{")
             self._struct = struct
@@ -317,11 +323,11 @@ class DeclarationParser:
                     else:
                         self._unit.globals.append(member)
         self._struct = outer
-        for field in fields:
-            if _mentions_incomplete(field.type):
+        for field in [field for field in fields if _mentions_incomplete(field.type)]:
+            if not was_complete:
                 raise SyntaxFault(field.at, f"the type of '{field.name}' is not complete here")
-        if not struct.is_complete:
-            struct.fields, struct.bases, struct.is_complete = fields, bases, True
+            fields.remove(field)  # A specialization may hold another instance of its template.
+        return StructBody(bases, fields)
 
     def _buffer(self, attributes: Attributes, first: int) -> None:
         cursor = self._cursor
@@ -472,3 +478,14 @@ def _mentions_incomplete(type: HlslType) -> bool:
     return any(
         _mentions_incomplete(argument) for argument in held if isinstance(argument, HlslType)
     )
+
+
+def _contains_incomplete(base: HlslType) -> bool:
+    """Say whether a base would put a struct inside itself. `Base<Derived>` alone does not."""
+    if not _mentions_incomplete(base):
+        return False
+    if base.struct is None or not base.struct.is_complete:
+        return True
+    if any(map(_contains_incomplete, base.bases())):
+        return True
+    return any(_mentions_incomplete(field_type) for _, field_type in base.fields())

@@ -12,12 +12,13 @@ _MOST_GUESSES = 20
 class Doubts:
     def __init__(self, tokens: Tokens):
         self._tokens = tokens
-        self._found: dict[int, Unread] = {}
+        self._by_token: dict[int, Unread] = {}
         self._unknown: set[str] = set()
+        self.from_preprocessor: list[Unread] = []
 
     def add(self, at: int, what: str, consequence: str, advice: str = "") -> None:
         span = self._tokens.span(at)
-        self._found[at] = Unread(span, what, consequence, advice, may_hide=True)
+        self._by_token[at] = Unread(span, what, consequence, advice, may_hide=True)
 
     def unknown_name(self, at: int, name: str, what: str, known: Iterable[str] = ()) -> None:
         """Warn once about a name that is not declared, and suggest the closest of the `known`
@@ -34,4 +35,4 @@ class Doubts:
         self.add(at, what, consequence, f"write {meant[0]}, if that is meant" if meant else advice)
 
     def in_order(self) -> list[Unread]:
-        return [self._found[at] for at in sorted(self._found)]
+        return [*self.from_preprocessor, *(self._by_token[at] for at in sorted(self._by_token))]

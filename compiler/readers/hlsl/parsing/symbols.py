@@ -49,9 +49,23 @@ class HlslType(NamedTuple):
     @property
     def bindings(self) -> Bindings:
         """What each parameter of a struct template stands for."""
-        if self.struct is None or not self.struct.parameters:
-            return {}
-        return bind_parameters(self.struct.parameters, self.arguments, self.struct.defaults)
+        return self._instance()[1]
+
+    def _instance(self) -> tuple[StructBody, Bindings]:
+        """Return the body of the struct, or of the specialization that suits the arguments."""
+        struct = self.struct
+        if struct is None or not struct.parameters:
+            return struct.body if struct else _NO_BODY, {}
+        bindings = bind_parameters(struct.parameters, self.arguments, struct.defaults)
+        matches = [
+            (body, deduced)
+            for pattern, body in struct.specializations
+            if _deduce(pattern, tuple(bindings.values()), deduced := dict[str, TemplateArgument]())
+        ]
+        if not matches:
+            return struct.body, bindings
+        body, deduced = min(matches, key=lambda match: len(match[1]))
+        return body, {**bindings, **deduced}
 
     def with_arguments(self, arguments: TemplateArguments) -> HlslType:
         """Return the type that this name stands for when `<arguments>` follow it."""
@@ -69,23 +83,25 @@ class HlslType(NamedTuple):
 
     def bases(self) -> list[HlslType]:
         """Return the direct bases of a struct, with this type's template arguments in them."""
-        bases = self.struct.bases if self.struct else ()
-        return [base.bound(self.bindings) for base in bases]
+        body, bindings = self._instance()
+        return [base.bound(bindings) for base in body.bases]
 
     def fields(self) -> list[tuple[VariableSymbol, HlslType]]:
         """Return each field with its type in this instance, starting with those of the bases."""
-        if self.struct is None:
-            return []
-        bindings = self.bindings
-        inherited = [field for base in self.bases() for field in base.fields()]
-        return inherited + [(field, field.type.bound(bindings)) for field in self.struct.fields]
+        body, bindings = self._instance()
+        inherited = [field for base in body.bases for field in base.bound(bindings).fields()]
+        return inherited + [(field, field.type.bound(bindings)) for field in body.fields]
 
     def field(self, name: str) -> HlslType | None:
         """Return the type of a field or a static member in this instance."""
         if self.struct is None:
             return None
-        if isinstance(member := self.struct.scope.names.get(name), VariableSymbol):
-            return member.type.bound(self.bindings)
+        body, bindings = self._instance()
+        member = self.struct.scope.names.get(name)
+        if self.struct.specializations:  # The scope has the members of all specializations.
+            member = next((field for field in body.fields if field.name == name), member)
+        if isinstance(member, VariableSymbol):
+            return member.type.bound(bindings)
         return next(filter(None, (base.field(name) for base in self.bases())), None)
 
     def bound(self, bindings: Bindings) -> HlslType:
@@ -119,6 +135,25 @@ def bind_parameters(
         if name not in bindings:
             bindings[name] = _bound(default, bindings)
     return bindings
+
+
+def _deduce(
+    pattern: TemplateArguments, arguments: TemplateArguments, deduced: dict[str, TemplateArgument]
+) -> bool:
+    """Say whether arguments fit a specialization's pattern, and add its parameters to `deduced`."""
+    for position, (wanted, given) in enumerate(zip(pattern, arguments, strict=False)):
+        if isinstance(wanted, HlslType) and wanted.is_parameter:
+            fits = deduced.setdefault(wanted.name, given) == given
+        elif isinstance(wanted, HlslType) and isinstance(given, HlslType):
+            is_same = (wanted.name, wanted.lengths) == (given.name, given.lengths)
+            fits = is_same and _deduce(wanted.arguments, given.arguments, deduced)
+        elif wanted is None:  # A value that is not known is a parameter, such as `N`.
+            fits, deduced[f"value {position}"] = True, given
+        else:
+            fits = wanted == given
+        if not fits:
+            return False
+    return True
 
 
 def _bound(argument: TemplateArgument, bindings: Bindings) -> TemplateArgument:
@@ -240,15 +275,24 @@ class Function:
         return scope
 
 
+class StructBody(NamedTuple):
+    bases: Sequence[HlslType] = ()
+    fields: Sequence[VariableSymbol] = ()
+    """The fields that the body declares itself. `HlslType.fields` adds those of the bases."""
+
+
+_NO_BODY = StructBody()
+
+
 class Struct:
     def __init__(self, name: str, parent: Scope, parameters: Sequence[str]):
         self.scope = Scope(parent)
         self.parameters = parameters
         self.defaults: Bindings = {}
         """The default argument of each template parameter that has one."""
-        self.fields: list[VariableSymbol] = []
-        """The fields that the struct declares itself. `HlslType.fields` adds those of its bases."""
-        self.bases: list[HlslType] = []
+        self.body = _NO_BODY
+        self.specializations: list[tuple[TemplateArguments, StructBody]] = []
+        """The body of each full or partial specialization, with the arguments that it is for."""
         self.type = HlslType(name, struct=self)
         self.is_complete = False
 

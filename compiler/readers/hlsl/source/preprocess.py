@@ -9,6 +9,7 @@ from itertools import count
 
 from ....errors import FlagError, InputError
 from ....limits import HLSL_BYTES, INCLUDE_DEPTH, INCLUDES
+from ....model.hlsl import Unread
 from ...file import InputFile, read_file
 from .definitions import macro_name
 from .includes import find_include
@@ -57,6 +58,8 @@ class Preprocessor:
     ):
         self.files: list[SourceFile] = []
         """The shader, and then each header as often as it was read."""
+        self.unanswered: list[Unread] = []
+        """A warning for each use of `__has_attribute` and the like."""
         self._macros = MacroTable(self._compute_builtin)
         self._folders, self._replaced = folders, replaced
         self._open: list[_OpenFile] = []
@@ -255,4 +258,14 @@ class Preprocessor:
                 if not literal.startswith('"'):
                     raise PreprocessingError(name.start, "_Pragma needs a string in parentheses")
                 return PRAGMA + re.sub(r'\\(["\\])', r"\1", literal[1:-1]).strip()
-        return "0"
+        return "1" if self._has_feature(name, spell(argument)) else "0"
+
+    def _has_feature(self, test: Token, feature: str) -> bool:
+        if test.text in ("__has_feature", "__has_extension"):
+            return feature == "hlsl_vk_buffer_pointer" and self._macros.is_defined("__spirv__")
+        if test.text != "__has_warning":
+            span = self._open[-1].file.span(test.start, test.end)
+            what = f"only the compiler can answer {test.text}({feature})"
+            consequence = "it is taken as 0, so a resource may be missed"
+            self.unanswered.append(Unread(span, what, consequence, may_hide=True))
+        return False

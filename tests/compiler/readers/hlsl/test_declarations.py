@@ -139,3 +139,18 @@ def test_for_directx_a_register_of_another_class_is_refused():
 def test_a_register_of_the_wrong_class_is_refused_for_vulkan_too(declaration):
     with pytest.raises(InputError, match=r"which takes a [tu] register, not [tu]1"):
         outline(compute(f"{declaration};", ""), "-spirv")
+
+
+@pytest.mark.parametrize(
+    ("declaration", "place"),
+    [("Texture2D T : register(t2[3]);", "t2"), ("Texture2D T : register(s3);", "t3")],
+)
+def test_registers_that_dxc_reads_in_its_own_way(declaration, place):
+    source = compute(f"{declaration} RWBuffer<float4> O;", "O[0] = T[tid.xy];")
+    assert places(outline(source, "--compiler dxc"))["T"].split()[0] == place
+
+
+def test_a_test_that_only_the_compiler_can_answer_is_a_warning():
+    source = compute("#if __has_attribute(noinline) || __has_feature(modules)\n#endif", "")
+    (unread,) = outline(source).program.hlsl.unread
+    assert (unread.span.quote, unread.may_hide) == ("__has_attribute", True)

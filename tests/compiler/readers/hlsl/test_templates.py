@@ -70,3 +70,36 @@ def test_a_function_keeps_its_defaults_and_what_it_specializes():
         "N": "3",
     }
     assert (general.specializes, list(map(str, special.specializes))) == (None, ["uint", "2"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "fields"),
+    [
+        ("float, 1", "float general"),
+        ("int, 2", "Texture2D full"),
+        ("Buffer<uint>, 7", "RWBuffer<uint> partial"),
+        ("Buffer<int>, 3", "uint closest"),
+        ("int", "Texture2D full"),
+    ],
+)
+def test_an_instance_has_the_fields_of_the_specialization_that_suits_it(arguments, fields):
+    declarations = """
+        template <class T, int N = 2> struct S { T general; };
+        template <> struct S<int, 2> { Texture2D full; };
+        template <class T, int N> struct S<Buffer<T>, N> { RWBuffer<T> partial; };
+        template <> struct S<Buffer<int>, 3> { uint closest; };
+    """
+    type = scope_of(f"{declarations} static S<{arguments}> s;").lookup("s").type
+    assert [f"{inside} {field.name}" for field, inside in type.fields()] == [fields]
+
+
+@pytest.mark.parametrize(
+    "declarations",
+    [
+        "template <class T> struct S { T x; }; template <> struct S<int> : S<int> { S<int> y; };",
+        "template <class T> struct S : S<T> { T x; };",
+        "template <class B> struct W : B {}; template <class T> struct S : W<S<T> > { T x; };",
+    ],
+)
+def test_a_struct_that_would_hold_itself_gives_no_traceback(declarations):
+    assert used(outline(compute(f"{declarations} S<int> s;", ""), "--compiler dxc")) == []
