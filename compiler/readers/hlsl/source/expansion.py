@@ -148,17 +148,24 @@ class Expander:
         if len(self._expanding) + self._argument_depth >= MACRO_DEPTH:
             message = f"macros are nested more than {MACRO_DEPTH} deep, which is the limit"
             raise PreprocessingError(use.start, message)
+        self._spend(use, 1)
         if use.macro.parameters is not None:
             self._read_arguments(use, use.macro.parameters, stream)
         if use.macro.body is None:
-            text = self._compute_builtin(use.name, next(iter(use.arguments.values()), []))
-            return [use.produce(text, use.name.follows_space, BodyToken(use.macro.name, 0))]
+            return [self._builtin(use)]
         return _with_space(self._substitute(use, use.macro.body), use.name.follows_space)
+
+    def _builtin(self, use: _Use) -> Token:
+        """Compute a macro such as `__has_include`, which may expand its argument but not itself."""
+        self._expanding.add(use.macro.name)
+        text = self._compute_builtin(use.name, next(iter(use.arguments.values()), []))
+        return use.produce(text, use.name.follows_space, BodyToken(use.macro.name, 0))
 
     def _read_arguments(self, use: _Use, parameters: Sequence[str], stream: _Stream) -> None:
         opener, depth = stream.take(), 0
         arguments: list[list[Token]] = [[]]
         while (token := stream.take()) and (depth or token.text != ")"):
+            self._spend(use, 1)
             depth += (token.text == "(") - (token.text == ")")
             takes_commas = use.macro.is_variadic and len(arguments) == len(parameters)
             if token.text == "," and not depth and not takes_commas:
@@ -219,7 +226,6 @@ class Expander:
 
     def _expanded_argument(self, use: _Use, parameter: str) -> list[Token]:
         if parameter not in use.expanded_arguments:
-            self._spend(use, len(use.arguments[parameter]))
             self._argument_depth += 1
             use.expanded_arguments[parameter] = self.expand(use.arguments[parameter])
             self._argument_depth -= 1

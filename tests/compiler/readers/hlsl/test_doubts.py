@@ -1,4 +1,4 @@
-"""A mistake that may hide a resource or a use is a warning, and what is valid is none."""
+"""A mistake that may hide a resource or a use gets a warning, and valid code gets none."""
 
 import pytest
 from hlsl import compute, outline, used
@@ -113,10 +113,10 @@ def test_a_descriptor_from_the_wrong_heap(flags, heap, type, right):
         f"Texture2D t = {heap}DescriptorHeap[0];\nSamplerState s = {heap}DescriptorHeap[1];\n"
         "Out[0] = t.SampleLevel(s, 0, 0);"
     )
-    (finding,) = [own for own in findings(body, "", flags) if own.severity != "note"]
+    (finding,) = [finding for finding in findings(body, "", flags) if finding.severity != "note"]
     assert (finding.code, finding.summary) == ("wrong-heap", f"a {type} is taken from {heap}DescriptorHeap")  # fmt: skip
     assert finding.fix == f"take it from {right}DescriptorHeap, with its index in that heap"
-    assert type in finding.locations[0].source and len(finding.resources) == 1
+    assert type in finding.locations[0].span.text and len(finding.resources) == 1
 
 
 def test_a_heap_chooses_among_overloads():

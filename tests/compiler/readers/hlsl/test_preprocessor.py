@@ -9,7 +9,7 @@ import pytest
 from bindscope import InputError
 from bindscope.compiler.limits import HLSL_BYTES
 from bindscope.compiler.readers.file import InputFile
-from bindscope.compiler.readers.hlsl.source import preprocess
+from bindscope.compiler.readers.hlsl.source import expansion, preprocess
 from bindscope.compiler.readers.hlsl.source.lexing import token_texts
 from bindscope.compiler.readers.hlsl.source.preprocess import Preprocessor
 from bindscope.compiler.readers.hlsl.source.text import SourceFile
@@ -162,6 +162,7 @@ def test_a_macro_can_name_a_header(tmp_path):
         ('x = "open;', (1, 5), "this string is not closed"),
         pytest.param("#if " + "(" * 999 + "\n#endif", (1, 261), "too deeply", id="condition"),
         pytest.param("#define F(a) a\n" + "F(" * 200 + ")" * 200, (2, 201), "100 deep", id="uses"),
+        pytest.param("_Pragma(" * 999 + ")" * 999, (1, 1), "needs a string", id="pragmas"),
         pytest.param(" " * (HLSL_BYTES + 1), (1, 1), "over the limit of 8 MiB", id="size"),
     ],
 )
@@ -183,3 +184,10 @@ def test_the_consulted_names_are_those_that_a_flag_could_change():
         preprocessor = Preprocessor({}, [], {})
         preprocessor.run(SourceFile(InputFile("a.hlsl", source.encode())))
         assert preprocessor.consulted_names() - {"defined"} == {"A", "B", "C", "D"}
+
+
+@pytest.mark.parametrize("code", ["EMPTY " * 200, "DROP(" + "a " * 200 + ")"])
+def test_work_that_yields_no_tokens_counts_toward_the_limit(monkeypatch, code):
+    monkeypatch.setattr(expansion, "MACRO_TOKENS", 100)
+    with pytest.raises(InputError, match="more than 100 tokens"):
+        our_tokens(f"#define EMPTY\n#define DROP(x)\n{code}")

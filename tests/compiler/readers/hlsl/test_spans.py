@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from hlsl import compute, outline
 
 from bindscope import InputError
 from bindscope.compiler.readers.file import InputFile
@@ -98,3 +99,19 @@ def test_an_error_has_the_column_of_its_own_token():
     with pytest.raises(InputError) as raised:
         preprocess("\n/* ) */ f(1) )")
     assert (raised.value.line, raised.value.column) == (2, 14)
+
+
+def test_the_span_of_a_declaration_is_its_name():
+    declarations = """
+        #define DECLARE(name) Texture2D name
+        struct S { Texture2D A; }; /* A */ S Whole; cbuffer Block { float b; };
+        DECLARE(Made); [[vk::push_constant]] struct { float p; } Push; float Loose;"""
+    hlsl = outline(compute(declarations, "Loose + Unknown;"), "-spirv").program.hlsl
+    assert [variable.span.quote for variable in hlsl.variables] == [
+        "Whole",
+        "Block",
+        "Made",
+        "Loose",
+    ]
+    others = (hlsl.variables[0].whole, *hlsl.push_constants, *hlsl.unread)
+    assert [declared.span.quote for declared in others] == ["Whole", "Push", "Unknown"]
