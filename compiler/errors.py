@@ -1,8 +1,11 @@
-"""The one exception for input that cannot be used."""
+"""The exceptions for input that cannot be used."""
 
 
 class InputError(Exception):
-    """Unreadable input. `line` and `column` count from 1; `str()` gives the usual one-line form."""
+    """An input cannot be read. `line` and `column` count from 1.
+
+    `str()` gives the one-line form that compilers print.
+    """
 
     def __init__(self, file: str, message: str, line: int = 1, column: int = 1, detail: str = ""):
         super().__init__(file, message, line, column, detail)
@@ -11,21 +14,21 @@ class InputError(Exception):
         self.line = line
         self.column = column
         self.detail = detail
-        """Another tool's own output, whole."""
+        """The whole output of the other tool that reported the error, if there was one."""
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}: error: {self.message}"
 
 
 class FlagError(InputError):
-    """A flag that cannot be used. It stands where the file would, and has no lines."""
+    """A flag cannot be used. `file` holds the flag, and the message has no line."""
 
     def __str__(self) -> str:
         return f"bindscope: error: {self.file}: {self.message}"
 
 
 class NoEntryPoint(InputError):
-    """HLSL that lacks the entry point asked for."""
+    """The HLSL lacks the entry point that was asked for."""
 
     candidates: tuple[str, ...] = ()
-    """The functions that look like one."""
+    """The names of the functions that look like entry points."""

@@ -1,8 +1,8 @@
-"""One spelling of a path for every system, so that a lock file or a report is the same on each."""
+"""Spells a path the same way on every system, so that lock files and reports are portable."""
 
 import os
 
 
 def with_slashes(path: str) -> str:
-    """Windows takes either slash. Elsewhere a backslash is part of a name, and stays."""
+    """Return the path with forward slashes. Outside Windows, a backslash is part of a name."""
     return path.replace(os.sep, "/")

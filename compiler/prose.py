@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def listed(items: Iterable[str], most: int = 8) -> str:
-    """`a`, `a and b`, `a, b and c`; a long list ends with how many more there are."""
+    """Join words as "a, b and c". A list longer than `most` ends with how many more there are."""
     words = list(items)
     if len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
@@ -16,5 +16,5 @@ def counted(number: int, noun: str) -> str:
 
 
 def sentences(*parts: object) -> str:
-    """The parts that are text, joined. `condition and "text"` leaves one out."""
+    """Join the parts that are text, so that `condition and "text"` makes a sentence optional."""
     return " ".join(part for part in parts if part and isinstance(part, str))

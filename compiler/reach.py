@@ -1,4 +1,4 @@
-"""Reachability, for the paths that every command takes and that cannot wait for networkx."""
+"""Graph searches for the code that every command runs, where importing networkx is too slow."""
 
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 def reachable(root: T, successors: Callable[[T], Iterable[T]]) -> set[T]:
-    """The root and all that it leads to."""
+    """Return the root and every node that it leads to."""
     return reachable_from([root], successors)
 
 
@@ -20,7 +20,7 @@ def reachable_from(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -
 
 
 def shortest_paths(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -> dict[T, T]:
-    """All that the roots lead to, each with the one before it on its path; a root with itself."""
+    """Map each reachable node to its predecessor on a shortest path. A root maps to itself."""
     parents = {root: root for root in roots}
     queue = list(parents)
     for node in queue:
@@ -32,7 +32,7 @@ def shortest_paths(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -
 
 
 def path_to(node: T, parents: dict[T, T]) -> list[T]:
-    """From its root to a node, along `shortest_paths`."""
+    """Return the path from a root to `node`. `parents` is the result of `shortest_paths`."""
     path = [node]
     while parents[path[-1]] != path[-1]:
         path.append(parents[path[-1]])

@@ -1,4 +1,4 @@
-"""HLSL for tests: reading it from a string, and making shaders and dxc flags at random."""
+"""HLSL for tests: reads it from a string, and makes shaders at random."""
 
 import random
 from functools import cache
@@ -29,15 +29,15 @@ def compute(declarations, body):
 
 
 def places(trace):
-    """Of the resources that are used."""
-    return {own.label: own.where for own in trace.layout() if own.used}
+    """Return the place of each resource that is used."""
+    return {resource.label: resource.where for resource in trace.layout() if resource.used}
 
 
 def used(trace):
-    return sorted(own.label for own in trace.layout() if own.used)
+    return sorted(resource.label for resource in trace.layout() if resource.used)
 
 
-_KINDS = (
+RESOURCE_KINDS = (
     ("Buffer<float>", "t", "sum += {}[tid.x];"),
     ("RWBuffer<float>", "u", "{}[tid.x] = sum;"),
     ("StructuredBuffer<float>", "t", "sum += {}[tid.x];"),
@@ -54,8 +54,8 @@ _KINDS = (
 )
 
 
-def random_shader(seed, structs=False, only_registers=False):
-    """A compute shader whose explicit places never collide, and the registers that it names."""
+def random_shader(seed, structs=False):
+    """Return a compute shader whose explicit places never collide, and the registers it names."""
     chance = random.Random(seed)
     numbers = chance.sample(range(0, 60, 4), 15)
     registers, helpers, body = [], [], []
@@ -63,7 +63,7 @@ def random_shader(seed, structs=False, only_registers=False):
 
     def annotations(letter, is_buffer=False):
         number, space = numbers.pop(), chance.choice([0, 0, 1])
-        form = 0 if only_registers else chance.randrange(8)
+        form = chance.randrange(8)
         register = {
             0: f"{letter}{number}, space{space}",
             1: f"{letter}{number}",
@@ -81,10 +81,9 @@ def random_shader(seed, structs=False, only_registers=False):
     ):
         before, after = annotations(letter)
         lines.append(f"{before}{type} {name}{after};")
-    kinds = [k for k in _KINDS if not (only_registers and (k[1] == "" or "Structured" in k[0]))]
     for number in range(chance.randint(2, 9)):
         name = access = f"R{number}"
-        type, letter, use = chance.choice(kinds)
+        type, letter, use = chance.choice(RESOURCE_KINDS)
         counts = letter == "u" and "Structured" in type
         if structs and chance.random() < 0.08:
             type, letter, use, counts = "Pair", "t", "sum += {}.b[tid.x];", False
@@ -117,33 +116,3 @@ def random_shader(seed, structs=False, only_registers=False):
                 body.append(statement)
     code = "\n".join(["float sum = tid.z;", *body, "Out[tid.x] = sum;"])
     return compute("\n".join([*lines, *helpers]), code), registers
-
-
-def random_dxc_case(seed, target):
-    """A shader, and flags that dxc accepts for it."""
-    chance = random.Random(-seed)
-    maps = target == "spirv" and chance.random() < 0.2
-    source, registers = random_shader(seed, structs=target == "spirv", only_registers=maps)
-    flags = ["-T cs_6_0 --compiler dxc"]
-
-    def sometimes(flag, probability):
-        if chance.random() < probability:
-            flags.append(flag)
-
-    sometimes("-auto-binding-space 2", 0.25)
-    if target != "spirv":
-        sometimes("-flegacy-resource-reservation", 0.3)
-        return source, " ".join(flags)
-    flags.append("-spirv")
-    sometimes("-fspv-flatten-resource-arrays", 0.3)
-    if maps:
-        for number, (register, space) in enumerate(registers):
-            flags.append(f"-fvk-bind-register {register} {space} {number * 5} {number % 2}")
-        return source, " ".join(flags)
-    for letter in chance.sample("btsu", chance.randrange(5)):
-        flags.append(
-            f"-fvk-{letter}-shift {chance.randrange(40)} {chance.choice(['0', '1', 'all'])}"
-        )
-    sometimes("-fvk-auto-shift-bindings", 0.4)
-    sometimes("-fvk-bind-globals 7 1", 0.3)
-    return source, " ".join(flags)

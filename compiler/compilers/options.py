@@ -1,4 +1,4 @@
-"""The options that the words of a dxc command line ask for."""
+"""Turns the words of a compiler's command line into options."""
 
 from argparse import ArgumentError, ArgumentParser
 from collections.abc import Sequence
@@ -32,20 +32,23 @@ def names_an_output(word: str) -> bool:
 
 
 def default_compiler(dxc: DxcFlags, triple: str | None) -> Compiler | None:
-    """Whose rules count if nobody names a compiler. Raises `FlagError`."""
+    """Return the compiler that the flags select, if any. Raise `FlagError` on a contradiction."""
     if dxc.spirv and not (triple or "spirv").startswith("spirv"):
         raise FlagError(f"--triple {triple}", "it contradicts -spirv and the -fvk flags")
     return COMPILERS[dxc.compiler_name] if dxc.choose_dxc else None
 
 
 def prefers_directx(chosen: Sequence[Compiler | None], dxc: DxcFlags) -> bool:
-    """Whether HLSL is for DirectX when no triple says. In a diff, either side can decide that."""
+    """Return whether HLSL is for DirectX when no triple is given.
+
+    Either side of a diff can decide.
+    """
     targets = [compiler.default_target for compiler in chosen if compiler]
     return DIRECTX in targets and not dxc.spirv
 
 
 def with_flags(options: Options, words: Sequence[str]) -> Options:
-    """For one stage, whose file is not among the words. Raises `FlagError`."""
+    """Return the options with the flags of one stage applied. Raise `FlagError` for a bad flag."""
     dxc, others = split_flags(words)
     parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     for flag in ("-T", "-E", "-D", "-I"):

@@ -1,88 +1,123 @@
-"""What to write, so that DXC and clang give one shader the same layout."""
+"""Works out what to write so that two compilers give one shader the same layout.
+
+One compiler is the reference, whose places the application already uses: the one that takes Vulkan
+flags. Annotations make the other compiler, the follower, use those places. Where the follower
+cannot be told a place, the reference is told the follower's place instead.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..fixes.whatif import what_if
 from ..model.change import Bind
 from ..model.declaration import Origin
 from ..model.hlsl import GLOBALS
-from ..model.place import Place
 from ..model.resource import Resource
 from ..prose import listed
 from ..trace import Trace
 from .layouts import Side, compilers_differ
 
 
+class _Twins(NamedTuple):
+    """One declared resource, as each of the two compilers places it."""
+
+    reference: Resource
+    follower: Resource
+
+    @property
+    def differ(self) -> bool:
+        return self.reference.place != self.follower.place
+
+    @property
+    def may_move(self) -> bool:
+        return Origin.IMPLICIT in (self.reference.origin, self.follower.origin)
+
+
 def annotations_to_agree(first: Side, second: Side) -> list[str]:
-    """DXC's places stay, as the application has them, but for what clang cannot be told."""
+    """Return the advice that makes the two sides agree, if two compilers numbered them."""
     if not (
         isinstance(first, Trace) and isinstance(second, Trace) and compilers_differ(first, second)
     ):
         return []
-    is_dxc_first = first.program.options.hlsl_compiler.takes_vulkan_flags
-    dxc, clang = (first, second) if is_dxc_first else (second, first)
-    theirs = _by_name(clang)
-    pairs = [(own, theirs[name]) for name, own in _by_name(dxc).items() if name in theirs]
-    if dxc.target != clang.target or all(a.place == b.place for a, b in pairs):
-        return _unmatched(dxc, clang)
-    pinnable = [(a, b) for a, b in pairs if _can_pin(clang, b)]
-    pins = [(a, b) for a, b in pinnable if a.place != b.place]
-    if len(pinnable) < len(pairs) or not _agree(_pinned(dxc, pins, 0), _pinned(clang, pins, 1)):
-        # Whatever is left implicit might slide into a place that another has left.
-        pins = [
-            (a, b)
-            for a, b in pinnable
-            if a.place != b.place or Origin.IMPLICIT in (a.origin, b.origin)
-        ]
-    lines = [clang.numbering.pin(b, a.place) for a, b in pins if a.place]
-    ours, theirs = (_by_name(_pinned(side, pins, at)) for at, side in enumerate((dxc, clang)))
-    rest = [
-        (own, theirs[name])
-        for name, own in ours.items()
-        if name in theirs and not _can_pin(clang, theirs[name])
+    leads = first.program.options.hlsl_compiler.takes_vulkan_flags
+    reference, follower = (first, second) if leads else (second, first)
+    twins = _twins(reference, follower)
+    if reference.target != follower.target or not any(pair.differ for pair in twins):
+        return _unmatched(reference, follower)
+    pinnable = [pair for pair in twins if _can_pin(follower, pair.follower)]
+    pins = [pair for pair in pinnable if pair.differ]
+    if len(pinnable) < len(twins) or any(pair.differ for pair in _after(pins, reference, follower)):
+        # A resource that stays implicit could slide into a place that a pinned one has left.
+        pins = [pair for pair in pinnable if pair.differ or pair.may_move]
+    advice = [
+        follower.numbering.pin(pair.follower, pair.reference.place)
+        for pair in pins
+        if pair.reference.place
     ]
-    if any(a.place != b.place for a, b in rest):
-        lines += [_tell_dxc(dxc, a, b.place) for a, b in rest if b.place]
-    return list(dict.fromkeys([*lines, *_unmatched(dxc, clang)]))
+    unpinnable = [
+        pair for pair in _after(pins, reference, follower) if not _can_pin(follower, pair.follower)
+    ]
+    if any(pair.differ for pair in unpinnable):
+        advice += [_tell_reference(reference, follower, pair) for pair in unpinnable]
+    return list(dict.fromkeys([*advice, *_unmatched(reference, follower)]))
 
 
 def _by_name(trace: Trace) -> dict[str, Resource]:
-    return {own.label: own for own in trace.resources.values() if own.used and own.place}
+    resources = trace.resources.values()
+    return {resource.label: resource for resource in resources if resource.used and resource.place}
 
 
-def _can_pin(clang: Trace, resource: Resource) -> bool:
-    written = clang.program.declarations[resource.id].written
-    return clang.numbering.can_pin(resource) and not (written and written.whole)
+def _twins(reference: Trace, follower: Trace) -> list[_Twins]:
+    followers = _by_name(follower)
+    return [
+        _Twins(resource, followers[name])
+        for name, resource in _by_name(reference).items()
+        if name in followers
+    ]
 
 
-def _pinned(trace: Trace, pins: Sequence[tuple[Resource, Resource]], side: int) -> Trace:
-    places = ((pair[side].id, pair[0].place) for pair in pins)
-    return what_if(trace, [Bind(id, place.set, place.binding) for id, place in places if place])
+def _can_pin(trace: Trace, resource: Resource) -> bool:
+    written = trace.program.declarations[resource.id].written
+    return trace.numbering.can_pin(resource) and not (written and written.whole)
 
 
-def _agree(first: Trace, second: Trace) -> bool:
-    others = _by_name(second)
-    return all(others.get(name, own).place == own.place for name, own in _by_name(first).items())
+def _after(pins: Sequence[_Twins], reference: Trace, follower: Trace) -> list[_Twins]:
+    """Number both sides again, with the pinned resources bound where the reference has them."""
+    for_reference, for_follower = [], []
+    for pair in pins:
+        if place := pair.reference.place:
+            for_reference.append(Bind(pair.reference.id, place.set, place.binding))
+            for_follower.append(Bind(pair.follower.id, place.set, place.binding))
+    return _twins(what_if(reference, for_reference), what_if(follower, for_follower))
 
 
-def _tell_dxc(dxc: Trace, resource: Resource, place: Place) -> str:
+def _tell_reference(reference: Trace, follower: Trace, pair: _Twins) -> str:
+    resource, place = pair.reference, pair.follower.place
+    assert place, "only placed resources are compared"
     if resource.is_counter:
-        advice = dxc.numbering.pin_counter(resource, place)
-    elif dxc.numbering.can_pin(resource):
-        advice = dxc.numbering.pin(resource, place)
+        advice = reference.numbering.pin_counter(resource, place)
+    elif reference.numbering.can_pin(resource):
+        advice = reference.numbering.pin(resource, place)
     elif resource.label == GLOBALS:
         return f"put the loose variables of {GLOBALS} in a cbuffer with a register"
     else:
         return f"take {resource.label} out of its struct, and give it a place of its own"
     return (
-        f"{advice}; clang cannot be told where {resource.subject} goes, so bind it at {place}"
-        " for both"
+        f"{advice}; {_title(follower)} cannot be told where {resource.subject} goes, so bind it"
+        f" at {place} for both"
     )
 
 
-def _unmatched(dxc: Trace, clang: Trace) -> list[str]:
-    theirs = _by_name(clang)
-    flattened = [name for name in _by_name(dxc) if "[" in name and name not in theirs]
+def _unmatched(reference: Trace, follower: Trace) -> list[str]:
+    followers = _by_name(follower)
+    flattened = [name for name in _by_name(reference) if "[" in name and name not in followers]
     if not flattened:
         return []
-    return [f"nothing can match {listed(flattened, 3)}: DXC flattens the array, and clang does not"]
+    return [
+        f"nothing can match {listed(flattened, 3)}: {_title(reference)} flattens the array, and"
+        f" {_title(follower)} does not"
+    ]
+
+
+def _title(trace: Trace) -> str:
+    return trace.program.options.hlsl_compiler.title

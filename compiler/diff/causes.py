@@ -1,4 +1,4 @@
-"""Why a resource came, went or moved between two layouts."""
+"""Explains why a resource was added, removed or moved between two layouts."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from ..trace import Trace
 from .matching import Pair, start_of
 
 _MOST_ROOTS = 64
-"""How many changes in its number space are looked at for each resource that moved."""
+"""How many changes in its number space are examined for each resource that moved."""
 
 
 class Causes:
@@ -23,133 +23,152 @@ class Causes:
         after: Sequence[Resource],
         trace: Trace | None = None,
     ):
-        """`pairs` are those that differ. `trace` is the new module, if that side is one."""
-        self._before, self._after = {r.name for r in before}, {r.name for r in after}
+        """`pairs` has the resources that differ. `trace` is the new module, unless that is a lock
+        file.
+        """
+        self._before, self._after = (
+            {resource.name for resource in before},
+            {resource.name for resource in after},
+        )
         self._trace = trace
-        self._held = {own.place for own in after if own.place}
+        self._held = {other.place for other in after if other.place}
         self._roots: dict[NumberSpace, list[Pair]] = {}
-        """For each number space, the changes that are not themselves pushed by others."""
-        for a, b in pairs:
-            if a and b and (_is_pushed(a, b) or _extent(a) == _extent(b)):
+        """For each number space, the changes that other changes did not cause."""
+        for old, new in pairs:
+            if old and new and (_is_pushed(old, new) or _extent(old) == _extent(new)):
                 continue
-            for space in {r.number_space for r in (a, b) if r}:
-                self._roots.setdefault(space, []).append((a, b))
+            for space in {resource.number_space for resource in (old, new) if resource}:
+                self._roots.setdefault(space, []).append((old, new))
 
-    def came_or_went(self, a: Resource | None, b: Resource | None) -> str:
-        either = a or b
+    def came_or_went(self, old: Resource | None, new: Resource | None) -> str:
+        either = old or new
         assert either, "a pair has at least one side"
-        verb = "took" if b else "left" if self._is_still_held(either) else "freed"
+        verb = "took" if new else "left" if self._is_still_held(either) else "freed"
         place = "" if either.binding is None else f", and {verb} {either.where}"
-        idle = "" if either.used else f", though it {'is' if b else 'was'} unused"
-        return self._event(a, b) + place + idle + self._trigger(b)
+        idle = "" if either.used else f", though it {'is' if new else 'was'} unused"
+        return self._event(old, new) + place + idle + self._trigger(new)
 
     def _is_still_held(self, removed: Resource) -> bool:
         place = removed.place
         if place is None or place.register_class is None:
             return place in self._held
-        return any(place.overlaps(own) for own in self._held)
+        return any(place.overlaps(other) for other in self._held)
 
-    def _event(self, a: Resource | None, b: Resource | None) -> str:
-        if a and b:
-            return f"{b.label} went from {a.where} to {b.where}"
-        if b:
-            woke = b.counter_of and b.counter_of in self._before
-            return f"{b.label} became live" if woke else f"{b.label} was added"
-        assert a, "a pair has at least one side"
-        idle = a.counter_of and a.counter_of in self._after
-        return f"{a.label} is no longer used" if idle else f"{a.label} was removed"
+    def _event(self, old: Resource | None, new: Resource | None) -> str:
+        if old and new:
+            return f"{new.label} went from {old.where} to {new.where}"
+        if new:
+            woke = new.counter_of and new.counter_of in self._before
+            return f"{new.label} became live" if woke else f"{new.label} was added"
+        assert old, "a pair has at least one side"
+        idle = old.counter_of and old.counter_of in self._after
+        return f"{old.label} is no longer used" if idle else f"{old.label} was removed"
 
     def _trigger(self, added: Resource | None) -> str:
         trace = self._trace
         if not (trace and trace.code and added and added.counter_of and added.used):
             return ""
         update = trace.code.lifeline(added.id)[-1]
-        at = trace.program.statement_span(update)
-        return f": see the {name_effect(trace, update)} at {at.file}:{at.line}" if at else ""
+        span = trace.program.statement_span(update)
+        return f": see the {name_effect(trace, update)} at {span.file}:{span.line}" if span else ""
 
-    def why_moved(self, a: Resource, b: Resource) -> str:
-        if b.origin == Origin.EXPLICIT:
+    def why_moved(self, old: Resource, new: Resource) -> str:
+        if new.origin == Origin.EXPLICIT:
             return (
                 "it now has an explicit binding"
-                if a.origin != Origin.EXPLICIT
+                if old.origin != Origin.EXPLICIT
                 else "its explicit binding changed"
             )
-        if a.origin == Origin.EXPLICIT:
+        if old.origin == Origin.EXPLICIT:
             return "it lost its explicit binding"
-        if a.set != b.set:
-            return "its buffer changed sets" if b.counter_of else "its set changed"
-        if a.binding is None or b.binding is None:
-            return f"the pass {'now' if a.binding is None else 'no longer'} finds it a place"
-        reach = max(a.binding, b.binding) + max(_slots(b) - 1, 0)
+        if old.set != new.set:
+            return "its buffer changed sets" if new.counter_of else "its set changed"
+        if old.binding is None or new.binding is None:
+            return f"the pass {'now' if old.binding is None else 'no longer'} finds it a place"
+        reach = max(old.binding, new.binding) + max(_slots(new) - 1, 0)
         events = [
-            self._event(x, y)
-            for x, y in self._roots.get(b.number_space, [])[:_MOST_ROOTS]
-            if any(r and r.binding is not None and r.binding <= reach for r in (x, y))
+            self._event(other_old, other_new)
+            for other_old, other_new in self._roots.get(new.number_space, [])[:_MOST_ROOTS]
+            if any(
+                resource and resource.binding is not None and resource.binding <= reach
+                for resource in (other_old, other_new)
+            )
         ]
         return listed(events, 4) or "the order of the declarations changed"
 
 
 class SavedCompilerCauses(Causes):
-    """A lock file does not say how it came by its numbers, so the rules are all that is known."""
+    """The causes when a lock file was made by another compiler. The file says only whose rules it
+    follows.
+    """
 
     def __init__(self, old: Compiler, new: Compiler, after: Sequence[Resource]):
         super().__init__([], [], after)
         names = old.rules_title, new.rules_title
         self._rules = "the old layout is by {}'s rules, and the new one by {}'s".format(*names)
 
-    def _event(self, a: Resource | None, b: Resource | None) -> str:
-        resource = a or b
+    def _event(self, old: Resource | None, new: Resource | None) -> str:
+        resource = old or new
         assert resource, "a pair has at least one side"
-        return f"{resource.label} is only in the {'new' if b else 'old'} layout"
+        return f"{resource.label} is only in the {'new' if new else 'old'} layout"
 
     def _trigger(self, added: Resource | None) -> str:
         return f"; {self._rules}"
 
-    def why_moved(self, a: Resource, b: Resource) -> str:
+    def why_moved(self, old: Resource, new: Resource) -> str:
         return self._rules
 
 
 class CompilerCauses(Causes):
-    """One source under two sets of rules: each side says how it came by its number."""
+    """The causes when two compilers number one source. Each side explains its own number."""
 
     def __init__(self, old: Trace, new: Trace, after: Sequence[Resource]):
         super().__init__([], [], after, new)
         self._old, self._new = old, new
 
-    def _event(self, a: Resource | None, b: Resource | None) -> str:
-        resource, trace = (b, self._new) if b else (a, self._old)
+    def _event(self, old: Resource | None, new: Resource | None) -> str:
+        resource, trace = (new, self._new) if new else (old, self._old)
         assert resource, "a pair has at least one side"
         return f"{resource.label} is a variable only with {trace.numbering.name}"
 
-    def why_moved(self, a: Resource, b: Resource) -> str:
-        sides = (self._old, a), (self._new, b)
+    def why_moved(self, old: Resource, new: Resource) -> str:
+        sides = (self._old, old), (self._new, new)
         if causes := self._extra_below(*sides) + self._extra_below(*reversed(sides)):
             return ", and ".join(causes)
-        told = (f"with {t.numbering.name}, {t.numbering.summary(own)[:-1]}" for t, own in sides)
-        return "; ".join(told)
+        explanations = (
+            f"with {trace.numbering.name}, {trace.numbering.summary(other)[:-1]}"
+            for trace, other in sides
+        )
+        return "; ".join(explanations)
 
     @staticmethod
     def _extra_below(here: tuple[Trace, Resource], there: tuple[Trace, Resource]) -> list[str]:
-        """What one compiler puts below an implicit resource, and the other does not."""
+        """Name the resources that one compiler puts below an implicit resource and the other does
+        not.
+        """
         trace, resource = here
         if Origin.EXPLICIT in (resource.origin, there[1].origin):
             return []
-        theirs = {own.label for own in _below(*there)}
-        extra = [own for own in _below(trace, resource) if own.label not in theirs]
-        names = listed((own.label if own.used else f"the unused {own.label}" for own in extra), 3)
+        theirs = {other.label for other in _below(*there)}
+        extra = [other for other in _below(trace, resource) if other.label not in theirs]
+        names = listed(
+            (other.label if other.used else f"the unused {other.label}" for other in extra), 3
+        )
         return [f"only {trace.numbering.name} puts {names} below it"] if extra else []
 
 
 def _below(trace: Trace, resource: Resource) -> list[Resource]:
     alike = (
-        own for own in trace.layout() if own.place and own.number_space == resource.number_space
+        other
+        for other in trace.layout()
+        if other.place and other.number_space == resource.number_space
     )
-    return [own for own in alike if (own.binding or 0) < (resource.binding or 0)]
+    return [other for other in alike if (other.binding or 0) < (resource.binding or 0)]
 
 
-def _is_pushed(a: Resource, b: Resource) -> bool:
-    same_span = _slots(a) == _slots(b)
-    return Origin.EXPLICIT not in (a.origin, b.origin) and a.set == b.set and same_span
+def _is_pushed(old: Resource, new: Resource) -> bool:
+    same_span = _slots(old) == _slots(new)
+    return Origin.EXPLICIT not in (old.origin, new.origin) and old.set == new.set and same_span
 
 
 def _extent(resource: Resource) -> tuple[object, ...]:

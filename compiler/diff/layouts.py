@@ -16,12 +16,12 @@ from .causes import Causes, CompilerCauses, SavedCompilerCauses
 from .matching import Pair, match, start_of
 
 Side = Trace | Snapshot
-"""A module, or a saved layout."""
+"""One side of a diff: a module, or a layout from a lock file."""
 _SHAPE = re.compile(r"(?:Texture|SubpassInput)\w*|(?:Structured|ByteAddress)?Buffer\b")
 
 
 class ChangeKind(Word):
-    """In the order in which they are listed."""
+    """The kinds of change, in the order in which they are listed."""
 
     MOVED = "moved"
     RETYPED = "retyped"
@@ -36,35 +36,41 @@ class Difference:
     reason: str
     old: Resource | None
     new: Resource | None
-    """Both are None for push constants."""
+    """For a change of push constants, `old` and `new` are both None."""
 
 
 def diff(old: Side | Sequence[Resource], new: Side | Sequence[Resource]) -> list[Difference]:
-    """What was added, removed, moved or retyped from one layout to the other."""
+    """Return what was added, removed, moved or retyped from one layout to the other."""
     first, second = _snapshot(old), _snapshot(new)
     other_rules = len({first.compiler, second.compiler} - {None}) == 2
     # What is not used may have no variable in a binary, or with another compiler.
     only_used = first.is_binary != second.is_binary or other_rules
     before, after = (
-        [r for r in side.resources if r.used or not (only_used or r.is_absent)]
+        [
+            resource
+            for resource in side.resources
+            if resource.used or not (only_used or resource.is_absent)
+        ]
         for side in (first, second)
     )
     if first.is_outline and second.is_outline:
         before, after = (list(map(_as_declared, side)) for side in (before, after))
-    found, pairs = list(_push_changes(first, second)), list[Pair]()
-    for a, b in match(before, after):
-        if a and b and _same(a, b):
-            found += _use_change(a, b, first, second)
+    differences, pairs = list(_push_changes(first, second)), list[Pair]()
+    for old_resource, new_resource in match(before, after):
+        if old_resource and new_resource and _same(old_resource, new_resource):
+            differences += _use_change(old_resource, new_resource, first, second)
         else:
-            pairs.append((a, b))
+            pairs.append((old_resource, new_resource))
     if other_rules and isinstance(old, Trace) and isinstance(new, Trace):
         causes: Causes = CompilerCauses(old, new, after)
     elif other_rules and first.compiler and second.compiler:
         causes = SavedCompilerCauses(first.compiler, second.compiler, after)
     else:
         causes = Causes(pairs, before, after, new if isinstance(new, Trace) else None)
-    found = [_describe(a, b, causes) for a, b in pairs] + found
-    return sorted(found, key=lambda d: list(ChangeKind).index(d.change))
+    differences = [
+        _describe(old_resource, new_resource, causes) for old_resource, new_resource in pairs
+    ] + differences
+    return sorted(differences, key=lambda difference: list(ChangeKind).index(difference.change))
 
 
 def compilers_differ(old: Side, new: Side) -> bool:
@@ -87,81 +93,136 @@ def _snapshot(side: Side | Sequence[Resource]) -> Snapshot:
 
 
 def _as_declared(resource: Resource) -> Resource:
-    """Two outlines have no IR types to compare, but both have the HLSL's."""
+    """Use the HLSL type in place of the IR type, which an outline does not have."""
     return replace(resource, type=resource.type._replace(ir=resource.type.hlsl))
 
 
-def _same_type(a: Resource, b: Resource) -> bool:
-    if (a.type.category, a.count) != (b.type.category, b.count):
+def _same_type(old_resource: Resource, new_resource: Resource) -> bool:
+    if (old_resource.type.category, old_resource.count) != (
+        new_resource.type.category,
+        new_resource.count,
+    ):
         return False
-    if a.type.ir and b.type.ir:
-        return a.type.ir == b.type.ir
-    return len({_shape(a), _shape(b)} - {""}) < 2
+    if old_resource.type.ir and new_resource.type.ir:
+        return old_resource.type.ir == new_resource.type.ir
+    return len({_shape(old_resource), _shape(new_resource)} - {""}) < 2
 
 
 def _shape(resource: Resource) -> str:
-    """The part of a type that a view must match, where every reader spells that alike."""
+    """Return the part of a type that a view must match, if every reader spells that part alike."""
     name = resource.type.hlsl.partition("<")[0]
     is_block = resource.type.category in ("UNIFORM_BUFFER", "STORAGE_BUFFER", RegisterClass.CBV)
     return shape[0] if not is_block and (shape := _SHAPE.search(name)) else ""
 
 
-def _same(a: Resource, b: Resource) -> bool:
-    return start_of(a) == start_of(b) and _same_type(a, b)
+def _same(old_resource: Resource, new_resource: Resource) -> bool:
+    return start_of(old_resource) == start_of(new_resource) and _same_type(
+        old_resource, new_resource
+    )
 
 
-def _use_change(a: Resource, b: Resource, old: Snapshot, new: Snapshot) -> Iterator[Difference]:
-    """Of one that has kept its place and type. The application must show it to other stages."""
-    before, after = old.stages.get(a.id, frozenset()), new.stages.get(b.id, frozenset())
-    if a.used == b.used and not (before and after and before | after <= EVERY_STAGE):
+def _use_change(
+    old_resource: Resource, new_resource: Resource, old: Snapshot, new: Snapshot
+) -> Iterator[Difference]:
+    """Yield a change in which stages use a resource that has kept its place and its type."""
+    before, after = (
+        old.stages.get(old_resource.id, frozenset()),
+        new.stages.get(new_resource.id, frozenset()),
+    )
+    if old_resource.used == new_resource.used and not (
+        before and after and before | after <= EVERY_STAGE
+    ):
         return
     gained, lost = (
         f" by the {listed(sorted(types))} shader" if types and types <= EVERY_STAGE else ""
         for types in (after - before, before - after)
     )
-    subject = f"{b.label} at {b.where}" if b.place else b.label
-    if gained or b.used > a.used:
+    subject = (
+        f"{new_resource.label} at {new_resource.where}"
+        if new_resource.place
+        else new_resource.label
+    )
+    if gained or new_resource.used > old_resource.used:
         also = f", and no longer{lost}" if lost else ""
-        yield Difference(b.label, ChangeKind.ADDED, f"{subject} is now used{gained}{also}", a, b)
-    elif lost or a.used > b.used:
-        yield Difference(b.label, ChangeKind.REMOVED, f"{subject} is no longer used{lost}", a, b)
+        yield Difference(
+            new_resource.label,
+            ChangeKind.ADDED,
+            f"{subject} is now used{gained}{also}",
+            old_resource,
+            new_resource,
+        )
+    elif lost or old_resource.used > new_resource.used:
+        yield Difference(
+            new_resource.label,
+            ChangeKind.REMOVED,
+            f"{subject} is no longer used{lost}",
+            old_resource,
+            new_resource,
+        )
 
 
 def _push_changes(old: Snapshot, new: Snapshot) -> Iterator[Difference]:
-    """By the bytes that a range must cover. A name means nothing to the application."""
+    """Compare push constants by the bytes that a range must cover. Their names do not matter."""
     if old.push_constants is None or new.push_constants is None:
         return
     before, after = (
-        {own.extent: own for own in blocks if own.used}
+        {block.extent: block for block in blocks if block.used}
         for blocks in (old.push_constants, new.push_constants)
     )
-    gone = [own for extent, own in before.items() if extent not in after]
-    come = [own for extent, own in after.items() if extent not in before]
-    for a, b in zip_longest(gone, come):
-        if a and b:
-            change, event = ChangeKind.RETYPED, f"went from {a.extent} to {b.extent}"
-        elif b:
-            change, event = ChangeKind.ADDED, f"are now used, and take {b.extent}"
+    gone = [block for extent, block in before.items() if extent not in after]
+    come = [block for extent, block in after.items() if extent not in before]
+    for old_block, new_block in zip_longest(gone, come):
+        if old_block and new_block:
+            change, event = (
+                ChangeKind.RETYPED,
+                f"went from {old_block.extent} to {new_block.extent}",
+            )
+        elif new_block:
+            change, event = ChangeKind.ADDED, f"are now used, and take {new_block.extent}"
         else:
-            change, event = ChangeKind.REMOVED, f"are no longer used, which frees {a.extent}"
-        label = (b or a).label
+            change, event = (
+                ChangeKind.REMOVED,
+                f"are no longer used, which frees {old_block.extent}",
+            )
+        label = (new_block or old_block).label
         yield Difference(label, change, f"the push constants {label} {event}", None, None)
 
 
-def _describe(a: Resource | None, b: Resource | None, causes: Causes) -> Difference:
-    if a and b and start_of(a) != start_of(b):
-        reason = f"{b.label} moved from {a.where} to {b.where} because {causes.why_moved(a, b)}"
-        also = "" if _same_type(a, b) else f"; it also {_retyped(a, b)}"
-        return Difference(b.label, ChangeKind.MOVED, reason + also, a, b)
-    if a and b:
-        reason = f"{b.label} at {b.where} {_retyped(a, b)}"
-        return Difference(b.label, ChangeKind.RETYPED, reason, a, b)
-    either = a or b
+def _describe(
+    old_resource: Resource | None, new_resource: Resource | None, causes: Causes
+) -> Difference:
+    if old_resource and new_resource and start_of(old_resource) != start_of(new_resource):
+        reason = f"{new_resource.label} moved from {old_resource.where} to {new_resource.where} because {causes.why_moved(old_resource, new_resource)}"
+        also = (
+            ""
+            if _same_type(old_resource, new_resource)
+            else f"; it also {_retyped(old_resource, new_resource)}"
+        )
+        return Difference(
+            new_resource.label, ChangeKind.MOVED, reason + also, old_resource, new_resource
+        )
+    if old_resource and new_resource:
+        reason = (
+            f"{new_resource.label} at {new_resource.where} {_retyped(old_resource, new_resource)}"
+        )
+        return Difference(
+            new_resource.label, ChangeKind.RETYPED, reason, old_resource, new_resource
+        )
+    either = old_resource or new_resource
     assert either, "a pair has at least one side"
-    change = ChangeKind.ADDED if b else ChangeKind.REMOVED
-    return Difference(either.label, change, causes.came_or_went(a, b), a, b)
+    change = ChangeKind.ADDED if new_resource else ChangeKind.REMOVED
+    return Difference(
+        either.label,
+        change,
+        causes.came_or_went(old_resource, new_resource),
+        old_resource,
+        new_resource,
+    )
 
 
-def _retyped(a: Resource, b: Resource) -> str:
-    old, new = (f"{r.hlsl_type} ({r.type.category})".strip() for r in (a, b))
+def _retyped(old_resource: Resource, new_resource: Resource) -> str:
+    old, new = (
+        f"{resource.hlsl_type} ({resource.type.category})".strip()
+        for resource in (old_resource, new_resource)
+    )
     return f"changed from {old} to {new}"

@@ -1,4 +1,4 @@
-"""Which resource of one layout is which of another."""
+"""Matches the resources of one layout with the resources of another."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -14,26 +14,41 @@ def start_of(resource: Resource) -> tuple[int | None, int | None]:
 
 _Key = Callable[[Resource], object]
 _AMONG_NAMESAKES: tuple[_Key, ...] = (
-    lambda r: (start_of(r), r.type.category, r.type.hlsl),
+    lambda resource: (start_of(resource), resource.type.category, resource.type.hlsl),
     start_of,
-    lambda r: r.type.hlsl,
-    lambda r: r.name or r,
+    lambda resource: resource.type.hlsl,
+    lambda resource: resource.name or resource,
 )
 
 
 def match(before: list[Resource], after: list[Resource]) -> Iterator[Pair]:
-    """By name; among namesakes, equal ones first, then by type, then in order.
+    """Yield each old resource with its new self, and then the resources that are only new.
 
-    Where either side has no name, as after a build that strips them, by place and type.
+    Resources match by name. Among namesakes, equal resources match first, then those of one type,
+    and then the rest in order. Where a side has no name, as after a build that strips names, they
+    match by place and type.
     """
     matches = _Matches(before, after)
     for key in _AMONG_NAMESAKES:
-        matches.pair(lambda r, key=key: r.name and (common_name(r), key(r)))
-    matches.pair(lambda r: (start_of(r), r.type.category, r.count, r.type.hlsl), nameless=True)
-    matches.pair(lambda r: r.place and (start_of(r), r.type.category), nameless=True)
+        matches.pair(
+            lambda resource, key=key: resource.name and (common_name(resource), key(resource))
+        )
+    matches.pair(
+        lambda resource: (
+            start_of(resource),
+            resource.type.category,
+            resource.count,
+            resource.type.hlsl,
+        ),
+        nameless=True,
+    )
+    matches.pair(
+        lambda resource: resource.place and (start_of(resource), resource.type.category),
+        nameless=True,
+    )
     for key in _AMONG_NAMESAKES:
-        matches.pair(lambda r, key=key: r.name is None and (key(r),))
-    matches.pair(lambda r: r.place, nameless=True)
+        matches.pair(lambda resource, key=key: resource.name is None and (key(resource),))
+    matches.pair(lambda resource: resource.place, nameless=True)
     for old in before:
         new = matches.partners.get(id(old))
         yield old, replace(new, label=old.label) if new and old.name and not new.name else new
@@ -43,16 +58,19 @@ def match(before: list[Resource], after: list[Resource]) -> Iterator[Pair]:
 class _Matches:
     def __init__(self, before: list[Resource], after: list[Resource]):
         self.olds, self.news = before, after
-        """Those that have no partner yet."""
+        """The resources of each side that have no partner yet."""
         self.partners: dict[int, Resource] = {}
-        """By the identity of the old resource."""
+        """The new partner of each old resource, keyed by the old resource's `id()`."""
 
     def pair(self, key: Callable[..., object], nameless: bool = False) -> None:
-        """In order, those with equal keys that are true. With `nameless`, one must lack a name."""
+        """Pair, in order, the resources whose keys are equal and true.
+
+        With `nameless`, at least one resource of each pair must lack a name.
+        """
         waiting: dict[tuple[object, bool], list[Resource]] = {}
         for new in reversed(self.news):
-            if own := key(new):
-                waiting.setdefault((own, nameless and bool(new.name)), []).append(new)
+            if new_key := key(new):
+                waiting.setdefault((new_key, nameless and bool(new.name)), []).append(new)
         for old in self.olds:
             named = waiting.get((key(old), True)) if not old.name else None
             if candidates := waiting.get((key(old), False)) or named:

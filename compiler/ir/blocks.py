@@ -1,4 +1,4 @@
-"""A function's basic blocks: their unwritten numbers, and which of them can be reached."""
+"""A function's basic blocks: the numbers of the unnamed ones, and which ones can be reached."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _ENDS_BLOCK = re.compile(rf"\n[ \t]*+(?:{'|'.join(_TERMINATORS)})\b")
 
 
 def head(text: str) -> tuple[str, str]:
-    """An instruction's result, as written, and its opcode. Either may be empty."""
+    """Return an instruction's result as written, and its opcode. Either may be empty."""
     match = _HEAD.match(blank_comments(text))
     assert match, "every part of the pattern is optional"
     return match[1] or "", match[2] or ""
@@ -39,7 +39,7 @@ def number_unnamed(module: Module, function: Function) -> None:
 
 
 def unreachable(module: Module, function: Function) -> set[int]:
-    """The statements of the blocks that no path from the entry leads to."""
+    """Return the statements of the blocks that no path from the entry block reaches."""
     if len(function.labels) <= 1 and len(_ENDS_BLOCK.findall(function.text)) <= 1:
         last = next((id for id in reversed(function.body) if head(module.code[id])[1]), None)
         if last is None or (_ends_block(module, last) and not _ends_block(module, function.id + 1)):
@@ -62,7 +62,7 @@ def _ends_block(module: Module, id: int) -> bool:
 
 
 def _walk(module: Module, function: Function) -> Iterator[tuple[int, bool]]:
-    """The labels and instructions, each with whether it starts a block."""
+    """Yield the labels and instructions of a function, each with whether it starts a block."""
     labels = set(function.labels.values())
     closed = True
     for id in function.body:

@@ -28,7 +28,7 @@ _NAMED_INTEGERS = {"false": 0, "true": 1, "zeroinitializer": 0}
 class Call(NamedTuple):
     indent: str
     result: str
-    """As written; empty if the call has none."""
+    """The name of the result as written, or "" if the call has none."""
     returns: str
     """Everything between `call` and the callee: flags, convention, attributes and the type."""
     callee: str
@@ -38,7 +38,7 @@ class Call(NamedTuple):
 
 
 def parse_call(text: str) -> Call | None:
-    """The statement as a direct call, or None if it is not a whole one."""
+    """Parse a statement as a direct call. Return None if it is not a complete call."""
     code = blank_comments(text)
     head = _HEAD.match(code)
     if head is None:
@@ -51,13 +51,14 @@ def parse_call(text: str) -> Call | None:
 
 
 def callee_of(text: str) -> str:
-    """The function that a call, declaration or definition names, or nothing."""
+    """Return the function that a call, declaration or definition names, or ""."""
     match = _CALLEE.match(blank_comments(text))
     return canonical(match[1]) if match else ""
 
 
 def operand_list(code: str, start: int) -> tuple[list[str], int]:
-    """The operands from `start` to the bracket that closes them, and the offset past it."""
+    """Return the operands from `start` to their closing bracket, and the offset after
+    that bracket."""
     if flat := _FLAT.match(code, start):
         parts = list(map(str.strip, flat[0].split(",")))
         return [] if parts == [""] else parts, flat.end() + 1
@@ -77,7 +78,7 @@ def operand_list(code: str, start: int) -> tuple[list[str], int]:
 
 
 def instruction_operands(text: str) -> list[str]:
-    """An instruction cut at its outer commas. The first part has the opcode too."""
+    """Split an instruction at its outer commas. The first part includes the opcode."""
     try:
         return operand_list(blank_comments(text) + ")", 0)[0]
     except Malformed:
@@ -85,14 +86,14 @@ def instruction_operands(text: str) -> list[str]:
 
 
 def bare(operand: str) -> str:
-    """The operand's type and value, on one line, without attributes."""
+    """Return an operand's type and value on one line, without its attributes."""
     if operand.count(" ") == 1 and operand.isprintable():
         return operand
     return _ATTRIBUTE.sub(lambda m: m[1] or (" " if m[2] else ""), operand)
 
 
 def value_of(operand: str) -> str:
-    """The operand less its type: a name, a literal, or a constant expression."""
+    """Return an operand without its type: a name, a literal or a constant expression."""
     if operand.endswith((")", ">", "]", "}")):
         try:
             return after_type(bare(operand))
@@ -105,10 +106,11 @@ def value_of(operand: str) -> str:
 
 
 def integer(value: str) -> int | None:
-    """A constant as the unsigned 32-bit number that LLVM reads; None for anything else."""
+    """Return a constant as the unsigned 32-bit number that LLVM reads, or None if it is
+    no integer."""
     return int(value) & U32 if _INTEGER.fullmatch(value) else _NAMED_INTEGERS.get(value)
 
 
 def i32(number: int) -> str:
-    """An operand for an unsigned number, as LLVM prints it."""
+    """Spell an unsigned number as the `i32` operand that LLVM would print."""
     return f"i32 {number - (1 << 32) if number >> 31 else number}"

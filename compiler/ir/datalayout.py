@@ -26,7 +26,7 @@ class DataLayout:
         self._measured: dict[str, tuple[int, int]] = {}
 
     def measure(self, type: Type, depth: int = 0) -> tuple[int, int]:
-        """The allocated size and the ABI alignment, in bytes."""
+        """Return the allocated size and the ABI alignment of a type, in bytes."""
         if type.text not in self._measured:
             if depth > TYPE_DEPTH:
                 raise Malformed(
@@ -37,12 +37,12 @@ class DataLayout:
         return self._measured[type.text]
 
     def extent(self, type: Type) -> int:
-        """The bytes up to the end of a struct's last member, without the padding after it."""
+        """Return the offset at which a struct's last member ends, before any trailing padding."""
         self.measure(type)
         return self._stored(self._module.struct(type) if type.kind == "named" else type, 0)[0]
 
     def members(self, struct: Type) -> list[tuple[Type, int]]:
-        """Each with its offset. Explicit padding is left out."""
+        """Return a struct's members with their offsets. Explicit padding is left out."""
         members, end = [], 0
         for item in struct.items:
             size, align = self.measure(item)

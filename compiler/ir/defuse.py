@@ -13,7 +13,9 @@ _DEBUG = "@llvm.dbg."
 
 
 class DefUse:
-    """Values are instructions, parameters and global variables."""
+    """The uses and users of every value. A value is an instruction, a parameter or a global
+    variable.
+    """
 
     def __init__(self, module: Module):
         self.module = module
@@ -27,27 +29,38 @@ class DefUse:
 
     @cached_property
     def callers(self) -> dict[str, list[int]]:
-        """The calls of each function."""
+        """For each function, the instructions that call it."""
         return {name: ids for name, ids in self._calls.items() if not name.startswith(_DEBUG)}
 
     @cached_property
     def _debug_records(self) -> list[int]:
         calls = [id for name, ids in self._calls.items() if name.startswith(_DEBUG) for id in ids]
-        return self.instructions(own for own in set(self.module.opcodes) if "#" in own) + calls
+        return (
+            self.instructions(opcode for opcode in set(self.module.opcodes) if "#" in opcode)
+            + calls
+        )
 
     def instructions(self, opcodes: Iterable[str]) -> list[int]:
-        """Those that have one of the opcodes, in the order of the text."""
+        """Return the instructions that have one of the opcodes, in the order of the text."""
         wanted = set(opcodes)
-        return [id for id, own in enumerate(self.module.opcodes) if own in wanted] if wanted else []
+        return (
+            [id for id, opcode in enumerate(self.module.opcodes) if opcode in wanted]
+            if wanted
+            else []
+        )
 
     @cached_property
     def _ambiguous(self) -> set[Function]:
         """The functions in which a value has the name of a type."""
         functions = self.module.functions.values()
-        return {own for own in functions if not own.values.keys().isdisjoint(self.module.types)}
+        return {
+            function
+            for function in functions
+            if not function.values.keys().isdisjoint(self.module.types)
+        }
 
     def uses(self, id: int) -> list[int]:
-        """The values that an instruction or a debug record uses, each as often as it does."""
+        """Return the values that an instruction or a debug record uses, once for each use."""
         function = self.module.function_of(id)
         return self._uses(function, id) if function and id > function.id else []
 
@@ -59,11 +72,13 @@ class DefUse:
         return [value for value in values if value is not None]
 
     def count_uses(self) -> Counter[int]:
-        """How often each value is in `uses`. Most functions need no look at each instruction."""
+        """Count the uses of each value. Most functions can be counted without reading each
+        instruction.
+        """
         counts, variables = Counter[int](), self.module.variables
         for function in self.module.functions.values():
             if function in self._ambiguous or not _mentions_are_uses(function):
-                counts.update(own for id in function.body for own in self._uses(function, id))
+                counts.update(value for id in function.body for value in self._uses(function, id))
             else:
                 values, others = function.mentions
                 counts.update(values + [variables[name] for name in others if name in variables])
@@ -71,9 +86,13 @@ class DefUse:
 
     @cached_property
     def opcodes(self) -> dict[int, str]:
-        """Of every instruction. A debug record is none."""
+        """The opcode of every instruction. Debug records are not instructions, and are left out."""
         records = set(self._debug_records)
-        return {id: own for id, own in enumerate(self.module.opcodes) if own and id not in records}
+        return {
+            id: opcode
+            for id, opcode in enumerate(self.module.opcodes)
+            if opcode and id not in records
+        }
 
     @cached_property
     def callees(self) -> dict[int, str]:
@@ -81,7 +100,7 @@ class DefUse:
 
     @cached_property
     def operands(self) -> dict[int, list[int]]:
-        """The values that each instruction uses, each once."""
+        """For each instruction, the distinct values that it uses."""
         return {
             id: list(dict.fromkeys(self._uses(function, id)))
             for function in self.module.functions.values()
@@ -99,7 +118,7 @@ class DefUse:
 
     @cached_property
     def watchers(self) -> dict[int, list[int]]:
-        """The debug records that mention a value. They are not users."""
+        """For each value, the debug records that mention it. They do not count as users."""
         watchers: dict[int, list[int]] = {}
         for record in sorted(self._debug_records):
             for name in value_names(self.module.code[record]):
@@ -108,7 +127,7 @@ class DefUse:
         return watchers
 
     def arguments(self, id: int) -> list[int | None]:
-        """The values at each place of a call, store, select or the like; None for a constant."""
+        """Return the value of each operand of a call, store or select. A constant gives None."""
         text = self.module.code[id]
         call = parse_call(text)
         parts = call.arguments if call else instruction_operands(text)
@@ -116,18 +135,20 @@ class DefUse:
 
 
 def _mentions_are_uses(function: Function) -> bool:
-    """Not so with quoted names, or strings that hold something like a name."""
+    """Return whether every name in the text is a use. Quoted names and strings can spoil that."""
     parts = function.text.split('"')
     quoted = "".join(parts[1::2]) + "".join([before[-1:] for before in parts[:-1:2]])
     return "%" not in quoted and "@" not in quoted
 
 
 def value_names(text: str) -> list[str]:
-    """The names in an instruction less those that stand for types, which are spelled alike."""
+    """Return the names of values in an instruction, without the names of types, which look the
+    same.
+    """
     return [canonical(token.text) for token in value_tokens(code_tokens(text))]
 
 
 def operand_names(text: str) -> list[str]:
-    """Likewise, less the instruction's own."""
+    """Return the names of the values that an instruction uses, without the name of its result."""
     names = value_names(text)
     return names[1:] if head(text)[0] else names

@@ -10,25 +10,30 @@ from .tokens import references
 
 class Edit(NamedTuple):
     id: int
-    """The statement. It keeps its id through every edit; a new one gets a new id."""
+    """The id of the statement, which stays the same through every edit. A new statement gets a new
+    id.
+    """
     old: str
-    """Empty for a new statement."""
+    """The text before the edit. It is empty for a new statement."""
     new: str
-    """Empty for an erased statement."""
+    """The text after the edit. It is empty for an erased statement."""
     anchor: int
-    """The original statement that this one is, or stands beside."""
+    """The id of the original statement that is edited, or beside which the new one stands."""
     above: bool = False
     """Whether a new statement goes before its anchor."""
 
 
 class History:
-    """The edits of each step over an unchanging module. Step 0 is the module itself."""
+    """The edits that each step makes to a module, which itself never changes.
+
+    Step 0 has no edits.
+    """
 
     def __init__(self, module: Module, steps: Iterable[Iterable[Edit]] = ()):
         self.module = module
         self.versions: dict[int, list[tuple[int, str]]] = {}
         self.inserted: dict[int, list[Edit]] = {}
-        """The first edit of each new statement, by anchor."""
+        """For each anchor, the edits that create the new statements beside it."""
         self._anchors: dict[int, int] = {}
         for step, edits in enumerate(steps, 1):
             for edit in edits:
@@ -38,7 +43,7 @@ class History:
                 self.versions.setdefault(edit.id, []).append((step, edit.new))
 
     def text(self, id: int, step: int) -> str:
-        """A statement after a step; empty where it does not exist."""
+        """Return a statement's text after a step, or "" if the statement does not exist then."""
         for number, text in reversed(self.versions.get(id, ())):
             if number <= step:
                 return text
@@ -54,7 +59,7 @@ class History:
 
     @cached_property
     def order(self) -> list[int]:
-        """Every statement that exists at some step, in the order of the text."""
+        """The ids of all statements that exist at some step, in the order of the text."""
         order: list[int] = []
         start = 0
         for anchor, edits in sorted(self.inserted.items()):
@@ -68,14 +73,14 @@ class History:
 
     @cached_property
     def positions(self) -> list[int]:
-        """Each statement's place in `order`."""
+        """For each statement, its position in `order`."""
         positions = [0] * len(self.order)
         for position, id in enumerate(self.order):
             positions[id] = position
         return positions
 
     def texts(self, step: int) -> list[str]:
-        """The module after a step: one text for each entry of `order`."""
+        """Return the module after a step, as one text for each entry of `order`."""
         texts = self.module.statements + [""] * len(self._anchors)
         for id in self.versions:
             texts[id] = self.text(id, step)

@@ -12,7 +12,7 @@ _PAIR = re.compile(r'"([^"]*)"(?:\s*=\s*"([^"]*)")?')
 
 
 def named_nodes(module: Module, name: str) -> list[list[str]]:
-    """The operands of each node that named metadata such as `!dx.valver` lists."""
+    """Return the operands of each node that a named metadata, such as `!dx.valver`, lists."""
     return [_operands(module, node) for node in _operands(module, name)]
 
 

@@ -1,7 +1,8 @@
 """A module: the user's own text as statements, and an index of the names that they define.
 
-A statement's id is its place in `Module.statements`, which are for showing and editing, and in
-`Module.code`, which has them in plain spelling, for analysing. Parameters have negative ids.
+A statement's id is its position in two lists. `Module.statements` has the text as written, for
+showing and editing. `Module.code` has the plain spelling, for analysing. Parameters have negative
+ids.
 """
 
 import re
@@ -38,7 +39,8 @@ _ENTITY = re.compile(
 _LEAD = re.compile(rf"{SPACE}(%{NAME}(?={SPACE}=)|{NAME}:|\}}|define\b|declare\b|).*+\n")
 _OPCODE = re.compile(rf"{SPACE}(?:%{NAME}{SPACE}={SPACE})?{TAIL}{OPCODE}.*+\n")
 _PLAIN_STRING = re.compile(r'(@[.\w]+) = [a-z_ ]+\[\d+ x i8\] c"([^"\\]*)\\00"(?:, align 1)?\r?\n')
-"""As every resource's name is written: known at a glance to be whole."""
+"""Matches a string constant in the usual form of a resource's name, which needs no further check.
+"""
 _STRING_CONSTANT = re.compile(r'\]\s*(?:c"([^"]*)"|zeroinitializer)')
 
 
@@ -46,7 +48,7 @@ class Mentions(NamedTuple):
     """The names in a function's body, each as often as it is used."""
 
     values: list[int]
-    """The function's own."""
+    """The ids of the function's own values that are mentioned."""
     others: list[str]
 
 
@@ -55,9 +57,9 @@ class Function:
         self.id = id
         self.name = name
         self.end = id
-        """The closing brace."""
+        """The id of the function's closing brace."""
         self.text = ""
-        """The plain spelling of its body."""
+        """The function's body in plain spelling."""
         self.parameters: list[int] = []
         self.values: dict[str, int] = {}
         self.labels: dict[str, int] = {}
@@ -82,7 +84,7 @@ class Parameter(NamedTuple):
 
 class Module:
     def __init__(self, text: str, file: str, statements: list[str] | None = None):
-        """`statements` is the text, if it is split already."""
+        """Index a module. Pass `statements` if the text has been split already."""
         self.file = file
         self.text = text
         self.statements = statements or split(text)
@@ -99,11 +101,11 @@ class Module:
         """The triple and the datalayout, where they are given."""
         self._strings: dict[str, str] = {}
         self.leads: list[str] = _LEAD.findall("".join(self.code))
-        """What each statement starts with, if that is a result, a label, `}`, `define` or
-        `declare`."""
-        at = 0
-        while at < len(self.statements):
-            at = self._index_entity(at) + 1
+        """For each statement, its leading result, label, `}`, `define` or `declare`, if it has one.
+        """
+        position = 0
+        while position < len(self.statements):
+            position = self._index_entity(position) + 1
         self._ordered = list(self.functions.values())
         self._starts = [function.id for function in self._ordered]
         self._expand_aliases()
@@ -112,7 +114,7 @@ class Module:
 
     @cached_property
     def opcodes(self) -> list[str]:
-        """For each statement. Empty for one that is no instruction."""
+        """The opcode of each statement, or "" for a statement that is not an instruction."""
         opcodes = [""] * len(self.code)
         for function in self._ordered:
             opcodes[function.id + 1 : function.end] = _OPCODE.findall(function.text)
@@ -128,7 +130,10 @@ class Module:
         return list(accumulate(self._breaks, initial=1))
 
     def error(self, id: int, message: str, offset: int | None = None) -> InputError:
-        """An error at an offset into a statement, by default at its first word."""
+        """Make an error at an offset into a statement.
+
+        The default is the statement's first word.
+        """
         text = self.statements[id]
         if offset is None:
             offset = len(text) - len(blank_comments(text).lstrip())
@@ -139,11 +144,13 @@ class Module:
     def function_of(self, id: int) -> Function | None:
         if id < 0:
             return self.parameters[~id].function
-        at = bisect_right(self._starts, id) - 1
-        return self._ordered[at] if at >= 0 and id <= self._ordered[at].end else None
+        position = bisect_right(self._starts, id) - 1
+        return (
+            self._ordered[position] if position >= 0 and id <= self._ordered[position].end else None
+        )
 
     def resolve(self, name: str, user: int) -> int | None:
-        """What a name in a statement stands for: an instruction, a parameter or a variable."""
+        """Return the instruction, parameter or variable that a name in a statement stands for."""
         function = self.function_of(user) if name.startswith("%") else None
         return function.values.get(name) if function else self.variables.get(name)
 
@@ -151,7 +158,7 @@ class Module:
         return name in self.variables or name in self.functions or name in self.declarations
 
     def string(self, name: str) -> str | None:
-        """The C string that a global holds."""
+        """Return the C string that a global holds."""
         if name in self._strings:
             return self._strings[name]
         id = self.variables.get(name)
@@ -161,7 +168,7 @@ class Module:
         return unescape((match[1] or "").removesuffix("\\00")).partition("\0")[0]
 
     def struct(self, type: Type) -> Type:
-        """The definition of a named type."""
+        """Return the definition of a named type."""
         if type.text not in self.types:
             raise Malformed(f"type '{type.text}' is not defined")
         text = self.code[self.types[type.text]]
@@ -169,7 +176,10 @@ class Module:
         return first_type(text[equals.start :])
 
     def _expand_aliases(self) -> None:
-        """As in LLVM's parser, an alias may be made of those before it."""
+        """Write out the type aliases.
+
+        As in LLVM's parser, an alias may use the aliases before it.
+        """
         aliases: dict[str, str] = {}
         id = 0
         try:
@@ -185,7 +195,9 @@ class Module:
             raise self.error(id, str(fault)) from None
 
     def _index_entity(self, id: int) -> int:
-        """Record the top-level entity that starts at a statement; give its last statement."""
+        """Record the top-level entity that starts at a statement, and return the id of its last
+        statement.
+        """
         text = self.code[id]
         if string := _PLAIN_STRING.match(text):
             self._define(self.variables, string[1], id)

@@ -1,4 +1,4 @@
-"""Text in, a module out whose every name is defined."""
+"""Parses text into a module, and checks that every name in it is defined."""
 
 import re
 

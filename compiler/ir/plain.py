@@ -1,6 +1,6 @@
-"""Each statement as LLVM would spell it, so that no analysis need know the other ways.
+"""Respells each statement as LLVM would print it, so that an analysis sees only one spelling.
 
-That is: on one line, without comments, without needless escapes in names, and with type
+A plain statement is on one line, has no comments and no needless escapes in names, and has its type
 aliases written out.
 """
 
@@ -11,7 +11,8 @@ from .tokens import NAME, STRING, blank_comments, canonical, code_tokens, value_
 from .types import Malformed
 
 _SIGNS = (";", "/", "\t")
-"""Of an odd spelling within a line. Looking for each is much quicker than any pattern."""
+"""The characters that betray an odd spelling within a line. Finding them is quicker than a pattern.
+"""
 _SPACED_TARGET = re.compile(r"target [ (]")
 _ESCAPE = re.compile(r"\\(?!00)")
 _ESCAPED_NAME = re.compile(r'[%@]"[^"]*\\')
@@ -24,13 +25,17 @@ _LONGEST_TYPE = 10_000
 
 
 def plain_statements(text: str, statements: list[str], breaks: list[int]) -> list[str]:
-    """`breaks` has the number of line breaks in each statement. Most are plain already."""
-    odd = {id for id, own in enumerate(breaks) if own != 1 or statements[id][-1] != "\n"}
+    """Return the statements in plain spelling. `breaks` has the number of line breaks in each."""
+    odd = {
+        id
+        for id, line_breaks in enumerate(breaks)
+        if line_breaks != 1 or statements[id][-1] != "\n"
+    }
     signs = [*filter(text.__contains__, _SIGNS), *set(_SPACED_TARGET.findall(text))]
     for sign in signs:
-        odd.update(id for id, own in enumerate(statements) if sign in own)
+        odd.update(id for id, statement in enumerate(statements) if sign in statement)
     if _ESCAPE.search(text):
-        odd.update(id for id, own in enumerate(statements) if _ESCAPED_NAME.search(own))
+        odd.update(id for id, statement in enumerate(statements) if _ESCAPED_NAME.search(statement))
     code = list(statements)
     for id in odd:
         code[id] = plain(statements[id])
@@ -48,13 +53,19 @@ def plain(statement: str) -> str:
 
 
 def alias_of(definition: str) -> str | None:
-    """What `%name = type ...` stands for, unless that is a struct, which is a type of its own."""
+    """Return what `%name = type ...` is an alias of.
+
+    A struct is a type of its own, and no alias.
+    """
     match = _ALIAS.match(plain(definition))
     return match[1] if match else None
 
 
 def without_aliases(code: str, aliases: Mapping[str, str], values: Collection[str]) -> str:
-    """`values` are the names that may also be those of values here."""
+    """Write out the aliases in a statement.
+
+    `values` has the names that may also mean values there.
+    """
     tokens = code_tokens(code)
     named = {token: name for token in tokens if (name := canonical(token.text)) in aliases}
     if any(name in values for name in named.values()):

@@ -66,13 +66,13 @@ def _split(text: str) -> list[str]:
     ended = text.endswith("\n")
     text += "" if ended else "\n"
     statements: list[str] = []
-    at = 0
-    while at < len(text):
-        if run := _RUN.match(text, at):
+    position = 0
+    while position < len(text):
+        if run := _RUN.match(text, position):
             statements += run[0].splitlines(keepends=True)
-            at = run.end()
+            position = run.end()
             continue
-        chunk = _chunk(text, at)
+        chunk = _chunk(text, position)
         simple = (
             chunk.count("\n") <= 1
             and chunk.count("=") <= 1
@@ -80,14 +80,17 @@ def _split(text: str) -> list[str]:
             and "}" not in chunk
         )
         statements += [chunk] if simple else _cut(chunk)
-        at += len(chunk)
+        position += len(chunk)
     if not ended:
         statements[-1] = statements[-1][:-1]
     return statements
 
 
 def _chunk(text: str, start: int) -> str:
-    """Inside a struct, a metadata node or an attribute, a line may look like a statement."""
+    """Return the text from `start` to the first line end at which no bracket is left open.
+
+    A line inside a struct, a metadata node or an attribute group may look like a new statement.
+    """
     end, depth, is_header = start, 0, _DEFINE.match(text, start)
     while (end == start or depth > 0) and (match := _CHUNK.match(text, end)):
         if is_header:
@@ -106,13 +109,13 @@ def _cut(chunk: str) -> Iterator[str]:
     tokens = code_tokens(chunk)
     start = first = depth = 0
     called = body = False
-    for at, token in enumerate(tokens):
-        if at > first and depth <= 0 and (body or _begins(chunk, tokens, first, at)):
-            gap = tokens[at - 1].start + len(tokens[at - 1].text)
+    for position, token in enumerate(tokens):
+        if position > first and depth <= 0 and (body or _begins(chunk, tokens, first, position)):
+            gap = tokens[position - 1].start + len(tokens[position - 1].text)
             newline = chunk.find("\n", gap, token.start)
             end = token.start if newline < 0 else newline + 1
             yield chunk[start:end]
-            start, first, depth, called, body = end, at, 0, False, False
+            start, first, depth, called, body = end, position, 0, False, False
         if token.text == "{" and depth == 0 and called and tokens[first].text == "define":
             body = True
         elif token.text in OPENERS:
@@ -123,16 +126,18 @@ def _cut(chunk: str) -> Iterator[str]:
     yield chunk[start:]
 
 
-def _begins(chunk: str, tokens: list[Token], first: int, at: int) -> bool:
-    """Whether `tokens[at]`, outside all brackets, starts a statement of its own."""
-    head, previous, token = tokens[first], tokens[at - 1], tokens[at]
+def _begins(chunk: str, tokens: list[Token], first: int, position: int) -> bool:
+    """Return whether `tokens[position]`, which is outside all brackets, starts a new statement."""
+    head, previous, token = tokens[first], tokens[position - 1], tokens[position]
     if head.text == "}" or "label" in (head.kind, token.kind) or token.text == "}":
         return True
     if token.kind in ("local", "global", "metadata"):
-        return token.text[0] != "#" and at + 1 < len(tokens) and tokens[at + 1].text == "="
+        return (
+            token.text[0] != "#" and position + 1 < len(tokens) and tokens[position + 1].text == "="
+        )
     if token.kind != "word" or previous.text in _LEADS_ON:
         return False
-    following = tokens[at + 1].text if at + 1 < len(tokens) else ""
+    following = tokens[position + 1].text if position + 1 < len(tokens) else ""
     if token.text in _STARTERS or (
         token.text == "target" and following in ("triple", "datalayout")
     ):
@@ -145,17 +150,19 @@ def _begins(chunk: str, tokens: list[Token], first: int, at: int) -> bool:
     if starts_type(token) or token.text in _CONTINUES or token.text in _LITERALS:
         return False
     line_end = chunk.find("\n", token.start)
-    rest = (own for own in tokens[at + 1 : at + _MOST_FLAGS] if own.start < line_end)
-    operand = next((own for own in rest if own.kind != "word" or starts_type(own)), None)
-    return operand is not None and starts_type(operand) and _may_be_whole(tokens[first:at])
+    rest = (
+        token for token in tokens[position + 1 : position + _MOST_FLAGS] if token.start < line_end
+    )
+    operand = next((token for token in rest if token.kind != "word" or starts_type(token)), None)
+    return operand is not None and starts_type(operand) and _may_be_whole(tokens[first:position])
 
 
 def _may_be_whole(tokens: list[Token]) -> bool:
-    """Whether the tokens could be all of an instruction."""
+    """Return whether the tokens could be a complete instruction."""
     head, last = tokens[0], tokens[-1]
     if head.kind in ("global", "metadata") or head.text in _ENTITIES:
         return False
     if any(token.text == "call" for token in tokens[:4]):
         names = ("global", "local")
-        return any(a.kind in names and b.text == "(" for a, b in pairwise(tokens))
+        return any(left.kind in names and right.text == "(" for left, right in pairwise(tokens))
     return last.kind != "word" or last.text in _LITERALS or starts_type(last)

@@ -27,12 +27,13 @@ _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|\\)")
 REFERENCE = re.compile(
     rf'[%@!;"/](?:(?<=[%@]){NAME}|(?<=!)[0-9]++|(?<=;).*|(?<=")[^"\n]*+"|(?<=/){_BLOCK_REST})'
 )
-"""A name or a metadata number; or a comment or string, matched so as to be passed over.
+"""Matches a name or a metadata number, and also a comment or a string so that they are skipped.
 
-Starting with one character class lets the search skip ahead, which makes it twice as fast.
+The pattern starts with one character class, which lets the search skip ahead at twice the speed.
 """
 _MENTIONS = [
-    re.compile(own) for own in (rf"%{NAME}(?! *=)", rf"@(?!llvm\.){NAME}(?! *=)", "![0-9]++")
+    re.compile(pattern)
+    for pattern in (rf"%{NAME}(?! *=)", rf"@(?!llvm\.){NAME}(?! *=)", "![0-9]++")
 ]
 
 OPENERS = frozenset("([{<")
@@ -56,16 +57,18 @@ def code_tokens(text: str) -> list[Token]:
 
 
 def value_tokens(tokens: list[Token]) -> Iterator[Token]:
-    """The names in an instruction less those that stand for types, which are spelled alike."""
+    """Return the names of values in an instruction, without the names of types, which look the
+    same.
+    """
     inside: list[str] = []
-    for at, token in enumerate(tokens):
-        before = tokens[at - 1].text if at else ""
+    for position, token in enumerate(tokens):
+        before = tokens[position - 1].text if position else ""
         if token.text in OPENERS:
             inside.append(before if token.text == "(" else token.text)
         elif token.text in CLOSERS and inside:
             inside.pop()
         elif token.kind in ("local", "global"):
-            after = tokens[at + 1] if at + 1 < len(tokens) else None
+            after = tokens[position + 1] if position + 1 < len(tokens) else None
             has_value = after is not None and after.kind != "mark" and after.text != "to"
             in_type = "target" in inside or "{" in inside or before in _BEFORE_TYPE
             if token.kind == "global" or not (in_type or has_value):
@@ -73,7 +76,7 @@ def value_tokens(tokens: list[Token]) -> Iterator[Token]:
 
 
 def blank_comments(text: str) -> str:
-    """The text with spaces for its comments, so that offsets stay true."""
+    """Replace the comments with spaces, so that offsets into the text stay valid."""
     if "/" in text and "/*" in text:  # One character is much the quicker to look for.
         return _blanked(text)
     return _COMMENTED_LINE.sub(lambda line: _blanked(line[0]), text) if ";" in text else text
@@ -84,18 +87,18 @@ def _blanked(text: str) -> str:
 
 
 def skeleton(text: str) -> str:
-    """The text less its comments and strings."""
+    """Return the text without its comments and strings."""
     return _OPAQUE.sub("", blank_comments(text) if "/*" in text else text)
 
 
 def open_brackets(text: str) -> int:
-    """How many more brackets the text opens than it closes."""
+    """Return how many more brackets the text opens than it closes."""
     count = skeleton(text).count
     return count("(") + count("[") + count("{") - count(")") - count("]") - count("}")
 
 
 def unescape(body: str) -> str:
-    """The text that the inside of a quoted string stands for."""
+    """Return the text that the inside of a quoted string stands for."""
     if "\\" not in body:
         return body
     raw = _ESCAPE.sub(lambda m: m[1] if m[1] == b"\\" else bytes([int(m[1], 16)]), body.encode())
@@ -105,38 +108,40 @@ def unescape(body: str) -> str:
 def escape(text: str) -> str:
     plain = range(0x20, 0x7F)
     return "".join(
-        chr(b) if b in plain and b not in b'"\\' else f"\\{b:02X}" for b in text.encode()
+        chr(byte) if byte in plain and byte not in b'"\\' else f"\\{byte:02X}"
+        for byte in text.encode()
     )
 
 
 def spell(sigil: str, text: str) -> str:
-    """A name as LLVM prints it: quoted only where it must be."""
+    """Spell a name as LLVM prints it, with quotes only where they are needed."""
     return sigil + (text if _PLAIN.fullmatch(text) else f'"{escape(text)}"')
 
 
 def unspell(name: str) -> str:
-    """A name less its sigil and quotes."""
+    """Return a name without its sigil and its quotes."""
     return unescape(name[2:-1]) if name[1:2] == '"' else name[1:]
 
 
 def canonical(name: str) -> str:
-    """One spelling for each name: `%"x"` and `%x` are the same value."""
+    """Return the one spelling of a name that is used as a key: `%"x"` and `%x` are the
+    same value."""
     return spell(name[0], unspell(name)) if name[:2] in ('%"', '@"') else name
 
 
 def references(text: str) -> list[str]:
-    """Every local, type and global name in the text, in order."""
+    """Return every local, type and global name in the text, in order."""
     return [canonical(n) if n[1] == '"' else n for n in REFERENCE.findall(text) if n[0] in "%@"]
 
 
 def mentioned(code: str) -> list[str]:
-    """The names and metadata numbers that some code uses, but for intrinsics, in no order.
+    """Return the names and metadata numbers that some code uses, except intrinsics, in no order.
 
-    This may also match within a string, but is several times quicker than `REFERENCE`.
+    This may also match inside a string, but it is several times quicker than `REFERENCE`.
     """
     return list(chain.from_iterable(pattern.findall(code) for pattern in _MENTIONS))
 
 
 def substitute(text: str, values: dict[str, str]) -> str:
-    """The text with other operands in place of some names."""
+    """Return the text with some names replaced by other operands."""
     return REFERENCE.sub(lambda m: values.get(canonical(m[0]), m[0]), text)

@@ -13,14 +13,17 @@ _NUMBER = re.compile(r"[0-9]{1,20}")
 
 
 class Malformed(Exception):
-    """A statement that cannot be understood. Whoever knows its place makes an `InputError`."""
+    """A statement cannot be understood.
+
+    The caller, which knows the line, raises an `InputError`.
+    """
 
 
 class Type(NamedTuple):
     text: str
-    """As LLVM prints it, so equal types have equal texts."""
+    """The type as LLVM prints it, so that equal types have equal texts."""
     kind: str
-    """scalar, pointer, array, vector, struct, packed, named or target."""
+    """One of scalar, pointer, array, vector, struct, packed, named and target."""
     name: str = ""
     items: tuple["Type", ...] = ()
     numbers: tuple[int, ...] = ()
@@ -40,19 +43,19 @@ def starts_type(token: Token) -> bool:
 
 @lru_cache(maxsize=4096)
 def first_type(text: str) -> Type:
-    """The first type in the text, past any keywords and attributes before it."""
+    """Parse the first type in the text, skipping any keywords and attributes before it."""
     return _Reader(code_tokens(text)).first()
 
 
 def after_type(text: str) -> str:
-    """What follows the first type in the text."""
+    """Return the text that follows the first type."""
     reader = _Reader(code_tokens(text))
     reader.first()
     return text[reader.take().start :]
 
 
 def mangle(type: Type) -> str:
-    """The type's part of an overloaded intrinsic's name (`getMangledTypeStr`)."""
+    """Return the type's part of an overloaded intrinsic's name (`getMangledTypeStr`)."""
     items = [mangle(item) for item in type.items]
     match type.kind:
         case "pointer":
@@ -90,8 +93,8 @@ class _Reader:
         return True
 
     def _expect(self, text: str) -> None:
-        if (found := self.take().text) != text:
-            raise Malformed(f"expected '{text}' in a type, found '{found}'")
+        if (actual := self.take().text) != text:
+            raise Malformed(f"expected '{text}' in a type, found '{actual}'")
 
     def _number(self) -> int:
         if not _NUMBER.fullmatch(text := self.take().text):

@@ -1,4 +1,4 @@
-"""What every backend does with handle calls: binding them as decided, and the clean-up."""
+"""What every backend does with handle calls: it binds them as decided, and then cleans up."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,7 +9,9 @@ from .rewriter import Rewriter
 
 
 def bind_calls(rewriter: Rewriter, step: Step) -> None:
-    """Give the calls of the resources that a step has placed their explicit form."""
+    """Rewrite the calls of the resources that a step has placed, unless they name that place
+    already.
+    """
     shader = rewriter.shader
     calls = {}
     for resource, place, _ in step.placements:
@@ -41,6 +43,7 @@ class DropDeclarations(Step):
 def drop_declarations(
     rewriter: Rewriter, names: Iterable[str], step: type[DropDeclarations] = DropDeclarations
 ) -> Iterator[Step]:
-    """One step that erases those of the declarations that nothing calls any more, if any."""
+    """Erase the named declarations that nothing calls any more, and yield a step if
+    there were any."""
     if dead := rewriter.erase_declarations(names):
         yield step([unspell(name) for name in dead], statements=list(dead.values()))

@@ -1,4 +1,4 @@
-"""What happens before bindings are handed out: calls that drop out, and faults that stop all."""
+"""The steps before the numbering: calls that drop out, and faults that stop the pass."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,7 +14,10 @@ def remove_calls(rewriter: Rewriter) -> Iterator[Step]:
     skipped: set[int] = set()
 
     def about(call: int, step: Step) -> Step:
-        """A resource is gone with its last call."""
+        """Tie a step to a call that drops out.
+
+        A resource is removed together with its last call.
+        """
         skipped.add(call)
         group = shader.group_of[call]
         removed = [group.id] if all(handle.id in skipped for handle in group.handles) else []

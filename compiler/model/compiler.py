@@ -42,7 +42,11 @@ class CommandLine(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Compiler:
-    """The functions import their code when first called, so a command loads only what it runs."""
+    """The record of one compiler.
+
+    Its functions import their code when they are first called, so a command loads only what it
+    runs.
+    """
 
     name: str
     """The word that `--compiler` takes, and that JSON shows."""

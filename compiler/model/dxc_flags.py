@@ -1,4 +1,4 @@
-"""What a command line of dxc says, as far as it can move a binding."""
+"""The parts of a dxc command line that can move a binding."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class Shift(NamedTuple):
     letter: str
     amount: int
     space: int | None
-    """None for all."""
+    """The space that is shifted, or None if every space is."""
 
     def __str__(self) -> str:
         return (
@@ -25,9 +25,9 @@ class Shift(NamedTuple):
 
 class DxcFlags(NamedTuple):
     words: Sequence[str] = ()
-    """As they were given, less those that name an output: a real dxc can be run with these."""
+    """The flags with which a real dxc can safely be run. None of them names a file."""
     is_pasted: bool = False
-    """Whether there is any flag that only dxc has."""
+    """Whether the command line has any flag that only dxc knows."""
     compiler_name: str = "dxc"
     """The compiler whose command line these flags were read from."""
     choose_dxc: bool = False
@@ -50,11 +50,14 @@ class DxcFlags(NamedTuple):
     hlsl_version: int = 2021
     has_16bit_types: bool = False
     is_row_major: bool = False
-    """Whether a matrix is, unless it says otherwise."""
+    """Whether a matrix is row-major unless its declaration says otherwise."""
     has_eager_counters: bool = False
-    """DXC 1.6's rule, which no flag chooses: every buffer that can count has a counter."""
+    """Whether every `RWStructuredBuffer` has a counter, as up to DXC 1.7.2207. No flag sets this.
+    """
 
     def shift(self, letter: str, space: int) -> Shift | None:
-        """The last one given counts."""
-        own = (s for s in reversed(self.shifts) if s.letter == letter and s.space in (None, space))
-        return next(own, None)
+        """Return the shift for a letter in a space. If several apply, the last one counts."""
+        applicable = (
+            s for s in reversed(self.shifts) if s.letter == letter and s.space in (None, space)
+        )
+        return next(applicable, None)

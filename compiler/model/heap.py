@@ -6,11 +6,11 @@ from .word import Word
 
 COUNTER_SUFFIX = ".counter"
 MUTABLE_EXTENSION = "VK_EXT_mutable_descriptor_type"
-"""What lets one Vulkan binding hold descriptors of several types, as a heap does."""
+"""The extension that lets one Vulkan binding hold descriptors of several types, as a heap does."""
 
 
 class Heap(Word):
-    """In the order in which compilers bind them."""
+    """A descriptor heap. The members are in the order in which compilers bind the heaps."""
 
     RESOURCE = "ResourceDescriptorHeap"
     SAMPLER = "SamplerDescriptorHeap"
@@ -25,7 +25,7 @@ _HEAP_ARRAY = re.compile(rf"({Heap.RESOURCE}|{Heap.SAMPLER})(?:\.\d+)?(\.counter
 
 
 def heap_named(name: str | None, count: int) -> Heap | None:
-    """The heap that an array is a view of, by the name that legalization gave it."""
+    """Return the heap that an array stands for, judging by the name that legalization gave it."""
     match = _HEAP_ARRAY.fullmatch(name) if name and count == 0 else None
     if match is None:
         return None

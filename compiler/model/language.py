@@ -1,20 +1,20 @@
-"""The languages that shaders are written in, with the words that a fix needs of each."""
+"""The languages that shaders are written in, and how a fix is spelled in each."""
 
 from typing import NamedTuple
 
 
 class Language(NamedTuple):
     binding: str
-    """How a declaration asks for a Vulkan `{set}` and `{binding}`."""
+    """The template of the annotation that asks for a Vulkan `{set}` and `{binding}`."""
     nonuniform: str
-    """How an element of an `{array}` is taken by an index that varies."""
+    """The template of the advice for indexing an `{array}` with a non-uniform value."""
     has_registers: bool = False
 
 
 HLSL = Language(
     "[[vk::binding({binding}, {set})]]", "write {array}[NonUniformResourceIndex(index)]", True
 )
-"""Also Slang."""
+"""Slang is spelled the same way."""
 GLSL = Language("layout(set = {set}, binding = {binding})", "write {array}[nonuniformEXT(index)]")
 UNKNOWN = Language(
     "DescriptorSet {set} and Binding {binding}",

@@ -16,15 +16,16 @@ class LayoutHistory:
     def __init__(self, program: Program, steps: Sequence[Step]):
         self._program = program
         self.last_step = len(steps)
-        """Nothing changes after it."""
+        """The number of the last step that can change the layout."""
         self.placements: dict[int, Placement] = {}
         self.decided_at: dict[int, int] = {}
         """For each resource, the step that chose its number, or failed to."""
         self.placed_at: dict[int, int] = {}
-        """The step at which it arrives there. A heap's arrays arrive after the heap is placed."""
+        """For each resource, the step at which it gets its place. A heap's arrays follow the heap.
+        """
         self.removed_at: dict[int, int] = {}
         self.failures: dict[int, Step] = {}
-        """The steps that the compiler does not get past, by number."""
+        """The steps that stop the compiler, keyed by their numbers."""
         self._steps = steps
         for number, step in enumerate(steps, 1):
             for placement in step.placements:
@@ -47,7 +48,7 @@ class LayoutHistory:
 
     @cached_property
     def final(self) -> dict[int, Resource]:
-        """The resources after the last step, by id."""
+        """The resources after the last step, keyed by their ids."""
         return {
             id: self._describe(declaration, self.last_step)
             for id, declaration in self._program.declarations.items()
@@ -55,19 +56,19 @@ class LayoutHistory:
         }
 
     def resource(self, id: int, step: int) -> Resource | None:
-        """A resource as it stands after a step; None once it has been removed."""
+        """Return a resource as it stands after a step, or None if it has been removed by then."""
         declaration = self._program.declarations[id]
         if id in self.removed_at:
             return None if self.removed_at[id] <= step else self._describe(declaration, step)
-        arrivals = (self.placed_at.get(own, 0) for own in (id, declaration.owner or id))
+        arrivals = (self.placed_at.get(party, 0) for party in (id, declaration.owner or id))
         return self.final[id] if max(arrivals) <= step else self._describe(declaration, step)
 
     def at(self, step: int) -> list[Resource]:
-        """The resources after a step, in the order of their places."""
+        """Return the resources after a step, in the order of their places."""
         if step >= self.last_step:
             return sorted(self.final.values(), key=place_order)
-        found = (self.resource(id, step) for id in self._program.declarations)
-        return sorted(filter(None, found), key=place_order)
+        resources = (self.resource(id, step) for id in self._program.declarations)
+        return sorted(filter(None, resources), key=place_order)
 
     def _placement(self, id: int, step: int) -> Placement | None:
         return self.placements[id] if 0 < self.placed_at.get(id, 0) <= step else None

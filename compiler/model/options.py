@@ -9,7 +9,7 @@ from .word import Word
 
 
 class CounterOrder(Word):
-    """Of the last two operands of `counterhandlefrombinding`."""
+    """The order of the last two operands of `counterhandlefrombinding`."""
 
     SET_BINDING = "set-binding"
     BINDING_SET = "binding-set"
@@ -29,15 +29,15 @@ class Options(NamedTuple):
     compiler: Compiler | None = None
     """The compiler that the user has chosen for HLSL, if any."""
     outline: bool = False
-    """Never run clang."""
+    """Whether HLSL is always read as an outline, without running clang."""
     prefers_directx: bool = False
-    """For HLSL, where there is no triple."""
+    """Whether HLSL is compiled for DirectX when no triple is given."""
     dxc: DxcFlags = DxcFlags()
     dxc_path: str | None = None
     llc: str | None = None
     """The user's own build of llc, against which `verify` holds the numbers."""
     headers: Mapping[str, bytes] = {}
-    """For an outline, what to read in place of some headers, by their real paths."""
+    """The text that an outline reads in place of some headers, keyed by their real paths."""
 
     @property
     def hlsl_compiler(self) -> Compiler:

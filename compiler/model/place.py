@@ -13,7 +13,7 @@ _REGISTER = re.compile(
 
 
 class RegisterClass(Word):
-    """In the order of DXIL's class numbers."""
+    """A class of DirectX registers. The members are in the order of DXIL's class numbers."""
 
     SRV = "SRV"
     UAV = "UAV"
@@ -36,19 +36,21 @@ class RegisterClass(Word):
 _CLASS_NUMBERS = {member: number for number, member in enumerate(RegisterClass)}
 
 NumberSpace = tuple[RegisterClass | None, int | None]
-"""Places compete only within one: a Vulkan set, or one register class of a DirectX space."""
+"""A Vulkan set, or one register class of a DirectX space. Places can collide only inside one."""
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """What `Binding` and `Register` share. For DirectX, `set` and `binding` are the space and the
-    first register."""
+    """The base of `Binding` and `Register`.
+
+    For DirectX, `set` is the space and `binding` is the first register.
+    """
 
     set: int
     binding: int
     register_class: RegisterClass | None = None
     slots: int = 1
-    """How many numbers it takes; 0 for all up to the top."""
+    """How many numbers the place takes, or 0 if it takes every number up to the largest."""
 
     @property
     def last(self) -> int:
@@ -60,12 +62,12 @@ class Place:
 
     @property
     def start(self) -> "Place":
-        """Its first slot alone."""
+        """The first slot of this place alone."""
         return self if self.slots == 1 else replace(self, slots=1)
 
     @property
     def rank(self) -> tuple[int, int, int]:
-        """For sorting."""
+        """The key by which places are sorted."""
         return self.set, self.register_class.number if self.register_class else 0, self.binding
 
     def overlaps(self, other: "Place") -> bool:
@@ -77,7 +79,7 @@ class Place:
 
 
 class Binding(Place):
-    """`0:2`. All kinds of resource share a set's numbers, and an array takes one."""
+    """A Vulkan binding, such as `0:2`. All kinds of resource share the numbers of a set."""
 
     __slots__ = ()
 
@@ -86,7 +88,7 @@ class Binding(Place):
 
 
 class Register(Place):
-    """`u2`, `t3-t6 space1` or, if unbounded, `t3+`. An array takes a range in its class."""
+    """A range of DirectX registers, such as `u2`, `t3-t6 space1` or the unbounded `t3+`."""
 
     __slots__ = ()
     register_class: RegisterClass
@@ -103,14 +105,14 @@ class Register(Place):
 
 
 def place_of(register_class: RegisterClass | None, count: int, set: int, binding: int) -> Place:
-    """The place that `count` descriptors take. Only DirectX's resources have a register class."""
+    """Return the place that `count` descriptors take. Only DirectX has register classes."""
     if register_class is None:
         return Binding(set, binding)
     return Register(set, binding, register_class, count)
 
 
 def parse_place(text: str) -> Place | None:
-    """`0:2`, `u3` or `u3 space1`."""
+    """Parse a place such as `0:2`, `u3` or `u3 space1`. Return None for anything else."""
     text = text.strip().lower()
     place: Place
     if pair := _PAIR.fullmatch(text):

@@ -48,7 +48,7 @@ def _profile(file: str, options: Options) -> Profile | None:
 
 
 def asked_shader_type(file: str, options: Options) -> str | None:
-    """That of -T, else that of a whole --triple."""
+    """Return the shader type that -T names, or else the one that --triple names."""
     if profile := _profile(file, options):
         return profile.shader_type
     type = Triple(options.triple or "").shader_type
@@ -56,7 +56,7 @@ def asked_shader_type(file: str, options: Options) -> str | None:
 
 
 def hlsl_triple(file: str, shader_type: str, options: Options) -> Triple:
-    """`shader_type` counts where the options name none."""
+    """Return the triple to compile HLSL for. `shader_type` applies if the options name no type."""
     default = "dxil" if options.prefers_directx else "spirv"
     given, profile = given_triple(options.triple or default, file), _profile(file, options)
     asked = asked_shader_type(file, options)

@@ -10,13 +10,16 @@ from .resource_type import ResourceType
 
 @dataclass(frozen=True, slots=True)
 class Resource:
-    """One name, place and type. For DirectX, `set` and `binding` are space and first register."""
+    """A resource with its name, place and type.
+
+    For DirectX, `set` is the space and `binding` is the first register.
+    """
 
     name: str | None
     set: int | None
     binding: int | None
     count: int
-    """0 if unbounded."""
+    """The number of descriptors, or 0 if the array is unbounded."""
     origin: Origin
     counter_of: str | None
     used: bool
@@ -24,15 +27,15 @@ class Resource:
 
     # The fields below are the engine's own, and no part of the public API.
     id: int
-    """The same at every step."""
+    """The id stays the same at every step."""
     type: ResourceType
     label: str
-    """The name, or what stands in for one."""
+    """The name, or a stand-in for it if the resource has none."""
     place: Place | None
     owner: int | None = None
-    """For a counter, its buffer."""
+    """For a counter, the id of its buffer."""
     heap: Heap | None = None
-    """For a heap array, which heap."""
+    """For an array that stands for a heap, that heap."""
     in_vulkan_heap: bool = False
 
     @property
@@ -47,17 +50,17 @@ class Resource:
     def hlsl_type(self) -> str:
         return self.type.hlsl if self.is_heap_view else self.type.hlsl + array_suffix(self.count)
 
-    # Nor are these public.
+    # The properties below are no part of the public API either.
 
     @property
     def is_heap_view(self) -> bool:
-        """Whether it is a descriptor of a real heap, as DirectX has, and so needs no place."""
+        """Whether the resource comes from a heap of the API itself, and so needs no place."""
         has_heaps = self.register_class is not None or self.in_vulkan_heap
         return has_heaps and self.origin == Origin.HEAP
 
     @property
     def is_absent(self) -> bool:
-        """Whether it is only declared: unused, and given no place."""
+        """Whether the resource is only declared: nothing uses it, and it has no place."""
         return not self.used and self.place is None and self.heap is None
 
     @property
@@ -66,17 +69,20 @@ class Resource:
 
     @property
     def subject(self) -> str:
-        """What holds its place, for a sentence: a heap's arrays are bound as one."""
+        """The name of what holds the place, for a sentence.
+
+        For a heap's array, that is the heap.
+        """
         return f"the {self.heap.noun}" if self.heap else self.label
 
     @property
     def known_as(self) -> str | None:
-        """What ties it to a resource of another stage: its heap, or its name with any namespace."""
+        """The name that identifies the resource across stages: its heap, or its qualified name."""
         return self.heap or (self.name and self.label)
 
     @property
     def where(self) -> str:
-        """Its place, for a sentence."""
+        """The place as text, or "unbound"."""
         return str(self.place or "unbound")
 
     @property
@@ -84,7 +90,7 @@ class Resource:
         return self.register_class, self.set
 
     def at(self, set: int, binding: int) -> Place:
-        """The place that it would take there."""
+        """Return the place that the resource would take at a set and a binding."""
         return place_of(self.register_class, self.count, set, binding)
 
 
@@ -93,11 +99,14 @@ def array_suffix(count: int) -> str:
 
 
 def place_order(resource: Resource) -> tuple[bool, tuple[int, int, int], str, int]:
-    """For sorting: by place, and last those that have none."""
+    """Return the key that sorts resources by place, with the unbound ones last."""
     place = resource.place or resource.at(resource.set or 0, 0)
     return resource.place is None, place.rank, resource.label if resource.heap else "", resource.id
 
 
 def common_name(resource: Resource) -> str:
-    """Each compiler has its own name for a counter, such as DXC's `counter.var.Queue`."""
+    """Return a name that is the same with every compiler.
+
+    Compilers name counters differently: DXC's `counter.var.Queue` is LLVM's `Queue.counter`.
+    """
     return resource.counter_of + COUNTER_SUFFIX if resource.counter_of else resource.label

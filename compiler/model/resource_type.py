@@ -14,12 +14,12 @@ IMAGE_FORMATS = (  # noqa: SIM905
 ).split()
 DIMENSIONS = ("1D", "2D", "3D", "Cube", "Rect", "Buffer", "SubpassData")
 UNKNOWN_TYPE = "unknown type"
-"""What an outline calls a value from a heap whose type it cannot tell."""
+"""The type name of a descriptor from a heap whose type an outline cannot work out."""
 _WIDTHS = {"Rgba": "4", "Rgb10": "4", "R11": "3", "Rg": "2", "R": ""}
 
 
 class ResourceKind(IntEnum):
-    """DXIL's resource kinds, by its names and numbers."""
+    """The resource kinds of DXIL, with its names and numbers."""
 
     Invalid = 0
     Texture1D = 1
@@ -45,12 +45,12 @@ class ResourceKind(IntEnum):
 class ResourceType(NamedTuple):
     hlsl: str
     descriptor: str | None = None
-    """VkDescriptorType less its prefix."""
+    """The name of the VkDescriptorType, without its prefix."""
     register_class: RegisterClass | None = None
     kind: ResourceKind = ResourceKind.Invalid
     writable: bool = False
     ir: str | None = None
-    """How the compiler's IR spells it, where that is known."""
+    """The type as the compiler's IR spells it, if that is known."""
 
     @property
     def category(self) -> str:
@@ -63,7 +63,7 @@ class ResourceType(NamedTuple):
 
 
 def image_type(scalar: str, numbers: tuple[int, ...]) -> ResourceType:
-    """An image, from its texel's scalar and the operands of `OpTypeImage` that follow it."""
+    """Return the type of an image from its sampled type and the later operands of `OpTypeImage`."""
     dim, _, arrayed, multisampled, sampled, format = numbers[:6]
     writable = sampled == 2
     prefix = "RW" if writable else ""

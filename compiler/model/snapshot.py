@@ -11,7 +11,9 @@ from .resource import Resource
 
 @dataclass(frozen=True)
 class Snapshot:
-    """An older lock file has only the resources. What it does not say is not compared."""
+    """One side of a diff. An older lock file has only the resources, and then only they are
+    compared.
+    """
 
     resources: Sequence[Resource]
     push_constants: Sequence[PushConstant] | None = None
@@ -23,8 +25,8 @@ class Snapshot:
 
 
 def stages_by_resource(entries: Iterable[Entry]) -> dict[int, frozenset[str]]:
-    found: dict[int, frozenset[str]] = {}
+    stages: dict[int, frozenset[str]] = {}
     for type, resources in {(entry.shader_type, entry.resources) for entry in entries}:
         alone = frozenset({type})
-        found |= {id: found[id] | alone if id in found else alone for id in resources}
-    return found
+        stages |= {id: stages[id] | alone if id in stages else alone for id in resources}
+    return stages

@@ -1,4 +1,4 @@
-"""A step: one rule applied once. Each rule is a dataclass of what it looked at and decided."""
+"""A step is one rule applied once. Each rule is a dataclass of what it saw and decided."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from .word import Word
 
 
 class Excerpt(NamedTuple):
-    """What the backend makes of a step: lines of code, each with a remark."""
+    """The code that a backend emits for a step. Each line comes with a remark."""
 
     title: str
     lines: list[tuple[str, str]]
@@ -21,7 +21,7 @@ class Placement(NamedTuple):
     resource: int
     place: Place
     name: str | None = None
-    """A name that the compiler makes up."""
+    """The name that the compiler makes up for the resource, if it does."""
 
 
 class Mask(int):
@@ -32,7 +32,7 @@ class Mask(int):
 
 
 class ShaderFlags(NamedTuple):
-    """DirectX's resource flags."""
+    """The resource flags of a DirectX module, and of each of its functions."""
 
     module: Mask
     functions: dict[str, Mask]
@@ -43,29 +43,33 @@ T = TypeVar("T")
 
 @dataclass_transform(frozen_default=True)
 def step_class(cls: type[T]) -> type[T]:
-    """Makes a frozen dataclass of a rule's step. It inherits `==` and `repr`, since writing those
-    for every rule is half of what the rules cost to import."""
+    """Make a frozen dataclass of a rule's step.
+
+    The class inherits `==` and `repr`, because generating them for every rule would double the time
+    that the rules take to import.
+    """
     return dataclass(frozen=True, eq=False, repr=False)(cls)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Step:
-    """Public: `rule`, `phase`, `title`, `reason` and `evidence`.
+    """One rule, applied once. The public API is `rule`, `phase`, `title`, `reason` and `evidence`.
 
-    The last three are made from the subclass's fields, so the screen and the JSON cannot disagree.
+    The last three are made from the fields of the subclass, so the screen and the JSON always
+    agree.
     """
 
     rule: ClassVar[str]
     phase: ClassVar[str]
     error: ClassVar[str] = ""
-    """For a fault that the compiler does not get past, the message."""
+    """The compiler's message, if this step is a fault that stops the compiler."""
 
     resources: Sequence[int] = ()
     statements: Sequence[int] = ()
-    """The IR that it is about, where that is not just the calls of its resources."""
+    """The statements that the step is about, if they are not simply the calls of its resources."""
     placements: Sequence[Placement] = ()
     removed: Sequence[int] = ()
-    """Resources that are gone after it."""
+    """The resources that no longer exist after this step."""
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
@@ -90,7 +94,7 @@ class Step:
 
     @property
     def path(self) -> Sequence[int]:
-        """Statements along which it follows a value."""
+        """The statements along which this step follows a value."""
         return ()
 
     @property
@@ -112,7 +116,7 @@ class Step:
 
 
 class Decision(Step):
-    """A step that gives something a place."""
+    """A step that gives a resource or a heap its place."""
 
     resource: str
     place: Place
@@ -132,7 +136,7 @@ class Choice(Decision):
 
 
 class HeapDecision(Decision):
-    """A decision for a whole heap, which holds its place before any of its arrays does."""
+    """A decision that places a whole heap. Later steps put the heap's arrays there."""
 
     heap: Heap
 

@@ -9,10 +9,10 @@ class Target(NamedTuple):
     layout_title: str
     slot_noun: str
     category_noun: str
-    """What the application must know of a resource's type."""
+    """The API's word for the part of a resource's type that the application must know."""
     set_heading: str
     set_prefix: str
-    """What stands before the number of a set or space."""
+    """The text that stands before the number of a set or space."""
     place_noun: str
     place_examples: str
     has_ranges: bool

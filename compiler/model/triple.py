@@ -1,4 +1,4 @@
-"""The target triple: which backend, shader model and shader type."""
+"""The target triple, which names the backend, the shader model and the shader type."""
 
 import re
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Triple(NamedTuple):
 
     @property
     def prefix(self) -> str:
-        """What follows `llvm.` in the names of the backend's intrinsics."""
+        """The word that follows `llvm.` in the names of the backend's intrinsics."""
         return "spv" if self.target == SPIRV else "dx"
 
     @property

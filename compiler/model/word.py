@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Word(StrEnum):
-    """Users get these as strings, so a member also prints as one inside a list."""
+    """An enum that users see as strings, so a member prints as its string even inside a list."""
 
     def __repr__(self) -> str:
         return repr(self.value)

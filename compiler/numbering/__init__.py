@@ -1,1 +1,1 @@
-"""How each compiler numbers resources: pure functions from declarations to steps."""
+"""What the compilers' numberings are built from: their common interface, and the two allocators."""

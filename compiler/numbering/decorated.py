@@ -21,7 +21,8 @@ class Decorated(Numbering):
         return f"{resource.label} is decorated with {resource.where} in {scope or 'the binary'}."
 
     def can_pin(self, resource: Resource) -> bool:
-        """Whichever compiler made it, its source or its flags can place anything."""
+        """Return True: some annotation or flag can place any resource, whichever
+        compiler made it."""
         return True
 
     def pin(self, resource: Resource, place: Place) -> str:

@@ -1,4 +1,4 @@
-"""DirectX's allocator: ranges of registers, for one class in one space."""
+"""The allocator for DirectX, which hands out ranges of registers of one class in one space."""
 
 from bisect import bisect_left, insort
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from ..model.step import Decision, Step, step_class
 from ..prose import counted, listed, sentences
 
 _EVIDENCE = 6
-"""How many of the ranges and gaps below a choice its evidence names."""
+"""How many of the ranges and gaps below a chosen register a step names as evidence."""
 
 
 class HeldRange(NamedTuple):
@@ -24,19 +24,23 @@ class Gap(NamedTuple):
     last: int
 
     def holds(self, count: int) -> bool:
-        """An unbounded array needs the gap that reaches the top."""
+        """Return whether `count` registers fit. An unbounded array needs the gap that reaches the
+        top.
+        """
         return self.last - self.first + 1 >= count if count else self.first <= self.last == U32
 
 
 class Search(NamedTuple):
     first: int | None
-    """None if nothing fits."""
+    """The first register that was taken, or None if no gap is large enough."""
     taken: list[HeldRange]
     gaps_tried: list[Gap]
 
 
 class Registers:
-    """All explicit ranges are reserved before any is taken."""
+    """The registers of one class in one space. Call `reserve` for every explicit range before
+    `take`.
+    """
 
     def __init__(self) -> None:
         self._held: list[HeldRange] = []
@@ -47,22 +51,23 @@ class Registers:
         insort(self._held, HeldRange(place.binding, place.last, holder))
 
     def take(self, count: int, holder: str) -> Search:
-        """`findAvailableBinding`: the start of the lowest gap that holds `count` registers."""
+        """Take the start of the lowest gap that holds `count` registers
+        (`findAvailableBinding`)."""
         if self._gaps is None:
             self._gaps = self._find_gaps()
         gaps = self._gaps
         # Gaps only shrink, so the search for a size goes on from where it last ended.
-        at = self._first_fit.get(count, 0)
-        while at < len(gaps) and not gaps[at].holds(count):
-            at += 1
-        self._first_fit[count] = at
-        first = gaps[at].first if at < len(gaps) else None
+        position = self._first_fit.get(count, 0)
+        while position < len(gaps) and not gaps[position].holds(count):
+            position += 1
+        self._first_fit[count] = position
+        first = gaps[position].first if position < len(gaps) else None
         end = len(self._held) if first is None else bisect_left(self._held, (first,))
         taken = self._held[max(end - _EVIDENCE, 0) : end]
-        passed = [gap for gap in gaps[max(at - 8 * _EVIDENCE, 0) : at] if gap.holds(1)]
+        passed = [gap for gap in gaps[max(position - 8 * _EVIDENCE, 0) : position] if gap.holds(1)]
         if first is not None:
             last = first + count - 1 if count else U32
-            gaps[at] = Gap(last + 1, gaps[at].last)
+            gaps[position] = Gap(last + 1, gaps[position].last)
             insort(self._held, HeldRange(first, last, holder))
         return Search(first, taken, passed[-_EVIDENCE:])
 
@@ -76,7 +81,7 @@ class Registers:
 
 
 def need(label: str, register_class: RegisterClass, space: int, count: int) -> str:
-    """What a resource needs of the allocator, in a sentence."""
+    """Return a sentence that says which registers a resource needs."""
     letter = register_class.letter
     if count == 0:
         return (
@@ -90,7 +95,7 @@ def need(label: str, register_class: RegisterClass, space: int, count: int) -> s
 def obstacles(
     register_class: RegisterClass, taken: Sequence[HeldRange], gaps: Sequence[Gap]
 ) -> str:
-    """Who holds the lower registers, and which gaps were too small."""
+    """Return sentences that say who holds the lower registers, and which gaps were too small."""
 
     def spell(span: HeldRange | Gap) -> str:
         count = 0 if span.last == U32 else span.last - span.first + 1

@@ -1,4 +1,4 @@
-"""What every compiler's numbering offers: its steps, its explanations and its fixes."""
+"""The interface of every compiler's numbering: its steps, its explanations and its fixes."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -22,11 +22,11 @@ class Quote(NamedTuple):
 
 class Numbering(ABC):
     merges_namesakes: ClassVar[bool] = False
-    """Whether resources with one name become one variable."""
+    """Whether resources that have the same name become one variable."""
     numbers_unused: ClassVar[bool] = False
     """Whether an unused resource takes a number like any other."""
     spreads_marks: ClassVar[bool] = True
-    """Whether what is computed from a `NonUniformResourceIndex` counts as marked too."""
+    """Whether a value computed from a `NonUniformResourceIndex` counts as marked too."""
 
     def __init__(self, program: Program):
         self.program = program
@@ -35,18 +35,25 @@ class Numbering(ABC):
 
     @abstractmethod
     def number(self, declarations: Sequence[Declaration]) -> Iterator[Step]:
-        """The steps that place the declarations. It changes nothing."""
+        """Yield the steps that place the declarations. This has no side effects."""
 
     @abstractmethod
     def summary(self, resource: Resource, scope: str = "") -> str:
-        """How a resource got its place, in a sentence. `scope` names its stage among others."""
+        """Return a sentence on how a resource got its place.
+
+        `scope` names its stage in a pipeline.
+        """
 
     def correction(self, resource: Resource, guess: Place, earlier: Sequence[Resource]) -> str:
-        """Why a resource does not land on a guess, given those that were placed before it."""
+        """Say why a learner's guess is wrong.
+
+        `earlier` has the resources that were placed before.
+        """
         return self.summary(resource)
 
     def caveat(self, resource: Resource) -> str:
-        """Where a number rests on the reader's judgement of what is used."""
+        """Return a warning if the resource's number depends on the reader's guess of
+        what is used."""
         is_pushed = resource.origin != Origin.EXPLICIT and bool(resource.binding)
         if self.numbers_unused or not (is_pushed and self.program.is_approximate):
             return ""
@@ -55,23 +62,27 @@ class Numbering(ABC):
         )
 
     def can_pin(self, resource: Resource) -> bool:
-        """Whether the source can say where a resource goes."""
+        """Return whether an annotation or a flag can choose the resource's place."""
         return not resource.is_counter and not resource.heap and resource.label != GLOBALS
 
     def pin(self, resource: Resource, place: Place) -> str:
-        """How to say so."""
+        """Return the advice that puts the resource at `place`."""
         return f"declare {resource.label} {annotation(place)}"
 
     def pin_counter(self, counter: Resource, place: Place) -> str:
-        """How to give a counter another binding in its set, if the compiler has a way."""
+        """Return the advice that moves a counter within its set, or "" if the compiler
+        has no way."""
         return ""
 
     def pin_through_buffer(self, counter: Resource) -> str:
-        """If a counter cannot be pinned but follows its buffer to another set, why."""
+        """Say why moving the buffer to another set moves its counter, or return "" if
+        it does not."""
         return ""
 
     def named_places(self) -> Iterator[Place]:
-        """Every place that the source names. What this build leaves unused, the next may use."""
+        """Yield every place that the source names, since another build may use what this one does
+        not.
+        """
         hlsl, target = self.program.hlsl, self.program.target
         for written in (variable.annotations for variable in hlsl.variables) if hlsl else ():
             if written.register is not None and written.letter:
@@ -81,11 +92,11 @@ class Numbering(ABC):
                 yield Binding(written.vk_set or 0, written.vk_binding)
 
     def on_overlap(self, lower: Resource, upper: Resource) -> tuple[Quote | None, str]:
-        """What the compiler says of two register ranges that intersect, and any remark on that."""
+        """Return the compiler's message for two overlapping register ranges, and a remark on it."""
         return None, ""
 
     def shift_cause(self, scope: str) -> str:
-        """Why implicit resources are lower in this stage than their declarations suggest."""
+        """Say why this stage's implicit resources are lower than their declarations suggest."""
         return ""
 
 
@@ -98,7 +109,7 @@ def annotation(place: Place) -> str:
 def why_not_lowest(
     resource: Resource, guess: Place, earlier: Sequence[Resource], lower: str
 ) -> str:
-    """For a guess in the right set, where the lowest free place wins."""
+    """Say why a guess in the right set is wrong, when the rule is to take the lowest free place."""
     for other in earlier:
         if other.place and other.place.overlaps(guess.start):
             return f"{guess.start} is held by {other.subject}."

@@ -1,4 +1,7 @@
-"""Vulkan's allocator: in each set, one number space for all kinds, and one number for an array."""
+"""The allocator for Vulkan.
+
+All kinds of resource share a set's bindings, and an array takes one.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +11,7 @@ from ..model.place import Binding, Place
 from ..prose import listed, sentences
 
 EVIDENCE_SLOTS = 8
-"""How many of the taken slots below a choice its evidence names."""
+"""How many of the taken slots below a chosen binding a step names as evidence."""
 
 
 class HeldSlot(NamedTuple):
@@ -23,7 +26,10 @@ class Slots:
         self._lowest: dict[tuple[int, int, int], int] = {}
 
     def reserve(self, set: int, binding: int, holder: str, origin: Origin) -> str | None:
-        """Reserve a slot. Give whoever had it first, if anyone."""
+        """Reserve a slot.
+
+        Return the name of the resource that already holds it, if there is one.
+        """
         slot = HeldSlot(binding, holder, origin)
         first = self._sets.setdefault(set, {}).setdefault(binding, slot)
         return None if first is slot else first.holder
@@ -31,7 +37,10 @@ class Slots:
     def take(
         self, set: int, holder: str, origin: Origin, start: int = 0, count: int = 1
     ) -> tuple[Binding, list[HeldSlot]]:
-        """Reserve the lowest free run from `start` up. Give it, and the nearest slots below it."""
+        """Reserve the lowest free run of slots from `start` up.
+
+        Return its first binding, and the nearest taken slots below that binding.
+        """
         taken = self._sets.setdefault(set, {})
         binding = end = self._lowest.get((set, start, count), start)
         while end < binding + count:
@@ -39,14 +48,14 @@ class Slots:
             if end - 1 in taken:
                 binding = end
         self._lowest[set, start, count] = binding
-        for own in range(binding, end):
-            self.reserve(set, own, holder, origin)
+        for number in range(binding, end):
+            self.reserve(set, number, holder, origin)
         lower = range(max(binding - EVIDENCE_SLOTS, start), binding)
-        return Binding(set, binding), [taken[own] for own in lower if own in taken]
+        return Binding(set, binding), [taken[number] for number in lower if number in taken]
 
 
 def lowest_free(place: Place, taken: Sequence[HeldSlot]) -> str:
-    """Why a slot was the lowest free one."""
+    """Return a sentence that says why a slot was the lowest free one."""
     if not taken:
         return f"Nothing holds {place}, the lowest slot of set {place.set}."
     first, *rest = taken

@@ -52,19 +52,19 @@ def verify(*texts: str) -> list[Answer]:
 
 
 def reprint(text: str) -> Answer:
-    """The module as LLVM prints it, which shows how LLVM has read it."""
+    """Return the module as LLVM prints it, which shows how LLVM has read it."""
     copy = Copy(Module(text, ""))
     return {"text": copy.restore(str(_parse(copy.text)))}
 
 
 def crosscheck(as_read: str, legalized: str) -> list[Answer]:
-    """`verify` of both; and `reprint` of the first, if it is valid."""
+    """Verify both modules, and reprint the first if it is valid."""
     answers = verify(as_read, legalized)
     return [*answers, {} if answers[0] else reprint(as_read)]
 
 
 def bind(skeleton: str) -> Answer:
-    """Emitting code runs the binding pass on the module in place."""
+    """Run LLVM's binding pass, which emitting code does in place, and return the module."""
     module = _parse(skeleton)
     _machine().emit_assembly(module)
     return {"text": str(module)}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..model.options import Options
 from ..paths import with_slashes
-from .process import Failed, Outcome, run_backend, run_capped
+from .process import Failed, ProcessResult, run_backend, run_capped
 from .programs import find_program
 
 OLDEST = 22
@@ -28,7 +28,7 @@ _RESOURCE_WARNING = re.compile(
     re.MULTILINE,
 )
 _ENTERED = re.compile(rb'^# 1 "(?!<)((?:[^"\\\n]|\\[\\"tn]|\\[0-3][0-7]{2})*)" 1', re.MULTILINE)
-"""The preprocessor's marker on entering a file, whose name is escaped as in C."""
+"""Matches the preprocessor's marker for entering a file. The name is escaped as in C."""
 
 
 class Clang(NamedTuple):
@@ -37,7 +37,7 @@ class Clang(NamedTuple):
 
 
 def find_clang(named: str | None) -> Clang:
-    """Raises `Failed`, saying how to get one."""
+    """Return the clang to use. If there is none, raise `Failed` with advice on how to get one."""
     named = named or os.environ.get("BINDSCOPE_CLANG")
     names = (
         [named] if named else ["clang", *(f"clang-{n}" for n in range(OLDEST + 8, OLDEST - 1, -1))]
@@ -60,7 +60,7 @@ class Job(NamedTuple):
 
 
 def compile_hlsl(clang: Clang, job: Job, options: Options) -> tuple[str, str]:
-    """The IR, and the warnings that concern resources. Raises `InputError`."""
+    """Return the IR, and the warnings that concern resources. Raise `InputError` if clang fails."""
     file, _, triple, entry, _ = job
     status, ir, messages = _run(clang, job, options, "-O3", "-emit-llvm")
     if status == 0 and not triple.endswith("library") and b'"hlsl.shader"' not in ir:
@@ -82,7 +82,7 @@ def included_headers(clang: Clang, job: Job, options: Options) -> list[str]:
     return [with_slashes(os.path.normpath(os.fsdecode(name))) for name in unescaped]
 
 
-def _run(clang: Clang, job: Job, options: Options, *action: str) -> Outcome:
+def _run(clang: Clang, job: Job, options: Options, *action: str) -> ProcessResult:
     command = [clang.path, "-cc1", "-x", "hlsl", "-std=hlsl202x", *action, "-o", "-"]
     command += ["-triple", job.triple, "-hlsl-entry", job.entry]
     command += [f"-I{os.path.abspath(folder)}" for folder in options.includes]

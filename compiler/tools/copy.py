@@ -1,7 +1,8 @@
-"""A throwaway copy of a module that LLVM 22 can read. No line of it moves.
+"""Makes a throwaway copy of a module that LLVM 22 can read. Every line keeps its number.
 
-Shader intrinsics get made-up `llvm.*` names, one for each signature. LLVM then takes any signature,
-old or new, and still lets the calls return `dx.*` types. intrinsics.py checks the signatures.
+Shader intrinsics get made-up `llvm.*` names, one for each signature. LLVM then accepts any
+signature, old or new, and still lets the calls return `dx.*` types. We check the signatures
+ourselves.
 """
 
 import re
@@ -26,7 +27,7 @@ _BYTE_TYPE = re.compile(rf"({STRING}|[%@]{NAME})|\bb(8|16|32|64)\b(?![:.])")
 _UNOPTIMIZABLE = re.compile(r"\b(?:optnone|noinline)\b")
 _DATALAYOUT = re.compile(r'(target\s+datalayout\s*=\s*")([^"]*)')
 _ELEMENT_ALIGNED = "v32:16-v48:16-v64:32-v96:32-v128:32-v192:64-v256:64"
-"""The nearest that LLVM 22 comes to `ve`."""
+"""The closest that LLVM 22's datalayout comes to `ve`, which aligns vectors as their elements."""
 _PURE = "nounwind willreturn memory(none)"
 
 
@@ -43,9 +44,10 @@ class Copy:
         self.text = "".join([*texts, "\n", *map(self._downgrade, self._declarations)])
 
     def restore(self, text: str) -> str:
-        """LLVM's print of the copy, with the module's own intrinsic names and datalayout."""
+        """Put the module's own intrinsic names and datalayout back into LLVM's print of
+        the copy."""
         names = {stand_in: callee for (callee, _, _), stand_in in self._stand_ins.items()}
-        own = self._module.target.get("datalayout", "")
+        datalayout = self._module.target.get("datalayout", "")
         declared: set[str] = set()
         lines = []
         for line in text.split("\n"):
@@ -55,7 +57,9 @@ class Copy:
                     continue
                 declared.add(callee_of(line))
             lines.append(
-                _DATALAYOUT.sub(lambda m: m[1] + own, line) if line.startswith("target") else line
+                _DATALAYOUT.sub(lambda m: m[1] + datalayout, line)
+                if line.startswith("target")
+                else line
             )
         return "\n".join(lines)
 
@@ -81,10 +85,12 @@ class Copy:
         return substitute(text, {call.callee: self._stand_ins[key]})
 
     def _attributes(self, call: Call) -> str:
-        """The optimizer deletes an unused handle only if it knows the call to be pure."""
+        """Return a stand-in's attributes. The optimizer deletes an unused handle only if its call
+        is pure.
+        """
         id = self._module.declarations.get(call.callee)
-        own = "" if id is None else self._module.code[id]
-        if groups := re.findall(r"#\d+", own.rpartition(")")[2]):
+        declaration = "" if id is None else self._module.code[id]
+        if groups := re.findall(r"#\d+", declaration.rpartition(")")[2]):
             return " ".join(groups)
         return _PURE if "handlefrom" in call.callee else ""
 
@@ -103,7 +109,9 @@ class Copy:
 
 
 def _type_part(argument: str) -> str:
-    """Less the value where that is a name, so that equal types meet in `first_type`'s cache."""
+    """Strip a named value from an argument, so that equal types share an entry in `first_type`'s
+    cache.
+    """
     names = references(argument)
     return (
         argument.removesuffix(names[-1]) if names and canonical(argument) != names[-1] else argument
@@ -111,4 +119,7 @@ def _type_part(argument: str) -> str:
 
 
 def _older(datalayout: str) -> str:
-    return "-".join(_ELEMENT_ALIGNED if own == "ve" else own for own in datalayout.split("-"))
+    return "-".join(
+        _ELEMENT_ALIGNED if specification == "ve" else specification
+        for specification in datalayout.split("-")
+    )

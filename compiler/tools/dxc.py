@@ -11,7 +11,7 @@ from .programs import find_program
 
 
 def find_dxc(named: str | None) -> str:
-    """Raises `Failed`."""
+    """Return the path of the dxc to use. Raise `Failed` if there is none."""
     named = named or os.environ.get("BINDSCOPE_DXC")
     if path := find_program(named or "dxc"):
         return path
@@ -30,7 +30,10 @@ def dxc_version(dxc: str) -> tuple[int, int] | None:
 
 
 def run_dxc(dxc: str, file: str, source: str, arguments: Sequence[str], output_flag: str) -> bytes:
-    """What it writes for -Fo or -Fc. `source` stands in for a file not on disk. Raises `Failed`."""
+    """Return what dxc writes for `output_flag`, which is -Fo or -Fc. Raise `Failed` on an error.
+
+    If `file` is not on disk, `source` is compiled in its place.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         path, output = Path(os.path.abspath(file)), Path(scratch, "output")
         if not path.is_file():
@@ -43,8 +46,10 @@ def run_dxc(dxc: str, file: str, source: str, arguments: Sequence[str], output_f
 
 
 def _reason(messages: str) -> str:
-    """The first error. The validator's come after a heading, and the second gives the detail."""
-    errors = [own.strip() for own in re.findall(r"error:? (.*)", messages)]
+    """Return dxc's first error. The validator prints a heading, and then two errors that belong
+    together.
+    """
+    errors = [error.strip() for error in re.findall(r"error:? (.*)", messages)]
     if errors[:1] == ["validation errors"]:
         after = messages.partition("validation errors")[2].strip().splitlines()
         errors = [" ".join(errors[1:3] or after[:1]) or errors[0]]

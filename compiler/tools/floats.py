@@ -1,4 +1,4 @@
-"""Float literals of any LLVM, rewritten exactly in the hexadecimal form that LLVM 22 reads."""
+"""Rewrites the float literals of any LLVM, exactly, in the hexadecimal form that LLVM 22 reads."""
 
 import re
 import struct
@@ -13,11 +13,14 @@ _LITERAL = re.compile(
     r"|[-+](?P<special>inf|qnan|s?nan)\b(?:\((?P<payload>0x[0-9A-Fa-f]+)\))?)"
 )
 _FORMATS = {"half": ("e", 16, 10), "float": ("f", 32, 23), "double": ("d", 64, 52)}
-"""The `struct` code, the width and the width of the fraction."""
+"""For each type: its `struct` code, its width in bits, and the width of its fraction."""
 
 
 def exact_floats(statement: str) -> str:
-    """A literal has the last float type written before it."""
+    """Rewrite a statement's float literals.
+
+    Each literal has the float type last named before it.
+    """
     type = ""
 
     def rewrite(match: re.Match[str]) -> str:

@@ -16,13 +16,13 @@ from typing import Any, NamedTuple
 from .. import limits
 
 _running: dict[subprocess.Popen[bytes], int] = {}
-"""Each child, with the thread that waits for it."""
+"""The running children, each with the id of the thread that waits for it."""
 _WINDOWS_CRASH = 0x80000000
-"""From here up, an exit status is the code of an exception. Elsewhere a crash's is negative."""
+"""On Windows, an exit status from this value up is a crash. Elsewhere a crash is negative."""
 
 
 class Failed(Exception):
-    """A child gave no answer. The message says why."""
+    """A child process gave no answer. The message says why, and follows the program's name."""
 
     def __init__(self, message: str, output: str = ""):
         super().__init__(message)
@@ -30,20 +30,23 @@ class Failed(Exception):
 
 
 class NoLlvm(Failed):
-    """The install leaves llvmlite out where there is no build of it."""
+    """llvmlite is not installed, because it has no build for this platform."""
 
     def __init__(self) -> None:
         super().__init__("is missing, since llvmlite is not installed (Intel Macs have none)")
 
 
-class Outcome(NamedTuple):
+class ProcessResult(NamedTuple):
     status: int
     output: bytes
     messages: str
 
 
-def run_capped(command: Sequence[str], data: bytes = b"") -> Outcome:
-    """Raises `Failed` if the command cannot start, hangs, or crashes."""
+def run_capped(command: Sequence[str], data: bytes = b"") -> ProcessResult:
+    """Run a command with `data` as its input.
+
+    Raise `Failed` if it cannot start, hangs or crashes.
+    """
     pipe = subprocess.PIPE
     try:
         child = subprocess.Popen(
@@ -65,10 +68,12 @@ def run_capped(command: Sequence[str], data: bytes = b"") -> Outcome:
     if not 0 <= child.returncode < _WINDOWS_CRASH:
         if "out of memory" in messages or "bad_alloc" in messages:
             raise Failed(f"ran past {limits.CHILD_BYTES // limits.MIB} MiB of memory", messages)
-        said = [line for line in messages.splitlines() if "ERROR" in line or "Assertion" in line]
-        cause = said[0].rpartition("): ")[2][:200] if said else _death(child.returncode)
+        complaints = [
+            line for line in messages.splitlines() if "ERROR" in line or "Assertion" in line
+        ]
+        cause = complaints[0].rpartition("): ")[2][:200] if complaints else _death(child.returncode)
         raise Failed(f"crashed: {cause}", messages)
-    return Outcome(child.returncode, output, messages)
+    return ProcessResult(child.returncode, output, messages)
 
 
 def run_backend(command: Sequence[str], ir: str) -> bytes:
@@ -98,7 +103,7 @@ def ask_llvm(task: str, *arguments: str) -> Any:
 
 @atexit.register
 def stop_children(thread: int | None = None) -> None:
-    """All of them, or those of one thread."""
+    """Kill the children that `thread` waits for, or all children if it is None."""
     for child, waiter in list(_running.items()):
         if thread in (None, waiter):
             _kill(child)
@@ -113,7 +118,7 @@ def _kill(child: subprocess.Popen[bytes]) -> None:
 
 
 def _cap(pid: int) -> None:
-    """The cap on processor time also ends a child whose parent was killed."""
+    """Limit a child's memory and processor time. The second limit also ends an orphaned child."""
     if sys.platform != "linux":
         return
     import resource

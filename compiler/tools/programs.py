@@ -5,9 +5,9 @@ import shutil
 
 
 def find_program(name: str) -> str | None:
-    """Never in the current folder unasked, where `shutil.which` looks first on Windows.
+    """Return the path of a program, or None. The current folder is searched only if PATH names it.
 
-    That folder may be a stranger's project, with a `clang.bat` in it.
+    On Windows `shutil.which` looks there first, and a stranger's project may hold a `clang.bat`.
     """
     folders = [""] if os.path.dirname(name) else filter(None, os.get_exec_path())
     suffixes = [*filter(None, os.environ.get("PATHEXT", "").lower().split(";")), ""]

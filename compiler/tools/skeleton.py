@@ -22,7 +22,7 @@ _LARGEST_SET, _LARGEST_BINDING = 10**6, 10**8
 
 
 def llvm_places(functions: Sequence[Sequence[Handle]]) -> dict[int, tuple[int, int]]:
-    """The set and binding of each explicit or implicit handle. Raises `Failed`."""
+    """Return LLVM's set and binding for each handle, by id. Raise `Failed` if LLVM cannot say."""
     handles = [handle for function in functions for handle in function]
     if any((h.set or 0) > _LARGEST_SET or (h.binding or 0) > _LARGEST_BINDING for h in handles):
         raise Failed("keeps a bit for every lower binding of every lower set, too many here")

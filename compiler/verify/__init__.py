@@ -1,1 +1,1 @@
-"""Holds our results against what real compilers say."""
+"""Compares our results with what the real compilers say."""

@@ -1,4 +1,4 @@
-"""What LLVM itself says of a module and of our numbers, part by part."""
+"""Asks LLVM whether a module is valid, and the real compiler whether our numbers are right."""
 
 from collections.abc import Iterator
 
@@ -18,13 +18,13 @@ def crosscheck(trace: Trace, may_run_compiler: bool = True) -> list[Part]:
 
 
 def each_part(trace: Trace, may_run_compiler: bool) -> Iterator[Part]:
-    """One process runs at a time, so whoever stops asking starts no more."""
+    """Yield the verdicts one by one. A caller that stops early starts no further process."""
     if (code := trace.code) is None:
         yield Part(_MODULE, Verdict.NOT_CHECKED, "a binary has its numbers already, and no steps")
         return
-    parts, theirs = _verify(code.shader, trace.text())
+    parts, reread = _verify(code.shader, trace.text())
     yield from parts
-    if theirs and (misread := misreading(code.shader, theirs)):
+    if reread and (misread := misreading(code.shader, reread)):
         yield Part("calls", Verdict.DISAGREES, misread)
         return
     assert trace.program.compiler, "a program with IR is numbered by a compiler's rules"
@@ -32,7 +32,7 @@ def each_part(trace: Trace, may_run_compiler: bool) -> Iterator[Part]:
 
 
 def summary(parts: list[Part]) -> tuple[Verdict, str]:
-    """The verdict as a whole, and a few words for it."""
+    """Return the overall verdict, and a few words for the status line."""
     for part in parts:
         if part.verdict == Verdict.DISAGREES:
             complaint = "rejects the IR" if part.name == _MODULE else "disagrees"
@@ -49,7 +49,7 @@ def summary(parts: list[Part]) -> tuple[Verdict, str]:
 
 
 def _verify(shader: Shader, legalized: str) -> tuple[list[Part], Shader | None]:
-    """Also the module as LLVM has read it, if it could."""
+    """Return the verdicts of LLVM's verifier, and the module as LLVM read it if it could."""
     try:
         before, after, printed = ask_llvm("crosscheck", shader.module.text, legalized)
     except Failed as failure:

@@ -1,4 +1,4 @@
-"""Holds our reading of a module against LLVM's, so that a misread cannot pass for agreement."""
+"""Compares our reading of a module with LLVM's, so that a misreading cannot pass for agreement."""
 
 from itertools import zip_longest
 
@@ -8,15 +8,15 @@ from ..ir.parse import parse
 
 
 def as_llvm_reads_it(shader: Shader, printed: str) -> Shader:
-    """`printed` is LLVM's print of its own parse, which has one spelling for everything."""
+    """Read `printed`, which is the module as LLVM prints it, with one spelling for everything."""
     return shader.for_module(parse(printed, shader.module.file))
 
 
 def misreading(ours: Shader, theirs: Shader) -> str:
-    """The first handle call that the two readings differ on, if there is one."""
-    for own, other in zip_longest(_calls(ours), _calls(theirs), fillvalue="nothing more"):
-        if own != other:
-            return f"where we read {own}, LLVM reads {other}"
+    """Describe the first handle call on which the two readings differ, or return ""."""
+    for our_call, their_call in zip_longest(_calls(ours), _calls(theirs), fillvalue="nothing more"):
+        if our_call != their_call:
+            return f"where we read {our_call}, LLVM reads {their_call}"
     return ""
 
 

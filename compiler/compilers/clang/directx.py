@@ -1,4 +1,7 @@
-"""`DXILResourceImplicitBinding`: explicit ranges first, then implicit ones into the gaps."""
+"""LLVM's numbering for DirectX, after `DXILResourceImplicitBinding`.
+
+It reserves the explicit ranges, and then puts the implicit resources into the gaps.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,11 +22,13 @@ class LlvmDirectX(LlvmNumbering):
 
     def number(self, declarations: Sequence[Declaration]) -> Iterator[Step]:
         spaces: dict[NumberSpace, Registers] = defaultdict(Registers)
-        for own in declarations:
-            if place := own.asked:
-                spaces[place.number_space].reserve(place, own.label)
-                placements = [Placement(own.id, place)]
-                yield ReserveRange(own.label, place, resources=[own.id], placements=placements)
+        for declaration in declarations:
+            if place := declaration.asked:
+                spaces[place.number_space].reserve(place, declaration.label)
+                placements = [Placement(declaration.id, place)]
+                yield ReserveRange(
+                    declaration.label, place, resources=[declaration.id], placements=placements
+                )
         for order, sharing in by_order(declarations):
             yield _allocate(spaces, order, sharing)
 
@@ -40,16 +45,18 @@ class LlvmDirectX(LlvmNumbering):
 def _allocate(
     spaces: Mapping[NumberSpace, Registers], order: int, sharing: list[Declaration]
 ) -> Step:
-    """The first resource with an order ID decides; the others reuse its register."""
+    """Place the resources that share an order ID. The first decides, and the others reuse its
+    register.
+    """
     first, *others = sharing
     register_class, space = first.type.register_class, first.set or 0
     assert register_class, "every resource of DirectX has a class"
     register, taken, gaps = spaces[register_class, space].take(first.length, first.label)
-    ids, labels = [own.id for own in sharing], [own.label for own in others]
+    ids, labels = [sharer.id for sharer in sharing], [sharer.label for sharer in others]
     if register is None:
         request = first.label, register_class, space, first.length
         return Exhausted(*request, taken, gaps, order, labels, resources=ids)
-    placements = [Placement(own.id, own.at(own.set or 0, register)) for own in sharing]
+    placements = [Placement(sharer.id, sharer.at(sharer.set or 0, register)) for sharer in sharing]
     place = Register(space, register, register_class, first.length)
     return Allocate(
         first.label, place, order, labels, taken, gaps, resources=ids, placements=placements

@@ -1,6 +1,6 @@
-"""What LLVM's two numberings share: explicit places first, then the lowest free, by order ID.
+"""What LLVM's two numberings share: explicit places come first, and the rest follow by order ID.
 
-Fixes use only what clang honours: it ignores `vk::counter_binding` and has no `-fvk-*-shift`.
+The fixes here use only what clang honours. It ignores `vk::counter_binding`, and has no shifts.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,9 +16,9 @@ from ...prose import listed
 
 class LlvmNumbering(Numbering):
     lowest: ClassVar[str]
-    """What an implicit resource takes."""
+    """The words for the place that an implicit resource takes, such as "lowest slot free"."""
     lower: ClassVar[str]
-    """What a guess that is too high has missed."""
+    """The words that tell a learner why a guess is too high, such as "slot is free"."""
 
     def summary(self, resource: Resource, scope: str = "") -> str:
         label, place = resource.label, resource.place
@@ -62,17 +62,19 @@ class LlvmNumbering(Numbering):
 
     def shift_cause(self, scope: str) -> str:
         declarations = self.program.declarations.values()
-        orders = sorted({own.order for own in declarations if own.order is not None})
+        orders = sorted(
+            {declaration.order for declaration in declarations if declaration.order is not None}
+        )
         if not orders or orders[-1] < len(orders):
             return ""
         return (
-            f"In {scope} the order IDs are {listed(map(str, orders))}: what had the others is"
-            " unused there and was optimized away, so later resources moved down."
+            f"In {scope} the order IDs are {listed(map(str, orders))}: the resources with the other"
+            " IDs are unused there and were optimized away, so later resources moved down."
         )
 
 
 def by_order(declarations: Iterable[Declaration]) -> list[tuple[int, list[Declaration]]]:
-    """The implicit resources that share each order ID, lowest ID first."""
+    """Group the implicit resources by order ID, with the lowest ID first."""
     orders: dict[int, list[Declaration]] = {}
     for declaration in declarations:
         if declaration.order is not None:

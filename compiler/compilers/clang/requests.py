@@ -9,9 +9,11 @@ from ...readers.hlsl.writing.requests import Request, Requests
 
 
 def request_handles(outline: Outline, target: Target) -> Requests:
-    """Every resource without a binding takes an order ID, as does every possible counter."""
+    """Give an order ID to each resource without a binding, and to each counter that could exist."""
     orders, requests = count(), {}
-    for resource in sorted(outline.globals.resources, key=lambda own: own.variable.name == GLOBALS):
+    for resource in sorted(
+        outline.globals.resources, key=lambda declared: declared.variable.name == GLOBALS
+    ):
         variable = resource.variable
         written = variable.annotations
         set, binding = written.space or 0, written.register

@@ -1,4 +1,4 @@
-"""Holds our numbers against LLVM's own pass, and our variables against clang's backend."""
+"""Compares our numbers with LLVM's own pass, and our variables with what a backend emits."""
 
 from collections.abc import Iterator
 
@@ -53,7 +53,7 @@ def check_numbers(trace: Trace, shader: Shader, handles: list[Handle]) -> Part:
     for handle in handles:
         functions.setdefault(shader.module.function_of(handle.id), []).append(handle)
     try:
-        theirs = llvm_places(list(functions.values()))
+        llvm_numbers = llvm_places(list(functions.values()))
     except Failed as failure:
         if OrderConflict.error not in failure.output:
             return _places_part("numbers", Verdict.NOT_CHECKED, f"LLVM 22 {failure}")
@@ -64,7 +64,7 @@ def check_numbers(trace: Trace, shader: Shader, handles: list[Handle]) -> Part:
     wrong: dict[str, None] = {}
     for handle in handles:
         group = shader.group_of[handle.id]
-        ours, (set, binding) = trace.layouts.placements[group.id].place, theirs[handle.id]
+        ours, (set, binding) = trace.layouts.placements[group.id].place, llvm_numbers[handle.id]
         if (ours.set, ours.binding) != (set, binding):
             span = trace.program.statement_span(handle.id)
             line = span.line if span else trace.program.line(group.id)
@@ -161,15 +161,15 @@ def _spell_variable(variable: Resource | ListedVariable) -> str:
 
 
 def _with_released_counters(trace: Trace, code: Code) -> str:
-    """The legalized text, with each counter's binding before its set, as LLVM 22 and 23 read it."""
+    """Return the legalized text with each counter's binding before its set, for LLVM 22 and 23."""
     history = code.history
     texts = history.texts(trace.layouts.last_step)
     for handle in code.shader.active:
-        at = history.positions[handle.id]
-        if handle.is_counter and (call := parse_call(texts[at])):
+        position = history.positions[handle.id]
+        if handle.is_counter and (call := parse_call(texts[position])):
             place = trace.layouts.placements[code.shader.group_of[handle.id].id].place
             operands = [call.arguments[0], i32(place.binding), i32(place.set)]
-            texts[at] = spell_call(
+            texts[position] = spell_call(
                 call, call.result, handle.ir_type.text, call.callee, operands, converges=True
             )
     return "".join(texts)

@@ -1,4 +1,7 @@
-"""`SPIRVLegalizeResourceBinding`: explicit bindings, then implicit ones, then the heaps."""
+"""LLVM's numbering for Vulkan, after `SPIRVLegalizeResourceBinding`.
+
+It serves the explicit bindings first, then the implicit resources, and last the heaps.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,20 +27,20 @@ class LlvmVulkan(LlvmNumbering):
             yield step
             if step.error:
                 return
-        yield from _bind_heaps(slots, [own for own in declarations if own.origin == Origin.HEAP])
+        yield from _bind_heaps(slots, [view for view in declarations if view.origin == Origin.HEAP])
 
 
 def _reserve(slots: Slots, declarations: Sequence[Declaration]) -> Iterator[Step]:
-    for own in declarations:
-        if place := own.asked:
+    for declaration in declarations:
+        if place := declaration.asked:
             yield Reserve(
-                own.label,
+                declaration.label,
                 place,
-                own.length,
-                slots.reserve(place.set, place.binding, own.label, Origin.EXPLICIT),
-                own.counter_order,
-                resources=(own.id,),
-                placements=(Placement(own.id, place),),
+                declaration.length,
+                slots.reserve(place.set, place.binding, declaration.label, Origin.EXPLICIT),
+                declaration.counter_order,
+                resources=(declaration.id,),
+                placements=(Placement(declaration.id, place),),
             )
 
 
@@ -45,11 +48,11 @@ def _assign(slots: Slots, declarations: Sequence[Declaration]) -> Iterator[Step]
     previous = -1
     for order, sharing in by_order(declarations):
         first, *others = sharing
-        ids = [own.id for own in sharing]
+        ids = [sharer.id for sharer in sharing]
         assert first.set is not None, "an implicit resource names its set"
-        if others and any(own.set != first.set for own in others):
+        if others and any(sharer.set != first.set for sharer in others):
             yield OrderConflict(
-                order, [Claim(own.label, own.set) for own in sharing], resources=ids
+                order, [Claim(sharer.label, sharer.set) for sharer in sharing], resources=ids
             )
             return
         place, taken = slots.take(first.set, first.label, Origin.IMPLICIT)
@@ -61,7 +64,7 @@ def _assign(slots: Slots, declarations: Sequence[Declaration]) -> Iterator[Step]
             skipped=order - previous - 1,
             count=first.length,
             counter=first.is_counter,
-            shared_with=[own.label for own in others],
+            shared_with=[sharer.label for sharer in others],
             resources=ids,
             placements=[Placement(id, place) for id in ids],
         )
@@ -110,7 +113,7 @@ class Assign(Choice):
     resource: str
     order: int
     skipped: int
-    """How many IDs just below this one no call has."""
+    """The number of order IDs just below this one that no call has."""
     count: int
     counter: bool
     shared_with: list[str]

@@ -1,4 +1,7 @@
-"""DXC's `DxilResourceRegisterAllocator`: the unused go first, and the implicit fill gaps."""
+"""DXC's numbering for DirectX, after `DxilResourceRegisterAllocator`.
+
+It removes the unused resources, reserves the explicit ranges, and puts the rest into the gaps.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,29 +24,36 @@ class DxcDirectX(DxcNumbering):
         named = in_order(declarations)
         unused = self.unused(named)
         if unused:
-            yield RemoveFirst([own.label for own in unused], resources=[own.id for own in unused])
-        for own in unused if self._reserves_unused else ():
-            if place := _asked(own):
-                spaces[place.number_space].reserve(place, f"the unused {own.label}")
-                yield ReserveUnused(own.label, place, resources=[own.id])
-        used = [own for own in named if own.id in self.program.used]
-        for own in used:
-            if place := _asked(own):
-                spaces[place.number_space].reserve(place, own.label)
-                step = Pinned if own.asked else ReserveRange
+            yield RemoveFirst(
+                [declaration.label for declaration in unused],
+                resources=[declaration.id for declaration in unused],
+            )
+        for declaration in unused if self._reserves_unused else ():
+            if place := _asked(declaration):
+                spaces[place.number_space].reserve(place, f"the unused {declaration.label}")
+                yield ReserveUnused(declaration.label, place, resources=[declaration.id])
+        used = [declaration for declaration in named if declaration.id in self.program.used]
+        for declaration in used:
+            if place := _asked(declaration):
+                spaces[place.number_space].reserve(place, declaration.label)
+                step = Pinned if declaration.asked else ReserveRange
                 yield step(
-                    own.label, place, resources=[own.id], placements=[Placement(own.id, place)]
+                    declaration.label,
+                    place,
+                    resources=[declaration.id],
+                    placements=[Placement(declaration.id, place)],
                 )
-        implicit = [own for own in used if not _asked(own)]
+        implicit = [declaration for declaration in used if not _asked(declaration)]
         if implicit and self._leaves_to_linker:
             yield LeaveUnbound(
-                [own.label for own in implicit], resources=[own.id for own in implicit]
+                [declaration.label for declaration in implicit],
+                resources=[declaration.id for declaration in implicit],
             )
             return
         given_up = [
             (place, declaration.label) for declaration in unused if (place := _asked(declaration))
         ]
-        yield from (self._allocate(spaces, own, given_up) for own in implicit)
+        yield from (self._allocate(spaces, declaration, given_up) for declaration in implicit)
 
     @property
     def _reserves_unused(self) -> bool:
@@ -56,29 +66,37 @@ class DxcDirectX(DxcNumbering):
     def _allocate(
         self,
         spaces: Mapping[NumberSpace, Registers],
-        own: Declaration,
+        declaration: Declaration,
         given_up: Sequence[tuple[Place, str]],
     ) -> Step:
         """Place one implicit resource. `given_up` has the registers that unused resources name."""
-        register_class, space = own.type.register_class, own.set or 0
+        register_class, space = declaration.type.register_class, declaration.set or 0
         assert register_class, "every resource of DirectX has a class"
-        register, taken, gaps = spaces[register_class, space].take(own.length, own.label)
+        register, taken, gaps = spaces[register_class, space].take(
+            declaration.length, declaration.label
+        )
         if register is None:
             return Unallocated(
-                own.label, register_class, space, own.length, taken, gaps, resources=[own.id]
+                declaration.label,
+                register_class,
+                space,
+                declaration.length,
+                taken,
+                gaps,
+                resources=[declaration.id],
             )
-        place = Register(space, register, register_class, own.length)
-        is_member = bool(own.written and own.written.whole)
+        place = Register(space, register, register_class, declaration.length)
+        is_member = bool(declaration.written and declaration.written.whole)
         return TakeGap(
-            own.label,
+            declaration.label,
             place,
             taken,
             gaps,
             is_member,
-            own.turn,
+            declaration.turn,
             next((label for named, label in given_up if named.overlaps(place)), None),
-            resources=[own.id],
-            placements=[Placement(own.id, place)],
+            resources=[declaration.id],
+            placements=[Placement(declaration.id, place)],
         )
 
     def summary(self, resource: Resource, scope: str = "") -> str:
@@ -106,7 +124,7 @@ class DxcDirectX(DxcNumbering):
 
     def on_overlap(self, lower: Resource, upper: Resource) -> tuple[Quote | None, str]:
         first, second = sorted(
-            (lower, upper), key=lambda own: self.program.declarations[own.id].order or 0
+            (lower, upper), key=lambda resource: self.program.declarations[resource.id].order or 0
         )
         message = (
             f"resource {second.label} at register {second.binding} overlaps with resource"
@@ -116,9 +134,9 @@ class DxcDirectX(DxcNumbering):
 
     def shift_cause(self, scope: str) -> str:
         unused = [
-            own.label
-            for own in self.unused(self.program.declarations.values())
-            if own.origin == Origin.IMPLICIT
+            declaration.label
+            for declaration in self.unused(self.program.declarations.values())
+            if declaration.origin == Origin.IMPLICIT
         ]
         if not unused:
             return ""
@@ -180,7 +198,7 @@ class LeaveUnbound(Step):
     @property
     def reason(self) -> str:
         return (
-            f"In a library DXC gives no register to what names none: {listed(self.unbound)}. That"
+            f"In a library DXC numbers no resource that lacks a register: {listed(self.unbound)}. That"
             " is left to the linker, unless -auto-binding-space names a space for them."
         )
 

@@ -1,4 +1,4 @@
-"""DXC's decisions as edits of the outline. It has no passes of its own that could be shown."""
+"""Shows DXC's decisions as edits of the outline, since DXC's own passes do not work on this IR."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,7 +22,7 @@ def lower_dxc(rewriter: Rewriter, decisions: Iterator[Step]) -> Iterator[Step]:
 
 
 def _erase_idle_calls(rewriter: Rewriter, resources: Sequence[int]) -> None:
-    """An unused buffer keeps its call if its counter is used, which needs it."""
+    """Erase the calls of unused resources. A buffer keeps its call while its counter needs it."""
     shader = rewriter.shader
     calls = [handle.id for id in resources for handle in shader.groups[id].handles]
     for call in sorted(calls, reverse=True):

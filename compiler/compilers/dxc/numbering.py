@@ -1,4 +1,4 @@
-"""What DXC's two numberings share."""
+"""What DXC's numberings for Vulkan and for DirectX share."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,9 @@ class DxcNumbering(Numbering):
         self.flags = program.options.dxc
 
     def unused(self, declarations: Iterable[Declaration]) -> list[Declaration]:
-        return [own for own in declarations if own.id not in self.program.used]
+        return [
+            declaration for declaration in declarations if declaration.id not in self.program.used
+        ]
 
     def refusal(self, declaration: Declaration, message: str) -> InputError:
         file, line, *_ = self.program.span(declaration.id)
@@ -26,9 +28,11 @@ class DxcNumbering(Numbering):
 
 
 def in_order(declarations: Iterable[Declaration]) -> list[Declaration]:
-    """Without the views of heaps. What a what-if has pinned has no order, and comes first."""
-    named = (own for own in declarations if own.origin != Origin.HEAP)
-    return sorted(named, key=lambda own: -1 if own.order is None else own.order)
+    """Return the declared resources in DXC's order. Those that a what-if has pinned come first."""
+    named = (declaration for declaration in declarations if declaration.origin != Origin.HEAP)
+    return sorted(
+        named, key=lambda declaration: -1 if declaration.order is None else declaration.order
+    )
 
 
 def annotations_of(declaration: Declaration) -> Annotations:
@@ -37,7 +41,7 @@ def annotations_of(declaration: Declaration) -> Annotations:
 
 @step_class
 class RemoveUnused(Step):
-    """The resources stay listed, as unused. Only their calls go."""
+    """A step that erases the calls of unused resources. The layout still lists the resources."""
 
     rule = "remove-unused"
 

@@ -22,6 +22,7 @@ from ...tools.process import Failed
 from ...trace import Trace
 from ...tracing import trace_program, trace_source
 from ...verify.verdict import Part, Verdict
+from .record import DXC
 
 Places = set[tuple[str, Place]]
 """The name and the place of each resource. All arrays of a heap go by the name of the heap."""
@@ -92,23 +93,23 @@ def emitted_places(dxc: str, program: Program) -> Places:
         output = run_dxc(dxc, program.file, program.hlsl.text, dxc_arguments(program), output_flag)
     except Failed as failure:
         raise Failed(f"dxc {failure}", failure.output) from None
-    return places_in_output(output, program)
+    return places_in_output(output, program.target == SPIRV)
 
 
-def places_in_output(output: bytes, program: Program) -> Places:
-    """Return the places in the SPIR-V binary or the DXIL listing that dxc made of the program."""
-    if program.target != SPIRV:
+def places_in_output(output: bytes, is_spirv: bool) -> Places:
+    """Return the places in a SPIR-V binary or a DXIL listing that dxc has made."""
+    if not is_spirv:
         return {(name, place) for name, place in listed_registers(output) if place.binding != U32}
     try:
-        binary = read_program(InputFile(program.file, output), Options(program.options.ir_compiler))
+        binary = read_program(InputFile("output", output), Options(DXC))
     except InputError as error:
         raise Failed(f"what dxc wrote cannot be read: {error.message}") from None
-    return _places(trace_program(binary).resources.values())
+    return named_places(trace_program(binary).resources.values())
 
 
 def compare_places(trace: Trace, emitted: Places) -> Part:
     resources = trace.resources.values()
-    predicted = _places(resources)
+    predicted = named_places(resources)
     if unexpected := emitted - predicted:
         by_name = dict(predicted)
         differences = (
@@ -116,13 +117,13 @@ def compare_places(trace: Trace, emitted: Places) -> Part:
             for name, place in sorted(unexpected, key=lambda pair: (pair[1].rank, pair[0]))
         )
         return _part(trace, Verdict.DISAGREES, listed(differences))
-    used = _places(resource for resource in resources if resource.used)
+    used = named_places(resource for resource in resources if resource.used)
     detail = f"dxc puts {counted(len(emitted), 'resource')} in the same places"
     if deleted := sorted(name for name, _ in used - emitted):
         detail += f", and optimizes away {listed(deleted)}"
     return _part(trace, Verdict.AGREES, detail)
 
 
-def _places(resources: Iterable[Resource]) -> Places:
+def named_places(resources: Iterable[Resource]) -> Places:
     named = ((common_name(resource), resource.place) for resource in resources if resource.place)
     return {(str(heap_named(name, 0) or name), place) for name, place in named}

@@ -1,4 +1,4 @@
-"""What sets each resource flag: the module as a whole, or one instruction (`DXILShaderFlags`)."""
+"""Finds what sets each resource flag: the whole module, or one instruction (`DXILShaderFlags`)."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ class Cause(NamedTuple):
     flag: str
     because: str
     statement: int | None = None
-    """None for a flag that every function starts with."""
+    """The instruction that sets the flag, or None for a flag that every function starts with."""
 
 
 class Causes:
@@ -124,15 +124,17 @@ class Causes:
                 yield Cause("AdvancedTextureOps", "a texture offset is not a constant", id)
 
     def _through_pointer(self, pointer: int) -> list[int]:
-        """When flags are set, an access through `getpointer` has become an intrinsic."""
+        """Return the accesses through a `getpointer`, which are intrinsics by the time LLVM sets
+        flags.
+        """
         flow = self._shader.flow
-        found = list(flow.users.get(pointer, ()))
-        offsets = [user for user in found if flow.opcodes[user] == "getelementptr"]
-        return found + [user for offset in offsets for user in flow.users.get(offset, ())]
+        accesses = list(flow.users.get(pointer, ()))
+        offsets = [user for user in accesses if flow.opcodes[user] == "getelementptr"]
+        return accesses + [user for offset in offsets for user in flow.users.get(offset, ())]
 
 
 def _components(type: Type) -> int:
-    """How many components a typed resource's element has; 0 for any other resource."""
+    """Return the number of components in a typed resource's element, or 0 for other resources."""
     if handle_type(type).kind > ResourceKind.TypedBuffer or not type.items:
         return 0
     element = type.items[0]

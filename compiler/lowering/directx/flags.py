@@ -1,4 +1,4 @@
-"""Resource flags for each function, along the call graph, and for the module."""
+"""Works out the resource flags of each function, along the call graph, and of the module."""
 
 from collections.abc import Iterator
 
@@ -39,7 +39,10 @@ def set_flags(shader: Shader, records: Records) -> Iterator[Step]:
 
 
 def _propagate(shader: Shader, masks: dict[str, int]) -> Iterator[Step]:
-    """Callees first; the functions of a call cycle all get its union."""
+    """Pass flags from callees to callers.
+
+    The functions of a call cycle all get the cycle's union.
+    """
     import networkx as nx
 
     cycles = nx.condensation(nx.DiGraph(shader.calls))

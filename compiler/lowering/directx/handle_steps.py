@@ -22,7 +22,9 @@ class LowerHandle(Step):
     operation: str
     words: list[int]
     fields: list[Field]
-    """With `words`, the ResourceProperties. Empty below shader model 6.6."""
+    """The fields of the ResourceProperties, which `words` encodes. Below shader model 6.6 there are
+    none.
+    """
     cast: bool
 
     @property

@@ -1,4 +1,4 @@
-"""The two ResourceProperties words of `annotateHandle`, field by field (`getAnnotateProps`)."""
+"""Builds the two ResourceProperties words of `annotateHandle`, as `getAnnotateProps` does."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _KIND_WORDS = {
     ResourceKind.Sampler: "sampler",
 }
 _COMPONENTS = {"i16": 3, "i32": 5, "i64": 7, "half": 8, "float": 9, "double": 10}
-"""The signed integer types are one less."""
+"""DXIL's number for each component type. A signed integer's number is one less than shown."""
 _COMPONENT_NAMES = {
     2: "i16",
     3: "u16",
@@ -39,26 +39,26 @@ class Field(NamedTuple):
 
 
 def property_fields(type: Type, layout: DataLayout, has_counter: bool) -> list[Field]:
-    """The fields that are set. Raises `Malformed` for contents that have no size."""
+    """Return the fields that are set. Raise `Malformed` if the contents have no size."""
     handle = handle_type(type)
-    found = [Field(0, 0, 7, handle.kind.value, _KIND_WORDS.get(handle.kind, handle.kind.name))]
+    fields = [Field(0, 0, 7, handle.kind.value, _KIND_WORDS.get(handle.kind, handle.kind.name))]
     if handle.kind == ResourceKind.StructuredBuffer and type.items[0].is_struct:
         align = layout.measure(type.items[0])[1]
-        found.append(Field(0, 8, 11, align.bit_length() - 1, f"aligned to {align}"))
+        fields.append(Field(0, 8, 11, align.bit_length() - 1, f"aligned to {align}"))
     if handle.writable:
-        found.append(_flag(12, "UAV"))
+        fields.append(_flag(12, "UAV"))
     if is_rasterizer_ordered(type):
-        found.append(_flag(13, "rasterizer ordered"))
+        fields.append(_flag(13, "rasterizer ordered"))
     if handle.writable and has_counter:
-        found.append(_flag(15, "has counter"))
+        fields.append(_flag(15, "has counter"))
     if handle.is_sampler and type.numbers[0] == 1:
-        found.append(_flag(15, "comparison"))
-    return found + _second_word(type, handle.kind, layout)
+        fields.append(_flag(15, "comparison"))
+    return fields + _second_word(type, handle.kind, layout)
 
 
-def property_words(found: list[Field]) -> list[int]:
+def property_words(fields: list[Field]) -> list[int]:
     words = [0, 0]
-    for word, low, high, value, _ in found:
+    for word, low, high, value, _ in fields:
         mask = (1 << (high - low + 1)) - 1
         words[word] |= (value & mask) << low
     return words
@@ -92,10 +92,10 @@ def _texel(type: Type) -> list[Field]:
     component = _COMPONENTS.get(element.text, 0)
     if component and type.numbers[2] and element.text.startswith("i"):
         component -= 1
-    found = [
+    fields = [
         Field(1, 0, 7, component, _COMPONENT_NAMES.get(component, "no known component type")),
         Field(1, 8, 15, count, counted(count, "component")),
     ]
     if type.name == "dx.MSTexture":
-        found.append(Field(1, 16, 23, type.numbers[1], f"{type.numbers[1]} samples"))
-    return found
+        fields.append(Field(1, 16, 23, type.numbers[1], f"{type.numbers[1]} samples"))
+    return fields

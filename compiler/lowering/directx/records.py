@@ -1,4 +1,4 @@
-"""`DXILResourceAnalysis`: the resource records, their IDs and their counters' directions."""
+"""Finds the resource records, their IDs and their counters' directions (`DXILResourceAnalysis`)."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ class Record:
     def __init__(self, first: Handle, place: Place | None):
         self.first = first
         self.place = place
-        """None for a descriptor of a heap."""
+        """The registers of the record, or None for a descriptor from a heap."""
         self.id: int | None = None
         self.increments: list[int] = []
         self.decrements: list[int] = []
@@ -31,8 +31,8 @@ class Records(NamedTuple):
 
 
 def find_records(shader: Shader, places: Mapping[int, Place]) -> Records:
-    """A handle that has neither a place nor a heap is left out."""
-    found: dict[tuple[object, ...], Record] = {}
+    """Return the records. A handle that has neither a place nor a heap gets none."""
+    records: dict[tuple[object, ...], Record] = {}
     of_handle: dict[int, Record] = {}
     for handle in shader.active:
         place = places.get(shader.group_of[handle.id].id)
@@ -42,8 +42,10 @@ def find_records(shader: Shader, places: Mapping[int, Place]) -> Records:
             key = (shader.operand(handle, "index"), handle.value("index"))
         else:
             continue
-        of_handle[handle.id] = found.setdefault((*key, handle.ir_type.text), Record(handle, place))
-    ordered = sorted(found.values(), key=_rank)
+        of_handle[handle.id] = records.setdefault(
+            (*key, handle.ir_type.text), Record(handle, place)
+        )
+    ordered = sorted(records.values(), key=_rank)
     ids: dict[str, int] = defaultdict(int)
     for record in ordered:
         if record.place:

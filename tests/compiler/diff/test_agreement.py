@@ -11,7 +11,7 @@ from bindscope.compiler.diff.agreement import annotations_to_agree
 
 
 def followed(advice, source):
-    """The source and dxc's flags once the advice is taken."""
+    """Return the source and dxc's flags after the advice has been taken."""
     flags = []
     for line in advice:
         if match := re.match(r"declare (\w+) with (\[\[vk::(\w+).*?\]\])", line):
@@ -37,7 +37,7 @@ def test_the_advice_makes_the_compilers_agree(seed):
 def test_diff_gives_the_cause_and_the_annotations(run):
     sides = ("sample:dxc-to-clang",) * 2
     status, out, _ = run("diff", *sides, "--compiler", "dxc", "--compiler", "clang", "--json")
-    reasons = {own["name"]: own["reason"] for own in json.loads(out)["changes"]}
+    reasons = {change["name"]: change["reason"] for change in json.loads(out)["changes"]}
     assert (status, "Spare" in reasons) == (1, False)
     assert reasons["Visible"].endswith("only DXC puts $Globals and the unused Spare below it")
     assert "declare Visible with [[vk::binding(3, 0)]]" in json.loads(out)["to_agree"]
@@ -45,4 +45,6 @@ def test_diff_gives_the_cause_and_the_annotations(run):
 
 def test_two_outlines_differ_in_their_declared_types():
     source = "struct A { float x; }; struct B { float x; }; RWStructuredBuffer<%s> O; void main() { O[0].x = 1; }"
-    assert [own.change for own in diff(outline(source % "A"), outline(source % "B"))] == ["retyped"]
+    assert [change.change for change in diff(outline(source % "A"), outline(source % "B"))] == [
+        "retyped"
+    ]

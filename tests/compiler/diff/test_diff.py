@@ -15,7 +15,7 @@ SHADER = """layout(binding=0) readonly buffer In {{ float a[]; }} source;
 
 
 def changes(old, new):
-    return [(own.name, own.change) for own in diff(old, new)]
+    return [(change.name, change.change) for change in diff(old, new)]
 
 
 def test_stripping_names_changes_nothing(glsl):
@@ -37,7 +37,7 @@ def test_two_names_on_one_place_are_still_two_resources(glsl):
 
 
 def locked(trace, *without):
-    """Through a lock file, less the keys that an older one lacks."""
+    """Write a lock file and read it back, without the keys that an older lock file lacks."""
     text = json.dumps(layout_document([trace]))
     document = json.loads(
         text, object_hook=lambda row: {k: row[k] for k in row.keys() - {*without}}
@@ -46,9 +46,9 @@ def locked(trace, *without):
 
 
 def reasons(old, new):
-    """They are the same from a module and from its lock file."""
-    found = [f"{own.change}: {own.reason}" for own in diff(old, new)]
-    assert [f"{own.change}: {own.reason}" for own in diff(locked(old), new)] == found
+    """Return the reasons, after checking that a module and its lock file give the same ones."""
+    found = [f"{change.change}: {change.reason}" for change in diff(old, new)]
+    assert [f"{change.change}: {change.reason}" for change in diff(locked(old), new)] == found
     return found
 
 

@@ -21,7 +21,7 @@ LEXEME = re.compile(r'<\{|\}>|!\{|!"[^"]*"|![A-Z]\w+\(|\.\.\.|[%@c]?"[^"]*":?|[-
 
 
 def with_aliases(text, rng):
-    """Some aliases have the names of values."""
+    """Respell the types as aliases, some of which have the same names as values."""
     values = sorted(set(re.findall(r"(?m)^  (%[a-z][\w.]*) =", text)))
     types = sorted(set(re.findall(r'target\("[^"]*"[^()%]*\)', text)))
     lines = []

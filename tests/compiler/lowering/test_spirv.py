@@ -299,7 +299,7 @@ def test_which_handles_get_a_variable():
 def test_a_cbuffer_lives_by_its_members():
     text = sample("explicit")[0].program.text
     unread = text.replace("load float, ptr addrspace(12) @exposure, align 4", "fadd float 1.0, 1.0")
-    assert [legalize(own).layout()[0].used for own in (text, unread)] == [True, False]
+    assert [legalize(module).layout()[0].used for module in (text, unread)] == [True, False]
 
 
 def test_only_a_decrement_adds_twice():
@@ -369,5 +369,7 @@ def test_a_storage_images_format_needs_a_capability(format, use, capability):
         shader.explicit("A", 0, 0, f'target("spirv.Image", float, 1, 2, 0, 0, 2, {format})')
     )
     needs = [step.evidence for step in legalize(shader.text).steps if step.rule == "requirements"]
-    assert [list(own["capabilities"]) for own in needs] == ([[capability]] if capability else [])
-    assert all(len(own["features"]) == 1 for own in needs)
+    assert [list(evidence["capabilities"]) for evidence in needs] == (
+        [[capability]] if capability else []
+    )
+    assert all(len(evidence["features"]) == 1 for evidence in needs)

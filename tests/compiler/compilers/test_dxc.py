@@ -27,7 +27,7 @@ def reasons(trace):
 
 
 def errors(*traces):
-    return [own for own in check(*traces) if own.severity == "error"]
+    return [finding for finding in check(*traces) if finding.severity == "error"]
 
 
 def test_a_shift_is_added_to_the_register_and_says_so():
@@ -51,7 +51,7 @@ def test_an_unused_resource_takes_a_binding_but_no_register():
 def test_a_counter_that_is_asked_for_comes_last_and_an_append_buffers_does_not():
     source = "RWStructuredBuffer<uint> Idle, A; AppendStructuredBuffer<uint> B; RWBuffer<uint> C;"
     trace = outline(compute(source, "B.Append(A.IncrementCounter()); C[0] = Idle[0];"), "-spirv")
-    assert [own.label for own in trace.layout()] == [
+    assert [resource.label for resource in trace.layout()] == [
         "Idle",
         "A",
         "B",
@@ -75,19 +75,19 @@ def test_a_block_without_data_takes_no_binding():
     ],
 )
 def test_heaps_come_last_unless_a_flag_places_them(flags, bindings):
-    found = places(outline(HEAPS, f"-spirv {flags}"))
+    placed = places(outline(HEAPS, f"-spirv {flags}"))
     heaps = [
         "Out",
         "ResourceDescriptorHeap",
         "SamplerDescriptorHeap",
         "ResourceDescriptorHeap.counter",
     ]
-    assert [found[name] for name in heaps] == bindings
+    assert [placed[name] for name in heaps] == bindings
 
 
 def test_real_heaps_take_no_binding():
     trace = outline(HEAPS, "-spirv -fspv-use-descriptor-heap")
-    assert [own.label for own in trace.layout() if own.place] == ["Out"]
+    assert [resource.label for resource in trace.layout() if resource.place] == ["Out"]
     assert errors(trace) == []
 
 
@@ -99,7 +99,7 @@ def test_a_combined_sampler_goes_by_the_shift_of_textures():
         "-spirv -fvk-t-shift 5 0 -fvk-s-shift 9 0",
     )
     assert places(trace) == {"O": "0:0", "T": "0:6", "S": "0:6"}
-    (sampler,) = (own for own in trace.layout() if own.name == "S")
+    (sampler,) = (resource for resource in trace.layout() if resource.name == "S")
     assert trace.numbering.summary(sampler) == "S is register s1, which -fvk-t-shift 5 0 makes 0:6."
 
 
@@ -160,11 +160,11 @@ def test_overlapping_registers_quote_dxc():
 
 def test_only_those_who_chose_no_compiler_hear_that_dxc_differs():
     source = compute("RWBuffer<float> Spare, Out;", "Out[0] = 1;")
-    told = [
-        [own.code for own in check(outline(source, flags))]
+    codes = [
+        [finding.code for finding in check(outline(source, flags))]
         for flags in ("", "--compiler clang", "-spirv", "--triple dxil")
     ]
-    assert told == [["compiler-differs"], [], [], []]
+    assert codes == [["compiler-differs"], [], [], []]
 
 
 def test_for_dxil_texture_buffers_come_last_and_a_structs_arrays_are_split():
@@ -184,8 +184,8 @@ def test_for_dxil_texture_buffers_come_last_and_a_structs_arrays_are_split():
 )
 def test_the_profile_in_a_register_is_ignored(registers, directx, vulkan):
     source = compute(f"RWBuffer<float> O : {registers};", "O[0] = 1;")
-    found = [places(outline(source, flags))["O"] for flags in ("--compiler dxc", "-spirv")]
-    assert found == [directx, vulkan]
+    placed = [places(outline(source, flags))["O"] for flags in ("--compiler dxc", "-spirv")]
+    assert placed == [directx, vulkan]
 
 
 def test_namesakes_are_told_apart_by_their_namespaces():
@@ -193,8 +193,8 @@ def test_namesakes_are_told_apart_by_their_namespaces():
     bodies = ("A::O[0] = B::O[0];", "B::O[0] = 1;")
     traces = [outline(compute(declared, body), "-spirv") for body in bodies]
     assert places(traces[0]) == {"A::O": "0:0", "B::O": "0:1"}
-    assert [own.name for own in traces[0].layout()] == ["O", "O"]
+    assert [resource.name for resource in traces[0].layout()] == ["O", "O"]
     assert check(*traces) == []
-    found = check(*(outline(compute(declared, body), "--compiler dxc") for body in bodies))
-    (moved,) = [own for own in found if own.code == "stage-mismatch"]
+    findings = check(*(outline(compute(declared, body), "--compiler dxc") for body in bodies))
+    (moved,) = [finding for finding in findings if finding.code == "stage-mismatch"]
     assert "B::O" in moved.fix and "A::O" not in moved.fix
