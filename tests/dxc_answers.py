@@ -10,7 +10,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from dxc_cases import FEATURES, TARGETS, Case
+from dxc_cases import FEATURES, MIXTURES, TARGETS, Case
 from hlsl import outline
 
 from bindscope.compiler.compilers.dxc.verify import places_in_output, named_places
@@ -27,7 +27,7 @@ _HEAP_NOTES = {
 """A DirectX heap has no register, but the listing says whether the shader indexes it."""
 
 
-def cases(seeds, features=(*FEATURES, "everything")):
+def cases(seeds, features=(*FEATURES, *MIXTURES)):
     return [
         Case(feature, target, seed) for feature in features for target in TARGETS for seed in seeds
     ]
@@ -54,7 +54,9 @@ def dxc_answers(dxc, cases):
             (folder / f"{case}.hlsl").write_text(source)
             jobs.append([*flags.split(), str(folder / f"{case}.hlsl")])
         _compile_all(dxc, jobs, folder)
-        return {case: _read_answer(folder / str(number)) for number, case in enumerate(cases)}
+        answers = {case: _read_answer(folder / str(number)) for number, case in enumerate(cases)}
+    # DXC has a bug of its own with a few braced initializers, and then has no answer.
+    return {case: text for case, text in answers.items() if "SPIR-V is invalid" not in text}
 
 
 def _compile_all(dxc, jobs, folder):

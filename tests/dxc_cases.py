@@ -1,7 +1,7 @@
 """Makes shaders and dxc flags at random, to compare our numbering with the real DXC's.
 
 A case is made of plain resources, plus the pieces of one feature, so that a failure points at that
-feature. The cases of "everything" mix all features.
+feature. The cases of a mixture have several features.
 """
 
 import random
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hlsl import RESOURCE_KINDS, compute
 
 FEATURES = ("plain", "aggregates", "counters", "heaps", "conditions", "templates", "overloads")
+MIXTURES = {"numbering": FEATURES[:5], "everything": FEATURES}
 TARGETS = ("spirv", "directx")
 
 _CONDITIONS = (
@@ -108,7 +109,7 @@ class _Generator:
     def __init__(self, case):
         self.chance = random.Random(str(case))
         self.is_spirv = case.target == "spirv"
-        self.features = FEATURES if case.feature == "everything" else (case.feature,)
+        self.features = MIXTURES.get(case.feature, (case.feature,))
         can_map = self.is_spirv and case.feature in ("plain", "heaps")
         self.maps_registers = can_map and self.sometimes(0.25)
         self.numbers = self.chance.sample(range(0, 400, 8), 50)
@@ -199,7 +200,8 @@ class _Generator:
         length, index = self.chance.choice([("", ""), ("[2]", "[1]")])
         members = f"Buffer<float> {name}_a{length}; Buffer<float> {name}_b;"
         accesses = [f"{name}_a{index}", f"{name}_b"]
-        if self.sometimes(0.5):
+        is_struct = self.sometimes(0.5)
+        if is_struct:
             self.declarations.append(f"struct {name}_Type {{ {members} }};")
             before, after = self.annotations("t")
             if not self.is_spirv:  # DXC does not specify the order of implicit members.
@@ -209,7 +211,11 @@ class _Generator:
         else:
             self.declarations.append(f"cbuffer {name} {{ float {name}_value; {members} }};")
         for access in accesses:
-            self.use(f"sum += {access}[tid.x];")
+            statement = f"sum += {access}[tid.x];"
+            if is_struct or self.is_spirv:
+                self.use(statement)
+            else:  # Nor does it specify the order in a cbuffer that several functions use.
+                self.statements.append(statement)
 
     def counters(self):
         if not any("Holder" in line for line in self.declarations):

@@ -24,6 +24,7 @@ _NEWER = re.compile(
 _HOLDS_NEWER = re.compile("target_mem|itofp|denormal_fp|dead_on|nooutline|flatten|noipa")
 _ONLY_TARGET_MEMORY = re.compile(r"memory\(target_mem\w*:\s*\w+\)")
 _BYTE_TYPE = re.compile(rf"({STRING}|[%@]{NAME})|\bb(8|16|32|64)\b(?![:.])")
+_HOLDS_BYTE_TYPE = re.compile("b(?:8|16|32|64)")
 _UNOPTIMIZABLE = re.compile(r"\b(?:optnone|noinline)\b")
 _DATALAYOUT = re.compile(r'(target\s+datalayout\s*=\s*")([^"]*)')
 _ELEMENT_ALIGNED = "v32:16-v48:16-v64:32-v96:32-v128:32-v192:64-v256:64"
@@ -103,7 +104,7 @@ class Copy:
             text = _ONLY_TARGET_MEMORY.sub("memory(none)", text)
         if self._optimizable and text.startswith("attributes"):
             text = _UNOPTIMIZABLE.sub("nounwind", text)
-        if " b" in text:
+        if _HOLDS_BYTE_TYPE.search(text):
             text = _BYTE_TYPE.sub(lambda m: m[1] or f"i{m[2]}", text)
         return exact_floats(text) if "float" in text or "half" in text or "double" in text else text
 

@@ -105,16 +105,16 @@ def _dxil_requests(outline: Outline) -> Requests:
     flags, orders = outline.options.dxc, count()
     requests: Requests = {}
     for resource in _in_dxil_order(outline.globals.resources):
-        is_split = resource.variable.whole is not None or resource.symbol.is_in_block
+        is_member = resource.variable.whole is not None or resource.symbol.is_in_block
         variables = (
-            _elements(resource, ".{}") if is_split else [(resource.variable, resource.length)]
+            _elements(resource, ".{}") if is_member else [(resource.variable, resource.length)]
         )
         turn = _dxil_turn(resource)
         requests[resource] = []
         for variable, length in variables:
             if resource.symbol.is_in_block:
                 variable = variable._replace(annotations=Annotations())
-            space, register = _dxil_space(variable, flags), variable.annotations.register
+            space, register = _dxil_space(variable, flags, is_member), variable.annotations.register
             requests[resource].append(
                 Request(
                     resource,
@@ -134,11 +134,15 @@ def _in_dxil_order(resources: Sequence[Global]) -> list[Global]:
     """Sort the resources as DXC serves them.
 
     `$Globals` comes first, then the plain globals, the members of structs, the resources that are
-    declared inside a block, and last the texture buffers. Each block is served from its end.
+    declared inside a block, and last the texture buffers. Within a block, the arrays come first,
+    and each kind is served from the end of the block.
     """
     ordered: list[Global] = []
     for is_in_block, run in groupby(resources, lambda resource: resource.symbol.is_in_block):
-        ordered += list(run)[:: -1 if is_in_block else 1]
+        members = list(run)
+        if is_in_block:
+            members = sorted(reversed(members), key=lambda member: not member.type.lengths)
+        ordered += members
     return sorted(
         ordered,
         key=lambda resource: (
@@ -160,8 +164,10 @@ def _dxil_turn(resource: Global) -> str:
         register = variable.annotations.register_name
         return (
             f"{variable.name} is declared inside a buffer's block, so DXC serves it after the"
-            " globals, starting from the end of the block"
-        ) + (f", and ignores its register, {register}." if register else ".")
+            f" globals, in space0{f', and ignores its register, {register}' if register else ''}."
+            " DXC takes a block's arrays first, and goes from its end to its start. That order is"
+            " not specified, and may differ when several functions use the block's resources."
+        )
     if variable.whole:
         return (
             "DXC serves the members of structs after the plain globals. Its order among those"
@@ -170,11 +176,12 @@ def _dxil_turn(resource: Global) -> str:
     return ""
 
 
-def _dxil_space(variable: Variable, flags: DxcFlags) -> int:
+def _dxil_space(variable: Variable, flags: DxcFlags, is_member: bool) -> int:
+    """Return the space. -auto-binding-space moves only plain globals that have no register."""
     written = variable.annotations
     if written.space is not None:
         return written.space
-    stays_in_space0 = written.register is not None or variable.name == GLOBALS
+    stays_in_space0 = is_member or written.register is not None or variable.name == GLOBALS
     return 0 if stays_in_space0 else flags.default_set or 0
 
 

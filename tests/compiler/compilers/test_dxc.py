@@ -198,3 +198,133 @@ def test_namesakes_are_told_apart_by_their_namespaces():
     findings = check(*(outline(compute(declared, body), "--compiler dxc") for body in bodies))
     (moved,) = [finding for finding in findings if finding.code == "stage-mismatch"]
     assert "B::O" in moved.fix and "A::O" not in moved.fix
+
+
+def handle_calls(trace, step):
+    """Return each handle call's kind and first two operands, after a step."""
+    calls = re.findall(r"= call .*\.handlefrom([a-z]+)\S*\(i32 (\d+), i32 (\d+)", trace.text(step))
+    return [" ".join(call) for call in calls]
+
+
+def test_a_register_starts_explicit_and_only_a_shift_rewrites_it():
+    source = compute(
+        "Buffer<float> T : register(t3); RWBuffer<float> U : register(u1, space2), Free;",
+        "U[0] = Free[0] = T[0];",
+    )
+    trace = outline(source, "-spirv -fvk-t-shift 10 0")
+    assert handle_calls(trace, 0) == ["binding 0 3", "binding 2 1", "implicitbinding 2 0"]
+    assert handle_calls(trace, 1) == ["binding 0 13", "binding 2 1", "implicitbinding 2 0"]
+    assert trace.steps[1].title == "U → 2:1" and trace.text(2) == trace.text(1)
+    directx = outline(source, "--compiler dxc")
+    assert directx.text(2) == directx.text(0)
+    assert handle_calls(directx, 3) == ["binding 0 3", "binding 2 1", "binding 0 0"]
+
+
+def test_a_what_if_can_undo_a_shift():
+    trace = outline(compute("RWBuffer<int> O : register(u3);", "O[0] = 1;"), "-fvk-u-shift 9 0")
+    assert places(what_if(trace, [Bind(trace.layout()[0].id, 0, 3)])) == {"O": "0:3"}
+
+
+def test_namesakes_on_one_register_collide():
+    declared = "".join(f"namespace {name} {{ RWBuffer<int> O : register(u1); }}" for name in "AB")
+    trace = outline(compute(declared, "A::O[0] = B::O[0];"), "--compiler dxc")
+    assert places(trace) == {"A::O": "u1", "B::O": "u1"}
+    assert len(errors(trace)) == 1
+
+
+@pytest.mark.parametrize(
+    ("functions", "body", "order", "cause"),
+    [
+        ("uint F() { return A.@; }", "O[0] = F(); O[1] = B.@;", "BA", "F calls A.IncrementCounter"),
+        ("", "O[A.@] = B.@;", "BA", "main calls B.IncrementCounter"),
+        ("void F(Counted b) { b[0] = 1; }", "F(B); O[0] = A.@;", "BA", "main passes B to F"),
+        ("template<class T> void F(T b) {}", "F(B); O[0] = A.@;", "BA", "main passes B to F"),
+        ("", "Counted b = B; O[0] = A.@;", "BA", "main assigns B to b"),
+        ("Counted F() { return A; }", "F()[0] = B.@;", "BA", "F returns A"),
+        ("static Counted b = B;", "O[0] = A.@;", "BA", "the initializer of a static assigns B"),
+        ("", "if (tid.x) { return; B.@; } O[0] = A.@;", "BA", "main calls B"),
+        ("", "if (false) B.@; O[0] = A.@;", "A", "main calls A"),
+        ("struct W { Counted b; };", "W w = { B }; w.b[0] = A.@;", "A", "main calls A"),
+        ("uint F() { return A.@; } uint G() { return F(); } uint H() { return B.@; }",
+         "O[0] = G() + H();", "BA", "H calls B"),
+    ],
+)  # fmt: skip
+def test_counters_follow_the_order_of_compiling_and_say_why(functions, body, order, cause):
+    declared = f"typedef RWStructuredBuffer<uint> Counted; Counted A, B, O; {functions}"
+    trace = outline(compute(declared, body).replace("@", "IncrementCounter()"), "-spirv")
+    assert "".join(resource.counter_of or "" for resource in trace.layout()) == order
+    assert f"DXC makes this counter because {cause}" in reasons(trace)
+
+
+@pytest.mark.parametrize(
+    ("declared", "use", "flags", "expected", "words"),
+    [
+        (
+            "struct S { Buffer<int> b; }; S G; Buffer<int> T[4];",
+            "T[2][0]",
+            "-spirv",
+            {"T": "0:1", "O": "0:5"},
+            "reserves 4 bindings in a row for the array T, which stays one variable",
+        ),
+        (
+            "struct S { int i; }; TextureBuffer<S> T;",
+            "T.i",
+            "-fvk-auto-shift-bindings -fvk-t-shift 10 0 -fvk-u-shift 20 0",
+            {"T": "0:0", "O": "0:20"},
+            "never shifts a counter, an acceleration structure, a TextureBuffer",
+        ),
+        (
+            "Buffer<int> T;",
+            "T[0]",
+            "-fvk-t-shift 10 0",
+            {"T": "0:0", "O": "0:1"},
+            "because T has no register; -fvk-auto-shift-bindings would apply it",
+        ),
+        (
+            "Buffer<int> T : register(t1, space1);",
+            "T[0]",
+            "-fvk-t-shift 10 0",
+            {"T": "1:1", "O": "0:0"},
+            "-fvk-t-shift 10 0 shifts only space0",
+        ),
+        (
+            "cbuffer K { Buffer<int> Inner : register(t5); }; Buffer<int> T;",
+            "Inner[0] + T[0]",
+            "--compiler dxc",
+            {"T": "t0", "Inner": "t1", "O": "u0"},
+            "serves it after the globals, in space0, and ignores its register, t5",
+        ),
+        (
+            "Buffer<int> Spare : register(t0), T;",
+            "T[0]",
+            "--compiler dxc",
+            {"T": "t0", "O": "u0"},
+            "The unused Spare names a register there, which -flegacy-resource-reservation",
+        ),
+    ],
+)
+def test_a_surprising_place_comes_with_its_cause(declared, use, flags, expected, words):
+    trace = outline(compute(f"{declared} RWBuffer<int> O;", f"O[0] = {use};"), flags)
+    assert places(trace) == expected
+    assert words in reasons(trace)
+
+
+def test_with_mapped_registers_the_counter_heap_needs_no_flag_and_ignores_the_others():
+    body = "AppendStructuredBuffer<int> q = ResourceDescriptorHeap[0]; q.Append(I[0]);"
+    flags = "-fvk-bind-register t0 0 0 0 -fvk-bind-resource-heap 1 0"
+    trace = outline(compute("Buffer<int> I : register(t0);", body), flags)
+    assert places(trace)["ResourceDescriptorHeap.counter"] == places(trace)["I"] == "0:0"
+    assert "marks no binding as taken" in reasons(trace)
+
+
+@pytest.mark.parametrize(
+    ("environment", "binding"), [("", "1:0"), ("vulkan1.1", "1:3"), ("vulkan1.3", "1:6")]
+)
+def test_the_macros_give_the_versions_of_dxc_and_of_spirv(environment, binding):
+    declared = """[[vk::binding(__SPIRV_MINOR_VERSION__, __SPIRV_MAJOR_VERSION__)]] Buffer<int> S;
+    [[vk::binding(__DXC_VERSION_RELEASE, __DXC_VERSION_MINOR)]] RWBuffer<int> D;"""
+    flags = f"-spirv {environment and f'-fspv-target-env={environment}'}"
+    assert places(outline(compute(declared, "D[0] = S[0];"), flags)) == {
+        "S": binding,
+        "D": "9:2602",
+    }

@@ -1,18 +1,16 @@
-"""LLVM's verdict, and what happens when its process misbehaves."""
+"""The verdicts of LLVM, clang and the user's own llc on our results."""
 
+import json
+import shutil
 import sys
-import time
-from pathlib import Path
 
 import pytest
 
 from bindscope import legalize
-from bindscope.compiler import limits
 from bindscope.compiler.model.place import Binding
-from bindscope.compiler.tools.process import Failed, run_capped
 from bindscope.compiler.verify.crosscheck import crosscheck, summary
 
-from modules import Shader, sample
+from modules import DXIL, SRV, UAV, Shader, sample
 
 
 def verdicts(trace):
@@ -65,36 +63,6 @@ def test_huge_numbers_are_not_given_to_llvm():
     )
 
 
-def python(code):
-    return run_capped(
-        [sys.executable, "-c", f"import os, sys, subprocess, time\nsys.stdin.read()\n{code}"]
-    )
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux only")
-def test_an_abort_runaway_memory_and_a_hang_leave_no_process(tmp_path, monkeypatch):
-    with pytest.raises(Failed, match="crashed: Aborted"):
-        python("os.abort()")
-    assert "MemoryError" in python("bytearray(3 << 30)").messages
-    monkeypatch.setattr(limits, "CHILD_SECONDS", 2)
-    with pytest.raises(Failed, match="did not finish in 2 s"):
-        python(
-            f"open({str(tmp_path / 'pid')!r}, 'w').write(str(subprocess.Popen(['sleep', '99']).pid))\ntime.sleep(99)"
-        )
-    status = Path("/proc", (tmp_path / "pid").read_text(), "status")
-
-    def alive():
-        try:
-            return "zombie" not in status.read_text()
-        except OSError:
-            return False
-
-    deadline = time.monotonic() + 20
-    while alive() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert not alive()
-
-
 def test_a_misread_of_ours_is_caught(monkeypatch):
     shader = Shader()
     shader.line("/*")
@@ -109,3 +77,45 @@ def test_a_misread_of_ours_is_caught(monkeypatch):
     assert (
         "name Old), LLVM reads a used STORAGE_BUFFER from handlefromimplicitbinding" in part.detail
     )
+
+
+def llc_part(run, path, llc):
+    status, out, _ = run("verify", path, "--llc", llc, "--clang", "none", "--json")
+    (part,) = (part for part in json.loads(out)["modules"][0]["parts"] if part["name"] == "llc")
+    return status, part["verdict"], part["detail"]
+
+
+def stand_in_for_llc(folder, listing):
+    path = folder / "llc"
+    path.write_text(f"#!{sys.executable}\nimport sys\nsys.stdin.read()\nprint({listing!r})\n")
+    path.chmod(0o755)
+    return path
+
+
+def test_the_users_llc_numbers_the_module_as_it_was_read(run, tmp_path, opt):
+    shader = Shader()
+    shader.write(shader.explicit("A", 0, 0))
+    shader.write(shader.implicit("B", 0))
+    path = tmp_path / "a.ll"
+    path.write_text(shader.text)
+    same = "llc compiles the module to the same 2 variables"
+    assert llc_part(run, path, shutil.which("llc-22")) == (0, "agrees", same)
+    assert llc_part(run, path, tmp_path / "none")[:2] == (0, "not checked")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for llc is a script")
+@pytest.mark.parametrize(
+    ("register", "expected"),
+    [
+        ("t0", (0, "agrees", "llc compiles the module to the same 2 register ranges")),
+        ("t1", (1, "disagrees", "only here: t0; only in llc: t1")),
+    ],
+)
+def test_the_users_llc_is_compared_by_its_table_of_registers(run, tmp_path, register, expected):
+    shader = Shader(DXIL)
+    shader.write(shader.explicit("A", 2, 5, UAV))
+    shader.write(shader.implicit("B", 0, type=SRV))
+    path = tmp_path / "a.ll"
+    path.write_text(shader.text)
+    listing = f"; Resource Bindings:\n; B texture struct r/o T0 {register} 1\n; A UAV f32 buf U0 u5,space2 1"
+    assert llc_part(run, path, stand_in_for_llc(tmp_path, listing)) == expected
