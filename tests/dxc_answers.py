@@ -13,7 +13,7 @@ from pathlib import Path
 from dxc_cases import FEATURES, MIXTURES, TARGETS, Case
 from hlsl import outline
 
-from bindscope.compiler.compilers.dxc.verify import places_in_output, named_places
+from bindscope.compiler.compilers.dxc.verify import named_places, places_in_output
 from bindscope.compiler.model.heap import Heap
 from bindscope.compiler.tools.dxc import dxc_version, find_dxc
 

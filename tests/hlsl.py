@@ -3,8 +3,8 @@
 import random
 from functools import cache
 
-from bindscope.app.cli.flags import options_of
 from bindscope.app.cli.main import parse
+from bindscope.app.reading_flags import options_of
 from bindscope.compiler.readers.file import InputFile, quietly
 from bindscope.compiler.readers.hlsl.read import read_hlsl
 from bindscope.compiler.tracing import trace_program

@@ -192,7 +192,8 @@ def _describe(
     old_resource: Resource | None, new_resource: Resource | None, causes: Causes
 ) -> Difference:
     if old_resource and new_resource and start_of(old_resource) != start_of(new_resource):
-        reason = f"{new_resource.label} moved from {old_resource.where} to {new_resource.where} because {causes.why_moved(old_resource, new_resource)}"
+        move = f"{new_resource.label} moved from {old_resource.where} to {new_resource.where}"
+        reason = f"{move} because {causes.why_moved(old_resource, new_resource)}"
         also = (
             ""
             if _same_type(old_resource, new_resource)

@@ -198,7 +198,7 @@ class LeaveUnbound(Step):
     @property
     def reason(self) -> str:
         return (
-            f"In a library DXC numbers no resource that lacks a register: {listed(self.unbound)}. That"
+            f"In a library DXC leaves implicit resources unbound: {listed(self.unbound)}. That"
             " is left to the linker, unless -auto-binding-space names a space for them."
         )
 

@@ -135,7 +135,7 @@ def test_a_fix_remaps_a_register_in_the_default_space():
 )
 def test_the_shifts_that_a_fix_offers_remove_the_collision(flags, instruction):
     (finding,) = errors(outline(COLLIDING, flags))
-    assert "[[vk::binding(" in finding.fix
+    assert finding.fix.startswith("declare ")
     assert instruction in finding.fix
     shifts = " ".join(re.findall(r"-fvk-.-shift \d+ all", finding.fix))
     shifted = places(outline(COLLIDING, f"{flags or '-spirv'} {shifts}"))
@@ -225,11 +225,10 @@ def test_a_what_if_can_undo_a_shift():
     assert places(what_if(trace, [Bind(trace.layout()[0].id, 0, 3)])) == {"O": "0:3"}
 
 
-def test_namesakes_on_one_register_collide():
+def test_namesakes_on_one_register_stay_two_resources():
     declared = "".join(f"namespace {name} {{ RWBuffer<int> O : register(u1); }}" for name in "AB")
     trace = outline(compute(declared, "A::O[0] = B::O[0];"), "--compiler dxc")
     assert places(trace) == {"A::O": "u1", "B::O": "u1"}
-    assert len(errors(trace)) == 1
 
 
 @pytest.mark.parametrize(

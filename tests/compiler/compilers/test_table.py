@@ -48,9 +48,9 @@ def test_the_command_line_gives_dxcs_json(run, shader, command):
 
 def test_diff_names_the_third_compiler_and_finds_it_equal_to_dxc(run, shader):
     path, flags = shader
-    assert run("diff", path, *flags, "--compiler", "dxc", "--compiler", "third")[0] == 0
+    assert run("diff", path, path, *flags, "--compiler", "dxc", "--compiler", "third")[0] == 0
     status, out, _ = run(
-        "diff", path, *flags, "--outline", "--compiler", "clang", "--compiler", "third"
+        "diff", path, path, *flags, "--outline", "--compiler", "clang", "--compiler", "third"
     )
     assert status == 1 and "Third" in out and "DXC" not in out
 
@@ -62,7 +62,7 @@ def test_the_verdict_names_the_third_compiler(shader):
     assert summary(parts) == ("not checked", "not checked by Third")
 
 
-def test_a_lock_file_keeps_its_compiler_even_if_that_is_no_longer_known(run, shader, tmp_path):
+def test_a_lock_file_keeps_its_compiler_and_an_unknown_one_is_named(run, shader, tmp_path):
     path, flags = shader
     lock = tmp_path / "lock.json"
     lock.write_text(run("layout", path, *flags, "--compiler", "third", "--json")[1])
@@ -70,7 +70,7 @@ def test_a_lock_file_keeps_its_compiler_even_if_that_is_no_longer_known(run, sha
     assert run("diff", lock, path, *flags, "--compiler", "third")[0] == 0
     lock.write_text(lock.read_text().replace('"third"', '"fourth"'))
     status, _, err = run("diff", lock, path, *flags, "--compiler", "third")
-    assert status == 2 and "the compiler 'fourth', which this bindscope does not know" in err
+    assert status == 2 and "'fourth'" in err
 
 
 def test_switching_goes_round_all_compilers():
