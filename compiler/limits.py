@@ -4,6 +4,8 @@ MIB = 1 << 20
 
 FILE_BYTES = 64 * MIB
 SPIRV_BYTES = 32 * MIB
+SPIRV_STEPS = 1_000_000
+"""Instructions that are followed beyond a binary's length, with each call expanded in its place."""
 TYPE_DEPTH = 100
 
 CHILD_SECONDS = 60

@@ -1,9 +1,11 @@
 """Reads a SPIR-V binary into tables of its names, types and functions."""
 
+import re
 import struct
 import sys
 from array import array
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,6 +25,10 @@ _BY_SOURCE |= dict.fromkeys((5, 11), languages.HLSL)
 _BY_GENERATOR = {8: languages.GLSL, 13: languages.GLSL, 23: languages.WGSL}
 """For a binary without `OpSource`: glslang, shaderc and Tint; then DXC, Slang and LLVM."""
 _BY_GENERATOR |= dict.fromkeys((14, 40, 43), languages.HLSL)
+COUNTER_NAME = re.compile(r"counter\.var\.(.+)|(.+)(?:\.counter|@count)")
+"""The names that DXC, LLVM and glslang give to a buffer's counter."""
+_INDEXED = ("TypeVector", "TypeMatrix", "TypeArray", "TypeRuntimeArray")
+_NOT_DATA = ("Pointer", "Image", "Sampler", "AccelerationStructure", "TypeTensorARM")
 
 
 class EntryPoint(NamedTuple):
@@ -86,7 +92,58 @@ class Binary:
         """The type of what a variable holds."""
         if variable.op == "Variable":
             return self.definitions[variable.type].words[1]
-        return variable.words[1]
+        return variable.words[1] if len(variable.words) > 1 else 0
+
+    def pointee(self, pointer: int) -> int:
+        """Return the type at which a pointer points, or 0 if the binary does not say."""
+        type = self.definitions[pointer].type if pointer in self.definitions else 0
+        return self.definitions[type].words[1] if self.op(type) == "TypePointer" else 0
+
+    def part_type(self, type: int, index: int | None) -> int:
+        """Return the type of a member, an element or a component, or 0 if there is no such part."""
+        op = self.op(type)
+        if op == "TypeStruct":
+            members = self.definitions[type].words
+            return members[index] if index is not None and index < len(members) else 0
+        return self.definitions[type].words[0] if op in _INDEXED else 0
+
+    def part_count(self, type: int, length: Callable[[int], int | None] = lambda _: 0) -> int:
+        """Return how many parts a type has. `length` evaluates the length of an array."""
+        match self.op(type):
+            case "TypeStruct":
+                return len(self.definitions[type].words)
+            case "TypeVector" | "TypeMatrix":
+                return self.definitions[type].words[1]
+            case "TypeArray":
+                return length(self.definitions[type].words[1]) or 0
+        return 0
+
+    def is_value(self, id: int) -> bool:
+        definition = self.definitions.get(id)
+        return definition is not None and definition.type != 0 and definition.op != "Function"
+
+    def is_descriptor_or_pointer(self, value: int) -> bool:
+        return self.definitions[value].type in self._descriptor_and_pointer_types
+
+    @cached_property
+    def _descriptor_and_pointer_types(self) -> set[int]:
+        return {
+            id
+            for id, definition in self.definitions.items()
+            if definition.op.startswith("Type") and any(word in definition.op for word in _NOT_DATA)
+        }
+
+    @cached_property
+    def non_uniform(self) -> set[int]:
+        """The ids that are decorated as NonUniform."""
+        return {id for id, kinds in self.decorations.items() if Decoration.NON_UNIFORM in kinds}
+
+    @cached_property
+    def counters(self) -> set[int]:
+        """The variables that a decoration or a name shows to be the counter of a buffer."""
+        named = {id for id in self.variables if COUNTER_NAME.fullmatch(self.names.get(id, ""))}
+        decorations = (self.decorations[id] for id in self.variables)
+        return named.union(*(kinds.get(Decoration.COUNTER_BUFFER, ()) for kinds in decorations))
 
     @cached_property
     def users(self) -> dict[int, list[Instruction]]:

@@ -89,6 +89,11 @@ class Constants:
         """The number, if no specialization can change it."""
         return self.number(id) if self._binary.op(id).startswith("Constant") else None
 
+    def signed(self, id: int) -> int | None:
+        number = self.number(id)
+        type = self._binary.definitions[id].type
+        return None if number is None else _signed(number, self._width(type))
+
     def _evaluate(self, instruction: Instruction, values: dict[int, Value]) -> Value:
         words = instruction.words
         match instruction.op.removeprefix("Spec"):

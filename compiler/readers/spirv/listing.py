@@ -14,7 +14,8 @@ from .flow import Chain, base_of, chain_of, is_opaque
 from .heaps import HEAPS
 from .instructions import Decoration, Instruction, Storage
 from .locals import Locals, Members, covers
-from .program import Pick, SpirvProgram
+from .program import SpirvProgram
+from .roots import Pick
 from .spelling import Spelling
 
 _NOT_LISTED = {"FunctionParameter", "Label", "Branch", "Return", "SelectionMerge", "LoopMerge"}

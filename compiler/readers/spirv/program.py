@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from ...model.binary import BinaryProgram
 from ...model.hlsl import Unread
@@ -16,31 +15,11 @@ from .binary import Binary
 from .constants import Constants
 from .flow import Reach, base_of, chain_of, follow, is_opaque, leading_to
 from .instructions import VARIABLES, Decoration, Instruction
+from .roots import Pick, Root
 from .uniformity import Uniformity
 
 _DESCRIPTOR_HEAP = 5128
 """With this capability, an index counts as non-uniform unless it is decorated otherwise."""
-
-
-class Pick(NamedTuple):
-    """A descriptor that is taken out of an array or a heap."""
-
-    instruction: Instruction
-    pointer: int
-    indices: list[int]
-    inside: Sequence[int] = ()
-    """The further indices of the same instruction, into the buffer."""
-
-
-class Root(NamedTuple):
-    """Where a resource enters the code."""
-
-    reason: str
-    """For its descriptor type."""
-    dimensions: int = 0
-    """Of its array."""
-    heap_picks: Sequence[Pick] = ()
-    """For a view of a heap, which has no variable of its own."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -22,7 +22,8 @@ from .constants import Constants
 from .flow import base_of, is_opaque
 from .heaps import HEAPS, HeapAccess, heap_accesses
 from .instructions import Decoration, Instruction, Storage
-from .program import Pick, Root, SpirvProgram
+from .program import SpirvProgram
+from .roots import Pick, Root
 from .static_use import StaticUse
 from .types import Types
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ...reach import reachable_from
 from .binary import Binary, EntryPoint
-from .program import Root
+from .roots import Root
 
 
 class StaticUse:

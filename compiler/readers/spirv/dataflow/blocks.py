@@ -1,0 +1,173 @@
+"""The control flow of one function: its blocks in order, its loops, and what each branch decides.
+
+A block is known by its position in the order. The position after the last is the function's exit.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ..binary import Binary
+from ..constants import Constants
+from ..instructions import Instruction
+
+_RETURNS = ("Return", "ReturnValue")
+_MERGES = ("SelectionMerge", "LoopMerge")
+
+
+class Loop(NamedTuple):
+    header: int
+    latch: int
+    """The block that branches back to the header."""
+    merge: int
+    """The first block after the loop. The body is all that lies between the header and it."""
+
+
+class Blocks:
+    def __init__(self, binary: Binary, constants: Constants, function: int):
+        self._binary, self._constants = binary, constants
+        by_label = _split(binary.functions[function])
+        targets = {label: self._targets(code[-1]) for label, code in by_label.items()}
+        labels = _structured_order(by_label, targets)
+        self.code = [by_label[label] for label in labels]
+        self.exit = len(labels)
+        self.position = {label: position for position, label in enumerate(labels)}
+        self.successors: list[list[int]] = [[] for _ in labels]
+        """The later blocks to which each block branches. A block that never runs has none."""
+        self.predecessors: list[list[int]] = [[] for _ in range(self.exit + 1)]
+        self.loops: dict[int, Loop] = {}
+        """The loops that can repeat, by their headers."""
+        for block, label in enumerate(labels):
+            if block == 0 or self.predecessors[block]:
+                self._connect(block, [self.position[target] for target in targets[label]])
+        self._deciders: dict[tuple[int, tuple[int | None, ...]], list[int]] = {}
+
+    def _targets(self, terminator: Instruction) -> list[int]:
+        words = terminator.words
+        match terminator.op:
+            case "Branch":
+                return [words[0]]
+            case "BranchConditional":
+                condition = self._constants.literal(words[0])
+                return list(words[1:3]) if condition is None else [words[1 if condition else 2]]
+            case "Switch":
+                selector_type = self._binary.definitions[self._binary.definitions[words[0]].type]
+                stride = 3 if selector_type.words[0] > 32 else 2
+                return list(words[1::stride])
+        return []
+
+    def _connect(self, block: int, targets: list[int]) -> None:
+        if self.code[block][-1].op in _RETURNS:
+            targets = [self.exit]
+        for target in dict.fromkeys(targets):
+            if target > block:
+                self.successors[block].append(target)
+                self.predecessors[target].append(block)
+            elif merges := _merge_labels(self.code[target]):
+                self.loops[target] = Loop(target, block, self.position[merges[0]])
+
+    def deciders(self, block: int, outcomes: tuple[int | None, ...]) -> list[int]:
+        """Return the blocks whose branches choose among the ways into `block`.
+
+        `outcomes` has a number for each predecessor. Ways with equal numbers need no choosing, and
+        a way with None does not count.
+        """
+        if (block, outcomes) not in self._deciders:
+            ways = zip(self.predecessors[block], outcomes, strict=True)
+            edges = {(source, block): outcome for source, outcome in ways if outcome is not None}
+            for loop in self.loops.values():  # Another turn may lead to any of a loop's ways out.
+                if loop.merge <= block and any(loop.header <= way < loop.merge for way, _ in edges):
+                    edges[loop.latch, loop.header] = len(outcomes)
+            self._deciders[block, outcomes] = self._choosing_among(edges, 0)
+        return self._deciders[block, outcomes]
+
+    def exits(self, loop: Loop) -> list[int]:
+        """Return the blocks whose branches choose between another turn and the end of a loop."""
+        edges = {(source, loop.merge): 0 for source in self.predecessors[loop.merge]}
+        return self._choosing_among({**edges, (loop.latch, loop.header): 1}, loop.header)
+
+    def _choosing_among(self, edges: Mapping[tuple[int, int], int], first: int) -> list[int]:
+        """Go back from the edges until all ways have met, and collect the blocks where they do."""
+        outcomes: dict[int, set[int]] = {}
+        for (source, _), outcome in edges.items():
+            outcomes.setdefault(source, set()).add(outcome)
+        deciders = []
+        for block in range(max(outcomes, default=-1), first - 1, -1):
+            if (ahead := outcomes.pop(block, None)) is None:
+                continue
+            if len(ahead) > 1:
+                deciders.append(block)
+            if not outcomes:
+                break
+            outcome = ahead.pop() if len(ahead) == 1 else -1 - block
+            for source in self.predecessors[block]:
+                outcomes.setdefault(source, set()).add(outcome)
+        return deciders[::-1]
+
+    @cached_property
+    def guards(self) -> list[list[int]]:
+        """For each block, the earlier blocks whose branches decide whether it runs."""
+        successors = [list(targets) for targets in self.successors]
+        for loop in self.loops.values():
+            if loop.merge > loop.latch:
+                successors[loop.latch].append(loop.merge)
+        post_dominator = [self.exit] * (self.exit + 1)
+        guards: list[list[int]] = [[] for _ in self.code]
+        for block in reversed(range(self.exit)):
+            ways = set(successors[block])
+            while len(ways) > 1:
+                ways.remove(guarded := min(ways))
+                guards[guarded].append(block)
+                ways.add(post_dominator[guarded])
+            post_dominator[block] = min(ways, default=self.exit)
+        return guards
+
+    def body(self, loop: Loop) -> Iterator[Instruction]:
+        for code in self.code[loop.header : loop.merge]:
+            yield from code
+
+    def escaping(self, loop: Loop) -> list[int]:
+        """Return the ids that a loop computes and that are used after it."""
+        results = (instruction.result for instruction in self.body(loop) if instruction.type)
+        return [result for result in results if self._last_uses.get(result, 0) >= loop.merge]
+
+    @cached_property
+    def _last_uses(self) -> dict[int, int]:
+        return {
+            id: block
+            for block, code in enumerate(self.code)
+            for instruction in code
+            for id in instruction.ids
+        }
+
+
+def _split(code: Sequence[Instruction]) -> dict[int, list[Instruction]]:
+    blocks: dict[int, list[Instruction]] = {}
+    block: list[Instruction] = []
+    for instruction in code:
+        if instruction.op == "Label":
+            block = blocks[instruction.result] = []
+        block.append(instruction)
+    return blocks
+
+
+def _merge_labels(code: Sequence[Instruction]) -> Sequence[int]:
+    """Return the merge block that a header names, and then its continue target if it has one."""
+    return code[-2].ids if len(code) > 1 and code[-2].op in _MERGES else ()
+
+
+def _structured_order(
+    blocks: Mapping[int, Sequence[Instruction]], targets: Mapping[int, Sequence[int]]
+) -> list[int]:
+    """Return a reverse postorder in which each construct comes whole before its merge block."""
+    finished, seen = [], set()
+    pending = [(label, False) for label in list(blocks)[:1]]
+    while pending:
+        label, is_finished = pending.pop()
+        if is_finished:
+            finished.append(label)
+        elif label not in seen:
+            seen.add(label)
+            following = [*targets[label], *reversed(_merge_labels(blocks[label]))]
+            pending += [(label, True), *((target, False) for target in following)]
+    return finished[::-1]

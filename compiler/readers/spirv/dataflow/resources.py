@@ -1,0 +1,113 @@
+"""The handles of one entry point."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from ....dataflow.node import Op
+from ..heaps import HEAPS
+from ..instructions import Decoration
+from ..roots import Root
+from .builder import Builder
+from .values import (
+    LEFT_OUT,
+    UNDEFINED,
+    Constant,
+    Index,
+    Pointer,
+    SpirvNode,
+    Value,
+    variable_indices,
+)
+
+_DESCRIPTOR_HEAP = 5128
+"""With this capability, an index counts as non-uniform unless it is decorated otherwise."""
+
+
+class Resources:
+    def __init__(self, builder: Builder, roots: Mapping[int, Root], marked: Collection[int]):
+        self._builder, self._binary = builder, builder.binary
+        self._roots, self._marked = roots, marked
+        self._whole: dict[int, SpirvNode] = {}
+        self.handles: list[SpirvNode] = []
+        self.heap_views = {
+            pick.instruction.at: resource
+            for resource, root in roots.items()
+            for pick in root.heap_picks
+        }
+        """For each instruction that takes a descriptor from a heap, the resource that it gives."""
+
+    def pointer_to(self, variable: int) -> Value:
+        """Return the value of a variable that has a binding."""
+        if variable not in self._roots:
+            return LEFT_OUT
+        type = self._binary.contents(self._binary.variables[variable])
+        if self._roots[variable].dimensions:
+            return Pointer(variable, UNDEFINED, type)
+        return Pointer(0, self.whole(variable), type)
+
+    def is_array(self, value: Value) -> bool:
+        """Say whether a value is an array of descriptors, of which none has been picked yet."""
+        return isinstance(value, Pointer) and value.variable in self._roots
+
+    def missing_indices(self, pointer: Pointer) -> int:
+        """Return how many more indices a pointer into an array or a heap needs for a descriptor."""
+        if pointer.variable in self._roots:
+            return self._roots[pointer.variable].dimensions - len(pointer.indices)
+        return int(self._binary.built_in(pointer.variable) in HEAPS)
+
+    def whole(self, resource: int) -> SpirvNode:
+        """Return the one handle of a single resource, or a handle for an array as a whole."""
+        if resource not in self._whole:
+            self._whole[resource] = handle = self._handle(resource, [])
+            handle.origin = self._binary.definitions[resource]
+        return self._whole[resource]
+
+    def add_untouched(self, used: Iterable[int]) -> None:
+        """Give a handle to each resource that counts as used although no code reaches it."""
+        for resource in sorted(set(used) - {handle.resource for handle in self.handles}):
+            self.whole(resource)
+
+    def index(self, array: Pointer, indices: Sequence[Index]) -> Pointer:
+        """Go on into an array of descriptors. With enough indices, the result has a handle."""
+        indices = (*array.indices, *indices)
+        dimensions, type = self._roots[array.variable].dimensions, array.type
+        if len(indices) < dimensions:
+            return array._replace(indices=indices)
+        for _ in range(dimensions):
+            type = self._binary.part_type(type, None)
+        handle = self.pick(array.variable, array._replace(indices=indices[:dimensions]))
+        return Pointer(0, handle, type, indices[dimensions:])
+
+    def pick(self, resource: int, element: Pointer) -> SpirvNode:
+        """Return the handle for one element of an array or a heap."""
+        indices = variable_indices(element.indices)
+        handle = self._handle(resource, indices)
+        handle.is_element, handle.pointer = True, element
+        handle.id = self._builder.lookup_id()
+        if not indices:
+            handle.number = self._flat_index(element)
+        varying = [index for index in indices if not isinstance(index, Constant)]
+        is_decorated = all(
+            isinstance(index, SpirvNode) and index.op is Op.MARK for index in varying
+        )
+        is_marked_anyway = _DESCRIPTOR_HEAP in self._binary.capabilities
+        handle.is_marked = handle.id in self._marked or (
+            bool(varying) and (is_decorated or is_marked_anyway)
+        )
+        return handle
+
+    def _flat_index(self, element: Pointer) -> int:
+        number, type = 0, element.type
+        for index in element.indices:
+            assert isinstance(index, int)
+            number = number * self._binary.part_count(type, self._builder.constants.number) + index
+            type = self._binary.part_type(type, None)
+        return number
+
+    def _handle(self, resource: int, indices: list[Value]) -> SpirvNode:
+        handle = self._builder.node(Op.HANDLE, indices, 0)
+        handle.resource = resource
+        self.handles.append(handle)
+        return handle
+
+    def has_binding(self, variable: int) -> bool:
+        return Decoration.BINDING in self._binary.decorations[variable]

@@ -1,0 +1,319 @@
+"""How the nodes of a binary are shown: their names, and their operations in the words of HLSL."""
+
+import re
+import struct
+from collections.abc import Iterable, Sequence
+
+from ....dataflow.node import CallSite, Node, Op
+from ..binary import Binary
+from ..constants import Constants
+from ..heaps import HEAPS
+from ..instructions import UNKNOWN, Instruction, Storage
+from .operations import extended_name
+from .values import (
+    UNDEFINED,
+    Call,
+    Composite,
+    Constant,
+    Index,
+    Merge,
+    Part,
+    Pointer,
+    SpirvNode,
+    Value,
+)
+
+_BUILT_INS: dict[int | None, str] = {0: "SV_Position", 7: "SV_PrimitiveID", 15: "SV_Position"}
+_BUILT_INS |= {22: "SV_Depth", 4440: "SV_ViewID"}
+_BUILT_INS |= {26: "SV_GroupID", 27: "SV_GroupThreadID", 28: "SV_DispatchThreadID"}
+_BUILT_INS |= {29: "SV_GroupIndex", 42: "SV_VertexID", 43: "SV_InstanceID"}
+_BUILT_INS |= {5122: "SamplerDescriptorHeap", 5123: "ResourceDescriptorHeap"}
+_INFIX = {
+    "[IF]Add": "+",
+    "[IF]Sub": "-",
+    "[IF]Mul|(Vector|Matrix)TimesScalar": "*",
+    "[USF]Div": "/",
+    "[USF](Mod|Rem)": "%",
+    "BitwiseAnd": "&",
+    "BitwiseOr": "|",
+    "BitwiseXor": "^",
+    "LogicalAnd": "&&",
+    "LogicalOr": "||",
+    "ShiftLeft.*": "<<",
+    "ShiftRight.*": ">>",
+    ".*LessThanEqual": "<=",
+    ".*GreaterThanEqual": ">=",
+    ".*LessThan": "<",
+    ".*GreaterThan": ">",
+    ".*NotEqual": "!=",
+    ".*Equal": "==",
+}
+_PREFIX = {"[SF]Negate": "-", "Not": "~", "LogicalNot": "!"}
+_METHODS = {
+    "Image.*SampleDref.*": "SampleCmp",
+    "Image.*Sample.*ExplicitLod": "SampleLevel",
+    "Image.*Sample.*": "Sample",
+    "Image.*Gather": "Gather",
+    "ImageQueryLod": "CalculateLevelOfDetail",
+    "ImageQuery.*|.*ArrayLength": "GetDimensions",
+    "Image.*(Fetch|Read)": "Load",
+}
+_FUNCTIONS = {
+    "(Vector|Matrix)Times.*": "mul",
+    "Dot": "dot",
+    "DPdx.*": "ddx",
+    "DPdy.*": "ddy",
+    "Kill|TerminateInvocation|DemoteToHelperInvocation": "discard",
+    "AtomicI(Add|Sub|Increment|Decrement)": "InterlockedAdd",
+    "GroupNonUniformBroadcastFirst": "WaveReadLaneFirst",
+    "TraceRay.*": "TraceRay",
+}
+_LONGEST = 16
+"""A composite or a merge shows this many of its values at most."""
+_DEEPEST = 3
+"""How deep composites are spelled out within one another."""
+
+
+def _lookup(table: dict[str, str], op: str) -> str:
+    return next((word for names, word in table.items() if re.fullmatch(names, op)), "")
+
+
+def _escape(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+class Spelling:
+    def __init__(self, binary: Binary, constants: Constants):
+        self._binary, self._constants = binary, constants
+
+    def variable_name(self, id: int) -> str:
+        """Return the name that the author gave to an id. The compiler's temporaries have none."""
+        name = self._binary.names.get(id, "")
+        if name == "param" or name.startswith(("param.var.", "temp.var.", ".")) or name.isdigit():
+            return ""
+        return name.removeprefix("in.var.").removeprefix("out.var.")
+
+    def global_name(self, id: int) -> str:
+        binary = self._binary
+        if name := self.variable_name(id) or _BUILT_INS.get(binary.built_in(id)):
+            return name
+        if id not in binary.variables:
+            return f"%{id}"
+        is_pushed = binary.variables[id].words[0] == Storage.PUSH_CONSTANT
+        block = binary.names.get(binary.pointee(id))
+        return "push_constants" if is_pushed else block or f"%{id}"
+
+    def name(self, node: SpirvNode) -> str:
+        if node.op is Op.HANDLE and not node.is_element and node.resource:
+            return self.global_name(node.resource)
+        if node.op in (Op.INPUT, Op.OUTPUT) and node.pointer:
+            if node.op is Op.INPUT and node.arguments:
+                return ""
+            steps = (*node.pointer.indices, *node.path)
+            return self.global_name(node.pointer.variable) + self.steps(node.pointer.type, steps)
+        whole = node
+        while whole.whole:
+            whole = whole.whole
+        id = whole.variable or (0 if node.is_copy or node.is_element else node.origin.result)
+        name = self.variable_name(id)
+        return name and name + self.steps(whole.value_type, node.path)
+
+    def member(self, node: SpirvNode) -> str:
+        pointer = node.pointer
+        if pointer is None or pointer.variable or not pointer.type:
+            return ""
+        return re.sub(r"^\[[^]]*]", "", self.steps(pointer.type, pointer.indices))
+
+    def steps(self, type: int, steps: Iterable[Index | None], texts: Sequence[str] = ()) -> str:
+        """Spell a way into a composite. `texts` has a text for each index that is no constant."""
+        binary, text, remaining = self._binary, "", iter(texts)
+        for step in steps:
+            number = step if isinstance(step, int) else None
+            if number is None:
+                text += f"[{next(remaining, '')}]"
+            elif binary.op(type) == "TypeStruct":
+                name = binary.member_names.get((type, number))
+                is_wrapper = binary.part_count(type) == 1
+                text += f".{name}" if name else "" if is_wrapper else f".member{number}"
+            elif binary.op(type) == "TypeVector" and number < 4:
+                text += "." + "xyzw"[number]
+            else:
+                text += f"[{number}]"
+            type = binary.part_type(type, number)
+        return text
+
+    def call_site(self, call: Call) -> CallSite:
+        return CallSite(self._binary.spell(call.function), None)
+
+    def instruction(self, instruction: Instruction) -> str:
+        binary = self._binary
+        words = instruction.words[1:] if instruction.op == UNKNOWN else instruction.words
+        operands = (self._id(word) if word in instruction.ids else str(word) for word in words)
+        result = f"{self._id(instruction.result)} = " if instruction.result else ""
+        type = [self.type_name(instruction.type)] if binary.op(instruction.type) else []
+        return " ".join([result + instruction.spelled, *type, *operands])
+
+    def _id(self, id: int) -> str:
+        return "%" + self._binary.spell(id).removeprefix("%")
+
+    def type_name(self, id: int) -> str:
+        type = self._binary.definitions.get(id)
+        match (type.op, *type.words[:2]) if type else ("TypeVoid",):
+            case ("TypeVoid" | "TypeBool" as op,):
+                return op.removeprefix("Type").lower()
+            case ("TypeInt", width, is_signed):
+                return ("int" if is_signed else "uint") + ("" if width == 32 else f"{width}_t")
+            case ("TypeFloat", int(width), *_):
+                return {16: "half", 64: "double"}.get(width, "float")
+            case ("TypeVector", int(scalar), count) if not self._binary.part_count(scalar):
+                return f"{self.type_name(scalar)}{count}"
+        return self._binary.names.get(id) or f"%{id}"
+
+    def constant(self, id: int, depth: int = 0) -> str:
+        if id <= 0:
+            return "undefined"
+        definition, number = self._binary.definitions[id], self._constants.literal(id)
+        if definition.op == "ConstantComposite" and depth < _DEEPEST:
+            parts = [self.constant(part, depth + 1) for part in definition.words[: _LONGEST + 1]]
+            return self.construction(definition.type, parts)
+        if number is None:
+            return "0" if definition.op == "ConstantNull" else self._binary.spell(id)
+        match self.type_name(definition.type):
+            case "bool":
+                return "true" if number else "false"
+            case "half" | "float" | "double" as name:
+                code = {"half": "<e", "float": "<f", "double": "<d"}[name]
+                raw = number.to_bytes(8, "little")[: struct.calcsize(code)]
+                return f"{struct.unpack(code, raw)[0]:.6g}"
+            case name if name.startswith("int"):
+                return str(self._constants.signed(id))
+        return str(number)
+
+    def construction(self, type: int, parts: Sequence[str]) -> str:
+        shown = [*parts[:_LONGEST], "..."] if len(parts) > _LONGEST else parts
+        return f"{self.type_name(type).removeprefix('%').lstrip('0123456789')}({', '.join(shown)})"
+
+    def form(self, node: SpirvNode) -> str:
+        """Return the node's operation as a template over its operands."""
+        placeholders = {operand: f"\0{number}\0" for number, operand in enumerate(node.operands)}
+        text = _Expression(self, self._binary, node, placeholders).operation()
+        return re.sub(r"\0(\d+)\0", r"{\1}", _escape(text))
+
+
+class _Expression:
+    """Spells one node. No name of a binary can hold the zero byte that encloses a placeholder."""
+
+    def __init__(
+        self, spelling: Spelling, binary: Binary, node: SpirvNode, placeholders: dict[Node, str]
+    ):
+        self._spelling, self._binary, self._node = spelling, binary, node
+        self._placeholders = placeholders
+
+    def operation(self) -> str:
+        node = self._node
+        texts = [self._value(argument) for argument in node.arguments]
+        if node.is_copy:
+            return texts[0]
+        match node.op:
+            case Op.HANDLE | Op.INPUT if node.pointer:
+                name = self._spelling.global_name(node.pointer.variable)
+                steps = (*node.pointer.indices, *node.path)
+                type = (
+                    0
+                    if self._binary.built_in(node.pointer.variable) in HEAPS
+                    else node.pointer.type
+                )
+                return name + self._spelling.steps(type, steps, texts)
+            case Op.HANDLE:
+                return node.name
+            case Op.OUTPUT:
+                return f"{node.name} = {texts[0]}"
+            case Op.MARK:
+                return f"NonUniformResourceIndex({texts[0]})"
+            case Op.BRANCH:
+                return f"{'switch' if node.origin.op == 'Switch' else 'if'} ({texts[0]})"
+            case Op.COUNT:
+                counter = next(iter(self._placeholders.values()))
+                return f"{counter}.{'De' if (node.number or 0) < 0 else 'In'}crementCounter()"
+            case Op.JOIN | Op.CONSTANT:
+                return self._choice(texts)
+        return self._instruction(texts)
+
+    def _choice(self, texts: list[str]) -> str:
+        node = self._node
+        if node.origin.op == "Select" and not isinstance(node, Merge) and len(texts) == 3:
+            return "{} ? {} : {}".format(*texts)
+        choices = list(dict.fromkeys(text for text in texts if text != "undefined"))
+        return f"one of {', '.join(choices[:_LONGEST])}" if choices else "unknown"
+
+    def _instruction(self, texts: list[str]) -> str:
+        origin = self._node.origin
+        op = origin.op
+        if op in ("Load", "Store", "CopyMemory", "CopyMemorySized"):
+            return " = ".join(texts)
+        if op == "ImageWrite" and len(texts) > 2:
+            return "{}[{}] = {}".format(*texts)
+        if texts and (method := _lookup(_METHODS, op)):
+            image, _, sampler = texts[0].partition(", ") if self._is_pair() else (texts[0], "", "")
+            return f"{image}.{method}({', '.join(filter(None, [sampler, *texts[1:]]))})"
+        if len(texts) == 2 and (operator := _lookup(_INFIX, op)):
+            return f" {operator} ".join(texts)
+        if len(texts) == 1 and (operator := _lookup(_PREFIX, op)):
+            return operator + texts[0]
+        if op.startswith("Atomic"):
+            del texts[1:3]  # The scope and the memory semantics.
+        elif op.startswith("Group"):
+            del texts[:1]  # The scope.
+        return f"{self._function_name(origin)}({', '.join(texts)})"
+
+    def _is_pair(self) -> bool:
+        first = self._node.arguments[0]
+        return isinstance(first, Composite) and self._binary.op(first.type) == "TypeSampledImage"
+
+    def _function_name(self, origin: Instruction) -> str:
+        if origin.op == "ExtInst":
+            return extended_name(self._binary, origin)
+        if origin.op == "FunctionCall":
+            return self._binary.spell(origin.ids[0])
+        if "Convert" in origin.op or origin.op == "Bitcast":
+            type = self._spelling.type_name(self._node.value_type)
+            return f"as{type}" if origin.op == "Bitcast" else type
+        return _lookup(_FUNCTIONS, origin.op) or origin.spelled.removeprefix("Op")
+
+    def _value(self, value: Value, depth: int = 0) -> str:
+        spelling, value = self._spelling, self._node.resolve(value)
+        if isinstance(value, SpirvNode):
+            return self._placeholders[value]
+        if isinstance(value, Constant):
+            return spelling.constant(value.id)
+        if isinstance(value, Part):
+            return self._placeholders[value.node] + spelling.steps(
+                value.node.value_type, value.path
+            )
+        if depth > _DEEPEST:
+            return "..."
+        if isinstance(value, Composite):
+            return self._composite(value, depth + 1)
+        return self._pointer(value, depth + 1)
+
+    def _pointer(self, pointer: Pointer, depth: int) -> str:
+        indices = [
+            self._value(index, depth) for index in pointer.indices if not isinstance(index, int)
+        ]
+        if pointer.variable:
+            base = self._spelling.global_name(pointer.variable)
+        else:
+            base = self._value(pointer.target, depth)
+        return base + self._spelling.steps(pointer.type, pointer.indices, indices)
+
+    def _composite(self, composite: Composite, depth: int) -> str:
+        steps = sorted(composite.parts, key=lambda step: step or 0)[: _LONGEST + 1]
+        parts = [self._value(composite.parts[step], depth) for step in steps]
+        if self._binary.op(composite.type) == "TypeSampledImage":
+            return ", ".join(parts)
+        if composite.rest != UNDEFINED:
+            parts.insert(0, self._value(composite.rest, depth))
+        swizzles = [re.fullmatch(r"(\0\d+\0[\w.]*)\.([xyzw])", part) for part in parts]
+        if len(vectors := {match and match[1] for match in swizzles}) == 1 and all(vectors):
+            return f"{vectors.pop()}.{''.join(match[2] for match in swizzles if match)}"
+        return self._spelling.construction(composite.type, parts)
