@@ -2,12 +2,15 @@
 
 import os
 import sys
+import threading
+import time
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from ...compiler.errors import InputError
+from ...compiler.tools.process import stop_children
 from ..garbage import collect_as_usual
 from ..reading_flags import options_of
 from .output import complain, messages_go_to_terminal
@@ -20,6 +23,11 @@ if TYPE_CHECKING:
 
 Start = Callable[["Bindscope"], None]
 """A function that shows the first screen once the app is running."""
+
+_HUNG_UP = 129
+"""The exit status after SIGHUP."""
+_TERMINAL_CHECK_SECONDS = 0.25
+_GRACE_SECONDS = 2
 
 
 def open_screen(arguments: Namespace, start: Start) -> int:
@@ -38,6 +46,7 @@ def open_screen(arguments: Namespace, start: Start) -> int:
 
     def begin(app: Bindscope) -> None:
         start(app)
+        threading.Thread(target=_exit_without_terminal, args=[app], daemon=True).start()
         app.set_timer(0.5, collect_as_usual)  # The first frame is drawn by then.
 
     app = Bindscope(begin, Catalog(options_of(arguments)), settings, theme, present)
@@ -64,6 +73,20 @@ def _leave(app: "Bindscope", status: int) -> None:
         asyncio.get_running_loop().call_soon_threadsafe(partial(app.exit, return_code=status))
     except RuntimeError:
         sys.exit(status)
+
+
+def _exit_without_terminal(app: "Bindscope") -> None:
+    """Wait until the terminal goes away, and then end the process.
+
+    Under `setsid` or `timeout` no SIGHUP comes, and Textual would read the dead terminal for ever.
+    Textual's own exit may also block on output that nobody takes, so it gets only a moment.
+    """
+    while os.isatty(0):
+        time.sleep(_TERMINAL_CHECK_SECONDS)
+    app.call_later(app.exit, return_code=_HUNG_UP)
+    time.sleep(_GRACE_SECONDS)
+    stop_children()
+    os._exit(_HUNG_UP)
 
 
 def _theme(name: str | None, settings: "Settings") -> "Theme":

@@ -45,6 +45,15 @@ class Catalog(NamedTuple):
     for_projector: bool = False
     """Whether a visitor starts in presenter mode."""
 
+    @property
+    def sample_options(self) -> Options:
+        """Return the options for samples and lessons, which never take the open file's flags."""
+        return Options(CLANG, clang=self.options.clang, dxc_path=self.options.dxc_path)
+
+    def options_for(self, name: str) -> Options:
+        """Return the options for a file or a `sample:NAME` that is opened from the screen."""
+        return self.sample_options if name.startswith(SAMPLE) else self.options
+
     def offers(self) -> Iterator[Offer]:
         if self.on_host:
             yield Offer(OfferKind.FILE, "Files", "Open a file…", _FILES)

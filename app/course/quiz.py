@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ...compiler.model.declaration import Origin
 from ...compiler.model.place import Place
 from ...compiler.model.resource import Resource
 from ...compiler.model.step import Choice
@@ -39,6 +40,17 @@ class Question(NamedTuple):
         example = self.resource.at(3, 9 if self.resource.binding != 9 else 7).start
         return f"{self.trace.program.target.place_noun}, such as {example}"
 
+    @property
+    def is_stated(self) -> bool:
+        """Return whether the declaration itself states the answer."""
+        return self.trace.program.declarations[self.resource.id].asked is not None
+
+    @property
+    def flags(self) -> str:
+        """Name the flags of DXC that are in force, or return an empty string if there are none."""
+        words = self.trace.program.options.dxc.words if self.trace.program.is_source else ()
+        return f"Flags: {' '.join(words)}" if words else ""
+
     def can_start_with(self, character: str) -> bool:
         return character in ("tubs" if self.resource.register_class else "0123456789")
 
@@ -59,9 +71,25 @@ class Question(NamedTuple):
         swapped = resource.at(guess.binding, guess.set)
         if resource.register_class is None and resource.place == swapped:
             return "The numbers are swapped: a place is set:binding, with the set first."
+        if place.set != resource.set:
+            wrong_set = self.trace.program.target.spell_set(place.set)
+            if resource.heap:
+                return f"{self.subject} is not in {wrong_set}. Only a flag moves a heap from set 0."
+            return (
+                f"{self.subject} is not in {wrong_set}. Look at its declaration{self._and_flags}."
+            )
+        if resource.origin == Origin.EXPLICIT:
+            return (
+                f"The compiler does not search for a free place for {self.subject}."
+                f" Look at its declaration{self._and_flags}."
+            )
         decided_at, step = self.trace.layouts.decided_at, self.step
         earlier = [other for other in self.trace.layout() if decided_at.get(other.id, step) < step]
         return self.trace.numbering.correction(resource, place, earlier)
+
+    @property
+    def _and_flags(self) -> str:
+        return " and at the flags" if self.flags else ""
 
 
 def wrong_range(resource: Resource, place: Place, text: str) -> str | None:
@@ -97,6 +125,12 @@ class Quiz(NamedTuple):
             for index, question in enumerate(self.ahead)
         ]
         return Quiz(ahead, (*self.results, result))
+
+    @property
+    def tally(self) -> str:
+        """Return the running score for the header, such as " 2/3", once there is an answer."""
+        right = self.results.count(Result.FIRST_TRY)
+        return f" {right}/{len(self.results)}" if self.results else ""
 
     @property
     def score(self) -> str:

@@ -65,7 +65,7 @@ class Tutor:
 
         Return an empty string if nothing is left to do.
         """
-        if not self.page.goal:
+        if not self.page.goal or self._was_solved_earlier:
             return ""
         now = self.session.whole
         if _resources(self._workspaces[self.page.workspace]) - _resources(now):
@@ -73,6 +73,16 @@ class Tutor:
         if any(finding.severity != Severity.NOTE for finding in now.findings):
             return "The lesson goes on once no error or warning is left."
         return ""
+
+    @property
+    def _was_solved_earlier(self) -> bool:
+        return self.number in self._solved and not self.session.whole.edits
+
+    def note_goal(self) -> None:
+        """Store a goal as soon as it is reached, since the learner may leave from this page."""
+        if self.page.goal and self.number not in self._solved and not self.unsolved:
+            self._solved.add(self.number)
+            self._remember(self.number)
 
     def answered(self, outcome: str, result: Result) -> None:
         self._outcomes[self.number] = outcome
@@ -91,8 +101,7 @@ class Tutor:
         """Record the page's result. A question whose answer was only shown will be asked again."""
         if self.page.goal:
             self._attempts[self.number] = self.session.whole
-            if not self.unsolved:
-                self._solved.add(self.number)
+            self.note_goal()
         if self.number not in self._solved:
             self._outcomes.pop(self.number, None)
 
@@ -164,11 +173,13 @@ class Tutor:
             if with_reason and view.step != self.page.step and not self.page.goal:
                 rows += [Row(), *step_rows(view, width)]
         if question := self.question:
+            rows += paragraph(question.flags, width, "muted") if question.flags else []
             prompt = f"Where will {question.subject} land? Type the answer, or press Enter."
         elif self.unsolved:
             prompt = self.unsolved
         else:
+            solved = "You solved this earlier." if self._was_solved_earlier else "Solved."
             onward = "Enter ends the lesson." if self.is_last else "Enter goes on."
-            prompt = sentences(self.page.goal and "Solved.", onward)
+            prompt = sentences(self.page.goal and solved, onward)
         title = f"{self.lesson.title} · {self.number + 1}/{len(self.lesson.pages)}"
         return Content(title, [*rows, *paragraph(prompt, width, "accent")])

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NoReturn
 
 from ...compiler.checks.ignoring import Ignore, parse_ignore
-from ...compiler.compilers.dxc.command_line import names_an_output, split_dxc_flags
+from ...compiler.compilers.options import names_an_output, split_flags
 from ...compiler.errors import FlagError, InputError
 from ...compiler.paths import with_slashes
 from ..inputs import SAMPLE
@@ -110,9 +110,13 @@ def _flags(table: Table, key: str, text: str, folder: str) -> Namespace:
         words = _words(text)
         if output := next(filter(names_an_output, words), None):
             raise FlagError(output, "a project file cannot name an output")
-        dxc, others = split_dxc_flags(words)
+        dxc, others = split_flags(words)
         flags = _parser().parse_intermixed_args(others, Namespace(dxc=dxc))
-        for flag, program in (("--clang", flags.clang), ("--dxc", flags.dxc_path)):
+        for flag, program in (
+            ("--clang", flags.clang),
+            ("--dxc", flags.dxc_path),
+            ("--llc", flags.llc),
+        ):
             if program is not None:
                 problem = "a project file cannot name a program to run; use the command line"
                 raise FlagError(flag, problem)

@@ -13,6 +13,7 @@ from textual.theme import Theme as TextualTheme
 from ...compiler.errors import InputError
 from ...compiler.model.application import Application
 from ...compiler.readers.file import Progress, quietly
+from ...compiler.tools.process import stop_children
 from ...compiler.trace import Trace
 from ...themes import BUILT_IN
 from ..course.catalog import Catalog, Offer, OfferKind
@@ -27,12 +28,16 @@ from ..state.session import Session
 from ..state.settings import Settings
 from ..state.workspace import Workspace, open_workspace
 from .actions import ACTIONS, BY_NAME, Handlers, shown_keys
-from .background import BackgroundWork, stop_compilers
+from .background import BackgroundWork
+from .escape_key import separate_escape_from_next_key
 from .explorer.screen import Explorer
 from .input_queue import InputQueue
 from .pane_kinds import KINDS
 from .screens.dialogs import Confirm, Reader
+from .screens.files import FilePicker
 from .screens.full_screen import FullScreen
+from .screens.gallery import Gallery
+from .screens.palette import Palette
 from .widgets.canvas import Canvas
 
 if TYPE_CHECKING:
@@ -60,6 +65,7 @@ class Bindscope(App[None]):
     ):
         # With NO_COLOR, this makes Textual keep the terminal's colours instead of painting greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
+        separate_escape_from_next_key()
         self.catalog = catalog
         self.settings = settings
         self.palette = theme
@@ -76,7 +82,7 @@ class Bindscope(App[None]):
     def on_mount(self) -> None:
         self.input.start()
         self._start(self)
-        self._size_the_type()
+        self._inform_page()
 
     async def on_event(self, event: events.Event) -> None:
         if not self.input.takes(event):
@@ -85,7 +91,7 @@ class Bindscope(App[None]):
     def on_unmount(self) -> None:
         self.input.stop()
         self.workers.cancel_all()
-        stop_compilers()
+        stop_children()
 
     def use_theme(self, theme: Theme) -> None:
         self.palette, colors = theme, theme.colors
@@ -105,6 +111,8 @@ class Bindscope(App[None]):
         for screen in self.screen_stack if self.is_running else ():
             for canvas in screen.query(Canvas):
                 canvas.repaint()
+        if self.is_running:
+            self._inform_page()
 
     def action_next_theme(self) -> None:
         self.choose_theme(
@@ -119,12 +127,13 @@ class Bindscope(App[None]):
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
         self.use_theme(find_theme(_FOR_PROJECTORS) if self.presenting else self._usual_theme)
-        self._size_the_type()
 
-    def _size_the_type(self) -> None:
-        """Set the served page's address to `#present` in presenter mode, to enlarge its font."""
+    def _inform_page(self) -> None:
+        """Tell the served page our background colour and mode, through its address."""
         if self.is_web:
-            self.open_url("#present" if self.presenting else "#", new_tab=False)
+            background = self.palette.colors["background"].removeprefix("#")
+            mode = "&present" if self.presenting else ""
+            self.open_url(f"#background={background}{mode}", new_tab=False)
 
     def leave(self) -> None:
         if self.catalog.on_host:
@@ -136,9 +145,6 @@ class Bindscope(App[None]):
         self.leave()
 
     def action_command_palette(self) -> None:
-        from .screens.gallery import Gallery
-        from .screens.palette import Palette
-
         if isinstance(self.screen, Explorer | Gallery):
             self.push_screen(Palette(list(self.get_system_commands(self.screen))))
 
@@ -214,7 +220,9 @@ class Bindscope(App[None]):
 
     def _open_path(self, path: str | None, slow: bool = True) -> None:
         if path:
-            self.open_traces(path, partial(open_names, [path], self.catalog.options), slow)
+            self.open_traces(
+                path, partial(open_names, [path], self.catalog.options_for(path)), slow
+            )
 
     def open_offer(self, offer: Offer) -> None:
         self.last_offer = offer.title
@@ -222,7 +230,8 @@ class Bindscope(App[None]):
             case OfferKind.FILE:
                 self._pick_file()
             case OfferKind.LESSON:
-                self.teach(offer.lesson or read_lesson(offer.path, self.catalog.options))
+                read = partial(read_lesson, offer.path, self.catalog.sample_options)
+                self.perform(offer.title, lambda _: offer.lesson or read(), self.teach, slow=False)
             case OfferKind.GIVEN:
                 self.open_traces(offer.title, lambda _: offer.traces, slow=True)
             case OfferKind.SAMPLE:
@@ -244,13 +253,9 @@ class Bindscope(App[None]):
             self.show_gallery(in_lesson)
 
     def _pick_file(self) -> None:
-        from .screens.files import FilePicker
-
         self.push_screen(FilePicker(), self._open_path)
 
     def show_gallery(self, at_lessons: bool = False, message: str = "") -> None:
-        from .screens.gallery import Gallery
-
         gallery = Gallery(self, at_lessons)
         self.push_screen(gallery)
         gallery.notice.say(message, "ok")

@@ -9,6 +9,7 @@ REPORTS = ("findings", "stages", "changes")
 _WIDE = 120, 33
 _LEAST_PANE = 4
 _LEAST_GRAPH = 9
+_LEAST_STAGES = 7
 _LEAST_WHY = 7
 """Most reasons fit in this many rows, so the panes do not move from step to step."""
 
@@ -55,6 +56,10 @@ def arrange(width: int, height: int, needs: PaneNeeds) -> dict[str, Box]:
 
 def _narrow(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
     text = "lesson" if "lesson" in needs.offered else "why"
+    if text == "why" and needs.front == "findings" and "stages" in needs.reports:
+        findings = needs.height("findings", whole.width)
+        if whole.height - findings >= _LEAST_STAGES:
+            return _stack(whole, {"findings": findings, "stages": None})
     if text == "why" and needs.front in (*REPORTS, "why"):
         return {needs.front: whole}
     least = _LEAST_WHY if text == "why" and needs.front != "graph" else 4

@@ -9,6 +9,7 @@ from textual.app import App
 
 from ...compiler.errors import InputError
 from ...compiler.readers.file import Progress
+from ...compiler.tools.process import stop_children
 from ..garbage import collect_as_usual, collect_rarely
 from .screens.dialogs import Busy
 
@@ -64,12 +65,5 @@ class BackgroundWork(Generic[T]):
 
     def _give_up(self) -> None:
         if self._thread is not None:
-            stop_compilers(self._thread)
+            stop_children(self._thread)
         self._cancelled()
-
-
-def stop_compilers(thread: int | None = None) -> None:
-    """Stop the compilers that one thread started, or all compilers if no thread is given."""
-    from ...compiler.tools.process import stop_children  # The first frame does not need it.
-
-    stop_children(thread)

@@ -9,6 +9,7 @@ from ..render.panes.hlsl import hlsl
 from ..render.panes.listing import hunks
 from ..render.panes.output import output
 from ..render.panes.sets import sets
+from ..render.panes.stages import stages
 from ..render.panes.timeline import timeline
 from ..render.panes.why import why
 from ..render.rows import Content, Row, paragraph
@@ -38,8 +39,6 @@ def _graph(session: Session, width: int) -> Content:
 
 
 def _stages(session: Session, width: int) -> Content:
-    from ..render.panes.stages import stages
-
     pipeline, findings = session.workspace.pipeline, session.workspace.findings
     return stages(pipeline, findings, session.stage, session.view.resource_in_focus, width)
 

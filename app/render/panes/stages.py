@@ -69,8 +69,11 @@ def stages(
     rows, heading = _table(pipeline, findings, unbound, current, selected, width)
     if not pipeline.applications:
         return Content("Stages", rows, heading)
-    bars, pushed = signature_rows(pipeline, unbound, width), push_constant_rows(pipeline, width)
-    return Content("Stages", [*rows, *pushed, *bars], heading)
+    pick = None if selected is None else Pick(PickKind.RESOURCE, selected, current or 0)
+    bars = signature_rows(pipeline, unbound, pick, width)
+    if any(row.anchor for row in bars):
+        rows = [row._replace(anchor=False) for row in rows]
+    return Content("Stages", [*rows, *push_constant_rows(pipeline, width), *bars], heading)
 
 
 def _table(

@@ -30,6 +30,7 @@ class Board(Container):
         names = [name for name in (*KINDS, "lesson") if name != "ir"]
         self.panes = {name: Pane(name, partial(self._content, name), clicked) for name in names}
         self.panes["ir"] = self.listing
+        self.panes["graph"].fold_marks = ("▸", "▾")
         self._graph_ready = "networkx" in sys.modules
         super().__init__(*self.panes.values())
 
@@ -46,10 +47,18 @@ class Board(Container):
         for pane in self.panes.values():
             pane.forget()
 
+    def hold_still(self, clicked: str | None) -> None:
+        """Stop the pane that was clicked from scrolling, and let all other panes scroll again."""
+        for name, pane in self.panes.items():
+            pane.holds_still = name == clicked
+
     def arrange_panes(self) -> None:
         if not self.size.area:
             return
-        boxes = arrange(*self.size, self._needs())
+        panes = self._state.panes
+        boxes = arrange(*self.size, self._needs(panes.arranged_for or panes.front))
+        if panes.front not in boxes:
+            boxes = arrange(*self.size, self._needs(panes.front))
         for name, pane in self.panes.items():
             if (box := boxes.get(name)) != self.boxes.get(name):
                 pane.display = box is not None
@@ -61,18 +70,18 @@ class Board(Container):
 
     @property
     def _is_wide(self) -> bool:
-        return is_wide(*self.app.size) and not self._state.presenting
+        return is_wide(*self.app.size) and not (self._state.presenting or self._state.only_pane)
 
-    def _needs(self) -> PaneNeeds:
+    def _needs(self, front: str) -> PaneNeeds:
         state, offered = self._state, self._state.offered
         step, panes = state.session.view.current, state.panes
         side = "hlsl" if "hlsl" in offered else None
-        if panes.front in ("output", "hlsl"):
-            side = panes.front
+        if front in ("output", "hlsl"):
+            side = front
         elif step and step.excerpt:
             side = "output"
         return PaneNeeds(
-            front=panes.front,
+            front=front,
             offered=[*offered, "lesson"] if state.tutor else offered,
             reports=self._reports(),
             side=side,

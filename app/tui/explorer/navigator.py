@@ -55,7 +55,8 @@ class Navigator:
             return
         self._hit = pick
         self._pick(pane, pick)
-        self._state.show(pane)
+        if pane in self._state.offered:
+            self._state.panes = self._state.panes.clicked(pane)
 
     def _move(self, direction: int) -> None:
         front = self._state.panes.front
@@ -120,7 +121,8 @@ class Navigator:
             self._session.clear()
 
     def _zoom(self) -> None:
-        self._state.panes = self._state.panes._replace(zoomed=not self._state.panes.zoomed)
+        panes = self._state.panes
+        self._state.panes = PaneState(panes.front, panes.report, not panes.zoomed)
 
     def _toggle_before(self) -> None:
         self._session.view = self._session.view._replace(before=not self._session.view.before)

@@ -126,6 +126,8 @@ class Explorer(FullScreen):
 
     def _redraw(self) -> None:
         self._redraw_due = False
+        if self.state.tutor:
+            self.state.tutor.note_goal()
         self._bars[1].display = not self.state.presenting
         self.board.arrange_panes()
         for bar in self._bars:
@@ -141,35 +143,39 @@ class Explorer(FullScreen):
         return self._services.catalog.on_host or not BY_NAME[name].on_host
 
     def action_do(self, name: str) -> None:
-        self._clear_notice()
+        self._begin_input()
         if self.allows(name):
             self.handlers[name]()
         else:
             self.notice.say(NOT_FOR_VISITORS, "warning")
 
     def action_show(self, pane: str) -> None:
-        self._clear_notice()
+        self._begin_input()
         if pane == "findings" and self.state.session.horizons:
             self.action_do("findings")  # This reveals the findings, or says why they are hidden.
         elif pane in self.state.offered:
             self.state.show(pane)
+        elif self.state.only_pane:
+            self.notice.say("That would give the answer away: answer first.", "warning")
         else:
             self.notice.say(f"The {KINDS[pane].tab} pane has nothing to show here.")
 
     def action_go(self, step: int) -> None:
-        self._clear_notice()
+        self._begin_input()
         self._stepper.go(step)
 
     def on_key(self, event: events.Key) -> None:
-        self._clear_notice()
+        self._begin_input()
         if event.character and self._teacher.begin_answer(event.character):
             event.stop()
 
     def _clicked(self, pane: str, pick: Pick | None, twice: bool) -> None:
-        self._clear_notice()
+        self._begin_input(pane)
         self._navigator.click(pane, pick, twice)
 
-    def _clear_notice(self) -> None:
+    def _begin_input(self, clicked_pane: str | None = None) -> None:
+        """Forget what the last key or click left: its message, and the pane that it held still."""
+        self.board.hold_still(clicked_pane)
         if not self.state.stale:
             self.notice.say("")
 

@@ -28,7 +28,20 @@ class ExplorerState(Observable):
         self._panes = panes
 
     @property
+    def only_pane(self) -> str | None:
+        """Return the pane of the source, while a lesson asks for a place that the source states.
+
+        No step decides such a place, so every other pane shows it from the start.
+        """
+        question = self.tutor.question if self.tutor else None
+        if question is None or not question.is_stated:
+            return None
+        return "hlsl" if question.trace.program.hlsl else "ir"
+
+    @property
     def offered(self) -> list[str]:
+        if self.only_pane:
+            return [self.only_pane]
         return [name for name, kind in KINDS.items() if kind.offered(self.session)]
 
     def show(self, name: str) -> None:
@@ -42,7 +55,7 @@ class ExplorerState(Observable):
             "stale": self.stale,
             "edited": self.session.workspace.edits,
             "playing": self.playing,
-            "quiz": self.quiz,
+            f"quiz{self.quiz.tally if self.quiz else ''}": self.quiz,
             "before": self.session.view.before,
         }
         return " ".join(f"({word})" for word, holds in modes.items() if holds)

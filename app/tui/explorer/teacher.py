@@ -104,10 +104,7 @@ class Teacher:
             return
         if ahead[session.stage] is None:
             session.switch(next(stage for stage, question in enumerate(ahead) if question))
-        elif later := next_question(session.whole.traces[session.stage], session.view.step):
-            ahead[session.stage] = later
-        else:
-            session.go(0)
+        session.go(0)
         self._missed.clear()
         self._set_quiz(Quiz(ahead))
         self._notice.say(_QUIZ)
@@ -127,12 +124,17 @@ class Teacher:
         self._notice.say(sentences(outcome, elsewhere, not goes_on and quiz.score), "ok")
 
     def begin_answer(self, character: str) -> bool:
-        """Open the prompt of a lesson's question if `character` could be the start of an answer."""
+        """At a lesson's question, take a key that starts an answer or asks to be shown it."""
         tutor = self._state.tutor
-        if tutor and tutor.question and tutor.question.can_start_with(character):
-            self._ask(tutor.question, tutor.answered, character)
-            return True
-        return False
+        if tutor is None or (question := tutor.question) is None:
+            return False
+        if character == _SHOW_ME:
+            self._reveal(question, tutor.answered, character)
+        elif question.can_start_with(character):
+            self._ask(question, tutor.answered, character)
+        else:
+            return False
+        return True
 
     def _ask(
         self, question: Question, done: Callable[[str, Result], None], begun: str = ""
@@ -151,18 +153,22 @@ class Teacher:
                 self._missed.add(question)
             return reason and f"No: {reason} Try again."
 
-        def reveal(text: str | None) -> None:
-            if text is None:
-                return
-            result = Result.LATER_TRY if question in self._missed else Result.FIRST_TRY
-            result = Result.SHOWN if text.strip() == _SHOW_ME else result
-            verdict = "The answer" if result == Result.SHOWN else "Right"
-            done(f"{verdict}: {question.subject} lands on {question.resource.where}.", result)
-            self._stepper.go(question.step)
+        asking = "\n".join(filter(None, [question.flags, f"Where will {question.subject} land?"]))
+        prompt = Prompt(asking, judge, begun, f"{question.form}; {_SHOW_ME} shows it")
+        self._notice.app.push_screen(prompt, partial(self._reveal, question, done))
 
-        hint = f"{question.form}; {_SHOW_ME} shows it"
-        prompt = Prompt(f"Where will {question.subject} land?", judge, begun, hint)
-        self._notice.app.push_screen(prompt, reveal)
+    def _reveal(
+        self, question: Question, done: Callable[[str, Result], None], text: str | None
+    ) -> None:
+        """Close a question with the accepted answer `text`. None leaves the question open."""
+        if text is None:
+            return
+        result = Result.LATER_TRY if question in self._missed else Result.FIRST_TRY
+        result = Result.SHOWN if text.strip() == _SHOW_ME else result
+        verdict = "The answer" if result == Result.SHOWN else "Right"
+        done(f"{verdict}: {question.subject} lands on {question.resource.where}.", result)
+        self._session.switch(self._session.whole.traces.index(question.trace))
+        self._stepper.go(question.step)
 
     def _enter(self) -> None:
         tutor = self._state.tutor

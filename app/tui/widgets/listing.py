@@ -54,6 +54,7 @@ class ListingPane(Pane):
         if (
             wanted != self._revealed
             and target is not None
+            and not self.holds_still
             and not self._shows(listing, target, room)
         ):
             spare = room - len(listing.rows(target))

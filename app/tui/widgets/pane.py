@@ -1,11 +1,11 @@
 """A pane is a framed, scrolling list of rows. Choosing a row may select something."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from textual import events
 
 from ...render.frame import MARGIN, Line, framed
-from ...render.rows import Content, Pick, Row
+from ...render.rows import Content, Pick, Row, plain
 from .canvas import Canvas
 
 _WHEEL = 3
@@ -27,6 +27,10 @@ class Pane(Canvas, can_focus=True):
         self._top = 0
         self._cursor = -1
         self._shown: Sequence[Row] = ()
+        self.holds_still = False
+        """Whether the user's last input was a click in this pane, which must then not scroll."""
+        self.fold_marks: Collection[str] = ()
+        """The characters on which one click does what a double click does elsewhere."""
 
     @property
     def page(self) -> int:
@@ -56,6 +60,8 @@ class Pane(Canvas, can_focus=True):
         self.repaint()
 
     def _reveal(self, rows: Sequence[Row]) -> None:
+        if self.holds_still:
+            return
         anchors = [index for index, row in enumerate(rows) if row.anchor]
         if not anchors:
             self._top = self._top if any(row.pick for row in rows) else 0
@@ -151,7 +157,13 @@ class Pane(Canvas, can_focus=True):
             row = self._shown[event.y - 1] if 0 < event.y <= len(self._shown) else Row()
             if event.chain == 1:
                 self._cursor = self._top + event.y - 1
-            self._clicked(self.id or "", row.pick_at(event.x - MARGIN // 2), event.chain > 1)
+            column = event.x - MARGIN // 2
+            on_fold = plain(row.fragments)[column : column + 1] in self.fold_marks
+            if not on_fold:
+                self._clicked(self.id or "", row.pick_at(column), event.chain > 1)
+            elif event.chain == 1:
+                for twice in (False, True):
+                    self._clicked(self.id or "", row.pick_at(column), twice)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         event.stop()

@@ -129,6 +129,23 @@ def test_the_screen_takes_the_terminal_and_a_signal_gives_it_back(number, redire
         os.close(slave)
 
 
+def test_the_screen_exits_when_its_terminal_goes_away_without_a_signal():
+    master, slave = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), slave)
+    # In a session of its own the process has no controlling terminal, and so gets no SIGHUP.
+    process = subprocess.Popen([*MAIN, "a.ll"], start_new_session=True, **streams)
+    os.close(slave)
+    try:
+        painted = b""
+        while b"bindscope" not in painted:
+            painted += os.read(master, 1 << 16)
+        os.close(master)
+        assert process.wait(20) == 129
+    finally:
+        process.kill()
+        process.wait()
+
+
 @pytest.mark.parametrize("number", ENDING)
 async def test_serve_stops_while_a_visitor_is_connected(tmp_path, number):
     with socket.socket() as probe:

@@ -1,5 +1,8 @@
 """Tests what counts as an answer in lessons and the quiz, and that no answer is given away."""
 
+import re
+from itertools import product
+
 import pytest
 
 from bindscope.app.course.quiz import next_question
@@ -9,7 +12,7 @@ from bindscope.app.state.settings import Settings, settings_path
 from bindscope.app.state.workspace import open_workspace
 from bindscope.app.tui.pane_kinds import KINDS
 
-from modules import SAMPLES, sample
+from modules import DXC_SAMPLES, SAMPLES, sample
 from screen import LARGE, opened
 
 
@@ -91,7 +94,7 @@ async def test_a_directx_answer_is_typed_at_once_and_its_range_must_be_right():
         assert "Right: Probes" in user.text
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", SAMPLES + DXC_SAMPLES)
 def test_no_pane_shows_a_concealed_answer(name):
     session = Session(open_workspace(sample(name)))
     for stage, trace in enumerate(session.whole.traces):
@@ -136,3 +139,60 @@ async def test_presenter_mode_outlasts_the_sample_and_gives_the_theme_back():
         assert (len(user.app.screen.board.boxes), user.app.palette.name) == (2, "high-contrast")
         await user.press("T")
         assert ("graph" in user.app.screen.board.boxes, user.app.palette.name) == (True, "light")
+
+
+@pytest.mark.parametrize("name", SAMPLES + DXC_SAMPLES)
+def test_no_hint_holds_the_answer(name):
+    for trace in sample(name):
+        step = 0
+        while question := next_question(trace, step):
+            step, resource = question.step, question.resource
+            answer = re.compile(rf"(?<![\w:]){re.escape(str(resource.place.start))}(?!\w| space)")
+            assert not answer.search(question.form)
+            for set, binding in product(range(3), (*range(8), 13, 40)):
+                guess = resource.at(set, binding)
+                hint = question.judge(guess, str(guess.start))
+                assert (hint is None) == (guess == resource.place)
+                assert not answer.search(hint or "")
+
+
+async def test_the_quiz_starts_at_the_first_question_shows_the_flags_and_keeps_a_score():
+    async with opened("sample:dxc-shifts", "--step", 2) as user:
+        trace = user.session.trace
+        first = next_question(trace, 0)
+        await user.burst("Q", "G")
+        assert f"Where will {first.subject} land?" in user.text
+        assert f"Flags: {' '.join(trace.program.options.dxc.words)}" in user.text
+        await user.enter(first.resource.where)
+        assert "(quiz 1/1)" in user.text
+        await user.burst("G", "?", "enter")
+        assert "(quiz 1/2)" in user.text
+
+
+async def test_only_the_source_shows_while_a_lesson_asks_for_a_place_that_it_states():
+    async with opened("learn", "sets", size=LARGE) as user:
+        await user.burst(*">>>")
+        await user.press("tab w")
+        assert set(user.app.screen.board.boxes) == {"hlsl", "lesson"}
+        await user.enter("0:5")
+        assert "sets" in user.app.screen.board.boxes
+
+
+async def test_a_question_mark_shows_the_answer_and_f1_still_opens_the_help():
+    async with opened("learn", "fix") as user:
+        await user.burst(">")
+        assert "f1 help" in user.text
+        await user.press("f1")
+        assert "Help" in user.text
+        await user.press("escape ?")
+        assert "The answer: Offsets lands on 0:1" in user.text
+
+
+async def test_a_goal_stays_solved_after_leaving_for_the_gallery():
+    async with opened("learn", "fix") as user:
+        await user.burst(">", *"0:1", "enter", ">", "a")
+        await user.press("o")
+    async with opened("learn", "fix") as user:
+        assert "You solved this earlier. Enter goes on." in user.text
+        await user.press("enter enter")
+        assert "You have finished" in user.text

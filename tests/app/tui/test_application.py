@@ -1,7 +1,9 @@
 """Tests how the screen shows the application's Vulkan layout or root signature."""
 
 import json
+import re
 
+import pytest
 from hlsl import compute
 
 from screen import opened
@@ -36,3 +38,26 @@ async def test_the_layout_is_a_column_and_reloads(tmp_path):
         save("SAMPLER")
         await user.sees("SAMPLER COMPUTE")
         await user.sees("1 error")
+
+
+@pytest.mark.parametrize("size", [(150, 38), (150, 44), (110, 44), (84, 58)])
+async def test_a_finding_opens_with_the_bars_of_its_fault_in_view(size):
+    async with opened("sample:not-in-root-signature", size=size) as user:
+        lanes = user.pane("stages")
+        assert "signature: pixel [table" in lanes
+        assert re.search(r"shader: pixel \[Layers━+\]\[Emissive", lanes)
+
+
+async def test_a_faulty_root_descriptor_is_drawn_as_a_fault_and_a_bar_can_be_clicked():
+    async with opened("sample:bad-root-signature", size=(110, 60)) as user:
+        colors = [
+            segment.style.color
+            for strip in user.strips
+            for segment in strip
+            if segment.text.startswith(("[root", "[Visible"))
+        ]
+        assert colors[:2] == [user.app.palette.roles["bar-collision"].color] * 2
+    async with opened("sample:not-in-root-signature", size=(110, 60)) as user:
+        for label, name in (("[Shadow", "Shadow"), ("[static", "Wrap")):
+            await user.click(label, "stages")
+            assert user.session.resource.label == name

@@ -36,3 +36,21 @@ async def test_the_footer_leaves_whole_hints_out_and_can_be_clicked(width):
         await user.press("down")
         await user.click("enter open")
         assert user.session.trace.file == "sample:implicit-gaps"
+
+
+@pytest.mark.parametrize(
+    ("query", "shows"),
+    [
+        ("lesson non-uniform", "Non-uniform indices · 1/"),
+        ("dx-ranges", "DirectX"),
+        ("dxc-shifts", "step 0/"),
+    ],
+)
+async def test_a_lesson_or_a_sample_never_takes_the_flags_of_the_open_file(tmp_path, query, shows):
+    (tmp_path / "a.hlsl").write_text("[numthreads(1, 1, 1)] void blur() {}")
+    async with opened(tmp_path / "a.hlsl", "-spirv", "-E", "blur") as user:
+        await user.press("ctrl+p")
+        await user.enter(query)
+        await user.sees(shows)
+        assert user.session.trace.file.startswith("sample:")
+        assert user.session.trace.program.options.entry != "blur"

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from bindscope.app.render.theme import find_theme
+
 from benchmarks.generate import generate
 from modules import HOSTILE, hostile_module
 from screen import contrast
@@ -164,6 +166,13 @@ def test_the_served_app(browser, served):
     assert page.evaluate("session.terminal.cols >= 80 && session.terminal.rows >= 24")
     page.keyboard.press("T")
     page.wait_for_function(f"{size} == {usual}")
+    page.keyboard.press("t")
+    paper = "rgb({}, {}, {})".format(*bytes.fromhex(find_theme("light").colors["background"][1:]))
+    for behind_the_cells in ("body", ".xterm-viewport"):
+        color = f"getComputedStyle(document.querySelector('{behind_the_cells}')).backgroundColor"
+        page.wait_for_function(f"{color} == '{paper}'")
+    leaving = "dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    assert page.evaluate(leaving) is False, "the browser must ask before a reload"
     assert (seen["dialogs"], seen["errors"]) == ([], [])
     assert all(url.startswith(served) for url in seen["requests"])
     assert page.request.get(served + "ws", headers={"Origin": "null"}).status == 403
