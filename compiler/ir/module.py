@@ -44,7 +44,7 @@ _PLAIN_STRING = re.compile(r'(@[.\w]+) = [a-z_ ]+\[\d+ x i8\] c"([^"\\]*)\\00"(?
 _STRING_CONSTANT = re.compile(r'\]\s*(?:c"([^"]*)"|zeroinitializer)')
 
 
-class Mentions(NamedTuple):
+class UsedNames(NamedTuple):
     """The names in a function's body, each as often as it is used."""
 
     values: list[int]
@@ -69,11 +69,11 @@ class Function:
         return range(self.id + 1, self.end)
 
     @cached_property
-    def mentions(self) -> Mentions:
+    def mentions(self) -> UsedNames:
         names = mentioned(self.text)
         values = list(map(self.values.get, names))
         others = [name for name, value in zip(names, values, strict=True) if value is None]
-        return Mentions([value for value in values if value is not None], others)
+        return UsedNames([value for value in values if value is not None], others)
 
 
 class Parameter(NamedTuple):

@@ -67,7 +67,8 @@ _MODELLED_SWITCHES = """
     fspv-flatten-resource-arrays fspv-preserve-bindings fspv-use-descriptor-heap
 """
 _OTHER_JOBS = """
-    P Po M Odump ast-dump dumpbin link recompile extractrootsignature metal skip-serialization
+    P Po M Odump ast-dump ast-dump-implicit dumpbin link recompile extractrootsignature metal
+    skip-serialization
     verify verify= verbose v ftime-report ftime-trace ftime-trace-granularity= -all-warnings
     print-before-all print-after-all fspv-print-all d dM dD MD
     unchanged skip-fn-body skip-static global-extern-by-default keep-user-macro line-directive

@@ -141,7 +141,8 @@ def _in_dxil_order(resources: Sequence[Global]) -> list[Global]:
     for is_in_block, run in groupby(resources, lambda resource: resource.symbol.is_in_block):
         members = list(run)
         if is_in_block:
-            members = sorted(members[::-1], key=lambda member: not member.type.lengths)
+            members.reverse()
+            members.sort(key=lambda member: not member.type.lengths)
         ordered += members
     return sorted(
         ordered,

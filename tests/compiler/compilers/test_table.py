@@ -36,11 +36,11 @@ def test_the_api_gives_dxcs_layout_and_steps(shader):
     assert third.text() == dxc.text()
 
 
-@pytest.mark.parametrize("command", ["layout", "steps", "check"])
+@pytest.mark.parametrize("command", ["layout --json", "steps --json", "check --format json"])
 def test_the_command_line_gives_dxcs_json(run, shader, command):
     path, flags = shader
     dxc, third = (
-        run(command, path, *flags, "--compiler", name, "--json") for name in ("dxc", "third")
+        run(*command.split(), path, *flags, "--compiler", name) for name in ("dxc", "third")
     )
     assert third[0] == dxc[0] != 2
     assert third[1].replace('"third"', '"dxc"').replace("Third", "DXC") == dxc[1]
