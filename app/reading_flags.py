@@ -30,9 +30,9 @@ _LAST_ONE_WINS = (
 
 def add_reading_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading a module").add_argument
-    add("--triple", help="in place of the module's; for HLSL, `dxil` picks DirectX")
+    add("--triple", help="replace the module's triple; for HLSL, `dxil` picks DirectX")
     orders = [order.value for order in CounterOrder]
-    add("--counter-order", choices=orders, help="of counterhandlefrombinding's operands")
+    add("--counter-order", choices=orders, help="how counterhandlefrombinding orders its operands")
     add("--llc", metavar="PATH", help="your own build of LLVM's llc, to check against")
     add("--drop-unused", action="store_true", help="delete unused handles first")
     add = parser.add_argument_group("reading HLSL", _DXC_HELP).add_argument

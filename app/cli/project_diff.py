@@ -18,7 +18,7 @@ from .projects import load_project
 
 def run(arguments: Namespace) -> int:
     if arguments.screen:
-        raise FlagError("--screen", "it compares one module with another, and not a project")
+        raise FlagError("--screen", "this flag compares two modules, and cannot show a project")
     old: Sequence[LoadedPipeline] = []
     new: Sequence[LoadedPipeline] = []
     if arguments.more:

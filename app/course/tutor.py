@@ -69,7 +69,7 @@ class Tutor:
             return ""
         now = self.session.whole
         if _resources(self._workspaces[self.page.workspace]) - _resources(now):
-            return "The shader needs all its resources, so dropping one is no fix: u undoes it."
+            return "The shader needs all its resources, so dropping one is no fix. Press u to undo."
         if any(finding.severity != Severity.NOTE for finding in now.findings):
             return "The lesson goes on once no error or warning is left."
         return ""

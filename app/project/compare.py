@@ -33,7 +33,7 @@ def project_modules(pipelines: Sequence[LoadedPipeline]) -> list[Module]:
 def lock_modules(name: str, why_needed: str) -> list[Module]:
     """Read a lock file. If `name` is something else, the error starts with `why_needed`."""
     if name.startswith(SAMPLE) or os.path.isdir(name) or not is_json(file := read_file(name)):
-        problem = f"{why_needed}, which `bindscope layout --json` writes; this is not one"
+        problem = f"{why_needed}, which `bindscope layout --json` writes; this is no lock file"
         raise InputError(name, problem)
     return read_lock(file.data, file.name)
 

@@ -121,7 +121,9 @@ def _flags(table: Table, key: str, text: str, folder: str) -> Namespace:
                 problem = "a project file cannot name a program to run; use the command line"
                 raise FlagError(flag, problem)
         if max(map(len, (flags.entries, flags.profiles, flags.compilers))) > 1:
-            raise ValueError("give -E, -T and --compiler once; each stage has a text of its own")
+            raise ValueError(
+                "give -E, -T and --compiler once; list each stage as a separate string"
+            )
     except FlagError as error:
         raise table.error(key, f"{error.file}: {error.message}", text) from None
     except ValueError as error:

@@ -7,7 +7,7 @@ Handlers = dict[str, Callable[[], object]]
 """Maps the name of an action to the function that performs it."""
 
 
-class Action(NamedTuple):
+class KeyAction(NamedTuple):
     name: str
     keys: str
     """Textual's names for the keys, separated by commas. The footer shows the first."""
@@ -38,73 +38,78 @@ _SHOWN = {
 
 ACTIONS = {
     "Step": [
-        Action("next", "n,right,l", "Next step", "next"),
-        Action("previous", "p,left,h", "Previous step", "previous"),
-        Action("first", "g,home", "First step"),
-        Action("last", "G,end", "Last step"),
-        Action("next_phase", "right_square_bracket", "Next phase"),
-        Action("previous_phase", "left_square_bracket", "Previous phase"),
-        Action("jump", "colon", "Jump to a step, or to a resource by its name"),
-        Action("play", "space", "Play or pause", "play"),
-        Action("module", "m", "Next module of the pipeline", "module"),
+        KeyAction("next", "n,right,l", "Next step", "next"),
+        KeyAction("previous", "p,left,h", "Previous step", "previous"),
+        KeyAction("first", "g,home", "First step"),
+        KeyAction("last", "G,end", "Last step"),
+        KeyAction("next_phase", "right_square_bracket", "Next phase"),
+        KeyAction("previous_phase", "left_square_bracket", "Previous phase"),
+        KeyAction("jump", "colon", "Jump to a step, or to a resource by its name"),
+        KeyAction("play", "space", "Play or pause", "play"),
+        KeyAction("module", "m", "Next module of the pipeline", "module"),
     ],
     "Move": [
-        Action("down", "down,j", "Down in the pane"),
-        Action("up", "up,k", "Up in the pane"),
-        Action("page_down", "pagedown", "A page down"),
-        Action("page_up", "pageup", "A page up"),
-        Action("enter", "enter", "Go to the step behind the selection", "go to cause"),
-        Action("next_pane", "tab", "Next pane (or press a pane's digit)", "pane"),
-        Action("previous_pane", "shift+tab", "Previous pane"),
-        Action("back", "escape", "Leave zoom, or clear the selection"),
+        KeyAction("down", "down,j", "Down in the pane"),
+        KeyAction("up", "up,k", "Up in the pane"),
+        KeyAction("page_down", "pagedown", "A page down"),
+        KeyAction("page_up", "pageup", "A page up"),
+        KeyAction("enter", "enter", "Go to the step that decided the selection", "go to cause"),
+        KeyAction("next_pane", "tab", "Next pane (or press a pane's digit)", "pane"),
+        KeyAction("previous_pane", "shift+tab", "Previous pane"),
+        KeyAction("back", "escape", "Leave zoom, or clear the selection"),
     ],
     "Look": [
-        Action("zoom", "z", "Zoom the pane to the whole screen", "zoom"),
-        Action("before", "b", "Show only before the step, or both again", "before/after"),
-        Action("why", "w", "Why: the reason, and the selected resource"),
-        Action("findings", "f", "Show or hide the findings", "findings"),
-        Action("verdict", "v", "What the real compilers say"),
-        Action("find", "slash", "Find in the IR", "find"),
-        Action("next_match", "N", "Next match"),
-        Action("previous_match", "P", "Previous match"),
-        Action("line", "ctrl+g", "Go to a line of the IR"),
-        Action(
+        KeyAction("zoom", "z", "Zoom the pane to the whole screen", "zoom"),
+        KeyAction(
+            "before",
+            "b",
+            "Show only the state before the step, or both states again",
+            "before/after",
+        ),
+        KeyAction("why", "w", "Explain the step and the selected resource"),
+        KeyAction("findings", "f", "Show or hide the findings", "findings"),
+        KeyAction("verdict", "v", "Show what the real compilers say"),
+        KeyAction("find", "slash", "Find in the IR", "find"),
+        KeyAction("next_match", "N", "Next match"),
+        KeyAction("previous_match", "P", "Previous match"),
+        KeyAction("line", "ctrl+g", "Go to a line of the IR"),
+        KeyAction(
             "exact",
             "x",
             "Show the exact IR in the listing and the graph, or shorten it",
             "exact text",
         ),
-        Action("wider", "plus,equals_sign", "Widen the graph's slice", "wider"),
-        Action("narrower", "minus", "Narrow the graph's slice", "narrower"),
+        KeyAction("wider", "plus,equals_sign", "Show more of the graph", "wider"),
+        KeyAction("narrower", "minus", "Show less of the graph", "narrower"),
     ],
     "What if": [
-        Action("bind", "e", "Give the resource or heap another place", "rebind"),
-        Action("drop", "d,delete", "Drop the resource"),
-        Action("fix", "a", "Apply the finding's fix", "apply fix"),
-        Action("compiler", "C", "Switch between DXC's rules and clang's", "compiler"),
-        Action("undo", "u", "Undo", "undo"),
-        Action("redo", "U,ctrl+r", "Redo", "redo"),
-        Action("save", "s", "Save the edited module under a new name", "save", True),
-        Action("compare", "c", "Compare with another file or a saved layout", "", True),
+        KeyAction("bind", "e", "Give the resource or heap another place", "rebind"),
+        KeyAction("drop", "d,delete", "Drop the resource"),
+        KeyAction("fix", "a", "Apply the finding's fix", "apply fix"),
+        KeyAction("compiler", "C", "Switch between DXC's rules and clang's", "compiler"),
+        KeyAction("undo", "u", "Undo", "undo"),
+        KeyAction("redo", "U,ctrl+r", "Redo", "redo"),
+        KeyAction("save", "s", "Save the edited module under a new name", "save", True),
+        KeyAction("compare", "c", "Compare with another file or a saved layout", "", True),
     ],
     "Teach": [
-        Action("quiz", "Q", "Quiz: predict each number before its step"),
-        Action("next_page", "greater_than_sign", "Next page of the lesson", "skip"),
-        Action("previous_page", "less_than_sign", "Previous page of the lesson", "back"),
-        Action("present", "T", "Presenter mode"),
-        Action("picture", "S", "Save the view as SVG", "", True),
+        KeyAction("quiz", "Q", "Quiz: predict each number before its step"),
+        KeyAction("next_page", "greater_than_sign", "Next page of the lesson", "skip"),
+        KeyAction("previous_page", "less_than_sign", "Previous page of the lesson", "back"),
+        KeyAction("present", "T", "Presenter mode"),
+        KeyAction("picture", "S", "Save the view as SVG", "", True),
     ],
     "App": [
-        Action("gallery", "o", "Gallery of samples and lessons", "gallery"),
-        Action("pick_file", "O,ctrl+o", "Open a file", "open", True),
-        Action("next_theme", "t", "Next theme"),
-        Action("command_palette", "ctrl+p", "Command palette"),
-        Action("help", "question_mark,f1", "Help and glossary", "help"),
-        Action("leave", "q", "Quit", "quit"),
+        KeyAction("gallery", "o", "Gallery of samples and lessons", "gallery"),
+        KeyAction("pick_file", "O,ctrl+o", "Open a file", "open", True),
+        KeyAction("next_theme", "t", "Next theme"),
+        KeyAction("command_palette", "ctrl+p", "Command palette"),
+        KeyAction("help", "question_mark,f1", "Help and glossary", "help"),
+        KeyAction("leave", "q", "Quit", "quit"),
     ],
 }
 BY_NAME = {action.name: action for group in ACTIONS.values() for action in group}
 
 
-def shown_keys(action: Action) -> list[str]:
+def shown_keys(action: KeyAction) -> list[str]:
     return [_SHOWN.get(key, key) for key in action.keys.split(",")]

@@ -10,7 +10,7 @@ from ..state.settings import Settings
 from .actions import Handlers
 
 T = TypeVar("T")
-NOT_FOR_VISITORS = "That needs the host's files, so it is off in a served session."
+NOT_FOR_VISITORS = "That action needs the host's files, so it is off in a served session."
 
 
 class AppServices(Protocol):

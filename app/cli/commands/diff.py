@@ -29,7 +29,7 @@ EXAMPLES = (
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", help="a module, a project or a saved layout")
-    parser.add_argument("new", metavar="NEW", help="likewise")
+    parser.add_argument("new", metavar="NEW", help="a module, a project or a saved layout")
     help = "more stages, if OLD is a saved layout"
     parser.add_argument("more", nargs="*", default=[], metavar="STAGE", help=help)
     add_json(parser)

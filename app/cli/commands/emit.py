@@ -27,7 +27,9 @@ EXAMPLES = (
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_files(parser, "+", PROJECT_HELP)
-    parser.add_argument("--pipeline", metavar="NAME", help="which one, if a project has several")
+    parser.add_argument(
+        "--pipeline", metavar="NAME", help="the pipeline to emit, if a project has several"
+    )
     help = "json or c for Vulkan (default: json); root-signature for DirectX"
     parser.add_argument("--format", choices=("json", "c", "root-signature"), help=help)
     parser.add_argument("-o", dest="output", metavar="OUT", help="write to a file")
@@ -73,7 +75,7 @@ def _load(arguments: Namespace) -> Sequence[Trace]:
 
         return load_one_pipeline(project, arguments, arguments.pipeline)
     if arguments.pipeline:
-        raise FlagError("--pipeline", "it chooses among those of a folder or a project file")
+        raise FlagError("--pipeline", "this flag needs a folder or a project file")
     return load_pipeline(arguments)
 
 

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_files(parser, "+")
     add = parser.add_argument
     add("-o", dest="output", metavar="OUT.html", required=True, help="the page to write")
-    add("--steps", metavar="FIRST:LAST", help="only these steps, of each module")
+    add("--steps", metavar="FIRST:LAST", help="export only these steps of each module")
     add_theme(parser)
     add_bind(parser)
 

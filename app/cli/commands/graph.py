@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_files(parser, 1)
     add_step(parser)
     parser.add_argument("--format", choices=("text", "dot"), default="text")
-    help = "every instruction under its name in the IR, with nothing folded"
+    help = "show every instruction under its name in the IR, and fold nothing"
     parser.add_argument("--exact", action="store_true", help=help)
     add_bind(parser)
 

@@ -95,7 +95,9 @@ class Editor:
 
         def apply(text: str | None) -> None:
             if session.trace is not trace:
-                self._notice.say("The file changed meanwhile; choose again.", "warning")
+                self._notice.say(
+                    "The file changed while you typed. Select the resource again.", "warning"
+                )
             elif place := parse_place(text or ""):
                 twins = declared_alike(session.workspace.traces, session.stage, resource)
                 changes = [(stage, Bind(id, place.set, place.binding)) for stage, id in twins]

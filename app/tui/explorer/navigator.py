@@ -75,7 +75,7 @@ class Navigator:
             self._pick(front, panes[front].turn_page(direction))
 
     def follow(self) -> None:
-        """Go to the step behind the selection."""
+        """Go to the step that decided the selection."""
         state, session = self._state, self._session
         front, statement = state.panes.front, session.view.selection.statement
         if front == "findings" and (finding := session.finding):

@@ -96,7 +96,7 @@ class Teacher:
             self._set_quiz(None)
             return
         if state.tutor and state.tutor.question:
-            self._notice.say("The lesson has a question of its own first.", "warning")
+            self._notice.say("Answer the lesson's question before you start the quiz.", "warning")
             return
         ahead = [next_question(trace, 0) for trace in session.whole.traces]
         if not any(ahead):

@@ -154,7 +154,7 @@ class ProjectList(FullScreen):
         rows = [Row(part) for line in lines for part in wrap(line, width, 2)]
         total = map(Row, wrap(verdict([loaded]), width))
         if notes := note_rows(self._project.loaded, width):
-            rows += [Row(), Row([("Of the whole project", "title")]), *notes]
+            rows += [Row(), Row([("Notes on the whole project", "title")]), *notes]
         return Content(loaded.name, [*pipeline_rows(loaded, width), *total, *rows])
 
     def action_turn(self, direction: int) -> None:

@@ -57,7 +57,7 @@ TEXTS = """() => {
     return found;
 }"""
 OVERFLOWING = """() => [document.documentElement, ...document.querySelectorAll(".grid")]
-    .filter(own => own.scrollWidth > own.clientWidth + 1).map(own => own.innerText)"""
+    .filter(element => element.scrollWidth > element.clientWidth + 1).map(element => element.innerText)"""
 
 
 def test_the_page_reflows_and_prints_dark_on_white(run, browser, tmp_path):
