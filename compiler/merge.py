@@ -1,9 +1,10 @@
-"""The one layout, or root signature, that suits every stage of a pipeline."""
+"""Builds the one layout, or root signature, that suits every stage of a pipeline."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
+from typing import NamedTuple
 
 from .errors import InputError
 from .limits import U32
@@ -22,49 +23,53 @@ _NOWHERE = Span("", 0)
 
 
 def merged_application(pipeline: Pipeline) -> Application:
-    """Raises `InputError` if there is none."""
+    """Raise `InputError` if no one layout or root signature can suit the stages."""
     first = pipeline.traces[0].program
-    if other := next((own for own in pipeline.traces if own.program.target != first.target), None):
-        raise InputError(
-            other.file, f"it is for {other.program.target.title}, and {first.file} is not"
-        )
-    users = [
-        (pipeline.member(stage, id), entry.shader_type)
-        for stage, entry in pipeline.distinct_entries()
-        for id in sorted(entry.resources)
-    ]
-    for (_, trace, resource), _ in users:
-        is_unknown = resource.place and not (resource.descriptor_type or resource.register_class)
-        if is_unknown or not (resource.place or resource.is_heap_view):
-            at, lacks = trace.program.span(resource.id), "known type" if is_unknown else "place"
-            raise InputError(
-                at.file,
-                f"{resource.label} has no {lacks}, so no layout can be written",
-                at.line or 1,
-            )
-    return _layout(pipeline, users) if first.target == SPIRV else _signature(users)
+    for trace in pipeline.traces:
+        if (target := trace.program.target) != first.target:
+            raise InputError(trace.file, f"it is for {target.title}, and {first.file} is not")
+    uses: list[tuple[Resource, str]] = []
+    for stage, entry in pipeline.distinct_entries():
+        for member in pipeline.members(stage, sorted(entry.resources)):
+            _require_type_and_place(member)
+            uses.append((member.resource, entry.shader_type))
+    return _layout(pipeline, uses) if first.target == SPIRV else _signature(uses)
+
+
+def _require_type_and_place(member: StageResource) -> None:
+    resource = member.resource
+    if resource.place and not (resource.descriptor_type or resource.register_class):
+        lack = "known type"
+    elif not (resource.place or resource.is_heap_view):
+        lack = "place"
+    else:
+        return
+    span = member.trace.program.span(resource.id)
+    message = f"{resource.label} has no {lack}, so no layout can be written"
+    raise InputError(span.file, message, span.line or 1)
 
 
 def merges(pipeline: Pipeline) -> Iterator[tuple[Span, str]]:
-    """A remark for each sampler that is declared apart from an image, and merged with it."""
+    """Yield a remark for each sampler that is declared apart from an image, and merged with it."""
     places: dict[Place | None, list[StageResource]] = defaultdict(list)
     for stage, _ in pipeline.stages(SPIRV):
         for member in pipeline.live(stage):
             places[member.resource.place].append(member)
     for place, members in places.items():
-        samplers = [own for own in members if own.resource.type.is_sampler]
+        samplers = [member for member in members if member.resource.type.is_sampler]
         if samplers and len(samplers) < len(members):
             _, trace, sampler = samplers[0]
-            names = listed(dict.fromkeys(own.resource.label for own in members))
+            names = listed(dict.fromkeys(member.resource.label for member in members))
             remark = f"{names} share {place}, so it is one {COMBINED}"
             yield trace.program.span(sampler.id), f"{remark}; to bind them apart, move one"
 
 
-def _layout(pipeline: Pipeline, users: Sequence[tuple[StageResource, str]]) -> Application:
+def _layout(pipeline: Pipeline, uses: Sequence[tuple[Resource, str]]) -> Application:
+    """Each use is a resource with the type of shader that uses it."""
     places: dict[Place, list[tuple[Resource, str]]] = defaultdict(list)
-    for (_, _, resource), type in users:
+    for resource, shader_type in uses:
         if resource.place:
-            places[resource.place].append((resource, type))
+            places[resource.place].append((resource, shader_type))
     slots = [needed_slot(place, places[place]) for place in sorted(places, key=attrgetter("rank"))]
     for slot in slots:
         if slot.kind == MUTABLE and any(resource.count for resource, _ in places[slot.place]):
@@ -76,76 +81,71 @@ def _layout(pipeline: Pipeline, users: Sequence[tuple[StageResource, str]]) -> A
 
 
 def _push_ranges(pipeline: Pipeline) -> list[PushRange]:
-    """A stage may be in one range only."""
+    """Vulkan allows a stage only one range, so that range spans all the bytes that it uses."""
     extents: dict[str, tuple[int, int]] = {}
     for stage, entry in pipeline.entries():
-        for block in (own for own in pipeline.traces[stage].program.push_constants if own.used):
-            for type in stages_of([entry.shader_type]):
-                start, end = extents.get(type, (block.offset, block.end))
-                extents[type] = min(start, block.offset) // 4 * 4, whole_words(max(end, block.end))
+        for block in pipeline.traces[stage].program.push_constants:
+            for shader_type in stages_of([entry.shader_type]) if block.used else ():
+                start, end = extents.get(shader_type, (block.offset, block.end))
+                start, end = min(start, block.offset) // 4 * 4, whole_words(max(end, block.end))
+                extents[shader_type] = start, end
+    stages_by_extent: dict[tuple[int, int], set[str]] = defaultdict(set)
+    for shader_type, extent in extents.items():
+        stages_by_extent[extent].add(shader_type)
     return [
-        PushRange(
-            start,
-            end - start,
-            frozenset(t for t in extents if extents[t] == (start, end)),
-            _NOWHERE,
-        )
-        for start, end in sorted(set(extents.values()))
+        PushRange(start, end - start, frozenset(stages), _NOWHERE)
+        for (start, end), stages in sorted(stages_by_extent.items())
         if end > start
     ]
 
 
-def _signature(users: Sequence[tuple[StageResource, str]]) -> Application:
-    """Stages that have different resources on one register each get a range of their own."""
+class _UsedRange(NamedTuple):
+    place: Place
+    name: str
+    shader_type: str
+
+
+def _signature(uses: Sequence[tuple[Resource, str]]) -> Application:
     ranges = [
-        (resource.place, resource.name or "", type)
-        for (_, _, resource), type in users
+        _UsedRange(resource.place, resource.name or "", shader_type)
+        for resource, shader_type in uses
         if resource.place
     ]
-    slots: list[Slot] = []
-    for cluster in _clusters(ranges):
-        types = {type for _, _, type in cluster}
-        stays_whole = len({name for _, name, _ in cluster}) == 1 or not types <= set(VISIBILITIES)
-        parts = (
-            [cluster]
-            if stays_whole
-            else [
-                own
-                for type in sorted(types)
-                for own in _clusters([r for r in cluster if r[2] == type])
-            ]
-        )
-        slots += map(_range, parts)
-    flags = {HEAP_FLAGS[r.heap] for (_, _, r), _ in users if r.heap and r.is_heap_view}
+    slots = [
+        _table_range(part) for cluster in _clusters(ranges) for part in _by_visibility(cluster)
+    ]
+    flags = {HEAP_FLAGS[view.heap] for view, _ in uses if view.heap and view.is_heap_view}
     return Application(DIRECTX, _NOWHERE, slots, flags=frozenset(flags))
 
 
-_Range = tuple[Place, str, str]
-"""With the resource's name and the type of shader."""
+def _by_visibility(cluster: list[_UsedRange]) -> list[list[_UsedRange]]:
+    """Stages that have different resources on one register each get a range of their own."""
+    shader_types = {used.shader_type for used in cluster}
+    if len({used.name for used in cluster}) == 1 or not shader_types <= set(VISIBILITIES):
+        return [cluster]
+    return [
+        part
+        for shader_type in sorted(shader_types)
+        for part in _clusters([used for used in cluster if used.shader_type == shader_type])
+    ]
 
 
-def _clusters(ranges: Sequence[_Range]) -> list[list[_Range]]:
-    """Those that overlap, directly or through others."""
-    clusters: list[list[_Range]] = []
-    reach: Place | None = None
-    for own in sorted(ranges, key=lambda own: own[0].rank):
-        if reach is None or not reach.overlaps(own[0]):
+def _clusters(ranges: Sequence[_UsedRange]) -> list[list[_UsedRange]]:
+    """Group the ranges that overlap, directly or through other ranges."""
+    clusters: list[list[_UsedRange]] = []
+    furthest: Place | None = None
+    for used in sorted(ranges, key=attrgetter("place.rank")):
+        if furthest is None or not furthest.overlaps(used.place):
             clusters.append([])
-            reach = own[0]
-        clusters[-1].append(own)
-        reach = max(reach, own[0], key=attrgetter("last"))
+            furthest = used.place
+        clusters[-1].append(used)
+        furthest = max(furthest, used.place, key=attrgetter("last"))
     return clusters
 
 
-def _range(cluster: Sequence[_Range]) -> Slot:
-    first, last = cluster[0][0], max(place.last for place, _, _ in cluster)
+def _table_range(cluster: Sequence[_UsedRange]) -> Slot:
+    first, last = cluster[0].place, max(used.place.last for used in cluster)
     place = replace(first, slots=0 if last == U32 else last - first.binding + 1)
-    names = ", ".join(dict.fromkeys(name for _, name, _ in cluster if name))
-    return Slot(
-        place,
-        RootKind.TABLE,
-        place.slots,
-        stages_of(type for _, _, type in cluster),
-        _NOWHERE,
-        names,
-    )
+    names = ", ".join(dict.fromkeys(used.name for used in cluster if used.name))
+    stages = stages_of(used.shader_type for used in cluster)
+    return Slot(place, RootKind.TABLE, place.slots, stages, _NOWHERE, names)

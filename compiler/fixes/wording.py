@@ -22,7 +22,7 @@ def instruction(member: StageResource, place: Place, register: tuple[int, int] |
     if register:
         number, space = register
         written = Register(space, number, RegisterClass.of_letter(annotations_of(member).letter))
-        shifted = f", which is shifted to {place}" if number != place.binding else ""
+        shifted = f" (shifted to {place})" if number != place.binding else ""
         return f"declare {resource.label} {annotation(written)}{shifted}"
     if numbering.can_pin(resource):
         return numbering.pin(resource, place)

@@ -1,4 +1,4 @@
-"""A merged layout as JSON or as C, and a merged root signature as an HLSL macro."""
+"""Writes a merged layout as JSON or as C, and a merged root signature as an HLSL macro."""
 
 import re
 from collections import defaultdict
@@ -23,8 +23,8 @@ def application_document(layout: Application) -> dict[str, Any]:
         for set, slots in groupby(layout.slots, lambda slot: slot.place.set)
     ]
     ranges = [
-        {"stageFlags": stage_names(own.stages), "offset": own.offset, "size": own.size}
-        for own in layout.push_ranges
+        {"stageFlags": stage_names(range.stages), "offset": range.offset, "size": range.size}
+        for range in layout.push_ranges
     ]
     return {"schema": 1, "sets": sets, "pushConstantRanges": ranges}
 
@@ -43,7 +43,7 @@ def _binding(slot: Slot) -> dict[str, Any]:
 
 
 def signature_macro(signature: Application, has_vertex_stage: bool) -> str:
-    """A table for each visibility; samplers apart, and each unbounded range alone."""
+    """Each visibility gets a table. Samplers get another, and so does each unbounded range."""
     flags = sorted(signature.flags | ({ROOT_FLAGS[0]} if has_vertex_stage else set()))
     tables: dict[object, list[Slot]] = defaultdict(list)
     for slot in signature.slots:
@@ -52,9 +52,9 @@ def signature_macro(signature: Application, has_vertex_stage: bool) -> str:
         tables[visibility_of(slot.stages), is_sampler, unbounded].append(slot)
     parts = [f"RootFlags({' | '.join(flags) or 0})"]
     parts += [
-        spell_table([own.place for own in slots], slots[0].stages) for slots in tables.values()
+        spell_table([slot.place for slot in slots], slots[0].stages) for slots in tables.values()
     ]
-    # A line for each part, and for what follows each range; then each line in quotes.
+    # Break the line after each part and after each range, then put each line in quotes.
     text = re.sub(r"(?<=\), )(?=[A-Za-z])", "\n    ", ", \n".join(parts))
     lines = [re.sub(r"( *)(.*)", r'  \1"\2"', line, count=1) for line in text.split("\n")]
     return " \\\n".join(["#define ROOT_SIGNATURE", *lines]) + "\n"
@@ -82,8 +82,11 @@ def layout_in_c(layout: Application) -> str:
     ]
     for set in range(count):
         lines += _set_in_c(set, [slot for slot in layout.slots if slot.place.set == set])
-    ranges = [f"{_stage_bits(own.stages)}, {own.offset}, {own.size}" for own in layout.push_ranges]
-    lines += _array("    ", "VkPushConstantRange ranges", [f"{{{own}}}," for own in ranges])
+    ranges = [
+        f"{_stage_bits(push_range.stages)}, {push_range.offset}, {push_range.size}"
+        for push_range in layout.push_ranges
+    ]
+    lines += _array("    ", "VkPushConstantRange ranges", [f"{{{fields}}}," for fields in ranges])
     lines += [
         "    const VkPipelineLayoutCreateInfo info = {",
         "        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, SET_LAYOUT_COUNT, sets,",
@@ -124,7 +127,7 @@ def _mutable_in_c(indent: str, slots: Sequence[Slot]) -> list[str]:
         lines += _array(
             indent,
             f"VkDescriptorType {name}",
-            [f"VK_DESCRIPTOR_TYPE_{own}," for own in slot.mutable_types],
+            [f"VK_DESCRIPTOR_TYPE_{type}," for type in slot.mutable_types],
         )
         lists.append(f"{{{len(slot.mutable_types)}, {name if slot.mutable_types else 'NULL'}}},")
     return [
@@ -137,7 +140,7 @@ def _mutable_in_c(indent: str, slots: Sequence[Slot]) -> list[str]:
 
 
 def _array(indent: str, declaration: str, rows: Sequence[str]) -> list[str]:
-    """C has no empty arrays."""
+    """Declare an array, or nothing if it has no rows, since C has no empty arrays."""
     if not rows:
         return []
     return [
@@ -159,5 +162,5 @@ def _stage_bits(stages: Collection[str]) -> str:
 
 
 def _comment(name: str) -> str:
-    """A name from a binary may hold anything."""
+    """Make a name safe inside a C comment. A name from a binary may hold any character."""
     return re.sub(r"[^\w $.,\[\]%-]", "_", name, flags=re.ASCII)

@@ -1,4 +1,4 @@
-"""The documents of a whole project: each is a pipeline's, with the pipeline named in it."""
+"""Writes the JSON and SARIF of a project: the entries of one pipeline, plus its name."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -10,54 +10,58 @@ from .sarif import notification, sarif_document
 from .survey import Reading, Survey
 
 
-def pipelines_entry(readings: Iterable[Reading]) -> list[Document]:
+def pipelines_entry(pipelines: Iterable[Reading]) -> list[Document]:
     return [
-        {"name": own.name, "files": own.files, "error": "\n".join(map(str, own.errors)) or None}
-        for own in readings
+        {
+            "name": result.name,
+            "files": result.files,
+            "error": "\n".join(map(str, result.errors)) or None,
+        }
+        for result in pipelines
     ]
 
 
-def project_findings(survey: Survey) -> Document:
+def project_findings(project: Survey) -> Document:
     findings = [
-        entry | {"pipeline": own.name}
-        for own in survey.readings
-        for entry in findings_document(own.findings)["findings"]
+        entry | {"pipeline": result.name}
+        for result in project.readings
+        for entry in findings_document(result.findings)["findings"]
     ]
     return {
         "schema": SCHEMA,
         "findings": findings,
-        "pipelines": pipelines_entry(survey.readings),
-        "skipped": [{"file": file, "reason": why.name.lower()} for file, why in survey.skipped],
-        "unpaired": survey.unpaired,
-        "unmatched_ignores": list(map(str, survey.idle_ignores)),
+        "pipelines": pipelines_entry(project.readings),
+        "skipped": [{"file": file, "reason": why.name.lower()} for file, why in project.skipped],
+        "unpaired": project.unpaired,
+        "unmatched_ignores": list(map(str, project.idle_ignores)),
     }
 
 
-def project_sarif(readings: Sequence[Reading], version: str) -> Document:
-    """A file that was not read is the tool's failure, and no result."""
-    found = [(own.name, finding) for own in readings for finding in own.findings]
-    document = sarif_document([finding for _, finding in found], version)
+def project_sarif(pipelines: Sequence[Reading], version: str) -> Document:
+    """A file that could not be read is a notification from the tool, and not a result."""
+    named = [(result.name, finding) for result in pipelines for finding in result.findings]
+    document = sarif_document([finding for _, finding in named], version)
     (run,) = document["runs"]
-    for result, (name, _) in zip(run["results"], found, strict=True):
-        result["properties"] = {"pipeline": name}
-    failures = [notification(error) for own in readings for error in own.errors]
+    for entry, (name, _) in zip(run["results"], named, strict=True):
+        entry["properties"] = {"pipeline": name}
+    failures = [notification(error) for result in pipelines for error in result.errors]
     run["invocations"] = [
         {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
     ]
     return document
 
 
-def project_layout(readings: Sequence[Reading]) -> Document:
+def project_layout(pipelines: Sequence[Reading]) -> Document:
     modules = [
-        {"pipeline": own.name, "entry": trace.program.options.entry} | layout_entry(trace)
-        for own in readings
-        for trace in own.pipeline.traces
+        {"pipeline": result.name, "entry": trace.program.options.entry} | layout_entry(trace)
+        for result in pipelines
+        for trace in result.pipeline.traces
     ]
-    return {"schema": SCHEMA, "modules": modules, "pipelines": pipelines_entry(readings)}
+    return {"schema": SCHEMA, "modules": modules, "pipelines": pipelines_entry(pipelines)}
 
 
 def read_lock(text: bytes, file: str) -> list[Module]:
-    """Every module of a saved `layout --json`, be it of a project or of some files."""
+    """Read every module of a saved `layout --json`, whether of a project or of some files."""
     modules = read_modules(text, file)
     return [
         Module(str(entry.get("pipeline") or ""), name, str(entry.get("entry") or ""), saved)
@@ -65,11 +69,11 @@ def read_lock(text: bytes, file: str) -> list[Module]:
     ]
 
 
-def project_changes(changes: Iterable[ModuleChanges], readings: Sequence[Reading]) -> Document:
+def project_changes(changes: Iterable[ModuleChanges], pipelines: Sequence[Reading]) -> Document:
     entries, annotations = [], list[str]()
     for module, _, differences, to_agree in changes:
         where = {"pipeline": module.pipeline or None, "file": module.file}
         entries += [entry | where for entry in diff_document(differences)["changes"]]
         annotations += to_agree
     document = diff_document([], list(dict.fromkeys(annotations))) | {"changes": entries}
-    return document | {"pipelines": pipelines_entry(readings)} if readings else document
+    return document | {"pipelines": pipelines_entry(pipelines)} if pipelines else document

@@ -1,4 +1,4 @@
-"""Steps, findings and differences as JSON."""
+"""Writes steps, findings and differences as JSON."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -82,13 +82,13 @@ def _location(location: Location) -> Document:
 def diff_document(differences: Sequence[Difference], annotations: Sequence[str] = ()) -> Document:
     changes = [
         {
-            "name": d.name,
-            "change": d.change,
-            "reason": d.reason,
-            "old": d.old and d.old.where,
-            "new": d.new and d.new.where,
+            "name": difference.name,
+            "change": difference.change,
+            "reason": difference.reason,
+            "old": difference.old and difference.old.where,
+            "new": difference.new and difference.new.where,
         }
-        for d in differences
+        for difference in differences
     ]
     document: Document = {"schema": SCHEMA, "changes": changes}
     if annotations:

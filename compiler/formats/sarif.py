@@ -1,4 +1,4 @@
-"""Findings as SARIF, with all that GitHub's code scanning requires."""
+"""Writes findings as SARIF, with all that GitHub's code scanning requires."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _WEIGHTS = {
     Severity.NOTE: "This is legal, and may well be meant.",
 }
 _MOST_RELATED = 100
-"""GitHub shows no more."""
+"""How many related locations GitHub shows."""
 
 
 def sarif_document(findings: Sequence[Finding], version: str) -> Document:
@@ -56,8 +56,9 @@ def _rule(rule: Rule) -> Document:
 def _result(finding: Finding) -> Document:
     """GitHub shows a related location only if the message links to it."""
     related = list(enumerate(finding.locations[1 : _MOST_RELATED + 1], 1))
-    links = listed((_link(at.label, id) for id, at in related), SHOWN)
-    fix = finding.fix and f"Fix: {'; '.join(finding.fix.splitlines())}."
+    links = listed((_link(location.label, id) for id, location in related), SHOWN)
+    instructions = "; ".join(finding.fix.splitlines())
+    fix = instructions and f"Fix: {instructions}."
     text = sentences(_escaped(sentences(finding.message, fix)), links and f"See also {links}.")
     return {
         "ruleId": finding.code,
@@ -65,18 +66,18 @@ def _result(finding: Finding) -> Document:
         "level": finding.severity,
         "message": {"text": text},
         "locations": [_location(finding.locations[0])],
-        "relatedLocations": [{"id": id, **_location(at)} for id, at in related],
+        "relatedLocations": [{"id": id, **_location(location)} for id, location in related],
     }
 
 
 def notification(error: InputError) -> Document:
-    """Of a file that could not be read."""
-    at = _location(Location(Span(error.file, error.line), "not read", 0))
-    return {"level": "error", "message": {"text": _escaped(error.message)}, "locations": [at]}
+    """Describe a file that could not be read."""
+    location = _location(Location(Span(error.file, error.line), "not read", 0))
+    return {"level": "error", "message": {"text": _escaped(error.message)}, "locations": [location]}
 
 
 def _escaped(text: str) -> str:
-    """To SARIF, `[a](b)` is a link and `{0}` a placeholder."""
+    """Escape text, since SARIF reads `[a](b)` as a link and `{0}` as a placeholder."""
     return text.replace("](", "\\](").replace("{", "{{").replace("}", "}}")
 
 

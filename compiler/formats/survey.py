@@ -1,4 +1,4 @@
-"""What the reports of a project, as documents or as text, need to know of it."""
+"""What the reports need to know of a checked project, whether they are documents or text."""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -11,7 +11,7 @@ from ..pipeline import Pipeline
 
 
 class Reading(Protocol):
-    """A pipeline of a project, as far as it could be read."""
+    """A pipeline of a project, with the stages that could be read and the errors of the rest."""
 
     @property
     def name(self) -> str: ...
@@ -28,7 +28,7 @@ class Reading(Protocol):
 
 
 class Survey(Protocol):
-    """A project as it was read."""
+    """The pipelines of a project, and what was passed over."""
 
     @property
     def readings(self) -> Sequence[Reading]: ...

@@ -49,7 +49,7 @@ def test_a_line_is_quoted_once_and_the_fixes_are_told_apart(checked):
 def test_ignoring_a_resource_leaves_the_collision_of_the_others(checked, source, ignored, left):
     flags = [f"--ignore=type-collision:{name}" for name in ignored.split()]
     findings = json.loads(checked(source, "--format", "json", *flags))["findings"]
-    assert [(own["code"], own["resources"]) for own in findings] == left
+    assert [(finding["code"], finding["resources"]) for finding in findings] == left
 
 
 def test_ignoring_a_resource_leaves_the_other_places_of_a_folded_note(checked):
@@ -68,7 +68,9 @@ def test_every_unmarked_access_is_listed_and_patched(checked):
             a += A[i][1];
             return a + f(i) + f(j); }\n"""
     (finding,) = json.loads(checked(source, "--format", "json"))["findings"]
-    assert {at["line"] for at in finding["locations"] if "indexed" in at["label"]} == {2, 4, 5}
+    assert {
+        location["line"] for location in finding["locations"] if "indexed" in location["label"]
+    } == {2, 4, 5}
     assert checked(source, "--patch").count("NonUniformResourceIndex") == 3
 
 

@@ -45,7 +45,7 @@ def patch(check, git):
 
 
 def project(header, flags="", **pipelines):
-    """Each pipeline is its declarations, what it returns, and the types of its layout, if any."""
+    """Write a project. Each pipeline is its declarations, its result and its layout's types."""
     Path("common.hlsli").write_text(header)
     text = f"version = 1\nflags = '-spirv -T ps_6_0 {flags}'\n"
     for name, (declarations, result, layout) in pipelines.items():
@@ -54,8 +54,13 @@ def project(header, flags="", **pipelines):
         text += f"[[pipeline]]\nname = '{name}'\nstages = ['{name}.hlsl']\n"
         if layout:
             bindings = [
-                {"binding": n, "descriptorType": kind, "descriptorCount": 1, "stageFlags": ["ALL"]}
-                for n, kind in layout.items()
+                {
+                    "binding": number,
+                    "descriptorType": kind,
+                    "descriptorCount": 1,
+                    "stageFlags": ["ALL"],
+                }
+                for number, kind in layout.items()
             ]
             sets = [{"set": 0, "bindings": bindings}]
             Path(f"{name}.json").write_text(json.dumps({"schema": 1, "sets": sets}))
@@ -64,7 +69,9 @@ def project(header, flags="", **pipelines):
 
 
 def shift_advice(findings):
-    return {line for own in findings for line in own["fix"].splitlines() if "-shift" in line}
+    return {
+        line for finding in findings for line in finding["fix"].splitlines() if "-shift" in line
+    }
 
 
 def edit_project(old, new):
@@ -103,7 +110,9 @@ def test_a_fix_that_would_break_another_pipeline_is_left_and_the_rest_are_made(f
         mesh=(INCLUDE, "c", {0: UNIFORM}),
     )
     assert "pipeline mesh shares the declaration, and would get error[not-in-layout]" in patch()
-    assert [(own["pipeline"], own["resources"]) for own in findings()] == [("sky", ["Camera"])]
+    assert [(finding["pipeline"], finding["resources"]) for finding in findings()] == [
+        ("sky", ["Camera"])
+    ]
 
 
 def test_between_two_layouts_that_disagree_a_declaration_moves_only_once(patch):

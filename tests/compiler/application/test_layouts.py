@@ -67,10 +67,10 @@ def test_each_mismatch_names_its_vuid_and_both_sides(run, tmp_path, bindings, ra
         "check", tmp_path / "a.hlsl", "-spirv", "--layout", tmp_path / "a.json", "--format", "json"
     )[1]
     findings = json.loads(out)["findings"]
-    assert [own["code"] for own in findings] == ([expected[0]] if expected else [])
+    assert [finding["code"] for finding in findings] == ([expected[0]] if expected else [])
     for finding in findings:
         assert f"VUID-VkComputePipelineCreateInfo-layout-{expected[1]}" in finding["message"]
-        assert [at["file"][-4:] for at in finding["locations"]] == ["hlsl", "json"]
+        assert [location["file"][-4:] for location in finding["locations"]] == ["hlsl", "json"]
         assert "\nor " in finding["fix"]
 
 
@@ -85,8 +85,8 @@ def test_the_frozen_example_opens_whole(request):
         str(request.config.rootpath / "tests/formats/v1/application-layout.json"), Options(CLANG)
     )
     assert [
-        (str(own.place), own.kind, own.length, len(own.stages), own.span.line)
-        for own in layout.slots
+        (str(slot.place), slot.kind, slot.length, len(slot.stages), slot.span.line)
+        for slot in layout.slots
     ] == [
         ("1:0", "UNIFORM_BUFFER_DYNAMIC", 1, 1, 3),
         ("1:2", "STORAGE_BUFFER", 4, 2, 4),

@@ -19,8 +19,8 @@ def shader(signature, declared=DECLARED, body=BODY):
 
 
 def errors(signature, **parts):
-    found = check(outline(shader(signature, **parts), "--compiler dxc"))
-    return [(own.code, own.summary) for own in found if own.severity == "error"]
+    findings = check(outline(shader(signature, **parts), "--compiler dxc"))
+    return [(finding.code, finding.summary) for finding in findings if finding.severity == "error"]
 
 
 @pytest.mark.parametrize(
@@ -56,10 +56,10 @@ def test_one_that_fits_raises_nothing(signature):
     ],
 )
 def test_faults(signature, code, words):
-    ((found, summary),) = errors(
+    ((raised, summary),) = errors(
         signature.replace(", T", ", DescriptorTable(SRV(t2, numDescriptors = 3))")
     )
-    assert (found, words in summary) == (f"{code}-root-signature", True)
+    assert (raised, words in summary) == (f"{code}-root-signature", True)
 
 
 def test_a_heap_needs_its_flag():
@@ -81,7 +81,7 @@ def test_a_finding_has_both_lines_and_a_fix_for_either_side(request):
     ).read_text()
     workspace = open_workspace([outline(source, "--compiler dxc")])
     (finding,) = workspace.findings
-    assert [at.line for at in finding.locations] == [11, 6]
+    assert [location.line for location in finding.locations] == [11, 6]
     assert "took t3, the lowest gap" in finding.message
     assert workspace.edited("fix", finding.changes).findings == []
     table = finding.fix.partition("or add ")[2].partition(" to the")[0]
@@ -92,7 +92,7 @@ def test_llvms_metadata_is_the_same_signature(clang):
     text = "RootConstants(b2, space = 1, num32BitConstants = 3), UAV(u0), StaticSampler(s3, space = 2), DescriptorTable(SRV(t2, numDescriptors = 2), visibility = SHADER_VISIBILITY_PIXEL)"
     compiled = read(shader(text), options(f"--triple dxil --clang {clang.path}"))
     slots = [
-        [own[:4] for own in trace.program.root_signatures["main"].slots]
+        [slot[:4] for slot in trace.program.root_signatures["main"].slots]
         for trace in (compiled, legalize(compiled.text(0)))
     ]
     assert slots[0] == slots[1] and len(slots[0]) == 4
@@ -134,11 +134,11 @@ def test_a_malformed_one_gets_its_line_and_cause(tmp_path, text, line, words):
 def test_a_container_is_checked_against_the_signature_in_it(tmp_path):
     (tmp_path / "a.cso").write_bytes(compute_shader(heaps=1))
     trace = load(tmp_path / "a.cso")
-    assert [(own.where, own.hlsl_type) for own in trace.layout()][:2] == [
+    assert [(resource.where, resource.hlsl_type) for resource in trace.layout()][:2] == [
         ("t2", "Texture2D"),
         ("u0", "RWStructuredBuffer"),
     ]
-    assert sorted(own.summary for own in check(trace)) == [
+    assert sorted(finding.summary for finding in check(trace)) == [
         "t2 is not in the root signature",
         "the shader uses the resource heap, and the root signature lacks CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED",
         "u0 has a counter, and so cannot be a root descriptor",

@@ -18,7 +18,7 @@ from modules import DXIL, SRV, UAV, build, faults
 
 
 def stage(*resources):
-    return build(*(("read", "explicit", *own) for own in resources), triple=DXIL)
+    return build(*(("read", "explicit", *call) for call in resources), triple=DXIL)
 
 
 @pytest.mark.parametrize(("register", "count"), [(2, 1), (3, 1), (3, 5), (1, 0)])

@@ -103,8 +103,10 @@ def test_each_code_is_raised_alone_with_a_place_a_cause_and_a_fix(code):
     assert finding.causes
     assert finding.fix
     assert all(
-        "call" in at.span.text or "store" in at.span.text or "load" in at.span.text
-        for at in finding.locations
+        "call" in location.span.text
+        or "store" in location.span.text
+        or "load" in location.span.text
+        for location in finding.locations
     )
     assert bool(finding.changes) == (code in FIXABLE)
 
@@ -125,8 +127,8 @@ def test_the_fix_removes_the_finding(code, make):
     "name",
     [
         name
-        for name, own in samples.catalog().items()
-        if own.group != "Faults" and name not in RULES
+        for name, listing in samples.catalog().items()
+        if listing.group != "Faults" and name not in RULES
     ],
 )
 def test_correct_samples_have_no_warning_or_error(name):
@@ -262,8 +264,12 @@ def test_which_indices_need_the_mark(index, warns):
 def test_operands_that_crash_instruction_selection():
     assert faults(*build(("write", "explicit", None, 0, 0))) == ["non-constant-binding"]
     shader = Shader()
-    a, b = (shader.typed(shader.explicit(name, 0, binding)) for binding, name in enumerate("AB"))
+    first, second = (
+        shader.typed(shader.explicit(name, 0, binding)) for binding, name in enumerate("AB")
+    )
     shader.count(
-        shader.counter(shader.value(f"select i1 true, {a}, {b}", RW), "implicitbinding", 0, 0)
+        shader.counter(
+            shader.value(f"select i1 true, {first}, {second}", RW), "implicitbinding", 0, 0
+        )
     )
     assert faults(legalize(shader.text)) == ["non-constant-binding"]

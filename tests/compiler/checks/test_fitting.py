@@ -28,7 +28,7 @@ PORT = compute(
 
 
 def layout(bindings, encoding="utf-8"):
-    """From the number of each binding of set 0 to its type, and perhaps its name."""
+    """Make a layout of set 0. `bindings` maps each number to a type, and perhaps a name."""
     rows = [
         {"binding": number, "descriptorType": type, "descriptorCount": 8, "stageFlags": "ALL", "name": name}
         for number, text in bindings.items()
@@ -44,11 +44,11 @@ def signature(text):
 
 def fixed(traces, application):
     findings = check(Pipeline(traces, application))
-    return what_if_each(traces, [change for own in findings for change in own.changes])
+    return what_if_each(traces, [change for finding in findings for change in finding.changes])
 
 
 def two_stages(vertex, pixel):
-    """Each reads one buffer, given by its name and register."""
+    """Make two stages that each read one buffer, which is given by its name and register."""
     source = "Buffer<float4> %s : register(%s); float4 main() : %s { return %s[0]; }"
     return [
         outline(source % (name, register, semantic, name), "--compiler dxc", file)
@@ -74,10 +74,10 @@ def table(register, stage):
     ],
 )
 def test_visibility_keeps_stages_apart(pixel, tables, codes):
-    application = signature(", ".join(table(*own) for own in tables))
+    application = signature(", ".join(table(*arguments) for arguments in tables))
     findings = check(Pipeline(two_stages(("Bones", "t0"), pixel), application))
-    assert [own.code for own in findings] == codes
-    assert not any("VISIBILITY_ALL" in own.fix for own in findings)
+    assert [finding.code for finding in findings] == codes
+    assert not any("VISIBILITY_ALL" in finding.fix for finding in findings)
 
 
 def test_without_a_root_signature_the_warning_says_that_one_may_settle_it():
@@ -156,7 +156,7 @@ def test_a_layout_is_not_advised_to_be_what_it_is():
     traces, rest = [outline(source, "-spirv")], {1: "COMBINED_IMAGE_SAMPLER", 2: "STORAGE_TEXEL_BUFFER"}  # fmt: skip
 
     def codes(application):
-        return [own.code for own in check(Pipeline(traces, application))]
+        return [finding.code for finding in check(Pipeline(traces, application))]
 
     assert codes(None) == ["mixed-bindless", "combined-image-sampler", "runtime-array-not-last"]
     assert codes(layout({0: "MUTABLE_EXT"} | rest)) == []
@@ -165,28 +165,30 @@ def test_a_layout_is_not_advised_to_be_what_it_is():
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig"])
 def test_a_layout_may_be_as_powershell_writes_it(encoding):
-    assert [own.kind for own in layout({3: "SAMPLER"}, encoding).slots] == ["SAMPLER"]
+    assert [slot.kind for slot in layout({3: "SAMPLER"}, encoding).slots] == ["SAMPLER"]
 
 
 def blamed(traces, application):
-    """The resources that the application objects to."""
+    """Return the resources that the application objects to."""
     return {
-        (at.stage, traces[at.stage].resources[at.resource].label)
-        for own in check(Pipeline(traces, application))
-        for at in own.locations
-        if at.resource is not None and re.search("layout|root-signature", own.code)
+        (location.stage, traces[location.stage].resources[location.resource].label)
+        for finding in check(Pipeline(traces, application))
+        for location in finding.locations
+        if location.resource is not None and re.search("layout|root-signature", finding.code)
     }
 
 
 def working_application(traces, rng):
-    """One that suits the same resources in other places."""
-    names = sorted({own.name for trace in traces for own in trace.layout() if own.name})
+    """Make an application that suits the same resources, but in other places."""
+    names = sorted(
+        {resource.name for trace in traces for resource in trace.layout() if resource.name}
+    )
     numbers = dict(zip(names, rng.sample(range(0, 200, 4), len(names)), strict=True))
     moves = [
-        (stage, Bind(own.id, own.set, numbers[own.name]))
+        (stage, Bind(resource.id, resource.set, numbers[resource.name]))
         for stage, trace in enumerate(traces)
-        for own in trace.layout()
-        if own.name and own.place and rng.random() < 0.7
+        for resource in trace.layout()
+        if resource.name and resource.place and rng.random() < 0.7
     ]
     return merged_application(Pipeline(what_if_each(traces, moves)))
 
@@ -205,10 +207,10 @@ def test_no_fix_moves_a_resource_to_where_the_application_objects(make, seeds):
             if finding.changes:
                 after = what_if_each(traces, finding.changes)
                 moved = {
-                    (stage, own.label)
+                    (stage, resource.label)
                     for stage, trace in enumerate(after)
-                    for own in trace.layout()
-                    if places(traces[stage]).get(own.label) != own.where
+                    for resource in trace.layout()
+                    if places(traces[stage]).get(resource.label) != resource.where
                 }
                 assert blamed(after, application) <= before - moved, (seed, finding.fix)
                 tried[finding.severity] += 1

@@ -12,17 +12,19 @@ from modules import RO, SAMPLER, TEXELS, TEXTURE, build, faults
 
 
 def grievances(traces):
-    """Who is in each error and warning. A heap is one and the same in all stages."""
+    """Return the resources in each error and warning. A heap counts as one in all stages."""
 
-    def who(at):
-        resource = traces[at.stage].resources[at.resource]
-        return resource.heap or (at.stage, resource.name)
+    def who(location):
+        resource = traces[location.stage].resources[location.resource]
+        return resource.heap or (location.stage, resource.name)
 
-    return [set(map(who, own.locations)) for own in check(*traces) if own.severity != "note"]
+    return [
+        set(map(who, finding.locations)) for finding in check(*traces) if finding.severity != "note"
+    ]
 
 
 def pairs(traces):
-    """The images and samplers that share a binding in one stage."""
+    """Return the images and samplers that share a binding in one stage."""
     return {
         (stage, image.name, sampler.name)
         for stage, trace in enumerate(traces)
@@ -44,10 +46,10 @@ def test_applying_a_fix_never_adds_a_finding_or_splits_a_pair(make, seeds):
                 fixed = what_if_each(traces, finding.changes)
                 after = grievances(fixed)
                 # What a graver finding about the same resources hid is not new.
-                added = [own for own in after if not any(own <= old for old in before)]
+                added = [parties for parties in after if not any(parties <= old for old in before)]
                 assert added == [], (seed, finding.fix)
                 assert len(after) < len(before) or finding.severity == "note", (seed, finding.fix)
-                assert finding.summary not in [own.summary for own in check(*fixed)], seed
+                assert finding.summary not in [left.summary for left in check(*fixed)], seed
                 # The HLSL's samplers all serve an image of another set, so none is in a pair.
                 assert pairs(fixed) >= pairs(traces) or make is random_hlsl_pipeline, seed
                 tried[finding.code] += 1

@@ -47,13 +47,13 @@ def test_push_constants_in_hlsl_and_in_its_ir(clang):
 def test_push_constants_may_start_at_an_offset_or_be_unused():
     declared = "struct P { [[vk::offset(128)]] float4 a; }; [[vk::push_constant]] P pc;"
     trace = outline(compute(declared, ""), "-spirv")
-    assert ([own[:4] for own in trace.program.push_constants], check(trace)) == ([("pc", 128, 16, False)], [])  # fmt: skip
+    assert ([block[:4] for block in trace.program.push_constants], check(trace)) == ([("pc", 128, 16, False)], [])  # fmt: skip
 
 
 def test_push_constants_end_with_their_last_member():
     shader = Shader()
     shader.after += ["%P = type { double, float }", "@pc = external addrspace(13) global %P"]
-    assert [own[:4] for own in legalize(shader.text).program.push_constants] == [
+    assert [block[:4] for block in legalize(shader.text).program.push_constants] == [
         ("pc", 0, 12, False)
     ]
 
@@ -81,8 +81,8 @@ def test_a_cbuffer_is_known_by_what_it_holds(clang, members, codes):
         return compute(f"{declared} RWBuffer<float4> Out : register(u9);", "Out[0] = u.eye;")
 
     sources = source("float4 eye; float4 at;", 0), source(members, 3)
-    assert faults(*(outline(own, "-spirv") for own in sources)) == codes
-    compiled = (read(own, options(f"--clang {clang.path}")) for own in sources)
+    assert faults(*(outline(text, "-spirv") for text in sources)) == codes
+    compiled = (read(text, options(f"--clang {clang.path}")) for text in sources)
     assert faults(*(legalize(trace.text()) for trace in compiled)) == codes
 
 
@@ -96,4 +96,6 @@ def test_heaps_on_one_binding_are_parted_by_a_flag():
 
 def test_a_heap_that_is_called_and_not_indexed_is_not_passed_over():
     body = "RWBuffer<float> o = ResourceDescriptorHeap(1); o[0] = 1;"
-    assert [own.code for own in check(outline(compute("", body), "-spirv"))] == ["unread-code"]
+    assert [finding.code for finding in check(outline(compute("", body), "-spirv"))] == [
+        "unread-code"
+    ]

@@ -67,7 +67,7 @@ def test_a_block_is_known_by_more_than_its_instance(
 
 
 def test_an_image_here_and_a_sampler_there_is_a_note():
-    image, sampler = (build(("read", "explicit", n, 0, 0, t))[0] for n, t in (("T", TEXTURE), ("S", SAMPLER)))  # fmt: skip
+    image, sampler = (build(("read", "explicit", name, 0, 0, type))[0] for name, type in (("T", TEXTURE), ("S", SAMPLER)))  # fmt: skip
     assert codes(image, sampler) == ["combined-image-sampler"]
 
 
@@ -110,7 +110,9 @@ def test_bindless_views_may_be_written(glsl):
 
 def test_repeated_notes_are_one():
     calls = [
-        ("read", "explicit", f"{t[8:15]}{n}", 0, n, t) for n in range(3) for t in (TEXTURE, SAMPLER)
+        ("read", "explicit", f"{type[8:15]}{binding}", 0, binding, type)
+        for binding in range(3)
+        for type in (TEXTURE, SAMPLER)
     ]
     (note,) = check(*build(*calls), *build(*calls[:4]))
     assert note.summary == "0:0, 0:1 and 0:2 each hold an image and a sampler"

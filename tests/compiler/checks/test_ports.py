@@ -72,7 +72,7 @@ def test_emit_says_what_it_merges(run, tmp_path):
 )
 def test_shifts_are_offered_for_two_stages_with_what_they_leave(declaration, rest):
     findings = check(vertex(declaration), outline(CROSSED, "-spirv", "ps.hlsl"))
-    advice = {own.fix.splitlines()[-1] for own in findings if own.severity == "error"}
+    advice = {finding.fix.splitlines()[-1] for finding in findings if finding.severity == "error"}
     assert advice == {f"or pass -fvk-t-shift 16 all -fvk-s-shift 32 all{rest}"}
 
 
@@ -93,9 +93,12 @@ def test_shifts_that_ask_for_nothing_more_leave_no_fault():
     tried = 0
     for seed in range(120):
         traces = random_hlsl_pipeline(seed)[seed % 2 :]
-        advice = [own.fix for own in check(*traces)]
+        advice = [finding.fix for finding in check(*traces)]
         if flags := re.search(r"^or pass ([^,;\n]*)$", "\n".join(advice), re.MULTILINE):
-            again = [outline(t.program.hlsl.text, f"-spirv {flags[1]}", t.file) for t in traces]
+            again = [
+                outline(trace.program.hlsl.text, f"-spirv {flags[1]}", trace.file)
+                for trace in traces
+            ]
             assert faults(*again) == [], seed
             tried += 1
     assert tried > 3
@@ -104,5 +107,5 @@ def test_shifts_that_ask_for_nothing_more_leave_no_fault():
 def test_all_the_findings_on_a_slot_leave_the_same_resource_there():
     declarations = "cbuffer Cam : register(b0) { float4 o; }; Buffer<float4> V : register(t0)"
     findings = check(vertex(declarations, "o + V[0]"), outline(CROSSED, "-spirv", "ps.hlsl"))
-    moves = [frozenset(own.changes) for own in findings if own.severity == "error"]
+    moves = [frozenset(finding.changes) for finding in findings if finding.severity == "error"]
     assert (len(moves), len(set(moves))) == (3, 1)

@@ -15,7 +15,9 @@ from modules import RO, TEXELS, Shader, build, faults, places, sample
 def test_what_keeps_a_resource_alive():
     (trace,) = sample("counters")
     (counter,) = resources_named(trace, "Alive.counter")
-    line = next(n for n, text in enumerate(trace.program.text.split("\n"), 1) if "i8 -1" in text)
+    line = next(
+        number for number, text in enumerate(trace.program.text.split("\n"), 1) if "i8 -1" in text
+    )
     assert (
         why_alive(trace, counter)
         == f"The updatecounter call on line {line} keeps it alive. It has 1 counter update."
@@ -36,12 +38,19 @@ def test_binding_a_buffer_takes_its_counter_along_and_keeps_lines():
         "Alive": "2:0",
         "Alive.counter": "2:1",
     }
-    assert {r.name: r.line for r in moved.layout()} == {r.name: r.line for r in trace.layout()}
+    assert {resource.name: resource.line for resource in moved.layout()} == {
+        resource.name: resource.line for resource in trace.layout()
+    }
 
 
 def test_binding_a_heap_moves_all_its_arrays():
     moved = changed(sample("heap-counters")[0], Bind, "ResourceDescriptorHeap.1", 3, 9)
-    assert [r.where for r in moved.layout() if r.heap] == ["0:2", "0:2", "3:9", "3:9"]
+    assert [resource.where for resource in moved.layout() if resource.heap] == [
+        "0:2",
+        "0:2",
+        "3:9",
+        "3:9",
+    ]
     assert faults(moved) == []
 
 
@@ -68,7 +77,9 @@ def test_a_move_is_traced_to_its_cause():
         shader.read(shader.implicit("Depth", 2))
         return legalize(shader.text)
 
-    assert [(d.change, d.reason) for d in diff(version(False), version(True))] == [
+    assert [
+        (difference.change, difference.reason) for difference in diff(version(False), version(True))
+    ] == [
         ("moved", "Depth moved from 0:1 to 0:2 because Survivors.counter became live"),
         (
             "added",
@@ -84,7 +95,10 @@ def test_a_move_is_traced_to_its_cause():
 def test_retyped_and_removed():
     (old,) = build(("read", "explicit", "A", 0, 0, RO), ("read", "explicit", "B", 0, 1))
     (new,) = build(("read", "explicit", "A", 0, 0, TEXELS))
-    assert [(d.name, d.change) for d in diff(old, new)] == [("A", "retyped"), ("B", "removed")]
+    assert [(difference.name, difference.change) for difference in diff(old, new)] == [
+        ("A", "retyped"),
+        ("B", "removed"),
+    ]
 
 
 @pytest.mark.parametrize(
