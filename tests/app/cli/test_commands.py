@@ -253,3 +253,8 @@ def test_hlsl_may_be_named_as_glsl_is(run, tmp_path):
     hlsl = "// layout (binding = 5)\nfloat4 main(float4 gl_FragCoord : SV_Position) : SV_Target { return 0; }"
     (tmp_path / "a.frag").write_text(hlsl)
     assert run("check", "a.frag", "--outline")[1].endswith("LLVM rules\nno findings\n")
+
+
+@pytest.mark.parametrize(("step", "status"), [(1, 0), (2, 1)])
+def test_a_pass_fails_from_the_step_that_cannot_be_done(run, step, status):
+    assert run("layout", "sample:dx-register-exhausted", "--step", step)[0] == status

@@ -314,7 +314,7 @@ def test_a_malformed_project_file_gets_its_line_and_cause(run, text, error):
         ("check p --bind A=0:1", "--bind: it is about one pipeline"),
         ("emit p", "for one pipeline; choose with --pipeline among deferred and unshadowed"),
         ("emit p --pipeline x", "no pipeline is named 'x'; choose with --pipeline among deferred"),
-        ("emit p/deferred.vert --pipeline x", "--pipeline: it chooses among those of a folder"),
+        ("emit p/deferred.vert --pipeline x", "--pipeline: this flag needs a folder"),
         ("graph p", "takes no folder, project or lesson; name the files of one pipeline"),
         ("steps p/bindscope.toml", "takes no folder, project or lesson"),
         ("layout p --step 0", "--step: it is about one pipeline"),

@@ -119,3 +119,8 @@ def test_values_of_the_wrong_kind_count_as_unset():
     settings = Settings(Path("settings.json"))
     assert (settings.theme, settings.solved("sets")) == ("dark", {1})
     assert [settings.progress(name) for name in lessons] == [(0, False)] * 2
+
+
+def test_a_device_may_be_both_the_input_and_the_output():
+    save(os.devnull, "discarded", [os.devnull])
+    assert os.listdir() == []

@@ -1,10 +1,11 @@
 """Tests that an edit, a reload or a switch of compilers makes the right new workspace."""
 
+from bindscope import legalize
 from bindscope.app.state.workspace import open_workspace
 from bindscope.compiler.checks.ignoring import parse_ignore
 from bindscope.compiler.compilers.clang.record import CLANG
 
-from modules import places, sample
+from modules import TEXTURE, Shader, places, sample
 
 
 def moves(workspace):
@@ -54,3 +55,15 @@ def test_a_comparison_is_for_one_stage_only():
     compared = workspace.against(1, "old", sample("implicit-gaps")[0])
     assert [bool(changes) for changes in compared.differences] == [False, True]
     assert compared.comparison.findings is None
+
+
+def test_a_resource_in_an_error_and_a_warning_is_marked_as_an_error():
+    shader = Shader()
+    shader.write(shader.explicit("Out", 0, 0, range=4, index=shader.thread()))
+    shader.read(shader.explicit("In", 0, 0, TEXTURE))
+    workspace = open_workspace([legalize(shader.text)])
+    assert {finding.severity for finding in workspace.findings if "Out" in finding.resources} == {
+        "error",
+        "warning",
+    }
+    assert set(workspace.severities[0].values()) == {"error"}
