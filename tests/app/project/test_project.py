@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bindscope.app.cli.main import parse
+from bindscope.app.project.compare import pair_with_lock, project_modules
 from bindscope.app.project.find import find_project
 from bindscope.app.project.load import load
 from bindscope.app.project.search import search
@@ -133,3 +134,20 @@ def test_a_save_during_a_load_counts_as_a_change():
     assert [watch.has_changed() for _ in range(2)] == [False, True]
     watch.start_reading()
     assert not watch.has_changed()
+
+
+@pytest.mark.parametrize(("flags", "entries"), [("", ["vs", "ps"]), ("-E missing", [])])
+def test_every_entry_point_of_a_file_is_loaded_unless_one_is_named(flags, entries):
+    write({"a.hlsl": VERTEX.replace("main", "vs") + PIXEL.replace("main", "ps")})
+    project = load(find(flags=f"--outline {flags}"), lambda done, name: None)
+    assert [trace.program.options.entry for trace in project.traces] == entries
+    assert len(project.errors) == (0 if entries else 1)
+
+
+def test_a_shared_shader_is_compared_with_the_pipeline_that_has_the_other_stages_too():
+    shadow = listing("a.vs.hlsl").replace('"p"', '"shadow"')
+    main = '[[pipeline]]\nname = "main"\nstages = ["a.vs.hlsl", "a.ps.hlsl"]'
+    write({"bindscope.toml": shadow + main, "a.vs.hlsl": VERTEX, "a.ps.hlsl": PIXEL})
+    pipelines = load(find(), lambda done, name: None).readings
+    pairs = pair_with_lock("lock", project_modules(pipelines), pipelines[1].pipeline.traces)
+    assert [old.pipeline for old, _ in pairs] == ["main", "main"]
