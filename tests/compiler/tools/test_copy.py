@@ -76,13 +76,13 @@ def test_float_literals_are_rewritten_exactly(written, exact):
 
 def test_the_skeleton_gets_llvms_numbers_for_every_kind_of_call():
     shader = Shader()
-    buffer = shader.explicit("A", 2, 0)
-    shader.counter(buffer, "implicitbinding", 1, 2)
-    shader.implicit("B", 0, set=2)
+    buffer = shader.explicit("A", 3, 0)
+    shader.counter(buffer, "implicitbinding", 1, 3)
+    shader.implicit("B", 0, set=3)
     shader.explicit("C", 1, 7)
     handles = legalize(shader.text).code.shader.active
     places = llvm_places([handles[:2], handles[2:]])
-    assert [places[handle.id] for handle in handles] == [(2, 0), (2, 2), (2, 1), (1, 7)]
+    assert [places[handle.id] for handle in handles] == [(3, 0), (3, 2), (3, 1), (1, 7)]
 
 
 def test_the_skeleton_refuses_a_set_that_would_exhaust_llvms_memory():
