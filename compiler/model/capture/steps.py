@@ -1,0 +1,331 @@
+"""The steps of a captured pipeline, each of which is one of the application's calls."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ...prose import counted, listed, sentences
+from ..step import Step, step_class
+from ..vulkan import STAGE_NAMES
+from .compatibility import SetFault, disturbing_conflict, repeated_faults, set_faults
+from .values import (
+    BoundSet,
+    BoundSets,
+    Call,
+    CapturedPipeline,
+    Draw,
+    PipelineLayout,
+    SetBind,
+    SetLayout,
+    bound_at,
+)
+from .wording import (
+    binding_words,
+    content_label,
+    disturbance_reason,
+    fault_reason,
+    fault_summary,
+    needed_sets,
+    range_text,
+    repeats,
+)
+
+_CLEAN_DRAWS = 3
+_FAULTY_DRAWS = 50
+
+SetUsers = Mapping[int, Sequence[str]]
+"""For each set that a pipeline's shaders use, the labels of the resources in it."""
+
+
+@step_class
+class CallStep(Step):
+    call: Call
+    before: BoundSets
+    after: BoundSets
+
+    @property
+    def evidence(self) -> dict[str, Any]:
+        def labels(sets: BoundSets) -> list[str | None]:
+            return [
+                content_label(bound) if bound and not bound.disturbance else None for bound in sets
+            ]
+
+        return {
+            "call": self.call.number,
+            "function": self.call.name,
+            "before": labels(self.before),
+            "after": labels(self.after),
+        }
+
+    @property
+    def _call_phrase(self) -> str:
+        return f"Call {self.call.number}, {self.call.name},"
+
+
+@step_class
+class SetLayoutCreated(CallStep):
+    rule, phase = "set-layout", "Create"
+    layout: SetLayout
+
+    @property
+    def title(self) -> str:
+        return f"create {self.layout.label}"
+
+    @property
+    def reason(self) -> str:
+        layout = self.layout
+        bindings = (
+            f"{binding.binding} is {' '.join(binding_words(binding))}"
+            for binding in layout.bindings
+        )
+        return sentences(
+            f"{self._call_phrase} describes a set with {counted(len(layout.bindings), 'binding')}"
+            + (f": {listed(bindings, 3)}." if layout.bindings else "."),
+            layout.flags and f"Its flags are {listed(layout.flags)}.",
+            "A set layout has no set number until a pipeline layout lists it.",
+        )
+
+
+@step_class
+class PipelineLayoutCreated(CallStep):
+    rule, phase = "pipeline-layout", "Create"
+    layout: PipelineLayout
+    is_the_pipelines: bool
+    """False for a layout that only a bind uses."""
+
+    @property
+    def title(self) -> str:
+        return f"create {self.layout.label}"
+
+    @property
+    def reason(self) -> str:
+        layout = self.layout
+        sets = [f"{part.label} is set {n}" for n, part in enumerate(layout.sets) if part]
+        return sentences(
+            f"{self._call_phrase} numbers the set layouts by their order: {listed(sets)}."
+            if sets
+            else f"{self._call_phrase} lists no set layouts.",
+            layout.push_ranges
+            and f"The push constants are {listed(map(range_text, layout.push_ranges))}.",
+            not self.is_the_pipelines and "This is not the pipeline's layout, but a bind uses it.",
+        )
+
+
+@step_class
+class PipelineCreated(CallStep):
+    rule, phase = "pipeline", "Create"
+    pipeline: CapturedPipeline
+    users: SetUsers
+
+    @property
+    def title(self) -> str:
+        if self.pipeline.is_guess:
+            return "create a pipeline (a guess)"
+        return f"{'create' if self.pipeline.handle else 'join'} {self.pipeline.label}"
+
+    @property
+    def reason(self) -> str:
+        pipeline = self.pipeline
+        stages = listed(
+            f"{stage.module.label} for {STAGE_NAMES[stage.shader_type]}"
+            for stage in pipeline.stages
+        )
+        layout = pipeline.layout.label if pipeline.layout else "no layout"
+        parts = [library.label for library in pipeline.libraries]
+        constants = {id for stage in pipeline.stages for id in stage.specialization}
+        return sentences(
+            f"The capture ends before any call takes {stages}. A call that crashes is not recorded,"
+            f" so bindscope guesses that the next call used {layout}."
+            if pipeline.is_guess
+            else f"{self._call_phrase} puts {stages} together with {layout}.",
+            parts and f"Its parts are {listed(parts)}.",
+            constants and f"It sets {counted(len(constants), 'specialization constant')}.",
+            pipeline.has_failed and "The call failed.",
+            f"The shaders use {needed_sets(self.users)}, and the layout must have each of those."
+            if self.users
+            else "The shaders use no descriptor set.",
+            pipeline.copies
+            and f"The application creates an equal pipeline {counted(len(pipeline.copies), 'time')}"
+            " more.",
+            not (pipeline.draws or pipeline.is_guess) and "The capture has no draw that uses it.",
+        )
+
+
+@step_class
+class PipelineBound(CallStep):
+    rule, phase = "bind-pipeline", "Bind"
+    pipeline: CapturedPipeline
+
+    @property
+    def title(self) -> str:
+        return f"bind {self.pipeline.label}"
+
+    @property
+    def reason(self) -> str:
+        layout = self.pipeline.layout
+        return sentences(
+            f"{self._call_phrase} chooses the shaders for what follows. It binds no set and"
+            " disturbs none.",
+            layout and f"The next draw or dispatch will judge the sets by {layout.label}.",
+        )
+
+
+@step_class
+class SetsBound(CallStep):
+    rule, phase = "bind-sets", "Bind"
+    bind: SetBind | None
+    """None for vkCmdExecuteCommands."""
+
+    @property
+    def disturbed(self) -> dict[int, BoundSet]:
+        """The sets that this very call disturbs, by number."""
+        return {
+            number: bound
+            for number, bound in enumerate(self.after)
+            if bound and bound.disturbance and bound.disturbance.call.number == self.call.number
+        }
+
+    def disturbance_reason(self, number: int) -> str:
+        bound = self.disturbed[number]
+        conflict = disturbing_conflict(bound, number, self.bind) if self.bind else None
+        return disturbance_reason(bound, number, conflict)
+
+    @property
+    def _numbers(self) -> str:
+        assert self.bind
+        first, last = self.bind.first, self.bind.numbers[-1]
+        return f"set {first}" if first == last else f"sets {first}-{last}"
+
+    @property
+    def title(self) -> str:
+        action = f"bind {self._numbers}" if self.bind else "run secondary buffers"
+        lost = listed(map(str, self.disturbed))
+        return f"{action}, disturbing {lost}" if lost else action
+
+    @property
+    def reason(self) -> str:
+        reasons = [self.disturbance_reason(number) for number in self.disturbed]
+        if (bind := self.bind) is None:
+            return sentences(f"{self._call_phrase} runs secondary command buffers.", *reasons[:2])
+        kept = [
+            str(number)
+            for number, bound in enumerate(self.after)
+            if bound and not bound.disturbance and bound is bound_at(self.before, number)
+        ]
+        return sentences(
+            f"{self._call_phrase} binds {bind.contents} as {self._numbers}, with"
+            f" {bind.layout.label}.",
+            *reasons[:2],
+            kept
+            and f"{'Set' if len(kept) == 1 else 'Sets'} {listed(kept)} can stay bound, because"
+            " the layouts of the binds are compatible.",
+        )
+
+
+@step_class
+class Drawn(CallStep):
+    rule, phase = "draw", "Run"
+    draw: Draw
+    layout: PipelineLayout | None
+    users: SetUsers
+    faults: Sequence[SetFault]
+
+    @property
+    def title(self) -> str:
+        if not self.draw.count:
+            return f"{self.draw.noun} (a guess)"
+        times = f" ×{self.draw.count:,}" if self.draw.count > 1 else ""
+        return f"{self.draw.noun}{times}"
+
+    @property
+    def reason(self) -> str:
+        draw, layout = self.draw, self.layout
+        verdicts = [
+            f"But {fault_summary(fault, draw, self.users[fault.number])}."
+            f" {fault_reason(layout, fault, draw)}"
+            for fault in self.faults[:1]
+            if layout
+        ]
+        return sentences(
+            f"{self._call_phrase} runs the pipeline."
+            if draw.count
+            else f"The capture ends here. If a {draw.noun} came next, it crashed unrecorded.",
+            *verdicts,
+            len(self.faults) > 1 and f"It has {counted(len(self.faults) - 1, 'more fault')}.",
+            not self.faults
+            and self.users
+            and layout
+            and f"Each set of {layout.label} that the shaders use is bound, has an identically"
+            " defined set layout, and was bound with a compatible pipeline layout.",
+            draw.count > 1 and f"In all, {repeats(draw.count, draw)} have such sets bound.",
+        )
+
+
+@step_class
+class FaultyDraw(Drawn):
+    error = "the bound sets do not suit the pipeline"
+
+
+@dataclass(frozen=True, eq=False)
+class CallHistory:
+    """The calls that lead to a captured pipeline, and to some of its draws."""
+
+    file: str
+    pipeline: CapturedPipeline
+    users: SetUsers
+
+    @cached_property
+    def steps(self) -> list[CallStep]:
+        draws = self._examples()
+        return [*self._creation(draws), *(step for draw in draws for step in self._binding(draw))]
+
+    def step_of(self, draw: Draw | None) -> int | None:
+        """Return the number of a draw's step, or for None that of the pipeline's creation."""
+        for number, step in enumerate(self.steps, 1):
+            if isinstance(step, Drawn) and step.draw is draw:
+                return number
+            if draw is None and isinstance(step, PipelineCreated):
+                return number
+        return None
+
+    def _examples(self) -> list[Draw]:
+        """Return the first draw that has each fault, and a few draws that have none."""
+        pipeline, layout = self.pipeline, self.pipeline.layout
+        faulty = [repeated.draw for repeated in repeated_faults(pipeline, self.users)]
+        clean = [
+            draw
+            for draw in pipeline.draws.values()
+            if draw.count and not (layout and set_faults(layout, self.users, draw))
+        ]
+        chosen = {*faulty[:_FAULTY_DRAWS], *clean[:_CLEAN_DRAWS]}
+        return sorted(chosen, key=lambda draw: draw.call.number)
+
+    def _creation(self, draws: Sequence[Draw]) -> Iterator[CallStep]:
+        pipeline = self.pipeline
+        binds = [change.bind for draw in draws for change in draw.changes if change.bind]
+        layouts = dict.fromkeys(filter(None, [pipeline.layout, *(bind.layout for bind in binds)]))
+        set_layouts = dict.fromkeys(part for layout in layouts for part in layout.sets)
+        set_layouts |= {content.layout: None for bind in binds for content in bind.sets if content}
+        steps: list[CallStep] = [
+            *(SetLayoutCreated(part.call, (), (), part) for part in set_layouts if part),
+            *(
+                PipelineLayoutCreated(layout.call, (), (), layout, layout is pipeline.layout)
+                for layout in layouts
+            ),
+            PipelineCreated(pipeline.call, (), (), pipeline, self.users),
+        ]
+        yield from sorted(steps, key=lambda step: step.call.number)
+
+    def _binding(self, draw: Draw) -> Iterator[CallStep]:
+        steps: list[CallStep] = [
+            SetsBound(change.call, change.before, change.after, change.bind)
+            for change in draw.changes
+        ]
+        unchanged = draw.sets_at_pipeline_bind
+        bound = PipelineBound(draw.pipeline_bind, unchanged, unchanged, self.pipeline)
+        yield from sorted([*steps, bound], key=lambda step: step.call.number)
+        layout = self.pipeline.layout
+        faults = set_faults(layout, self.users, draw) if layout else []
+        step_type = FaultyDraw if faults and draw.count else Drawn
+        yield step_type(draw.call, draw.sets, draw.sets, draw, layout, self.users, faults)

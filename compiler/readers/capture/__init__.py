@@ -1,0 +1,1 @@
+"""Reads a recording of a Vulkan application that GFXReconstruct made."""

@@ -1,0 +1,148 @@
+"""What one bind point of a command buffer holds, kept so that a bind or a draw costs little.
+
+Whether a draw is valid depends only on the layouts of the bound sets and of their binds. Those form
+a `LayoutState`, of which even a long run has few, so the effect of each kind of bind on each state
+is worked out once. Which sets and which calls they were is worked out from a short log, and only
+for the first draw in each state.
+"""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from ...model.capture.values import (
+    BoundSet,
+    BoundSets,
+    Call,
+    CapturedPipeline,
+    Draw,
+    SetBind,
+    StateChange,
+)
+from ...model.capture.compatibility import after_bind, after_secondaries
+from . import limits
+
+_EXECUTE = "vkCmdExecuteCommands"
+_LONGEST_LOG = 1024
+_RECENT = 32
+"""How many of the latest entries of the log are always kept."""
+
+
+class BindKind(NamedTuple):
+    """A bind, or None for vkCmdExecuteCommands, with the keys under which like binds fall."""
+
+    bind: SetBind | None
+    layouts: Hashable
+    """Equal for binds that have the same effect on a `LayoutState`."""
+    reach: Hashable
+    """Equal for binds of which the later replaces and disturbs all that the earlier did."""
+
+    @staticmethod
+    def of(bind: SetBind) -> "BindKind":
+        reach = bind.layout.definition, bind.first, len(bind.sets)
+        layouts = [_layouts_of(BoundSet(content, bind, 0)) for content in bind.sets]
+        return BindKind(bind, repr((reach, layouts)), reach)  # A string remembers its hash.
+
+
+SECONDARIES = BindKind(None, "", "")
+
+
+def _after(before: BoundSets, bind: SetBind | None, number: int) -> BoundSets:
+    if bind is None:
+        return after_secondaries(before, Call(number, _EXECUTE))
+    return after_bind(before, bind, number)
+
+
+def _layouts_of(bound: BoundSet | None) -> Hashable:
+    """Return all that the rules of compatibility look at in a bound set."""
+    if bound is None:
+        return None
+    content, disturbance = bound.descriptor_set, bound.disturbance
+    set_layout = content and (content.layout.definition if content.layout else 0)
+    disturber = disturbance and (disturbance.bind.layout.definition if disturbance.bind else 0)
+    return set_layout, bound.bind.layout.definition, disturber
+
+
+class LayoutState:
+    """All the contents of a bind point that have the same layouts at every set number."""
+
+    __slots__ = ("draws", "example", "key", "successors")
+
+    def __init__(self, example: BoundSets):
+        self.example = example
+        self.key = tuple(map(_layouts_of, example))
+        self.successors: dict[Hashable, LayoutState] = {}
+        self.draws: dict[CapturedPipeline | None, Draw] = {}
+        """The example of each pipeline that has run in this state."""
+
+
+class LayoutStates:
+    """The states that have occurred. Past the limit, new states are worked out but not kept."""
+
+    def __init__(self) -> None:
+        self.empty = LayoutState(())
+        self._known = {self.empty.key: self.empty}
+        self._links = 0
+
+    def after(self, state: LayoutState, kind: BindKind) -> LayoutState:
+        successor = LayoutState(_after(state.example, kind.bind, 0))
+        if self._links >= limits.STATES:
+            return self._known.get(successor.key, successor)
+        self._links += 1
+        successor = state.successors[kind.layouts] = self._known.setdefault(
+            successor.key, successor
+        )
+        return successor
+
+
+class BindPoint:
+    """What one command buffer has bound for graphics, for compute or for ray tracing."""
+
+    __slots__ = ("_log", "_states", "pipeline", "pipeline_bind", "shaders", "state")
+
+    def __init__(self, states: LayoutStates):
+        self._states = states
+        self._log: list[tuple[int, BindKind]] = []
+        self.state = states.empty
+        self.pipeline: CapturedPipeline | None = None
+        self.pipeline_bind = -1, ""
+        """The number and the name of the call that bound the pipeline or the last shader."""
+        self.shaders: dict[int, CapturedPipeline | None] = {}
+        """The shader objects by stage bit. None stands for one that was not understood."""
+
+    def apply(self, kind: BindKind, number: int) -> None:
+        state = self.state
+        self.state = state.successors.get(kind.layouts) or self._states.after(state, kind)
+        self._log.append((number, kind))
+        if not len(self._log) % _LONGEST_LOG:
+            self._shorten_log()
+
+    def _shorten_log(self) -> None:
+        """Drop the older binds that a later bind has made irrelevant to what is bound now."""
+        older = {kind.reach: (number, kind) for number, kind in self._log[:-_RECENT]}
+        self._log[:-_RECENT] = sorted(older.values())
+
+    @property
+    def last_call(self) -> int:
+        """The number of the last call that bound anything here."""
+        return max(self._log[-1][0] if self._log else -1, self.pipeline_bind[0])
+
+    def example(self, call: Call, set_count: int) -> Draw:
+        """Describe a draw that happens now, with a pipeline whose layout has so many sets."""
+        self._shorten_log()
+        changes = list(self._changes())
+        sets = changes[-1].after if changes else ()
+        needed = [bound for bound in sets[:set_count] if bound]
+        causes = {bound.call for bound in needed}
+        causes |= {bound.disturbance.call.number for bound in needed if bound.disturbance}
+        relevant = [change for change in changes if change.call.number in causes]
+        pipeline_bind = Call(*self.pipeline_bind)
+        earlier = [change.after for change in changes if change.call < pipeline_bind]
+        return Draw(call, pipeline_bind, earlier[-1] if earlier else (), sets, relevant)
+
+    def _changes(self) -> Iterable[StateChange]:
+        sets: BoundSets = ()
+        for number, (bind, _, _) in self._log:
+            before, sets = sets, _after(sets, bind, number)
+            yield StateChange(
+                Call(number, bind.call_name if bind else _EXECUTE), bind, before, sets
+            )

@@ -1,0 +1,21 @@
+"""The sizes past which a capture is refused. The file itself may be of any size."""
+
+from ...limits import MIB
+
+CALL_BYTES = 64 * MIB
+"""The arguments of one call that is read, after decompression."""
+CALL_VALUES = 200_000
+"""The elements of all the arrays of one call. Shader code and strings do not count."""
+CHAIN_LENGTH = 100
+INFLATION = 64
+"""How many times the size of the file the calls that are read may take, beyond `CALL_BYTES`."""
+SHADER_BYTES = 512 * MIB
+"""The code of all distinct shader modules together."""
+OBJECTS = 1_000_000
+"""The objects, bindings and shader stages that are known at one time."""
+SETS = 64
+"""The set numbers of one pipeline layout. Devices offer 32 at most."""
+STATES = 50_000
+"""The distinct combinations of a pipeline and bound set layouts, at draws, that are judged."""
+COMMAND_BUFFERS = 20_000
+"""The command buffers that are followed while they are all being recorded."""
