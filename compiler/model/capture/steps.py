@@ -8,7 +8,7 @@ from typing import Any
 from ...prose import counted, listed, sentences
 from ..step import Step, step_class
 from ..vulkan import STAGE_NAMES
-from .compatibility import SetFault, disturbing_conflict, repeated_faults, set_faults
+from .compatibility import Conflict, SetFault, disturbing_conflict, repeated_faults, set_faults
 from .values import (
     BoundSet,
     BoundSets,
@@ -186,10 +186,12 @@ class SetsBound(CallStep):
             if bound and bound.disturbance and bound.disturbance.call.number == self.call.number
         }
 
+    def conflict(self, number: int) -> Conflict | None:
+        """Return how the layout of a disturbed set's bind conflicts with this call's layout."""
+        return disturbing_conflict(self.disturbed[number], number, self.bind) if self.bind else None
+
     def disturbance_reason(self, number: int) -> str:
-        bound = self.disturbed[number]
-        conflict = disturbing_conflict(bound, number, self.bind) if self.bind else None
-        return disturbance_reason(bound, number, conflict)
+        return disturbance_reason(self.disturbed[number], number, self.conflict(number))
 
     @property
     def _numbers(self) -> str:

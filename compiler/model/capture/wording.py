@@ -5,12 +5,18 @@ from collections.abc import Mapping, Sequence
 from ...prose import counted, listed
 from ..application import SHADER_TYPES
 from ..side_by_side import ComparedLine, SideBySide
+from ..span import Span
 from ..vulkan import stage_names
 from .compatibility import Conflict, Problem, SetFault
 from .values import BoundSet, ConstantRange, Draw, LayoutBinding, PipelineLayout, SetLayout
 
 _ALL_STAGES, _ALL_GRAPHICS = 0x7FFFFFFF, 0x1F
 _SAMPLERS_NAMED = 4
+
+
+def call_span(file: str, number: int, text: str) -> Span:
+    """Point at a call, as if the capture were a text with a call on each line."""
+    return Span(file, number, text)
 
 
 def shader_types(stage_flags: int) -> frozenset[str]:

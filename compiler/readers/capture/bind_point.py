@@ -9,6 +9,7 @@ for the first draw in each state.
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
+from ...model.capture.compatibility import after_bind, after_secondaries
 from ...model.capture.values import (
     BoundSet,
     BoundSets,
@@ -18,7 +19,6 @@ from ...model.capture.values import (
     SetBind,
     StateChange,
 )
-from ...model.capture.compatibility import after_bind, after_secondaries
 from . import limits
 
 _EXECUTE = "vkCmdExecuteCommands"

@@ -1,0 +1,41 @@
+"""Plans the pipelines of a capture, so that a `.gfxr` file opens wherever a project does."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+from ...compiler.checks.ignoring import Ignore
+from ...compiler.checks.rules.capture import check_capture
+from ...compiler.errors import InputError
+from ...compiler.model.capture.values import Capture
+from ...compiler.model.options import Options
+from ...compiler.readers.capture.programs import CaptureReader
+from ...compiler.readers.capture.read import read_capture
+from ..state.watch import Stamp, stamp_of
+from .plan import Plan, Project
+
+
+def capture_project(path: str, ignores: Sequence[Ignore], layout: str | None) -> Project:
+    capture, options = replayed(path), Options()
+    reader = CaptureReader(capture, options)
+    notes = list(check_capture(capture))
+    if not reader.pipelines and not notes:
+        raise InputError(
+            path,
+            "the capture has no pipeline with shaders; record a run that goes as far as a draw or"
+            " a dispatch",
+        )
+    plans = [
+        Plan(name, [(path, options)], layout, ignores, read_captured=partial(reader.read, pipeline))
+        for name, pipeline in reader.pipelines.items()
+    ]
+    return Project(path, plans, files=[path], notes=notes, ignores=ignores)
+
+
+def replayed(path: str) -> Capture:
+    """Return the capture in a file. It is read again only when the file has changed."""
+    return _replayed(path, stamp_of(path))
+
+
+@lru_cache(maxsize=1)
+def _replayed(path: str, stamp: Stamp) -> Capture:
+    return read_capture(path)

@@ -1,0 +1,245 @@
+"""What only a recorded run can show: the sets that are bound at a draw, and gaps in the record."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...model.capture.compatibility import Problem, RepeatedFault, SetFault, repeated_faults
+from ...model.capture.steps import CallHistory
+from ...model.capture.values import BoundSet, Capture, Draw, PipelineLayout, VulkanObject
+from ...model.capture.wording import (
+    call_span,
+    compare_fault,
+    content_label,
+    fault_reason,
+    fault_summary,
+    repeats,
+)
+from ...pipeline import Pipeline, StageResource
+from ...prose import counted, listed, sentences
+from ..finding import Finding, Location, Rule, Severity
+from ..members import SHOWN, labels
+
+BOUND_SET_MISMATCH = Rule(
+    "bound-set-mismatch",
+    Severity.ERROR,
+    "At a draw, a bound set or the layout that it was bound with does not suit the pipeline.",
+    judges_application=True,
+)
+SET_NOT_BOUND = Rule(
+    "set-not-bound",
+    Severity.ERROR,
+    "At a draw, a set that the shaders use was never bound, or a later call disturbed it.",
+    judges_application=True,
+)
+CRASH_GUESS = Rule(
+    "crash-guess", Severity.NOTE, "The capture ends where a call may have crashed unrecorded."
+)
+NOT_CHECKED = Rule(
+    "not-checked", Severity.NOTE, "Part of a capture is missing or cannot be judged."
+)
+RULES = (BOUND_SET_MISMATCH, SET_NOT_BOUND, CRASH_GUESS, NOT_CHECKED)
+
+_UNRECORDED = "The recorder writes a call after it returns, so a call that crashes is not recorded."
+_PROMOTED = re.compile(r"(?:(?<=IndirectCount)|(?<=DispatchBase)|(?<=Sets2))(?:KHR|AMD)$")
+"""The suffix of a call that has become core. Its VUIDs have the core name."""
+
+
+def check_bound_sets(pipeline: Pipeline) -> Iterator[Finding]:
+    if (history := pipeline.traces[0].program.calls) is None:
+        return
+    users: dict[int, list[StageResource]] = {}
+    for stage, _ in pipeline.stages():
+        for member in pipeline.live(stage):
+            users.setdefault(member.resource.set or 0, []).append(member)
+    captured = history.pipeline
+    if captured.is_guess:
+        yield _guessed_pipeline(history)
+    if captured.layout is None:
+        yield from [_without_layout(history)] if users else ()
+        return
+    for repeated in repeated_faults(captured, users):
+        numbers = repeated.fault.number, repeated.fault.swapped_with
+        members = [member for number in users if number in numbers for member in users[number]]
+        yield _finding(history, captured.layout, repeated, members)
+
+
+def _finding(
+    history: CallHistory,
+    layout: PipelineLayout,
+    repeated: RepeatedFault,
+    members: Sequence[StageResource],
+) -> Finding:
+    fault, draw, total = repeated
+    summary = fault_summary(fault, draw, labels(members))
+    rule = BOUND_SET_MISMATCH if fault.is_mismatch else SET_NOT_BOUND
+    if not total:
+        rule, summary = CRASH_GUESS, f"this is a guess: if a {draw.noun} came next, then {summary}"
+    calls = _calls(history, layout, fault, draw)
+    first = members[0]
+    return Finding(
+        rule,
+        summary,
+        labels(members),
+        [
+            Location(call_span(history.file, number, text), label, first.stage, first.resource.id)
+            for number, text, label in sorted(calls)
+        ],
+        [
+            fault_reason(layout, fault, draw),
+            f"This happens at {repeats(total, draw)}; the first is shown." if total > 1 else "",
+            "" if total else _UNRECORDED,
+            _vuids(fault, draw),
+        ],
+        advice=_advice(layout, fault, draw),
+        step=history.step_of(draw),
+        comparison=compare_fault(layout, fault),
+        occurrences=total,
+    )
+
+
+def _calls(
+    history: CallHistory, layout: PipelineLayout, fault: SetFault, draw: Draw
+) -> Iterator[tuple[int, str, str]]:
+    """Yield the number and the text of each call that has a part in the fault, with that part."""
+
+    def created(made: VulkanObject | None, part: str) -> list[tuple[int, str, str]]:
+        return [(made.call.number, made.call_text, part)] if made else []
+
+    number, bound, conflict = fault.number, fault.bound, fault.conflict
+    if conflict and fault.problem is not Problem.WRONG_SET:
+        for side in (conflict.first, conflict.second):
+            is_ours = side.definition == layout.definition
+            yield from created(side, "the pipeline's layout" if is_ours else "another layout")
+            if conflict.set is not None:
+                part = f"set {conflict.set} of {side.label}"
+                yield from created(side.set_layout(conflict.set), part)
+    else:
+        yield from created(layout.sets[number], f"the pipeline needs this at set {number}")
+    if bound:
+        content = bound.descriptor_set
+        if content and fault.problem is Problem.WRONG_SET:
+            yield from created(content.layout, f"{content.label} has this layout")
+        for at_set in (number, fault.swapped_with):
+            if at_set is not None and (there := draw.sets[at_set]):
+                yield (
+                    there.call,
+                    there.bind.call_text,
+                    f"binds {content_label(there)} as set {at_set}",
+                )
+        if disturbance := bound.disturbance:
+            yield disturbance.call.number, disturbance.call_text, f"disturbs set {number}"
+    if draw.count:
+        yield draw.call.number, draw.call.name, f"runs {history.pipeline.label}"
+
+
+def _vuids(fault: SetFault, draw: Draw) -> str:
+    at_draw = f"VUID-{_PROMOTED.sub('', draw.call.name)}-None-"
+    at_bind = ""
+    if fault.bound and _differs_from_its_bind(fault.bound, fault.number):
+        is_first_form = fault.bound.bind.call_name == "vkCmdBindDescriptorSets"
+        page = "vkCmdBindDescriptorSets" if is_first_form else "VkBindDescriptorSetsInfo"
+        at_bind = f"At the bind, it reports VUID-{page}-pDescriptorSets-00358."
+    return sentences(
+        f"The validation layer calls this {at_draw}08600; an older one, {at_draw}02697.", at_bind
+    )
+
+
+def _differs_from_its_bind(bound: BoundSet, number: int) -> bool:
+    actual = bound.descriptor_set.layout if bound.descriptor_set else None
+    promised = bound.bind.layout.set_layout(number)
+    return bool(actual and promised and actual.definition != promised.definition)
+
+
+def _advice(layout: PipelineLayout, fault: SetFault, draw: Draw) -> list[str]:
+    number, bound, wanted = fault.number, fault.bound, layout.sets[fault.number]
+    assert wanted, "only a set that the layout has is judged"
+    with_layout = f", and pass {layout.label} as the layout" if fault.conflict else ""
+    if bound is None or fault.problem is Problem.NULL_BOUND:
+        if "PUSH_DESCRIPTOR" in wanted.flags:
+            action = f"call vkCmdPushDescriptorSet for set {number}"
+        elif "DESCRIPTOR_BUFFER" in wanted.flags:
+            action = f"call vkCmdSetDescriptorBufferOffsetsEXT for set {number}"
+        else:
+            action = f"bind a set of {wanted.label} as set {number}"
+        return [f"before the {draw.noun}, {action}, with {layout.label}"]
+    content = content_label(bound)
+    if fault.swapped_with is not None:
+        other = content_label(draw.sets[fault.swapped_with])
+        swap = f"bind {other} as set {number} and {content} as set {fault.swapped_with}"
+        return [swap + with_layout]
+    if fault.problem is Problem.WRONG_SET:
+        return [f"at call {bound.call}, bind a set of {wanted.label} as set {number}{with_layout}"]
+    if bound.disturbance:
+        again = f"after call {bound.disturbance.call.number}, bind set {number} again"
+        return [f"{again}, with {layout.label}"]
+    return [f"after the pipeline changes, bind set {number} again, with {layout.label}"]
+
+
+def _guessed_pipeline(history: CallHistory) -> Finding:
+    pipeline = history.pipeline
+    modules = dict.fromkeys(stage.module for stage in pipeline.stages)
+    return Finding(
+        CRASH_GUESS,
+        "this pipeline is a guess, and so is every finding about it",
+        [],
+        [
+            _location(history.file, made, "this may have gone into the call that crashed")
+            for made in (*modules, pipeline.layout)
+            if made
+        ],
+        [f"{_UNRECORDED} These are the last objects that a pipeline could have been made of."],
+        advice=["mend what is found here if the application does pair them, and record again"],
+        step=history.step_of(None),
+    )
+
+
+def _without_layout(history: CallHistory) -> Finding:
+    return Finding(
+        NOT_CHECKED,
+        "the pipeline has no layout, so its bindings and its bound sets are not checked",
+        [],
+        [_location(history.file, history.pipeline, "its layout is VK_NULL_HANDLE")],
+        ["A pipeline that uses descriptor heaps has no layout."],
+    )
+
+
+def _location(file: str, made: VulkanObject, label: str) -> Location:
+    return Location(call_span(file, made.call.number, made.call_text), label, 0)
+
+
+def check_capture(capture: Capture) -> Iterator[Finding]:
+    """Yield the notes that are about the whole capture, and not about one of its pipelines."""
+    file = capture.file
+    if capture.is_cut_short:
+        last = call_span(file, max(capture.last_call, 0), "the last whole block")
+        yield Finding(
+            NOT_CHECKED,
+            f"the file was cut short, so nothing after block {capture.last_call:,} is checked",
+            [],
+            [Location(last, "the file ends inside the next block", 0)],
+            ["The run was killed, the disk was full, or the file was not copied whole."],
+            advice=["record with `bindscope capture`, which has every call written at once"],
+        )
+    for call, problem, total in capture.gaps:
+        yield Finding(
+            NOT_CHECKED,
+            f"{call.name} is not checked, because {problem}",
+            [],
+            [Location(call_span(file, call.number, call.name), "this call is not checked", 0)],
+            [f"This is the first of {total:,} such calls." if total > 1 else ""],
+            occurrences=total,
+        )
+    if capture.may_have_crashed and (modules := capture.untaken_modules):
+        layouts = capture.untaken_layouts
+        kinds = [
+            counted(len(modules), "module"),
+            *[counted(len(layouts), "layout")] * bool(layouts),
+        ]
+        untaken: list[VulkanObject] = [*layouts[-SHOWN:], *modules[-SHOWN:]]
+        yield Finding(
+            CRASH_GUESS,
+            f"the run stops, perhaps in a crash, with {listed(kinds)} that no pipeline took",
+            [],
+            [_location(file, made, "no pipeline took this") for made in untaken],
+            [f"{_UNRECORDED} The last of these are checked against each other, as a guess."],
+        )

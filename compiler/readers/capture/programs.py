@@ -1,0 +1,190 @@
+"""Turns a captured pipeline into programs, each bound by the layout that the application made."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...errors import InputError
+from ...model.application import GRAPHICS, RAY_TRACING, SHADER_TYPES, Application, PushRange, Slot
+from ...model.capture.steps import CallHistory
+from ...model.capture.values import (
+    Call,
+    Capture,
+    CapturedPipeline,
+    CapturedStage,
+    PipelineLayout,
+    ShaderModule,
+)
+from ...model.capture.wording import call_span, shader_types
+from ...model.options import Options
+from ...model.place import Binding
+from ...model.program import Program
+from ...model.target import SPIRV
+from ...model.vulkan import STAGE_NAMES
+from ...prose import listed
+from ..file import InputFile
+from ..spirv.reflect import read_spirv
+
+_GRAPHICS_TYPES = frozenset((*GRAPHICS, "amplification", "mesh"))
+_SHADERS_IN_A_NAME = 3
+_MOST_GUESSED_MODULES = 16
+
+
+class PipelinePrograms(NamedTuple):
+    programs: Sequence[Program]
+    errors: Sequence[InputError]
+    """An error for each stage whose SPIR-V cannot be read."""
+
+
+class CaptureReader:
+    """Names the pipelines of a capture, and reads their shaders when asked."""
+
+    def __init__(self, capture: Capture, options: Options):
+        self._capture, self._options = capture, options
+        self._reflected: dict[Hashable, Program] = {}
+        self._applications: dict[PipelineLayout, Application] = {}
+        pipelines = [*capture.pipelines, *self._guessed_pipelines()]
+        names = list(map(_pipeline_name, pipelines))
+        uses = Counter(names)
+        names = [
+            f"{name} at call {pipeline.call.number}" if uses[name] > 1 and pipeline.name else name
+            for name, pipeline in zip(names, pipelines, strict=True)
+        ]
+        self.pipelines = dict(zip(_numbered(names), pipelines, strict=True))
+
+    def read(self, pipeline: CapturedPipeline) -> PipelinePrograms:
+        programs, errors = [], []
+        names = _numbered([_shader_name(stage) for stage in pipeline.stages])
+        for name, stage in zip(names, pipeline.stages, strict=True):
+            try:
+                programs.append(self._reflect(f"{self._capture.file}/{name}", stage))
+            except InputError as error:
+                errors.append(error)
+        history = CallHistory(self._capture.file, pipeline, set_users(programs))
+        application = self._application(pipeline.layout) if pipeline.layout else None
+        bound = [replace(program, application=application, calls=history) for program in programs]
+        return PipelinePrograms(bound, errors)
+
+    def _reflect(self, file: str, stage: CapturedStage) -> Program:
+        """Many pipelines share a shader, which is then read once."""
+        module, entry, shader_type, specialization = stage
+        key = file, module.code, entry, shader_type, *sorted(specialization.items())
+        if key not in self._reflected:
+            self._reflected[key] = read_spirv(
+                InputFile(file, module.code),
+                self._options,
+                specialization=specialization,
+                entry=(entry, shader_type),
+            )
+        return self._reflected[key]
+
+    def _application(self, layout: PipelineLayout) -> Application:
+        if layout not in self._applications:
+            self._applications[layout] = _as_application(self._capture.file, layout)
+        return self._applications[layout]
+
+    def _guessed_pipelines(self) -> Iterator[CapturedPipeline]:
+        """If the run died while creating a pipeline, pair the last modules with the last layouts."""
+        capture = self._capture
+        if capture.may_have_crashed and (stages := self._last_stages()):
+            for layout in capture.suspect_layouts or [None]:
+                call = Call(capture.last_call + 1, "a call that was not recorded")
+                yield CapturedPipeline(
+                    noun="a pipeline",
+                    handle=0,
+                    call=call,
+                    stages=stages,
+                    layout=layout,
+                    is_guess=True,
+                )
+
+    def _last_stages(self) -> list[CapturedStage]:
+        """Take untaken modules from the last backwards, while they could be in one pipeline."""
+        stages: dict[str, CapturedStage] = {}
+        for module in reversed(self._capture.untaken_modules[-_MOST_GUESSED_MODULES:]):
+            count = len(stages)
+            for stage in self._stages_in(module):
+                types = {*stages, stage.shader_type}
+                if not stages or types <= _GRAPHICS_TYPES or types <= set(RAY_TRACING):
+                    stages.setdefault(stage.shader_type, stage)
+            if len(stages) == count:
+                break
+        return [stages[shader_type] for shader_type in SHADER_TYPES if shader_type in stages]
+
+    def _stages_in(self, module: ShaderModule) -> list[CapturedStage]:
+        try:
+            program = read_spirv(InputFile(self._capture.file, module.code), self._options)
+        except InputError:  # Bad code may be what crashed. The stage will report the error.
+            return [CapturedStage(module, "main", "compute", {})]
+        return [
+            CapturedStage(module, entry.name, entry.shader_type, {})
+            for entry in program.entries
+            if entry.shader_type in SHADER_TYPES
+        ]
+
+
+def set_users(programs: Sequence[Program]) -> dict[int, list[str]]:
+    """Return the labels of the resources that the programs use, by set."""
+    users: dict[int, dict[str, None]] = {}
+    for program in programs:
+        for id, declaration in program.declarations.items():
+            if id in program.used and (place := declaration.asked):
+                users.setdefault(place.set, {})[declaration.label] = None
+    return {number: list(labels) for number, labels in users.items()}
+
+
+def _as_application(file: str, layout: PipelineLayout) -> Application:
+    span = call_span(file, layout.call.number, layout.call_text)
+    slots = [
+        Slot(
+            Binding(number, binding.binding),
+            binding.kind,
+            binding.length,
+            shader_types(binding.stage_flags),
+            call_span(file, set_layout.call.number, set_layout.call_text),
+            mutable_types=binding.mutable_types,
+            flags=binding.flags,
+        )
+        for number, set_layout in enumerate(layout.sets)
+        if set_layout
+        for binding in set_layout.bindings
+    ]
+    ranges = [
+        PushRange(offset, size, shader_types(stage_flags), span)
+        for offset, size, stage_flags in layout.push_ranges
+    ]
+    return Application(SPIRV, span, slots, ranges)
+
+
+def _pipeline_name(pipeline: CapturedPipeline) -> str:
+    if name := next((made.name for made in (pipeline, *pipeline.copies) if made.name), ""):
+        return name
+    names = list(dict.fromkeys(map(_shader_name, pipeline.stages)))
+    shaders = " + ".join(names) if len(names) <= _SHADERS_IN_A_NAME else listed(names, 2)
+    if not pipeline.is_guess:
+        return f"{shaders} at call {pipeline.call.number}"
+    return f"{shaders} with {pipeline.layout.label if pipeline.layout else 'no layout'} (a guess)"
+
+
+def _shader_name(stage: CapturedStage) -> str:
+    """Return the module's debug name without any folders, and an entry point other than `main`."""
+    module = re.split(r"[/\\]", stage.module.name)[-1]
+    entry = "" if stage.entry == "main" else re.sub(r"[/\\]", "_", stage.entry)
+    if module and entry:
+        return f"{module} ({entry})"
+    return module or entry or STAGE_NAMES[stage.shader_type].lower()
+
+
+def _numbered(names: Sequence[str]) -> list[str]:
+    """Make names distinct by adding a number to each repeat."""
+    distinct: dict[str, None] = {}
+    repeats = Counter[str]()
+    for name in names:
+        candidate = name
+        while candidate in distinct:
+            repeats[name] += 1
+            candidate = f"{name} ({repeats[name] + 1})"
+        distinct[candidate] = None
+    return list(distinct)
