@@ -11,6 +11,7 @@ from bindscope.app.cli import main
 from bindscope.compiler.tools.clang import find_clang
 from bindscope.compiler.tools.dxc import find_dxc
 from bindscope.compiler.tools.process import Failed
+from bindscope.compiler.tools.recorder import is_layer_missing
 
 
 def pytest_sessionstart():
@@ -61,6 +62,13 @@ def vulkan():
 
 
 @pytest.fixture(scope="session")
+def recorder(vulkan):
+    """Require GFXReconstruct's layer as well."""
+    if is_layer_missing():
+        _lacking("gfxreconstruct")
+
+
+@pytest.fixture(scope="session")
 def git():
     return shutil.which("git") or _lacking("git")
 
@@ -75,10 +83,15 @@ def _khronos(name):
     return shutil.which(name, path=beside or None) or shutil.which(name) or _lacking(name)
 
 
+@pytest.fixture(scope="session")
+def glslang():
+    return _khronos("glslang")
+
+
 @pytest.fixture
-def glsl(tmp_path):
+def glsl(tmp_path, glslang):
     """Compile GLSL for a stage such as `frag`, and load the binary."""
-    glslang, numbers = _khronos("glslang"), itertools.count()
+    numbers = itertools.count()
 
     def glsl(stage, source, *flags):
         path = tmp_path / f"{next(numbers)}.{stage}"

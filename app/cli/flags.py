@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from ...compiler.checks.ignoring import Ignore
 
 FILE_HELP = "LLVM IR, bitcode, HLSL or SPIR-V; - for standard input; or sample:NAME"
-PROJECT_HELP = f"{FILE_HELP}. Or one folder, or one bindscope.toml"
+CAPTURE_SUFFIX = ".gfxr"
+PROJECT_HELP = f"{FILE_HELP}. Or one folder, one bindscope.toml or one .gfxr capture"
 
 
 def add_files(parser: ArgumentParser, how_many: int | str, help: str = FILE_HELP) -> None:
@@ -59,7 +60,7 @@ def application_of(arguments: Namespace) -> Application | None:
 
 
 def is_project(name: str) -> bool:
-    return name != "-" and (os.path.isdir(name) or name.lower().endswith(".toml"))
+    return name != "-" and (os.path.isdir(name) or name.lower().endswith((".toml", CAPTURE_SUFFIX)))
 
 
 def project_of(arguments: Namespace) -> str | None:

@@ -21,6 +21,7 @@ COMMANDS = {
     "legalize": "print the rewritten IR",
     "graph": "draw the def-use graph around the handles",
     "check": "report collisions and other findings",
+    "capture": "record a Vulkan application, and check its layouts and binds",
     "diff": "say what moved between two layouts, and why",
     "emit": "write the layout or root signature that suits all the stages",
     "verify": "have the real compilers check the module and our numbers",
@@ -95,6 +96,10 @@ def command_module(name: str) -> Command:
             from .commands import check
 
             return check
+        case "capture":
+            from .commands import capture
+
+            return capture
         case "diff":
             from .commands import diff
 
@@ -144,7 +149,7 @@ def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    dxc, others = split_flags(_disguised(argv[1:] if name else argv))
+    dxc, others = split_flags(_disguised(argv[1:] if name else argv, name != "capture"))
     parser.set_defaults(bind=[], ignore=[], step=None, dxc=dxc)
     command.add_arguments(parser)
     add_reading_flags(parser)
@@ -156,11 +161,11 @@ def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
     )
 
 
-def _disguised(words: Sequence[str]) -> list[str]:
+def _disguised(words: Sequence[str], operands_are_files: bool) -> list[str]:
     """Mark the words that must be files, so that argparse cannot take them for flags.
 
     These are the files that a wildcard matches and the words after `--`. Intermixed parsing would
-    otherwise forget the `--`.
+    otherwise forget the `--`. Where those words are another program's, no wildcard is expanded.
     """
     end = words.index("--") if "--" in words else len(words)
     disguised = []
@@ -169,7 +174,7 @@ def _disguised(words: Sequence[str]) -> list[str]:
     return disguised + [
         _OPERAND + operand
         for word in words[end + 1 :]
-        for operand in _wildcard_matches(word) or [word]
+        for operand in (operands_are_files and _wildcard_matches(word)) or [word]
     ]
 
 

@@ -1,5 +1,6 @@
 """Loads the folder or project file that a command names, with a progress bar and warnings."""
 
+import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,8 +11,9 @@ from ...compiler.trace import Trace
 from ..project.find import find_project
 from ..project.load import LoadedProject, ReportProgress, load
 from ..project.plan import Project
+from ..reading_flags import options_of
 from ..render.rows import visible
-from .flags import ignores_of
+from .flags import CAPTURE_SUFFIX, ignores_of
 from .output import complain, messages_go_to_terminal
 
 
@@ -21,6 +23,10 @@ def open_project(path: str, arguments: Namespace, side: int | None = None) -> Pr
         if given:
             raise FlagError(flag, "it is about one pipeline; name its files, not a project")
     layout = getattr(arguments, "layout", None)
+    if path.lower().endswith(CAPTURE_SUFFIX) and not os.path.isdir(path):
+        from ..project.capture import capture_project
+
+        return capture_project(path, options_of(arguments), ignores_of(arguments), layout)
     return find_project(path, arguments, ignores_of(arguments), layout, side)
 
 
@@ -32,6 +38,8 @@ def load_project(
     with _progress_bar(len(project.plans)) as report_progress:
         loaded = load(project, report_progress, checks)
     _announce(loaded)
+    for note in () if checks else project.notes:
+        complain(f"{path}: note: {note.summary}")
     return loaded
 
 
@@ -41,7 +49,7 @@ def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequ
     # In a folder, some pipelines get their names only when their files are read.
     plans = [plan for plan in project.plans if plan.name == name] or project.plans
     with _progress_bar(len(plans)) as report_progress:
-        pipelines = load(project._replace(plans=plans), report_progress, checks=False).readings
+        pipelines = load(project._replace(plans=plans, notes=()), report_progress, checks=False).readings
     chosen = [loaded for loaded in pipelines if name in (None, loaded.name)]
     if len(chosen) != 1:
         problem = f"no pipeline is named '{name}'" if name else "a layout is for one pipeline"

@@ -14,8 +14,10 @@ from ..state.watch import Stamp, stamp_of
 from .plan import Plan, Project
 
 
-def capture_project(path: str, ignores: Sequence[Ignore], layout: str | None) -> Project:
-    capture, options = replayed(path), Options()
+def capture_project(
+    path: str, options: Options, ignores: Sequence[Ignore], layout: str | None
+) -> Project:
+    capture = _replayed(path, stamp_of(path))
     reader = CaptureReader(capture, options)
     notes = list(check_capture(capture))
     if not reader.pipelines and not notes:
@@ -31,11 +33,7 @@ def capture_project(path: str, ignores: Sequence[Ignore], layout: str | None) ->
     return Project(path, plans, files=[path], notes=notes, ignores=ignores)
 
 
-def replayed(path: str) -> Capture:
-    """Return the capture in a file. It is read again only when the file has changed."""
-    return _replayed(path, stamp_of(path))
-
-
 @lru_cache(maxsize=1)
 def _replayed(path: str, stamp: Stamp) -> Capture:
+    """The screen plans a project more than once, and replays it only if the file has changed."""
     return read_capture(path)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...compiler.checks.finding import Finding
-from ...compiler.checks.ignoring import Ignore
+from ...compiler.checks.ignoring import Ignore, is_ignored
 from ...compiler.errors import InputError, NoEntryPoint
 from ...compiler.fixes.review import ProjectPipeline, check_project
 from ...compiler.pipeline import Pipeline, kind_of
 from ...compiler.trace import Trace
+from ...compiler.tracing import trace_program
 from ..inputs import read_inputs, trace_inputs
 from ..render.reports.project import passed_over
 from .plan import Plan, Project, Skip, Skipped, Stage
@@ -117,6 +118,8 @@ def load(project: Project, report_progress: ReportProgress, checks: bool = True)
         if _is_header(loaded, included)
     ]
     skipped = [*_without_loaded_files(project.skipped, pipelines, included), *headers]
+    if project.notes and (checks or not kept):
+        kept.append(_project_notes(project))
     if not kept:
         raise no_shaders(project.path, skipped)
     if not checks:
@@ -143,6 +146,14 @@ def _checked(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
         else loaded._replace(findings=judgement.findings, ignored=judgement.ignored)
         for loaded, judgement in zip(pipelines, judgements, strict=True)
     ]
+
+
+def _project_notes(project: Project) -> LoadedPipeline:
+    """Make an entry without stages for the findings that are about the whole project."""
+    ignored = [note for note in project.notes if is_ignored(note, project.ignores)]
+    heeded = [note for note in project.notes if note not in ignored]
+    plan = Plan(project.path, (), ignores=project.ignores)
+    return LoadedPipeline(plan, Pipeline(()), findings=heeded, ignored=ignored)
 
 
 def _unlisted_error(file: str, project_file: str) -> LoadedPipeline:
@@ -190,6 +201,9 @@ def no_shaders(path: str, skipped: Sequence[Skipped]) -> InputError:
 
 
 def read_plan(plan: Plan) -> LoadedPipeline:
+    if plan.read_captured:
+        programs, errors = plan.read_captured()
+        return LoadedPipeline(plan, Pipeline(list(map(trace_program, programs))), errors)
     return _as_pipeline(plan, [result for stage in plan.stages for result in _read(stage)])
 
 

@@ -1,12 +1,16 @@
 """These values describe a project before any of its shaders is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from ...compiler.checks.finding import Finding
 from ...compiler.checks.ignoring import Ignore
 from ...compiler.errors import InputError
 from ...compiler.model.options import Options
+
+if TYPE_CHECKING:
+    from ...compiler.readers.capture.programs import PipelinePrograms
 
 PROJECT_FILE = "bindscope.toml"
 
@@ -40,6 +44,8 @@ class Plan(NamedTuple):
     """Whether the files were grouped by name alone. Loading may then split the group."""
     project_file: str = ""
     """The project file that lists this pipeline, if any does."""
+    read_captured: Callable[[], "PipelinePrograms"] | None = None
+    """For a pipeline of a capture, reads its shaders. `stages` then names only the capture."""
 
 
 class ProjectFile(NamedTuple):
@@ -65,3 +71,7 @@ class Project(NamedTuple):
     """The project files that were read."""
     required: Mapping[str, str] = {}
     """Maps each unlisted shader that is an error to the project file that makes it an error."""
+    notes: Sequence[Finding] = ()
+    """For a capture, the findings that are about the whole of it and not about one pipeline."""
+    ignores: Sequence[Ignore] = ()
+    """The requests to ignore findings that apply to `notes`."""

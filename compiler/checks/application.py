@@ -98,7 +98,8 @@ def describe_binding(slot: Slot) -> str:
     """Describe a binding of a Vulkan set layout."""
     count = "" if slot.length == 1 else f"{slot.length:,} × "
     stages = listed(stage_names(slot.stages)) or "no stage"
-    return f"binding {slot.place.binding} ({count}{describe_type(slot)}, for {stages})"
+    flags = "".join(f", {flag}" for flag in slot.flags)
+    return f"binding {slot.place.binding} ({count}{describe_type(slot)}, for {stages}{flags})"
 
 
 def describe_parameter(slot: Slot) -> str:

@@ -2,6 +2,7 @@
 
 from .finding import Severity
 from .rules import (
+    capture,
     device,
     directx,
     fatal,
@@ -25,6 +26,7 @@ _FAMILIES = (
     indices,
     vulkan_layout,
     root_signature,
+    capture,
     hlsl,
     device,
 )

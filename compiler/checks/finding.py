@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..model.change import Change, Fix
 from ..model.place import Place
+from ..model.side_by_side import SideBySide
 from ..model.span import Span
 from ..model.word import Word
 from ..numbering.rules import Quote
@@ -77,6 +78,10 @@ class Finding:
     """Whether the def-use graph shows the cause best."""
     place: Place | None = None
     """The binding that a note is about, if the same note may be made of other bindings."""
+    comparison: SideBySide | None = None
+    """Two layouts whose difference is the fault."""
+    occurrences: int | None = None
+    """In a capture, how many calls have this fault."""
     parts: Sequence["Finding"] = field(default=(), compare=False, repr=False)
     """The notes that were folded into this one."""
     find_fixes: Callable[[], Sequence[Fix]] = field(default=tuple, compare=False, repr=False)

@@ -7,6 +7,7 @@ from ..pipeline import Pipeline
 from .finding import Finding, Severity
 from .folding import folded
 from .ignoring import Check, Ignore, is_ignored, run_with_ignores
+from .rules.capture import check_bound_sets
 from .rules.device import check_limits
 from .rules.directx import check_directx
 from .rules.fatal import check_numbering_failures, check_operands
@@ -36,6 +37,7 @@ _CHECKS: tuple[Check, ...] = (
     check_other_compiler,
     check_vulkan_layout,
     check_root_signature,
+    check_bound_sets,
 )
 """Findings of one severity are reported in the order of these checks."""
 
@@ -47,6 +49,7 @@ PLACEMENT_CHECKS: tuple[Check, ...] = (
     check_counter_attributes,
     check_vulkan_layout,
     check_root_signature,
+    check_bound_sets,
 )
 """The checks whose errors and warnings can change when a resource gets another place."""
 

@@ -1,6 +1,7 @@
 """Pairs the modules of two projects, and compares each pair."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class ModuleChanges(NamedTuple):
 
 
 Pair = tuple[Module | None, Module | None]
+_CALL_NUMBER = re.compile(r" at call \d+( \(\d+\))?$")
 _NOTHING = Snapshot([], [])
 
 
@@ -45,6 +47,8 @@ _KEYS: tuple[Callable[[Module], object], ...] = (
     # Within a pipeline the folder does not count, so that a project may be moved or copied.
     lambda module: module.pipeline and (module.pipeline, _name(module), module.entry),
     lambda module: module.pipeline and (module.pipeline, _name(module)),
+    # A captured pipeline without a name is named after its call, whose number varies by run.
+    lambda module: module.pipeline and (_CALL_NUMBER.sub("", module.pipeline), _name(module)),
     lambda module: (_path(module), module.entry),
     _path,
 )

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .place import Place
 from .span import Span
 from .target import SPIRV, Target
+
+if TYPE_CHECKING:
+    from .capture.steps import CallHistory
 
 GRAPHICS = ("vertex", "hull", "domain", "geometry", "pixel")
 RAY_TRACING = ("raygeneration", "anyhit", "closesthit", "miss", "intersection", "callable")
@@ -31,6 +34,8 @@ class Slot(NamedTuple):
     """
     mutable_types: tuple[str, ...] = ()
     """The descriptor types that a mutable binding may hold, if the layout lists them."""
+    flags: tuple[str, ...] = ()
+    """A Vulkan binding's flags, as `binding_flags` names them."""
 
     def is_visible_to(self, shader_type: str) -> bool:
         """Say whether a shader of a type can see the slot.
@@ -76,6 +81,8 @@ class Application:
     name: str = ""
     """The argument of `--layout` that reads the application again: a path, or `header.hlsli:MACRO`.
     """
+    calls: "CallHistory | None" = None
+    """For a layout from a capture, the recorded calls that made and ran the pipeline."""
 
     @property
     def noun(self) -> str:

@@ -15,6 +15,7 @@ from .uncompiled import how_to_compile
 HLSL_SUFFIXES = (".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".compute")
 SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 """SPIR-V may be little-endian or big-endian."""
+CAPTURE_MAGIC = b"GFXR"
 
 Reader = Callable[[InputFile, Options, Progress], Program]
 
@@ -65,6 +66,8 @@ def _reader_for(file: InputFile) -> Reader:
         from .llvm.bitcode import read_bitcode
 
         return read_bitcode
+    if data.startswith(CAPTURE_MAGIC):
+        raise InputError(file.name, "this is a capture; give it alone, in a file named *.gfxr")
     if refusal := _why_unreadable(file):
         raise InputError(file.name, refusal)
     if _is_hlsl(file):

@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import captures
 import projects
 from shapes import SHAPES
 from timing import COMMAND, in_turns, row, skipped
@@ -132,6 +133,7 @@ def keys(scratch):
 
 WORKS = {"legalize": "legalize", "layout": "layout --json", "check": "check", "graph": "graph"}
 BENCHMARKS = {
+    "captures": captures.rows,
     **{
         name: partial(large_module, WORKS[name], target)
         for name, target in (("legalize", 1.5), ("layout", 2.5), ("check", 2.5))

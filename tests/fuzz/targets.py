@@ -5,6 +5,7 @@
     python tests/fuzz/targets.py hlsl -max_total_time=600
     python tests/fuzz/targets.py application -max_total_time=600
     python tests/fuzz/targets.py spirv -max_total_time=600
+    python tests/fuzz/targets.py capture -max_total_time=600
 
 A find is written to the current folder. Once it is mended, keep it in tests/fuzz/finds/.
 """
@@ -83,8 +84,33 @@ def exercise_application(data):
         return error
 
 
+def exercise_capture(data):
+    """Replay the bytes as a capture, check each pipeline, and put its steps into words."""
+    import io
+
+    from bindscope import InputError
+    from bindscope.compiler.checks.rules.capture import check_capture
+    from bindscope.compiler.fixes.review import check
+    from bindscope.compiler.model.options import Options
+    from bindscope.compiler.pipeline import Pipeline
+    from bindscope.compiler.readers.capture.programs import CaptureReader
+    from bindscope.compiler.readers.capture.replay import replay
+    from bindscope.compiler.tracing import trace_program
+
+    try:
+        capture = replay(io.BytesIO(data), "a")
+    except InputError as error:
+        return error
+    reader, words = CaptureReader(capture, Options(CLANG)), list(check_capture(capture))
+    for captured in reader.pipelines.values():
+        if traces := list(map(trace_program, reader.read(captured).programs)):
+            words += [(finding.message, finding.fix) for finding in check(Pipeline(traces))]
+            words += [(step.title, step.reason, step.evidence) for step in traces[0].steps]
+    return words
+
+
 _SHADERS = {}
-TARGETS = {"hlsl": exercise_hlsl, "application": exercise_application}
+TARGETS = {"hlsl": exercise_hlsl, "application": exercise_application, "capture": exercise_capture}
 
 
 def _words(trace):
@@ -109,6 +135,11 @@ def seeds(kind):
             b"UAV(u0, flags = DATA_STATIC, visibility = SHADER_VISIBILITY_PIXEL), StaticSampler(s0, minLOD = 1.f),"
             b"DescriptorTable(SRV(t0, numDescriptors = unbounded, space = 1), CBV(b1, offset = 3))",
         ]
+    if kind == "capture":
+        from gfxr import everything
+
+        samples = Path(__file__).parents[2].glob("samples/captures/*.gfxr")
+        return [*(bytes(everything(n).data) for n in range(4)), *map(Path.read_bytes, samples)]
     if kind == "hlsl":
         tests = Path(__file__).parents[1]
         return [

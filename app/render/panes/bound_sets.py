@@ -71,7 +71,7 @@ class _SetTable:
         self._step: CallStep | None = self._done[-1] if self._done else None
         created = [step.layout for step in self._done if isinstance(step, PipelineLayoutCreated)]
         self._numbered = {part for layout in created for part in layout.sets}
-        self._layout = history.pipeline.layout if history.pipeline.layout in created else None
+        self._layout = history.layout if history.layout in created else None
         self._is_judged = view.shown_step >= (history.step_of(None) or 0)
         self._users: dict[int, dict[int, list[_User]]] = {}
         for stage, (trace, severities) in enumerate(stages):
@@ -80,8 +80,7 @@ class _SetTable:
                     users = self._users.setdefault(place.set, {}).setdefault(place.binding, [])
                     users.append(_User(stage, resource, severities.get(resource.id, "")))
         names = [user.resource.label for user in self._all_users()]
-        layout = history.pipeline.layout
-        names += [part.label for part in (layout.sets if layout else ()) if part]
+        names += [part.label for part in history.layout.sets if part]
         contents = [content_label(bound) for step in history.steps for bound in step.after]
         third = max((width - _NUMBER) // 3, 1)
         self._name_width = min(max(widest(names), len("no layout yet")) + 4, third)

@@ -45,8 +45,12 @@ _PROMOTED = re.compile(r"(?:(?<=IndirectCount)|(?<=DispatchBase)|(?<=Sets2))(?:K
 
 
 def check_bound_sets(pipeline: Pipeline) -> Iterator[Finding]:
-    if (history := pipeline.traces[0].program.calls) is None:
-        return
+    for application in pipeline.applications:
+        if application.calls:
+            yield from _check_run(pipeline, application.calls)
+
+
+def _check_run(pipeline: Pipeline, history: CallHistory) -> Iterator[Finding]:
     users: dict[int, list[StageResource]] = {}
     for stage, _ in pipeline.stages():
         for member in pipeline.live(stage):
@@ -54,13 +58,10 @@ def check_bound_sets(pipeline: Pipeline) -> Iterator[Finding]:
     captured = history.pipeline
     if captured.is_guess:
         yield _guessed_pipeline(history)
-    if captured.layout is None:
-        yield from [_without_layout(history)] if users else ()
-        return
     for repeated in repeated_faults(captured, users):
         numbers = repeated.fault.number, repeated.fault.swapped_with
         members = [member for number in users if number in numbers for member in users[number]]
-        yield _finding(history, captured.layout, repeated, members)
+        yield _finding(history, history.layout, repeated, members)
 
 
 def _finding(
@@ -184,22 +185,11 @@ def _guessed_pipeline(history: CallHistory) -> Finding:
         [],
         [
             _location(history.file, made, "this may have gone into the call that crashed")
-            for made in (*modules, pipeline.layout)
-            if made
+            for made in (*modules, history.layout)
         ],
         [f"{_UNRECORDED} These are the last objects that a pipeline could have been made of."],
         advice=["mend what is found here if the application does pair them, and record again"],
         step=history.step_of(None),
-    )
-
-
-def _without_layout(history: CallHistory) -> Finding:
-    return Finding(
-        NOT_CHECKED,
-        "the pipeline has no layout, so its bindings and its bound sets are not checked",
-        [],
-        [_location(history.file, history.pipeline, "its layout is VK_NULL_HANDLE")],
-        ["A pipeline that uses descriptor heaps has no layout."],
     )
 
 
@@ -228,6 +218,15 @@ def check_capture(capture: Capture) -> Iterator[Finding]:
             [Location(call_span(file, call.number, call.name), "this call is not checked", 0)],
             [f"This is the first of {total:,} such calls." if total > 1 else ""],
             occurrences=total,
+        )
+    if without_layout := [pipeline for pipeline in capture.pipelines if pipeline.layout is None]:
+        yield Finding(
+            NOT_CHECKED,
+            f"the bindings of {counted(len(without_layout), 'pipeline')} without a layout are not"
+            " checked",
+            [],
+            [_location(file, pipeline, "it has no layout") for pipeline in without_layout[:SHOWN]],
+            ["A pipeline that uses descriptor heaps has no layout."],
         )
     if capture.may_have_crashed and (modules := capture.untaken_modules):
         layouts = capture.untaken_layouts

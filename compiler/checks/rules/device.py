@@ -5,6 +5,8 @@ from heapq import nlargest
 from operator import attrgetter
 from typing import NamedTuple
 
+from ...model.application import Application
+from ...model.binding_flags import UPDATE_AFTER_BIND
 from ...model.target import SPIRV
 from ...model.vulkan import COMBINED
 from ...pipeline import Pipeline, StageResource
@@ -81,7 +83,7 @@ def check_limits(pipeline: Pipeline) -> Iterator[Finding]:
     for stage, entry in pipeline.distinct_entries(SPIRV):
         members = pipeline.live(stage, entry)
         yield from _runtime_arrays(pipeline, members)
-        excesses += _descriptor_excesses(members)
+        excesses += _descriptor_excesses(members, pipeline.application_of(stage, entry))
     for limit in dict.fromkeys(excess.limit for excess in excesses):
         of_limit = [excess for excess in excesses if excess.limit == limit]
         yield _device_limit(sorted(of_limit, key=lambda excess: -excess.needed))
@@ -96,11 +98,15 @@ def _push_constant_excesses(pipeline: Pipeline) -> Iterator[_Excess]:
                 yield _Excess(_PUSH_CONSTANTS, block.end, [block.label], [location])
 
 
-def _descriptor_excesses(members: list[StageResource]) -> Iterator[_Excess]:
+def _descriptor_excesses(members: list[StageResource], layout: Application | None) -> Iterator[_Excess]:
     if high := [member for member in members if (member.resource.set or 0) >= _SETS.guaranteed]:
         yield _excess(_SETS, max(member.resource.set or 0 for member in high) + 1, high)
     slots_by_types: dict[tuple[str | None, ...], list[list[StageResource]]] = {}
-    for slot in by_slot(members).values():
+    # A set that is updated after it is bound counts toward other limits, which are far higher.
+    bindings = layout.slots if layout else ()
+    exempt_sets = {binding.place.set for binding in bindings if UPDATE_AFTER_BIND in binding.flags}
+    counted_members = (member for member in members if member.resource.set not in exempt_sets)
+    for slot in by_slot(counted_members).values():
         slots_by_types.setdefault(tuple(map(_descriptor_type_of, slot)), []).append(slot)
     for limit in _PER_STAGE:
         counted = [

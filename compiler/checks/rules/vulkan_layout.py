@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ...model.application import EVERY_STAGE, RAY_TRACING, Application, PushRange, Slot
+from ...model.binding_flags import VARIABLE_COUNT
 from ...model.needs import stages_of
 from ...model.place import Place
 from ...model.push_constant import PushConstant
@@ -46,6 +47,7 @@ _VUIDS = {
     Misfit.COUNT: "07991",
 }
 _PUSH_STAGE_VUID, _PUSH_BYTES_VUID = "07987", "10069"
+_VARIABLE_COUNT_VUID = "VUID-VkDescriptorSetLayoutBindingFlagsCreateInfo-pBindingFlags-03004"
 _OLD_VUIDS = {"Graphics": "00756", "Compute": "00703", "RayTracing": "03427"}
 """Vulkan 1.3.239 has one VUID for all of these faults, in each kind of pipeline."""
 
@@ -60,6 +62,28 @@ def check_vulkan_layout(pipeline: Pipeline) -> Iterator[Finding]:
         for (place, misfit), alike in unmet.items():
             yield _binding_finding(pipeline, layout, place, misfit, alike)
         yield from _push_constants(pipeline, layout)
+        yield from _misplaced_variable_counts(layout)
+
+
+def _misplaced_variable_counts(layout: Application) -> Iterator[Finding]:
+    for place, slot in layout.bindings.items():
+        if VARIABLE_COUNT not in slot.flags:
+            continue
+        same_set = (other for other in layout.slots if other.place.set == place.set)
+        highest = max(same_set, key=lambda other: other.place.binding)
+        if highest.place != place:
+            yield Finding(
+                LAYOUT_MISMATCH,
+                f"the layout gives {place} a variable descriptor count, and has {highest.place}"
+                " above it",
+                [],
+                [Location(binding.span, f"the layout has {describe_binding(binding)}", 0) for binding in (slot, highest)],
+                [
+                    "Only a set's highest binding can have a variable descriptor count.",
+                    f"The validation layer calls this {_VARIABLE_COUNT_VUID}.",
+                ],
+                advice=[f"remove {VARIABLE_COUNT} from the flags of {place} in the layout"],
+            )
 
 
 def _vuid(shader_type: str, number: str) -> str:

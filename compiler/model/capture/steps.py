@@ -116,6 +116,7 @@ class PipelineLayoutCreated(CallStep):
 class PipelineCreated(CallStep):
     rule, phase = "pipeline", "Create"
     pipeline: CapturedPipeline
+    layout: PipelineLayout
     users: SetUsers
 
     @property
@@ -131,7 +132,7 @@ class PipelineCreated(CallStep):
             f"{stage.module.label} for {STAGE_NAMES[stage.shader_type]}"
             for stage in pipeline.stages
         )
-        layout = pipeline.layout.label if pipeline.layout else "no layout"
+        layout = self.layout.label
         parts = [library.label for library in pipeline.libraries]
         constants = {id for stage in pipeline.stages for id in stage.specialization}
         return sentences(
@@ -156,6 +157,7 @@ class PipelineCreated(CallStep):
 class PipelineBound(CallStep):
     rule, phase = "bind-pipeline", "Bind"
     pipeline: CapturedPipeline
+    layout: PipelineLayout
 
     @property
     def title(self) -> str:
@@ -163,11 +165,10 @@ class PipelineBound(CallStep):
 
     @property
     def reason(self) -> str:
-        layout = self.pipeline.layout
         return sentences(
             f"{self._call_phrase} chooses the shaders for what follows. It binds no set and"
             " disturbs none.",
-            layout and f"The next draw or dispatch will judge the sets by {layout.label}.",
+            f"The next draw or dispatch will judge the sets by {self.layout.label}.",
         )
 
 
@@ -229,7 +230,7 @@ class SetsBound(CallStep):
 class Drawn(CallStep):
     rule, phase = "draw", "Run"
     draw: Draw
-    layout: PipelineLayout | None
+    layout: PipelineLayout
     users: SetUsers
     faults: Sequence[SetFault]
 
@@ -247,7 +248,6 @@ class Drawn(CallStep):
             f"But {fault_summary(fault, draw, self.users[fault.number])}."
             f" {fault_reason(layout, fault, draw)}"
             for fault in self.faults[:1]
-            if layout
         ]
         return sentences(
             f"{self._call_phrase} runs the pipeline."
@@ -257,7 +257,6 @@ class Drawn(CallStep):
             len(self.faults) > 1 and f"It has {counted(len(self.faults) - 1, 'more fault')}.",
             not self.faults
             and self.users
-            and layout
             and f"Each set of {layout.label} that the shaders use is bound, has an identically"
             " defined set layout, and was bound with a compatible pipeline layout.",
             draw.count > 1 and f"In all, {repeats(draw.count, draw)} have such sets bound.",
@@ -275,6 +274,7 @@ class CallHistory:
 
     file: str
     pipeline: CapturedPipeline
+    layout: PipelineLayout
     users: SetUsers
 
     @cached_property
@@ -293,12 +293,12 @@ class CallHistory:
 
     def _examples(self) -> list[Draw]:
         """Return the first draw that has each fault, and a few draws that have none."""
-        pipeline, layout = self.pipeline, self.pipeline.layout
+        pipeline, layout = self.pipeline, self.layout
         faulty = [repeated.draw for repeated in repeated_faults(pipeline, self.users)]
         clean = [
             draw
             for draw in pipeline.draws.values()
-            if draw.count and not (layout and set_faults(layout, self.users, draw))
+            if draw.count and not set_faults(layout, self.users, draw)
         ]
         chosen = {*faulty[:_FAULTY_DRAWS], *clean[:_CLEAN_DRAWS]}
         return sorted(chosen, key=lambda draw: draw.call.number)
@@ -306,16 +306,16 @@ class CallHistory:
     def _creation(self, draws: Sequence[Draw]) -> Iterator[CallStep]:
         pipeline = self.pipeline
         binds = [change.bind for draw in draws for change in draw.changes if change.bind]
-        layouts = dict.fromkeys(filter(None, [pipeline.layout, *(bind.layout for bind in binds)]))
+        layouts = dict.fromkeys([self.layout, *(bind.layout for bind in binds)])
         set_layouts = dict.fromkeys(part for layout in layouts for part in layout.sets)
         set_layouts |= {content.layout: None for bind in binds for content in bind.sets if content}
         steps: list[CallStep] = [
             *(SetLayoutCreated(part.call, (), (), part) for part in set_layouts if part),
             *(
-                PipelineLayoutCreated(layout.call, (), (), layout, layout is pipeline.layout)
+                PipelineLayoutCreated(layout.call, (), (), layout, layout is self.layout)
                 for layout in layouts
             ),
-            PipelineCreated(pipeline.call, (), (), pipeline, self.users),
+            PipelineCreated(pipeline.call, (), (), pipeline, self.layout, self.users),
         ]
         yield from sorted(steps, key=lambda step: step.call.number)
 
@@ -325,9 +325,8 @@ class CallHistory:
             for change in draw.changes
         ]
         unchanged = draw.sets_at_pipeline_bind
-        bound = PipelineBound(draw.pipeline_bind, unchanged, unchanged, self.pipeline)
+        bound = PipelineBound(draw.pipeline_bind, unchanged, unchanged, self.pipeline, self.layout)
         yield from sorted([*steps, bound], key=lambda step: step.call.number)
-        layout = self.pipeline.layout
-        faults = set_faults(layout, self.users, draw) if layout else []
+        faults = set_faults(self.layout, self.users, draw)
         step_type = FaultyDraw if faults and draw.count else Drawn
-        yield step_type(draw.call, draw.sets, draw.sets, draw, layout, self.users, faults)
+        yield step_type(draw.call, draw.sets, draw.sets, draw, self.layout, self.users, faults)

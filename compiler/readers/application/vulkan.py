@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...limits import U32
 from ...model.application import EVERY_STAGE, GRAPHICS, SHADER_TYPES, Application, PushRange, Slot
+from ...model.binding_flags import BINDING_FLAGS, flag_names
 from ...model.place import Binding, Place
 from ...model.span import Span
 from ...model.target import SPIRV
@@ -123,7 +124,20 @@ def _slot(set: int, record: Record) -> Slot:
         record.span,
         str(record.fields.get("name") or ""),
         tuple(_type(record, held_type) for held_type in held),
+        _binding_flags(record),
     )
+
+
+def _binding_flags(record: Record) -> tuple[str, ...]:
+    value = record.get("bindingFlags", 0)
+    if type(value) is int and 0 <= value <= U32:
+        return flag_names(value, BINDING_FLAGS)
+    words = value if isinstance(value, list) else str(value).split("|")
+    names = [re.sub(r"^VK_DESCRIPTOR_BINDING_|_BIT(_EXT)?$", "", str(word).strip()) for word in words]
+    for name in names:
+        if name not in BINDING_FLAGS.values():
+            raise record.error(f"{name!r:.60} is not a binding flag, such as PARTIALLY_BOUND")
+    return tuple(names)
 
 
 def _type(record: Record, value: object) -> str:

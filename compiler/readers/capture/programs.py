@@ -14,10 +14,10 @@ from ...model.capture.values import (
     Capture,
     CapturedPipeline,
     CapturedStage,
-    PipelineLayout,
     ShaderModule,
 )
 from ...model.capture.wording import call_span, shader_types
+from ...model.declaration import Declaration
 from ...model.options import Options
 from ...model.place import Binding
 from ...model.program import Program
@@ -26,6 +26,7 @@ from ...model.vulkan import STAGE_NAMES
 from ...prose import listed
 from ..file import InputFile
 from ..spirv.reflect import read_spirv
+from .specialize import specialized
 
 _GRAPHICS_TYPES = frozenset((*GRAPHICS, "amplification", "mesh"))
 _SHADERS_IN_A_NAME = 3
@@ -44,14 +45,8 @@ class CaptureReader:
     def __init__(self, capture: Capture, options: Options):
         self._capture, self._options = capture, options
         self._reflected: dict[Hashable, Program] = {}
-        self._applications: dict[PipelineLayout, Application] = {}
         pipelines = [*capture.pipelines, *self._guessed_pipelines()]
         names = list(map(_pipeline_name, pipelines))
-        uses = Counter(names)
-        names = [
-            f"{name} at call {pipeline.call.number}" if uses[name] > 1 and pipeline.name else name
-            for name, pipeline in zip(names, pipelines, strict=True)
-        ]
         self.pipelines = dict(zip(_numbered(names), pipelines, strict=True))
 
     def read(self, pipeline: CapturedPipeline) -> PipelinePrograms:
@@ -62,34 +57,29 @@ class CaptureReader:
                 programs.append(self._reflect(f"{self._capture.file}/{name}", stage))
             except InputError as error:
                 errors.append(error)
-        history = CallHistory(self._capture.file, pipeline, set_users(programs))
-        application = self._application(pipeline.layout) if pipeline.layout else None
-        bound = [replace(program, application=application, calls=history) for program in programs]
-        return PipelinePrograms(bound, errors)
+        if layout := pipeline.layout:
+            history = CallHistory(self._capture.file, pipeline, layout, set_users(programs))
+            application = _as_application(history)
+            programs = [replace(program, application=application) for program in programs]
+        return PipelinePrograms(programs, errors)
 
     def _reflect(self, file: str, stage: CapturedStage) -> Program:
         """Many pipelines share a shader, which is then read once."""
         module, entry, shader_type, specialization = stage
         key = file, module.code, entry, shader_type, *sorted(specialization.items())
         if key not in self._reflected:
-            self._reflected[key] = read_spirv(
-                InputFile(file, module.code),
-                self._options,
-                specialization=specialization,
-                entry=(entry, shader_type),
-            )
+            code = specialized(file, module.code, entry, shader_type, specialization)
+            program = read_spirv(InputFile(file, code), self._options)
+            labelled = {id: _labelled(declared) for id, declared in program.declarations.items()}
+            # The capture is listed as a header, so that no output can replace it.
+            self._reflected[key] = replace(program, variables=labelled, headers=[self._capture.file])
         return self._reflected[key]
-
-    def _application(self, layout: PipelineLayout) -> Application:
-        if layout not in self._applications:
-            self._applications[layout] = _as_application(self._capture.file, layout)
-        return self._applications[layout]
 
     def _guessed_pipelines(self) -> Iterator[CapturedPipeline]:
         """If the run died while creating a pipeline, pair the last modules with the last layouts."""
         capture = self._capture
         if capture.may_have_crashed and (stages := self._last_stages()):
-            for layout in capture.suspect_layouts or [None]:
+            for layout in capture.suspect_layouts:
                 call = Call(capture.last_call + 1, "a call that was not recorded")
                 yield CapturedPipeline(
                     noun="a pipeline",
@@ -135,7 +125,16 @@ def set_users(programs: Sequence[Program]) -> dict[int, list[str]]:
     return {number: list(labels) for number, labels in users.items()}
 
 
-def _as_application(file: str, layout: PipelineLayout) -> Application:
+def _labelled(declaration: Declaration) -> Declaration:
+    """Label a resource that has no name by its type and place, such as `sampler 0:2`."""
+    if declaration.name or not declaration.asked:
+        return declaration
+    kind = (declaration.type.descriptor or "resource").removesuffix("_KHR")
+    return declaration._replace(label=f"{kind.lower().replace('_', ' ')} {declaration.asked}")
+
+
+def _as_application(history: CallHistory) -> Application:
+    file, layout = history.file, history.layout
     span = call_span(file, layout.call.number, layout.call_text)
     slots = [
         Slot(
@@ -155,17 +154,18 @@ def _as_application(file: str, layout: PipelineLayout) -> Application:
         PushRange(offset, size, shader_types(stage_flags), span)
         for offset, size, stage_flags in layout.push_ranges
     ]
-    return Application(SPIRV, span, slots, ranges)
+    return Application(SPIRV, span, slots, ranges, calls=history)
 
 
 def _pipeline_name(pipeline: CapturedPipeline) -> str:
     if name := next((made.name for made in (pipeline, *pipeline.copies) if made.name), ""):
         return name
-    names = list(dict.fromkeys(map(_shader_name, pipeline.stages)))
+    parts = [library.name for library in pipeline.libraries]
+    names = list(dict.fromkeys(parts if parts and all(parts) else map(_shader_name, pipeline.stages)))
     shaders = " + ".join(names) if len(names) <= _SHADERS_IN_A_NAME else listed(names, 2)
-    if not pipeline.is_guess:
-        return f"{shaders} at call {pipeline.call.number}"
-    return f"{shaders} with {pipeline.layout.label if pipeline.layout else 'no layout'} (a guess)"
+    if pipeline.is_guess and pipeline.layout:
+        return f"{shaders} with {pipeline.layout.label} (a guess)"
+    return f"{shaders} at call {pipeline.call.number}"
 
 
 def _shader_name(stage: CapturedStage) -> str:
