@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .errors import InputError
 from .lowering.code import Code
@@ -13,6 +13,9 @@ from .model.program import Entry
 from .model.resource import Resource
 from .model.target import SPIRV, Target
 from .trace import Trace
+
+if TYPE_CHECKING:
+    from .model.capture.steps import CallHistory
 
 _ANY_KIND = ""
 _KINDS = {"compute": "compute", "library": _ANY_KIND} | dict.fromkeys(RAY_TRACING, "ray tracing")
@@ -157,6 +160,12 @@ class Pipeline:
     @cached_property
     def applications(self) -> list[Application]:
         return list(dict.fromkeys(filter(None, self._bound_by.values())))
+
+    @property
+    def calls(self) -> "CallHistory | None":
+        """The recorded calls that made and ran the pipeline, if it comes from a capture."""
+        applications = (trace.program.application for trace in self.traces)
+        return next((application.calls for application in applications if application), None)
 
     def layouts(self) -> Iterator[list[StageResource]]:
         """For each kind of pipeline among the stages, yield the live resources of its layout."""

@@ -55,7 +55,11 @@ def text(string):
 
 def structure(structure_type, body, *chained):
     """Each of `chained` is the type and the body of a structure in the pNext chain."""
-    return u32(structure_type) + (pointer(structure(*chained[0], *chained[1:])) if chained else NULL) + body
+    return (
+        u32(structure_type)
+        + (pointer(structure(*chained[0], *chained[1:])) if chained else NULL)
+        + body
+    )
 
 
 def shader(*entries, length=None):
@@ -98,7 +102,9 @@ class Writer:
     def call(self, id, arguments, family=1):
         head = u32(family << 16 | id) + u64(1)
         if self.compression:
-            self.block(4 | 1 << 31, head + u64(len(arguments)) + PACKERS[self.compression](arguments))
+            self.block(
+                4 | 1 << 31, head + u64(len(arguments)) + PACKERS[self.compression](arguments)
+            )
         else:
             self.block(4, head + arguments)
 
@@ -163,7 +169,12 @@ class Writer:
     def stage(self, stage, module, entry="main", value=None):
         """`module` is a handle, or code to put inline. `value` is that of constant 7."""
         is_inline = isinstance(module, bytes)
-        body = u32(0, stage) + u64(0 if is_inline else module) + text(entry) + self._specialization(value)
+        body = (
+            u32(0, stage)
+            + u64(0 if is_inline else module)
+            + text(entry)
+            + self._specialization(value)
+        )
         return structure(18, body, *[(16, self._module_body(module))] if is_inline else [])
 
     def compute(self, layout, stage, name="", result=0):
@@ -185,12 +196,19 @@ class Writer:
         return self._create_many(0x119D, u64(DEVICE, 0, 0), structure(1000150015, body), name)
 
     def shader_object(self, stage, code, *sets, name="", code_type=1):
-        body = u32(0, stage, 0, code_type) + u64(len(code)) + array([code], len(code)) + text("main")
+        body = (
+            u32(0, stage, 0, code_type) + u64(len(code)) + array([code], len(code)) + text("main")
+        )
         info = structure(1000482002, body + self.layout_body(sets) + NULL)
         return self._create_many(0x12C7, u64(DEVICE), info, name)
 
     def template(self, point):
-        return self._create(0x109E, structure(1000085000, u32(0, 0) + NULL + u32(1) + u64(0) + u32(point) + u64(0) + u32(0)))
+        return self._create(
+            0x109E,
+            structure(
+                1000085000, u32(0, 0) + NULL + u32(1) + u64(0) + u32(point) + u64(0) + u32(0)
+            ),
+        )
 
     def set(self, layout, name=""):
         self._handle += 1
@@ -211,7 +229,13 @@ class Writer:
         self.call(0x105D, u64(buffer) + u32(point) + u64(pipeline))
 
     def use_shaders(self, shaders):
-        self.call(0x12CA, u64(BUFFER) + u32(len(shaders)) + words(list(shaders)) + handles(list(shaders.values())))
+        self.call(
+            0x12CA,
+            u64(BUFFER)
+            + u32(len(shaders))
+            + words(list(shaders))
+            + handles(list(shaders.values())),
+        )
 
     def bind(self, layout, first, *sets, point=COMPUTE_POINT, buffer=BUFFER, offsets=()):
         arguments = u64(buffer) + u32(point) + u64(layout) + u32(first, len(sets)) + handles(sets)
@@ -251,7 +275,7 @@ class Writer:
         self.call(0x106A, u64(BUFFER) + u32(3, 1, 0, 0))
 
     def trace_rays(self):
-        self.call(0x119c, u64(BUFFER) + NULL * 4 + u32(1, 1, 1))
+        self.call(0x119C, u64(BUFFER) + NULL * 4 + u32(1, 1, 1))
 
     def shut_down(self):
         self.call(0x100C, u64(DEVICE) + NULL)
@@ -293,14 +317,19 @@ def everything(compression=0):
     scene.use(scene.graphics(other, libraries=halves), GRAPHICS)
     scene.bind2(VERTEX | COMPUTE, other, 1, scene.material_set)
     scene.draw()
-    scene.use_shaders({VERTEX: scene.shader_object(VERTEX, vertex, rich, scene.material), FRAGMENT: 0})
+    scene.use_shaders(
+        {VERTEX: scene.shader_object(VERTEX, vertex, rich, scene.material), FRAGMENT: 0}
+    )
     scene.draw()
     scene.bind(scene.main, 0, scene.material_set, scene.frame_set, offsets=[4])
     scene.dispatch()
     scene.push2(other, 1)
     scene.push_template(scene.template(COMPUTE_POINT), scene.main, 0)
     scene.dispatch()
-    scene.use(scene.ray_tracing(scene.main, scene.stage(RAYGEN, shader((RAYGEN, "main", ("A", 0, 0))))), RAY_POINT)
+    scene.use(
+        scene.ray_tracing(scene.main, scene.stage(RAYGEN, shader((RAYGEN, "main", ("A", 0, 0))))),
+        RAY_POINT,
+    )
     scene.trace_rays()
     scene.execute()
     scene.reset_pool()

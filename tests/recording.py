@@ -13,7 +13,9 @@ FRAGMENT = "layout(set = 1, binding = 0) readonly buffer Material { float alpha;
 def compute_source(used):
     """A compute shader that writes to binding 0 of each set whose bit is in `used`."""
     numbers = [number for number in range(SETS) if used >> number & 1]
-    blocks = "".join(f"layout(set = {n}, binding = 0) buffer Block{n} {{ uint v; }} Set{n};\n" for n in numbers)
+    blocks = "".join(
+        f"layout(set = {n}, binding = 0) buffer Block{n} {{ uint v; }} Set{n};\n" for n in numbers
+    )
     return blocks + "void main() {" + "".join(f" Set{n}.v = 1;" for n in numbers) + " }"
 
 
@@ -24,9 +26,13 @@ def build(folder, glslang):
     for name, source in sources.items():
         Path(folder, name).write_text(f"#version 450\n{source}\n")
     for shader in (*(Path(folder, name) for name in sources), ROOT / "samples/captures/scale.comp"):
-        subprocess.run([glslang, "-V", "--quiet", shader, "-o", Path(folder, f"{shader.name}.spv")], check=True)
+        subprocess.run(
+            [glslang, "-V", "--quiet", shader, "-o", Path(folder, f"{shader.name}.spv")], check=True
+        )
     for program in (ROOT / "samples/captures/faulty.c", ROOT / "tests/captures/player.c"):
-        subprocess.run(["cc", "-std=c11", program, "-o", Path(folder, program.stem), "-lvulkan"], check=True)
+        subprocess.run(
+            ["cc", "-std=c11", program, "-o", Path(folder, program.stem), "-lvulkan"], check=True
+        )
 
 
 def random_runs(seed, count):
@@ -48,19 +54,33 @@ def random_runs(seed, count):
         base = [rng.choice(["a", "wide", "shared"]) for _ in range(SETS)]
         layouts = []
         for number in range(3):
-            sets = [rng.choice(["a", "twin", "wide"]) if rng.random() < 0.2 else name for name in base]
+            sets = [
+                rng.choice(["a", "twin", "wide"]) if rng.random() < 0.2 else name for name in base
+            ]
             if rng.random() < 0.2:
                 sets[rng.randrange(SETS)] = "pushed"
             layouts.append((f"layout{number}", sets))
-            lines.append(f"layout layout{number} {16 if rng.random() < 0.1 else 0} {' '.join(sets)}")
+            lines.append(
+                f"layout layout{number} {16 if rng.random() < 0.1 else 0} {' '.join(sets)}"
+            )
         lines += [f"compute run{run} layout0 {rng.randrange(1, 1 << SETS)}.comp.spv", "begin"]
-        ranges = [(0, SETS), *(sorted(rng.sample(range(SETS + 1), 2)) for _ in range(rng.randrange(4)))]
+        ranges = [
+            (0, SETS),
+            *(sorted(rng.sample(range(SETS + 1), 2)) for _ in range(rng.randrange(4))),
+        ]
         for first, stop in ranges:
             name, sets = rng.choice([layouts[0], *layouts])
             if "pushed" in sets[first:stop]:
-                lines += [f"push 1 {name} {n}" if sets[n] == "pushed" else f"bind 1 {name} {n} {sets[n]}-set" for n in range(first, stop)]
+                lines += [
+                    f"push 1 {name} {n}"
+                    if sets[n] == "pushed"
+                    else f"bind 1 {name} {n} {sets[n]}-set"
+                    for n in range(first, stop)
+                ]
             else:
-                lines.append(f"bind 1 {name} {first} " + " ".join(f"{part}-set" for part in sets[first:stop]))
+                lines.append(
+                    f"bind 1 {name} {first} " + " ".join(f"{part}-set" for part in sets[first:stop])
+                )
         lines += [f"use 1 run{run}", f"say @run{run}", "dispatch", "say @", "end"]
     return "\n".join(lines) + "\n"
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from ...compiler.errors import FlagError, InputError
 from ...compiler.model.application import Application
 from ...compiler.paths import with_slashes
+from ...compiler.readers.read import CAPTURE_SUFFIX
 from ..reading_flags import options_of
 
 if TYPE_CHECKING:
     from ...compiler.checks.ignoring import Ignore
 
 FILE_HELP = "LLVM IR, bitcode, HLSL or SPIR-V; - for standard input; or sample:NAME"
-CAPTURE_SUFFIX = ".gfxr"
 PROJECT_HELP = f"{FILE_HELP}. Or one folder, one bindscope.toml or one .gfxr capture"
 
 

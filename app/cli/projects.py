@@ -7,13 +7,14 @@ from contextlib import contextmanager
 
 from ...compiler.errors import FlagError, InputError
 from ...compiler.prose import listed
+from ...compiler.readers.read import CAPTURE_SUFFIX
 from ...compiler.trace import Trace
 from ..project.find import find_project
 from ..project.load import LoadedProject, ReportProgress, load
 from ..project.plan import Project
 from ..reading_flags import options_of
 from ..render.rows import visible
-from .flags import CAPTURE_SUFFIX, ignores_of
+from .flags import ignores_of
 from .output import complain, messages_go_to_terminal
 
 
@@ -49,7 +50,9 @@ def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequ
     # In a folder, some pipelines get their names only when their files are read.
     plans = [plan for plan in project.plans if plan.name == name] or project.plans
     with _progress_bar(len(plans)) as report_progress:
-        pipelines = load(project._replace(plans=plans, notes=()), report_progress, checks=False).readings
+        pipelines = load(
+            project._replace(plans=plans, notes=()), report_progress, checks=False
+        ).readings
     chosen = [loaded for loaded in pipelines if name in (None, loaded.name)]
     if len(chosen) != 1:
         problem = f"no pipeline is named '{name}'" if name else "a layout is for one pipeline"

@@ -12,7 +12,7 @@ from ..inputs import SAMPLE
 from .lesson import Lesson, course
 
 _GIVEN = "From your instructor"
-_FILES = "LLVM IR or bitcode, HLSL, a SPIR-V binary, or a DXIL container."
+_FILES = "LLVM IR or bitcode, HLSL, a SPIR-V binary, a DXIL container, or a .gfxr capture."
 
 
 class OfferKind(Enum):

@@ -21,7 +21,9 @@ class Watch:
         self._traces = list(traces)
         self._application = application
         # A stage that brings its layout along is part of a sample or a capture, and is no file.
-        self._files = [set(() if trace.program.application else trace.program.inputs) for trace in traces]
+        self._files = [
+            set(() if trace.program.application else trace.program.inputs) for trace in traces
+        ]
         """The files of each module, with its headers. The last set has the application's files."""
         self._files.append(set(application.files if application else ()))
         self._read = self._seen = self._stamps()

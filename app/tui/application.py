@@ -13,6 +13,7 @@ from textual.theme import Theme as TextualTheme
 from ...compiler.errors import InputError
 from ...compiler.model.application import Application
 from ...compiler.readers.file import Progress, quietly
+from ...compiler.readers.read import CAPTURE_SUFFIX
 from ...compiler.tools.process import stop_children
 from ...compiler.trace import Trace
 from ...themes import BUILT_IN
@@ -219,7 +220,11 @@ class Bindscope(App[None]):
         self.perform(title, work, partial(self.explore, step=step), slow)
 
     def _open_path(self, path: str | None, slow: bool = True) -> None:
-        if path:
+        if path and path.lower().endswith(CAPTURE_SUFFIX):
+            from ..project.capture import capture_project
+
+            self.open_project(partial(capture_project, path, self.catalog.options, (), None))
+        elif path:
             self.open_traces(
                 path, partial(open_names, [path], self.catalog.options_for(path)), slow
             )

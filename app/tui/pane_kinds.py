@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..render.panes.bound_sets import StageMarks, bound_sets
 from ..render.panes.findings import findings_list
 from ..render.panes.heap import heap, heaps
 from ..render.panes.hlsl import hlsl
@@ -32,6 +33,14 @@ def import_graph_pane() -> Callable[[View, int], Content]:
     from ..render.panes.graph import graph
 
     return graph
+
+
+def _sets(session: Session, width: int) -> Content:
+    workspace = session.workspace
+    if history := workspace.pipeline.calls:
+        stages = list(map(StageMarks, workspace.traces, workspace.severities))
+        return bound_sets(session.view, history, stages, width)
+    return sets(session.view, width)
 
 
 def _graph(session: Session, width: int) -> Content:
@@ -76,10 +85,11 @@ KINDS = {
     "steps": PaneKind(
         "Steps",
         "1",
-        "Every step of the passes, under its phase. A long trace folds to the steps near this one.",
+        "Every step of the passes, under its phase. A long trace folds to the steps near this one."
+        " In a capture, the steps are the application's calls.",
         (*_STEPPING, "play", "next_pane", "findings", "gallery"),
         lambda session, width: timeline(session.view, width),
-        _has_ir,
+        lambda session: _has_ir(session) or session.trace.steps,
     ),
     "sets": PaneKind(
         "Sets",
@@ -88,9 +98,10 @@ KINDS = {
         " is reserved by it, › is its subject, ○ is explicit but not reserved yet, and ? still"
         " waits. A bracket joins those that share a slot; ✗ and ! mark errors and warnings. Select"
         " a resource to learn why it has its number and what keeps it alive. In a type, floatN"
-        " means that the IR does not say how wide a texel is.",
+        " means that the IR does not say how wide a texel is. In a capture, each set has the layout"
+        " that the pipeline needs and what is bound: + is bound by this call, and - is disturbed.",
         (*_STEPPING, "play", "next_pane", "findings", "bind", "before", "zoom", "gallery"),
-        lambda session, width: sets(session.view, width),
+        _sets,
     ),
     "heap": PaneKind(
         "Heap",

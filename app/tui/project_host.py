@@ -65,6 +65,8 @@ class ProjectHost:
 
     def _open(self, listed: LoadedPipeline) -> None:
         """Explore a pipeline. Its files are read again, as the explorer's watch starts now."""
+        if not (listed.files or listed.errors):
+            return  # These are the notes on a whole capture, and they are on the screen already.
         self._last = listed.name
 
         def work(progress: Progress) -> Workspace:

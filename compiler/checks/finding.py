@@ -108,6 +108,8 @@ class Finding:
     @property
     def has_two_sides(self) -> bool:
         """Whether the finding sets one stage against another, or against the application."""
+        if self.comparison:  # The finding shows both of its sides itself.
+            return False
         stages = {location.stage for location in self.locations}
         return (self.is_fault and len(stages) > 1) or self.rule.judges_application
 

@@ -9,6 +9,7 @@ from ..checks.rules.root_signature import needed_registers
 from ..checks.rules.vulkan_layout import visible_ranges
 from ..limits import U32
 from ..model.application import EVERY_STAGE, Application, PushRange, Slot
+from ..model.binding_flags import VARIABLE_COUNT
 from ..model.change import Fix
 from ..model.needs import needed_slot, spell_range, spell_table, stages_of, whole_words
 from ..model.place import Place
@@ -33,6 +34,10 @@ def _change_binding(layout: Application, place: Place, demands: Sequence[Demand]
     old = [slot for slot in layout.slots if slot.place == place]
     if (slot := layout.bindings.get(place)) is None:
         addition = f"add {describe_binding(needed)} to set {place.set} of the layout"
+        for lower in layout.slots:
+            is_below = lower.place.set == place.set and lower.place.binding < place.binding
+            if is_below and VARIABLE_COUNT in lower.flags:
+                return _end_variable_count(layout, lower, needed, addition)
         return _with_slot([addition], layout, needed._replace(span=layout.span), old)
     faults = {misfit for demand in demands for misfit in misfits(slot, demand)}
     instructions = []
@@ -47,6 +52,15 @@ def _change_binding(layout: Application, place: Place, demands: Sequence[Demand]
         slot = slot._replace(stages=slot.stages | needed.stages)
         instructions.append(f"add {missing} to the stageFlags of {place} in the layout")
     return _with_slot(instructions, layout, slot, old)
+
+
+def _end_variable_count(layout: Application, last: Slot, added: Slot, addition: str) -> Fix:
+    """A binding may have a variable count only while no binding is added above it."""
+    fixed = last._replace(flags=tuple(flag for flag in last.flags if flag != VARIABLE_COUNT))
+    slots = [fixed if slot is last else slot for slot in layout.slots if slot.place != added.place]
+    changed = replace(layout, slots=[*slots, added._replace(span=layout.span)])
+    removal = f"remove {VARIABLE_COUNT} from {last.place}, which is then not the last binding"
+    return Fix([addition, removal], applications={layout: changed})
 
 
 def _change_parameters(

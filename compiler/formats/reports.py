@@ -61,10 +61,29 @@ def findings_document(findings: Sequence[Finding]) -> Document:
             "resources": list(finding.resources),
             "locations": list(map(_location, finding.locations)),
             "fix": finding.fix,
+            **_recorded_facts(finding),
         }
         for finding in findings
     ]
     return {"schema": SCHEMA, "findings": entries}
+
+
+def _recorded_facts(finding: Finding) -> Document:
+    """Return the keys that only a finding in a capture has."""
+    facts: Document = {} if finding.occurrences is None else {"occurrences": finding.occurrences}
+    if comparison := finding.comparison:
+        lines = [
+            {
+                "key": line.key,
+                "left": " ".join(line.left),
+                "right": " ".join(line.right),
+                "differs": line.differs,
+            }
+            for line in comparison.lines
+        ]
+        titles = {"left": comparison.left_title, "right": comparison.right_title}
+        facts["comparison"] = {**titles, "lines": lines}
+    return facts
 
 
 def _location(location: Location) -> Document:

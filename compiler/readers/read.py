@@ -15,7 +15,7 @@ from .uncompiled import how_to_compile
 HLSL_SUFFIXES = (".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".compute")
 SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 """SPIR-V may be little-endian or big-endian."""
-CAPTURE_MAGIC = b"GFXR"
+CAPTURE_MAGIC, CAPTURE_SUFFIX = b"GFXR", ".gfxr"
 
 Reader = Callable[[InputFile, Options, Progress], Program]
 

@@ -23,7 +23,9 @@ def recorded(folder, draws):
         "GFXRECON_CAPTURE_FILE_TIMESTAMP": "false",
         "GFXRECON_LOG_LEVEL": "error",
     }
-    with subprocess.Popen(["./player"], cwd=folder, env=os.environ | settings, stdin=subprocess.PIPE, text=True) as player:
+    with subprocess.Popen(
+        ["./player"], cwd=folder, env=os.environ | settings, stdin=subprocess.PIPE, text=True
+    ) as player:
         player.stdin.writelines(f"{line}\n" for line in recording.frames(draws))
     return path
 
@@ -38,7 +40,9 @@ def rows(scratch):
     recording.build(folder, glslang)
     capture, longer = recorded(folder, DRAWS), recorded(folder, 10 * DRAWS)
     ours = [COMMAND, "check", capture]
-    best = in_turns({"ours": ours, "theirs": [convert, "--output", folder / "calls.json", capture]}, 11)
+    best = in_turns(
+        {"ours": ours, "theirs": [convert, "--output", folder / "calls.json", capture]}, 11
+    )
     row(work, best["ours"][0], "`gfxrecon-convert`", best["theirs"][0], 1)
     best = in_turns({"short": ours, "long": [COMMAND, "check", longer]}, 3)
     work, beside = f"`check`, a capture of {10 * DRAWS:,} draws", f"{DRAWS:,} draws"

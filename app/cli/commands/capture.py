@@ -9,9 +9,10 @@ from tempfile import TemporaryDirectory
 
 from ....compiler.errors import FlagError, InputError
 from ....compiler.readers.capture.read import read_capture
+from ....compiler.readers.read import CAPTURE_SUFFIX
 from ....compiler.tools.recorder import LAYER, Recording, is_layer_missing, record
 from .. import output
-from ..flags import CAPTURE_SUFFIX, add_theme, ignores_of
+from ..flags import add_theme, ignores_of
 from ..screen import open_screen
 from ..signals import on_termination
 from . import check, explore

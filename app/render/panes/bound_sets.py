@@ -1,4 +1,4 @@
-"""Draws the sets of a captured pipeline: what it needs, and what is bound before and after a call."""
+"""Draws the sets of a captured pipeline: what it needs, and what is bound around each call."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -30,6 +30,8 @@ from ..view import MARKS, View
 _NUMBER = 8
 """The cells of the first column, which has a set's or a binding's number."""
 _MOST_BINDINGS = 24
+_SPARE_ROWS = 9
+"""The rows for push constants, and for the reason why a set is at fault."""
 _INDENT: Fragment = " " * _NUMBER, ""
 _VERDICTS = {
     Problem.NEVER_BOUND: "not bound",
@@ -60,6 +62,13 @@ def bound_sets(
     rows = [*table.new_layout_rows(), *table.set_rows(), *table.push_constant_rows()]
     nothing = paragraph("This pipeline uses no descriptor set.", width, "muted")
     return Content("Sets", rows or nothing, table.heading())
+
+
+def bound_sets_height(history: CallHistory) -> int:
+    """Return a number of rows that suits most steps, so that the pane keeps one height."""
+    layouts = [layout for layout in history.layout.sets if layout]
+    bindings = sum(min(len(layout.bindings), _MOST_BINDINGS) for layout in layouts)
+    return len(layouts) + bindings + _SPARE_ROWS
 
 
 class _SetTable:

@@ -18,6 +18,7 @@ from ..rows import (
     width_of,
     wrap,
 )
+from ..side_by_side import side_by_side_rows
 
 _LONGEST_SOURCE = 200
 _RESOURCE_IR = re.compile(r'@"?(?:llvm|dx\.op)\.|\btarget\("')
@@ -87,6 +88,13 @@ def finding_rows(finding: Finding, width: int) -> list[Row]:
         rows += _excerpt(line, finding.severity, margin, width)
     if len(finding.locations) > 2 * SHOWN:
         rows.append(folded(len(finding.locations) - 2 * SHOWN, "location"))
+    if finding.comparison:
+        gutter: Fragment = " " * margin + "| ", "border"
+        rows += [
+            Row([gutter]),
+            *side_by_side_rows(finding.comparison, width, [gutter]),
+            Row([gutter]),
+        ]
     notes = [("why", cause) for cause in finding.causes if cause]
     if finding.quote:
         notes.append(finding.quote)

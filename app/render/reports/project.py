@@ -80,8 +80,8 @@ def extent_rows(project: Survey, width: int) -> list[Row]:
     return [Row(part) for line in lines for part in wrap([(line, "muted")], width, 2)]
 
 
-def heading(name: str) -> Row:
-    return Row([("pipeline ", "muted"), (name, "title")])
+def heading(name: str, noun: str = "pipeline") -> Row:
+    return Row([(f"{noun} ", "muted"), (name, "title")])
 
 
 def unread_rows(loaded: Reading, width: int) -> list[Row]:
@@ -104,7 +104,7 @@ def project_report(project: Survey, width: int) -> list[Row]:
         for loaded in project.readings
         if loaded.findings or loaded.errors
         for row in (
-            heading(loaded.name),
+            heading(loaded.name, "pipeline" if loaded.files or loaded.errors else "all of"),
             *basis_rows(loaded.pipeline.traces),
             *pipeline_rows(loaded, width),
         )

@@ -88,7 +88,8 @@ class Explorer(FullScreen):
         ):
             session.follow_finding()
             return "findings"
-        return "stages" if len(workspace.traces) > 1 or workspace.application else "sets"
+        has_sides = len(workspace.traces) > 1 or workspace.application
+        return "stages" if has_sides and not workspace.pipeline.calls else "sets"
 
     def compose(self) -> ComposeResult:
         header, tabs, footer = self._bars

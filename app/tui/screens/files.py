@@ -15,7 +15,7 @@ from ...render.rows import visible
 from ..widgets.bar import Notice
 from .dialogs import BACK, Dialog, buttons
 
-_SUFFIXES = (".ll", ".bc", ".spv", "", *HLSL_SUFFIXES)
+_SUFFIXES = (".ll", ".bc", ".spv", ".gfxr", "", *HLSL_SUFFIXES)
 
 
 class ShaderTree(DirectoryTree):
@@ -40,7 +40,9 @@ class FilePicker(Dialog[str]):
         yield buttons(BACK)
 
     def on_mount(self) -> None:
-        self.query_one(Notice).say("Open IR, bitcode, HLSL or SPIR-V. Type a path, or ↓ to browse.")
+        self.query_one(Notice).say(
+            "Open IR, bitcode, HLSL, SPIR-V or .gfxr. Type a path, or ↓ to browse."
+        )
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         path = os.path.expanduser(event.value.strip() or ".")

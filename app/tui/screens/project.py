@@ -10,13 +10,15 @@ from textual.containers import Container
 from textual.widgets import OptionList
 
 from ...project.load import LoadedPipeline, LoadedProject
+from ...project.query import matches
 from ...render.bars import Hint, Item, footer
 from ...render.reports.basis import basis_rows
 from ...render.reports.project import extent_rows, mark, note_rows, pipeline_rows, verdict
-from ...render.rows import Content, Fragments, Row, fit, visible, widest, width_of, wrap
+from ...render.rows import Content, Fragments, Row, fit, paragraph, visible, widest, width_of, wrap
 from ..services import AppServices
 from ..widgets.bar import Bar, Notice
 from ..widgets.pane import Pane
+from .dialogs import Prompt
 from .full_screen import FullScreen
 from .gallery import LIST_HINTS, OfferList
 
@@ -25,11 +27,13 @@ _HELP = (
     "Each line is a pipeline, the gravest first: ? could not be read, ✗ has an error, ! a"
     " warning, · a note, and ✓ nothing. Enter opens it, and o comes back here. Space and b scroll"
     " its findings. Saving a file checks the project again, and r also looks for new files."
+    " / searches by name, binding or VUID."
     " These keys work once a pipeline is open.",
 )
 _HINTS = (
     *LIST_HINTS,
     Hint("space", "more", "turn(1)"),
+    Hint("/", "search", "search"),
     Hint("r", "check again", "check_again"),
     Hint("o", "gallery", "gallery"),
     Hint("?", "help", "help"),
@@ -69,6 +73,7 @@ class ProjectList(FullScreen):
     BINDINGS = [
         ("space", "turn(1)"),
         ("b", "turn(-1)"),
+        ("slash", "search"),
         ("r", "check_again"),
         ("o", "gallery"),
         ("escape", "back"),
@@ -81,7 +86,8 @@ class ProjectList(FullScreen):
         super().__init__()
         self._services = services
         self._project = project
-        self._pipelines = sorted(
+        self._query = ""
+        self._all = self._pipelines = sorted(
             project.loaded.readings, key=lambda loaded: _GRAVEST_FIRST.index(mark(loaded)[0][0])
         )
         names = [loaded.name for loaded in self._pipelines]
@@ -112,7 +118,7 @@ class ProjectList(FullScreen):
         self._fill()
 
     def _header(self, width: int) -> list[Item]:
-        brand, total = (" bindscope ", "brand"), verdict(self._pipelines)
+        brand, total = (" bindscope ", "brand"), verdict(self._all)
         room = max(width - width_of([brand, *total]) - 1, 0)
         path = _tail(self._project.loaded.path, room - 2)
         return [Item([brand, *fit([(f" {path}", "title")], room), *total])]
@@ -145,13 +151,20 @@ class ProjectList(FullScreen):
     def _describe(self, width: int) -> Content:
         loaded = self._pipelines[self._current]
         traces = loaded.pipeline.traces
+        calls = loaded.pipeline.calls
         lines = [
             *(row.fragments for row in basis_rows(traces)),
-            *([(trace.file, "muted")] for trace in traces if not trace.program.is_source),
+            *(
+                [(trace.file, "muted")]
+                for trace in traces
+                if not (trace.program.is_source or calls)
+            ),
         ]
         if loaded.plan.layout:
             lines.append([(f"against {loaded.plan.layout}", "muted")])
         rows = [Row(part) for line in lines for part in wrap(line, width, 2)]
+        if calls:
+            rows += [Row(), *paragraph(calls.summary, width, "muted")]
         total = map(Row, wrap(verdict([loaded]), width))
         if notes := note_rows(self._project.loaded, width):
             rows += [Row(), Row([("Notes on the whole project", "title")]), *notes]
@@ -160,6 +173,28 @@ class ProjectList(FullScreen):
     def action_turn(self, direction: int) -> None:
         self._about.turn_page(direction)
 
+    def action_search(self) -> None:
+        def accept(query: str) -> str | None:
+            is_found = any(matches(loaded, query) for loaded in self._all)
+            return None if is_found else "No pipeline has that name, binding, code or VUID."
+
+        question = "Search by name, by binding such as 1:0, or by VUID; a pasted message will do"
+        self.app.push_screen(Prompt(question, accept), self._narrow)
+
+    def _narrow(self, query: str | None) -> None:
+        """List only the pipelines that match. An empty query lists them all."""
+        if query is None:
+            return
+        current, self._query = self._pipelines[self._current].name, query.strip()
+        self._pipelines = [loaded for loaded in self._all if matches(loaded, query)]
+        names = [loaded.name for loaded in self._pipelines]
+        self._current = names.index(current) if current in names else 0
+        count = f" · {len(names):,} of {len(self._all):,} match" if self._query else ""
+        self._list.border_title = f"Pipelines{count}"
+        self._fill()
+        self._about.repaint()
+        self.notice.say("Esc lists them all again." if self._query else "", "accent")
+
     def action_check_again(self) -> None:
         self._project.check_again()
 
@@ -167,7 +202,9 @@ class ProjectList(FullScreen):
         self._services.show_gallery()
 
     def action_back(self) -> None:
-        if len(self.app.screen_stack) > 2:
+        if self._query:
+            self._narrow("")
+        elif len(self.app.screen_stack) > 2:
             self.app.pop_screen()
 
     def action_help(self) -> None:

@@ -45,12 +45,8 @@ _PROMOTED = re.compile(r"(?:(?<=IndirectCount)|(?<=DispatchBase)|(?<=Sets2))(?:K
 
 
 def check_bound_sets(pipeline: Pipeline) -> Iterator[Finding]:
-    for application in pipeline.applications:
-        if application.calls:
-            yield from _check_run(pipeline, application.calls)
-
-
-def _check_run(pipeline: Pipeline, history: CallHistory) -> Iterator[Finding]:
+    if (history := pipeline.calls) is None:
+        return
     users: dict[int, list[StageResource]] = {}
     for stage, _ in pipeline.stages():
         for member in pipeline.live(stage):
@@ -83,7 +79,7 @@ def _finding(
         labels(members),
         [
             Location(call_span(history.file, number, text), label, first.stage, first.resource.id)
-            for number, text, label in sorted(calls)
+            for number, text, label in sorted(calls, key=lambda call: call[0])
         ],
         [
             fault_reason(layout, fault, draw),

@@ -98,7 +98,9 @@ def _push_constant_excesses(pipeline: Pipeline) -> Iterator[_Excess]:
                 yield _Excess(_PUSH_CONSTANTS, block.end, [block.label], [location])
 
 
-def _descriptor_excesses(members: list[StageResource], layout: Application | None) -> Iterator[_Excess]:
+def _descriptor_excesses(
+    members: list[StageResource], layout: Application | None
+) -> Iterator[_Excess]:
     if high := [member for member in members if (member.resource.set or 0) >= _SETS.guaranteed]:
         yield _excess(_SETS, max(member.resource.set or 0 for member in high) + 1, high)
     slots_by_types: dict[tuple[str | None, ...], list[list[StageResource]]] = {}

@@ -38,8 +38,11 @@ Members = list[StageResource]
 
 
 def check_stages(pipeline: Pipeline) -> Iterator[Finding]:
+    """In a capture, names decide nothing: the application has said which stages share a binding."""
     if len(pipeline.traces) > 1:
-        yield from _StageComparison(pipeline).findings()
+        for finding in _StageComparison(pipeline).findings():
+            if not (pipeline.calls and finding.rule in (STAGE_ALIAS, STAGE_MISMATCH)):
+                yield finding
 
 
 class _StageComparison:

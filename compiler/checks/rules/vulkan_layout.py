@@ -77,7 +77,10 @@ def _misplaced_variable_counts(layout: Application) -> Iterator[Finding]:
                 f"the layout gives {place} a variable descriptor count, and has {highest.place}"
                 " above it",
                 [],
-                [Location(binding.span, f"the layout has {describe_binding(binding)}", 0) for binding in (slot, highest)],
+                [
+                    Location(binding.span, f"the layout has {describe_binding(binding)}", 0)
+                    for binding in (slot, highest)
+                ],
                 [
                     "Only a set's highest binding can have a variable descriptor count.",
                     f"The validation layer calls this {_VARIABLE_COUNT_VUID}.",

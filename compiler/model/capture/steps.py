@@ -282,6 +282,23 @@ class CallHistory:
         draws = self._examples()
         return [*self._creation(draws), *(step for draw in draws for step in self._binding(draw))]
 
+    @property
+    def summary(self) -> str:
+        """Say in a few sentences what the pipeline is made of, and how often it ran."""
+        pipeline, draws = self.pipeline, self.pipeline.draws.values()
+        stages = listed(dict.fromkeys(STAGE_NAMES[stage.shader_type] for stage in pipeline.stages))
+        total = sum(draw.count for draw in draws)
+        return sentences(
+            f"A guess at a pipeline for {stages}, with {self.layout.label}."
+            if pipeline.is_guess
+            else f"Call {pipeline.call.number} makes this pipeline for {stages}, with"
+            f" {self.layout.label}.",
+            self.users and f"It uses {needed_sets(self.users)}.",
+            f"The capture has {repeats(total, next(iter(draws)))} with it."
+            if total
+            else "It never runs in this capture.",
+        )
+
     def step_of(self, draw: Draw | None) -> int | None:
         """Return the number of a draw's step, or for None that of the pipeline's creation."""
         for number, step in enumerate(self.steps, 1):

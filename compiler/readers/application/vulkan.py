@@ -133,7 +133,9 @@ def _binding_flags(record: Record) -> tuple[str, ...]:
     if type(value) is int and 0 <= value <= U32:
         return flag_names(value, BINDING_FLAGS)
     words = value if isinstance(value, list) else str(value).split("|")
-    names = [re.sub(r"^VK_DESCRIPTOR_BINDING_|_BIT(_EXT)?$", "", str(word).strip()) for word in words]
+    names = [
+        re.sub(r"^VK_DESCRIPTOR_BINDING_|_BIT(_EXT)?$", "", str(word).strip()) for word in words
+    ]
     for name in names:
         if name not in BINDING_FLAGS.values():
             raise record.error(f"{name!r:.60} is not a binding flag, such as PARTIALLY_BOUND")

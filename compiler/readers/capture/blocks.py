@@ -9,9 +9,8 @@ from typing import BinaryIO, NamedTuple
 
 from ...errors import InputError
 from ...limits import MIB
+from ..read import CAPTURE_MAGIC
 from . import limits
-
-MAGIC = b"GFXR"
 
 _FILE_HEADER = Struct("<4sIII")
 _OPTION = Struct("<II")
@@ -63,7 +62,7 @@ class BlockReader:
 
     def _read_header(self) -> _Codec:
         header = self._stream.read(_FILE_HEADER.size)
-        if not header.startswith(MAGIC):
+        if not header.startswith(CAPTURE_MAGIC):
             problem = "it does not start with GFXR" if header else "it is empty"
             raise InputError(self._file, f"this is not a GFXReconstruct capture: {problem}")
         if len(header) < _FILE_HEADER.size:

@@ -72,11 +72,13 @@ class CaptureReader:
             program = read_spirv(InputFile(file, code), self._options)
             labelled = {id: _labelled(declared) for id, declared in program.declarations.items()}
             # The capture is listed as a header, so that no output can replace it.
-            self._reflected[key] = replace(program, variables=labelled, headers=[self._capture.file])
+            self._reflected[key] = replace(
+                program, variables=labelled, headers=[self._capture.file]
+            )
         return self._reflected[key]
 
     def _guessed_pipelines(self) -> Iterator[CapturedPipeline]:
-        """If the run died while creating a pipeline, pair the last modules with the last layouts."""
+        """If the run died while creating a pipeline, pair its last modules and layouts."""
         capture = self._capture
         if capture.may_have_crashed and (stages := self._last_stages()):
             for layout in capture.suspect_layouts:
@@ -161,7 +163,9 @@ def _pipeline_name(pipeline: CapturedPipeline) -> str:
     if name := next((made.name for made in (pipeline, *pipeline.copies) if made.name), ""):
         return name
     parts = [library.name for library in pipeline.libraries]
-    names = list(dict.fromkeys(parts if parts and all(parts) else map(_shader_name, pipeline.stages)))
+    names = list(
+        dict.fromkeys(parts if parts and all(parts) else map(_shader_name, pipeline.stages))
+    )
     shaders = " + ".join(names) if len(names) <= _SHADERS_IN_A_NAME else listed(names, 2)
     if pipeline.is_guess and pipeline.layout:
         return f"{shaders} with {pipeline.layout.label} (a guess)"

@@ -13,7 +13,7 @@ import recording
 
 from bindscope.compiler.tools.recorder import LAYER, recording_environment
 
-from terminal import Terminal
+from benchmarks.terminal import Terminal
 
 VALIDATION = "VK_LAYER_KHRONOS_validation"
 COMMAND = [sys.executable, "-m", "bindscope.app"]
@@ -45,7 +45,9 @@ def folder(programs, tmp_path, monkeypatch):
     """The current folder, with the programs in it. They run on the software device."""
     for file in programs.iterdir():
         (tmp_path / file.name).symlink_to(file)
-    (tmp_path / "vk_layer_settings.txt").write_text("khronos_validation.duplicate_message_limit = 0\nkhronos_validation.enable_message_limit = false\n")
+    (tmp_path / "vk_layer_settings.txt").write_text(
+        "khronos_validation.duplicate_message_limit = 0\nkhronos_validation.enable_message_limit = false\n"
+    )
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("VK_ICD_FILENAMES", str(next(Path("/usr/share/vulkan/icd.d").glob("lvp*"))))
     return tmp_path
@@ -63,15 +65,24 @@ def faults(out):
 @pytest.mark.parametrize("case", CASES)
 def test_each_planted_fault_is_found_and_the_validation_layer_agrees(run, folder, case):
     status, out, _ = run("capture", "--format", "json", "--", "./faulty", case)
-    found = [finding for finding in faults(out) if "other pipeline layout" not in finding["pipeline"]]
+    found = [
+        finding for finding in faults(out) if "other pipeline layout" not in finding["pipeline"]
+    ]
     assert ([finding["code"] for finding in found], status) == (CASES[case], int(case != "clean"))
-    judged = subprocess.run(["./faulty", case], env=os.environ | {"VK_INSTANCE_LAYERS": VALIDATION}, capture_output=True, text=True)
+    judged = subprocess.run(
+        ["./faulty", case],
+        env=os.environ | {"VK_INSTANCE_LAYERS": VALIDATION},
+        capture_output=True,
+        text=True,
+    )
     theirs = set(re.findall(r"VUID-[\w-]+", judged.stdout + judged.stderr))
     if case == "set-not-bound" and not theirs:  # Version 1.3.239 crashes before it reports this.
         assert judged.returncode < 0
     else:
         assert bool(theirs) == bool(found)
-        assert all(theirs.intersection(re.findall(r"VUID-[\w-]+", finding["message"])) for finding in found)
+        assert all(
+            theirs.intersection(re.findall(r"VUID-[\w-]+", finding["message"])) for finding in found
+        )
 
 
 def test_random_binds_are_judged_as_the_validation_layer_judges_them(run, folder, monkeypatch):
@@ -82,22 +93,35 @@ def test_random_binds_are_judged_as_the_validation_layer_judges_them(run, folder
     said = dict(re.findall(r"(?s)@(run\d+)\n(.*?)@\n", err))
     theirs = {name for name, text in said.items() if re.search("None-02697|None-08600", text)}
     # Equal pipelines fold, so the first of them stands for all.
-    runs = re.findall(r"(?s)layout layout0 ([^\n]*).*?compute (run\d+) layout0 (\d)(.*?)dispatch", script)
+    runs = re.findall(
+        r"(?s)layout layout0 ([^\n]*).*?compute (run\d+) layout0 (\d)(.*?)dispatch", script
+    )
     first = {}
     for layout, name, used, binds in runs:
         first.setdefault((layout.replace("twin", "a"), used), []).append((name, binds))
     is_old = "None-02697" in err  # Version 1.3.239 misses faults where descriptors are pushed.
-    groups = [group for group in first.values() if not (is_old and any("push" in binds for _, binds in group))]
+    groups = [
+        group
+        for group in first.values()
+        if not (is_old and any("push" in binds for _, binds in group))
+    ]
     expected = {group[0][0]: any(name in theirs for name, _ in group) for group in groups}
     ours = {finding["pipeline"] for finding in faults(out)}
     assert {name: name in ours for name in expected} == expected
     assert 20 < sum(expected.values()) < len(expected) - 20
 
 
-def test_graphics_pipelines_libraries_and_specialization_are_read_from_the_real_recorder(run, folder):
-    script = "\n".join(recording.frames(1000)) + "\nlinked halves main a.vert.spv a.frag.spv\nbegin\npass\nuse 0 halves\nbind 0 main 0 camera\ndraw 0\nendpass\nend\n"
+def test_graphics_pipelines_libraries_and_specialization_are_read_from_the_real_recorder(
+    run, folder
+):
+    script = (
+        "\n".join(recording.frames(1000))
+        + "\nlinked halves main a.vert.spv a.frag.spv\nbegin\npass\nuse 0 halves\nbind 0 main 0 camera\ndraw 0\nendpass\nend\n"
+    )
     _, out, _ = run("capture", "--format", "json", *play(script))
-    assert [(finding["code"], finding["resources"], finding["occurrences"]) for finding in faults(out)] == [("set-not-bound", ["material"], 1)]
+    assert [
+        (finding["code"], finding["resources"], finding["occurrences"]) for finding in faults(out)
+    ] == [("set-not-bound", ["material"], 1)]
 
 
 @pytest.mark.parametrize("compression", ["NONE", "ZLIB", "ZSTD"])
@@ -118,15 +142,27 @@ def test_a_crash_keeps_every_call_before_it(run, folder):
 def test_an_interrupted_run_is_stopped_and_checked(folder, number):
     command = [*COMMAND, "capture", *play(UNBOUND + "say ready\nwait\n")]
     heeds_interrupts = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heeds_interrupts) as process:
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=heeds_interrupts,
+    ) as process:
         assert process.stdout.readline() == "ready\n"
         process.send_signal(number)
         out, err = process.communicate(timeout=60)
-    assert (process.returncode, "error[set-not-bound]" in out, "was interrupted" in err) == (1, True, True)
+    assert (process.returncode, "error[set-not-bound]" in out, "was interrupted" in err) == (
+        1,
+        True,
+        True,
+    )
 
 
 def test_on_a_terminal_the_screen_opens_on_the_result(folder):
-    with Terminal([*COMMAND, "capture", "--", "./faulty", "swapped-sets"], dict(os.environ)) as terminal:
+    with Terminal(
+        [*COMMAND, "capture", "--", "./faulty", "swapped-sets"], dict(os.environ)
+    ) as terminal:
         assert terminal.wait_for("are swapped") > 0
 
 
@@ -151,7 +187,10 @@ def test_each_process_that_has_shaders_gets_a_file(run, folder):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["--", "true"], "true exited normally, and nothing was recorded. Check that it uses Vulkan"),
+        (
+            ["--", "true"],
+            "true exited normally, and nothing was recorded. Check that it uses Vulkan",
+        ),
         (["--", "./absent"], "./absent: cannot run it: No such file or directory"),
         (["-o", "nowhere/a.gfxr", "--", "true"], "cannot write it: No such file or directory"),
         (["-o", "a.txt", "--", "true"], "must end in .gfxr"),
@@ -166,7 +205,11 @@ def test_a_failure_says_what_to_do_and_leaves_nothing(run, folder, words, messag
 def test_a_missing_layer_is_reported_before_the_program_runs(run, folder, monkeypatch):
     monkeypatch.setenv("VK_LAYER_PATH", str(folder))
     status, _, err = run("capture", "--", "touch", "ran")
-    assert (status, f"does not find {LAYER}; install" in err, Path("ran").exists()) == (2, True, False)
+    assert (status, f"does not find {LAYER}; install" in err, Path("ran").exists()) == (
+        2,
+        True,
+        False,
+    )
 
 
 def test_the_programs_arguments_reach_it_unchanged(run, folder):

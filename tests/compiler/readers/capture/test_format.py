@@ -72,7 +72,10 @@ def test_calls_and_skipped_blocks_may_be_larger_than_a_chunk():
     scene.bind_both()
     scene.dispatch()
     capture = replayed(scene.data)
-    assert [(module.handle, len(module.code)) for module in capture.untaken_modules][-1] == (large, len(scene.code) + (2 << 20))
+    assert [(module.handle, len(module.code)) for module in capture.untaken_modules][-1] == (
+        large,
+        len(scene.code) + (2 << 20),
+    )
     assert [draw.call.number for draw in capture.pipelines[0].draws.values()] == [scene.number]
 
 
@@ -88,7 +91,10 @@ def test_calls_and_skipped_blocks_may_be_larger_than_a_chunk():
         (Writer().data + u64(1 << 62) + u32(3, 0), "block 1 of the capture is damaged"),
         (Writer().data + u64(1 << 30) + u32(4, 0x1103B), "the limit is 64 MiB"),
         (Writer().data + u64(0) + u32(4, 0, 0), "no such block is so small"),
-        (Writer().data + u64(24) + u32(4 | 1 << 31, 0x1103B) + u64(1, 4) + u32(0), "cannot be read"),
+        (
+            Writer().data + u64(24) + u32(4 | 1 << 31, 0x1103B) + u64(1, 4) + u32(0),
+            "cannot be read",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -144,7 +150,10 @@ def test_a_call_that_cannot_be_decoded_is_named_and_so_is_what_depends_on_it(run
     writer.layout(unknown)
     status, out, _ = run("check", writer.save(tmp_path / "a.gfxr"))
     said = " ".join(out.split())
-    assert "vkCreateDescriptorSetLayout is not checked, because its pNext chain has an unknown structure, of sType 1999999999" in said
+    assert (
+        "vkCreateDescriptorSetLayout is not checked, because its pNext chain has an unknown structure, of sType 1999999999"
+        in said
+    )
     assert "vkCreatePipelineLayout is not checked, because it uses an object" in said
     assert (status, out.splitlines()[-1]) == (0, "2 notes")
 

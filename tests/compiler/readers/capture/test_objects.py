@@ -4,8 +4,20 @@ import json
 
 import pytest
 from gfxr import (
-    COMPUTE, FRAGMENT, GRAPHICS, IMAGE, MISS, MUTABLE, RAY_POINT, RAYGEN, STORAGE, UNIFORM, VERTEX,
-    Scene, Writer, shader,
+    COMPUTE,
+    FRAGMENT,
+    GRAPHICS,
+    IMAGE,
+    MISS,
+    MUTABLE,
+    RAY_POINT,
+    RAYGEN,
+    STORAGE,
+    UNIFORM,
+    VERTEX,
+    Scene,
+    Writer,
+    shader,
 )  # fmt: skip
 
 VERTEX_CODE = shader((VERTEX, "main", ("Camera", 0, 0)))
@@ -25,7 +37,10 @@ def check(run, tmp_path):
     return check
 
 
-@pytest.mark.parametrize(("value", "expected"), [(None, [("layout-mismatch", "Lights")]), (2, []), (3, [("layout-mismatch", "Lights")])])
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [(None, [("layout-mismatch", "Lights")]), (2, []), (3, [("layout-mismatch", "Lights")])],
+)
 def test_a_specialization_value_sizes_an_array(check, value, expected):
     writer = Writer()
     code = shader((COMPUTE, "main", ("Lights", 0, 0)), length=4)
@@ -34,19 +49,34 @@ def test_a_specialization_value_sizes_an_array(check, value, expected):
     assert check(writer)[1] == expected
 
 
-@pytest.mark.parametrize(("types", "expected"), [([IMAGE, STORAGE], []), ([IMAGE, UNIFORM], [("layout-mismatch", "Data")])])
+@pytest.mark.parametrize(
+    ("types", "expected"),
+    [([IMAGE, STORAGE], []), ([IMAGE, UNIFORM], [("layout-mismatch", "Data")])],
+)
 def test_mutable_types_go_by_position_and_not_by_binding_number(check, types, expected):
     writer = Writer()
-    sets = writer.set_layout((5, MUTABLE, 1, COMPUTE), (0, MUTABLE, 1, COMPUTE), mutable=[types, [IMAGE]])
-    writer.compute(writer.layout(sets), writer.stage(COMPUTE, shader((COMPUTE, "main", ("Data", 0, 5)))))
+    sets = writer.set_layout(
+        (5, MUTABLE, 1, COMPUTE), (0, MUTABLE, 1, COMPUTE), mutable=[types, [IMAGE]]
+    )
+    writer.compute(
+        writer.layout(sets), writer.stage(COMPUTE, shader((COMPUTE, "main", ("Data", 0, 5))))
+    )
     assert check(writer)[1] == expected
 
 
 def test_only_the_named_entry_point_of_a_module_counts(check):
     writer = Writer()
-    module = writer.module(shader((VERTEX, "vs", ("Camera", 0, 0)), (FRAGMENT, "fs", ("Tint", 0, 1)), (FRAGMENT, "unused", ("Gone", 3, 0))))
+    module = writer.module(
+        shader(
+            (VERTEX, "vs", ("Camera", 0, 0)),
+            (FRAGMENT, "fs", ("Tint", 0, 1)),
+            (FRAGMENT, "unused", ("Gone", 3, 0)),
+        )
+    )
     layout = writer.layout(writer.set_layout((0, STORAGE, 1, VERTEX), (1, STORAGE, 1, FRAGMENT)))
-    writer.graphics(layout, writer.stage(FRAGMENT, module, "fs"), writer.stage(VERTEX, module, "vs"))
+    writer.graphics(
+        layout, writer.stage(FRAGMENT, module, "fs"), writer.stage(VERTEX, module, "vs")
+    )
     assert check(writer) == ([f"vs + fs at call {writer.number}"], [])
 
 
@@ -70,12 +100,20 @@ def test_a_resource_without_a_name_goes_by_place_and_type(check):
     writer = Writer()
     writer.compute(writer.layout(), writer.stage(COMPUTE, shader((COMPUTE, "main", ("", 1, 2)))))
     ((code, label),) = check(writer)[1]
-    assert (code, "1:2" in label, "buffer" in label.lower(), "%" in label) == ("not-in-layout", True, True, False)
+    assert (code, "1:2" in label, "buffer" in label.lower(), "%" in label) == (
+        "not-in-layout",
+        True,
+        True,
+        False,
+    )
 
 
 def test_libraries_with_independent_sets_are_judged_as_one_pipeline(check):
     writer = Writer()
-    camera, material = writer.set_layout((0, STORAGE, 1, VERTEX)), writer.set_layout((0, STORAGE, 1, FRAGMENT))
+    camera, material = (
+        writer.set_layout((0, STORAGE, 1, VERTEX)),
+        writer.set_layout((0, STORAGE, 1, FRAGMENT)),
+    )
     halves = writer.layout(camera, 0, flags=2), writer.layout(0, material, flags=2)
     ignored = writer.stage(FRAGMENT, shader((FRAGMENT, "main", ("Ignored", 3, 3))))
     libraries = [
@@ -99,7 +137,9 @@ def test_a_library_that_is_never_linked_is_checked_alone(check):
 def test_a_ray_tracing_pipeline_has_the_shaders_of_its_libraries(check):
     writer = Writer()
     layout = writer.layout(writer.set_layout((0, STORAGE, 1, RAYGEN)))
-    miss = writer.ray_tracing(layout, writer.stage(MISS, shader((MISS, "main", ("Scene", 0, 0)))), flags=0x800)
+    miss = writer.ray_tracing(
+        layout, writer.stage(MISS, shader((MISS, "main", ("Scene", 0, 0)))), flags=0x800
+    )
     raygen = writer.stage(RAYGEN, shader((RAYGEN, "main", ("Scene", 0, 0))))
     writer.begin()
     writer.use(writer.ray_tracing(layout, raygen, libraries=[miss], name="rays"), RAY_POINT)
@@ -119,7 +159,10 @@ def test_shader_objects_are_judged_as_they_are_bound_together(check):
     writer.draw()
     writer.use_shaders({FRAGMENT: 0})
     writer.draw()
-    assert check(writer) == (["skin", f"skin + paint at call {call}"], [("set-not-bound", "Material")])
+    assert check(writer) == (
+        ["skin", f"skin + paint at call {call}"],
+        [("set-not-bound", "Material")],
+    )
 
 
 @pytest.mark.parametrize("kind", ["binary", "identifier", "no layout"])
@@ -134,7 +177,11 @@ def test_what_has_no_spirv_or_no_layout_is_not_called_clean(check, kind):
 
 def test_a_pipeline_whose_creation_failed_is_still_checked(check):
     writer = Writer()
-    writer.compute(writer.layout(), writer.stage(COMPUTE, shader((COMPUTE, "main", ("Data", 0, 0)))), result=-13)
+    writer.compute(
+        writer.layout(),
+        writer.stage(COMPUTE, shader((COMPUTE, "main", ("Data", 0, 0)))),
+        result=-13,
+    )
     assert check(writer)[1] == [("not-in-layout", "Data")]
 
 
@@ -179,9 +226,15 @@ def test_layout_emit_and_diff_take_a_capture(run, tmp_path):
         writer = Writer()
         for _ in range(padding):
             writer.sampler()
-        layout = writer.layout(writer.set_layout((0, STORAGE, 1, COMPUTE), (1, STORAGE, 1, COMPUTE)))
-        writer.compute(layout, writer.stage(COMPUTE, shader((COMPUTE, "main", ("Data", 0, binding)))))
-        writer.compute(layout, writer.stage(COMPUTE, shader((COMPUTE, "main", ("Other", 0, 1)))), "other")
+        layout = writer.layout(
+            writer.set_layout((0, STORAGE, 1, COMPUTE), (1, STORAGE, 1, COMPUTE))
+        )
+        writer.compute(
+            layout, writer.stage(COMPUTE, shader((COMPUTE, "main", ("Data", 0, binding))))
+        )
+        writer.compute(
+            layout, writer.stage(COMPUTE, shader((COMPUTE, "main", ("Other", 0, 1)))), "other"
+        )
         return writer.save(tmp_path / name)
 
     old, new = capture("old.gfxr", 0, 0), capture("new.gfxr", 1, 3)
@@ -189,7 +242,10 @@ def test_layout_emit_and_diff_take_a_capture(run, tmp_path):
     assert run("diff", tmp_path / "lock.json", old)[0] == 0
     for before in (old, tmp_path / "lock.json"):
         status, out, _ = run("diff", before, new, "--json")
-        assert (status, [(change["name"], change["change"]) for change in json.loads(out)["changes"]]) == (1, [("Data", "moved")])
+        assert (
+            status,
+            [(change["name"], change["change"]) for change in json.loads(out)["changes"]],
+        ) == (1, [("Data", "moved")])
     emitted = json.loads(run("emit", new, "--pipeline", "other")[1])
     assert [binding["binding"] for binding in emitted["sets"][0]["bindings"]] == [1]
     assert "choose with --pipeline among compute at call 6 and other" in run("emit", new)[2]
