@@ -26,7 +26,7 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 def add_step(parser: ArgumentParser) -> None:
-    help = "after N steps; 0 is the module as read"
+    help = "show the module after N steps; 0 is the module as read"
     parser.add_argument("--step", type=int, metavar="N", help=help)
 
 
@@ -39,7 +39,7 @@ def add_present(parser: ArgumentParser) -> None:
 
 
 def add_bind(parser: ArgumentParser) -> None:
-    help = "what if a resource or a heap were bound there"
+    help = "show the result as if this resource or heap were bound there"
     parser.add_argument(
         "--bind", action="append", metavar="NAME=SET:BINDING", help=help, default=[]
     )

@@ -48,5 +48,5 @@ def _load_side(
     """Return the modules of one side and, if that side is a project, its pipelines."""
     if not is_project(name):
         return lock_modules(name, "a project is compared with another, or with a lock file"), []
-    pipelines = load_project(name, arguments, checks=False, side=side).readings
+    pipelines = load_project(name, arguments, checks=False, side=side).pipelines
     return project_modules(pipelines), pipelines

@@ -11,18 +11,20 @@ from ...compiler.readers.read import CAPTURE_SUFFIX
 from ...compiler.trace import Trace
 from ..project.find import find_project
 from ..project.load import LoadedProject, ReportProgress, load
-from ..project.plan import Project
+from ..project.plan import ProjectPlan
 from ..reading_flags import options_of
 from ..render.rows import visible
 from .flags import ignores_of
 from .output import complain, messages_go_to_terminal
 
 
-def open_project(path: str, arguments: Namespace, side: int | None = None) -> Project:
+def open_project(path: str, arguments: Namespace, side: int | None = None) -> ProjectPlan:
     """Find the pipelines of a project. In a diff, `side` is 0 for OLD and 1 for NEW."""
     for flag, given in (("--bind", arguments.bind), ("--step", arguments.step is not None)):
         if given:
-            raise FlagError(flag, "it is about one pipeline; name its files, not a project")
+            raise FlagError(
+                flag, "this flag applies to one pipeline; name its files, not a project"
+            )
     layout = getattr(arguments, "layout", None)
     if path.lower().endswith(CAPTURE_SUFFIX) and not os.path.isdir(path):
         from ..project.capture import capture_project
@@ -52,7 +54,7 @@ def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequ
     with _progress_bar(len(plans)) as report_progress:
         pipelines = load(
             project._replace(plans=plans, notes=()), report_progress, checks=False
-        ).readings
+        ).pipelines
     chosen = [loaded for loaded in pipelines if name in (None, loaded.name)]
     if len(chosen) != 1:
         problem = f"no pipeline is named '{name}'" if name else "a layout is for one pipeline"

@@ -11,12 +11,12 @@ from ...compiler.model.options import Options
 from ...compiler.readers.capture.programs import CaptureReader
 from ...compiler.readers.capture.read import read_capture
 from ..state.watch import Stamp, stamp_of
-from .plan import Plan, Project
+from .plan import Plan, ProjectPlan
 
 
 def capture_project(
     path: str, options: Options, ignores: Sequence[Ignore], layout: str | None
-) -> Project:
+) -> ProjectPlan:
     capture = _replayed(path, stamp_of(path))
     reader = CaptureReader(capture, options)
     notes = list(check_capture(capture))
@@ -30,7 +30,7 @@ def capture_project(
         Plan(name, [(path, options)], layout, ignores, read_captured=partial(reader.read, pipeline))
         for name, pipeline in reader.pipelines.items()
     ]
-    return Project(path, plans, files=[path], notes=notes, ignores=ignores)
+    return ProjectPlan(path, plans, files=[path], notes=notes, ignores=ignores)
 
 
 @lru_cache(maxsize=1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...compiler.checks.ignoring import Ignore
 from ..reading_flags import merge_flags, stages_of
 from .load import no_shaders
-from .plan import Plan, Project, Skip, Skipped, Stage
+from .plan import Plan, ProjectPlan, Skip, Skipped, Stage
 from .project_file import StagesOf, read_project_file
 from .search import SearchResult, left_out, name_within, search
 
@@ -32,7 +32,7 @@ def find_project(
     ignores: Sequence[Ignore] = (),
     layout: str | None = None,
     side: int | None = None,
-) -> Project:
+) -> ProjectPlan:
     """Plan the pipelines of a folder or a project file, without loading their shaders.
 
     `flags`, `ignores` and `layout` come from the command line, and apply to every pipeline. In a
@@ -65,7 +65,7 @@ def find_project(
         plan._replace(layout=plan.layout or layout, ignores=[*plan.ignores, *ignores])
         for plan in plans
     ]
-    return Project(path, plans, searched.skipped, searched.errors, project_files, required)
+    return ProjectPlan(path, plans, searched.skipped, searched.errors, project_files, required)
 
 
 def _stages(

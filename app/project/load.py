@@ -13,7 +13,7 @@ from ...compiler.trace import Trace
 from ...compiler.tracing import trace_program
 from ..inputs import read_inputs, trace_inputs
 from ..render.reports.project import passed_over
-from .plan import Plan, Project, Skip, Skipped, Stage
+from .plan import Plan, ProjectPlan, Skip, Skipped, Stage
 
 ReportProgress = Callable[[int, str], None]
 """A function that is told how many plans are done and which is next. It may raise to cancel."""
@@ -54,30 +54,30 @@ class LoadedProject(NamedTuple):
     """The loaded pipelines of a project, and the files that were passed over."""
 
     path: str
-    readings: Sequence[LoadedPipeline]
+    pipelines: Sequence[LoadedPipeline]
     skipped: Sequence[Skipped] = ()
     idle_ignores: Sequence[Ignore] = ()
     """The requests to ignore a finding that match no finding."""
 
     @property
     def traces(self) -> list[Trace]:
-        return [trace for loaded in self.readings for trace in loaded.pipeline.traces]
+        return [trace for loaded in self.pipelines for trace in loaded.pipeline.traces]
 
     @property
     def findings(self) -> list[Finding]:
-        return [finding for loaded in self.readings for finding in loaded.findings]
+        return [finding for loaded in self.pipelines for finding in loaded.findings]
 
     @property
     def errors(self) -> list[InputError]:
         """Return each error once, even if several pipelines share the unreadable file."""
         return list(
-            {str(error): error for loaded in self.readings for error in loaded.errors}.values()
+            {str(error): error for loaded in self.pipelines for error in loaded.errors}.values()
         )
 
     @property
     def unpaired(self) -> list[str]:
         """Return the graphics stages for which no partner was found by file name."""
-        guessed = (loaded for loaded in self.readings if loaded.plan.is_guessed)
+        guessed = (loaded for loaded in self.pipelines if loaded.plan.is_guessed)
         alone = (
             trace
             for loaded in guessed
@@ -96,7 +96,9 @@ class _StageResult(NamedTuple):
     outcome: Trace | InputError
 
 
-def load(project: Project, report_progress: ReportProgress, checks: bool = True) -> LoadedProject:
+def load(
+    project: ProjectPlan, report_progress: ReportProgress, checks: bool = True
+) -> LoadedProject:
     """Load every planned pipeline. If `checks` is set, also read the layouts and run the checks."""
     pipelines = [unreadable(error) for error in project.errors]
     for done, plan in enumerate(project.plans):
@@ -148,7 +150,7 @@ def _checked(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
     ]
 
 
-def _project_notes(project: Project) -> LoadedPipeline:
+def _project_notes(project: ProjectPlan) -> LoadedPipeline:
     """Make an entry without stages for the findings that are about the whole project."""
     ignored = [note for note in project.notes if is_ignored(note, project.ignores)]
     heeded = [note for note in project.notes if note not in ignored]

@@ -58,7 +58,7 @@ class ProjectFile(NamedTuple):
     """Patterns for the files that the project leaves out on purpose."""
 
 
-class Project(NamedTuple):
+class ProjectPlan(NamedTuple):
     """The planned pipelines of a folder or project file, and the files that were passed over."""
 
     path: str

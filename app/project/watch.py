@@ -30,9 +30,9 @@ class ProjectWatch:
 
 def inputs_of(project: LoadedProject) -> set[str]:
     """Return the project's shaders, headers and layout files, including the unreadable ones."""
-    applications = (loaded.pipeline.application for loaded in project.readings)
+    applications = (loaded.pipeline.application for loaded in project.pipelines)
     return {
-        *(file for loaded in project.readings for file in loaded.files),
+        *(file for loaded in project.pipelines for file in loaded.files),
         *(file for trace in project.traces for file in trace.program.inputs),
         *(file for application in applications if application for file in application.files),
         *(error.file for error in project.errors),

@@ -42,7 +42,7 @@ from .screens.palette import Palette
 from .widgets.canvas import Canvas
 
 if TYPE_CHECKING:
-    from ..project.plan import Project
+    from ..project.plan import ProjectPlan
     from .project_host import ProjectHost
 
 T = TypeVar("T")
@@ -195,7 +195,7 @@ class Bindscope(App[None]):
         tutor = Tutor(lesson, self.settings)
         self._show(Explorer(self, tutor.session, tutor))
 
-    def open_project(self, find: Callable[[], "Project"]) -> None:
+    def open_project(self, find: Callable[[], "ProjectPlan"]) -> None:
         from .project_host import ProjectHost
 
         self._project = ProjectHost(self, self, self._explore_listed, find)

@@ -7,7 +7,7 @@ from textual.app import App
 from ...compiler.errors import InputError
 from ...compiler.readers.file import Progress
 from ..project.load import LoadedPipeline, LoadedProject, load, read_plan, unreadable
-from ..project.plan import Project
+from ..project.plan import ProjectPlan
 from ..project.watch import ProjectWatch, inputs_of
 from ..state.workspace import Workspace, open_workspace
 from .screens.project import OpenProject, ProjectList
@@ -20,7 +20,7 @@ class ProjectHost:
         app: App[None],
         services: AppServices,
         explore: Callable[[Workspace], None],
-        find: Callable[[], Project],
+        find: Callable[[], ProjectPlan],
     ):
         """`find` is called for every check, to search the folder or read the project file again."""
         self._app = app

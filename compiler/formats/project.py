@@ -24,13 +24,13 @@ def pipelines_entry(pipelines: Iterable[Reading]) -> list[Document]:
 def project_findings(project: Survey) -> Document:
     findings = [
         entry | {"pipeline": result.name}
-        for result in project.readings
+        for result in project.pipelines
         for entry in findings_document(result.findings)["findings"]
     ]
     return {
         "schema": SCHEMA,
         "findings": findings,
-        "pipelines": pipelines_entry(project.readings),
+        "pipelines": pipelines_entry(project.pipelines),
         "skipped": [{"file": file, "reason": why.name.lower()} for file, why in project.skipped],
         "unpaired": project.unpaired,
         "unmatched_ignores": list(map(str, project.idle_ignores)),

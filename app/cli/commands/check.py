@@ -82,13 +82,13 @@ def _run_project(path: str, arguments: Namespace) -> int:
         print_patch(
             [
                 PipelineToPatch(loaded.name, loaded.pipeline, loaded.findings, loaded.plan.ignores)
-                for loaded in project.readings
+                for loaded in project.pipelines
             ]
         )
     elif arguments.format == "json":
         output.show_json(project_findings(project))
     elif arguments.format == "sarif":
-        output.show_json(project_sarif(project.readings, version()))
+        output.show_json(project_sarif(project.pipelines, version()))
     else:
         output.show(project_report(project, output.width()))
     return 2 if project.errors else _status(project.findings, arguments.strict)

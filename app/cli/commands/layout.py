@@ -43,7 +43,7 @@ def _run_project(path: str, arguments: Namespace) -> int:
 
     project = load_project(path, arguments, checks=False)
     if arguments.json:
-        output.show_json(project_layout(project.readings))
+        output.show_json(project_layout(project.pipelines))
     else:
         output.show(project_layouts(project, output.width()))
     stopped = exit_status(project.traces)

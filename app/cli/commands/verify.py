@@ -43,14 +43,14 @@ def _run_project(path: str, arguments: Namespace) -> int:
     from ..projects import load_project
 
     project, results, modules = load_project(path, arguments, checks=False), [], []
-    for loaded in project.readings:
+    for loaded in project.pipelines:
         if not arguments.json:
             output.show([heading(loaded.name)])
         verified = [_verify(trace, arguments) for trace in loaded.pipeline.traces]
         modules += [_entry(*result) | {"pipeline": loaded.name} for result in verified]
         results += verified
     if arguments.json:
-        pipelines = pipelines_entry(project.readings)
+        pipelines = pipelines_entry(project.pipelines)
         output.show_json({"schema": SCHEMA, "modules": modules, "pipelines": pipelines})
     else:
         output.show([Row(), *scope_rows(project, output.width())])

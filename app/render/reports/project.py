@@ -68,7 +68,7 @@ def scope_rows(project: Survey, width: int) -> list[Row]:
 
 def extent_rows(project: Survey, width: int) -> list[Row]:
     """Say how many shaders were read and how, and how many files were passed over."""
-    pipelines, skipped = project.readings, project.skipped
+    pipelines, skipped = project.pipelines, project.skipped
     traces = [trace for loaded in pipelines for trace in loaded.pipeline.traces]
     ways = Counter(
         f"{trace.program.target.title} · {basis(trace)}" for trace in traces if basis(trace)
@@ -101,7 +101,7 @@ def pipeline_rows(loaded: Reading, width: int) -> list[Row]:
 def project_report(project: Survey, width: int) -> list[Row]:
     rows = [
         row
-        for loaded in project.readings
+        for loaded in project.pipelines
         if loaded.findings or loaded.errors
         for row in (
             heading(loaded.name, "pipeline" if loaded.files or loaded.errors else "all of"),
@@ -109,12 +109,12 @@ def project_report(project: Survey, width: int) -> list[Row]:
             *pipeline_rows(loaded, width),
         )
     ]
-    return [*rows, *scope_rows(project, width), Row(verdict(project.readings))]
+    return [*rows, *scope_rows(project, width), Row(verdict(project.pipelines))]
 
 
 def project_layouts(project: Survey, width: int) -> list[Row]:
     rows = []
-    for loaded in project.readings:
+    for loaded in project.pipelines:
         parts = [
             unread_rows(loaded, width),
             *(layout_report(trace, None) for trace in loaded.pipeline.traces),
@@ -124,7 +124,7 @@ def project_layouts(project: Survey, width: int) -> list[Row]:
 
 
 def project_list(project: Survey, width: int) -> list[Row]:
-    pipelines = project.readings
+    pipelines = project.pipelines
     lines = table(
         [[(loaded.name, "name"), (counted(len(loaded.files), "file"), "")] for loaded in pipelines]
     )

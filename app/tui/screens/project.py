@@ -88,7 +88,7 @@ class ProjectList(FullScreen):
         self._project = project
         self._query = ""
         self._all = self._pipelines = sorted(
-            project.loaded.readings, key=lambda loaded: _GRAVEST_FIRST.index(mark(loaded)[0][0])
+            project.loaded.pipelines, key=lambda loaded: _GRAVEST_FIRST.index(mark(loaded)[0][0])
         )
         names = [loaded.name for loaded in self._pipelines]
         self._current = names.index(project.last) if project.last in names else 0

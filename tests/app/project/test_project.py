@@ -106,7 +106,7 @@ def test_two_stages_of_one_type_are_not_guessed_to_be_a_pipeline():
     write({"a.vs.hlsl": VERTEX, "a.ps.hlsl": PIXEL, "b.ps.hlsl": PIXEL, "b.frag.hlsl": PIXEL})
     reports = []
     project = load(find(), lambda *report: reports.append(report))
-    assert {loaded.name: loaded.files for loaded in project.readings} == {
+    assert {loaded.name: loaded.files for loaded in project.pipelines} == {
         "a": ["a.ps.hlsl", "a.vs.hlsl"],
         "b.frag.hlsl": ["b.frag.hlsl"],
         "b.ps.hlsl": ["b.ps.hlsl"],
@@ -148,6 +148,6 @@ def test_a_shared_shader_is_compared_with_the_pipeline_that_has_the_other_stages
     shadow = listing("a.vs.hlsl").replace('"p"', '"shadow"')
     main = '[[pipeline]]\nname = "main"\nstages = ["a.vs.hlsl", "a.ps.hlsl"]'
     write({"bindscope.toml": shadow + main, "a.vs.hlsl": VERTEX, "a.ps.hlsl": PIXEL})
-    pipelines = load(find(), lambda done, name: None).readings
+    pipelines = load(find(), lambda done, name: None).pipelines
     pairs = pair_with_lock("lock", project_modules(pipelines), pipelines[1].pipeline.traces)
     assert [old.pipeline for old, _ in pairs] == ["main", "main"]
