@@ -1,4 +1,4 @@
-"""From the names that people give, such as `a.ll`, `-` or `sample:heap`, to traces."""
+"""Turns the names that people give, such as `a.ll`, `-` or `sample:heap`, into traces."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -28,8 +28,8 @@ class StageInput(NamedTuple):
 
 
 def read_inputs(stages: Iterable[tuple[str, Options]]) -> list[StageInput]:
-    """A sample may be a pipeline, and so give several."""
-    return [own for name, options in stages for own in _read(name, options)]
+    """Read each named file. A sample may be a pipeline, and then it gives several stages."""
+    return [stage for name, options in stages for stage in _read(name, options)]
 
 
 def trace_inputs(inputs: Iterable[StageInput], progress: Progress = quietly) -> list[Trace]:
@@ -46,7 +46,7 @@ def open_names(names: Iterable[str], options: Options, progress: Progress = quie
 
 
 def reopen(trace: Trace, options: Options) -> Trace:
-    """The same module with other options. It must have HLSL."""
+    """Open the same module with other options. The module must have HLSL."""
     if trace.file.startswith(SAMPLE):
         return open_names([trace.file], options)[0]
     return trace_source(trace.program, options)
@@ -58,24 +58,29 @@ def _read(name: str, options: Options) -> list[StageInput]:
     from .. import samples
 
     sample = name.removeprefix(SAMPLE)
-    found = samples.modules(sample)
-    if not found:
+    modules = samples.modules(sample)
+    if not modules:
         raise InputError(name, f"there is no such sample; there are {', '.join(samples.catalog())}")
-    if found[0].ir:
+    if modules[0].ir:
         return [
             StageInput(
-                InputFile(SAMPLE + own.name, own.ir.encode(), _source(own.name, own.hlsl)), options
+                InputFile(
+                    SAMPLE + module.name, module.ir.encode(), _source(module.name, module.hlsl)
+                ),
+                options,
             )
-            for own in found
+            for module in modules
         ]
-    own_flags, _ = split_dxc_flags(samples.catalog()[sample].dxc_flags.split())
+    sample_flags, _ = split_dxc_flags(samples.catalog()[sample].dxc_flags.split())
     options = options._replace(
         compiler=options.compiler or DXC,
-        dxc=options.dxc if options.dxc.words else own_flags,
+        dxc=options.dxc if options.dxc.words else sample_flags,
         outline=True,
-        prefers_directx=not (own_flags.spirv or options.dxc.spirv),
+        prefers_directx=not (sample_flags.spirv or options.dxc.spirv),
     )
-    return [StageInput(InputFile(name, found[0].hlsl.encode(), layout=found[0].layout), options)]
+    return [
+        StageInput(InputFile(name, modules[0].hlsl.encode(), layout=modules[0].layout), options)
+    ]
 
 
 def _source(module: str, text: str) -> Hlsl:
@@ -90,7 +95,7 @@ def _source(module: str, text: str) -> Hlsl:
 
 
 def read_side(name: str, other: str, options: Options) -> "Trace | Snapshot":
-    """One side of a diff: a module, or the part of a saved layout that goes with `other`."""
+    """Read one side of a diff: a module, or the part of a saved layout that goes with `other`."""
     from ..compiler.formats.layout import read_layout
 
     (file, options), *more = _read(name, options)
@@ -99,7 +104,7 @@ def read_side(name: str, other: str, options: Options) -> "Trace | Snapshot":
     if not is_json(file):
         return trace_program(read_program(file, options))
     modules = read_layout(file.data, file.name)
-    alike = [own for own in modules if os.path.basename(own) == os.path.basename(other)]
+    alike = [module for module in modules if os.path.basename(module) == os.path.basename(other)]
     if len(modules) == 1:
         return next(iter(modules.values()))
     if other in modules or len(alike) == 1:
@@ -109,7 +114,7 @@ def read_side(name: str, other: str, options: Options) -> "Trace | Snapshot":
 
 
 def rebind(traces: Sequence[Trace], requests: Sequence[str]) -> list[Trace]:
-    """With each `--bind` applied."""
+    """Return the traces with each `--bind` applied."""
     if not requests:
         return list(traces)
     from ..compiler.fixes.whatif import bind_changes, what_if_each

@@ -1,8 +1,13 @@
 """A trace: one program and every step that its compiler takes with its resources."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from .dataflow.accesses import CHANGING, Action, accesses_to
+from .dataflow.graph import Dataflow
+from .dataflow.lookups import Lookup, lookups_in
+from .dataflow.node import Node
+from .dataflow.uniformity import Uniformity
 from .lowering.code import Code
 from .model.layout import LayoutHistory
 from .model.program import Program
@@ -16,7 +21,7 @@ class Trace:
     """Public: `file`, `target`, `steps`, `error`, `layout()` and `text()`.
 
     Steps count from 1. Step N means "after N steps", so step 0 is the module as it was read.
-    `compilers.trace_program` makes one.
+    `tracing.trace_program` makes a trace.
     """
 
     def __init__(
@@ -26,15 +31,13 @@ class Trace:
         layouts: LayoutHistory,
         code: Code | None,
         steps: Callable[[], list[Step]],
-        lift: Callable[[], Code] | None = None,
     ):
         self.program = program
         self.numbering = numbering
         self.layouts = layouts
         self.code = code
-        """None for a program without IR."""
+        """The IR at every step, or None for a program that has no IR."""
         self._steps = steps
-        self._lift = lift
 
     @property
     def file(self) -> str:
@@ -42,7 +45,7 @@ class Trace:
 
     @property
     def target(self) -> str:
-        """`spirv` or `directx`."""
+        """Either `spirv` or `directx`."""
         return self.program.target.name
 
     @cached_property
@@ -55,11 +58,11 @@ class Trace:
         return next((step.error for step in self.layouts.failures.values()), None)
 
     def layout(self, step: int | None = None) -> list[Resource]:
-        """The resources after a step, by default the last, in the order of their places."""
+        """Return the resources after a step, by default the last, in the order of their places."""
         return self.layouts.at(self.require_step(step))
 
     def text(self, step: int | None = None) -> str:
-        """The IR after a step, by default the last."""
+        """Return the IR after a step, by default the last."""
         step = self.require_step(step)
         return self.code.text(step) if self.code else "\n"
 
@@ -79,15 +82,62 @@ class Trace:
 
     @property
     def has_graph(self) -> bool:
-        return self.code is not None or self._lift is not None
+        return self.program.read_dataflow is not None
+
+    @property
+    def graph(self) -> Dataflow | None:
+        """The graph that is shown. For a sample, that is the graph of its HLSL."""
+        read_source = self.program.read_source_dataflow
+        return read_source() if read_source else self.program.dataflow
 
     @cached_property
-    def graph(self) -> Code | None:
-        """What the def-use graph and the heaps are drawn from: the IR, or a binary's code."""
-        return self._lift() if self._lift else self.code
+    def lookups(self) -> Sequence[Lookup]:
+        """The lookups of the user's file."""
+        return self._lookups_in(lambda: self.program.dataflow)
+
+    @cached_property
+    def shown_lookups(self) -> Sequence[Lookup]:
+        """The lookups of the graph that is shown."""
+        return (
+            self._lookups_in(lambda: self.graph)
+            if self.program.read_source_dataflow
+            else self.lookups
+        )
+
+    def lookup_of(self, handle: Node) -> Lookup | None:
+        """Return the lookup whose handle is a node of the graph that is shown."""
+        return self._shown_by_handle.get(handle)
+
+    @cached_property
+    def _shown_by_handle(self) -> dict[Node, Lookup]:
+        return {lookup.handle: lookup for lookup in self.shown_lookups}
+
+    def _lookups_in(self, read_graph: Callable[[], Dataflow | None]) -> Sequence[Lookup]:
+        """The graph is built only if the program has an array or a heap."""
+        has_arrays = any(
+            declaration.length != 1 for declaration in self.program.declarations.values()
+        )
+        if not has_arrays or (graph := read_graph()) is None:
+            return []
+        return lookups_in(graph, Uniformity(graph, self.numbering.mark_rule))
+
+    def writes(self, resource: int) -> bool:
+        """Say whether the shader may change a resource. Without code, any writable one counts."""
+        if not self.program.declarations[resource].type.writable:
+            return False
+        graph = self.program.dataflow
+        return graph is None or any(
+            action in CHANGING for _, action in accesses_to(graph, resource)
+        )
+
+    def counts_with(self, resource: int) -> bool:
+        """Say whether the shader uses the counter of a DirectX buffer."""
+        if (graph := self.program.dataflow) is None:
+            return self.program.declarations[resource].has_counter
+        return any(action == Action.COUNT for _, action in accesses_to(graph, resource))
 
     def span_of(self, step: Step) -> Span:
-        """The user's line that a step is last about."""
+        """Return the place in the user's files that a step is last about."""
         statement = max(self.code.subjects(step), default=None) if self.code else None
-        own = None if statement is None else self.program.statement_span(statement)
-        return own or self.program.span(step.resources[-1])
+        span = None if statement is None else self.program.statement_span(statement)
+        return span or self.program.span(step.resources[-1])

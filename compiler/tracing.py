@@ -2,41 +2,32 @@
 
 from functools import partial
 
-from .lowering.code import Code
 from .lowering.passes import Select, run_passes
 from .model.compiler import Compiler
 from .model.layout import LayoutHistory
 from .model.options import Options
 from .model.program import Program
 from .model.step import Step
-from .model.target import DIRECTX, SPIRV
+from .model.target import DIRECTX
 from .numbering.decorated import Decorated
 from .readers.file import InputFile, quietly
-from .readers.llvm.program import IrProgram
+from .readers.llvm.program import ProgramIr
 from .trace import Trace
 
 
 def trace_program(program: Program) -> Trace:
-    if not isinstance(program, IrProgram):
-        return _trace_binary(program)
+    if program.ir is None or program.compiler is None:
+        # The steps of a captured pipeline are the application's calls.
+        calls = program.application and program.application.calls
+        call_steps = partial(list[Step], calls.steps if calls else ())
+        return Trace(program, Decorated(program), LayoutHistory(program, []), None, call_steps)
     backend = program.compiler.backends[program.target]()
     numbering = backend.numbering(program)
-    steps, code = run_passes(program, numbering, backend.lower)
+    steps, code = run_passes(program, program.ir, numbering, backend.lower)
     layouts = LayoutHistory(program, steps)
     # Selection needs the liveness of every instruction, which `legalize` does without.
-    all_steps = partial(_with_selection, steps, backend.select, program, code, layouts)
+    all_steps = partial(_with_selection, steps, backend.select, program.ir, layouts)
     return Trace(program, numbering, layouts, code, all_steps)
-
-
-def _trace_binary(program: Program) -> Trace:
-    def lift() -> Code:
-        from .readers.spirv.lifted import LiftedShader
-
-        return Code(LiftedShader(program), [])  # type: ignore[arg-type]
-
-    layouts = LayoutHistory(program, [])
-    lifts = program.target == SPIRV
-    return Trace(program, Decorated(program), layouts, None, list, lift if lifts else None)
 
 
 def with_compiler(program: Program, compiler: Compiler) -> Options:
@@ -54,8 +45,8 @@ def trace_source(program: Program, options: Options) -> Trace:
 
 
 def _with_selection(
-    steps: list[Step], select: Select | None, program: Program, code: Code, layouts: LayoutHistory
+    steps: list[Step], select: Select | None, ir: ProgramIr, layouts: LayoutHistory
 ) -> list[Step]:
     if select is None or layouts.failures:
         return steps
-    return [*steps, *select(code.shader, layouts.final, program.written_indices)]
+    return [*steps, *select(ir, layouts.final)]

@@ -24,7 +24,7 @@ class Sample(NamedTuple):
 class SampleModule(NamedTuple):
     name: str
     ir: str
-    """Empty for a sample for DXC."""
+    """This is empty in a sample for DXC."""
     hlsl: str
     layout: str
 
@@ -36,10 +36,11 @@ def catalog() -> dict[str, Sample]:
 
 
 def modules(name: str) -> list[SampleModule]:
-    """The modules of a sample, the vertex stage first; nothing for an unknown name."""
+    """Return the modules of a sample, the vertex stage first. An unknown name has none."""
     return [
-        SampleModule(stem, *(_read(folder, own) if own in files else "" for own in _parts(stem)))
-        for folder, files in ((own, os.listdir(os.path.join(_ROOT, own))) for own in _FOLDERS)
+        SampleModule(stem, *(_read(folder, file) if file in files else "" for file in _parts(stem)))
+        for folder in _FOLDERS
+        for files in [os.listdir(os.path.join(_ROOT, folder))]
         for stem in (name, f"{name}.vs", f"{name}.ps")
         if f"{stem}.hlsl" in files
     ]
@@ -50,15 +51,15 @@ def _parts(stem: str) -> list[str]:
 
 
 def declarations(module: str) -> list[tuple[str, str, int, dict[str, Any]]]:
-    """Name, type, line and annotations of each resource in the HLSL of a module that has IR.
+    """Return the name, type, line and annotations of each resource in a module's HLSL.
 
     Reading them from the HLSL itself would make a small command take half as long again.
     """
-    return [tuple(own) for own in json.loads(_read("declarations.json")).get(module, ())]
+    return [tuple(row) for row in json.loads(_read("declarations.json")).get(module, ())]
 
 
 def lesson_files() -> list[str]:
-    """The course, in order."""
+    """Return the lessons of the course, in order."""
     folder = os.path.join(_ROOT, "lessons")
     return [
         os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(".toml")

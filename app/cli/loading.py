@@ -48,7 +48,7 @@ def announce(traces: Sequence[Trace], step: int | None) -> None:
     for trace in traces:
         if trace.program.warnings:
             complain(*trace.program.warnings.split("\n", 1))
-        for line in trace.program.guesses():
+        for line in trace.program.notes:
             complain(line)
         try:
             trace.require_step(step)

@@ -69,7 +69,7 @@ def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequ
 def _announce(loaded: LoadedProject) -> None:
     programs = [trace.program for trace in loaded.traces]
     for message in dict.fromkeys(
-        text for program in programs for text in (program.warnings, *program.guesses())
+        text for program in programs for text in (program.warnings, *program.notes)
     ):
         if message:
             complain(*message.split("\n", 1))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ... import samples
 from ...compiler.errors import InputError
-from ...compiler.graph.lookup import Named, find_named, known_names
+from ...compiler.graph.named import Named, find_named, known_names
 from ...compiler.model.options import Options
 from ...compiler.pipeline import Pipeline
 from ...compiler.prose import listed

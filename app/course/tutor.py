@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ...compiler.checks.finding import Severity
-from ...compiler.graph.lookup import Named
+from ...compiler.graph.named import Named
 from ...compiler.prose import counted, sentences
 from ..render.panes.why import step_rows
 from ..render.rows import Content, Row, paragraph

@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 from itertools import chain, repeat
 
-from ...compiler.graph.operands import handle_type_name, operand_labels, register_letter
-from ...compiler.graph.words import short_name
 from ...compiler.ir.blocks import head
 from ...compiler.ir.calls import Call, instruction_operands, parse_call, value_of
 from ...compiler.ir.tokens import NAME, STRING, blank_comments, tokenize
 from ...compiler.ir.types import starts_type
 from ...compiler.lowering.code import Code
+from ...compiler.lowering.operand_labels import handle_type_name, operand_labels, register_letter
+from ...compiler.readers.llvm.words import short_name
 from .rows import Fragment, prose
 
 _LONGEST = 4000

@@ -24,6 +24,11 @@ class PickKind(Enum):
     STEP = auto()
     RESOURCE = auto()
     STATEMENT = auto()
+    """A statement of the IR, or a node of the graph."""
+    RELATED = auto()
+    """A use or an origin of the selection. It is shown in the source, and the selection stays."""
+    CALL = auto()
+    """One of the calls that lead to the selected lookup, by its depth."""
     FINDING = auto()
     COMMAND = auto()
 

@@ -1,9 +1,11 @@
 """What the renderers are given: a trace at a step, and what is selected in it."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple
 
+from ...compiler.dataflow.graph import Dataflow
+from ...compiler.dataflow.node import Node
 from ...compiler.lowering.code import Code
 from ...compiler.model.resource import Resource
 from ...compiler.model.step import Step
@@ -18,8 +20,15 @@ MARKS = {"error": "✗", "warning": "!", "note": "·"}
 class Selection(NamedTuple):
     resource: int | None = None
     statement: int | None = None
+    """A statement of the IR, or a node of the graph. The two share their ids."""
     path: Sequence[int] = ()
-    """Statements to light up in the graph."""
+    """The nodes to light up in the graph."""
+    shown: int | None = None
+    """A use or an origin of the selection, which the source pane shows in its place."""
+    is_direct: bool = False
+    """Whether `statement` was itself chosen, and does not merely stand for its resource."""
+    call: int | None = None
+    """For a lookup whose calls are unfolded, how many of them the user has walked down."""
 
 
 class View(NamedTuple):
@@ -32,19 +41,34 @@ class View(NamedTuple):
     """Where the graph is cut from, besides the step's own statements."""
     depth: int = 2
     opened: frozenset[int] = frozenset()
-    """The arithmetic that the graph does not fold."""
+    """The nodes of arithmetic that the graph does not fold."""
     before: bool = False
-    """Show only what was there before the step."""
+    """Whether to show only what was there before the step."""
     exact: bool = False
     severities: Mapping[int, str] = {}
-    """For each resource in an error or a warning, the graver."""
+    """For each resource in an error or a warning, the gravest severity of its findings."""
     search: str = ""
 
     @property
     def code(self) -> Code:
-        """The IR; or for a binary, its code in that shape."""
-        assert self.trace.graph, "the panes that show code are offered only where there is some"
-        return self.trace.graph
+        assert self.trace.code, "the panes that show IR are offered only where there is some"
+        return self.trace.code
+
+    @property
+    def graph(self) -> Dataflow:
+        """The graph to draw: that of the source, or in the exact view that of the IR."""
+        ir = self.trace.program.ir
+        graph = ir.dataflow if ir and self.exact else self.trace.graph
+        assert graph, "the panes that show the graph are offered only where there is one"
+        return graph
+
+    @property
+    def node_in_focus(self) -> Node | None:
+        """The node of the source's graph that the step or the selection is about."""
+        if (id := self.statement_in_focus) is None or (graph := self.trace.graph) is None:
+            return None
+        code = self.trace.code
+        return graph.node(code.history.anchor(id) if code else id)
 
     @property
     def subjects(self) -> Sequence[int]:
@@ -80,15 +104,17 @@ class View(NamedTuple):
 
     @property
     def graph_seeds(self) -> tuple[int, ...]:
-        """What the graph is cut around: the step and the selection, or else the first handles."""
-        code, step = self.code, self.current
-        own = [id for id in self.subjects[: 2 * _SEEDS] if code.is_instruction(id)]
-        if step and not own:
-            own = [
-                id for resource in step.resources[:_SEEDS] for id in code.calls(resource)[:_SEEDS]
-            ]
-        seeds = (*own, *self.seeds) if self.following else tuple(self.seeds or own)
-        return seeds or tuple(islice(code.handles, _FIRST_HANDLES))
+        """The step's nodes and the selection, or else the first handles. The graph is cut there."""
+        graph, step = self.graph, self.current
+        of_step = graph.nodes_for(self.subjects[: 2 * _SEEDS])
+        if step and not of_step:
+            handles = (graph.handles_of(resource)[:_SEEDS] for resource in step.resources[:_SEEDS])
+            of_step = list(chain.from_iterable(handles))
+        selected = graph.nodes_for(self.seeds)
+        if self.seeds and not selected and self.selection.resource is not None:
+            selected = list(graph.handles_of(self.selection.resource)[:_SEEDS])
+        seeds = (*of_step, *selected) if self.following else selected or of_step
+        return tuple(node.id for node in seeds or graph.handles[:_FIRST_HANDLES])
 
     def resource(self, id: int) -> Resource | None:
         return self.trace.layouts.resource(id, self.step)

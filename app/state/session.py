@@ -3,7 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from ...compiler.checks.finding import Finding
-from ...compiler.graph.lookup import Named
+from ...compiler.dataflow.accesses import handles_behind
+from ...compiler.dataflow.graph import Dataflow
+from ...compiler.graph.explain import lifeline
+from ...compiler.graph.lookup_groups import origin_of
+from ...compiler.graph.named import Named
 from ...compiler.model.resource import Resource
 from ...compiler.trace import Trace
 from ..render.rows import Pick, PickKind
@@ -13,6 +17,8 @@ from .observable import Observable
 from .workspace import Workspace
 
 DEPTHS = range(1, 9)
+_LONGEST_PATH = 32
+_MOST_SEEDS = 8
 
 
 class Session(Observable):
@@ -56,7 +62,7 @@ class Session(Observable):
         return max(0, min(step, self.horizons.get(self.stage, len(self.trace.steps))))
 
     def conceal(self, horizons: Mapping[int, int]) -> None:
-        """Hide all that later steps decide, from every pane at once. Without horizons, show all."""
+        """Hide what later steps decide from every pane. With no horizons, show everything."""
         if horizons == self.horizons:
             return
         self.horizons, self.workspace = horizons, hide_answers(self.whole, horizons)
@@ -78,13 +84,19 @@ class Session(Observable):
         self.view = self.view._replace(selection=Selection(), seeds=(), following=True, search="")
 
     def pick(self, pick: Pick, recut: bool = True) -> None:
-        """`recut` is off while moving within the graph, which should then hold still."""
+        """Select something. `recut` is off for a move within the graph, which should hold still."""
         if pick.kind == PickKind.STEP:
             self.go(pick.value)
             return
         if pick.kind == PickKind.FINDING:
             self.chosen = pick.value
             self._select_finding(self.workspace.findings[pick.value])
+            return
+        if pick.kind in (PickKind.CALL, PickKind.RELATED):
+            is_call = pick.kind == PickKind.CALL
+            selection = self.view.selection._replace(shown=None if is_call else pick.value)
+            selection = selection._replace(call=pick.value) if is_call else selection
+            self.view = self.view._replace(selection=selection, following=False)
             return
         if pick.stage is not None:
             self.switch(pick.stage)
@@ -106,46 +118,92 @@ class Session(Observable):
             return
         self._select_finding(finding)
         decided = (
-            self.trace.layouts.decided_at.get(at.resource or -1, 0)
-            for at in finding.locations
-            if at.stage == self.stage
+            self.trace.layouts.decided_at.get(location.resource or -1, 0)
+            for location in finding.locations
+            if location.stage == self.stage
         )
         self.view = self.view._replace(step=max(decided) if finding.step is None else finding.step)
         self.followed = finding
 
     def follow_selection(self) -> None:
         """Go to the step that gave the selected resource its number, or that rewrites the line."""
-        resource, statement, _ = self.view.selection
+        resource, statement, *_ = self.view.selection
         code = self.trace.code
         edits = code.history.versions.get(statement, ()) if code and statement is not None else ()
         step = self.trace.layouts.decided_at.get(resource, 0) if resource is not None else 0
-        if edits and statement != resource:
+        if edits and self.view.selection.is_direct:
             step = edits[0][0]
         self.view = self.view._replace(step=self._within_reach(step or self.view.step))
 
     def _select_finding(self, finding: Finding) -> None:
         first = finding.locations[0]
         self.switch(first.stage)
-        lines = [
-            at.statement
-            for at in finding.locations
-            if at.stage == first.stage and at.statement is not None
+        statements = [
+            location.statement
+            for location in finding.locations
+            if location.stage == first.stage and location.statement is not None
         ]
-        selection = Selection(first.resource, first.statement, (*finding.path, *lines)[:32])
+        path = [*finding.path, *statements]
+        # A sample's finding is about its IR, and its source has a path of its own to the handle.
+        graph = self.trace.graph if finding.is_about_a_path else None
+        if (
+            graph
+            and (node := graph.node(first.statement))
+            and (lookup := self.trace.lookup_of(node))
+        ):
+            path += [node.id for node in lookup.judgement.path]
+        is_direct = finding.is_about_a_path
+        selection = Selection(
+            first.resource, first.statement, path[:_LONGEST_PATH], is_direct=is_direct
+        )
         self.view = self.view._replace(selection=selection, seeds=selection.path, following=False)
 
+    def toggle_calls(self) -> bool:
+        """Unfold or fold the calls that lead to the selected lookup. Say whether it has any."""
+        selection, node = self.view.selection, self.view._replace(following=False).node_in_focus
+        if not (selection.is_direct and node and node.index and node.index.via):
+            return False
+        call = 0 if selection.call is None else None
+        self.view = self.view._replace(selection=selection._replace(call=call), following=False)
+        return True
+
+    def _graphs(self) -> list[Dataflow]:
+        """Return the graph that is drawn, and first the graph of the source if that is another."""
+        graphs = [self.trace.graph, self.view.graph if self.trace.has_graph else None]
+        return list(dict.fromkeys(filter(None, graphs)))
+
     def _resource(self, id: int) -> Selection:
-        if (code := self.trace.graph) is None:
-            return Selection(id)
-        return Selection(id, next(iter(code.calls(id)), None), code.lifeline(id)[:32])
+        graphs = self._graphs()
+        handles = (handle.id for graph in graphs for handle in graph.handles_of(id))
+        path = [node.id for graph in graphs for node in lifeline(graph, id)[:_LONGEST_PATH]]
+        return Selection(id, next(handles, None), path)
 
     def _statement(self, id: int) -> Selection:
-        return Selection(self.view.code.resource_near(id), id)
+        """Select a statement or a node, and the resource whose handle it makes or uses."""
+        ir, code = self.trace.program.ir, self.trace.code
+        anchor = code.history.anchor(id) if code else id
+        node = self.trace.graph.node(anchor) if self.trace.graph else None
+        if (node := node or (ir.dataflow.node(anchor) if ir else None)) is None:
+            return Selection(None, id, is_direct=True)
+        handle = node if node.resource is not None else next(handles_behind(node), None)
+        lookup = self.trace.lookup_of(node)
+        path = [step.id for step in (*origin_of(lookup), node)] if lookup else []
+        # Walking up from a lookup's first call comes back to the lookup, and leaves the calls open.
+        stays_open = id == self.view.selection.statement and self.view.selection.call is not None
+        return Selection(
+            handle.resource if handle else None,
+            id,
+            path,
+            is_direct=True,
+            call=0 if stays_open else None,
+        )
 
-    def _seeds(self, selection: Selection, whole: bool) -> Sequence[int]:
-        if whole and self.trace.graph and selection.resource is not None:
-            return tuple(self.trace.graph.calls(selection.resource)[:8])
-        return () if selection.statement is None else (selection.statement,)
+    def _seeds(self, selection: Selection, is_resource: bool) -> Sequence[int]:
+        if is_resource and self.trace.graph and selection.resource is not None:
+            handles = self.trace.graph.handles_of(selection.resource)
+            return [handle.id for handle in handles[:_MOST_SEEDS]]
+        code, id = self.trace.code, selection.statement
+        return () if id is None else (code.history.anchor(id) if code else id,)
 
     def replace(self, workspace: Workspace) -> None:
         self._undo.append(self.whole)
@@ -176,9 +234,13 @@ class Session(Observable):
         )
         at_end = step > 0 and step == len(old.steps)
         self._show(len(workspace.traces[self.stage].steps) if at_end else step, Selection())
-        twins = [r for r in self.trace.resources.values() if selected and r.label == selected.label]
+        twins = [
+            twin
+            for twin in self.trace.resources.values()
+            if selected and twin.label == selected.label
+        ]
         if selected and twins:
-            self.select(Named(min(twins, key=lambda own: abs(own.line - selected.line))))
+            self.select(Named(min(twins, key=lambda twin: abs(twin.line - selected.line))))
 
     def _show(self, step: int, selection: Selection) -> None:
         trace, severities = self.workspace.traces[self.stage], self.workspace.severities[self.stage]

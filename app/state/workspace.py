@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...compiler.checks.finding import Finding, Severity
 from ...compiler.checks.ignoring import Ignore
 from ...compiler.fixes.review import check
+from ...compiler.graph.lookup_groups import is_bindless
 from ...compiler.model.application import Application
 from ...compiler.model.change import Change
 from ...compiler.model.compiler import Compiler
@@ -14,7 +15,7 @@ from ...compiler.readers.file import Progress, quietly
 from ...compiler.trace import Trace
 from ...compiler.tracing import with_compiler
 from ..inputs import reopen
-from ..render.panes.heap import heaps
+from ..render.panes.lookup_table import lookup_table
 from ..render.panes.occupancy import sets_height
 from ..render.panes.timeline import phases
 
@@ -154,8 +155,10 @@ def open_workspace(
                 severities[location.stage][location.resource] = finding.severity
     progress("Laying out")
     for trace in traces:
-        for index in (phases, sets_height, heaps):
+        for index in (phases, sets_height):
             index(trace)
-        if trace.graph:
-            trace.graph.build_indexes()
+        if trace.code:
+            trace.code.build_indexes()
+        if is_bindless(trace):
+            lookup_table(trace)
     return Workspace(pipeline, findings, severities, ignores=ignores)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...compiler.graph.lookup_groups import is_bindless
 from ..render.panes.bound_sets import StageMarks, bound_sets
 from ..render.panes.findings import findings_list
-from ..render.panes.heap import heap, heaps
+from ..render.panes.heap import heap
 from ..render.panes.hlsl import hlsl
 from ..render.panes.listing import hunks
 from ..render.panes.output import output
@@ -106,12 +107,13 @@ KINDS = {
     "heap": PaneKind(
         "Heap",
         "3",
-        "Each typed array of a heap is a ruler over the heap's one index axis. □ is a heap call, ■"
-        " one that has been rewritten and ◆ this step's. Indices that are not constants stand to"
-        " the right, as the HLSL has them.",
-        (*_STEPPING, "enter", "next_pane", "bind", "zoom"),
+        "Every lookup: a descriptor that the shader takes from a heap or an array, by type, with"
+        " its index as the caller wrote it. ! marks an index that varies and has no mark. □ is a"
+        " heap call, ■ one that has been rewritten and ◆ this step's. A ruler shows the constant"
+        " indices. Enter unfolds the calls that lead to a lookup, and / finds one.",
+        (*_STEPPING, "find", "enter", "next_pane", "bind", "zoom"),
         lambda session, width: heap(session.view, width),
-        lambda session: heaps(session.trace),
+        lambda session: is_bindless(session.trace),
     ),
     "graph": PaneKind(
         "Graph",
@@ -146,10 +148,11 @@ KINDS = {
     "hlsl": PaneKind(
         "HLSL",
         "7",
-        "The source of the module. › marks the declaration of the resource in question.",
+        "The source file that the step or the selection is in, which may be a header. › marks its"
+        " line. A click selects the resource or the lookup on a line.",
         (*_STEPPING, "enter", "next_pane", "zoom"),
         lambda session, width: hlsl(session.view, width),
-        lambda session: session.trace.program.hlsl,
+        lambda session: session.trace.program.sources,
     ),
     "findings": PaneKind(
         "Findings",

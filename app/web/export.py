@@ -9,10 +9,11 @@ from pathlib import Path
 from string import Template
 
 from ...compiler.errors import InputError
+from ...compiler.graph.lookup_groups import is_bindless
 from ...compiler.pipeline import Pipeline
 from ...compiler.trace import Trace
 from ..render.panes.graph import graph
-from ..render.panes.heap import heap, heaps
+from ..render.panes.heap import heap
 from ..render.panes.hlsl import hlsl
 from ..render.panes.listing import hunks
 from ..render.panes.output import output
@@ -78,11 +79,11 @@ def _page_file(name: str) -> str:
 def _step_figures(view: View) -> Iterator[str]:
     yield flowing(partial(why, view), "prose")
     yield gridded(partial(sets, view))
-    if heaps(view.trace):
+    if is_bindless(view.trace):
         yield gridded(partial(heap, view))
     if view.current and view.current.excerpt:
         yield flowing(partial(output, view))
-    if view.trace.has_graph and view.code.handles:
+    if view.trace.has_graph and view.graph.handles:
         yield gridded(partial(graph, view))
     if view.trace.code and view.code.handles:
         yield flowing(partial(hunks, view))

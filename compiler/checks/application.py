@@ -85,7 +85,7 @@ def why_table_needed(slot: Slot, member: StageResource) -> str:
     """If the slot is a root descriptor that cannot stand for the resource, return the reason."""
     if slot.kind != RootKind.DESCRIPTOR:
         return ""
-    if member.trace.program.has_counter(member.resource.id):
+    if member.trace.counts_with(member.resource.id):
         return "has a counter"
     return "" if member.resource.type.kind in _ADDRESSABLE else "is a texture or a typed buffer"
 

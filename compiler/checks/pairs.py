@@ -3,6 +3,7 @@
 Vulkan puts t0 and s0 on one binding. Some authors count on that, and a port from Direct3D does not.
 """
 
+from ..dataflow.accesses import accesses_to
 from ..model.vulkan import COMBINED
 from ..pipeline import Pipeline, StageResource
 from .identity import COMBINABLE, are_image_and_sampler, role
@@ -61,5 +62,5 @@ class Pairs:
 
 def _accessing_statements(member: StageResource) -> list[int]:
     _, trace, resource = member
-    uses = trace.code.accesses(resource.id) if trace.code else trace.program.uses(resource.id)
-    return [use.statement for use in uses]
+    graph = trace.program.dataflow
+    return [access.node.id for access in accesses_to(graph, resource.id)] if graph else []

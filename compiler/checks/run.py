@@ -16,7 +16,6 @@ from .rules.indices import check_indices
 from .rules.names import check_names
 from .rules.overlaps import check_overlaps
 from .rules.root_signature import check_root_signature
-from .rules.selections import check_selections
 from .rules.sharing import check_sharing
 from .rules.stages import check_stages
 from .rules.vulkan_layout import check_vulkan_layout
@@ -30,7 +29,6 @@ _CHECKS: tuple[Check, ...] = (
     check_names,
     check_stages,
     check_indices,
-    check_selections,
     check_limits,
     check_reading,
     check_counter_attributes,

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
+from .liveness import Liveness
 from .node import HANDLES, Node
 
 WITHOUT_STATEMENT = 1 << 32
@@ -10,11 +11,15 @@ WITHOUT_STATEMENT = 1 << 32
 
 
 class Dataflow:
-    def __init__(self, nodes: Sequence[Node], entries: Sequence[Collection[Node]]):
+    def __init__(
+        self, nodes: Sequence[Node], entries: Sequence[Collection[Node]], has_source: bool = False
+    ):
         self.nodes = nodes
         """Function by function, callers first, and each in an order in which it could run."""
         self.entries = entries
         """For each entry point, the live handles that it reaches."""
+        self.has_source = has_source
+        """Whether the spans of the nodes are in source code, and not in IR."""
 
     def node(self, id: int | None) -> Node | None:
         return None if id is None else self._by_id.get(id)
@@ -35,6 +40,10 @@ class Dataflow:
     def handles(self) -> list[Node]:
         """The handles and the counters, whether or not anything uses them."""
         return [node for node in self.nodes if node.op in HANDLES]
+
+    @cached_property
+    def liveness(self) -> Liveness:
+        return Liveness(self.nodes)
 
     def handles_of(self, resource: int) -> Sequence[Node]:
         return self._handles_by_resource.get(resource, ())

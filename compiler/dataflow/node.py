@@ -78,6 +78,8 @@ class WrittenIndex(NamedTuple):
     """The calls between `span` and `subscript`, outermost first."""
     subscript: Span
     """What stands in the brackets where the array or the heap is indexed."""
+    argument: Span
+    """The outermost expression that is passed on unchanged to be the subscript."""
 
 
 class Node:
@@ -104,6 +106,10 @@ class Node:
     """Whether a handle is taken from an array or a heap."""
     is_marked = False
     """Whether a handle is flagged or decorated as non-uniform, whatever its index is."""
+    has_mark_in_brackets = False
+    """Whether a handle's subscript itself has a mark, with only operators and casts around it."""
+    copies_mark = False
+    """Whether the value is a mark's, or on some path an unchanged copy of a mark's."""
 
     def __init__(self, op: Op, operands: Sequence[Node], id: int = 0):
         self.op = op
@@ -155,7 +161,7 @@ class Node:
 
     @property
     def instruction(self) -> str:
-        """For a binary, the instruction as a disassembler would show it."""
+        """For compiled code, the instruction as a disassembler would show it."""
         return ""
 
     @property

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from ..model.marks import MarkRule
 from ..model.word import Word
 from ..reach import path_to, shortest_paths
 from .graph import Dataflow
@@ -37,32 +38,26 @@ class Judgement(NamedTuple):
 
 
 class Uniformity:
-    """Each map leads from a node to the input that gave it the property, and a source to itself."""
+    """In each map a node leads to the input it has a property from, a source to itself."""
 
-    def __init__(self, graph: Dataflow, spreads_marks: bool, producer: Uniformity | None = None):
-        """`spreads_marks` says whether whatever is computed from a mark counts as marked too.
-
-        `producer` is the analysis of the stage that writes this stage's inputs, if it is known.
-        """
+    def __init__(self, graph: Dataflow, marks: MarkRule, producer: Uniformity | None = None):
+    """Each map leads from a node to the input that gave it a property, up to the source."""
         self._graph = graph
-        self._spreads_marks = spreads_marks
+        self._mark_rule = marks
         self._producer = producer
 
     def judge(self, handle: Node) -> Judgement:
         indices = handle.operands
-        if handle.is_marked:
+        if self._is_marked(handle):
             return Judgement(IndexKind.MARKED, [])
         if handle.number is not None:
             return Judgement(IndexKind.CONSTANT, [])
-        unmarked = [index for index in indices if not self._is_marked(index, len(indices))]
-        has_lost_mark = any(index in self._past_marks for index in unmarked)
+        has_lost_mark = any(index in self._past_marks for index in indices)
         for varying in (self._per_lane, self._per_instance, self._past_marks):
-            for index in unmarked:
+            for index in indices:
                 if index in varying:
                     path, is_per_instance = path_to(index, varying), varying is self._per_instance
                     return Judgement(IndexKind.UNMARKED, path, is_per_instance, has_lost_mark)
-        if len(unmarked) < len(indices):
-            return Judgement(IndexKind.MARKED, [])
         is_unknown = any(index in self._unknown for index in indices)
         return Judgement(IndexKind.UNKNOWN if is_unknown else IndexKind.UNIFORM, [])
 
@@ -79,11 +74,16 @@ class Uniformity:
         is_per_instance = any(node in self._per_instance for node in causes)
         return Variation.INSTANCE if is_per_instance else Variation.NONE
 
-    def _is_marked(self, index: Node, dimensions: int) -> bool:
-        """A compiler that heeds only a mark on the whole index still heeds one on a subscript."""
-        if self._spreads_marks or dimensions > 1:
-            return index in self._behind_any_mark
-        return index.op == Op.MARK
+    def _is_marked(self, handle: Node) -> bool:
+        if handle.is_marked:
+            return True
+        match self._mark_rule:
+            case MarkRule.ANYWHERE:
+                return any(index in self._behind_any_mark for index in handle.operands)
+            case MarkRule.WHOLE_INDEX:
+                return any(index.copies_mark for index in handle.operands)
+            case MarkRule.IN_BRACKETS:
+                return handle.has_mark_in_brackets
 
     @cached_property
     def _per_lane(self) -> dict[Node, Node]:
@@ -126,7 +126,7 @@ class Uniformity:
         return outputs
 
     def _sources_of(self, variation: Variation) -> list[Node]:
-        return [node for node, own_variation in self._sources if own_variation == variation]
+        return [node for node, how in self._sources if how == variation]
 
     @cached_property
     def _sources(self) -> list[tuple[Node, Variation]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..graph.explain import name_effect
+from ..graph.explain import keeping_effect, name_effect
 from ..model.compiler import Compiler
 from ..model.declaration import Origin
 from ..model.place import NumberSpace
@@ -68,9 +68,10 @@ class Causes:
         trace = self._trace
         if not (trace and trace.code and added and added.counter_of and added.used):
             return ""
-        update = trace.code.lifeline(added.id)[-1]
-        span = trace.program.statement_span(update)
-        return f": see the {name_effect(trace, update)} at {span.file}:{span.line}" if span else ""
+        update = keeping_effect(graph, added.id) if (graph := trace.program.dataflow) else None
+        if update is None or (span := update.span) is None:
+            return ""
+        return f": see the {name_effect(trace, update)} at {span.file}:{span.line}"
 
     def why_moved(self, old: Resource, new: Resource) -> str:
         if new.origin == Origin.EXPLICIT:

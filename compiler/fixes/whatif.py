@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from ..compilers.dxc.record import DXC
 from ..errors import FlagError, InputError
-from ..graph.lookup import resources_named
+from ..graph.named import resources_named
 from ..lowering.ir_changes import edit_ir
-from ..model.binary import BinaryProgram
 from ..model.change import Bind, Change, Fix, MarkNonUniform
 from ..model.place import parse_place
 from ..model.resource import Resource
 from ..pipeline import Pipeline, ResourceKey, StageResource
 from ..prose import listed
-from ..readers.llvm.program import IrProgram
+from ..readers.binary import changed_binary
 from ..trace import Trace
 from ..tracing import trace_program, trace_source, with_compiler
 from .project import Sites
@@ -93,7 +92,6 @@ def what_if(trace: Trace, changes: Sequence[Change]) -> Trace:
         or not program.is_source
         or change.resource not in absent
     ]
-    if isinstance(program, IrProgram):
+    if program.ir:
         return trace_program(edit_ir(program, trace.resources, changes))
-    assert isinstance(program, BinaryProgram), "a program has IR, or else its numbers"
-    return trace_program(program.changed(changes))
+    return trace_program(changed_binary(program, changes))

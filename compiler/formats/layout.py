@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..compilers.table import COMPILERS
+from ..dataflow.accesses import Action
+from ..dataflow.lookups import Lookup
 from ..errors import InputError
 from ..model.declaration import Origin
 from ..model.heap import heap_named
@@ -54,6 +56,9 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
         "stages": types,
         "resources": list(rows.values()),
         "push_constants": list(map(_push_constant, trace.program.push_constants)),
+        "lookups": [
+            _lookup(trace, lookup) for lookup in trace.lookups if lookup.resource in trace.resources
+        ],
     }
     if flags := trace.layouts.flags:
         functions = {name: str(mask) for name, mask in flags.functions.items()}
@@ -61,6 +66,24 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
     if trace.error:
         entry["error"] = trace.error
     return entry
+
+
+def _lookup(trace: Trace, lookup: Lookup) -> dict[str, Any]:
+    resource, handle = trace.resources[lookup.resource], lookup.handle
+    return {
+        "resource": resource.heap or resource.label,
+        "type": handle.type if handle.index and handle.type else resource.type.hlsl,
+        "index": lookup.index,
+        **_place(trace, lookup.span),
+        "via": [{"function": call.function, **_place(trace, call.span)} for call in lookup.via],
+        "uniformity": lookup.judgement.kind,
+        "uses": [action for action in lookup.actions if action != Action.PASS],
+    }
+
+
+def _place(trace: Trace, span: Span | None) -> dict[str, Any]:
+    span = span or Span(trace.file, 0)
+    return {"file": span.file, "line": span.line or None, "column": span.column or None}
 
 
 def _push_constant(block: PushConstant) -> dict[str, Any]:

@@ -1,121 +1,119 @@
-"""Answers about one resource: why it has its number, and what keeps it alive."""
+"""Answers about one resource: why it has its number, what uses it, and what keeps it alive."""
 
 import os
-import re
 
-from ..ir.analysis.flow import AccessKind
-from ..lowering.code import Code
+from ..dataflow.accesses import Action, accesses_to
+from ..dataflow.graph import Dataflow
+from ..dataflow.node import Node, Op
+from ..dataflow.spelling import index_text
 from ..model.resource import Resource
 from ..model.span import Span
 from ..prose import counted, listed, sentences
 from ..trace import Trace
-from .heap_handles import heap_handles
-from .heap_index import index_text
-from .parts import accessed_by, interface_of
-from .words import short_name
+from .slices import accessed_by
+from .wording import brief, handle_name
 
-_ACCESS_NOUNS = {
-    AccessKind.READ: "read",
-    AccessKind.WRITE: "write",
-    AccessKind.COUNT: "counter update",
+_MOST_INDICES = 200
+_ACTION_NOUNS = {
+    Action.SAMPLE: "sample",
+    Action.READ: "read",
+    Action.WRITE: "write",
+    Action.ATOMIC: "atomic operation",
+    Action.COUNT: "counter update",
+    Action.QUERY: "size lookup",
 }
 _EFFECT_NOUNS = {
-    **dict.fromkeys(("branch", "br", "switch"), "condition"),
-    "updatecounter": "counter update",
-    "discard": "discard",
-    "store": "write",
-    "ret": "returned value",
+    Op.BRANCH: "condition",
+    Op.COUNT: "counter update",
+    Op.OUTPUT: "shader's output",
+    Op.WRITE: "write",
+    Op.ATOMIC: "atomic operation",
+    Op.CALL: "call",
 }
-_ACTIONS = {
-    "updatecounter": re.compile(r"\b(?:Append|Consume|(?:In|De)crementCounter)\b"),
-    "atomic": re.compile(r"\bInterlocked\w+"),
-    "effect": re.compile(r"\b(?:discard|clip|Interlocked\w+|TraceRay\w*|DispatchMesh|Append)\b"),
-}
-"""For an operation of an outline, how its line of HLSL may name it."""
-_ASSIGNMENT = re.compile(r"\s*(\w+)(?:[.\[][^=;]*|\s*[-+*/|&^]?)=(?!=)")
-_MOST_HANDLES = 6
 
 
 def why_number(trace: Trace, resource: Resource) -> str:
-    """The whole reason, from the step that decided."""
+    """Return the whole reason for a resource's place, from the step that decided it."""
     step = trace.layouts.deciding_step(resource.id)
     reason = step.reason if step else trace.numbering.summary(resource)
     return sentences(reason, trace.numbering.caveat(resource))
 
 
-def why_type(trace: Trace, resource: Resource) -> str:
-    """Empty where the source or the IR shows it."""
-    return trace.program.type_reason(resource.id)
-
-
-def _uses(trace: Trace, resource: Resource) -> str:
-    """In compiled code."""
-    entries = [entry.name for entry in trace.program.entries if resource.id in entry.resources]
-    uses = sorted({(u.effect, u.operation, u.function) for u in trace.program.uses(resource.id)})
-    told = listed((f"{effect} by {op} in {function}" for effect, op, function in uses), 4)
-    return sentences(
-        f"It is used by {listed(entries) or 'a function'}.",
-        f"It is {told}." if told else "Nothing reads or writes it, but naming it counts as a use.",
-    )
+def indices_into(trace: Trace, resource: Resource) -> str:
+    """Return the indices at which an array or a heap is taken. It is empty for other resources."""
+    graph = trace.graph if resource.count != 1 and not resource.is_counter else None
+    handles = graph.handles_of(resource.id)[:_MOST_INDICES] if graph else ()
+    indices = dict.fromkeys(index_text(handle) for handle in handles if handle.is_element)
+    return f"It is taken at {listed(indices, 6)}." if indices else ""
 
 
 def why_alive(trace: Trace, resource: Resource) -> str:
     if not resource.used:
-        return trace.program.why_unused(resource.id)
-    if (code := trace.code) is None:
-        return _uses(trace, resource)
-    kinds = [access.kind for access in code.accesses(resource.id)]
-    uses = [counted(kinds.count(k), noun) for k, noun in _ACCESS_NOUNS.items() if k in kinds]
-    effect = code.lifeline(resource.id)[-1]
-    span = trace.program.statement_span(effect)
-    is_placed = span and _operation(code, effect) != "output"  # That is at the last brace.
-    located = f" on {_line(span)}" if span and is_placed else ""
+        return _why_unused(trace, resource)
+    graph = trace.graph
+    actions = [access.action for access in accesses_to(graph, resource.id)] if graph else []
+    counts = [
+        counted(actions.count(action), noun)
+        for action, noun in _ACTION_NOUNS.items()
+        if action in actions
+    ]
+    effect = keeping_effect(graph, resource.id) if graph and trace.code else None
+    entries = [entry.name for entry in trace.program.entries if resource.id in entry.resources]
     return sentences(
-        f"The {name_effect(trace, effect)}{located} keeps it alive.",
-        uses and f"It has {listed(uses)}.",
-        AccessKind.UNKNOWN in kinds and "It is also handed to a function whose body is unknown.",
+        f"The {name_effect(trace, effect)}{_where(effect.span)} keeps it alive."
+        if effect
+        else f"It is used by {listed(entries) or 'the shader'}.",
+        counts and f"It has {listed(counts)}.",
+        Action.PASS in actions and "It is also handed to a function whose body is unknown.",
+        graph
+        and not (actions or effect)
+        and "Nothing reads or writes it, but naming it counts as a use.",
     )
 
 
-def name_effect(trace: Trace, statement: int) -> str:
-    """What to call a side effect: in HLSL's words for a file of HLSL, else in the IR's."""
-    code = trace.code
-    assert code, "a side effect is a statement of the IR"
-    operation = _operation(code, statement)
-    if not trace.program.is_source:
-        return f"{operation} call" if statement in code.shader.flow.callees else operation
-    span = trace.program.statement_span(statement)
-    if operation in _ACTIONS and span and (found := _ACTIONS[operation].search(span.text)):
-        return found[0] if found[0] == "discard" else f"call of {found[0]}"
-    if operation == "effect" and span and (found := _ASSIGNMENT.match(span.text)):
-        return f"write to {found[1]}"  # Such as a groupshared variable.
-    if code.shader.flow.stores_handle(statement):
-        return "assignment of its handle to a global variable"
-    for handle, kind in accessed_by(code, statement):
-        if kind == AccessKind.WRITE:
-            group = code.shader.group_of[handle]
-            return f"write to {f'the {group.heap.noun}' if group.heap else group.label}"
-    if interface := interface_of(code, statement):
-        return "shader's output" if interface == "output" else f"write to {interface} memory"
-    return _EFFECT_NOUNS.get(operation, "side effect")
+def _why_unused(trace: Trace, resource: Resource) -> str:
+    if (code := trace.code) is None:
+        return "Nothing keeps it alive: no entry point's interface or call tree names it."
+    if trace.program.is_source and any(
+        call in code.shader.live for call in code.calls(resource.id)
+    ):
+        return (
+            "The entry point does not reach it. Another function does, and clang keeps every"
+            " function that is not static until after the numbering."
+        )
+    if trace.program.is_source:
+        return "It is declared, but nothing that the entry point does depends on it."
+    return "Nothing keeps it alive: no side effect depends on it."
 
 
-def _operation(code: Code, statement: int) -> str:
-    flow = code.shader.flow
-    if callee := flow.callees.get(statement):
-        return short_name(callee).lstrip("@").removeprefix("outline.")
-    return flow.opcodes[statement]
+def lifeline(graph: Dataflow, resource: int) -> list[Node]:
+    """Return the shortest chain from a resource's first live handle to a side effect."""
+    live = graph.liveness
+    handle = next((handle for handle in graph.handles_of(resource) if handle in live), None)
+    return live.lifeline(handle) if handle else []
 
 
-def _line(span: Span) -> str:
-    file = f" of {os.path.basename(span.file)}" if span.included_at else ""
-    return f"line {span.line}{file}"
+def keeping_effect(graph: Dataflow, resource: int) -> Node | None:
+    """Return the side effect that keeps a resource alive."""
+    return next(reversed(lifeline(graph, resource)), None)
 
 
-def where_in_heap(trace: Trace, resource: Resource) -> str:
-    """Each handle of the type, with its index. Empty for what is not from a heap."""
-    handles = heap_handles(trace, resource)
-    told = [f"{name} is at index {index_text(trace, id)}" for id, name in handles[:_MOST_HANDLES]]
-    if rest := handles[_MOST_HANDLES:]:
-        told.append(f"{len(rest):,} more")
-    return f"{listed(told)}." if told else ""
+def name_effect(trace: Trace, effect: Node) -> str:
+    """Return what to call a side effect after the word "the"."""
+    handles = accessed_by(effect)
+    if effect.op in (Op.WRITE, Op.ATOMIC) and handles:
+        preposition = "to" if effect.op is Op.WRITE else "on"
+        return f"{_EFFECT_NOUNS[effect.op]} {preposition} {handle_name(trace.program, handles[0])}"
+    if effect.op in (Op.EFFECT, Op.COUNT, Op.ATOMIC) and effect.quote:
+        return f"statement `{brief(effect.quote)}`"
+    if effect.op is Op.JOIN:
+        return "store of its handle" if effect.type else "returned value"
+    return _EFFECT_NOUNS.get(effect.op, "side effect")
+
+
+def _where(span: Span | None) -> str:
+    if span is None or not span.line:
+        return ""
+    return f" on line {span.line}" + (
+        f" of {os.path.basename(span.file)}" if span.included_at else ""
+    )

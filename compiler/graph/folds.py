@@ -1,140 +1,142 @@
-"""Folds a slice of the def-use graph, so that its resources are not lost among the arithmetic."""
+"""Folds a slice of the dataflow graph, so that its resources are not lost among the arithmetic."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from ..lowering.code import Code
-from .def_use import Graph
-from .parts import Part, accessed_by, has_fixed_place, part_of
-from .words import name_in
+from ..dataflow.graph import Dataflow
+from ..dataflow.node import HANDLES, Node, Op
+from ..reach import reachable
+from .slices import Weight, accessed_by, weight_of
 
 _MOST_SINKS = 8
 _MOST_INLINE = 3
 _PASSES = 3
-"""A loop's phi learns only in a later pass what the values below it feed."""
+"""A loop's join learns only in a later pass which landmarks the values below it feed."""
 
 
 class Folding(NamedTuple):
-    members: dict[int, tuple[int, ...]]
-    """For each node of the picture, the statements that it stands for. The last is its id."""
-    node_of: dict[int, int]
-    """For each statement, its node. A hidden one belongs to the first that uses it."""
-    hidden: frozenset[int]
-    """Those that are spelled out within their users: plumbing, and short runs without a name."""
+    members: dict[Node, tuple[Node, ...]]
+    """For each node that is drawn, the nodes that it stands for. It is itself the last of them."""
+    drawn_as: dict[Node, Node]
+    """For each node, the node that is drawn for it. A hidden node goes with its first user."""
+    hidden: frozenset[Node]
+    """The nodes that are spelled out within their users: plumbing, and short runs with no name."""
 
 
-def fold(code: Code, nodes: Sequence[int], apart: Collection[int] = ()) -> Folding:
-    """Connected arithmetic that feeds the same landmarks becomes one node.
+def fold(graph: Dataflow, nodes: Sequence[Node], apart: Collection[Node] = ()) -> Folding:
+    """Make one node of connected arithmetic that feeds the same landmarks.
 
     So a path between two landmarks is in the picture exactly if it is in the code. Reads of one
-    cbuffer that feed the same nodes are folded too. Statements that are `apart` keep a node each.
+    constant buffer that feed the same nodes are folded too, and so are the parts of one `return`.
+    The nodes in `apart` are never folded. `nodes` is in the graph's order.
     """
-    flow = code.shader.flow
-    parts = {id: Part.LANDMARK if id in apart else part_of(code, id) for id in sorted(nodes)}
-    users = {id: [v for v in flow.users.get(id, ()) if v in parts] for id in parts}
-    sinks = _sinks(parts, users)
-    members: dict[int, tuple[int, ...]] = {}
-    node_of: dict[int, int] = {}
-    for id in reversed(parts):
-        if id in node_of or parts[id] == Part.PLUMBING:
-            continue
-        run = _run(code, id, parts, users, sinks) if parts[id] == Part.ARITHMETIC else [id]
-        members[id] = tuple(sorted(run))
-        node_of.update(dict.fromkeys(run, id))
-    hidden = [id for id in reversed(parts) if parts[id] == Part.PLUMBING]
-    for id in list(members):
-        if parts[id] == Part.ARITHMETIC and _reads_best_inline(code, members[id], sinks[id], apart):
-            node_of.update(dict.fromkeys(members[id], min(sinks[id])))
-            hidden += members.pop(id)
-    for reads in _constant_reads(code, [id for id in members if id not in apart], users, node_of):
-        for id in reads:
-            node_of[id] = reads[-1]
-            del members[id]
-        members[reads[-1]] = tuple(reads)
-    for id in (id for id in hidden if id not in node_of):
-        near = (node_of[v] for v in (*users[id], *flow.operands[id]) if v in node_of)
-        if (node := next(near, None)) is not None:
-            node_of[id] = node
-    return Folding(members, node_of, frozenset(hidden))
+    weights = {node: Weight.LANDMARK if node in apart else weight_of(node) for node in nodes}
+    users = {node: [user for user in graph.users(node) if user in weights] for node in nodes}
+    sinks = _sinks(graph, weights, users)
+    members: dict[Node, tuple[Node, ...]] = {}
+    drawn_as: dict[Node, Node] = {}
+    for node in reversed(nodes):
+        if node not in drawn_as and weights[node] is not Weight.PLUMBING:
+            is_arithmetic = weights[node] is Weight.ARITHMETIC
+            run = _run(node, weights, users, sinks) if is_arithmetic else [node]
+            members[node] = tuple(sorted(run, key=graph.rank))
+            drawn_as |= dict.fromkeys(run, node)
+
+    hidden = [node for node in reversed(nodes) if weights[node] is Weight.PLUMBING]
+    for node in list(members):
+        if weights[node] is Weight.ARITHMETIC and _reads_best_inline(
+            graph, members[node], sinks[node], apart
+        ):
+            (sink,) = sinks[node]
+            drawn_as |= dict.fromkeys(members[node], sink)
+            hidden += members.pop(node)
+
+    foldable = [node for node in nodes if node in members and node not in apart]
+    for alike in _alike_landmarks(foldable, users, drawn_as):
+        for node in alike:
+            del members[node]
+        members[alike[-1]] = tuple(alike)
+        drawn_as |= dict.fromkeys(alike, alike[-1])
+    drawn_as = {node: drawn_as.get(drawn, drawn) for node, drawn in drawn_as.items()}
+    for node in (node for node in hidden if node not in drawn_as):
+        near = (drawn_as[other] for other in (*users[node], *node.inputs()) if other in drawn_as)
+        if drawn := next(near, None):
+            drawn_as[node] = drawn
+    return Folding(members, drawn_as, frozenset(hidden))
 
 
 def _run(
-    code: Code,
-    last: int,
-    parts: dict[int, Part],
-    users: dict[int, list[int]],
-    sinks: dict[int, frozenset[int]],
-) -> list[int]:
+    last: Node,
+    weights: dict[Node, Weight],
+    users: dict[Node, list[Node]],
+    sinks: dict[Node, frozenset[Node]],
+) -> list[Node]:
+    """Return the arithmetic that is connected to `last`, and feeds the same landmarks."""
     run, seen = [last], {last}
-    for id in run:
-        for near in (*code.shader.flow.operands[id], *users[id]):
-            is_free = parts.get(near, Part.LANDMARK) != Part.LANDMARK and near not in seen
+    for node in run:
+        for near in (*node.inputs(), *users[node]):
+            is_free = weights.get(near, Weight.LANDMARK) is not Weight.LANDMARK and near not in seen
             if is_free and sinks[near] == sinks[last]:
                 run.append(near)
                 seen.add(near)
-    return [id for id in run if parts[id] == Part.ARITHMETIC]
+    return [node for node in run if weights[node] is Weight.ARITHMETIC]
 
 
 def _reads_best_inline(
-    code: Code, run: Sequence[int], sinks: frozenset[int], apart: Collection[int]
+    graph: Dataflow, run: Sequence[Node], sinks: frozenset[Node], apart: Collection[Node]
 ) -> bool:
-    """As in `if (a < b)` or `Scene.Sample(Linear, uv * 2)`. A handle's index keeps its node."""
-    flow, statements = code.shader.flow, code.shader.module.code
+    """Say whether a run is like those in `if (a < b)` or `Scene.Sample(Linear, uv * 2)`.
+
+    The index of a handle always keeps its own node.
+    """
     if len(run) > _MOST_INLINE or len(sinks) != 1:
         return False
     (sink,) = sinks
-    if sink in run or sink in apart or sink in code.handles or sink in code.history.versions:
+    if sink in run or sink in apart or sink.op in HANDLES:
         return False
-    users = {user for id in run for user in flow.users.get(id, ())}.difference(run)
-    is_private = len(users) == 1 and (sink in users or flow.users.get(min(users)) == [sink])
-    if any(flow.callees.get(id, "").startswith("@llvm.outline.") for id in (*run, sink)):
-        return False  # Each is quoted from its own line of HLSL.
-    is_named = any(flow.opcodes[id] == "phi" or name_in(statements[id]) for id in run)
-    return is_private and not is_named and part_of(code, min(users)) != Part.ARITHMETIC
+    if any(node.name or node.quote or node.op is Op.JOIN and "?" not in node.form for node in run):
+        return False
+    users = {user for node in run for user in graph.users(node)}.difference(run)
+    if len(users) != 1:
+        return False
+    (user,) = users
+    return user is sink or (user.op is Op.ADDRESS and list(graph.users(user)) == [sink])
 
 
-def _constant_reads(
-    code: Code, nodes: Sequence[int], users: dict[int, list[int]], node_of: dict[int, int]
-) -> Iterable[list[int]]:
-    """Loads at fixed places of one resource that feed the same nodes, such as a matrix's rows."""
-    alike: dict[object, list[int]] = {}
-    for id in sorted(nodes):
-        if has_fixed_place(code, id) and (handles := accessed_by(code, id)):
-            fed = frozenset(node_of.get(user, user) for user in users[id])
-            alike.setdefault((code.shader.module.function_of(id), *handles, fed), []).append(id)
-    return alike.values()
+def _alike_landmarks(
+    nodes: Sequence[Node], users: dict[Node, list[Node]], drawn_as: dict[Node, Node]
+) -> Iterable[list[Node]]:
+    """Group the reads at fixed places that feed the same nodes, and the parts of each output."""
+    groups: dict[object, list[Node]] = {}
+    for node in nodes:
+        if node.op is Op.READ and has_fixed_place(node) and (handles := accessed_by(node)):
+            fed = frozenset(drawn_as.get(user, user) for user in users[node])
+            groups.setdefault((node.function, *handles, fed), []).append(node)
+        elif node.op is Op.OUTPUT and (node.quote or node.name):
+            groups.setdefault((node.span, node.name), []).append(node)
+    return groups.values()
 
 
-def _sinks(parts: dict[int, Part], users: dict[int, list[int]]) -> dict[int, frozenset[int]]:
-    """The landmarks that each statement feeds. One that feeds very many counts as one itself."""
-    sinks = {id: frozenset([id] if part == Part.LANDMARK else []) for id, part in parts.items()}
-    others = [id for id in reversed(parts) if parts[id] != Part.LANDMARK]
-    loops = any(user <= id for id in others for user in users[id])
+def has_fixed_place(read: Node) -> bool:
+    """Say whether the address of a read depends on nothing but a handle."""
+    behind = reachable(
+        read, lambda node: node.inputs() if node is read or node.op is Op.ADDRESS else ()
+    )
+    return all(node.op in (Op.HANDLE, Op.ADDRESS) for node in behind - {read})
+
+
+def _sinks(
+    graph: Dataflow, weights: dict[Node, Weight], users: dict[Node, list[Node]]
+) -> dict[Node, frozenset[Node]]:
+    """Return the landmarks that each node feeds. A node that feeds very many counts as one."""
+    sinks = {
+        node: frozenset([node] if weight is Weight.LANDMARK else [])
+        for node, weight in weights.items()
+    }
+    others = [node for node in reversed(weights) if weights[node] is not Weight.LANDMARK]
+    loops = any(graph.rank(user) <= graph.rank(node) for node in others for user in users[node])
     for _ in range(_PASSES if loops else 1):
-        for id in others:
-            fed = frozenset[int]().union(*(sinks[user] for user in users[id]))
-            sinks[id] = fed if len(fed) <= _MOST_SINKS else frozenset([id])
+        for node in others:
+            fed = frozenset[Node]().union(*(sinks[user] for user in users[node]))
+            sinks[node] = fed if len(fed) <= _MOST_SINKS else frozenset([node])
     return sinks
-
-
-def folded(graph: Graph, folding: Folding) -> Graph:
-    """A graph of `def_use`, with a node for each fold and edges that pass through the plumbing."""
-    result = Graph()
-    result.add_nodes_from((id, own) for id, own in graph.nodes(data=True) if id in folding.members)
-    for id in graph:
-        if id not in folding.hidden:
-            node = folding.node_of[id]
-            for value, is_operand in _visible_sources(graph, id, folding.hidden):
-                if (source := folding.node_of[value]) != node:
-                    result.add_edge(source, node, operand=is_operand)
-    return result
-
-
-def _visible_sources(graph: Graph, id: int, hidden: frozenset[int]) -> Iterator[tuple[int, bool]]:
-    pending = [id]
-    for user in pending:
-        for value, edge in graph.pred[user].items():
-            if value not in hidden:
-                yield value, edge["operand"]
-            elif value not in pending:
-                pending.append(value)

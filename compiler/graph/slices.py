@@ -1,112 +1,124 @@
-"""The statements that are near some others in the def-use graph."""
+"""Cuts the part of the dataflow graph that is near some nodes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
 from itertools import islice
 from math import inf
 
-from ..lowering.code import Code, remembered
+from ..dataflow.accesses import ACTIONS, handles_behind
+from ..dataflow.graph import Dataflow
+from ..dataflow.node import Node, Op
 from ..reach import shortest_paths
-from .parts import Part, accessed_by, made_for, onward_from, operands_of, part_of
 
-Onward = Callable[[Code, int], Iterable[int]]
+MOST_HANDLES = 16
+"""This many handles are shown behind one access. A chain of selects can put thousands there."""
 _LONGEST_WALK = 150
-"""How many statements are searched for each landmark behind arithmetic."""
+"""This many nodes are searched for each landmark that lies behind arithmetic."""
+
+
+class Weight(Enum):
+    """How much a node matters in a picture."""
+
+    LANDMARK = auto()
+    """The node is a handle, an access, an input, an output, a branch or a call."""
+    ARITHMETIC = auto()
+    """The node only computes a value from others."""
+    PLUMBING = auto()
+    """The node has no counterpart in the source, as a pointer has none."""
+
+
+def weight_of(node: Node) -> Weight:
+    if node.op is Op.ADDRESS or (node.op is Op.OUTPUT and not node.has_effect):
+        return Weight.PLUMBING
+    if node.op is Op.JOIN:
+        joins_data = node.operands or node.quote
+        return (
+            Weight.ARITHMETIC
+            if joins_data and not (node.type or node.has_effect)
+            else Weight.LANDMARK
+        )
+    return Weight.ARITHMETIC if node.op in (Op.ARITHMETIC, Op.WAVE) else Weight.LANDMARK
+
+
+def accessed_by(node: Node) -> list[Node]:
+    """Return the handles that a node reads, writes or counts through, up to `MOST_HANDLES`."""
+    return list(islice(handles_behind(node), MOST_HANDLES)) if node.op in ACTIONS else []
 
 
 def slice_around(
-    code: Code, seeds: Iterable[int], depth: int, most: int | None = None
-) -> list[int]:
-    """The seeds, what they come from and what uses them, `depth` landmarks away; the nearest first.
+    graph: Dataflow, seeds: Iterable[Node], depth: int, most: int | None = None
+) -> list[Node]:
+    """Return the seeds, with what they come from and what uses them, up to `depth` landmarks away.
 
-    `most` limits the landmarks, though an access always brings its handles.
+    `most` limits the number of landmarks, though an access always brings its handles along.
     """
-    anchors = (seed if seed < 0 else code.history.anchor(seed) for seed in seeds)
-    growing = _Slice(code, islice((id for id in anchors if _is_value(code, id)), most), most)
-    up = down = list(growing.found)
-    nearest = down = growing.grow(down, _takers, depth)
+    growing = _GrowingSlice(islice(seeds, most), most)
+    up = down = list(growing.nodes)
+    nearest_users = down = growing.grow(down, graph.users, depth)
     for level in range(depth):
-        up = growing.grow(up, _sources, depth)
-        down = growing.grow(down, _takers, depth) if level else down
-    if depth > 1:  # The other operands of the nearest users make the joins.
-        growing.grow(nearest, _sources, depth - 1)
-    for id in list(growing.found):
-        growing.bring_handles(id)
-    for id in list(growing.found):
-        growing.found.update(dict.fromkeys(made_for(code, id)))
-    return list(growing.found)
+        up = growing.grow(up, _inputs, depth)
+        down = growing.grow(down, graph.users, depth) if level else down
+    if depth > 1:  # The other operands of the nearest users show where the paths join.
+        growing.grow(nearest_users, _inputs, depth - 1)
+    for node in list(growing.nodes):
+        growing.bring_handles(node)
+    return sorted(growing.nodes, key=graph.rank)
 
 
-class _Slice:
-    def __init__(self, code: Code, seeds: Iterable[int], most: int | None):
-        self._code = code
-        self.found = dict.fromkeys(seeds)
-        self._room = most - len(self.found) if most else inf
-        self._seeds = len(self.found) if most else inf
+def _inputs(node: Node) -> Sequence[Node]:
+    return list(node.inputs())
 
-    def grow(self, edge: list[int], onward: Onward, reach: int) -> list[int]:
-        """Add the next landmarks and what leads to them, and give those landmarks.
 
-        A running sum leads to every later store, so of the landmarks behind arithmetic only the
-        nearest count: `reach` for one seed, and many more for an overview from several.
+class _GrowingSlice:
+    def __init__(self, seeds: Iterable[Node], most: int | None):
+        self.nodes = dict.fromkeys(seeds)
+        self._room = most - len(self.nodes) if most else inf
+        self._seed_count = len(self.nodes) if most else inf
+
+    def grow(
+        self, edge: list[Node], neighbours: Callable[[Node], Sequence[Node]], reach: int
+    ) -> list[Node]:
+        """Add the next landmarks and the nodes that lead to them, and return those landmarks.
+
+        A running sum leads to every later store. So of the landmarks behind arithmetic, only the
+        nearest count: `reach` of them for one seed, and many more for an overview from several.
         """
-        most_distant = reach * self._seeds**2
-        code, landmarks, distant = self._code, list[int](), 0
-        pending, computed = list(edge), set[int]()
-        came_from: dict[int, list[int]] = {id: [] for id in edge}
+        most_distant = reach * self._seed_count**2
         longest = len(edge) + _LONGEST_WALK * most_distant
-        for own, id in ((at, near) for at in pending for near in onward(code, at)):
+        landmarks, distant = list[Node](), 0
+        pending, behind_arithmetic = list(edge), set[Node]()
+        came_from: dict[Node, list[Node]] = {node: [] for node in edge}
+        edges = ((known, near) for known in pending for near in neighbours(known))
+        for start, node in edges:
             if self._room <= 0 or len(pending) > longest:
                 break
-            if own in computed and distant >= most_distant:
+            if start in behind_arithmetic and distant >= most_distant:
                 continue
-            if id in came_from:
-                came_from[id].append(own)
+            if node in came_from:
+                came_from[node].append(start)
                 continue
-            came_from[id] = [own]
-            if (part := part_of(code, id)) != Part.LANDMARK:
-                pending.append(id)
-                if part == Part.ARITHMETIC or own in computed:
-                    computed.add(id)
-            elif id not in self.found:
-                landmarks.append(id)
+            came_from[node] = [start]
+            if (weight := weight_of(node)) is not Weight.LANDMARK:
+                pending.append(node)
+                if weight is Weight.ARITHMETIC or start in behind_arithmetic:
+                    behind_arithmetic.add(node)
+            elif node not in self.nodes:
+                landmarks.append(node)
                 self._room -= 1
-                if own in computed:
-                    distant += 1
-        ends = (id for id in came_from if id in self.found or part_of(code, id) == Part.LANDMARK)
-        self.found.update(dict.fromkeys(shortest_paths(ends, came_from.__getitem__)))
+                distant += start in behind_arithmetic
+        ends = (
+            node for node in came_from if node in self.nodes or weight_of(node) is Weight.LANDMARK
+        )
+        self.nodes |= dict.fromkeys(shortest_paths(ends, came_from.__getitem__))
         return landmarks
 
-    def bring_handles(self, access: int) -> None:
-        code = self._code
-        if not (handles := [handle for handle, _ in accessed_by(code, access)]):
+    def bring_handles(self, access: Node) -> None:
+        if not (handles := accessed_by(access)):
             return
         pending = [access]
-        for id in (id for own in pending for id in operands_of(code, own)):
-            if part_of(code, id) == Part.PLUMBING and id not in pending:
-                pending.append(id)
-                self.found[id] = None
-            elif id in handles:
-                self.found[id] = None
-
-
-def _is_value(code: Code, id: int) -> bool:
-    flow = code.shader.flow
-    return (
-        id < 0
-        or id in flow.opcodes
-        or (id in flow.users and code.shader.module.function_of(id) is None)
-    )
-
-
-@remembered
-def _sources(code: Code, id: int) -> list[int]:
-    return code.shader.flow.callers_of(id) if id < 0 else list(operands_of(code, id))
-
-
-@remembered
-def _takers(code: Code, id: int) -> list[int]:
-    flow = code.shader.flow
-    users = flow.users.get(id, [])
-    if id >= 0 and id not in flow.opcodes:
-        users = [user for user in users if flow.opcodes[user] != "store"]
-    return onward_from(code, id) + users
+        for node in (node for user in pending for node in user.inputs()):
+            if node.op is Op.ADDRESS and node not in pending:
+                pending.append(node)
+                self.nodes[node] = None
+            elif node in handles:
+                self.nodes[node] = None

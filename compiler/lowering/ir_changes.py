@@ -13,23 +13,26 @@ from ..model.change import Bind, Change, Drop, MarkNonUniform, Rename
 from ..model.declaration import Origin
 from ..model.heap import Heap
 from ..model.place import Binding, Place
+from ..model.program import Program
 from ..model.resource import Resource
-from ..readers.llvm.program import IrProgram
+from ..readers.llvm.program import edited_program
 from .rewriter import Rewriter
 from .spirv.heaps import rewrite_heap
 
 
 def edit_ir(
-    program: IrProgram, resources: Mapping[int, Resource], changes: Sequence[Change]
-) -> IrProgram:
-    rewriter = Rewriter(program.shader)
+    program: Program, resources: Mapping[int, Resource], changes: Sequence[Change]
+) -> Program:
+    ir = program.ir
+    assert ir, "only IR can be edited as text"
+    rewriter = Rewriter(ir)
     moved: set[Heap] = set()
     bound = {change.resource for change in changes if isinstance(change, Bind)}
     for change in changes:
         match change:
             case Bind() if heap := resources[change.resource].heap:
                 if heap not in moved:
-                    arrays = [id for id, own in resources.items() if own.heap == heap]
+                    arrays = [id for id, resource in resources.items() if resource.heap == heap]
                     _bind_heap(rewriter, heap, arrays, Binding(change.set, change.binding))
                 moved.add(heap)
             case Bind():
@@ -43,12 +46,13 @@ def edit_ir(
     history = History(rewriter.module, [rewriter.commit()])
     texts = history.texts(1)
     lines = [
-        program.line_as_read(history.anchor(id))
+        ir.line_as_read(history.anchor(id))
         for id, text in zip(history.order, texts, strict=True)
         if text
         for _ in range(max(text.count("\n"), 1))
     ]
-    return program.edited("".join(texts), lines + lines[-1:], bound)
+    marked = [change.handle for change in changes if isinstance(change, MarkNonUniform)]
+    return edited_program(program, "".join(texts), lines + lines[-1:], bound, marked)
 
 
 def _bind(rewriter: Rewriter, change: Bind, bound: set[int]) -> None:
@@ -58,11 +62,11 @@ def _bind(rewriter: Rewriter, change: Bind, bound: set[int]) -> None:
         rewriter.bind(handle, change.set, change.binding)
     # clang puts an implicit counter in its buffer's set.
     for counter in shader.handles.values():
-        own = shader.group_of[counter.id]
+        counters = shader.group_of[counter.id]
         if (
             counter.intrinsic == COUNTER_FROM_IMPLICIT
-            and own.owner is group
-            and own.id not in bound
+            and counters.owner is group
+            and counters.id not in bound
         ):
             rewriter.respell(counter, set=i32(change.set))
 
@@ -75,7 +79,9 @@ def _bind_heap(rewriter: Rewriter, heap: Heap, arrays: list[int], place: Place) 
     waiting = [id for id in arrays if shader.groups[id].first.origin == Origin.HEAP]
     for _ in rewrite_heap(rewriter, heap, waiting, place):
         pass  # The edits are wanted, not the steps.
-    rewriter.erase_declarations(h.call.callee for id in waiting for h in shader.groups[id].handles)
+    rewriter.erase_declarations(
+        handle.call.callee for id in waiting for handle in shader.groups[id].handles
+    )
     for id in arrays:
         if id not in waiting:
             for handle in shader.groups[id].handles:
@@ -85,7 +91,11 @@ def _bind_heap(rewriter: Rewriter, heap: Heap, arrays: list[int], place: Place) 
 def _drop(rewriter: Rewriter, resource: int) -> None:
     """Erase the handles, their counters and all accesses. What was read becomes zero."""
     shader, flow = rewriter.shader, rewriter.shader.flow
-    groups = [g for g in shader.groups.values() if resource in (g.id, g.owner and g.owner.id)]
+    groups = [
+        group
+        for group in shader.groups.values()
+        if resource in (group.id, group.owner and group.owner.id)
+    ]
     pending = [handle.id for group in groups for handle in group.handles]
     stores = (
         user for id in pending for user in flow.users.get(id, ()) if flow.opcodes[user] == "store"

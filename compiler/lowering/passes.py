@@ -2,38 +2,40 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from ..ir.analysis.shader import Shader
 from ..ir.edits import Edit
+from ..model.program import Program
 from ..model.resource import Resource
 from ..model.step import Step
 from ..numbering.rules import Numbering
-from ..readers.llvm.program import IrProgram
+from ..readers.llvm.program import ProgramIr
 from .code import Code
 from .prepare import Optimize, first_not_constant, remove_calls
 from .rewriter import Rewriter
 
 Lower = Callable[[Rewriter, Iterator[Step]], Iterator[Step]]
 """Takes the numbering's steps, makes the edits that each calls for, and adds steps of its own."""
-Select = Callable[[Shader, Mapping[int, Resource], Mapping[int, str]], Iterable[Step]]
-"""Takes the shader, its final resources and the text of each index, and gives further steps."""
+Select = Callable[[ProgramIr, Mapping[int, Resource]], Iterable[Step]]
+"""Takes the IR and its final resources, and gives further steps."""
 
 
-def run_passes(program: IrProgram, numbering: Numbering, lower: Lower) -> tuple[list[Step], Code]:
-    """The steps that number and rewrite. A fatal fault ends them, and keeps the earlier ones."""
-    rewriter = Rewriter(program.shader, program.written_indices)
+def run_passes(
+    program: Program, ir: ProgramIr, numbering: Numbering, lower: Lower
+) -> tuple[list[Step], Code]:
+    """Return the steps that number and rewrite. After a fatal fault, no more steps follow."""
+    rewriter = Rewriter(ir)
     steps: list[Step] = []
     edits: list[list[Edit]] = []
-    for step in _passes(program, rewriter, numbering, lower):
+    for step in _passes(program, ir, rewriter, numbering, lower):
         steps.append(step)
         edits.append(rewriter.commit())
-    return steps, Code(program.shader, edits, program.unoptimized)
+    return steps, Code(ir.shader, edits, ir.unoptimized)
 
 
 def _passes(
-    program: IrProgram, rewriter: Rewriter, numbering: Numbering, lower: Lower
+    program: Program, ir: ProgramIr, rewriter: Rewriter, numbering: Numbering, lower: Lower
 ) -> Iterator[Step]:
-    shader = program.shader
-    if program.unoptimized:
+    shader = ir.shader
+    if ir.unoptimized:
         yield Optimize()
     yield from remove_calls(rewriter)
     if fault := first_not_constant(shader):

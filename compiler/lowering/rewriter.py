@@ -1,11 +1,10 @@
 """The one vocabulary for changing a module: replace, insert and erase, recorded as edits."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from ..ir.analysis.intrinsics import COUNTER_FROM_BINDING, FROM_BINDING, Handle, mangled_name
-from ..ir.analysis.shader import Shader
 from ..ir.analysis.unused import is_local
 from ..ir.blocks import head
 from ..ir.calls import Call, i32
@@ -23,6 +22,7 @@ from ..ir.tokens import (
 )
 from ..ir.types import Type, first_type
 from ..model.options import CounterOrder
+from ..readers.llvm.program import ProgramIr
 
 _CONVENTION = re.compile(r"(?<!\S)(?:\w+cc|cc \d+|spir_func|spir_kernel)\s")
 _BUNDLE = re.compile(rf'"convergencectrl"\(token %{NAME}\)')
@@ -30,10 +30,9 @@ _LOCATION = re.compile(r",\s*!dbg\s+!\d+")
 
 
 class Rewriter:
-    def __init__(self, shader: Shader, written_indices: Mapping[int, str] | None = None):
-        self.shader = shader
-        self.written_indices = written_indices or {}
-        """The program's, for the steps to quote."""
+    def __init__(self, ir: ProgramIr):
+        self.ir = ir
+        self.shader = shader = ir.shader
         self.module = shader.module
         self.callees = {id: handle.call.callee for id, handle in shader.handles.items()}
         """What each remaining handle call now calls."""

@@ -6,6 +6,7 @@ from .heap import Heap
 from .hlsl import Variable
 from .place import Place, place_of
 from .resource_type import ResourceType
+from .span import Span
 from .word import Word
 
 
@@ -57,6 +58,12 @@ class Declaration(NamedTuple):
     """For an explicit counter, how its call was read."""
     written: Variable | None = None
     """Its declaration in HLSL, if there is one."""
+    span: Span | None = None
+    """Where the user's files declare it. A binary has no such place."""
+    type_reason: str = ""
+    """Why it has its descriptor type, if no source shows that."""
+    has_counter: bool = False
+    """Whether a DXIL container says that this buffer has a counter."""
     turn: str = ""
     """A sentence that explains `order`, where that is not the order of the declarations."""
 

@@ -90,7 +90,7 @@ class LayoutHistory:
             origin=declaration.origin,
             counter_of=counter_of,
             used=id in self._program.used,
-            line=self._program.line(id),
+            line=self._program.span(id).main_line,
             id=id,
             type=declaration.type,
             label=name if name and name != declaration.name else declaration.label,

@@ -1,9 +1,10 @@
-"""What a reader gives: declarations, entry points and uses, whatever the kind of file."""
+"""What a reader gives: declarations, entry points and code, whatever the kind of file."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from .application import Application
 from .compiler import Compiler
@@ -14,7 +15,20 @@ from .options import Options
 from .push_constant import PushConstant
 from .span import Span
 from .target import Target
-from .use import Selection, Use
+from .word import Word
+
+if TYPE_CHECKING:
+    from ..dataflow.graph import Dataflow
+    from ..readers.llvm.program import ProgramIr
+
+
+class Reader(Word):
+    """How a program was read."""
+
+    IR = "ir"
+    OUTLINE = "outline"
+    CLANG = "clang"
+    BINARY = "binary"
 
 
 class Entry(NamedTuple):
@@ -26,144 +40,119 @@ class Entry(NamedTuple):
     resources: frozenset[int]
 
 
+class Usage(NamedTuple):
+    """What the code uses. A program that has no entry point counts as one, with no name."""
+
+    entries: Sequence[Entry]
+    used: Collection[int]
+    """The resources that reach a side effect."""
+    push_constants: Sequence[PushConstant] = ()
+
+
+def usage_of(entries: Sequence[Entry], push_constants: Sequence[PushConstant] = ()) -> Usage:
+    """Return the usage of a program in which only what an entry point reaches counts as used."""
+    return Usage(entries, {id for entry in entries for id in entry.resources}, push_constants)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Program(ABC):
-    """Each reader has a subclass. Ask a program what it has, never which reader made it."""
+class Program:
+    """Ask a program what it has, and never which reader made it.
+
+    What is slow to work out is a function. Each remembers its result, so that a copy of the
+    program with other options or declarations shares the work.
+    """
 
     file: str
     """The name for messages."""
     options: Options
+    target: Target
+    compiler: Compiler | None
+    """Whose rules number the program. This is None if it has its numbers already."""
+    reader: Reader
+    reading: str
+    """How it was read, in a word or two for people."""
+    declarations: Mapping[int, Declaration]
+    find_usage: Callable[[], Usage]
+
+    ir: ProgramIr | None = None
+    read_dataflow: Callable[[], Dataflow] | None = None
+    """Builds the graph of the user's file. A DXIL container has none."""
+    read_source_dataflow: Callable[[], Dataflow] | None = None
+    """For a sample, whose file is IR, builds the graph of the HLSL that the IR stands for."""
+    read_root_signatures: Callable[[], Mapping[str, Application]] = dict
+
+    shader_model: tuple[int, int] = (6, 6)
+    is_library: bool = False
+    language: Language = HLSL
+    """The language that its author writes."""
     hlsl: Hlsl | None = None
     """The source that it was made from, or that a sample stands for."""
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """The text of each source file that a span may name, the main file first."""
     headers: Sequence[str] = ()
-    warnings: str = ""
-    """What a compiler had to say of it."""
-    is_edited: bool = False
     application: Application | None = None
     """What binds a sample."""
 
-    @property
-    @abstractmethod
-    def target(self) -> Target: ...
+    warnings: str = ""
+    """What a compiler had to say of it."""
+    notes: Sequence[str] = ()
+    """A message for each thing that the reader had to guess."""
+    unread: Sequence[Unread] = ()
+    """What may concern resources, and was not understood."""
+    is_edited: bool = False
 
     @property
-    @abstractmethod
-    def compiler(self) -> Compiler | None:
-        """Whose rules number it. None if it has its numbers already."""
+    def entries(self) -> Sequence[Entry]:
+        return self.find_usage().entries
 
     @property
-    @abstractmethod
-    def reader(self) -> str:
-        """One word for how it was read."""
+    def used(self) -> Collection[int]:
+        return self.find_usage().used
 
     @property
-    def reading(self) -> str:
-        """The same, for people."""
-        return self.reader
+    def push_constants(self) -> Sequence[PushConstant]:
+        return self.find_usage().push_constants
+
+    @property
+    def dataflow(self) -> Dataflow | None:
+        return self.read_dataflow() if self.read_dataflow else None
+
+    @property
+    def root_signatures(self) -> Mapping[str, Application]:
+        """The root signatures that it brings along, by entry point. Raises `InputError`."""
+        return self.read_root_signatures()
 
     @property
     def is_source(self) -> bool:
         """Whether the user's file is the HLSL itself."""
-        return False
+        return self.reader in (Reader.OUTLINE, Reader.CLANG)
 
     @property
     def is_approximate(self) -> bool:
         """Whether it may count a use that an optimizer would delete."""
-        return False
-
-    @property
-    def is_library(self) -> bool:
-        return False
-
-    @property
-    def shader_model(self) -> tuple[int, int]:
-        return 6, 6
-
-    @property
-    @abstractmethod
-    def declarations(self) -> Mapping[int, Declaration]: ...
-
-    @property
-    @abstractmethod
-    def entries(self) -> Sequence[Entry]:
-        """A program without entry points is one whole, with no name."""
-
-    @property
-    @abstractmethod
-    def used(self) -> Collection[int]:
-        """The resources that reach a side effect."""
-
-    @abstractmethod
-    def writes(self, resource: int) -> bool: ...
-
-    def why_unused(self, resource: int) -> str:
-        return "Nothing keeps it alive: no side effect depends on it."
-
-    def span(self, resource: int) -> Span:
-        """Where the user's files declare a resource."""
-        return Span(self.file, 0)
-
-    def line(self, resource: int) -> int:
-        """That line in the main file."""
-        return self.span(resource).main_line
-
-    def statement_span(self, statement: int) -> Span | None:
-        """The user's line behind a statement of the IR, if it is known."""
-        return None
-
-    @property
-    def written_indices(self) -> Mapping[int, str]:
-        """For a heap call or a non-uniform mark, its index as the source has it, if known."""
-        return {}
-
-    def dynamic_accesses(self, resource: int) -> list[Span]:
-        """Where the source indexes an array unmarked, if the IR's statements cannot say."""
-        return []
-
-    @property
-    def push_constants(self) -> Sequence[PushConstant]:
-        return ()
-
-    @property
-    def root_signatures(self) -> Mapping[str, Application]:
-        """Those that it brings along, by entry point. Raises `InputError`."""
-        return {}
-
-    def has_counter(self, resource: int) -> bool:
-        """Whether a DirectX buffer is counted with."""
-        return False
-
-    @property
-    def language(self) -> Language:
-        """What its author writes."""
-        return HLSL
-
-    def uses(self, resource: int) -> Sequence[Use]:
-        """What compiled code does with a resource. With IR, its `Code` says that."""
-        return ()
-
-    def selections(self, producer: "Program | None" = None) -> Sequence[Selection]:
-        """Likewise, where it takes a descriptor out of an array. `producer` writes its inputs."""
-        return ()
-
-    def type_reason(self, resource: int) -> str:
-        """Why a resource has its descriptor type, where no source shows it."""
-        return ""
-
-    @property
-    def unread(self) -> Sequence[Unread]:
-        """What may concern resources, and was not understood."""
-        return self.hlsl.unread if self.hlsl else ()
-
-    def guesses(self) -> list[str]:
-        """A warning for each thing that the reader had to guess."""
-        return []
+        return self.reader == Reader.OUTLINE
 
     @property
     def title(self) -> str:
-        return self.file
+        entry = self.options.entry
+        return (
+            f"{self.file} ({entry})"
+            if self.is_source and entry not in (None, "main")
+            else self.file
+        )
 
     @property
     def inputs(self) -> list[str]:
         """The files that it was read from, which no output may replace."""
         return [self.file, *self.headers]
+
+    def span(self, resource: int) -> Span:
+        """Return where the user's files declare a resource."""
+        return self.declarations[resource].span or Span(self.file, 0)
+
+    def statement_span(self, statement: int) -> Span | None:
+        """Return where the user's files have a statement of the IR, or a node of the graph."""
+        if self.ir and not self.is_source:
+            return self.ir.span(statement)
+        node = graph.node(statement) if (graph := self.dataflow) else None
+        return node.span if node else None

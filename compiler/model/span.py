@@ -1,6 +1,9 @@
 """A stretch of text in one of the user's files."""
 
+import re
 from typing import NamedTuple
+
+_COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/|\\$", re.MULTILINE)
 
 
 class Span(NamedTuple):
@@ -40,3 +43,17 @@ class Span(NamedTuple):
             return self.text.strip()
         last_line_start = self.text.rfind("\n") + 1
         return self.text[self.column - 1 : last_line_start + self.end_column - 1]
+
+    def offset_of(self, inner: "Span") -> int | None:
+        """Return where another span starts within `quote`, or None if it does not lie within."""
+        starts_inside = (self.line, self.column) <= (inner.line, inner.column)
+        ends_inside = (inner.end_line, inner.end_column) <= (self.end_line, self.end_column)
+        if inner.file != self.file or not (starts_inside and ends_inside):
+            return None
+        lines_before = self.text.split("\n")[: inner.line - self.line]
+        return sum(len(line) + 1 for line in lines_before) + inner.column - self.column
+
+
+def tidy(quote: str) -> str:
+    """Return source text on one line, without its comments, and with single spaces."""
+    return " ".join(_COMMENT.sub(" ", quote).split())

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from ..model.declaration import Declaration, Origin
 from ..model.hlsl import GLOBALS
+from ..model.marks import MarkRule
 from ..model.place import Binding, Place, Register, RegisterClass, place_of
 from ..model.program import Program
 from ..model.resource import Resource
@@ -25,8 +26,8 @@ class Numbering(ABC):
     """Whether resources that have the same name become one variable."""
     numbers_unused: ClassVar[bool] = False
     """Whether an unused resource takes a number like any other."""
-    spreads_marks: ClassVar[bool] = True
-    """Whether a value computed from a `NonUniformResourceIndex` counts as marked too."""
+    mark_rule: ClassVar[MarkRule] = MarkRule.ANYWHERE
+    """Where the compiler heeds `NonUniformResourceIndex`."""
 
     def __init__(self, program: Program):
         self.program = program

@@ -63,7 +63,7 @@ def _reader_for(file: InputFile) -> Reader:
 
         return read_dxil
     if data.startswith(_BITCODE_MAGIC):
-        from .llvm.bitcode import read_bitcode
+        from .llvm.read import read_bitcode
 
         return read_bitcode
     if data.startswith(CAPTURE_MAGIC):

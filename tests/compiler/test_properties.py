@@ -44,7 +44,7 @@ def test_the_edits_replay_to_each_steps_module_and_back(trace):
         assert text() == trace.text(number)
     for number in reversed(numbers):
         statements.update({edit.id: edit.old for edit in reversed(trace.code.edits(number))})
-    assert text() == trace.program.text
+    assert text() == trace.program.ir.text
 
 
 def test_each_steps_module_passes_llvms_verifier(trace):

@@ -148,7 +148,7 @@ def seeds(kind):
         ]
     if kind == "spirv":
         return [assemble(every_kind(binding), order) for binding in (0, 9) for order in "<>"]
-    texts = [trace.program.text for name in SAMPLES for trace in sample(name)]
+    texts = [trace.program.ir.text for name in SAMPLES for trace in sample(name)]
     return [
         text.encode()
         for text in (*texts, hostile_module(), *(random_module(n, True) for n in range(6)))

@@ -1,16 +1,16 @@
-"""The heaps: each typed array is a ruler over its heap's one index axis."""
+"""Draws the Heap pane: which descriptors the shader takes, as what type, and by which index."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from ....compiler.graph.heap_index import index_text
-from ....compiler.lowering.code import Code
+from ....compiler.dataflow.lookups import Lookup
+from ....compiler.dataflow.node import Node
+from ....compiler.dataflow.uniformity import IndexKind
+from ....compiler.graph.lookup_groups import LookupGroup, TypedView, lookup_groups
 from ....compiler.model.declaration import Origin
-from ....compiler.model.heap import Heap
 from ....compiler.model.resource import Resource
 from ....compiler.trace import Trace
+from ..lookup_rows import group_name, lookup_cells, place_of
 from ..rows import (
     Content,
     Fragment,
@@ -18,60 +18,19 @@ from ..rows import (
     PickKind,
     Row,
     fit,
+    folds,
     paragraph,
-    widest,
     width_of,
     window,
     wrap,
 )
 from ..view import View
+from .lookup_table import lookup_table, ruler, ticks_for
 
-_MOST_ARRAYS = 16
-_MOST_INDICES = 4
-_MARKED = re.compile(r"NonUniformResourceIndex\(((?:[^()]|\([^()]*\))*)\)")
-
-
-_Part = tuple[list[Fragment], int | None]
-"""Of a row, with the handle call that it marks, if any."""
-
-
-class _Ruler(NamedTuple):
-    resource: int
-    constant: dict[int, int]
-    """For each constant index, a handle that takes it."""
-    dynamic: list[int]
-    """The handles whose index is not a constant."""
-
-
-class _Heap(NamedTuple):
-    rulers: list[_Ruler]
-    axis: list[int]
-
-
-def _read_ruler(code: Code | None, resource: int) -> _Ruler:
-    ruler = _Ruler(resource, {}, [])
-    if code:
-        for handle in code.calls(resource):
-            if isinstance(index := code.index(handle), int):
-                ruler.constant.setdefault(index, handle)
-            else:
-                ruler.dynamic.append(handle)
-    return ruler
-
-
-@lru_cache(maxsize=16)
-def heaps(trace: Trace) -> dict[Heap, _Heap]:
-    rulers: dict[Heap, list[_Ruler]] = {heap: [] for heap in Heap}
-    arrays = [(own.id, own.heap) for own in trace.resources.values() if own.heap]
-    for id, heap in sorted(
-        arrays, key=lambda own: (trace.layouts.placed_at.get(own[0], 0), own[0])
-    ):
-        rulers[heap].append(_read_ruler(trace.graph, id))
-    axes = {
-        heap: {index for ruler in own for index in ruler.constant} for heap, own in rulers.items()
-    }
-    axes[Heap.COUNTER] |= axes[Heap.RESOURCE]
-    return {heap: _Heap(own, sorted(axes[heap])) for heap, own in rulers.items() if own}
+_MOST_VIEWS = 24
+_MOST_FOLDS = 100
+_LEAD = 6
+"""The cells before an index: the indent, the warning sign and the state."""
 
 
 @lru_cache(maxsize=16)
@@ -80,162 +39,193 @@ def heap_height(trace: Trace, width: int) -> int:
 
 
 def heap(view: View, width: int) -> Content:
-    found = heaps(view.trace)
-    if not found:
-        return Content(
-            "Heap", paragraph("This module takes nothing from a descriptor heap.", width, "muted")
-        )
-    step = view.shown_step
-    resources = {
-        ruler.resource: view.trace.layouts.resource(ruler.resource, step)
-        or view.trace.resources[ruler.resource]
-        for own in found.values()
-        for ruler in own.rulers
-    }
-    names = {id: _name(resource, resources) for id, resource in resources.items()}
-    margin = max(widest(names.values()) + 3, 23)
-    margin = margin if margin <= width * 3 // 5 else 2  # Then each name has a line of its own.
-    shown = {name: _near_focus(view, own.rulers) for name, own in found.items()}
-    indices = {r.resource: _indices(view, r, step) for own in shown.values() for r in own}
-    longest = max(
-        (width_of(fragments) for own in indices.values() for fragments, _ in own), default=0
-    )
-    right = min(max(longest + 2, 9), width * 2 // 5)
-    rows: list[Row] = []
-    for name, own in found.items():
-        ticks = _ticks(view, own, width - margin - right - 2)
-        rows += _axis(view, name, own, ticks, margin, step)
-        for ruler in shown[name]:
-            id = ruler.resource
-            placed = view.trace.layouts.placed_at.get(id, 0)
-            role = "muted" if placed > step else "counter" if name == Heap.COUNTER else "type"
-            is_new = placed == step > 0 and not view.before
-            mark = ("+ ", "added") if is_new else ("  ", "")
-            above, start = _beside([mark, (names[id], role)], margin)
-            line = [(start, None), *_ruler(view, ruler, ticks, step)]
-            selected, anchor = id == view.selection.resource, id == view.resource_in_focus
-            tint = "added-line" if is_new else ""
-            row = Row((), Pick(PickKind.RESOURCE, id), tint, selected, anchor)
-            rows += [row._replace(fragments=fragments) for fragments in above]
-            rows += [_filled(row, parts) for parts in _flow(line, indices[id], width)]
+    groups = lookup_groups(view.trace)
+    if not groups:
+        nothing = "This module takes nothing from a heap or an array."
+        return Content("Heap", paragraph(nothing, width, "muted"))
+    drawing = _HeapDrawing(view, width)
+    rows = [row for group in groups for row in drawing.group_rows(group)]
+    has_calls = view.trace.code and any(group.heap for group in groups)
     legend: list[Fragment] = [
         ("─" * min(width - 40, 8), "border"),
         (" □ heap call  ■ rewritten  ◆ this step ", "muted"),
     ]
-    return Content("Heap", rows, legend)
+    return Content("Heap", rows, legend if has_calls else ())
 
 
-def _near_focus(view: View, rulers: list[_Ruler]) -> list[_Ruler]:
-    centre = next((at for at, r in enumerate(rulers) if r.resource == view.resource_in_focus), 0)
-    return [rulers[at] for at in window(len(rulers), centre, _MOST_ARRAYS)]
-
-
-def _flow(ruler: list[_Part], indices: list[_Part], width: int) -> list[list[_Part]]:
-    """The indices go on after the ruler, and below each other where they do not fit."""
-    lines = [[*ruler]]
-    used = indent = sum(width_of(fragments) for fragments, _ in ruler)
-    for fragments, handle in indices:
-        for piece in wrap(fragments, max(width - indent, 8), 2):
-            if used > indent and used + 2 + width_of(piece) > width:
-                lines.append([([(" " * indent, "")], None)])
-                used = indent
-            gap = "  " if used > indent else ""
-            lines[-1].append(([(gap, ""), *piece], handle))
-            used += len(gap) + width_of(piece)
-    return lines
-
-
-def _filled(row: Row, parts: list[_Part]) -> Row:
-    fragments: list[Fragment] = []
-    cells = []
-    for own, handle in parts:
-        start = width_of(fragments)
-        fragments += own
-        if handle is not None:
-            cells.append((range(start, width_of(fragments)), Pick(PickKind.STATEMENT, handle)))
-    return row._replace(fragments=fragments, cells=cells)
-
-
-def _beside(title: list[Fragment], margin: int) -> tuple[list[list[Fragment]], list[Fragment]]:
-    """The lines above a ruler, and the start of its own."""
-    return ([], fit(title, margin)) if width_of(title) < margin else ([title], fit([], margin))
-
-
-def _name(resource: Resource, resources: dict[int, Resource]) -> str:
-    owner = resources.get(resource.owner) if resource.owner is not None else None
-    return f"↳ of {owner.type.hlsl}" if owner else resource.type.hlsl
-
-
-def _ticks(view: View, own: _Heap, room: int) -> list[str]:
-    """The columns of the axis: every index if all fit, else the used ones with `⋯` between."""
-    top = max([*own.axis, 3])
-    if (top + 1) * (len(str(top)) + 2) <= room:
-        return [f"{index:>{len(str(top)) + 1}} " for index in range(top + 1)]
-    code, focus = view.trace.graph, view.statement_in_focus
-    wanted = code.index(focus) if code and focus is not None and focus in code.handles else None
-    centre = own.axis.index(wanted) if isinstance(wanted, int) and wanted in own.axis else 0
-    shown = window(len(own.axis), centre, max(room // (len(str(top)) + 3) - 1, 1))
-    ticks, last = [], -1
-    for index in own.axis[shown.start : shown.stop]:
-        ticks += [f" {index} "] if index == last + 1 else ["⋯", f" {index} "]
-        last = index
-    return [*ticks, "⋯"] if shown.stop < len(own.axis) else ticks
-
-
-def _axis(
-    view: View, heap: Heap, own: _Heap, ticks: list[str], margin: int, step: int
-) -> list[Row]:
-    first = view.trace.resources[own.rulers[0].resource]
-    since = view.trace.layouts.decided_at.get(first.id, 0) if first.origin == Origin.HEAP else 0
-    bound = first.place is not None and since <= step
-    place = "" if first.is_heap_view else first.where if bound else "unbound"
-    title: list[Fragment] = [
-        (heap.noun.capitalize(), "title"),
-        (f" {place}", "place" if bound else "warning"),
+def find_lookup(view: View, words: str, direction: int) -> Lookup | None:
+    """Return the next lookup whose row holds the words. The search wraps round."""
+    rows = [
+        fold for group in lookup_groups(view.trace) for typed in group.views for fold in typed.folds
     ]
-    above, fragments = _beside(title, margin)
-    lines = [*above, [*fragments, (f" {''.join(ticks)}  dynamic", "muted")]]
-    pick = Pick(PickKind.RESOURCE, first.id)
-    return [Row(line, cells=[(range(width_of(line)), pick)]) for line in lines]
+    selected = (at for at, fold in enumerate(rows) if _has(fold, view.selection.statement))
+    start = next(selected, -1 if direction > 0 else 0)
+    for offset in range(1, len(rows) + 1):
+        fold = rows[(start + offset * direction) % len(rows)]
+        if words.lower() in " ".join(text for text, _ in lookup_cells(view.trace, fold)).lower():
+            return fold[0]
+    return None
 
 
-def _ruler(view: View, ruler: _Ruler, ticks: list[str], step: int) -> Iterator[_Part]:
-    yield [("├", "border")], None
-    for tick in ticks:
-        if tick == "⋯":
-            yield [("┄", "border")], None
-            continue
-        handle = ruler.constant.get(int(tick))
-        mark = ("┼", "border") if handle is None else _state(view, handle, step)
-        yield [("─" * (len(tick) - 2), "border"), mark, ("─", "border")], handle
-    yield [("▸ ", "border")], None
+def _has(fold: Sequence[Lookup], id: int | None) -> bool:
+    return any(lookup.handle.id == id for lookup in fold)
 
 
-def _indices(view: View, ruler: _Ruler, step: int) -> list[_Part]:
-    """Those that are not constants. Of many, the few around the one in focus."""
-    handles, focus = ruler.dynamic, view.statement_in_focus
-    shown = window(len(handles), handles.index(focus) if focus in handles else 0, _MOST_INDICES)
-    parts: dict[str, _Part] = {}
-    for handle in handles[shown.start : shown.stop]:
-        text, (glyph, role) = index_text(view.trace, handle), _state(view, handle, step)
-        marked = _MARKED.fullmatch(text)
-        fragments = [(f"{glyph} {marked[1] if marked else text}", role)]
-        if text not in parts or handle == focus:
-            parts[text] = [*fragments, (" non-uniform" if marked else "", "muted")], handle
-    rest = len(handles) - len(shown)
-    return [*parts.values(), *([([(f"+{rest:,}", "muted")], None)] if rest else [])]
+class _HeapDrawing:
+    def __init__(self, view: View, width: int):
+        self._view, self._trace, self._width = view, view.trace, width
+        self._step = view.shown_step
+        node = view.node_in_focus
+        is_counter = node is not None and node.resource is not None and not node.is_element
+        self._focus = next(iter(node.operands), None) if node and is_counter else node
+        """The handle that the step or the selection is about."""
+        self._table = lookup_table(view.trace)
+        self._places = self._table.places
 
+    def group_rows(self, group: LookupGroup) -> Iterator[Row]:
+        views = group.views
+        in_focus = (at for at, typed in enumerate(views) if self._is_in_focus(typed))
+        shown = window(len(views), next(in_focus, 0), _MOST_VIEWS)
+        titles = {at: self._type_title(group, views[at]) for at in shown}
+        margin = min(max(max(map(width_of, titles.values())) + 1, 24), self._width * 3 // 5)
+        wanted = self._focus.number if self._focus else None
+        ticks = ticks_for(self._table.axis(group), wanted, self._width - margin - 3)
+        yield from self._heading(group, ticks, margin)
+        above, below = folds(
+            shown, len(views), "type", lambda at: Pick(PickKind.RESOURCE, views[at].resource.id)
+        )
+        yield from above
+        for at in shown:
+            yield from self._type_rows(views[at], titles[at], ticks, margin)
+            yield from self._lookup_rows(views[at])
+        yield from below
 
-def _state(view: View, handle: int, step: int) -> Fragment:
-    glyph, role = _glyph(view, handle, step)
-    return glyph, "match" if handle == view.selection.statement else role
+    def _is_in_focus(self, typed: TypedView) -> bool:
+        if self._focus in self._places:
+            return self._places[self._focus][0] is typed
+        return typed.resource.id == self._view.resource_in_focus
 
+    def _heading(self, group: LookupGroup, ticks: list[str], margin: int) -> Iterator[Row]:
+        first = group.views[0].resource
+        title = [(group_name(group), "title"), *self._place(first)]
+        summary = self._table.summary(group)
+        gap = max(self._width - width_of(title) - width_of(summary), 2)
+        pick = Pick(PickKind.RESOURCE, first.id)
+        for line in wrap([*title, (" " * gap, ""), *summary], self._width):
+            yield Row(line, cells=[(range(width_of(title)), pick)])
+        if ticks:
+            yield Row([(" " * (margin + 1) + "".join(ticks), "muted")])
 
-def _glyph(view: View, handle: int, step: int) -> Fragment:
-    versions = view.code.history.versions.get(handle)
-    if not versions:
-        return ("□", "warning") if view.code.is_heap_call(handle) else ("■", "heap")
-    rewritten = versions[0][0]
-    if rewritten == step and not view.before:
-        return "◆", "added"
-    return ("■", "heap") if rewritten <= step else ("□", "warning")
+    def _place(self, resource: Resource) -> list[Fragment]:
+        if resource.is_heap_view:
+            return []
+        is_chosen = resource.origin != Origin.EXPLICIT or self._trace.program.is_source
+        since = self._trace.layouts.decided_at.get(resource.id, 0) if is_chosen else 0
+        is_bound = resource.place is not None and since <= self._step
+        return [(f" {resource.where}", "place") if is_bound else (" unbound", "warning")]
+
+    def _is_new(self, resource: Resource) -> bool:
+        return (
+            self._trace.layouts.placed_at.get(resource.id) == self._step and not self._view.before
+        )
+
+    def _type_title(self, group: LookupGroup, typed: TypedView) -> list[Fragment]:
+        is_placed = self._trace.layouts.placed_at.get(typed.resource.id, 0) <= self._step
+        sign = ("+ ", "added") if self._is_new(typed.resource) else ("  ", "")
+        is_shared = not group.heap and len(group.views) > 1
+        name = [(f"  {typed.resource.label}", "name")] if is_shared else []
+        return [sign, (typed.type, "type" if is_placed else "muted"), *name]
+
+    def _type_rows(
+        self, typed: TypedView, title: list[Fragment], ticks: list[str], margin: int
+    ) -> Iterator[Row]:
+        id, selection = typed.resource.id, self._view.selection
+        is_selected = id == selection.resource and not self._lookup_is_selected()
+        is_anchor = id == self._view.resource_in_focus and self._focus not in self._places
+        tint = "added-line" if self._is_new(typed.resource) else ""
+        row = Row(title, Pick(PickKind.RESOURCE, id), tint, is_selected, is_anchor)
+        if ticks and (constants := self._table.constants(typed)):
+            if width_of(title) >= margin:
+                yield row
+            fragments, cells = ruler(
+                fit(title if width_of(title) < margin else [], margin),
+                ticks,
+                constants,
+                self._state,
+            )
+            yield row._replace(fragments=fragments, cells=cells)
+        else:
+            yield from (row._replace(fragments=line) for line in wrap(title, self._width, 4))
+        if counter := self._table.counters.get(id):
+            sign = ("  + ", "added") if self._is_new(counter) else ("    ", "")
+            noun = counter.heap.noun if counter.heap else "counter"
+            line = [sign, (f"↳ {noun}", "counter"), *self._place(counter)]
+            tint = "added-line" if self._is_new(counter) else ""
+            yield Row(
+                line, Pick(PickKind.RESOURCE, counter.id), tint, counter.id == selection.resource
+            )
+
+    def _lookup_is_selected(self) -> bool:
+        return (
+            self._focus in self._places
+            and not self._view.following
+            and self._view.selection.is_direct
+        )
+
+    def _lookup_rows(self, typed: TypedView) -> Iterator[Row]:
+        place = self._places.get(self._focus) if self._focus else None
+        in_focus = place[1] if place and place[0] is typed else None
+        shown = window(len(typed.folds), in_focus or 0, _MOST_FOLDS)
+        above, below = folds(
+            shown,
+            len(typed.folds),
+            "lookup",
+            lambda at: Pick(PickKind.STATEMENT, typed.folds[at][0].handle.id),
+        )
+        yield from above
+        for at in shown:
+            fold = typed.folds[at]
+            handle = self._focus if at == in_focus and self._focus else fold[0].handle
+            is_unmarked = fold[0].judgement.kind == IndexKind.UNMARKED
+            lead = [("  ! " if is_unmarked else "    ", "warning"), self._state(handle), (" ", "")]
+            depth = (
+                self._view.selection.call if at == in_focus and self._lookup_is_selected() else None
+            )
+            is_selected = at == in_focus and self._lookup_is_selected() and not depth
+            tint = "changed-line" if at == in_focus and self._view.following else ""
+            row = Row((), Pick(PickKind.STATEMENT, handle.id), tint, is_selected, at == in_focus)
+            first, *rest = self._table.lines(fold, self._width - _LEAD)
+            yield row._replace(fragments=[*lead, *first])
+            yield from (row._replace(fragments=[(" " * _LEAD, ""), *piece]) for piece in rest)
+            if depth is not None:
+                yield from self._call_rows(handle, depth)
+        yield from below
+
+    def _call_rows(self, handle: Node, selected: int) -> Iterator[Row]:
+        """Yield a row for each function on the way to the indexing, with where it goes on."""
+        if (index := handle.index) is None:
+            return
+        spans = [*(call.span for call in index.via[1:]), index.subscript]
+        for depth, (call, span) in enumerate(zip(index.via, spans, strict=False), 1):
+            indent = " " * (_LEAD + 2 * (depth - 1))
+            line = [
+                (f"{indent}↳ ", "border"),
+                (call.function, "call"),
+                (f"  {place_of(self._trace, span)}", "muted"),
+                (f"  {span.first_line.strip()}" if span else "", "comment"),
+            ]
+            yield Row(
+                fit(line, self._width), Pick(PickKind.CALL, depth), "", depth == selected, True
+            )
+
+    def _state(self, handle: Node) -> Fragment:
+        """Return the sign that says whether the passes have rewritten a handle's call yet."""
+        code, statement = self._trace.code, handle.statement
+        if code is None or statement is None or not code.is_heap_call(statement):
+            return "■", "heap"
+        rewritten = next((step for step, _ in code.history.versions.get(statement, ())), None)
+        if rewritten is None or rewritten > self._step:
+            return "□", "warning"
+        return (
+            ("◆", "added") if rewritten == self._step and not self._view.before else ("■", "heap")
+        )

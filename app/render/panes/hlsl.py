@@ -1,93 +1,146 @@
-"""The HLSL that a module comes from, with the declaration in question marked."""
+"""Draws the source file that the step or the selection is in, with its place marked."""
 
 import os
 import re
-from collections import defaultdict
 from functools import lru_cache
 from itertools import islice
 
 from ....compiler.model.program import Program
 from ....compiler.model.span import Span
+from ....compiler.trace import Trace
 from ..rows import Content, Fragment, Pick, PickKind, Row, highlighted, paragraph, window, wrap
 from ..view import View
 
 _HLSL = re.compile(
     r"(?P<comment>//.*)|(?P<place>\[\[vk::[^\]]*\]\]|register\([^)]*\))|(?P<heap>\b\w+DescriptorHeap\b)"
-    r"|(?P<keyword>\b(?:cbuffer|struct|namespace|void|return|if|else|for|while|const|static|export|groupshared)\b|#\w+)"
+    r"|(?P<keyword>\b(?:cbuffer|struct|namespace|template|typename|void|return|if|else|for|while|const|static|export|groupshared)\b|#\w+)"
     r"|(?P<type>\b(?:\w*Buffer|\w*Texture\w+|Sampler\w*State|(?:float|half|u?int|bool)[\dx]*)\b)"
     r"|(?P<number>\b\d[\w.]*)|(?P<call>\b\w+(?=\())"
 )
-_MOST_LINES = 200
+_MOST_DECLARATIONS = 2000
+_PAGE = 1000
+"""The pane holds the lines of the page that is in focus, and of the pages before and after it."""
 _PREAMBLE = 6
 
 
 def hlsl(view: View, width: int) -> Content:
-    program, code = view.trace.program, view.trace.code
-    if program.hlsl is None:
+    program = view.trace.program
+    if not program.sources:
         return Content("HLSL", paragraph("This module came without its HLSL.", width, "muted"))
-    lines = program.hlsl.text.rstrip().split("\n")
-
-    def line_of(resource: int | None) -> int | None:
-        if resource is not None and program.is_source:
-            return program.line(resource)
-        written = None if resource is None else program.declarations[resource].written
-        return written.span.main_line if written else None
-
-    declared = {line_of(id): id for id in reversed(list(islice(program.declarations, _MOST_LINES)))}
-    created = code.resource_of(view.statement_in_focus) if code else None
-    subject = view.resource_in_focus if created is None else created
-    focus = line_of(subject)
-    if program.is_source and (statement := view.selection.statement) is not None and code:
-        span = program.statement_span(code.history.anchor(statement))
-        focus = span.main_line if span else focus
-    chosen = line_of(view.selection.resource)
-    # With nothing in focus, a licence at the top makes way for the declarations.
-    first = min(filter(None, declared), default=0)
-    in_view = range(first, len(lines) + 1) if first > _PREAMBLE else range(0)
-    in_view = range(focus, focus + 1) if focus else in_view
-    included = _included(program)
-    digits, rows = len(str(len(lines))), []
-    for at in window(len(lines), focus or 0, 10 * _MOST_LINES):
-        number, below = at + 1, included.get(at + 1, {})
-        pick = Pick(PickKind.RESOURCE, declared[number]) if number in declared else None
-        is_focus = number == focus and not any(subject in own for own in below.values())
-        row = Row((), pick, "", number == chosen, number in in_view)
-        if below:
-            row = Row(anchor=row.anchor and (is_focus or not focus))
-        rows += _line_rows(row, f"{number:>{digits}}", is_focus, lines[at], width)
-        for own, ids in below.items():
-            text = f"  {own.text.strip()}  // {os.path.basename(own.file)}:{own.line}"
-            pick = Pick(PickKind.RESOURCE, ids[0]) if ids else None
-            is_focus = number == focus and subject in ids
-            row = Row((), pick, "", view.selection.resource in ids, is_focus)
-            rows += _line_rows(row, " " * digits, is_focus, text, width)
-    return Content("HLSL · as it was before the edits" if program.is_edited else "HLSL", rows)
+    main, focus = next(iter(program.sources)), span_in_focus(view)
+    if focus and focus.file not in program.sources:
+        focus = None
+    file = focus.file if focus else main
+    lines = _lines(view.trace, file, (focus.line if focus else 0) // _PAGE, width)
+    if focus and focus.line in lines:
+        text = _text_of(program, file)[focus.line - 1]
+        is_selected = not view.following
+        marked = _numbered(
+            f"{focus.line:>{_digits(program, file)}}", text, width, _columns(focus, text)
+        )
+        pick = lines[focus.line][0].pick
+        lines = lines | {
+            focus.line: [Row(line, pick, "changed-line", is_selected, True) for line in marked]
+        }
+    elif (first := _first_declaration(program, file)) > _PREAMBLE:
+        # With nothing in focus, a licence at the top makes way for the declarations.
+        lines = {
+            number: rows if number < first else [row._replace(anchor=True) for row in rows]
+            for number, rows in lines.items()
+        }
+    title = ["HLSL", os.path.basename(file)] if len(program.sources) > 1 else ["HLSL"]
+    title += ["as it was before the edits"] if program.is_edited else []
+    return Content(" · ".join(title), [row for rows in lines.values() for row in rows])
 
 
-@lru_cache(maxsize=16)
-def _included(program: Program) -> dict[int, dict[Span, list[int]]]:
-    """For each `#include`, the declarations that it brings, each with its resources."""
-    found: dict[int, dict[Span, list[int]]] = defaultdict(dict)
-    for variable in program.hlsl.variables if program.hlsl else ():
-        if variable.span.included_at:
-            found[variable.span.included_at][variable.span] = []
-    for id, declaration in program.declarations.items():
-        if declaration.written and (span := declaration.written.span).included_at:
-            found[span.included_at].setdefault(span, []).append(id)
-    return found
+def span_in_focus(view: View) -> Span | None:
+    """Return the place in the source of the lookup, the node or the resource that is in focus."""
+    graph = view.trace.graph if view.selection.shown is not None and not view.following else None
+    if graph and (related := graph.node(view.selection.shown)):
+        return related.span
+    if node := view.node_in_focus if view.selection.is_direct or view.following else None:
+        if (index := node.index) and (depth := view.selection.call) and not view.following:
+            return index.via[depth].span if depth < len(index.via) else index.subscript
+        if span := node.index.span if node.index else node.span:
+            return span
+    resource = view.resource_in_focus
+    return None if resource is None else _declared_at(view.trace.program, resource)
 
 
-def _line_rows(row: Row, number: str, marked: bool, line: str, width: int) -> list[Row]:
-    tint = "changed-line" if marked else ""
-    return [
-        row._replace(fragments=own, tint=tint) for own in _numbered(number, marked, line, width)
-    ]
+def _declared_at(program: Program, resource: int) -> Span | None:
+    declaration = program.declarations[resource]
+    if declaration.written:
+        return declaration.written.span
+    return declaration.span if program.is_source or program.ir is None else None
 
 
-@lru_cache(maxsize=4096)
-def _numbered(number: str, marked: bool, line: str, width: int) -> list[list[Fragment]]:
-    gutter = [(number, "muted"), ("› " if marked else "  ", "accent")]
-    return wrap([*gutter, *hlsl_fragments(line.rstrip())], width, len(number) + 6)
+def _columns(span: Span, text: str) -> range:
+    """Return the characters of a span's first line that belong to the span."""
+    end = span.end_column - 1 if span.end_line == span.line else len(text)
+    return range(span.column - 1, end) if span.column else range(0)
+
+
+@lru_cache(maxsize=64)
+def _text_of(program: Program, file: str) -> list[str]:
+    return program.sources[file].rstrip().split("\n")
+
+
+def _digits(program: Program, file: str) -> int:
+    return len(str(len(_text_of(program, file))))
+
+
+@lru_cache(maxsize=64)
+def _declarations(program: Program, file: str) -> dict[int, Pick]:
+    """Return the resource that each line of a file declares."""
+    spans = {
+        id: _declared_at(program, id) for id in islice(program.declarations, _MOST_DECLARATIONS)
+    }
+    return {
+        span.line: Pick(PickKind.RESOURCE, id)
+        for id, span in reversed(spans.items())
+        if span and span.file == file
+    }
+
+
+def _first_declaration(program: Program, file: str) -> int:
+    return min(_declarations(program, file), default=0)
+
+
+@lru_cache(maxsize=32)
+def _lines(trace: Trace, file: str, page: int, width: int) -> dict[int, list[Row]]:
+    """Return the rows of each line. A line picks the lookup or else the resource that it has."""
+    program = trace.program
+    picks = _declarations(program, file) | {
+        lookup.span.line: Pick(PickKind.STATEMENT, lookup.handle.id)
+        for lookup in reversed(trace.shown_lookups)
+        if lookup.span and lookup.span.file == file
+    }
+    texts, digits = _text_of(program, file), _digits(program, file)
+    return {
+        at + 1: [
+            Row(line, picks.get(at + 1))
+            for line in _numbered(f"{at + 1:>{digits}}", texts[at], width)
+        ]
+        for at in window(len(texts), page * _PAGE + _PAGE // 2, 3 * _PAGE)
+    }
+
+
+def _numbered(
+    number: str, line: str, width: int, marked: range | None = None
+) -> list[list[Fragment]]:
+    """`marked` has the characters to pick out, if this is the line in focus."""
+    line = line.rstrip()
+    gutter = [(number, "muted"), ("  " if marked is None else "› ", "accent")]
+    if marked:
+        before, after = line[: marked.start], line[marked.stop :]
+        text = [
+            *hlsl_fragments(before),
+            (line[marked.start : marked.stop], "match"),
+            *hlsl_fragments(after),
+        ]
+    else:
+        text = hlsl_fragments(line)
+    return wrap([*gutter, *text], width, len(number) + 6)
 
 
 def hlsl_fragments(line: str) -> list[Fragment]:

@@ -6,32 +6,34 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from ....compiler.dataflow.node import Node
+
 NODE = "●"
 _OPEN_BELOW = "●│├┤┼"
 _OPEN_ABOVE = "●│├┤┼╰╯┴"
-Cells = list[tuple[str, int | None]]
+Cells = list[tuple[str, Node | None]]
 """The characters of a row, each with the node whose lane or edge it draws."""
 
 
 def draw_lanes(
-    order: Sequence[int], users: Callable[[int], Iterable[int] | None], most: int
+    order: Sequence[Node], users: Callable[[Node], Iterable[Node] | None], most: int
 ) -> list[Cells]:
-    """A row for each node.
+    """Return a row for each node.
 
     `users` gives None for a node that is not in this graph: its row only carries the lanes.
     Edges that point upward are left out, and so are lanes beyond `most`.
     """
     row_of = {node: row for row, node in enumerate(order)}
-    lanes: list[int | None] = []
-    pending: dict[int, set[int]] = {}
+    lanes: list[Node | None] = []
+    pending: dict[Node, set[Node]] = {}
     resting: set[int] = set()
     drawn = []
     for row, node in enumerate(order):
         cells: Cells = []
         for owner in lanes:
             cells += [(" " if owner is None else "│", owner), (" ", None)]
-        own = users(node)
-        if own is None:
+        node_users = users(node)
+        if node_users is None:
             drawn.append(cells)
             resting = set()
             continue
@@ -41,7 +43,7 @@ def draw_lanes(
         for owner in (lanes[at] for at in feeding):
             assert owner is not None
             pending[owner].remove(node)
-        ending = [at for at in feeding if not pending[lanes[at] or 0]]
+        ending = [at for at in feeding if not pending[lanes[at] or node]]
         # A lane that ended on the row above would look as if it led here.
         free = [at for at, owner in enumerate(lanes) if owner is None and at not in resting]
         home = ending[0] if ending else free[0] if free else len(lanes)
@@ -52,7 +54,7 @@ def draw_lanes(
         cells[2 * home] = NODE, node
         for at in ending:
             lanes[at] = None
-        pending[node] = {user for user in own if row_of.get(user, -1) > row}
+        pending[node] = {user for user in node_users if row_of.get(user, -1) > row}
         lanes[home] = node if pending[node] and home < most else None
         resting = {at for at in (*ending, home) if lanes[at] is None}
         drawn.append(cells)
@@ -60,12 +62,12 @@ def draw_lanes(
 
 
 def touches(above: Cells, below: Cells) -> bool:
-    """Whether one node stands right on another, so that their edge needs a row of its own."""
+    """Say whether one node stands right on another, so that their edge needs an extra row."""
     return any(upper[0] == lower[0] == NODE for upper, lower in zip(above, below, strict=False))
 
 
 def through(above: Cells, below: Cells) -> Cells:
-    """The lanes that run from one row into the next."""
+    """Return the lanes that run from one row into the next."""
     return [
         ("│", upper[1]) if upper[0] in _OPEN_BELOW and lower[0] in _OPEN_ABOVE else (" ", None)
         for upper, lower in zip(above, below, strict=False)
@@ -74,7 +76,7 @@ def through(above: Cells, below: Cells) -> Cells:
 
 def _connect(
     cells: Cells,
-    lanes: list[int | None],
+    lanes: list[Node | None],
     feeding: list[int],
     ending: list[int],
     home: int,

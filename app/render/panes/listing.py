@@ -5,11 +5,10 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
 from itertools import chain
 
-from ....compiler.graph.operands import LABELS
 from ....compiler.ir.edits import History
 from ....compiler.ir.tokens import skeleton
 from ....compiler.lowering.code import Code
-from ....compiler.readers.llvm.program import IrProgram
+from ....compiler.lowering.operand_labels import LABELS
 from ..ir_text import coloured, one_line
 from ..rows import Content, Fragment, Fragments, Pick, PickKind, Row, fit, folded, plain, wrap
 from ..view import View
@@ -27,9 +26,7 @@ class IrListing:
         self._digits = len(str(self.history.module.lines[-1]))
         self._is_steppable = self.history is view.code.history
         program = view.trace.program
-        self._as_read = (
-            program.lines if isinstance(program, IrProgram) and self._is_steppable else ()
-        )
+        self._as_read = program.ir.lines if program.ir and self._is_steppable else ()
         self._subjects = set(view.subjects[:200] if self._is_steppable else ())
         edits = view.code.edits(view.step) if self._is_steppable else ()
         self.edited = list(dict.fromkeys(edit.id for edit in edits))

@@ -4,7 +4,6 @@ from functools import lru_cache
 from itertools import compress, count, filterfalse
 from typing import NamedTuple
 
-from ....compiler.graph.heap_handles import listed_handles
 from ....compiler.model.heap import Heap
 from ....compiler.model.place import Place, Register
 from ....compiler.model.resource import Resource
@@ -150,16 +149,9 @@ def occupancy(trace: Trace) -> Occupancy:
 
 
 def _heap_views(trace: Trace, resource: Resource) -> list[HeapView]:
-    """List the handles of a heap resource. The first row selects the resource as a whole."""
-    heap, id = resource.heap or "", resource.id
-    others = listed_handles(trace, resource)[1:]
-    return [
-        HeapView(heap, id, resource.label, Pick(PickKind.RESOURCE, id)),
-        *(
-            HeapView(heap, id, handle.name, Pick(PickKind.STATEMENT, handle.id))
-            for handle in others
-        ),
-    ]
+    """Return the row of one type that is taken from a heap. The Heap pane has its lookups."""
+    pick = Pick(PickKind.RESOURCE, resource.id)
+    return [HeapView(resource.heap or "", resource.id, resource.label, pick)]
 
 
 def _registers(trace: Trace) -> dict[int, str]:

@@ -1,18 +1,22 @@
-"""The reason for the step, and the answers about the selected resource."""
+"""Draws Why: the reason for the step, and the answers about the selection."""
 
 import os
-from dataclasses import replace
+from collections.abc import Iterator
 
 from ....compiler.checks.finding import Finding
-from ....compiler.graph.explain import where_in_heap, why_alive, why_number, why_type
-from ....compiler.graph.heap_handles import listed_handles
+from ....compiler.dataflow.accesses import accesses_to
+from ....compiler.dataflow.lookups import Lookup
+from ....compiler.graph.explain import indices_into, why_alive, why_number
+from ....compiler.graph.wording import handle_name
 from ....compiler.model.declaration import Origin
 from ....compiler.model.hlsl import GLOBALS
+from ....compiler.model.resource import Resource
 from ....compiler.prose import counted, listed, sentences
 from ....compiler.trace import Trace
 from ..reports.findings import fix_rows, headline
 from ..rows import Content, Row, paragraph, prose, wrap
 from ..view import View
+from .uses import answer_rows, index_rows, use_rows
 
 _MOST_PARTIES = 4
 
@@ -51,11 +55,15 @@ def step_rows(view: View, width: int) -> list[Row]:
 def why(view: View, width: int, finding: Finding | None = None) -> Content:
     sections = [step_rows(view, width)]
     if finding:
-        told = [*headline(finding, width), *_parties(finding, width), *fix_rows(finding, width)]
-        sections.insert(0, told)
+        about_selection = [
+            *headline(finding, width),
+            *_parties(finding, width),
+            *fix_rows(finding, width),
+        ]
+        sections.insert(0, about_selection)
     elif view.selection.resource is not None:
-        told = _resource_rows(view, view.selection.resource, width)
-        sections.insert(1 if view.following else 0, told)
+        about_selection = _resource_rows(view, view.selection.resource, width)
+        sections.insert(1 if view.following else 0, about_selection)
     rows = [row for section in sections if section for row in (Row(), *section)]
     return Content("Why", rows[1:])
 
@@ -74,26 +82,57 @@ def _resource_rows(view: View, id: int, width: int) -> list[Row]:
     resource = trace.resources.get(id)
     if resource is None or now is None:
         return []
-    if handle := dict(listed_handles(trace, resource)).get(view.selection.statement or id):
-        resource = now = replace(resource, label=handle)
-    heading = [
-        (now.label, "name"),
-        (f"  {resource.hlsl_type}", "type"),
-        (f"  {resource.type.category}", "muted"),
-    ]
-    decided = trace.layouts.decided_at.get(id, 0)
-    if decided and decided == view.step:
-        number = "This step decides that."
+    rows, lookup = list[Row](), _selected_lookup(view)
+    if lookup:
+        name, type = handle_name(trace.program, lookup.handle), lookup.handle.type
+        rows += _heading(name, type if lookup.handle.index else resource.type.hlsl, resource, width)
+        rows += [*index_rows(view, lookup, width), *use_rows(view, lookup.accesses, width)]
     else:
-        number = (f"Step {decided}: " if decided else "") + why_number(trace, resource)
-    asked = [("Why this number? ", number), ("What keeps it alive? ", why_alive(trace, resource))]
-    if indices := where_in_heap(trace, resource):
-        asked.insert(1, ("Where in the heap? ", indices))
-    if reason := why_type(trace, resource):
-        asked.insert(1, ("Why this type? ", reason))
-    if (written := trace.program.declarations[id].written) and resource.label == GLOBALS:
-        asked.insert(
-            0, ("What is it? ", f"The buffer of the loose variables {listed(written.members)}.")
+        rows += _heading(now.label, resource.hlsl_type, resource, width)
+    for question, answer in _answers(view, resource, is_whole=lookup is None):
+        rows += answer_rows(question, answer, width)
+    if trace.graph and not lookup:
+        rows += use_rows(view, accesses_to(trace.graph, id), width)
+    return rows
+
+
+def _selected_lookup(view: View) -> Lookup | None:
+    """A heap's array is no more than its lookups, so one that has only one is shown as that."""
+    trace, selection = view.trace, view.selection
+    resource = trace.resources[selection.resource or 0]
+    if not (resource.count != 1 and trace.graph) or resource.is_counter:
+        return None
+    handle = trace.graph.node(selection.statement)
+    is_chosen = selection.is_direct or (
+        resource.heap and len(trace.graph.handles_of(resource.id)) == 1
+    )
+    return trace.lookup_of(handle) if handle and is_chosen else None
+
+
+def _heading(name: str, type: str, resource: Resource, width: int) -> list[Row]:
+    heading = [(name, "name"), (f"  {type}", "type"), (f"  {resource.type.category}", "muted")]
+    return [Row(line) for line in wrap(heading, width, 2)]
+
+
+def _answers(view: View, resource: Resource, is_whole: bool) -> Iterator[tuple[str, str]]:
+    """Yield the questions about a resource, each with its answer."""
+    trace, declaration = view.trace, view.trace.program.declarations[resource.id]
+    if declaration.written and resource.label == GLOBALS:
+        yield (
+            "What is it?",
+            f"The buffer of the loose variables {listed(declaration.written.members)}.",
         )
-    lines = [line for q, answer in asked for line in wrap([(q, "accent"), *prose(answer)], width)]
-    return [*map(Row, wrap(heading, width, 2)), *map(Row, lines)]
+    decided = trace.layouts.decided_at.get(resource.id, 0)
+    if decided and decided == view.step:
+        yield "Why this number?", "This step decides that."
+    else:
+        yield (
+            "Why this number?",
+            (f"Step {decided}: " if decided else "") + why_number(trace, resource),
+        )
+    if declaration.type_reason:
+        yield "Why this type?", declaration.type_reason
+    if is_whole and (indices := indices_into(trace, resource)):
+        yield "Which elements?", indices
+    if is_whole or resource.origin == Origin.HEAP and not resource.used:
+        yield "What keeps it alive?", why_alive(trace, resource)

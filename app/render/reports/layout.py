@@ -4,15 +4,19 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ....compiler.graph.heap_handles import listed_handles
+from ....compiler.graph.lookup_groups import is_bindless, lookup_groups
 from ....compiler.model.hlsl import GLOBALS
 from ....compiler.model.push_constant import PushConstant
 from ....compiler.model.resource import Resource
 from ....compiler.model.span import Span
-from ....compiler.prose import listed
+from ....compiler.prose import counted, listed
 from ....compiler.trace import Trace
+from ..lookup_rows import group_name, group_summary, lookup_cells
 from ..rows import Fragment, Row, table
 from .basis import basis
+
+_MOST_ABSENT = 8
+"""More unused resources than this are folded into one line."""
 
 
 def layout_report(trace: Trace, step: int | None) -> list[Row]:
@@ -34,12 +38,49 @@ def layout_report(trace: Trace, step: int | None) -> list[Row]:
         return [*rows, Row([(none, "")])]
     kind = trace.program.target.category_noun
     titles = [(title, "muted") for title in ("place", "name", "type", kind, "origin", "line", "")]
-    lines = [cells for own in resources for cells in _lines(trace, own)]
+    absent = [resource for resource in resources if resource.is_absent]
+    folds_absent = len(absent) > _MOST_ABSENT
+    listed_resources = (
+        resource for resource in resources if not (folds_absent and resource.is_absent)
+    )
+    lines = [_cells(trace, resource) for resource in listed_resources]
     lines += map(_push_constant_cells, blocks)
     rows += map(Row, table([titles, *lines]))
+    if folds_absent:
+        names = listed((resource.label for resource in absent), 3)
+        rows.append(
+            Row([(f"{counted(len(absent), 'more resource')} are unused: {names}.", "muted")])
+        )
     if flags := trace.layouts.flags:
         rows.append(Row([("resource flags ", "muted"), (str(flags.module), "number")]))
-    return rows + [Row([(line, "muted")]) for line in _remarks(trace, resources)]
+    rows += [Row([(line, "muted")]) for line in _remarks(trace, resources)]
+    # For IR, `graph` and `steps` show the indices, and a large module's layout stays quick.
+    has_lookups = (trace.program.is_source or trace.code is None) and is_bindless(trace)
+    return [*rows, *_lookup_rows(trace)] if has_lookups else rows
+
+
+def _lookup_rows(trace: Trace) -> Iterator[Row]:
+    """Yield the lookups of each heap, by type."""
+    groups = lookup_groups(trace)
+    folds = (fold for group in groups for typed in group.views for fold in typed.folds)
+    lines = iter(table([lookup_cells(trace, fold) for fold in folds]))
+    for group in (group for group in groups if group.lookups):
+        first = group.views[0].resource
+        place = "" if first.is_heap_view else f" {first.where}"
+        yield Row()
+        yield Row(
+            [
+                (group_name(group), "title"),
+                (place, "place"),
+                (" · ", "muted"),
+                *group_summary(group),
+            ]
+        )
+        for typed in group.views:
+            name = f"  {typed.resource.label}" if not group.heap and len(group.views) > 1 else ""
+            count = counted(sum(map(len, typed.folds)), "lookup")
+            yield Row([(f"  {typed.type}", "type"), (name, "name"), (f" · {count}", "muted")])
+            yield from (Row([("    ", ""), *next(lines)]) for _ in typed.folds)
 
 
 def _remarks(trace: Trace, resources: Sequence[Resource]) -> Iterator[str]:
@@ -47,26 +88,15 @@ def _remarks(trace: Trace, resources: Sequence[Resource]) -> Iterator[str]:
     for resource in resources:
         if resource.label == GLOBALS and (written := program.declarations[resource.id].written):
             yield f"{GLOBALS} holds {listed(written.members)}."
-    for id, indices in _heap_indices(trace).items():
-        resource = trace.resources[id]
-        yield f"{resource.label} is taken from its heap at {listed(indices)}."
-    if program.is_source and any(own.is_absent for own in trace.resources.values()):
+    if program.is_source and any(resource.is_absent for resource in trace.resources.values()):
         yield f"What is unused is deleted before {trace.numbering.name} numbers, and has no place."
     yield from islice(filter(None, map(trace.numbering.caveat, resources)), 1)
 
 
-def _heap_indices(trace: Trace) -> dict[int, dict[str, None]]:
-    """A binary's heap accesses. Those of IR are in its steps."""
-    found: dict[int, dict[str, None]] = {}
-    has_heaps = any(resource.in_vulkan_heap for resource in trace.resources.values())
-    for own in trace.program.selections() if has_heaps else ():
-        if trace.resources[own.resource].in_vulkan_heap:
-            found.setdefault(own.resource, {})[f"index {own.element}"] = None
-    return found
-
-
-def _line(at: Span) -> str:
-    return f"{os.path.basename(at.file)}:{at.line}" if at.included_at else str(at.line or "")
+def _line(span: Span) -> str:
+    return (
+        f"{os.path.basename(span.file)}:{span.line}" if span.included_at else str(span.line or "")
+    )
 
 
 def _push_constant_cells(block: PushConstant) -> list[Fragment]:
@@ -81,16 +111,8 @@ def _push_constant_cells(block: PushConstant) -> list[Fragment]:
     ]
 
 
-def _lines(trace: Trace, resource: Resource) -> Iterator[list[Fragment]]:
-    program = trace.program
-    line = _line(program.span(resource.id)) if program.is_source else ""
-    yield _cells(resource, resource.label, line or str(resource.line or ""))
-    for id, name in listed_handles(trace, resource)[1:]:
-        span = program.statement_span(id)
-        yield _cells(resource, name, _line(span) if span else "")
-
-
-def _cells(resource: Resource, name: str, line: str) -> list[Fragment]:
+def _cells(trace: Trace, resource: Resource) -> list[Fragment]:
+    name, line = resource.label, _line(trace.program.span(resource.id))
     place: str = resource.where
     if resource.heap and resource.is_heap_view:
         place = resource.heap.noun if resource.in_vulkan_heap else resource.heap

@@ -1,8 +1,9 @@
-"""Performs the actions that find a text or go to a line in the IR."""
+"""Performs the actions that find a lookup, or find a text or a line in the IR."""
 
 from collections.abc import Callable
 from functools import partial
 
+from ...render.panes.heap import find_lookup
 from ...render.rows import Pick, PickKind
 from ..actions import Handlers
 from ..screens.dialogs import Prompt
@@ -28,17 +29,23 @@ class Finder:
         return {name: partial(self._with_ir, action) for name, action in actions.items()}
 
     def _with_ir(self, action: Callable[[], object]) -> None:
-        if self._session.trace.code:
+        if self._session.trace.code or self._is_in_heap:
             action()
         else:
             self._notice.say("There is no IR to search: this is a binary.", "warning")
+
+    @property
+    def _is_in_heap(self) -> bool:
+        """Whether a search is for a lookup, and not for a text in the IR."""
+        return self._state.panes.front == "heap"
 
     def _ask_for_text(self) -> None:
         def accept(text: str) -> str | None:
             self._session.view = self._session.view._replace(search=text)
             return self._find(1) if text else None
 
-        question = "Find in the IR. Then N goes to the next match, and P to the previous."
+        what = "a lookup" if self._is_in_heap else "in the IR"
+        question = f"Find {what}. Then N goes to the next match, and P to the previous."
         self._board.app.push_screen(Prompt(question, accept, self._session.view.search))
 
     def _again(self, direction: int) -> None:
@@ -47,7 +54,16 @@ class Finder:
         elif complaint := self._find(direction):
             self._notice.say(complaint, "warning")
 
+    def _find_lookup(self, direction: int) -> str | None:
+        view = self._session.view
+        if (lookup := find_lookup(view, view.search, direction)) is None:
+            return f"No lookup has '{view.search}'."
+        self._session.pick(Pick(PickKind.STATEMENT, lookup.handle.id))
+        return None
+
     def _find(self, direction: int) -> str | None:
+        if self._is_in_heap:
+            return self._find_lookup(direction)
         self._leave_unoptimized()
         listing, view = self._board.listing.listing(), self._session.view
         start = listing.position(view.selection.statement)
@@ -58,6 +74,10 @@ class Finder:
         return None
 
     def _ask_for_line(self) -> None:
+        if self._session.trace.code is None:
+            self._notice.say("There is no IR to go to: this is a binary.", "warning")
+            return
+
         def accept(text: str) -> str | None:
             self._leave_unoptimized()
             listing = self._board.listing.listing()

@@ -86,6 +86,8 @@ class Navigator:
                 state.panes = PaneState("sets", "stages" if finding.has_two_sides else None)
         elif front == "graph" and statement is not None:
             self._open_or_recut(statement)
+        elif front == "heap" and session.toggle_calls():
+            return
         elif front != "steps":
             session.follow_selection()
             if front in REPORTS:

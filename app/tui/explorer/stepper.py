@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.timer import Timer
 
-from ....compiler.graph.lookup import Named, find_named
+from ....compiler.graph.named import Named, find_named
 from ...render.panes.timeline import phases
 from ..actions import Handlers
 from ..screens.dialogs import Prompt

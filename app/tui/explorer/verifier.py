@@ -67,6 +67,6 @@ class Verifier:
             rows = verdict_rows(parts, width)
         else:
             rows = paragraph(f"{self._asked} is still at work.", width, "muted")
-        warnings = [*trace.program.warnings.splitlines(), *trace.program.guesses()]
+        warnings = [*trace.program.warnings.splitlines(), *trace.program.notes]
         remarks = [row for line in warnings for row in paragraph(line, width)]
         return Content(f"What {self._asked} says", [*rows, Row(), *remarks])

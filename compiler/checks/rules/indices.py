@@ -1,22 +1,22 @@
-"""Indices into arrays and heaps: those that vary unmarked, and those read as two types."""
+"""Indices into arrays and heaps: those that vary without a mark, and those read as two types."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from ...ir.analysis.intrinsics import Handle
-from ...ir.analysis.shader import Shader
-from ...ir.blocks import head
-from ...ir.calls import integer
-from ...ir.tokens import references
+from ...dataflow.lookups import Lookup, lookups_in
+from ...dataflow.node import Node, Op
+from ...dataflow.uniformity import IndexKind, Uniformity
+from ...graph.wording import value_name
 from ...model.change import MarkNonUniform
 from ...model.heap import Heap
+from ...model.marks import MarkRule
 from ...model.resource_type import UNKNOWN_TYPE, ResourceType
+from ...model.span import Span, tidy
 from ...pipeline import Pipeline, StageResource
 from ...prose import listed
-from ...reach import path_to
+from ...trace import Trace
 from ..finding import Finding, Location, Rule, Severity
 from ..goals import MarkIndices
-from ..members import SHOWN, labels, locate, mention
+from ..members import SHOWN, labels, locate
 
 HEAP_INDEX_CONFLICT = Rule(
     "heap-index-conflict",
@@ -31,142 +31,195 @@ INSTANCE_INDEX = Rule(
 )
 RULES = (HEAP_INDEX_CONFLICT, MISSING_NONUNIFORM, INSTANCE_INDEX)
 
-_ONLY_THE_WHOLE = "A part of it is marked, but for DXIL, DXC heeds only a mark on the whole index."
+_BETWEEN = {"hull", "domain", "geometry", "mesh"}
+"""The stages that may stand between a vertex shader's outputs and a pixel shader's inputs."""
 
 
 def check_indices(pipeline: Pipeline) -> Iterator[Finding]:
-    for stage, _trace, code in pipeline.stages_with_code():
-        for calls in dict.fromkeys(entry.handles for entry in code.shader.entry_points):
-            yield from _check_entry(pipeline, stage, code.shader, sorted(calls))
-
-
-def _check_entry(
-    pipeline: Pipeline, stage: int, shader: Shader, calls: list[int]
-) -> Iterator[Finding]:
-    unmarked: dict[int, list[Handle]] = {}
-    descriptors: dict[tuple[Heap, int], list[tuple[StageResource, Handle]]] = {}
-    for handle in map(shader.handles.__getitem__, calls):
-        if handle.is_counter or handle.count == 1:
+    for stage, trace in pipeline.stages():
+        if not trace.lookups or (graph := trace.program.dataflow) is None:
             continue
-        member = pipeline.member(stage, shader.group_of[handle.id].id)
-        index = integer(handle.value("index"))
-        if index is None and _unmarked_path(member, shader, handle):
-            unmarked.setdefault(member.resource.id, []).append(handle)
-        elif index is not None and member.resource.heap and handle.type.hlsl != UNKNOWN_TYPE:
-            descriptors.setdefault((member.resource.heap, index), []).append((member, handle))
-    for id, handles in unmarked.items():
-        yield _missing_nonuniform(pipeline.member(stage, id), shader, handles)
-    for (heap, index), readers in descriptors.items():
-        views = [
-            (member, handle.id, handle.type, _view(handle))
-            for member, handle in readers
-            if member.resource.label not in pipeline.left_out
+        lookups = trace.lookups
+        if producer := _producer(pipeline, stage):
+            lookups = lookups_in(graph, Uniformity(graph, trace.numbering.mark_rule, producer))
+        by_handle = {
+            lookup.handle: lookup
+            for lookup in lookups
+            if lookup.resource in trace.resources
+            and trace.resources[lookup.resource].label not in pipeline.left_out
+        }
+        entries = [
+            [by_handle[handle] for handle in handles if handle in by_handle]
+            for handles in {id(handles): handles for handles in graph.entries}.values()
         ]
-        yield from index_conflict(heap, index, views)
+        live = dict.fromkeys(lookup for entry in entries for lookup in entry)
+        yield from _check_marks(pipeline, stage, list(live))
+        for entry in entries:
+            yield from _check_constants(pipeline, stage, entry)
 
 
-def _unmarked_path(member: StageResource, shader: Shader, handle: Handle) -> list[int]:
-    """From a value that varies to the index, if that needs a mark and the compiler sees none."""
-    index, uniformity = shader.operand(handle, "index"), shader.uniformity
-    if index is None or handle.value("nonuniform") not in ("", "false", "0"):
-        return []
-    if index not in uniformity.marked:
-        return path_to(index, uniformity.varying) if index in uniformity.varying else []
-    if member.trace.numbering.spreads_marks or uniformity.marked[index] == index:
-        return []
-    written = member.trace.program.declarations[member.resource.id].written
-    if written and (written.is_nested_array or written.whole):
-        return []
-    paths = (own for own in (uniformity.varying, uniformity.past_marks) if index in own)
-    return next((path_to(index, own) for own in paths), [])
+def _producer(pipeline: Pipeline, stage: int) -> Uniformity | None:
+    """Return the analysis of the vertex shader that feeds a pixel shader, if one clearly does."""
+    types = [[entry.shader_type for entry in trace.program.entries] for trace in pipeline.traces]
+    if types[stage] != ["pixel"] or any(_BETWEEN.intersection(stages) for stages in types):
+        return None
+    vertex = [pipeline.traces[other] for other, stages in enumerate(types) if "vertex" in stages]
+    if len(vertex) != 1 or len(vertex[0].program.entries) != 1:
+        return None
+    graph = vertex[0].program.dataflow
+    return Uniformity(graph, vertex[0].numbering.mark_rule) if graph else None
 
 
-def _missing_nonuniform(member: StageResource, shader: Shader, handles: list[Handle]) -> Finding:
-    label, path = member.resource.label, _unmarked_path(member, shader, handles[0])
-    chain = [_operation(shader, id) for id in path]
-    written = member.trace.program.written_indices
-    locations = [
-        locate(member, f"{label} is indexed by {written.get(h.id, h.value('index'))}", h.id)
-        for h in handles
-    ]
-    if accesses := member.trace.program.dynamic_accesses(member.resource.id):
-        declared, remark = locate(member), "indexed here without the mark"
-        locations = [declared] + [declared._replace(span=at, label=remark) for at in accesses]
-    locations += mention(member, [(path[0], "this value differs between lanes")])
-    marks = [(member.stage, MarkNonUniform(handle.id)) for handle in handles]
-    finding = missing_nonuniform(member, locations, chain, [*path, handles[0].id], marks)
-    if path[-1] in shader.uniformity.marked:
-        return replace(finding, causes=[*finding.causes, _ONLY_THE_WHOLE])
-    return finding
+def _check_marks(pipeline: Pipeline, stage: int, lookups: Sequence[Lookup]) -> Iterator[Finding]:
+    """Give a finding for each place where a caller wrote a varying index.
+
+    Without source there is no such place, and then each resource gets one.
+    """
+    groups: dict[object, list[Lookup]] = {}
+    for lookup in lookups:
+        if lookup.handle.number is None and lookup.judgement.kind == IndexKind.UNMARKED:
+            caller = lookup.span if lookup.handle.index else lookup.resource
+            groups.setdefault((caller, lookup.judgement.is_per_instance), []).append(lookup)
+    for group in groups.values():
+        yield _unmarked(pipeline, stage, group)
 
 
-def missing_nonuniform(
-    member: StageResource,
-    locations: Sequence[Location],
-    chain: list[str],
-    path: Sequence[int],
-    marks: Sequence[tuple[int, MarkNonUniform]],
-) -> Finding:
-    """`chain` names the steps by which the index is computed."""
-    label, language = member.resource.label, member.trace.program.language
-    if len(chain) > SHOWN:
-        chain = [*chain[: SHOWN // 2], "…", *chain[-SHOWN // 2 :]]
+def _unmarked(pipeline: Pipeline, stage: int, lookups: Sequence[Lookup]) -> Finding:
+    trace, first = pipeline.traces[stage], lookups[0]
+    members = [pipeline.member(stage, lookup.resource) for lookup in lookups]
+    _, path, is_per_instance, has_lost_mark = first.judgement
+    subject = f"the index of {_array_name(members[0])}"
+    if first.handle.index:
+        subject = f"{first.index}, an index into {_array_name(members[0])},"
+    causes = [f"The index comes from {_chain(trace, path)}."]
+    if is_per_instance:
+        causes.append("That is uniform only in a draw of one instance.")
+    else:
+        causes.append(
+            "Unmarked, a driver may use one lane's descriptor for the whole wave. It works on some"
+            " GPUs only."
+        )
+    if has_lost_mark:
+        causes.append(trace.numbering.mark_rule.value)
+    wording = _how_to_mark(trace, members[0], first)
+    marks = {(lookup.handle.statement, _place_for_mark(trace, lookup)): None for lookup in lookups}
     return Finding(
-        MISSING_NONUNIFORM,
-        f"the index of {label} varies from lane to lane, and is not marked",
-        [label],
-        locations,
-        [
-            f"The index comes from {' → '.join(chain)} → the handle.",
-            (
-                "Unmarked, a driver may use one lane's descriptor for the whole wave. It"
-                " works on some GPUs only."
-            ),
-        ],
-        goal=MarkIndices(language.nonuniform.format(array=member.resource.heap or label), marks),
-        path=path,
+        INSTANCE_INDEX if is_per_instance else MISSING_NONUNIFORM,
+        f"{subject} varies from {'instance to instance' if is_per_instance else 'lane to lane'},"
+        " and is not marked",
+        labels(members),
+        _locations(members, lookups, path[0]),
+        causes,
+        goal=MarkIndices(
+            f"if a draw has several instances, {wording}" if is_per_instance else wording,
+            [(stage, MarkNonUniform(handle, span)) for handle, span in marks if handle is not None],
+        ),
+        path=[node.id for node in (*path, first.handle)],
         is_about_a_path=True,
     )
 
 
-def _operation(shader: Shader, id: int) -> str:
-    if id < 0:
-        return f"parameter {shader.module.parameters[~id].name}"
-    if id not in shader.flow.opcodes:
-        return f"input {references(shader.module.code[id])[0]}"
-    callee = shader.flow.callees.get(id, "").lstrip("@")
-    if callee.startswith("llvm.outline."):
-        return head(shader.module.statements[id])[0].lstrip("%")
-    words = callee.split(".")[2:] if callee.startswith(("llvm.spv.", "llvm.dx.")) else [callee]
-    plain = [word for word in words if word.isalpha() and word not in ("resource", "tspirv", "tdx")]
-    return ".".join(plain) or callee or shader.flow.opcodes[id]
+def _array_name(member: StageResource) -> str:
+    resource = member.resource
+    return resource.heap if resource.heap and member.trace.program.is_source else resource.label
 
 
-def _view(handle: Handle) -> str:
-    type = handle.type
-    return type.descriptor or f"{type.register_class} {type.kind.name}"
+def _chain(trace: Trace, path: Sequence[Node]) -> str:
+    steps = (node for node in path if node.op is not Op.ADDRESS)
+    names = list(dict.fromkeys(filter(None, (value_name(trace.program, node) for node in steps))))
+    if len(names) > SHOWN:
+        names = [*names[: SHOWN // 2], "…", *names[-SHOWN // 2 :]]
+    return " → ".join(names)
 
 
-def index_conflict(
-    heap: Heap, index: int, readers: Sequence[tuple[StageResource, int, ResourceType, str]]
-) -> Iterator[Finding]:
-    """Each reader comes with its statement, its type, and the kind of descriptor that needs."""
-    views = list(dict.fromkeys(view for *_, view in readers))
-    if len(views) < 2:
-        return
-    locations = [
-        locate(member, f"index {index} as {type.hlsl}, {view}", statement)
-        for member, statement, type, view in readers
-    ]
-    yield Finding(
-        HEAP_INDEX_CONFLICT,
-        f"descriptor {index} of the {heap.noun} is read as {listed(views)}",
-        labels(member for member, *_ in readers),
-        locations,
-        [
-            "An element of a heap holds one descriptor at a time, so all but one of"
-            " these reads are undefined."
-        ],
-        advice=["put each resource at a heap index of its own"],
-        path=[statement for _, statement, *_ in readers],
+def _locations(
+    members: Sequence[StageResource], lookups: Sequence[Lookup], source: Node
+) -> list[Location]:
+    """Point at each index, then down the calls to where it is used, and last at its source."""
+    locations: dict[tuple[Span, str], Location] = {}
+
+    def add(member: StageResource, label: str, node: Node, span: Span | None) -> None:
+        location = locate(member, label, node.id)
+        location = location._replace(span=span or location.span)
+        locations.setdefault((location.span, label), location)
+
+    for member, lookup in zip(members, lookups, strict=True):
+        add(
+            member,
+            f"{_array_name(member)} is indexed by {lookup.index}",
+            lookup.handle,
+            lookup.span,
+        )
+    member, handle = members[0], lookups[0].handle
+    if handle.index and (via := handle.index.via):
+        for call in via[1:]:
+            add(member, f"it is passed on to {call.function}", handle, call.span)
+        add(member, f"{via[-1].function} takes the descriptor here", handle, handle.index.subscript)
+    if source.span:
+        add(member, "this value differs between lanes", source, source.span)
+    return list(locations.values())
+
+
+def _place_for_mark(trace: Trace, lookup: Lookup) -> Span | None:
+    """Return where a mark takes effect: at the caller, unless it would be lost on the way."""
+    if (index := lookup.handle.index) is None:
+        return None
+    return index.subscript if trace.numbering.mark_rule is MarkRule.IN_BRACKETS else index.argument
+
+
+def _how_to_mark(trace: Trace, member: StageResource, lookup: Lookup) -> str:
+    array, span = member.resource.heap or member.resource.label, _place_for_mark(trace, lookup)
+    if span is None or lookup.handle.index is None:
+        index = lookup.index if lookup.index.isidentifier() else "index"
+        return trace.program.language.nonuniform.format(array=array).replace(
+            "(index)", f"({index})"
+        )
+    mark = f"{trace.program.language.mark}({tidy(span.quote)})"
+    written = lookup.handle.index
+    if span != written.subscript:
+        return f"pass {mark}"
+    return (
+        f"write {mark} in {written.via[-1].function}" if written.via else f"write {array}[{mark}]"
     )
+
+
+def _check_constants(
+    pipeline: Pipeline, stage: int, lookups: Sequence[Lookup]
+) -> Iterator[Finding]:
+    """Find the constant indices that one entry point reads as several kinds of descriptor."""
+    resources = pipeline.traces[stage].resources
+    readers: dict[tuple[Heap, int], list[Lookup]] = {}
+    for lookup in lookups:
+        resource, index = resources[lookup.resource], lookup.handle.number
+        if resource.heap and index is not None and _view(resource.type):
+            readers.setdefault((resource.heap, index), []).append(lookup)
+    for (heap, index), same in readers.items():
+        views = list(dict.fromkeys(_view(resources[lookup.resource].type) for lookup in same))
+        if len(views) < 2:
+            continue
+        members = [pipeline.member(stage, lookup.resource) for lookup in same]
+        locations = []
+        for member, lookup in zip(members, same, strict=True):
+            type = member.resource.type
+            label = f"index {index} as {lookup.handle.type or type.hlsl}, {_view(type)}"
+            location = locate(member, label, lookup.handle.id)
+            locations.append(location._replace(span=lookup.span or location.span))
+        yield Finding(
+            HEAP_INDEX_CONFLICT,
+            f"descriptor {index} of the {heap.noun} is read as {listed(views)}",
+            labels(members),
+            locations,
+            [
+                "An element of a heap holds one descriptor at a time, so all but one of these"
+                " reads are undefined."
+            ],
+            advice=["put each resource at a heap index of its own"],
+            path=[lookup.handle.id for lookup in same],
+        )
+
+
+def _view(type: ResourceType) -> str:
+    """Return the kind of descriptor that a type needs, or nothing if the type is not known."""
+    if type.hlsl == UNKNOWN_TYPE or not (type.descriptor or type.register_class):
+        return ""
+    return type.descriptor or f"{type.register_class} {type.kind.name}"

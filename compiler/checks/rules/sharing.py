@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from ...ir.analysis.flow import AccessKind
+from ...dataflow.accesses import Action, accesses_to
 from ...model.declaration import Origin
 from ...model.heap import MUTABLE_EXTENSION
 from ...model.target import SPIRV
@@ -13,7 +13,7 @@ from ..causes import placement_causes, why_shifts_cannot_help
 from ..finding import Finding, Location, Rule, Severity
 from ..goals import Separate
 from ..identity import COMBINABLE, are_image_and_sampler
-from ..members import SHOWN, by_slot, categories, known, labels, locate, mention
+from ..members import SHOWN, by_slot, categories, known, labels, locate
 from ..pairs import Pairs
 
 TYPE_COLLISION = Rule(
@@ -67,6 +67,12 @@ RULES = (
     HEAP_OVERLAP,
     NEEDS_MUTABLE_DESCRIPTOR,
 )
+
+_VERBS = {
+    **dict.fromkeys((Action.READ, Action.SAMPLE), "read"),
+    **dict.fromkeys((Action.WRITE, Action.ATOMIC), "written"),
+    Action.COUNT: "updated",
+}
 
 
 def check_sharing(pipeline: Pipeline) -> Iterator[Finding]:
@@ -127,8 +133,7 @@ def _one_descriptor(pipeline: Pipeline, members: list[StageResource]) -> Finding
     """Judge several names that have one binding and one descriptor type."""
     if are_bindless(members):
         return compatible_alias(pipeline, members, "bindless")
-    program = members[0].trace.program
-    written = labels(member for member in members if program.writes(member.resource.id))
+    written = labels(member for member in members if member.trace.writes(member.resource.id))
     if not written:
         return compatible_alias(pipeline, members, "read-only")
     if all(member.declaration.is_aliased for member in members):
@@ -152,15 +157,14 @@ def _one_descriptor(pipeline: Pipeline, members: list[StageResource]) -> Finding
 
 def _first_accesses(member: StageResource) -> list[Location]:
     """Point at the first read and the first write of a resource."""
-    code, label = member.trace.code, member.resource.label
-    accesses = code.accesses(member.resource.id) if code else []
-    first = {access.kind: access.statement for access in reversed(accesses)}
-    verbs = {AccessKind.READ: "read", AccessKind.WRITE: "written", AccessKind.COUNT: "updated"}
-    in_ir = [(first[kind], f"{label} is {verbs[kind]} here") for kind in verbs if kind in first]
-    uses = {use.effect: use for use in reversed(member.trace.program.uses(member.resource.id))}
-    return mention(member, in_ir) + [
-        locate(member, f"{label} is {effect} by {operation} in {function}", statement)
-        for effect, operation, function, statement in sorted(uses.values())
+    graph, label = member.trace.program.dataflow, member.resource.label
+    accesses = accesses_to(graph, member.resource.id) if graph else []
+    first = {_VERBS[action]: node for node, action in reversed(accesses) if action in _VERBS}
+    return [
+        locate(
+            member, f"{label} is {verb} {'here' if node.span else f'in {node.function}'}", node.id
+        )
+        for verb, node in sorted(first.items())
     ]
 
 

@@ -250,7 +250,7 @@ def _kind_of_meant_alias(members: Members, strangers: Members) -> str:
     # Where two stages agree on an explicit binding, a third name for it is most likely a synonym.
     are_explicit = all(member.resource.origin == Origin.EXPLICIT for member in members)
     if are_explicit and any(_agreements(strangers)):
-        is_written = any(trace.program.writes(resource.id) for _, trace, resource in members)
+        is_written = any(trace.writes(resource.id) for _, trace, resource in members)
         return "" if is_written else "read-only"
     return ""
 

@@ -67,7 +67,7 @@ def check_numbers(trace: Trace, shader: Shader, handles: list[Handle]) -> Part:
         ours, (set, binding) = trace.layouts.placements[group.id].place, llvm_numbers[handle.id]
         if (ours.set, ours.binding) != (set, binding):
             span = trace.program.statement_span(handle.id)
-            line = span.line if span else trace.program.line(group.id)
+            line = span.line if span else trace.program.span(group.id).main_line
             where = f"{group.label} (line {line})"
             wrong[f"{where} is {ours} here and {set}:{binding} in LLVM"] = None
     if wrong:

@@ -104,6 +104,8 @@ class _Emitter:
                 self._visit([node.condition, node.body, node.step])
             case syntax.Loop():
                 self._visit([node.body, node.condition])
+            case syntax.Switch():
+                self._visit([node.selector, *(case.body for case in node.cases)])
             case syntax.Jump():
                 self._ask(node.value, "returns {}")
                 self._visit(node.value)
@@ -117,7 +119,7 @@ class _Emitter:
                 self._visit([node.first, node.rest])
                 for operator, _ in node.rest:
                     self._enqueue(_methods(self._type_of(node.first), f"operator{operator}"))
-            case syntax.Call():
+            case syntax.Invocation():
                 self._visit_call(node)
             case list() | tuple() if not isinstance(node, HlslType):
                 for child in node:
@@ -125,7 +127,7 @@ class _Emitter:
 
     def _visit_if(self, statement: syntax.If) -> None:
         """The emitter skips the arm that a constant condition rules out. It skips nothing else."""
-        for condition, arm in statement.arms:
+        for condition, arm, _ in statement.arms:
             constant = constant_of(condition)
             if constant is None:
                 self._visit([condition, arm])
@@ -134,7 +136,7 @@ class _Emitter:
                 return
         self._visit(statement.otherwise)
 
-    def _visit_call(self, call: syntax.Call) -> None:
+    def _visit_call(self, call: syntax.Invocation) -> None:
         callees = self._callees(call)
         self._visit(call.receiver)
         for argument in call.arguments:
@@ -145,7 +147,7 @@ class _Emitter:
             self._ask(call.receiver, f"calls {{}}.{call.name}")
         self._enqueue(callees)
 
-    def _callees(self, call: syntax.Call) -> list[Function]:
+    def _callees(self, call: syntax.Invocation) -> list[Function]:
         """Return the overloads that best fit the arguments whose types are known."""
         overloads: Sequence[Function] = call.overloads
         if call.receiver and (receiver := self._type_of(call.receiver)):
@@ -174,7 +176,7 @@ class _Emitter:
                 if (shape := shape_of(base)) and not shape.columns:
                     return HlslType(f"{shape.scalar}{len(expression.name)}")
                 return (base if base.struct else base.contents or base).field(expression.name)
-            case syntax.Call() if callees := self._callees(expression):
+            case syntax.Invocation() if callees := self._callees(expression):
                 return callees[0].returns
         return None
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...model.declaration import Declaration, Origin
+from ...model.marks import MarkRule
 from ...model.place import NumberSpace, Place, Register
 from ...model.resource import Resource
 from ...model.step import Choice, Placement, Step, step_class
@@ -17,7 +18,7 @@ from .numbering import DxcNumbering, Pinned, RemoveUnused, annotations_of, in_or
 
 
 class DxcDirectX(DxcNumbering):
-    spreads_marks = False
+    mark_rule = MarkRule.WHOLE_INDEX
 
     def number(self, declarations: Sequence[Declaration]) -> Iterator[Step]:
         spaces: dict[NumberSpace, Registers] = defaultdict(Registers)

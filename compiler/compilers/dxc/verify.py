@@ -14,7 +14,6 @@ from ...model.resource import Resource, common_name
 from ...model.target import SPIRV
 from ...prose import counted, listed
 from ...readers.file import InputFile
-from ...readers.llvm.program import IrProgram
 from ...readers.read import read_program
 from ...tools.dxc import dxc_version, find_dxc, run_dxc
 from ...tools.listings import listed_registers
@@ -73,9 +72,13 @@ def _agrees_with_eager_counters(program: Program, emitted: Places) -> bool:
 
 def dxc_arguments(program: Program) -> list[str]:
     """Return the flags with which a real dxc compiles the program as it was read."""
-    assert isinstance(program, IrProgram), "DXC's rules are for HLSL"
+    assert program.ir, "DXC's rules are for HLSL"
     options = program.options
-    arguments = ["-T", options.profile or spell_profile(program.shader.triple), *options.dxc.words]
+    arguments = [
+        "-T",
+        options.profile or spell_profile(program.ir.shader.triple),
+        *options.dxc.words,
+    ]
     if program.target == SPIRV and "-spirv" not in arguments:
         arguments.append("-spirv")
     if not program.is_library:

@@ -11,6 +11,7 @@ from ...model.declaration import Declaration, Origin
 from ...model.dxc_flags import heap_flag
 from ...model.heap import COUNTER_SUFFIX, Heap
 from ...model.hlsl import GLOBALS, Annotations, Whole
+from ...model.marks import MarkRule
 from ...model.place import Binding, Place, Register, RegisterClass
 from ...model.resource import Resource
 from ...model.step import Placement, Step
@@ -69,6 +70,7 @@ class Run(NamedTuple):
 
 
 class DxcVulkan(DxcNumbering):
+    mark_rule = MarkRule.IN_BRACKETS
     numbers_unused = True
 
     def number(self, declarations: Sequence[Declaration]) -> Iterator[Step]:

@@ -12,7 +12,6 @@ from ...model.place import Register
 from ...model.resource import Resource
 from ...model.span import Span
 from ...readers.file import STDIN, InputFile
-from ...readers.hlsl.outline import Outline
 from ...readers.hlsl.parse import ParsedSource, parse_source
 from ...readers.hlsl.parsing.statements import parse_body
 from ...readers.hlsl.parsing.symbols import VariableSymbol
@@ -60,8 +59,9 @@ class ShaderSource:
             case Rename():
                 return self._rename(change)
             case MarkNonUniform():
-                indices = [change.index] if change.index else self._unmarked_indices(change.handle)
-                return [half for index in indices for half in self._mark(index)]
+                if change.index is None:
+                    raise Unpatchable("the source has no subscript of its own for this index")
+                return self._mark(change.index)
             case Drop():
                 label = self._trace.resources[change.resource].label
                 raise Unpatchable(f"only you can say what replaces the uses of {label}")
@@ -168,38 +168,12 @@ class ShaderSource:
             node = pending.pop()
             if isinstance(node, Name):
                 if node.variable is symbol:
-                    yield texts.index(symbol.name, node.at)  # Namespaces may come first.
+                    yield texts.index(symbol.name, node.written.first)  # A namespace may precede.
             elif isinstance(node, VariableSymbol) and node not in seen:
                 seen.add(node)
                 pending.append(node.initializer)
             elif isinstance(node, tuple | list):
                 pending += node
-
-    def _unmarked_indices(self, handle: int) -> set[Span]:
-        """Return the index of each unmarked access that a handle's call may stand for."""
-        trace, tokens = self._trace, self._tokens
-        assert trace.code, "a handle is a statement of the IR"
-        resources = trace.resources.values()
-        resource = next(
-            resource for resource in resources if handle in trace.code.calls(resource.id)
-        )
-        array = resource.heap or self._declaration_of(resource)[0]
-        statement = trace.program.statement_span(handle)
-        openers = {
-            node.at
-            for entry in Outline(self._input, trace.program.options).entries
-            for node in entry.live
-            if node.has_unmarked_index
-            and getattr(node.resource, "variable", node.resource) == array
-            if statement in (None, tokens.span(node.at))
-        }
-        if not openers:
-            raise Unpatchable(f"the outline does not show where {resource.label} is indexed")
-        for at in openers:
-            if tokens.texts[at] != "[" or tokens.texts[at - 1] == "]":
-                span = tokens.span(at)
-                raise Unpatchable(f"the index at {span.file}:{span.line} is not a plain one")
-        return {tokens.span(at + 1, tokens.closer(at) - 1) for at in openers}
 
     @cached_property
     def _macro_subscripts(self) -> list[int]:

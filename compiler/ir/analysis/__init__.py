@@ -1,1 +1,1 @@
-"""What IR says about resources: handles, their types, where they flow and which are live."""
+"""The analyses that only IR needs: decoding handle calls, and the rules of LLVM's own passes."""

@@ -6,7 +6,10 @@ from ..types import Malformed, Type
 
 
 def member_offsets(module: Module, handle: Type) -> list[int]:
-    """Of the struct inside, where the buffer holds only that. Empty if the type does not tell."""
+    """Return the offset of each member, or nothing if the type does not tell.
+
+    If the buffer holds only one struct, these are the members of that struct.
+    """
     layout = DataLayout(module)
     try:
         (contents,) = handle.items

@@ -19,12 +19,19 @@ _CLANG = re.compile(r"clang version (\d{1,4})")
 def settle_order(
     module: Module, handles: dict[int, Handle], chosen: str | None
 ) -> tuple[str, list[Handle]]:
-    """Turn round the counters in `handles` that need it. Give the order, and the guessed calls."""
+    """Swap the operands of each counter in `handles` that has its binding first.
+
+    Return the module's order, and the calls for which that order is only a guess.
+    """
     if chosen not in (None, *CounterOrder):
         raise ValueError(f"counter_order is 'set-binding' or 'binding-set', not {chosen!r}")
-    counters = [h for h in handles.values() if h.intrinsic == COUNTER_FROM_BINDING]
+    counters = [handle for handle in handles.values() if handle.intrinsic == COUNTER_FROM_BINDING]
     order = chosen or _stated_order(module, handles)
-    hints = {} if order else {h.id: hint for h in counters if (hint := _hint(module, handles, h))}
+    hints = (
+        {}
+        if order
+        else {counter.id: hint for counter in counters if (hint := _hint(module, handles, counter))}
+    )
     order = order or next(iter(hints.values()), None)
     for counter in counters:
         if hints.get(counter.id, order) == CounterOrder.BINDING_SET:
@@ -39,7 +46,9 @@ def settle_order(
             )
     if order:
         return order, []
-    return CounterOrder.SET_BINDING, [own for own in counters if own.set != own.binding]
+    return CounterOrder.SET_BINDING, [
+        counter for counter in counters if counter.set != counter.binding
+    ]
 
 
 def _stated_order(module: Module, handles: dict[int, Handle]) -> str | None:

@@ -60,21 +60,21 @@ class Handle(NamedTuple):
     id: int
     call: Call
     prefix: str
-    """The backend's: `spv` or `dx`."""
+    """The backend's part of the intrinsic's name: `spv` or `dx`."""
     intrinsic: str
     origin: Origin
     is_counter: bool
     type: ResourceType
     ir_type: Type
     operands: dict[str, str]
-    """Type and value, by role."""
+    """The type and the value of each operand, by its role."""
     set: int | None
     binding: int | None
     order: int | None
     range: int | None
     name: str | None
     count: int  # type: ignore[assignment]
-    """How many descriptors; 0 if unbounded."""
+    """The number of descriptors, or 0 for an unbounded array."""
     not_constant: tuple[str, ...]
     """The operands that LLVM needs to be constants and that are not."""
 
@@ -84,7 +84,7 @@ class Handle(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def resource_intrinsic(callee: str) -> tuple[str, str]:
-    """A callee's backend prefix and short name, such as `spv` and `getpointer`, or two blanks."""
+    """Return a callee's backend and short name, such as `spv` and `getpointer`, or two blanks."""
     match = _INTRINSIC.match(callee)
     return (match[1], match[2]) if match else ("", "")
 
@@ -95,7 +95,7 @@ def mangled_name(prefix: str, intrinsic: str, overloads: tuple[Type, ...]) -> st
 
 
 def roles_of(intrinsic: str, arguments: list[str]) -> tuple[str, ...] | None:
-    return _SIGNATURES.get((intrinsic, *(_operand(own)[0] for own in arguments)))
+    return _SIGNATURES.get((intrinsic, *(_operand(argument)[0] for argument in arguments)))
 
 
 def find_handles(module: Module) -> dict[int, Handle]:
@@ -112,7 +112,7 @@ def find_handles(module: Module) -> dict[int, Handle]:
 
 
 def _in_place_of(call: Call, module: Module, id: int) -> Call:
-    """With the indent, the result's spelling and the closing comment that the user gave it."""
+    """Return the call with the user's own indent, spelling of the result and comment."""
     text = module.statements[id]
     code = blank_comments(text)
     return call._replace(
@@ -171,7 +171,10 @@ def not_constant(numbers: dict[str, int | None]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def _operand(argument: str) -> tuple[str, str, int | None]:
-    """The first word of its type; the whole without attributes, if it has a value; its number."""
+    """Return the first word of an operand's type, the operand without attributes, and its number.
+
+    The second is empty if the operand has no value.
+    """
     text = bare(argument)
     kind, _, value = text.partition(" ")
     number = integer(value) if kind == "i32" else None
@@ -182,7 +185,7 @@ def _operand(argument: str) -> tuple[str, str, int | None]:
 def _form(
     callee: str, returns: str, kinds: tuple[str, ...]
 ) -> tuple[tuple[str, ...], ResourceType, Type]:
-    """The roles of a call's operands and the type that it gives, if the intrinsic has that form."""
+    """Return the roles of a call's operands and the type of its result. Raises `Malformed`."""
     prefix, intrinsic = resource_intrinsic(callee)
     roles = _SIGNATURES.get((intrinsic, *kinds))
     if roles is None or ("sampler" in roles and prefix == "spv"):

@@ -19,10 +19,9 @@ from ..module import Module
 from ..parse import parse
 from ..tokens import NAME, canonical, unspell
 from .counter_order import settle_order
+from .dead_code import LiveValues
 from .flow import Flow
 from .intrinsics import Handle, find_handles
-from .liveness import Liveness
-from .uniformity import Uniformity
 from .unused import unused_handles
 
 _CALLED = re.compile(rf"@(?!llvm\.){NAME}(?= *\()")
@@ -30,7 +29,7 @@ _IDENTITY = attrgetter("intrinsic", "set", "binding", "order", "count", "name")
 
 
 class Group:
-    """The handles of one resource. Its id is that of the first, and is the resource's id."""
+    """The handle calls of one resource. The id of the first call is also the id of the resource."""
 
     __slots__ = ("first", "handles", "id", "owner")
 
@@ -68,11 +67,11 @@ class Group:
         return Heap.SAMPLER if is_sampler else Heap.RESOURCE
 
 
-class EntryPoint(NamedTuple):
+class IrEntryPoint(NamedTuple):
     name: str
     shader_type: str
     handles: frozenset[int]
-    """The live calls that it reaches."""
+    """The live handle calls that the entry point reaches."""
 
 
 def read_shader(text: str, file: str, options: Options) -> "Shader":
@@ -111,7 +110,7 @@ class Shader:
         self.groups = {group.id: group for group in sorted(found.values(), key=attrgetter("id"))}
 
     def for_module(self, module: Module) -> "Shader":
-        """An edited module, read as this one was."""
+        """Read an edited module with the same options as this one."""
         return Shader(module, self._options._replace(counter_order=self.counter_order))
 
     @property
@@ -146,7 +145,7 @@ class Shader:
         return groups
 
     def operand(self, handle: Handle, role: str) -> int | None:
-        """The value that a handle call has in a role, unless it is a constant."""
+        """Return the value that a handle call has in a role, or None if that is a constant."""
         return self.module.resolve(handle.value(role), handle.id)
 
     def main_of(self, counter: Handle) -> Handle | None:
@@ -156,14 +155,16 @@ class Shader:
         return next(iter(self.flow.origins(source)), None)
 
     def indexed_by(self, handle: Handle) -> Handle:
-        """The call whose index picks this handle's descriptor: a counter follows its buffer."""
+        """Return the call whose index picks a handle's descriptor. A counter follows its buffer."""
         return (self.main_of(handle) or handle) if handle.is_counter else handle
 
     @cached_property
     def explicit_counters(self) -> dict[str, Handle]:
         """The `counterhandlefrombinding` calls, by their text."""
         counters = (
-            h for h in self.handles.values() if h.is_counter and h.origin == Origin.EXPLICIT
+            handle
+            for handle in self.handles.values()
+            if handle.is_counter and handle.origin == Origin.EXPLICIT
         )
         return {self.module.statements[handle.id]: handle for handle in counters}
 
@@ -172,16 +173,12 @@ class Shader:
         return Flow(self.module, self.handles)
 
     @cached_property
-    def live(self) -> Liveness:
-        return Liveness(self.flow)
+    def live(self) -> LiveValues:
+        return LiveValues(self.flow)
 
     @cached_property
-    def uniformity(self) -> Uniformity:
-        return Uniformity(self.flow)
-
-    @cached_property
-    def entry_points(self) -> list[EntryPoint]:
-        """A module with none is one whole."""
+    def entry_points(self) -> list[IrEntryPoint]:
+        """The entry points. A module that has none counts as one, with no name."""
         module = self.module
         handles: dict[str, list[int]] = {name: [] for name in module.functions}
         for handle in self.active:
@@ -190,7 +187,7 @@ class Shader:
 
         @cache
         def reached(functions: frozenset[str]) -> frozenset[int]:
-            """Entry points that call the same helpers share the work, and the result."""
+            """Entry points that call the same functions share this work and its result."""
             called = reachable_from(functions, self.calls.__getitem__)
             return frozenset(id for function in called for id in handles[function])
 
@@ -198,25 +195,29 @@ class Shader:
         for name, function in module.functions.items():
             if stage := string_attributes(module, function).get("hlsl.shader"):
                 shared = reached(frozenset(self.calls[name]))
-                own = shared.union(handles[name]) if handles[name] else shared
-                entries.append(EntryPoint(unspell(name), stage, own))
-        return entries or [EntryPoint("", self.triple.shader_type, reached(frozenset(handles)))]
+                all_handles = shared.union(handles[name]) if handles[name] else shared
+                entries.append(IrEntryPoint(unspell(name), stage, all_handles))
+        return entries or [IrEntryPoint("", self.triple.shader_type, reached(frozenset(handles)))]
 
     @cached_property
     def calls(self) -> dict[str, list[str]]:
         """The call graph, among the functions that have a body."""
         functions = self.module.functions
         return {
-            name: [own for own in map(canonical, _CALLED.findall(caller.text)) if own in functions]
+            name: [
+                callee
+                for callee in map(canonical, _CALLED.findall(caller.text))
+                if callee in functions
+            ]
             for name, caller in functions.items()
         }
 
 
 def _choose_triple(module: Module, given: str | None, prefixes: Collection[str]) -> Triple:
-    """The user's triple, else the module's, else the one that its intrinsics' prefixes imply."""
+    """Take the user's triple, or else the module's, or else the one that its intrinsics imply."""
     if given:
         return given_triple(given, module.file)
-    own = module.target.get("triple", "")
-    if own.startswith(BACKENDS):
-        return Triple(own)
+    written = module.target.get("triple", "")
+    if written.startswith(BACKENDS):
+        return Triple(written)
     return DXIL_LIBRARY if DXIL_LIBRARY.prefix in prefixes else SPIRV_LIBRARY

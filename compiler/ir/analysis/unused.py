@@ -8,7 +8,7 @@ from .flow import Flow
 
 
 def unused_handles(flow: Flow) -> dict[int, list[int]]:
-    """Each such handle, with the stores of it that nothing reads."""
+    """Return each handle that nothing uses, with the stores of it that nothing reads."""
     unused: dict[int, list[int]] = {}
     for handle in sorted(flow.handles.values(), key=lambda handle: not handle.is_counter):
         users = [user for user in flow.users.get(handle.id, ()) if user not in unused]

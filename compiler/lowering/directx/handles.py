@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from ...ir.analysis.dxil_operations import OPERATIONS
 from ...ir.analysis.flow import CounterUpdate
 from ...ir.analysis.intrinsics import Handle
+from ...ir.analysis.shader import Group
 from ...ir.calls import i32, integer, parse_call, value_of
 from ...ir.datalayout import DataLayout
 from ...ir.tokens import canonical, references, unspell
@@ -50,7 +51,7 @@ class HandleLowering:
         for handle in self._shader.active:
             if handle.origin == Origin.HEAP and not self._annotates:
                 yield HeapNeedsModel(
-                    handle.call.result or "the call",
+                    rewriter.ir.value_words(handle.id, handle.call.result or "the call"),
                     self._shader.triple.model_name,
                     resources=[self._shader.group_of[handle.id].id],
                     statements=[handle.id],
@@ -103,9 +104,9 @@ class HandleLowering:
         nonuniform = flag != "i1 false"
         added = self._rewriter.inserted_beside(handle.id)
         return step(
-            resource=group.label,
-            value=call.result or "the call",
-            index=self._rewriter.written_indices.get(handle.id, handle.value("index")),
+            resource=self._label(group),
+            value=self._rewriter.ir.value_words(handle.id, call.result or "the call"),
+            index=self._rewriter.ir.index_words(handle.id, handle.value("index")),
             nonuniform=nonuniform,
             marked=bool(path),
             operation=operation,
@@ -116,11 +117,14 @@ class HandleLowering:
             statements=[handle.id, *added, *(path if nonuniform else [])],
         )
 
+    def _label(self, group: Group) -> str:
+        return group.name or self._rewriter.ir.value_words(group.id, group.label)
+
     def _nonuniform(self, handle: Handle) -> tuple[str, list[int]]:
         """The flag operand (`hasNonUniformIndex`), and the path from the mark to the index."""
         if "nonuniform" in handle.operands:
             return handle.operands["nonuniform"], []
-        index, marked = self._shader.operand(handle, "index"), self._shader.uniformity.marked
+        index, marked = self._shader.operand(handle, "index"), self._shader.flow.marked
         path = path_to(index, marked) if index is not None and index in marked else []
         return _i1(bool(path) and handle.count != 1), path
 
@@ -216,7 +220,7 @@ class HandleLowering:
             self._rewriter.erase(self._casts[buffer])
             self._forget(handle)
         group = self._shader.group_of[buffer]
-        return LowerCounter(group.label, resources=[group.id], statements=[id])
+        return LowerCounter(self._label(group), resources=[group.id], statements=[id])
 
     def _remove_mark(self, id: int) -> Step | None:
         call = parse_call(self._rewriter.text(id))
@@ -231,7 +235,7 @@ class HandleLowering:
         if call.result:
             additions = [self._additions[user] for user in users if user in self._additions]
             self._rewriter.replace_uses(id, operand, users + additions)
-        if written := self._rewriter.written_indices.get(id):
+        if written := self._rewriter.ir.index_words(id, ""):
             return RemoveMark(f"the mark on {written}", written, statements=[id])
         return RemoveMark(canonical(call.result) or "the mark", operand, statements=[id])
 

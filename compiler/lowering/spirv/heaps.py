@@ -51,8 +51,8 @@ def _rewrite_arrays(
         siblings.append(name)
         for handle in calls[group]:
             rewriter.bind(handle, place.set, place.binding, f"@{name}.str")
-            value = handle.call.result or "the call"
-            index = rewriter.written_indices.get(handle.id, handle.value("index"))
+            value = rewriter.ir.value_words(handle.id, handle.call.result or "the call")
+            index = rewriter.ir.index_words(handle.id, handle.value("index"))
             yield HeapCall(value, index, name, place, resources=[group.id], statements=[handle.id])
 
 
@@ -63,8 +63,10 @@ def _rewrite_counters(
         for handle in handles:
             rewriter.bind(handle, place.set, place.binding)
             yield HeapCounterCall(
-                handle.call.result or "the call",
-                handle.value("main"),
+                rewriter.ir.value_words(handle.id, handle.call.result or "the call"),
+                rewriter.ir.value_words(
+                    rewriter.shader.indexed_by(handle).id, handle.value("main")
+                ),
                 place,
                 resources=[group.id],
                 statements=[handle.id],

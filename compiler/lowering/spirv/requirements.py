@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...ir.analysis.flow import AccessKind
+from ...dataflow.accesses import Action, accesses_through
 from ...ir.analysis.intrinsics import Handle
-from ...ir.analysis.shader import Shader
 from ...ir.calls import integer
 from ...model.heap import MUTABLE_EXTENSION
 from ...model.resource import Resource
 from ...model.resource_type import IMAGE_FORMATS
+from ...readers.llvm.program import ProgramIr
 from .selection_steps import Requirements
 
 _ARRAY_KINDS = {
@@ -33,8 +33,9 @@ _BASIC_FORMATS = {
 }
 """The image formats that every shader may name."""
 _WITHOUT_FORMAT = {
-    AccessKind.READ: "StorageImageReadWithoutFormat",
-    AccessKind.WRITE: "StorageImageWriteWithoutFormat",
+    Action.READ: "StorageImageReadWithoutFormat",
+    Action.WRITE: "StorageImageWriteWithoutFormat",
+    Action.ATOMIC: "StorageImageWriteWithoutFormat",
 }
 _FORMAT_FEATURES = {
     "Int64ImageEXT": "shaderImageInt64Atomics",
@@ -44,13 +45,14 @@ _FORMAT_FEATURES = {
 }
 
 
-def requirements(shader: Shader, resources: Mapping[int, Resource]) -> Requirements:
+def requirements(ir: ProgramIr, resources: Mapping[int, Resource]) -> Requirements:
+    shader = ir.shader
     capabilities: dict[str, str] = {}
     heap_types: dict[str, set[str]] = {}
     for handle in shader.active:
         if handle.id in shader.live:
             resource = resources[shader.group_of[handle.id].id]
-            for capability in _capabilities(shader, handle, resource):
+            for capability in _capabilities(ir, handle, resource):
                 capabilities.setdefault(capability, resource.label)
             if resource.heap:
                 heap_types.setdefault(resource.heap, set()).add(resource.type.category)
@@ -78,7 +80,7 @@ def requirements(shader: Shader, resources: Mapping[int, Resource]) -> Requireme
     return Requirements(capabilities, features, extensions)
 
 
-def _format_capabilities(shader: Shader, handle: Handle) -> Iterator[str]:
+def _format_capabilities(ir: ProgramIr, handle: Handle) -> Iterator[str]:
     number = handle.ir_type.numbers[5]
     format = IMAGE_FORMATS[number] if number < len(IMAGE_FORMATS) else "Unknown"
     if format.startswith("R64"):
@@ -86,19 +88,19 @@ def _format_capabilities(shader: Shader, handle: Handle) -> Iterator[str]:
     elif format not in _BASIC_FORMATS:
         yield "StorageImageExtendedFormats"
     elif format == "Unknown" and handle.type.writable:
-        for statement, kind in shader.flow.accesses(handle.id):
-            asks_size = "getdimensions" in shader.flow.callees.get(statement, "")
-            if kind in _WITHOUT_FORMAT and not asks_size:
-                yield _WITHOUT_FORMAT[kind]
+        for node in ir.dataflow.nodes_for([handle.id]):
+            for _, action in accesses_through(ir.dataflow, node):
+                if action in _WITHOUT_FORMAT:
+                    yield _WITHOUT_FORMAT[action]
 
 
-def _capabilities(shader: Shader, handle: Handle, resource: Resource) -> Iterator[str]:
-    type = handle.ir_type
+def _capabilities(ir: ProgramIr, handle: Handle, resource: Resource) -> Iterator[str]:
+    shader, type = ir.shader, handle.ir_type
     if type.name.endswith("Image") and type.numbers and type.numbers[0] in _DIMENSION_CAPABILITIES:
         sampled, storage = _DIMENSION_CAPABILITIES[type.numbers[0]]
         yield storage if handle.type.writable else sampled
     if type.name in ("spirv.Image", "spirv.SignedImage"):
-        yield from _format_capabilities(shader, handle)
+        yield from _format_capabilities(ir, handle)
     if resource.count == 0:
         yield "RuntimeDescriptorArray"
     kind = _ARRAY_KINDS.get(resource.type.category)
@@ -106,7 +108,7 @@ def _capabilities(shader: Shader, handle: Handle, resource: Resource) -> Iterato
         return
     indexed = shader.indexed_by(handle)
     flagged = integer(indexed.value("nonuniform"))
-    if flagged or shader.operand(indexed, "index") in shader.uniformity.marked:
+    if flagged or shader.operand(indexed, "index") in shader.flow.marked:
         yield "ShaderNonUniform"
         yield f"{kind}ArrayNonUniformIndexing"
     elif integer(indexed.value("index")) is None:

@@ -10,6 +10,7 @@ from ...limits import U32
 from ...model.resource import Resource
 from ...model.step import Step
 from ...reach import path_to
+from ...readers.llvm.program import ProgramIr
 from .assembly import element_types, storage_class
 from .requirements import requirements
 from .selection_steps import DecorateNonUniform, Decrement, EmitVariable, Increment, NoVariable
@@ -26,9 +27,8 @@ def variables(shader: Shader, resources: Mapping[int, Resource]) -> list[list[Re
     return list(named.values())
 
 
-def select(
-    shader: Shader, resources: Mapping[int, Resource], written_indices: Mapping[int, str]
-) -> Iterator[Step]:
+def select(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterator[Step]:
+    shader = ir.shader
     calls = {group.id: ids for group, ids in shader.by_resource(shader.active).items()}
     live_calls = {id: [call for call in ids if call in shader.live] for id, ids in calls.items()}
     for merged in variables(shader, resources):
@@ -37,9 +37,9 @@ def select(
     for id, ids in live_calls.items():
         if not ids and (place := resources[id].place):
             yield NoVariable(resources[id].label, place, id in counted, resources=[id])
-    yield from _update_counters(shader, resources)
-    yield from _mark_nonuniform(shader, resources, written_indices)
-    if (needs := requirements(shader, resources)).capabilities:
+    yield from _update_counters(ir, resources)
+    yield from _mark_nonuniform(ir, resources)
+    if (needs := requirements(ir, resources)).capabilities:
         yield needs
 
 
@@ -72,7 +72,8 @@ def _is_symbol(module: Module, text: str) -> bool:
     return name in module.functions or (id is not None and " global " in module.code[id])
 
 
-def _update_counters(shader: Shader, resources: Mapping[int, Resource]) -> Iterator[Step]:
+def _update_counters(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterator[Step]:
+    shader = ir.shader
     for update in shader.flow.counter_updates:
         origins = shader.flow.origins(update.handle)
         counter = resources.get(shader.group_of[origins[0].id].id) if origins else None
@@ -89,11 +90,10 @@ def _update_counters(shader: Shader, resources: Mapping[int, Resource]) -> Itera
         )
 
 
-def _mark_nonuniform(
-    shader: Shader, resources: Mapping[int, Resource], written_indices: Mapping[int, str]
-) -> Iterator[Step]:
+def _mark_nonuniform(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterator[Step]:
+    shader = ir.shader
     marks = [id for id in shader.flow.calls_to("nonuniformindex") if id in shader.live]
-    marked = shader.uniformity.marked
+    marked = shader.flow.marked
     reached: dict[int, list[tuple[Handle, list[int]]]] = {mark: [] for mark in marks}
     for handle in shader.active if marks else ():
         index = shader.operand(shader.indexed_by(handle), "index")
@@ -106,7 +106,7 @@ def _mark_nonuniform(
         lit = dict.fromkeys([mark, *(id for handle, path in found for id in (*path, handle.id))])
         operand = value_of(call.arguments[0]) if call and call.arguments else "the index"
         yield DecorateNonUniform(
-            written_indices.get(mark, operand),
+            ir.index_words(mark, operand),
             arrays=[resource.label for resource in hit.values() if resource.count != 1],
             single=[resource.label for resource in hit.values() if resource.count == 1],
             indirect=any(len(path) > 1 for _, path in found),

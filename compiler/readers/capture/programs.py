@@ -73,7 +73,7 @@ class CaptureReader:
             labelled = {id: _labelled(declared) for id, declared in program.declarations.items()}
             # The capture is listed as a header, so that no output can replace it.
             self._reflected[key] = replace(
-                program, variables=labelled, headers=[self._capture.file]
+                program, declarations=labelled, headers=[self._capture.file]
             )
         return self._reflected[key]
 

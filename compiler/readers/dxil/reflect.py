@@ -3,18 +3,15 @@
 Only a library names its resources. The resources of any other shader are labelled by register.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection
 
 from ...errors import InputError
 from ...limits import U32
-from ...model.application import Application
-from ...model.binary import BinaryProgram
 from ...model.declaration import Declaration, Origin
 from ...model.heap import Heap
 from ...model.options import Options
 from ...model.place import Register, RegisterClass
-from ...model.program import Entry
+from ...model.program import Entry, Program, Reader, usage_of
 from ...model.resource_type import UNKNOWN_TYPE, ResourceKind, ResourceType
 from ...model.target import DIRECTX
 from ..file import InputFile, Progress, quietly
@@ -34,20 +31,7 @@ _TYPE_NAMES = {
 }
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DxilProgram(BinaryProgram):
-    counted: Collection[int]
-    signature: Application | None
-
-    def has_counter(self, resource: int) -> bool:
-        return resource in self.counted
-
-    @property
-    def root_signatures(self) -> Mapping[str, Application]:
-        return {entry.name: self.signature for entry in self.entries if self.signature}
-
-
-def read_dxil(file: InputFile, options: Options, progress: Progress = quietly) -> DxilProgram:
+def read_dxil(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
     container = Container(file)
     parts = container.parts
     if "DXIL" in parts and "RDAT" in parts:
@@ -63,15 +47,18 @@ def read_dxil(file: InputFile, options: Options, progress: Progress = quietly) -
     heaps = [heap for heap, bit in _HEAP_FEATURES.items() if features & bit]
     views = {id: _heap_view(id, heap) for id, heap in enumerate(heaps, len(variables))}
     entries = entries or [Entry("", "library", frozenset())]
-    return DxilProgram(
+    usage = usage_of([entry._replace(resources=entry.resources.union(views)) for entry in entries])
+    signature = container_signature(container)
+    return Program(
         file=file.name,
         options=options,
-        compiled_for=DIRECTX,
-        variables=variables | views,
-        entry_points=[entry._replace(resources=entry.resources.union(views)) for entry in entries],
-        written={id for id, declaration in variables.items() if declaration.type.writable},
-        counted={id for id, record in enumerate(resources) if record.has_counter},
-        signature=container_signature(container),
+        target=DIRECTX,
+        compiler=None,
+        reader=Reader.BINARY,
+        reading="binary",
+        declarations=variables | views,
+        find_usage=lambda: usage,
+        read_root_signatures=lambda: {entry.name: signature for entry in entries if signature},
     )
 
 
@@ -103,6 +90,7 @@ def _declaration(file: str, id: int, record: ResourceRecord) -> Declaration:
         set=record.space if is_bound else None,
         binding=record.lower if is_bound else None,
         symbol=str(id),
+        has_counter=record.has_counter,
     )
 
 

@@ -1,73 +1,31 @@
 """HLSL whose IR clang made. The outline, if there is one, supplies what compiling loses."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, partial
 
 from ...errors import InputError
-from ...ir.analysis.shader import Group, read_shader
-from ...model.hlsl import Hlsl, Variable
+from ...ir.analysis.shader import read_shader
+from ...model.hlsl import Hlsl
 from ...model.options import Options
 from ...model.profile import hlsl_triple
-from ...model.program import Entry
+from ...model.program import Program, Reader, Usage, usage_of
 from ...model.span import Span
+from ...model.target import SPIRV
 from ...tools.clang import Clang, Job, compile_hlsl, find_clang, included_headers
 from ...tools.process import Failed
 from ..file import InputFile, Progress
+from ..llvm.program import ProgramIr, derive_from_ir, program_of, usage_in_ir, variables_by_line
 from .entry_points import type_by_name
+from .linking import links_by_resource, source_dataflow
 from .outline import Outline
-from .program import HlslProgram
 from .source.macros import user_defined
 from .source.text import SourceFile
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class CompiledProgram(HlslProgram):
-    version: int
-    outline: Outline | None
-
-    @property
-    def reader(self) -> str:
-        return "clang"
-
-    @property
-    def reading(self) -> str:
-        return f"clang {self.version}"
-
-    @cached_property
-    def entries(self) -> Sequence[Entry]:
-        """clang initializes in the entry point whatever any function uses."""
-        group_of = self.shader.group_of
-        return [
-            Entry(
-                name,
-                type,
-                frozenset(group_of[id].id for id in calls if self._is_reached(group_of[id])),
-            )
-            for name, type, calls in self.shader.entry_points
-        ]
-
-    def _is_reached(self, group: Group) -> bool:
-        written = self.declarations[group.id].written
-        return written is None or (written, group.first.is_counter) in self._reached
-
-    @cached_property
-    def _reached(self) -> set[tuple[Variable, bool]]:
-        entries = self.outline.entries if self.outline else []
-        resources = {(own.variable, False) for entry in entries for own in entry.resources()}
-        return resources | {(own.variable, True) for entry in entries for own in entry.counters()}
-
-    def statement_span(self, statement: int) -> None:
-        return None
-
-    def dynamic_accesses(self, resource: int) -> list[Span]:
-        written = self.declarations[resource].written
-        return self.outline.unmarked_accesses(written) if self.outline and written else []
+from .source_program import absent_resources, notes_on_options, with_source
 
 
 def compile_with_clang(
     file: InputFile, options: Options, progress: Progress, outline: Outline | None
-) -> CompiledProgram:
+) -> Program:
     try:
         clang = find_clang(options.clang)
     except Failed as failure:
@@ -79,12 +37,16 @@ def compile_with_clang(
 
 def _compiled_program(
     file: InputFile, options: Options, clang: Clang, outline: Outline | None
-) -> CompiledProgram:
-    """Raises `InputError` if clang refuses the file."""
+) -> Program:
+    """Compile the file. Raises `InputError` if clang refuses it."""
     if outline:
         triple = outline.source.triple
         entry = next(
-            (own.function.name for own in outline.entries[:1] if triple.shader_type != "library"),
+            (
+                followed.function.name
+                for followed in outline.entries[:1]
+                if triple.shader_type != "library"
+            ),
             "",
         )
     else:
@@ -95,16 +57,59 @@ def _compiled_program(
     job = Job(
         file.name, file.data, triple.text, options.entry or entry or "main", user_defined(options)
     )
-    ir, warnings = compile_hlsl(clang, job, options)
-    program = CompiledProgram(
-        file=file.name,
-        options=options,
-        hlsl=outline.hlsl() if outline else Hlsl(SourceFile(file).text, []),
+    text, warnings = compile_hlsl(clang, job, options)
+    shader = read_shader(text, file.name, options._replace(triple=None))
+    hlsl = outline.hlsl() if outline else Hlsl(SourceFile(file).text, [])
+    variables = variables_by_line(shader, hlsl.variables)
+    links = cache(lambda: links_by_resource(outline, shader) if outline else {})
+
+    def derive(program: Program, ir: ProgramIr) -> Program:
+        program = with_source(derive_from_ir(program, ir, variables), hlsl, outline)
+        declarations = [
+            declaration._replace(
+                span=declaration.written.span if declaration.written else Span(file.name, 1)
+            )
+            for declaration in program.declarations.values()
+        ]
+        if outline:
+            declarations += absent_resources(outline, declarations, program.target)
+            program = replace(
+                program, read_dataflow=cache(lambda: source_dataflow(outline, links(), ir))
+            )
+        program = replace(
+            program, declarations={declaration.id: declaration for declaration in declarations}
+        )
+        return replace(program, find_usage=cache(partial(_usage, program, ir, outline)))
+
+    return program_of(
+        ProgramIr(shader, text, derive),
+        options,
+        reader=Reader.CLANG,
+        reading=f"clang {clang.version}",
+        hlsl=hlsl,
         headers=outline.source.headers if outline else included_headers(clang, job, options),
         warnings=warnings,
-        shader=read_shader(ir, file.name, options._replace(triple=None)),
-        text=ir,
-        version=clang.version,
-        outline=outline,
+        notes=notes_on_options(file.name, options, shader.triple.target, hlsl),
     )
-    return program.with_absent(outline) if outline else program
+
+
+def _usage(program: Program, ir: ProgramIr, outline: Outline | None) -> Usage:
+    """clang's entry point makes the handles of all functions, so the outline must agree."""
+    in_ir, followed = usage_in_ir(ir), outline.entries if outline else []
+    reached = {(resource.variable, False) for entry in followed for resource in entry.resources()}
+    reached |= {(buffer.variable, True) for entry in followed for buffer in entry.counters()}
+    unreached = {
+        id
+        for id, declaration in program.declarations.items()
+        if declaration.written and (declaration.written, declaration.is_counter) not in reached
+    }
+    # Where clang has laid a block of push constants out, its size counts and not the outline's.
+    compiled = {
+        block.name: block._replace(span=Span(program.file, 1)) for block in in_ir.push_constants
+    }
+    declared = program.hlsl.push_constants if program.hlsl and program.target == SPIRV else ()
+    push_constants = [
+        compiled.get(block.name, block)._replace(span=block.span) for block in declared
+    ]
+    entries = [entry._replace(resources=entry.resources - unreached) for entry in in_ir.entries]
+    return usage_of(entries, push_constants or list(compiled.values()))

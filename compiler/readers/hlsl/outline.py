@@ -1,40 +1,45 @@
 """A shader's outline: its resources, and what each entry point does with them."""
 
+from collections import Counter
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from ...dataflow.liveness import Liveness
+from ...dataflow.node import Op
 from ...model.application import Application
 from ...model.heap import Heap
-from ...model.hlsl import Hlsl, Unread, Variable, WrongHeap
+from ...model.hlsl import Hlsl, Unread, WrongHeap
 from ...model.options import Options
 from ...model.push_constant import PushConstant
-from ...model.span import Span
 from ..file import InputFile
-from .following.graph import Graph, Node, Op
-from .following.mentions import Mentions
+from .following.name_uses import NameUses
+from .following.recording import LoopEnd, LoopStart, SourceNode
 from .following.walk import Walk
 from .packing import Packer, push_constant_packing
 from .parse import parse_source
 from .parsing.builtin_types import holds_resources, resource_class
 from .parsing.statements import parse_body
 from .parsing.symbols import Function, HlslType
-from .parsing.syntax import Block
+from .parsing.syntax import Compound
 from .resources import Global, Globals
 
 
 class Followed(NamedTuple):
-    """A function, and all that it leads to."""
+    """A function, with the nodes of everything that it does and calls."""
 
     function: Function
     shader_type: str
-    graph: Graph
-    live: set[Node]
+    events: list[SourceNode | LoopStart | LoopEnd]
+    nodes: list[SourceNode]
+    needed: list[SourceNode]
+    """The live nodes, and the handles of the buffers whose counters are live."""
 
     def resources(self) -> set[Global]:
-        return {node.resource for node in self.live if isinstance(node.resource, Global)}
+        return {node.declared for node in self.needed if isinstance(node.declared, Global)}
 
     def counters(self) -> set[Global]:
-        buffers = (node.operands[0].resource for node in self.live if node.op == Op.COUNT)
+        """Return the buffers whose counters the function uses."""
+        buffers = (node.operands[0].declared for node in self.needed if node.op is Op.COUNTER)
         return {buffer for buffer in buffers if isinstance(buffer, Global)}
 
 
@@ -42,14 +47,12 @@ class Outline:
     def __init__(self, file: InputFile, options: Options):
         self.options = options
         self.source = parse_source(file, options)
-        unit = self.source.unit
-        self.globals = Globals(unit, self.source.triple)
-        self._mentions = Mentions(unit)
-        self._bodies: dict[Function, Block] = {}
+        self.globals = Globals(self.source.unit, self.source.triple)
+        self._name_uses = NameUses(self.source.unit)
+        self._bodies: dict[Function, Compound] = {}
         self.entries = [self._follow(*entry) for entry in self.source.entries]
-        self.used = {resource for entry in self.entries for resource in entry.resources()}
 
-    def body_of(self, function: Function) -> Block:
+    def body_of(self, function: Function) -> Compound:
         """Return the syntax tree of a function, which is parsed only once."""
         if function not in self._bodies:
             self._bodies[function] = parse_body(self.source.unit, function)
@@ -57,109 +60,102 @@ class Outline:
 
     def _follow(self, function: Function, shader_type: str) -> Followed:
         unit = self.source.unit
-        walk = Walk(unit, self.globals, self._mentions, self._bodies)
+        walk = Walk(unit, self.globals, self._name_uses, self.body_of, function)
         walk.initialize_statics()
         walk.enter(function, is_stage=bool(shader_type))
         for name in function.attributes.get("patchconstantfunc", ()):
-            if named := [own for own in unit.functions if own.name == name]:
+            if named := [candidate for candidate in unit.functions if candidate.name == name]:
                 walk.enter(named[-1], is_stage=True)
             elif isinstance(name, str):
                 what = f"the patch constant function {name} is not declared"
                 unit.doubts.unknown_name(function.at, name, what, unit.scope.names)
-        return Followed(function, shader_type, walk.graph, walk.graph.live())
+        nodes = walk.recording.nodes
+        _drop_shared_names(nodes)
+        live = Liveness(nodes)
+        buffers = {node.operands[0] for node in nodes if node.op is Op.COUNTER and node in live}
+        needed = [node for node in nodes if node in live or node in buffers]
+        return Followed(function, shader_type, walk.recording.events, nodes, needed)
 
     @cached_property
-    def other_users(self) -> list[Followed]:
-        """The other functions that keep a resource or counter alive, where clang compiles them.
+    def kept_functions(self) -> list[Followed]:
+        """The functions that no entry point calls, and that still keep a resource or counter alive.
 
-        It keeps each function that is not `static` or inline, called or not, and it deletes a
-        resource only when no function at all uses it.
+        clang keeps each function that is not `static` or inline, and it deletes a resource only
+        when no function at all uses it.
         """
+        if not self.options.hlsl_compiler.keeps_uncalled_functions:
+            return []
         entries = {entry.function for entry in self.entries}
-        resources = set(self.used)
+        resources = {resource for entry in self.entries for resource in entry.resources()}
         counters = {buffer for entry in self.entries for buffer in entry.counters()}
-        found = []
+        kept = []
         for function in self.source.unit.functions:
             if (
                 function in entries
                 or _is_discardable(function)
-                or self._mentions.only_computes(function)
+                or self._name_uses.only_computes(function)
             ):
                 continue
-            if not self._may_add(function, resources, counters):
-                continue
-            own = self._follow(function, "")
-            if not (own.resources() <= resources and own.counters() <= counters):
-                resources |= own.resources()
-                counters |= own.counters()
-                found.append(own)
-        return found
+            if self._may_use_more(function, resources, counters):
+                followed = self._follow(function, "")
+                if not (followed.resources() <= resources and followed.counters() <= counters):
+                    resources |= followed.resources()
+                    counters |= followed.counters()
+                    kept.append(followed)
+        return kept
 
-    def _may_add(self, function: Function, resources: set[Global], counters: set[Global]) -> bool:
-        names = self._mentions.names(function)
-        if not names.isdisjoint(self._aliases):
-            return True
-        return any(
-            own not in resources or (own.resource_class.has_counter and own not in counters)
+    def _may_use_more(
+        self, function: Function, resources: set[Global], counters: set[Global]
+    ) -> bool:
+        """Say, from its names alone, whether a function may use any other resource or counter."""
+        names = self._name_uses.names(function)
+        return not names.isdisjoint(self._aliases) or any(
+            resource not in resources
+            or (resource.resource_class.has_counter and resource not in counters)
             for name in names
-            for own in self._resources_named.get(name, ())
+            for resource in self._resources_named.get(name, ())
         )
 
     @cached_property
     def _resources_named(self) -> dict[str, list[Global]]:
         named: dict[str, list[Global]] = {}
-        for own in self.globals.resources:
-            if not own.members:
-                named.setdefault(own.symbol.name, []).append(own)
+        for resource in self.globals.resources:
+            if not resource.members:
+                named.setdefault(resource.symbol.name, []).append(resource)
         return named
 
     @cached_property
     def _aliases(self) -> set[str]:
-        """The static variables that may stand for a resource."""
-        return {own.name for own in self.source.unit.statics if holds_resources(own.type)}
-
-    def unmarked_accesses(self, variable: Variable) -> list[Span]:
-        """Where an array is indexed by anything but a constant or a marked value."""
-        nodes = (node for entry in self.entries for node in entry.graph.nodes if node in entry.live)
-        found = (
-            self.source.unit.tokens.span(node.at)
-            for node in nodes
-            if isinstance(node.resource, Global) and node.resource.variable == variable
-            if node.has_unmarked_index
-        )
-        return list(dict.fromkeys(found))
+        """The names of the static variables that may stand for a resource."""
+        return {static.name for static in self.source.unit.statics if holds_resources(static.type)}
 
     def hlsl(self) -> Hlsl:
         tokens = self.source.unit.tokens
         packer = Packer(push_constant_packing(self.options.dxc), self.options.dxc)
-        read = {node.resource for entry in self.entries for node in entry.live}
+        needed = [node for entry in self.entries for node in entry.needed]
+        read = {node.declared for node in needed}
         push_constants = [
             PushConstant(
-                own.name,
-                *packer.range(_block_type(own.type)),
-                own in read,
-                tokens.span(own.at),
+                block.name,
+                *packer.range(_block_type(block.type)),
+                block in read,
+                tokens.span(block.at),
             )
-            for own in self.globals.push_constants
+            for block in self.globals.push_constants
         ]
-        from_heaps = [
-            (tokens.span(node.at), node, node.resource)
-            for entry in self.entries
-            for node in entry.graph.nodes
-            if isinstance(node.resource, Heap) and node in entry.live
-        ]
+        from_heaps = [(node, node.declared) for node in needed if isinstance(node.declared, Heap)]
         untyped = (
             Unread(
-                span,
+                node.span,
                 f"the type that is taken from {heap} here is not known",
                 "it is listed as an unknown type, and checks by type leave it out",
             )
-            for span, node, heap in from_heaps
-            if node.type is None
+            for node, heap in from_heaps
+            if node.hlsl_type is None
         )
         wrong_heaps = (
-            WrongHeap(span, str(node.type), heap)
-            for span, node, heap in from_heaps
+            WrongHeap(node.span, node.type, heap)
+            for node, heap in from_heaps
             if _is_from_the_wrong_heap(node)
         )
         return Hlsl(
@@ -181,8 +177,17 @@ class Outline:
         return signature_of_entry(self.source, function, self.options)
 
 
+def _drop_shared_names(nodes: list[SourceNode]) -> None:
+    """All the lookups through one wrapper get its variable's name, which tells none apart."""
+    from_heaps = [node for node in nodes if isinstance(node.declared, Heap)]
+    uses_of_site = Counter(node.written for node in from_heaps)
+    for node in from_heaps:
+        if uses_of_site[node.written] > 1:
+            node.variable = ""
+
+
 def _block_type(type: HlslType) -> HlslType:
-    """`T`, be it written alone or as `ConstantBuffer<T>`."""
+    """Return `T`, whether the block is declared as `T` or as `ConstantBuffer<T>`."""
     return type.contents if resource_class(type) and type.contents else type
 
 
@@ -191,6 +196,6 @@ def _is_discardable(function: Function) -> bool:
     return is_inline or function.this is not None or bool(function.template_parameters)
 
 
-def _is_from_the_wrong_heap(node: Node) -> bool:
-    own = resource_class(node.type) if node.type else None
-    return own is not None and (own.letter == "s") != (node.resource == Heap.SAMPLER)
+def _is_from_the_wrong_heap(handle: SourceNode) -> bool:
+    kind = resource_class(handle.hlsl_type) if handle.hlsl_type else None
+    return kind is not None and (kind.letter == "s") != (handle.declared == Heap.SAMPLER)

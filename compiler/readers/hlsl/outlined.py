@@ -1,137 +1,164 @@
-"""HLSL whose IR is its outline, so that every statement has its line."""
+"""A program of HLSL whose IR is its outline, so that each statement has its place in the source."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
 
-from ...ir.analysis.shader import Group, read_shader
-from ...model.compiler import Compiler
+from ...dataflow.graph import Dataflow
+from ...dataflow.node import Node, Op
+from ...ir.analysis.shader import read_shader
 from ...model.declaration import Declaration, Origin
-from ...model.hlsl import Variable
+from ...model.heap import COUNTER_SUFFIX, Heap
+from ...model.hlsl import Hlsl, Variable
 from ...model.options import CounterOrder
-from ...model.span import Span
+from ...model.program import Entry, Program, Reader, Usage, usage_of
 from ...model.target import SPIRV
+from ..llvm.program import ProgramIr, SourceWords, derive_from_ir, program_of
+from .following.recording import SourceNode
+from .linking import source_dataflow
 from .outline import Outline
-from .program import HlslProgram
-from .source.tokens import Tokens
+from .source_program import absent_resources, notes_on_options, with_source
 from .writing.listing import IrLine
 from .writing.module import write_module
-from .writing.requests import Request
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class OutlineProgram(HlslProgram):
-    ir_lines: Sequence[IrLine]
-    tokens: Tokens
-    fallback: str = ""
-    """Why clang did not read it, if that was tried."""
+def outline_program(outline: Outline, file: str, fallback: str = "") -> Program:
+    """`fallback` says why clang did not read the file, if that was tried."""
+    options, compiler, hlsl = outline.options, outline.options.hlsl_compiler, outline.hlsl()
+    written = _WrittenOutline(outline, write_module(outline), hlsl)
+    text = "".join(f"{line.text}\n" for line in written.lines)
+    as_written = options._replace(
+        triple=None,
+        counter_order=CounterOrder.SET_BINDING,
+        drop_unused=options.drop_unused and not compiler.numbers_from_annotations,
+    )
+    shader = read_shader(text, file, as_written)
+    notes = [f"{file}: note: read as an outline, since {fallback}"] if fallback else []
+    return program_of(
+        ProgramIr(shader, text, written.derive, words_by_line=written.words),
+        options,
+        compiler=compiler,
+        reader=Reader.OUTLINE,
+        reading="outline",
+        hlsl=hlsl,
+        headers=outline.source.headers,
+        notes=notes + notes_on_options(file, options, shader.triple.target, hlsl),
+    )
 
-    @property
-    def reader(self) -> str:
-        return "outline"
 
-    @property
-    def reading(self) -> str:
-        return self.reader
+class _WrittenOutline:
+    """An outline with its IR. It keeps what each line was written for, through any what-if."""
 
-    @property
-    def compiler(self) -> Compiler:
-        return self.options.hlsl_compiler
+    def __init__(self, outline: Outline, lines: Sequence[IrLine], hlsl: Hlsl):
+        self._outline, self.lines, self._hlsl = outline, lines, hlsl
+        self._is_annotated = outline.options.hlsl_compiler.numbers_from_annotations
+        self._name_counts = Counter(variable.name for variable in hlsl.variables)
+        self._variables: dict[int, Variable] = {}
+        self._links: dict[Node, list[int]] = {}
+        for number, line in enumerate(lines, 1):
+            if line.request:
+                self._variables[number] = line.request.variable
+            for node in line.nodes:
+                self._links.setdefault(node, []).append(number)
 
-    @property
-    def is_approximate(self) -> bool:
-        return True
+    def derive(self, program: Program, ir: ProgramIr) -> Program:
+        program = derive_from_ir(program, ir, self._variables)
+        declarations = [
+            self._declaration(ir, declaration) for declaration in program.declarations.values()
+        ]
+        if not self._is_annotated:
+            declarations += absent_resources(self._outline, declarations, program.target)
+        dataflow = cache(partial(source_dataflow, self._outline, self._links, ir))
+        return replace(
+            with_source(program, self._hlsl, self._outline),
+            declarations={declaration.id: declaration for declaration in declarations},
+            find_usage=cache(lambda: self._usage(ir, dataflow())),
+            read_dataflow=dataflow,
+        )
 
-    def _declaration(self, group: Group) -> Declaration:
-        declaration = super()._declaration(group)
+    def words(self, line: int) -> SourceWords | None:
+        node = next(iter(self.lines[line - 1].nodes), None)
+        if node is None:
+            return None
+        if node.op is Op.MARK:
+            return SourceWords(node.quote, node.operands[0].name or node.operands[0].quote)
+        handle = node.operands[0] if node.op is Op.COUNTER else node
+        index = handle.index.text if handle.index else ""
+        if not isinstance(handle.declared, Heap):
+            name = handle.name or handle.quote
+        elif handle.number is None:
+            name = index
+        else:
+            name = handle.name or f"{handle.declared}[{index}]"
+        return SourceWords(name + COUNTER_SUFFIX if node.op is Op.COUNTER else name, index)
+
+    def _usage(self, ir: ProgramIr, graph: Dataflow) -> Usage:
+        resources = [
+            frozenset(handle.resource or 0 for handle in handles) for handles in graph.entries
+        ]
+        entries = [
+            Entry(entry.name, entry.shader_type, used)
+            for entry, used in zip(ir.shader.entry_points, resources or [frozenset()], strict=True)
+        ]
+        return usage_of(
+            entries, self._hlsl.push_constants if ir.shader.triple.target == SPIRV else ()
+        )
+
+    def _declaration(self, ir: ProgramIr, declaration: Declaration) -> Declaration:
         # clang may spell an element type otherwise, which is no change of type.
         declaration = declaration._replace(type=declaration.type._replace(ir=None))
-        written = declaration.written
-        if not self.compiler.numbers_from_annotations or not written:
+        if (written := declaration.written) is None:
+            return self._from_heap(ir, declaration)
+        declaration = declaration._replace(span=written.span)
+        if not self._is_annotated:
             return declaration
-        declaration = self._as_requested(declaration)
+        declaration = self._as_requested(ir, declaration)
         if self._name_counts[written.name] > 1:  # DXC keeps them apart, so we must tell them apart.
             declaration = declaration._replace(label=written.namespace + declaration.label)
-        if self._is_pinned(written, declaration):
-            return declaration._replace(origin=Origin.EXPLICIT)
-        return declaration
+        if declaration.is_counter:
+            is_pinned = written.annotations.counter_binding is not None
+        else:
+            target = ir.shader.triple.target
+            annotated = written.whole if written.whole and target == SPIRV else written
+            is_pinned = annotated.annotations.names_a_place(target)
+        return declaration._replace(origin=Origin.EXPLICIT) if is_pinned else declaration
 
-    def _as_requested(self, declaration: Declaration) -> Declaration:
+    def _as_requested(self, ir: ProgramIr, declaration: Declaration) -> Declaration:
         """Leave the binding to the numbering, unless a what-if has pinned the resource.
 
         A call shows the binding that the source names, and a flag may still move that binding.
         """
-        request = self._request(declaration.owner or declaration.id)
-        if request is None or self.line_as_read(declaration.id) in self.pinned_lines:
+        request = self.lines[ir.line_as_read(declaration.owner or declaration.id) - 1].request
+        if request is None or ir.line_as_read(declaration.id) in ir.pinned_lines:
             return declaration
         if declaration.is_counter:
             return declaration._replace(turn=request.counter_turn)
         return declaration._replace(binding=None, order=request.order, turn=request.turn)
 
-    def _request(self, statement: int) -> Request | None:
-        return self.ir_lines[self.line_as_read(statement) - 1].request
-
-    @cached_property
-    def _name_counts(self) -> Counter[str]:
-        return Counter(own.name for own in (self.hlsl.variables if self.hlsl else ()))
-
-    def _is_pinned(self, variable: Variable, declaration: Declaration) -> bool:
-        if declaration.is_counter:
-            return variable.annotations.counter_binding is not None
-        written = (
-            variable.whole.annotations
-            if variable.whole and self.target == SPIRV
-            else variable.annotations
+    def _from_heap(self, ir: ProgramIr, declaration: Declaration) -> Declaration:
+        """Describe the handles of one type from one heap in the terms of the source."""
+        calls = ir.shader.groups[declaration.owner or declaration.id].handles
+        lines = [ir.line_as_read(call.id) for call in calls]
+        handles: list[SourceNode] = [node for line in lines for node in self.lines[line - 1].nodes]
+        first, types = handles[0], {handle.type for handle in handles}
+        type = declaration.type
+        if len(types) == 1 and first.type and not declaration.is_counter:
+            type = type._replace(hlsl=first.type)
+        label = declaration.label
+        if declaration.name is None:
+            label = (
+                first.name
+                if len(handles) == 1 and first.name
+                else f"{first.declared}<{first.type or type.hlsl}>"
+            )
+            label += COUNTER_SUFFIX * declaration.is_counter
+        # DXC goes by the heap that is named, even if a descriptor of that type cannot be in it.
+        named_heap = first.declared if self._is_annotated and not declaration.is_counter else None
+        heap = (
+            named_heap
+            if isinstance(named_heap, Heap) and not type.register_class
+            else declaration.heap
         )
-        return written.names_a_place(self.target)
-
-    def variable_of(self, group: Group) -> Variable | None:
-        request = self._request(group.id)
-        return request.variable if request else None
-
-    def statement_span(self, statement: int) -> Span | None:
-        at = self._token(statement)
-        return self.tokens.span(at) if at else None
-
-    def _token(self, statement: int) -> int | None:
-        return self.ir_lines[self.line_as_read(statement) - 1].at if statement >= 0 else None
-
-    @cached_property
-    def written_indices(self) -> Mapping[int, str]:
-        shader, found = self.shader, {}
-        marks = set(shader.flow.calls_to("nonuniformindex"))
-        for id in marks:
-            found[id] = self.tokens.bracketed(self._token(id) or 0)
-        for id, handle in shader.handles.items():
-            if shader.group_of[id].heap and (index := shader.operand(handle, "index")) is not None:
-                text = self.tokens.bracketed(self._token(id) or 0)
-                is_marked_by_an_edit = index in marks and self._token(index) == self._token(id)
-                found[id] = f"NonUniformResourceIndex({text})" if is_marked_by_an_edit else text
-        return {id: text for id, text in found.items() if text}
-
-    def guesses(self) -> list[str]:
-        own = f"{self.file}: note: read as an outline, since {self.fallback}"
-        return [*([own] if self.fallback else []), *super().guesses()]
-
-
-def outline_program(outline: Outline, file: str, fallback: str = "") -> OutlineProgram:
-    options, lines = outline.options, write_module(outline)
-    text = "".join(f"{line.text}\n" for line in lines)
-    as_written = options._replace(triple=None, counter_order=CounterOrder.SET_BINDING)
-    if options.hlsl_compiler.numbers_from_annotations:
-        as_written = as_written._replace(drop_unused=False)
-    program = OutlineProgram(
-        file=file,
-        options=options,
-        hlsl=outline.hlsl(),
-        headers=outline.source.headers,
-        shader=read_shader(text, file, as_written),
-        text=text,
-        ir_lines=lines,
-        tokens=outline.source.unit.tokens,
-        fallback=fallback,
-    )
-    return (
-        program if options.hlsl_compiler.numbers_from_annotations else program.with_absent(outline)
-    )
+        span = first.index.span if first.index else first.span
+        return declaration._replace(type=type, label=label, heap=heap, span=span)

@@ -1,214 +1,256 @@
-"""A program that has IR. Its declarations and uses are read from the handle calls."""
+"""Makes a program from a module of IR. Its declarations and uses come from the handle calls."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...ir.analysis.contents import member_offsets
-from ...ir.analysis.flow import AccessKind
-from ...ir.analysis.intrinsics import Handle
 from ...ir.analysis.push_constants import push_constant_globals
 from ...ir.analysis.shader import Group, Shader
 from ...ir.parse import parse
-from ...ir.tokens import blank_comments
+from ...ir.tokens import blank_comments, escape
+from ...ir.types import Type
 from ...model.application import Application
-from ...model.compiler import Compiler
 from ...model.declaration import Block, Declaration, Origin
 from ...model.hlsl import Variable
-from ...model.program import Entry, Program
+from ...model.options import Options
+from ...model.program import Entry, Program, Reader, Usage
 from ...model.push_constant import PushConstant
 from ...model.span import Span
-from ...model.target import SPIRV, Target
+from ...model.target import SPIRV
+
+if TYPE_CHECKING:
+    from ...dataflow.graph import Dataflow
 
 _CONSTANT_BUFFERS = ("UNIFORM_BUFFER", "CBV")
-_CHANGING = (AccessKind.WRITE, AccessKind.COUNT, AccessKind.UNKNOWN)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class IrProgram(Program):
-    """Here the IR is the user's file. Where it is not, a subclass finds the user's lines."""
+class SourceWords(NamedTuple):
+    """What a person who wrote HLSL calls the value of a statement, and its index if it has one."""
+
+    value: str
+    subscript: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class ProgramIr:
+    """A program's IR, and the way back from it to the IR as it was first read."""
 
     shader: Shader
     text: str
     """The IR as it was read, before any what-if."""
+    derive: Callable[[Program, ProgramIr], Program]
+    """Gives a program this IR, with the declarations, the usage and the graph that follow."""
+    unoptimized: str = ""
+    """The file's own text, if `text` is an optimized copy."""
+    words_by_line: Callable[[int], SourceWords | None] = lambda line: None
     lines: Sequence[int] = ()
     """For each line of edited IR, the line of `text` that it comes from."""
     pinned_lines: frozenset[int] = frozenset()
     """The lines of `text` whose handle calls a what-if has bound."""
-    unoptimized: str = ""
-    """The file's own text, where `text` is an optimized copy."""
-
-    @property
-    def target(self) -> Target:
-        return self.shader.triple.target
-
-    @property
-    def compiler(self) -> Compiler:
-        return self.options.ir_compiler
-
-    @property
-    def reader(self) -> str:
-        return "ir"
-
-    @property
-    def reading(self) -> str:
-        return "LLVM IR"
-
-    @property
-    def is_library(self) -> bool:
-        return self.shader.triple.shader_type == "library"
-
-    @property
-    def shader_model(self) -> tuple[int, int]:
-        return self.shader.triple.shader_model
-
-    @cached_property
-    def declarations(self) -> Mapping[int, Declaration]:
-        return {id: self._declaration(group) for id, group in self.shader.groups.items()}
-
-    def _declaration(self, group: Group) -> Declaration:
-        first, owner = group.first, group.owner
-        type, origin = first.type, first.origin
-        written = self.variable_of(owner or group) if self.hlsl else None
-        if written and not first.is_counter and origin != Origin.HEAP:
-            # The IR cannot tell an append buffer from others, nor a `Buffer<float4>`'s width.
-            type = type._replace(hlsl=written.type)
-        return Declaration(
-            id=group.id,
-            name=group.name,
-            label=group.label,
-            type=type,
-            length=group.count,
-            origin=origin,
-            set=first.set,
-            binding=first.binding,
-            order=first.order,
-            is_counter=first.is_counter,
-            owner=owner.id if owner else None,
-            counter_of=owner.name if owner else None,
-            heap=group.heap,
-            symbol=first.operands.get("name", ""),
-            counter_order=self.shader.counter_order if first.is_counter else None,
-            written=written,
-            block=self._block(first, written) if type.category in _CONSTANT_BUFFERS else None,
-        )
-
-    def _block(self, handle: Handle, written: Variable | None) -> Block:
-        if written:
-            return Block("", tuple((name, None) for name in written.fields))
-        if (type := handle.ir_type.text) not in self._blocks:
-            offsets = member_offsets(self.shader.module, handle.ir_type)
-            self._blocks[type] = Block("", tuple(("", offset) for offset in offsets))
-        return self._blocks[type]
-
-    @cached_property
-    def _blocks(self) -> dict[str, Block]:
-        return {}
-
-    def variable_of(self, group: Group) -> Variable | None:
-        """By name; among namesakes, in order."""
-        # A heap handle has no name; a sample calls the value what its HLSL calls the variable.
-        name = group.name or group.first.call.result[1:]
-        found = self._variables.get(name) or self._variables.get(name.rpartition(".")[2], [])
-        if len(found) > 1:
-            twins = [other for other in self.shader.groups.values() if other.name == group.name]
-            return found[min(twins.index(group), len(found) - 1)]
-        return found[0] if found else None
-
-    @cached_property
-    def _variables(self) -> dict[str, list[Variable]]:
-        named: dict[str, list[Variable]] = {}
-        for variable in self.hlsl.variables if self.hlsl else ():
-            named.setdefault(variable.name, []).append(variable)
-        return named
-
-    @cached_property
-    def entries(self) -> Sequence[Entry]:
-        group_of, entries = self.shader.group_of, self.shader.entry_points
-        resources = {
-            handles: frozenset(group_of[id].id for id in handles)
-            for handles in {entry.handles for entry in entries}
-        }
-        return [Entry(name, type, resources[handles]) for name, type, handles in entries]
-
-    @cached_property
-    def used(self) -> Collection[int]:
-        shader = self.shader
-        return {shader.group_of[h.id].id for h in shader.active if h.id in shader.live}
-
-    @cached_property
-    def push_constants(self) -> Sequence[PushConstant]:
-        found = push_constant_globals(self.shader) if self.target == SPIRV else ()
-        start = Span(self.file, 1)
-        return [
-            PushConstant(name, 0, size, used, self.statement_span(id) or start)
-            for id, name, size, used in found
-        ]
-
-    @cached_property
-    def root_signatures(self) -> Mapping[str, Application]:
-        if self.target == SPIRV:
-            return {}
-        if self.hlsl and self.hlsl.root_signatures:
-            return {name: read() for name, read in self.hlsl.root_signatures.items()}
-        from .signatures import read_signatures
-
-        return read_signatures(
-            self.shader.module, lambda id: self.statement_span(id) or Span(self.file, 1)
-        )
-
-    def has_counter(self, resource: int) -> bool:
-        handles = self.shader.groups[resource].handles
-        return any(
-            own.kind == AccessKind.COUNT for h in handles for own in self.shader.flow.accesses(h.id)
-        )
-
-    def writes(self, resource: int) -> bool:
-        if (group := self.shader.groups.get(resource)) is None:
-            return False
-        accesses = (a for handle in group.handles for a in self.shader.flow.accesses(handle.id))
-        return group.first.type.writable and any(a.kind in _CHANGING for a in accesses)
-
-    def guesses(self) -> list[str]:
-        if (chosen := self.options.hlsl_compiler) is not self.compiler:
-            note = f"this is LLVM IR, so LLVM's rules number it, not {chosen.title}'s"
-            return [f"{self.file}: note: {note}"]
-        return [
-            f"{self.file}:{self.line(self.shader.group_of[handle.id].id)}:1: warning: nothing says"
-            " which operand is the set; reading set first (see --counter-order)"
-            for handle in self.shader.guessed_counters[:1]
-        ]
+    marked_lines: frozenset[int] = frozenset()
+    """The lines of `text` whose handle calls a what-if has marked as non-uniform."""
 
     def line_as_read(self, statement: int) -> int:
         line = self.shader.module.lines[statement]
         return self.lines[line - 1] if self.lines else line
 
-    def span(self, resource: int) -> Span:
-        return self._quote(resource)
+    def value_words(self, statement: int, in_ir: str) -> str:
+        """Return what the user calls a statement's value. `in_ir` serves a user who wrote IR."""
+        words = self.words_by_line(self.line_as_read(statement))
+        return (words and words.value) or in_ir
 
-    def line(self, resource: int) -> int:
-        return self.line_as_read(resource)
+    def index_words(self, statement: int, in_ir: str) -> str:
+        """Return what the user calls the index of a handle call, or the operand of a mark."""
+        words = self.words_by_line(self.line_as_read(statement))
+        return (words and words.subscript) or in_ir
 
-    def statement_span(self, statement: int) -> Span | None:
-        return self._quote(statement) if statement >= 0 else None
-
-    def _quote(self, statement: int) -> Span:
-        line = self.line_as_read(statement)
-        quoted, whole = self._text_lines[line - 1], self.shader.module.statements[statement]
-        if whole.count("\n") > 1 and whole.startswith(quoted):
-            quoted = " ".join(blank_comments(whole).split())
-        return Span(self.file, line, quoted.rstrip("\r"))
+    def span(self, statement: int) -> Span | None:
+        """Return where the file has a statement. Optimizing loses that."""
+        if self.unoptimized or not 0 <= statement < len(self.shader.module.statements):
+            return None
+        line, whole = self.line_as_read(statement), self.shader.module.statements[statement]
+        text = self._text_lines[line - 1].rstrip("\r")
+        if whole.count("\n") > 1 and whole.startswith(text):
+            return Span(self.shader.module.file, line, " ".join(blank_comments(whole).split()))
+        start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+        return Span(self.shader.module.file, line, text, 0, start + 1, line, end + 1)
 
     @cached_property
     def _text_lines(self) -> list[str]:
         return self.text.split("\n")
 
-    def edited(self, ir: str, lines: Sequence[int], pinned: Iterable[int] = ()) -> Self:
-        """Return the program with other IR, in which the resources of `pinned` have been bound.
+    @cached_property
+    def dataflow(self) -> Dataflow:
+        """The graph of the IR itself, with a node for each instruction."""
+        from .dataflow import read_dataflow  # `layout` and `legalize` do without the graph.
 
-        `lines` gives, for each line of the new IR, the line of `text` that it comes from.
-        """
-        pinned_lines = self.pinned_lines.union(map(self.line_as_read, pinned))
-        shader = self.shader.for_module(parse(ir, self.file))
-        return replace(self, shader=shader, lines=lines, pinned_lines=pinned_lines, is_edited=True)
+        return read_dataflow(self.shader, self.span)
+
+
+def edited_program(
+    program: Program, text: str, lines: Sequence[int], pinned: Iterable[int], marked: Iterable[int]
+) -> Program:
+    """Return the program with other IR, in which some handle calls have been bound or marked.
+
+    `lines` gives, for each line of the new IR, the line as first read that it comes from.
+    """
+    ir = program.ir
+    assert ir, "only IR can be edited as text"
+    ir = replace(
+        ir,
+        shader=ir.shader.for_module(parse(text, program.file)),
+        lines=lines,
+        pinned_lines=ir.pinned_lines.union(map(ir.line_as_read, pinned)),
+        marked_lines=ir.marked_lines.union(map(ir.line_as_read, marked)),
+    )
+    return ir.derive(replace(program, is_edited=True), ir)
+
+
+def program_of(ir: ProgramIr, options: Options, **fields: object) -> Program:
+    """Return the program of some IR. `fields` are those that differ from a file of plain IR."""
+    triple = ir.shader.triple
+    plain = Program(
+        file=ir.shader.module.file,
+        options=options,
+        target=triple.target,
+        compiler=options.ir_compiler,
+        reader=Reader.IR,
+        reading="LLVM IR",
+        declarations={},
+        find_usage=partial(Usage, [], ()),
+        shader_model=triple.shader_model,
+        is_library=triple.shader_type == "library",
+    )
+    return ir.derive(replace(plain, **fields), ir)  # type: ignore[arg-type]
+
+
+def derive_from_ir(
+    program: Program, ir: ProgramIr, variables: Mapping[int, Variable] | None = None
+) -> Program:
+    """`variables` has the declarations in HLSL, by the line of each resource's first call."""
+    blocks = cache(partial(_block_of_type, ir.shader))
+    declarations = {}
+    for id, group in ir.shader.groups.items():
+        written = variables.get(ir.line_as_read((group.owner or group).id)) if variables else None
+        declarations[id] = _declaration(ir, group, written, blocks)
+    return replace(
+        program,
+        ir=ir,
+        declarations=declarations,
+        find_usage=cache(partial(usage_in_ir, ir)),
+        read_dataflow=lambda: ir.dataflow,
+        read_root_signatures=cache(partial(_root_signatures, ir)),
+        notes=_notes(program, ir),
+    )
+
+
+def _declaration(
+    ir: ProgramIr, group: Group, written: Variable | None, block_of: Callable[..., Block]
+) -> Declaration:
+    first, owner = group.first, group.owner
+    type, block = first.type, None
+    if written and not first.is_counter and first.origin != Origin.HEAP:
+        # The IR cannot tell an append buffer from others, nor a `Buffer<float4>`'s width.
+        type = type._replace(hlsl=written.type)
+    if type.category in _CONSTANT_BUFFERS:
+        block = (
+            Block("", tuple((name, None) for name in written.fields))
+            if written
+            else block_of(first.ir_type)
+        )
+    return Declaration(
+        id=group.id,
+        name=group.name,
+        label=group.label,
+        type=type,
+        length=group.count,
+        origin=first.origin,
+        set=first.set,
+        binding=first.binding,
+        order=first.order,
+        is_counter=first.is_counter,
+        owner=owner.id if owner else None,
+        counter_of=owner.name if owner else None,
+        heap=group.heap,
+        symbol=first.operands.get("name", ""),
+        counter_order=ir.shader.counter_order if first.is_counter else None,
+        written=written,
+        block=block,
+        span=ir.span(group.id) or _span_of_name(ir, group),
+    )
+
+
+def _block_of_type(shader: Shader, type: Type) -> Block:
+    return Block("", tuple(("", offset) for offset in member_offsets(shader.module, type)))
+
+
+def _span_of_name(ir: ProgramIr, group: Group) -> Span:
+    """Optimizing loses the lines of instructions, so a resource then stands where its name does."""
+    name, text = (group.owner or group).name or "", ir.unoptimized
+    at = max(text.find(f'c"{escape(name)}\\00"'), 0)
+    line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
+    return Span(ir.shader.module.file, text.count("\n", 0, at) + 1, line.rstrip("\r"))
+
+
+def usage_in_ir(ir: ProgramIr) -> Usage:
+    shader = ir.shader
+    group_of = shader.group_of
+    resources = {
+        handles: frozenset(group_of[id].id for id in handles)
+        for handles in {entry.handles for entry in shader.entry_points}
+    }
+    push_constants = [
+        PushConstant(name, 0, size, is_used, ir.span(id) or Span(shader.module.file, 1))
+        for id, name, size, is_used in (
+            push_constant_globals(shader) if shader.triple.target == SPIRV else ()
+        )
+    ]
+    return Usage(
+        [Entry(name, type, resources[handles]) for name, type, handles in shader.entry_points],
+        {group_of[handle.id].id for handle in shader.active if handle.id in shader.live},
+        push_constants,
+    )
+
+
+def _root_signatures(ir: ProgramIr) -> Mapping[str, Application]:
+    module = ir.shader.module
+    if ir.shader.triple.target == SPIRV:
+        return {}
+    from .signatures import read_signatures
+
+    return read_signatures(module, lambda id: ir.span(id) or Span(module.file, 1))
+
+
+def _notes(program: Program, ir: ProgramIr) -> Sequence[str]:
+    if program.is_source:
+        return program.notes
+    if (chosen := program.options.hlsl_compiler) is not program.compiler:
+        note = f"this is LLVM IR, so LLVM's rules number it, not {chosen.title}'s"
+        return [f"{program.file}: note: {note}"]
+    return [
+        f"{program.file}:{ir.line_as_read(ir.shader.group_of[counter.id].id)}:1: warning: nothing"
+        " says which operand is the set; reading set first (see --counter-order)"
+        for counter in ir.shader.guessed_counters[:1]
+    ]
+
+
+def variables_by_line(shader: Shader, variables: Collection[Variable]) -> dict[int, Variable]:
+    """Match the handle calls that a compiler made to the HLSL: by name, and namesakes in order."""
+    named: dict[str, list[Variable]] = {}
+    for variable in variables:
+        named.setdefault(variable.name, []).append(variable)
+    matched: dict[int, Variable] = {}
+    seen: dict[str, int] = {}
+    for group in shader.groups.values():
+        name = group.name or ""
+        if group.owner is None and (
+            namesakes := named.get(name) or named.get(name.rpartition(".")[2])
+        ):
+            count = seen[name] = seen.get(name, -1) + 1
+            for handle in group.handles:
+                matched[shader.module.lines[handle.id]] = namesakes[min(count, len(namesakes) - 1)]
+    return matched

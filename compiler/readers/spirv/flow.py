@@ -1,11 +1,10 @@
 """Where a binary's descriptors go: through pointers, selects, calls and variables, to accesses."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterator
+from enum import Enum
 from typing import NamedTuple
 
 from ...limits import TYPE_DEPTH
-from ...model.use import Effect
-from ...reach import reachable_from
 from .binary import Binary
 from .instructions import UNKNOWN, VARIABLES, Instruction, Storage
 from .types import ARRAYS
@@ -20,6 +19,9 @@ _OPAQUE = (
     UNKNOWN,
 )
 _QUERIES = ("Query", "ArrayLength", "PtrEqual", "PtrNotEqual", "PtrDiff", "Prefetch")
+
+
+Effect = Enum("Effect", "READ WRITE QUERY UNKNOWN")
 
 
 class Chain(NamedTuple):
@@ -84,24 +86,7 @@ def follow(binary: Binary, start: int) -> Reach:
                     seen.add(outcome)
                     pending.append(outcome)
     values = {value for value, is_holder in seen if not is_holder}
-    return Reach(values, [(by_place[at], effect) for at, effect in sorted(accesses)])
-
-
-def leading_to(binary: Binary, starts: Iterable[int], goals: Container[int]) -> set[int]:
-    """Of the values that follow from the starts, those from which one of the goals follows."""
-    earlier: dict[tuple[int, bool], list[tuple[int, bool]]] = {(id, False): [] for id in starts}
-    pending = list(earlier)
-    while pending:
-        value, is_holder = here = pending.pop()
-        for user in binary.users.get(value, ()):
-            for outcome in _step(binary, user, value, is_holder):
-                if not isinstance(outcome, Effect):
-                    if outcome not in earlier:
-                        pending.append(outcome)
-                    earlier.setdefault(outcome, []).append(here)
-    ends = [own for own in earlier if own[0] in goals and not own[1]]
-    leading = reachable_from(ends, earlier.__getitem__)
-    return {value for value, is_holder in leading if not is_holder}
+    return Reach(values, [(by_place[at], effect) for at, effect in accesses])
 
 
 def _step(

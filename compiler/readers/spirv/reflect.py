@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cache
 from math import prod
 
+from ...dataflow.graph import Dataflow
 from ...limits import U32
 from ...model.application import GRAPHICS
 from ...model.declaration import Declaration, Origin
 from ...model.heap import Heap, heap_named
 from ...model.hlsl import Unread
 from ...model.options import Options
-from ...model.program import Entry
+from ...model.program import Entry, Program, Reader, usage_of
 from ...model.push_constant import PushConstant
 from ...model.resource_type import ResourceType
 from ...model.span import Span
@@ -22,7 +24,6 @@ from .constants import Constants
 from .flow import base_of, is_opaque
 from .heaps import HEAPS, HeapAccess, heap_accesses
 from .instructions import Decoration, Instruction, Storage
-from .program import SpirvProgram
 from .roots import Pick, Root
 from .static_use import StaticUse
 from .types import Types
@@ -37,7 +38,7 @@ _COUNTER_NAME = re.compile(r"counter\.var\.(.+)|(.+)(?:\.counter|@count)")
 _COUNTER = ResourceType("counter", "STORAGE_BUFFER", writable=True)
 
 
-def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) -> SpirvProgram:
+def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
     binary = Binary(file.data, file.name)
     constants = Constants(binary)
     types = Types(binary, constants)
@@ -55,18 +56,31 @@ def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) 
         Entry(own.name, _STAGES.get(own.model, "library"), use.resources(own))
         for own in binary.entry_points
     ]
-    return SpirvProgram(
+    usage = usage_of(entries or [Entry("", "library", use.resources(None))], blocks)
+
+    def dataflow() -> Dataflow:
+        from .dataflow.read import read_dataflow  # Most commands do without the graph.
+
+        return read_dataflow(binary, constants, roots)
+
+    return Program(
         file=file.name,
         options=options,
-        compiled_for=SPIRV,
-        variables=resources,
-        entry_points=entries or [Entry("", "library", use.resources(None))],
-        binary=binary,
-        constants=constants,
-        roots=roots,
-        reached=use.reached,
-        blocks=blocks,
-        not_understood=[Unread(Span(file.name, 0), *words) for words in not_understood],
+        target=SPIRV,
+        compiler=None,
+        reader=Reader.BINARY,
+        reading="binary",
+        declarations={
+            id: declaration._replace(type_reason=roots[id].reason)
+            for id, declaration in resources.items()
+        },
+        find_usage=lambda: usage,
+        read_dataflow=cache(dataflow),
+        language=binary.language,
+        notes=[
+            f"{file.name}: note: {what}, so {consequence}" for what, consequence in not_understood
+        ],
+        unread=[Unread(Span(file.name, 0), *words) for words in not_understood],
     )
 
 

@@ -19,7 +19,7 @@ MAIN = [sys.executable, "-m", "bindscope.app"]
 @pytest.fixture(autouse=True)
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "a.ll").write_bytes(sample("counters")[0].program.text.encode())
+    (tmp_path / "a.ll").write_bytes(sample("counters")[0].program.ir.text.encode())
 
 
 def test_layout_json(run):
@@ -118,7 +118,7 @@ def test_a_saved_layout_is_a_lock_file(run, tmp_path):
 
 def test_sarif_is_read_by_a_sarif_library(run, tmp_path):
     sarif = pytest.importorskip("sarif_pydantic")
-    (tmp_path / "my é.ll").write_text(sample("type-collision")[0].program.text)
+    (tmp_path / "my é.ll").write_text(sample("type-collision")[0].program.ir.text)
     log = sarif.Sarif.model_validate_json(run("check", "my é.ll", "--format", "sarif")[1])
     (result,) = log.runs[0].results
     assert (log.version, result.rule_id, result.level.value) == ("2.1.0", "type-collision", "error")

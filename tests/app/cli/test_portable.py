@@ -58,7 +58,7 @@ LOCK = """{
 @pytest.fixture(autouse=True)
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("a.ll").write_text(sample("counters")[0].program.text, "utf-8")
+    Path("a.ll").write_text(sample("counters")[0].program.ir.text, "utf-8")
     Path("sh/inc").mkdir(parents=True)
     Path("sh/inc/new.hlsli").write_bytes(HEADER.encode())
     Path(FILE).write_bytes(SHADER.encode())

@@ -26,7 +26,7 @@ ENDING = [signal.SIGTERM, signal.SIGHUP]
 @pytest.fixture(autouse=True)
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("a.ll").write_text(sample("counters")[0].program.text)
+    Path("a.ll").write_text(sample("counters")[0].program.ir.text)
 
 
 def shell(words, **options):

@@ -5,7 +5,7 @@ import pytest
 from bindscope.app.state.hide_answers import hide_answers
 from bindscope.app.state.session import Session
 from bindscope.app.state.workspace import open_workspace
-from bindscope.compiler.graph.lookup import find_named
+from bindscope.compiler.graph.named import find_named
 from bindscope.compiler.model.change import Bind
 
 from modules import places, sample

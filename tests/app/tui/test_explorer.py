@@ -126,7 +126,7 @@ async def test_from_a_finding_to_its_step_and_its_fix():
 
 async def test_what_if_with_undo_redo_and_save(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = sample("implicit-gaps")[0].program.text
+    text = sample("implicit-gaps")[0].program.ir.text
     Path("a.ll").write_text(text)
     async with opened("a.ll") as user:
         await user.press("down e")
@@ -148,7 +148,7 @@ async def test_what_if_with_undo_redo_and_save(tmp_path, monkeypatch):
 
 
 async def test_reload_keeps_the_step_and_the_selection(tmp_path):
-    path, text = tmp_path / "a.ll", sample("implicit-gaps")[0].program.text
+    path, text = tmp_path / "a.ll", sample("implicit-gaps")[0].program.ir.text
     path.write_text(text)
     async with opened(path, size=LARGE) as user:
         await user.press("n n n down down down")

@@ -51,6 +51,6 @@ def test_a_flag_that_is_ignored_but_may_matter_is_named():
     trace = outline(
         compute("RWBuffer<int> O;", "O[0] = 1;"), "--compiler dxc -exports f -Oconfig=a"
     )
-    assert trace.program.guesses() == [
+    assert trace.program.notes == [
         "a.hlsl: note: ignored -exports and -Oconfig, which can change what is used"
     ]

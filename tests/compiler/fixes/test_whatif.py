@@ -6,7 +6,7 @@ from hlsl import compute, outline
 from bindscope import diff, legalize
 from bindscope.compiler.fixes.whatif import what_if
 from bindscope.compiler.graph.explain import why_alive
-from bindscope.compiler.graph.lookup import resources_named
+from bindscope.compiler.graph.named import resources_named
 from bindscope.compiler.model.change import Bind, Drop
 
 from modules import RO, TEXELS, Shader, build, faults, places, sample
@@ -16,7 +16,9 @@ def test_what_keeps_a_resource_alive():
     (trace,) = sample("counters")
     (counter,) = resources_named(trace, "Alive.counter")
     line = next(
-        number for number, text in enumerate(trace.program.text.split("\n"), 1) if "i8 -1" in text
+        number
+        for number, text in enumerate(trace.program.ir.text.split("\n"), 1)
+        if "i8 -1" in text
     )
     assert (
         why_alive(trace, counter)

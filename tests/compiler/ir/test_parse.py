@@ -42,7 +42,7 @@ def test_any_layout_of_the_text_loads_and_is_rewritten(body):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_printing_a_parsed_module_gives_the_same_bytes(name):
     for trace in sample(name):
-        for text in (trace.program.text, trace.program.text.replace("\n", "\r\n").rstrip()):
+        for text in (trace.program.ir.text, trace.program.ir.text.replace("\n", "\r\n").rstrip()):
             assert bindscope.legalize(text).text(0) == text
 
 
@@ -73,7 +73,7 @@ def test_unreadable_text_has_a_place_and_a_cause(text, message):
 
 
 def test_a_module_cut_off_inside_its_function_is_refused():
-    text = sample("heap-counters")[0].program.text
+    text = sample("heap-counters")[0].program.ir.text
     for end in range(text.index("define") + 6, text.index("\n}"), 23):
         with pytest.raises(bindscope.InputError):
             bindscope.legalize(text[:end])

@@ -70,7 +70,7 @@ def verdict(trace):
 
 @pytest.mark.parametrize("source", [*SAMPLES, *range(30)])
 def test_respelling_never_changes_the_layout(source):
-    text = sample(source)[-1].program.text if source in SAMPLES else random_module(source, True)
+    text = sample(source)[-1].program.ir.text if source in SAMPLES else random_module(source, True)
     expected = verdict(legalize(text))
     for seed in range(3):
         other = respelled(text, f"{source} {seed}")

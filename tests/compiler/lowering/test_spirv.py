@@ -297,7 +297,7 @@ def test_which_handles_get_a_variable():
 
 
 def test_a_cbuffer_lives_by_its_members():
-    text = sample("explicit")[0].program.text
+    text = sample("explicit")[0].program.ir.text
     unread = text.replace("load float, ptr addrspace(12) @exposure, align 4", "fadd float 1.0, 1.0")
     assert [legalize(module).layout()[0].used for module in (text, unread)] == [True, False]
 

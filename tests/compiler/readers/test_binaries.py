@@ -56,7 +56,7 @@ def test_static_use_and_writes(spirv_as, code, used, written):
     trace = spirv_as(MODULE.format(code))
     live = [resource for resource in trace.layout() if resource.used]
     assert "".join(resource.name for resource in live) == used
-    assert "".join(own.name for own in live if trace.program.writes(own.id)) == written
+    assert "".join(own.name for own in live if trace.writes(own.id)) == written
 
 
 def test_an_entry_point_uses_its_interface(spirv_as):
@@ -87,7 +87,7 @@ def test_what_is_newer_than_the_grammar_is_listed_as_unknown(tmp_path):
     trace = load(tmp_path / "a.spv")
     (resource,) = trace.layout()
     assert (resource.hlsl_type, resource.descriptor_type, resource.used) == ("unknown (opcode 60000)", None, True)  # fmt: skip
-    assert "does not know opcode 60000 and opcode 60001" in trace.program.guesses()[0]
+    assert "does not know opcode 60000 and opcode 60001" in trace.program.notes[0]
     assert [finding.code for finding in check(trace)] == ["not-understood"] * 2
 
 

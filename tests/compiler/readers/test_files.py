@@ -49,14 +49,14 @@ def saved(path, data):
 )
 def test_files_as_people_save_them(tmp_path, name, change):
     for clean in (sample("heap-counters")[0], sample("dx-ranges")[0]):
-        trace = load(saved(tmp_path / name, change(clean.program.text)))
+        trace = load(saved(tmp_path / name, change(clean.program.ir.text)))
         assert trace.layout() == clean.layout()
         assert [step.title for step in trace.steps] == [step.title for step in clean.steps]
 
 
 def test_new_lines_end_as_the_files_own_do(tmp_path):
     (clean,) = sample("heap-counters")
-    trace = load(saved(tmp_path / "a.ll", clean.program.text.replace("\n", "\r\n")))
+    trace = load(saved(tmp_path / "a.ll", clean.program.ir.text.replace("\n", "\r\n")))
     assert trace.text() == clean.text().replace("\n", "\r\n")
 
 
@@ -71,7 +71,8 @@ def test_another_encoding_is_named(tmp_path, encoding):
     with pytest.raises(InputError, match="not UTF-8 text .* another encoding"):
         load(
             saved(
-                tmp_path / "a.ll", ("; é\n" + sample("explicit")[0].program.text).encode(encoding)
+                tmp_path / "a.ll",
+                ("; é\n" + sample("explicit")[0].program.ir.text).encode(encoding),
             )
         )
 
@@ -82,7 +83,7 @@ def test_another_encoding_is_named(tmp_path, encoding):
 )
 def test_text_that_llvm_cannot_read_either_is_refused_with_its_cause(tmp_path, change, cause):
     with pytest.raises(InputError, match=cause):
-        load(saved(tmp_path / "a", change(sample("explicit")[0].program.text)))
+        load(saved(tmp_path / "a", change(sample("explicit")[0].program.ir.text)))
 
 
 @pytest.mark.parametrize(
@@ -141,7 +142,7 @@ def test_a_binary_of_every_kind(tmp_path, order):
         ("counter.var.Gone", "2:0", 1, "STORAGE_BUFFER", "Gone", False),
     ]
     assert (trace.steps, check(trace)) == ([], [])
-    assert [r.name for r in trace.layout() if trace.program.writes(r.id)] == ["Queue"]
+    assert [r.name for r in trace.layout() if trace.writes(r.id)] == ["Queue"]
 
 
 def test_binaries_are_checked_and_compared(tmp_path):

@@ -1,1 +1,1 @@
-"""Follows the code from an entry point, to learn which resources it uses, and how."""
+"""Follows HLSL from an entry point into every function that it calls, and records the dataflow."""

@@ -2,81 +2,134 @@
 
 from collections.abc import Callable
 
+from ....dataflow.node import Op, Variation
+from ..parsing.constants import apply_function
 from ..parsing.symbols import HlslType
-from ..parsing.syntax import Call
-from .access import Access
-from .graph import Graph, Op
-from .intrinsics import fills_arguments, has_effect, operation_of
-from .reference import Reference
+from ..parsing.syntax import Invocation, TokenRange
+from .intrinsics import COMPONENTWISE, WITH_OUT_ARGUMENTS, has_effect, operation_of
+from .recording import Recording
+from .resource_access import ResourceAccess
 from .state import State
-from .values import UNKNOWN, Data, Handles, Value, data_in, join, shaped
+from .values import (
+    UNKNOWN,
+    Data,
+    Handles,
+    Reference,
+    Value,
+    Vector,
+    by_component,
+    data_in,
+    join,
+    shaped,
+    value_of,
+)
 
-Assign = Callable[[Reference, Value, int], Value]
+Assign = Callable[[Reference, Value, TokenRange], Value]
 
 
 class BuiltinCalls:
-    def __init__(self, graph: Graph, state: State, access: Access, assign: Assign):
-        self._graph = graph
+    def __init__(self, recording: Recording, state: State, access: ResourceAccess, assign: Assign):
+        self._recording = recording
         self._state = state
         self._access = access
         self._assign = assign
 
-    def method(self, call: Call, target: Handles, arguments: list[Reference]) -> Value:
-        name, at = call.name, call.at
-        values = [own.read() for own in arguments]
-        result = self._access.method(target, name, values, at)
-        if loaded := HlslType("", call.type_arguments).bound(self._state.bindings).contents:
-            result = shaped(data_in(result), loaded)
+    def method(self, call: Invocation, resource: Handles, arguments: list[Reference]) -> Value:
+        name, written = call.name, call.written
+        values = [argument.read() for argument in arguments]
+        result = self._access.method(resource, name, values, written)
+        data = data_in(result)
         if name == "GetDimensions":
-            self._fill(arguments, data_in(result), at)
+            self._fill(arguments, data, written)
         elif name.startswith("Interlocked"):
-            self._fill(_original_value(name, arguments), data_in(result), at)
-        elif name != "Append" and not name.startswith("Store") and len(arguments) > 1:
-            self._fill(arguments[-1:], data_in(result), at, only_unset=True)  # A status.
-        return result
+            self._fill(_original_value(name, arguments), data, written)
+        elif name != "Append" and not name.startswith("Store") and _ends_in_status(arguments):
+            self._fill(arguments[-1:], data, written)
+        loaded = HlslType("", call.type_arguments).bound(self._state.bindings).contents
+        return shaped(result if isinstance(result, Data) else data, loaded) if loaded else result
 
     def intrinsic(
-        self, call: Call, receiver: Reference | None, arguments: list[Reference], is_statement: bool
+        self,
+        call: Invocation,
+        receiver: Reference | None,
+        arguments: list[Reference],
+        is_statement: bool,
     ) -> Value:
-        name, at, graph = call.name, call.at, self._graph
-        if name.startswith("Interlocked") and arguments and (inside := arguments[0].resource):
-            values = [*inside[1], *(own.read() for own in arguments[1:])]
-            result = self._access.write(inside[0], values, at, Op.ATOMIC)
-            self._fill(_original_value(name, arguments), result, at)
-            return result
-        everything = [receiver, *arguments] if receiver else arguments
-        values = [own.read() for own in everything]
+        name, written = call.name, call.written
+        if name.startswith("Interlocked") and arguments:
+            return self._atomic(call, arguments)
+        values = [operand.read() for operand in ([receiver, *arguments] if receiver else arguments)]
         if op := operation_of(name):
-            operands = [self._access.operand(values[0], at)] if values else []
-            if op == Op.MARK and not operands:
-                return UNKNOWN
-            more = self._access.sources(values[1:], at) if op != Op.MARK else []
-            return Data((graph.add(op, [*operands, *more], at),))
-        if fills_arguments(name):
-            result = join(self._access.data(own, at) for own in values)
-            self._fill(arguments[1:], result, at)
+            return self._across_lanes(op, call, values)
+        if name in WITH_OUT_ARGUMENTS and len(values) > 1:
+            result = join(self._access.data(value, written) for value in values)
+            self._fill(arguments[1:], result, written)
             return result
         if has_effect(name) or is_statement:
-            result = Data((graph.add(Op.EFFECT, self._access.sources(values, at), at),))
-            if name.startswith("Interlocked"):
-                varying = Data((graph.add(Op.INPUT, (), at),))
-                self._fill(_original_value(name, arguments), varying, at)
-            elif receiver:
-                self._fill([receiver], result, at)
+            effect = self._recording.add(Op.EFFECT, self._access.operands(values, written), written)
+            self._fill([receiver] if receiver else [], value_of(effect), written)
             return UNKNOWN
-        return join(self._access.data(own, at) for own in values)
+        return self._computed(name, values, written)
 
-    def _fill(
-        self, targets: list[Reference], data: Data, at: int, only_unset: bool = False
-    ) -> None:
+    def _atomic(self, call: Invocation, arguments: list[Reference]) -> Value:
+        target, written = arguments[0], call.written
+        values = [argument.read() for argument in arguments[1:]]
+        if inside := target.inside:
+            node = self._access.write(
+                inside.handles, [*inside.indices, *values], written, Op.ATOMIC
+            )
+            node.path = inside.path
+        else:  # The target is groupshared memory.
+            operands = self._access.operands([target.read(), *values], written)
+            node = self._recording.add(Op.ATOMIC, operands, written)
+        self._fill(_original_value(call.name, arguments), value_of(node), written)
+        return value_of(node)
+
+    def _across_lanes(self, op: Op, call: Invocation, values: list[Value]) -> Value:
+        if op is not Op.MARK:
+            operands = self._access.operands(values, call.written)
+        elif values and data_in(values[0]).constant is None:
+            operands = [self._access.operand(values[0], call.arguments[0].written)]
+        else:
+            return values[0] if values else UNKNOWN
+        node = self._recording.add(op, operands, call.written)
+        node.copies_mark = op is Op.MARK
+        if op is Op.INPUT:
+            node.variation = Variation.LANE
+        return value_of(node)
+
+    def _computed(self, name: str, values: list[Value], written: TokenRange) -> Value:
+        def apply(*operands: Data) -> Data:
+            constants = [operand.constant for operand in operands]
+            if name == "select" and len(operands) == 3 and constants[0] is not None:
+                return Data(operands[1 if constants[0] else 2].sources)
+            constant = apply_function(name, *constants) if len(operands) == 2 else None
+            return join(operands) if constant is None else Data((), constant)
+
+        keeps_components = name in COMPONENTWISE
+        operands = [
+            value
+            if keeps_components and isinstance(value, Vector)
+            else self._access.data(value, written)
+            for value in values
+        ]
+        return by_component(operands, apply)
+
+    def _fill(self, targets: list[Reference], data: Data, written: TokenRange) -> None:
         """The arguments may be `out` ones. As that is not certain, they keep what they had too."""
         for target in targets:
-            old = target.read()
-            if isinstance(old, Data) and not (only_unset and (old != UNKNOWN or target.resource)):
-                self._assign(target, join([old, data]), at)
+            if isinstance(old := target.read(), Data | Vector):
+                self._assign(
+                    target, join([data_in(old), data]) if old != UNKNOWN else data, written
+                )
+
+
+def _ends_in_status(arguments: list[Reference]) -> bool:
+    """The last argument of a load is its status if that is a variable which has no value yet."""
+    return len(arguments) > 1 and arguments[-1].inside is None and arguments[-1].read() == UNKNOWN
 
 
 def _original_value(name: str, arguments: list[Reference]) -> list[Reference]:
-    """The argument in which an atomic leaves what was there, if it has one."""
+    """Return the argument in which an atomic leaves the value that it found, if it has one."""
     inputs = 3 if "Compare" in name else 2
     return arguments[inputs:]

@@ -2,99 +2,111 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import filterfalse
 
-from ..parsing.builtin_names import is_resource_method
-from ..parsing.builtin_types import shape_of
+from ....dataflow.node import Op
+from ....model.heap import Heap
+from ..parsing.builtin_names import is_builtin_name, is_resource_method
 from ..parsing.constants import apply_binary, apply_unary
 from ..parsing.doubts import Doubts
 from ..parsing.symbols import Function, HlslType, Storage, VariableSymbol
 from ..parsing.syntax import (
     Assignment,
     Builtin,
-    Call,
     Cast,
     Conditional,
     Expression,
     Index,
     Initializers,
+    Invocation,
     Literal,
     Member,
     Name,
     Operation,
+    TokenRange,
     Unary,
 )
-from .access import Access
 from .builtin_calls import BuiltinCalls
-from .graph import Graph, Node, Op
+from .conversion import Converter
 from .intrinsics import HEAPS, has_effect
-from .mentions import Mentions
-from .overloads import closest, methods_of, suitable, written_shape
-from .reference import Reference, Update, read_only
+from .name_uses import NameUses
+from .overloads import closest, methods_of, specialized, suitable, takes_only_numbers, written_shape
+from .recording import Recording, SourceNode
+from .resource_access import ResourceAccess
 from .state import State
 from .values import (
+    AXES,
     UNKNOWN,
+    Contents,
     Data,
     Elements,
     Handles,
-    Record,
-    Slice,
+    Reference,
+    StructValue,
+    Update,
     Value,
+    Vector,
+    by_component,
     data_in,
     element,
     join,
     map_data,
     member,
     merge,
+    read_only,
     shaped,
     shortened,
+    swizzled,
+    value_of,
     with_element,
     with_member,
 )
+from .written_index import Subscript
 
 _LONG_CHAIN = 32
-"""Of operators. A shorter one is not worth shortening."""
+"""A chain of fewer operators than this is not worth shortening."""
 
-CallFunction = Callable[[Call, Sequence[Function], Reference | None, list[Reference]], Value]
+CallFunction = Callable[[Invocation, Sequence[Function], Reference | None, list[Reference]], Value]
 
 
 class Evaluator:
     def __init__(
         self,
-        graph: Graph,
+        recording: Recording,
         state: State,
-        access: Access,
-        mentions: Mentions,
+        access: ResourceAccess,
+        name_uses: NameUses,
         doubts: Doubts,
-        call: CallFunction,
+        call_function: CallFunction,
     ):
-        self._graph = graph
+        self._recording = recording
         self._state = state
         self._access = access
-        self._mentions = mentions
+        self._name_uses = name_uses
         self._doubts = doubts
-        self._call_function = call
-        self._builtins = BuiltinCalls(graph, state, access, self.assign)
-        self._given: set[Node | Slice] = set()
-        """The resources that have been given to a variable."""
+        self._call_function = call_function
+        self._builtins = BuiltinCalls(recording, state, access, self.assign)
+        self._converter = Converter(access)
+        self.convert = self._converter.convert
 
     def value(self, expression: Expression) -> Value:
         match expression:
-            case Name():
-                return self._read(expression.variable, expression.at)
-            case Literal():
-                return Data((), expression.value)
+            case Name(variable, written):
+                return self._read(variable, written)
+            case Literal(number):
+                return Data((), number)
             case Member() | Index():
                 return self.reference(expression).read()
-            case Builtin(name, at):
-                return self._builtin(name, at)
-            case Call():
+            case Builtin(name, written):
+                return self._builtin(name, written)
+            case Invocation():
                 return self.call(expression)
-            case Cast(type, arguments):
-                return self._cast(type.bound(self._state.bindings), arguments)
+            case Cast(type, arguments, written):
+                values = [self.value(argument) for argument in arguments]
+                type = type.bound(self._state.bindings)
+                return self._converter.construct(type, arguments, values, written)
             case Unary(symbol, operand):
-                data = self.data(operand)
-                return Data(data.sources, apply_unary(symbol, data.constant))
+                numbers = self._numbers(self.value(operand), operand.written)
+                return by_component([numbers], partial(_apply_unary, symbol))
             case Operation():
                 return self._operation(expression)
             case Conditional():
@@ -104,112 +116,117 @@ class Evaluator:
             case Initializers(items):
                 return Elements(tuple(map(self.value, items)))
 
-    def data(self, expression: Expression, at: int = 0) -> Data:
-        return self._access.data(self.value(expression), getattr(expression, "at", at))
+    def data(self, expression: Expression) -> Data:
+        return self._access.data(self.value(expression), expression.written)
 
-    def _builtin(self, name: str, at: int) -> Value:
+    def _numbers(self, value: Value, written: TokenRange) -> Data | Vector:
+        return value if isinstance(value, Data | Vector) else self._access.data(value, written)
+
+    def _builtin(self, name: str, written: TokenRange) -> Value:
         if name in HEAPS:
-            self._doubts.add(at, f"{name} is used without an index", "that use is left out")
+            what = f"{name} is used without an index"
+            self._doubts.add(written.first, what, "that use is left out")
         elif has_effect(name):
-            self._graph.add(Op.EFFECT, (), at)
+            self._recording.add(Op.EFFECT, (), written)
         return UNKNOWN
 
-    def _cast(self, type: HlslType, arguments: list[Expression]) -> Value:
-        values = [self.value(own) for own in arguments]
-        at = getattr(arguments[0], "at", 0) if arguments else 0
-        shape = shape_of(type)
-        if shape and not shape.columns and 1 < shape.rows == len(values) <= len("xyzw"):
-            known = {
-                axis: self._access.data(v, at) for axis, v in zip("xyzw", values, strict=False)
-            }
-            apart = {axis: Data(own.sources) for axis, own in known.items()}
-            return Record(None, apart, join(apart.values()))
-        return self._access.converted(
-            values[0] if len(values) == 1 else Elements(tuple(values)), type, at
-        )
-
     def _operation(self, operation: Operation) -> Value:
-        left, at = self.value(operation.first), operation.at
+        left, written = self.value(operation.first), operation.written
         for count, (symbol, operand) in enumerate(operation.rest, 1):
             if count % _LONG_CHAIN == 0:
-                left = shortened(left, self._graph, at)
-            right = self.value(operand)
+                left = shortened(left, self._recording, written)
+            right, name = self.value(operand), f"operator{symbol}"
             if symbol == ",":
                 left = right
-            elif (result := self._overloaded(f"operator{symbol}", left, right, at)) is not None:
-                left = result
+            elif isinstance(left, StructValue) and (overloads := methods_of(left, name)):
+                receiver = operation.first if count == 1 else None
+                call = Invocation(name, overloads, receiver, (), [operand], written, written.first)
+                left = self._call_function(call, overloads, read_only(left), [read_only(right)])
             else:
-                a, b = self._access.data(left, at), self._access.data(right, at)
-                constant = apply_binary(symbol, a.constant, b.constant)
-                left = join([a, b]) if constant is None else Data((), constant)
+                sides = self._numbers(left, written), self._numbers(right, operand.written)
+                left = by_component(sides, partial(_apply_binary, symbol))
         return left
 
-    def _overloaded(self, name: str, left: Value, right: Value, at: int) -> Value | None:
-        if not (isinstance(left, Record) and (overloads := methods_of(left, name))):
-            return None
-        call = Call(name, overloads, None, (), [], at)
-        return self._call_function(call, overloads, read_only(left), [read_only(right)])
-
     def _conditional(self, conditional: Conditional) -> Value:
-        """Both sides are followed, since before HLSL 2021 both run."""
-        condition = self.data(conditional.condition, conditional.at)
-        state = self._state
-        before, start = state.fork(), state.mark()
+        """Both sides are followed, since before HLSL 2021 both of them run."""
+        condition, state = self.data(conditional.condition), self._state
+        before, start = state.fork(), state.moment()
         sides = [self.value(conditional.if_true), self.value(conditional.if_false)]
-        state.meet(
-            [before, state.variables], condition, state.assigned_since(start), conditional.at
-        )
-        if condition.constant is not None:
-            return map_data(sides[0 if condition.constant else 1], lambda own: Data(own.sources))
-        return merge(sides, condition)
+        paths = [before, state.variables]
+        state.meet(paths, condition, state.assigned_since(start), conditional.written)
+        if condition.constant is None:
+            return merge(sides, condition)
+        return map_data(sides[0 if condition.constant else 1], lambda data: Data(data.sources))
 
     def _assignment(self, assignment: Assignment) -> Value:
-        target, at = self.reference(assignment.target), assignment.at
+        target, written = self.reference(assignment.target), assignment.written
         value = self.value(assignment.value)
-        if assignment.reads_target:
-            value = join(self._access.data(own, at) for own in (target.read(), value))
-        return self.assign(target, value, at)
+        if not assignment.reads_target:
+            return self.assign(target, value, written, assignment.value.written)
+        sides = [self._numbers(side, written) for side in (target.read(), value)]
+        return self.assign(target, by_component(sides, lambda *parts: join(parts)), written)
 
-    def assign(self, target: Reference, value: Value, at: int) -> Value:
+    def assign(
+        self, target: Reference, value: Value, written: TokenRange, given: TokenRange | None = None
+    ) -> Value:
+        """`written` is the whole assignment, and `given` its right side if that is all there is."""
         if target.type:
-            value = self._access.converted(value, target.type, at)
-        value = self._named(value, target.name, at)
-        target.update(lambda old: value)
+            value = self.convert(value, target.type, written)
+        if target.name:
+            value = self._named(value, target.name, given or written)
+        target.update(lambda old: value, written)
         return value
 
-    def _named(self, value: Value, name: str, at: int) -> Value:
-        """A value that is assigned becomes a node with the variable's name."""
-        if not name:
-            return value
-        if isinstance(value, Handles):
-            for node in filterfalse(self._given.__contains__, value.choices):
-                self._given.add(node)
-                if isinstance(node, Node) and node.op == Op.HEAP and not node.name:
-                    node.name = name
-            return value
-        if isinstance(value, Record) and not value.known:
-            return value._replace(rest=data_in(self._named(value.rest, name, at)))
-        if not isinstance(value, Data) or not value.sources:
-            return value
-        (node, *others) = value.sources
-        if others or node.name or node.op == Op.CARRY:
-            node = self._graph.add(Op.COMPUTE, value.sources, at)
-        node.name = name
-        return Data((node,))
+    def _named(self, value: Value, name: str, written: TokenRange) -> Value:
+        """Give a value that is assigned a node with the variable's name."""
+        match value:
+            case Data():
+                return self._named_data(value, name, written)
+            case Vector(components):
+                # Components that come from the same nodes share one, such as `color.xyz`.
+                letters: dict[Data, str] = {}
+                for letter, component in zip(AXES, components, strict=False):
+                    letters[component] = letters.get(component, "") + letter
+                named = {
+                    data: self._named_data(
+                        data, f"{name}.{axes}" if len(letters) > 1 else name, written
+                    )
+                    for data, axes in letters.items()
+                }
+                return Vector(tuple(named[component] for component in components))
+            case StructValue(known=known) if not known:
+                return value._replace(rest=self._named_data(value.rest, name, written))
+            case Handles([SourceNode(variable="", declared=Heap()) as handle]):
+                handle.variable = name
+        return value
+
+    def _named_data(self, data: Data, name: str, written: TokenRange) -> Data:
+        if not data.sources:
+            return data
+        node, frame = data.sources[0], self._recording.frame
+        is_that_expression = node.written == written and node.frame is frame and not node.variable
+        if not (data.is_copy and is_that_expression):
+            op = Op.JOIN if data.is_copy else Op.ARITHMETIC
+            node = self._recording.add(op, data.sources, written)
+            node.copies_mark = data.copies_mark
+        node.variable = name
+        return value_of(node)
 
     def reference(self, expression: Expression) -> Reference:
         match expression:
-            case Name(variable, at):
-                return self.variable(variable, at)
-            case Member(base, name, at):
-                return self._member(self.reference(base), name, at)
-            case Index(Builtin(name), subscript, at) if name in HEAPS:
-                return read_only(self._access.from_heap(HEAPS[name], self.value(subscript), at))
-            case Index(base, subscript, at):
-                return self._index(self.reference(base), self.value(subscript), at)
-            case Cast(type, [Name() | Member() | Index() as inner]):
+            case Name(variable, written):
+                return self.variable(variable, written)
+            case Member(base, name, written):
+                return self._member(self.reference(base), name, written)
+            case Index(Builtin(name), index, written) if name in HEAPS:
+                subscript = Subscript(index, self._recording.frame)
+                value = self.value(index)
+                return read_only(self._access.from_heap(HEAPS[name], value, subscript, written))
+            case Index():
+                return self._index(self.reference(expression.base), expression)
+            case Cast(type, [Name() | Member() | Index() as inner], written):
                 return self._viewed_as(
-                    self.reference(inner), type.bound(self._state.bindings), inner.at
+                    self.reference(inner), type.bound(self._state.bindings), written
                 )
         return read_only(self.value(expression))
 
@@ -220,123 +237,179 @@ class Evaluator:
             what = f"{type} has no member {name}"
             self._doubts.unknown_name(at, name, what, struct.scope.names)
 
-    def variable(self, variable: VariableSymbol, at: int) -> Reference:
-        state = self._state
-        type = variable.type.bound(state.bindings)
+    def variable(self, variable: VariableSymbol, written: TokenRange) -> Reference:
+        state, frame = self._state, self._recording.frame
+        read = partial(self._read, variable, written)
 
-        read = partial(self._read, variable, at)
-
-        def update(change: Update) -> None:
+        def update(change: Update, assignment: TokenRange) -> None:
             if variable.storage == Storage.SHARED:  # Other threads read it, in any order.
-                self._graph.add(Op.EFFECT, self._access.sources([change(UNKNOWN)], at), at)
+                operands = self._access.operands([change(UNKNOWN)], assignment)
+                self._recording.add(Op.EFFECT, operands, assignment)
             else:
+                frame.reassigned.add(variable)
                 state.set(variable, change(read()))
 
-        return Reference(read, update, type, variable.name)
-
-    def _read(self, variable: VariableSymbol, at: int) -> Value:
-        own = self._state.get(variable)
-        return self._first_value(variable, at) if own is None else own
-
-    def _first_value(self, variable: VariableSymbol, at: int) -> Value:
-        state = self._state
+        is_shared = variable.storage == Storage.SHARED
         type = variable.type.bound(state.bindings)
+        return Reference(read, update, type, "" if is_shared else variable.name)
+
+    def _read(self, variable: VariableSymbol, written: TokenRange) -> Value:
+        state = self._state
+        if (value := state.get(variable)) is not None:
+            return value
         if variable.constant is not None:
             return Data((), variable.constant)
-        if variable.storage in (Storage.LOCAL, Storage.FIELD):
-            given = state.bindings.get(variable.name)
-            return shaped(Data((), given if isinstance(given, int) else None), type)
-        state.initial[variable] = shaped(UNKNOWN, type)  # In case its initializer names it.
         if variable.storage == Storage.UNIFORM:
-            state.initial[variable] = self._access.uniform(variable, at)
-        elif variable.initializer is not None:
-            value = self._access.converted(self.value(variable.initializer), type, variable.at)
-            state.initial[variable] = self._named(value, variable.name, variable.at)
+            return self._access.uniform(variable, written)
+        type = variable.type.bound(state.bindings)
+        if variable.storage in (Storage.LOCAL, Storage.FIELD):
+            argument = state.bindings.get(variable.name)  # It may be a template's parameter.
+            return shaped(Data((), argument if isinstance(argument, int) else None), type)
+        state.initial[variable] = shaped(UNKNOWN, type)  # Its own initializer may name it.
+        if initializer := variable.initializer:
+            state.initial[variable] = self._initial_value(variable, initializer, type)
         return state.initial[variable]
 
-    def _member(self, base: Reference, name: str, at: int) -> Reference:
-        self._must_have(base.type, name, at)
+    def _initial_value(
+        self, variable: VariableSymbol, initializer: Expression, type: HlslType
+    ) -> Value:
+        """A static global is initialized before the entry point runs, outside every call."""
+        recording, frame = self._recording, self._recording.frame
+        recording.frame = frame.entry
+        value = self.convert(self.value(initializer), type, initializer.written)
+        value = self._named(value, variable.name, initializer.written)
+        recording.frame = frame
+        return value
+
+    def _member(self, base: Reference, name: str, written: TokenRange) -> Reference:
+        self._must_have(base.type, name, written.last)
         whole = base.read()
         if isinstance(whole, Handles) and name in ("mips", "sample"):
             return read_only(whole)
         if isinstance(whole, Handles):
-            whole = self._access.read(whole, (), at)
-        if isinstance(whole, Record):
-            own, type = member(whole, name), whole.type.field(name) if whole.type else None
+            whole = self._access.read(whole, (), written)
+        if isinstance(whole, StructValue):
+            type = whole.type.field(name)
+            value = self._access.narrowed(whole, member(whole, name), f".{name}", UNKNOWN, written)
         else:
-            own, type = Data(self._access.data(whole, at).sources), None
-        if base.resource:
-            return base._replace(read=lambda: own, type=None)
+            type, value = None, swizzled(self._numbers(whole, written), name)
+        if base.inside:
+            return self._inside(base.inside._replace(path=f"{base.inside.path}.{name}"), value)
 
-        def update(change: Update) -> None:
-            base.update(lambda old: with_member(old, name, change(own)))
+        def update(change: Update, assignment: TokenRange) -> None:
+            base.update(lambda old: with_member(old, base.type, name, change(value)), assignment)
 
-        return Reference(lambda: own, update, type, base.name and f"{base.name}.{name}")
+        full_name = base.name and f"{base.name}.{name}".removeprefix("this.")
+        return Reference(lambda: value, update, type, full_name)
 
-    def _viewed_as(self, base: Reference, type: HlslType, at: int) -> Reference:
-        """A cast can be assigned to, and then changes a part of what it casts."""
-        own = self._access.converted(base.read(), type, at)
+    def _viewed_as(self, base: Reference, type: HlslType, written: TokenRange) -> Reference:
+        """A cast can be assigned to, and the assignment then changes a part of what is cast."""
+        value = self.convert(base.read(), type, written)
 
-        def update(change: Update) -> None:
-            base.update(lambda old: merge([old, change(own)]))
+        def update(change: Update, assignment: TokenRange) -> None:
+            base.update(lambda old: merge([_flat(old), _flat(change(value))]), assignment)
 
-        return Reference(lambda: own, update, resource=base.resource)
+        return Reference(lambda: value, update, inside=base.inside)
 
-    def _index(self, base: Reference, index: Value, at: int) -> Reference:
-        whole, access = base.read(), self._access
+    def _index(self, base: Reference, expression: Index) -> Reference:
+        access, written = self._access, expression.written
+        index, whole = self.value(expression.subscript), base.read()
         if isinstance(whole, Handles):
-            own = access.subscript(whole, index, at)
+            subscript = Subscript(expression.subscript, self._recording.frame)
+            value = access.subscript(whole, index, subscript, written)
+            is_resource = isinstance(value, Handles)
             return (
-                read_only(own)
-                if isinstance(own, Handles)
-                else self._inside(whole, [index], own, at)
+                read_only(value) if is_resource else self._inside(Contents(whole, [index]), value)
             )
-        if (result := self._overloaded("operator[]", whole, index, at)) is not None:
-            return read_only(result)
-        subscript = access.data(index, at)
-        own = (
-            element(whole, subscript)
-            if isinstance(whole, Elements)
-            else join([data_in(whole), subscript])
-        )
-        if base.resource:
-            return self._inside(base.resource[0], [*base.resource[1], index], own, at)
+        if isinstance(whole, StructValue) and (overloads := methods_of(whole, "operator[]")):
+            arguments = [expression.subscript]
+            call = Invocation(
+                "operator[]", overloads, expression.base, (), arguments, written, written.last
+            )
+            return read_only(
+                self._call_function(call, overloads, read_only(whole), [read_only(index)])
+            )
+        position = access.data(index, expression.subscript.written)
+        if isinstance(whole, Elements):
+            value = element(whole, position)
+        elif isinstance(whole, Vector):
+            value = element(Elements(whole.components), position)
+        else:
+            value = join([data_in(whole), position])
+        step = f"[{'' if position.constant is None else position.constant}]"
+        if base.type and base.type.lengths or isinstance(whole, Elements):
+            value = access.narrowed(whole, value, step, position, written)
+        if base.inside:
+            handles, indices, path = base.inside
+            return self._inside(Contents(handles, [*indices, index], path + step), value)
 
-        def update(change: Update) -> None:
-            base.update(lambda old: with_element(old, subscript, change(own)))
+        def update(change: Update, assignment: TokenRange) -> None:
+            base.update(lambda old: with_element(old, position, change(value)), assignment)
 
         type = base.type.element if base.type and base.type.lengths else None
-        return Reference(lambda: own, update, type, base.name)
+        return Reference(lambda: value, update, type, base.name)
 
-    def _inside(self, handles: Handles, indices: list[Value], own: Value, at: int) -> Reference:
-        def update(change: Update) -> None:
-            self._access.write(handles, [*indices, change(UNKNOWN)], at)
+    def _inside(self, contents: Contents, value: Value) -> Reference:
+        """Return a reference to a place in a resource, whose value has been read already."""
 
-        return Reference(lambda: own, update, resource=(handles, indices))
+        def update(change: Update, assignment: TokenRange) -> None:
+            operands = [*contents.indices, change(UNKNOWN)]
+            self._access.write(contents.handles, operands, assignment).path = contents.path
 
-    def call(self, call: Call, is_statement: bool = False) -> Value:
+        return Reference(lambda: value, update, inside=contents)
+
+    def call(self, call: Invocation, is_statement: bool = False) -> Value:
         receiver = self.reference(call.receiver) if call.receiver else None
-        arguments = [self.reference(own) for own in call.arguments]
+        arguments = [_read_once(self.reference(argument), argument) for argument in call.arguments]
         overloads = call.overloads
         if receiver:
-            self._must_have(receiver.type, call.name, call.at)
+            self._must_have(receiver.type, call.name, call.name_at)
             target = receiver.read()
             if isinstance(target, Handles) and is_resource_method(call.name):
                 return self._builtins.method(call, target, arguments)
             if isinstance(target, Handles):  # A ConstantBuffer has the methods of its struct.
-                target = self._access.read(target, (), call.at)
+                target = self._access.read(target, (), call.written)
                 receiver = read_only(target)
                 if not methods_of(target, call.name):
                     what = f"this resource has no method {call.name}"
-                    self._doubts.unknown_name(call.at, call.name, what)
+                    self._doubts.unknown_name(call.name_at, call.name, what)
             overloads = methods_of(target, call.name) or overloads
             if not overloads and not (receiver.type and receiver.type.name[:1].isupper()):
-                overloads = self._mentions.methods(call.name)  # Its type is not known.
-        if overloads := suitable(overloads, [own.read() for own in arguments]):
-            shapes = [
-                written_shape(a, own.type) for a, own in zip(call.arguments, arguments, strict=True)
-            ]
-            return self._call_function(call, closest(overloads, shapes), receiver, arguments)
-        if call.name in HEAPS:
-            self._builtin(call.name, call.at)
-        return self._builtins.intrinsic(call, receiver, arguments, is_statement)
+                overloads = self._name_uses.methods(call.name)  # The object's type is not known.
+        is_intrinsic = receiver is None and is_builtin_name(call.name)
+        if overloads:
+            values = [argument.read() for argument in arguments]
+            overloads = suitable(overloads, values, must_fit=is_intrinsic)
+        if not overloads:
+            if call.name in HEAPS:
+                self._builtin(call.name, call.written)
+            return self._builtins.intrinsic(call, receiver, arguments, is_statement)
+        shapes = list(map(written_shape, call.arguments, (argument.type for argument in arguments)))
+        type_arguments = HlslType("", call.type_arguments).bound(self._state.bindings).arguments
+        overloads = closest(specialized(overloads, type_arguments), shapes)
+        result = self._call_function(call, overloads, receiver, arguments)
+        if is_intrinsic and all(map(takes_only_numbers, overloads)):
+            # The types of the arguments are not known, so the call may also mean the intrinsic.
+            return merge([result, self._builtins.intrinsic(call, None, arguments, False)])
+        return result
+
+
+def _apply_unary(symbol: str, operand: Data) -> Data:
+    return Data(operand.sources, apply_unary(symbol, operand.constant))
+
+
+def _apply_binary(symbol: str, left: Data, right: Data) -> Data:
+    constant = apply_binary(symbol, left.constant, right.constant)
+    return join([left, right]) if constant is None else Data((), constant)
+
+
+def _flat(value: Value) -> Value:
+    return data_in(value) if isinstance(value, Vector) else value
+
+
+def _read_once(reference: Reference, expression: Expression) -> Reference:
+    """Each reading of a uniform records a read, and an argument is looked at several times."""
+    if isinstance(expression, Name) and expression.variable.storage == Storage.UNIFORM:
+        value = reference.read()
+        return reference._replace(read=lambda: value)
+    return reference

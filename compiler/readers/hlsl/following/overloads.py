@@ -6,40 +6,71 @@ from ....model.heap import Heap
 from ..parsing.builtin_types import Shape, resource_class, shape_of
 from ..parsing.symbols import Function, HlslType
 from ..parsing.syntax import Cast, Expression, Literal
-from .graph import Node
-from .values import Elements, Handles, Record, Slice, Value
+from .recording import SourceNode
+from .values import Elements, Handles, StructValue, SubArray, Value
 
 
-def suitable(overloads: Sequence[Function], arguments: Sequence[Value]) -> list[Function]:
-    """The definitions that a call may mean. If there are none, it means an intrinsic."""
-    if not overloads:
-        return []
-    defined = [own for own in overloads if own.body is not None]
+def suitable(
+    overloads: Sequence[Function], arguments: Sequence[Value], must_fit: bool
+) -> list[Function]:
+    """Return the definitions that a call may mean.
+
+    If no overload fits the arguments, our idea of them may be wrong, and so all are returned that
+    take as many. Not so if `must_fit` is set, because an intrinsic has the same name.
+    """
     # Default arguments may stand on a prototype.
-    lengths = {len(own.parameters) for own in overloads if _takes(own, len(arguments))}
-    counted = [own for own in defined if len(own.parameters) in lengths]
-    if len(counted) <= 1:
-        return counted
-    fitting = [
-        own
-        for own in counted
-        if all(map(_fits, arguments, (parameter.type for parameter in own.parameters)))
+    lengths = {
+        len(function.parameters) for function in overloads if _takes(function, len(arguments))
+    }
+    defined = [
+        function
+        for function in overloads
+        if function.body is not None and len(function.parameters) in lengths
     ]
-    return fitting or counted
+    if len(defined) <= 1 and not must_fit:
+        return defined
+    fitting = [
+        function
+        for function in defined
+        if all(map(_fits, arguments, (parameter.type for parameter in function.parameters)))
+    ]
+    return fitting if fitting or must_fit else defined
+
+
+def specialized(overloads: list[Function], type_arguments: Sequence[object]) -> list[Function]:
+    """Of a function template and its specializations, return those for the arguments in `<...>`."""
+    if not type_arguments or not _are_known(type_arguments):
+        return overloads
+    special = [function for function in overloads if _alike(function.specializes, type_arguments)]
+    return special or [function for function in overloads if not function.specializes] or overloads
+
+
+def _are_known(type_arguments: Sequence[object]) -> bool:
+    return not any(
+        argument is None or (isinstance(argument, HlslType) and argument.is_parameter)
+        for argument in type_arguments
+    )
+
+
+def takes_only_numbers(function: Function) -> bool:
+    """Say whether the arguments of an intrinsic could be given to this function as well."""
+    types = (parameter.type for parameter in function.parameters)
+    return not any(type.struct or resource_class(type) for type in types)
 
 
 def closest(overloads: list[Function], shapes: Sequence[Shape | None]) -> list[Function]:
-    """Those that need no argument widened or cut, and of them those that need no conversion."""
+    """Prefer the overloads that widen or cut no argument, and then those that convert none."""
 
     def same_size(given: Shape, wanted: Shape) -> bool:
         return (given.rows, given.columns) == (wanted.rows, wanted.columns)
 
-    if len(overloads) == 1 or any(own.template_parameters for own in overloads):
+    if len(overloads) == 1 or any(function.template_parameters for function in overloads):
         return overloads
     for is_alike in (same_size, Shape.__eq__):
-        overloads = [
-            own for own in overloads if _is_best(own, overloads, shapes, is_alike)
-        ] or overloads
+        best = [
+            function for function in overloads if _is_best(function, overloads, shapes, is_alike)
+        ]
+        overloads = best or overloads
     return overloads
 
 
@@ -49,10 +80,10 @@ def _is_best(
     shapes: Sequence[Shape | None],
     is_alike: Callable[[Shape, Shape], bool],
 ) -> bool:
-    """An argument of unknown shape must not matter: all the rivals take the same there."""
+    """An argument of unknown shape must not matter, so all the rivals must take one type there."""
     for position, (given, parameter) in enumerate(zip(shapes, function.parameters, strict=False)):
         wanted = _shape(parameter.type)
-        if all(own.parameters[position].type == parameter.type for own in rivals):
+        if all(rival.parameters[position].type == parameter.type for rival in rivals):
             continue
         if given is None or wanted is None or not is_alike(given, wanted):
             return False
@@ -60,7 +91,7 @@ def _is_best(
 
 
 def written_shape(argument: Expression, type: HlslType | None) -> Shape | None:
-    """`type` is that of a variable or member. A literal is a scalar of no certain type."""
+    """`type` is that of a variable or a member. A literal is a scalar of no certain type."""
     if isinstance(argument, Literal):
         return Shape("literal")
     return _shape(argument.type if isinstance(argument, Cast) else type)
@@ -73,7 +104,7 @@ def _shape(type: HlslType | None) -> Shape | None:
 
 
 def _takes(function: Function, count: int) -> bool:
-    required = sum(own.initializer is None for own in function.parameters)
+    required = sum(parameter.initializer is None for parameter in function.parameters)
     return required <= count <= len(function.parameters)
 
 
@@ -82,40 +113,42 @@ def _fits(value: Value, type: HlslType) -> bool:
         return True
     if isinstance(value, Handles):
         return any(_is_of(choice, type) for choice in value.choices)
-    if isinstance(value, Record) and value.type and value.type.struct:
-        own = value.type.struct
-        return type.struct is not None and (type.struct is own or bool(own.scope.also))
+    if isinstance(value, StructValue) and (struct := value.type.struct):
+        return type.struct is not None and (type.struct is struct or bool(struct.scope.also))
     return isinstance(value, Elements) or not (type.struct or resource_class(type))
 
 
-def _is_of(choice: Node | Slice, type: HlslType) -> bool:
-    own = choice.resource.type if isinstance(choice, Slice) else choice.type
-    if own is None:  # It is fresh from a heap.
-        wanted = resource_class(type)
-        return wanted is None or (wanted.letter == "s") == (choice.resource == Heap.SAMPLER)
-    return own.name == type.name or (own.name == "ConstantBuffer" and type.struct is not None)
+def _is_of(choice: SourceNode | SubArray, wanted: HlslType) -> bool:
+    given = choice.declared.type if isinstance(choice, SubArray) else choice.hlsl_type
+    if given is None:  # The handle is fresh from a heap.
+        kind = resource_class(wanted)
+        return kind is None or (kind.letter == "s") == (choice.declared == Heap.SAMPLER)
+    return given.name == wanted.name or (
+        given.name == "ConstantBuffer" and wanted.struct is not None
+    )
 
 
 def methods_of(value: Value, name: str) -> list[Function]:
-    type = value.type if isinstance(value, Record) else None
-    found = type.struct.scope.member(name) if type and type.struct else None
-    if type is None or not isinstance(found, list):
+    """Return the methods of a struct by that name. A full specialization has methods of its own."""
+    if not isinstance(value, StructValue) or not (type := value.type).struct:
         return []
-    defined = [own for own in found if own.body is not None]
-    if any(
-        own is None or (isinstance(own, HlslType) and own.is_parameter) for own in type.arguments
-    ):
+    overloads = type.struct.scope.member(name)
+    if not isinstance(overloads, list):
+        return []
+    defined = [method for method in overloads if method.body is not None]
+    if not _are_known(type.arguments):
         return defined
-    special = [own for own in defined if _alike(own.specialized_for, type.arguments)]
-    return special or [own for own in defined if own.specialized_for is None] or defined
+    special = [method for method in defined if _alike(method.specialized_for, type.arguments)]
+    return special or [method for method in defined if method.specialized_for is None] or defined
 
 
 def _alike(first: Sequence[object] | None, second: Sequence[object]) -> bool:
-    """Whether template arguments are the same, however a number's type is spelled."""
+    """Say whether template arguments are the same, however the type of a number is spelled."""
 
-    def plain(own: object) -> object:
-        if isinstance(own, HlslType):
-            return shape_of(own) or own.struct or (own.name, *map(plain, own.arguments))
-        return own
+    def plain(argument: object) -> object:
+        if isinstance(argument, HlslType):
+            inner = (argument.name, *map(plain, argument.arguments))
+            return shape_of(argument) or argument.struct or inner
+        return argument
 
     return first is not None and list(map(plain, first)) == list(map(plain, second))

@@ -4,41 +4,33 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice, takewhile
 
+from ....dataflow.node import Op
+from ..parsing.constants import constant_of
 from ..parsing.symbols import HlslType, Storage, VariableSymbol
 from ..parsing.syntax import (
-    Block,
     Builtin,
-    Call,
+    Case,
+    Compound,
     Declare,
     Evaluate,
     Expression,
     If,
+    Invocation,
     Jump,
     Loop,
     Name,
     NotUnderstood,
     Statement,
     Switch,
+    TokenRange,
 )
-from .access import Access
 from .expressions import Evaluator
-from .graph import Graph, Node, Op
 from .intrinsics import HEAPS
+from .loops import Carries
+from .recording import Recording, SourceNode
+from .resource_access import ResourceAccess
 from .state import Exit, State
-from .values import (
-    UNKNOWN,
-    Data,
-    Handles,
-    Record,
-    Value,
-    choices_in,
-    data_in,
-    depending_on,
-    join,
-    map_data,
-    merge,
-    shaped,
-)
+from .values import UNKNOWN, Data, Value, join, map_data, merge, shaped
 
 
 class Exits:
@@ -46,8 +38,8 @@ class Exits:
 
     def __init__(self) -> None:
         self.paths: list[Exit] = []
-        self.guards: dict[Node, None] = {}
-        """The branches that decide whether they are taken."""
+        self.guards: dict[SourceNode, None] = {}
+        """The branches that decide whether the paths are taken."""
 
     @property
     def condition(self) -> Data:
@@ -55,56 +47,59 @@ class Exits:
 
 
 class Executor:
-    """One for each call."""
+    """Follows the body of one function, for one call of it."""
 
     def __init__(
         self,
-        graph: Graph,
+        recording: Recording,
         state: State,
-        access: Access,
+        access: ResourceAccess,
         evaluator: Evaluator,
-        count_step: Callable[[int], None],
+        count_step: Callable[[], None],
         returns: HlslType,
+        on_return: Callable[[Value, TokenRange], None] | None = None,
     ):
-        self._graph = graph
+        """`on_return` is told of each `return` that has a value."""
+        self._recording = recording
         self._state = state
         self._access = access
         self._evaluator = evaluator
         self._count_step = count_step
         self._returns = returns
-        self._depth = len(graph.guards)
+        self._on_return = on_return
+        self._outer_guards = len(recording.guards)
         self._exits = {"return": Exits()}
-        self._left: list[Node] = []
-        """Branches that may have left early, and so decide about all that follows."""
-        self._declared: dict[VariableSymbol, int] = {}
-        """The local variables, each with the state's mark at its declaration."""
+        self._leaving: list[SourceNode] = []
+        """The branches that may have left early, and so decide about all that follows them."""
+        self._declared_at: dict[VariableSymbol, int] = {}
+        """For each local variable, the state's moment at its declaration."""
 
-    def run(self, body: Block, at: int) -> Value:
-        state, start = self._state, self._state.mark()
+    def run(self, body: Compound, written: TokenRange) -> Value:
+        state, start = self._state, self._state.moment()
         self._execute(body)
-        del self._graph.guards[self._depth :]
-        exits = self._exits["return"]
-        paths = [*(own.variables for own in exits.paths), state.variables]
-        state.meet(paths, exits.condition, self._outliving(start), at)
-        return merge([own.value for own in exits.paths] or [UNKNOWN], exits.condition)
+        del self._recording.guards[self._outer_guards :]
+        returns = self._exits["return"]
+        paths = [*(path.variables for path in returns.paths), state.variables]
+        state.meet(paths, returns.condition, self._outliving(start), written)
+        return merge([path.value for path in returns.paths] or [UNKNOWN], returns.condition)
 
     def _outliving(self, start: int) -> Iterator[VariableSymbol]:
-        """The variables that a scope has assigned to, less those that end with it."""
+        """Yield the variables that a scope has assigned to, less those that end with the scope."""
         assigned = self._state.assigned_since(start)
-        return (own for own in assigned if self._declared.get(own, -1) < start)
+        return (variable for variable in assigned if self._declared_at.get(variable, -1) < start)
 
     def _execute(self, statement: Statement) -> None:
         if self._state.variables is None:
             return
-        self._count_step(getattr(statement, "at", 0))
+        self._count_step()
         match statement:
-            case Block(statements):
-                for own in statements:
-                    self._execute(own)
+            case Compound(statements):
+                for inner in statements:
+                    self._execute(inner)
             case Declare(variables):
                 for variable in variables:
                     self._declare(variable)
-            case Evaluate(Call() as call):
+            case Evaluate(Invocation() as call):
                 self._evaluator.call(call, is_statement=True)
             case Evaluate(expression):
                 self._evaluator.value(expression)
@@ -122,46 +117,50 @@ class Executor:
     def _declare(self, variable: VariableSymbol) -> None:
         if variable.storage != Storage.LOCAL:
             return
-        target = self._evaluator.variable(variable, variable.at)
+        target = self._evaluator.variable(variable, TokenRange(variable.at, variable.at))
         assert target.type, "a variable has a type"
-        self._declared[variable] = self._state.mark()
+        self._declared_at[variable] = self._state.moment()
         self._state.set(variable, shaped(UNKNOWN, target.type))
-        if variable.initializer is not None:
-            self._evaluator.assign(target, self._evaluator.value(variable.initializer), variable.at)
+        if initializer := variable.initializer:
+            self._evaluator.assign(target, self._evaluator.value(initializer), initializer.written)
+            self._recording.frame.reassigned.discard(variable)
 
-    def _branch(self, condition: Data, at: int) -> None:
-        """From here on, what happens depends on a condition."""
-        self._graph.guards.append(self._graph.add(Op.BRANCH, condition.sources, at))
+    def _branch(self, condition: Data, head: TokenRange) -> SourceNode:
+        """Make what happens from here on depend on a condition."""
+        branch = self._recording.add(Op.BRANCH, condition.sources, head)
+        self._recording.guards.append(branch)
+        return branch
 
     @contextmanager
-    def _region(self, at: int) -> Iterator[None]:
-        """The branches made inside it stop mattering at its end, but for those that may leave."""
-        guards = self._graph.guards
-        depth, left = len(guards), len(self._left)
+    def _region(self, head: TokenRange) -> Iterator[None]:
+        """The branches made in a region stop mattering at its end, unless they may leave it."""
+        guards = self._recording.guards
+        depth, earlier = len(guards), len(self._leaving)
         yield
         del guards[depth:]
-        if leaving := self._left[left:]:
-            self._branch(UNKNOWN, at)
-            guards[-1].guards = [*guards[-1].guards, *leaving]
+        if leaving := self._leaving[earlier:]:
+            rest = self._branch(UNKNOWN, head)
+            rest.guards = [*rest.guards, *leaving]
 
     def _if(self, statement: If) -> None:
-        state, start, paths, conditions = self._state, self._state.mark(), [], []
-        with self._region(statement.at):
-            for expression, body in statement.arms:
-                condition = self._evaluator.data(expression, statement.at)
+        state, start, head = self._state, self._state.moment(), statement.arms[0].head
+        paths, conditions = [], []
+        with self._region(head):
+            for arm in statement.arms:
+                condition = self._evaluator.data(arm.condition)
                 if condition.constant == 0:
                     continue
                 otherwise = None if condition.constant else state.fork()
                 conditions.append(condition)
-                self._branch(condition, getattr(expression, "at", statement.at))
-                self._execute(body)
+                self._branch(condition, arm.head)
+                self._execute(arm.body)
                 paths.append(state.variables)
                 state.variables = otherwise
                 if otherwise is None:
                     break
             self._execute(statement.otherwise)
         paths.append(state.variables)
-        state.meet(paths, join(conditions), state.assigned_since(start), statement.at)
+        state.meet(paths, join(conditions), state.assigned_since(start), head)
 
     @contextmanager
     def _catching(self, *keywords: str) -> Iterator[list[Exits]]:
@@ -171,112 +170,110 @@ class Executor:
         self._exits = outer
 
     def _switch(self, statement: Switch) -> None:
-        state = self._state
-        selector = self._evaluator.data(statement.selector, statement.at)
-        before, start, at = state.fork(), state.mark(), statement.at
-        with self._region(at), self._catching("break") as (breaks,):
-            self._branch(selector, at)
-            falls_from = start
-            for case in statement.cases:
+        state, head = self._state, statement.head
+        selector = self._evaluator.data(statement.selector)
+        entered, may_skip_all = _cases_entered(statement.cases, selector.constant)
+        before, start = state.fork(), state.moment()
+        with self._region(head), self._catching("break") as (breaks,):
+            self._branch(selector, head)
+            state.variables = None
+            for case, is_entered in zip(statement.cases, entered, strict=True):
                 if state.variables is None:
-                    falls_from = state.mark()
-                paths = [dict(before or {}), state.variables]
-                state.meet(paths, selector, state.assigned_since(falls_from), at)
-                self._execute(case)
-        paths = [before, state.variables, *(own.variables for own in breaks.paths)]
-        state.meet(paths, join([selector, breaks.condition]), self._outliving(start), at)
+                    falls_from = state.moment()
+                if is_entered:
+                    paths = [dict(before or {}), state.variables]
+                    state.meet(paths, selector, state.assigned_since(falls_from), head)
+                self._execute(case.body)
+        paths = [before if may_skip_all else None, state.variables]
+        paths += [path.variables for path in breaks.paths]
+        state.meet(paths, join([selector, breaks.condition]), self._outliving(start), head)
 
     def _loop(self, loop: Loop) -> None:
-        state, graph = self._state, self._graph
-        carried, top = self._carry(loop), state.mark()
-        with self._region(loop.at), self._catching("break", "continue") as (breaks, continues):
-            condition = (
-                self._evaluator.data(loop.condition, loop.at) if loop.tests_first else UNKNOWN
-            )
-            skipping = state.fork() if loop.tests_first else None
-            self._branch(condition, loop.at)
-            again = graph.guards[-1]
-            self._execute(loop.body)
-            paths = [state.variables, *(own.variables for own in continues.paths)]
-            state.meet(paths, continues.condition, state.assigned_since(top), loop.at)
-            self._execute(loop.step)
-            if not loop.tests_first and state.variables is not None:
-                condition = self._evaluator.data(loop.condition, loop.at)
-            # How often the body runs also depends on what comes at its end.
-            last = graph.add(Op.BRANCH, condition.sources, loop.at)
-            again.guards = [*again.guards, last, *breaks.guards]
-            for variable, (start, carry) in carried.items():
-                self._close(start, carry, state.get(variable), loop.at)
-        graph.add(Op.REPEAT, (), loop.at)
-        paths = [skipping, state.variables, *(own.variables for own in breaks.paths)]
-        state.meet(paths, join([condition, breaks.condition]), state.assigned_since(top), loop.at)
-
-    def _carry(self, loop: Loop) -> dict[VariableSymbol, tuple[Value, Node]]:
-        """At the top of a loop, a variable also holds what the turn before left in it."""
-        state, carried = self._state, {}
-        starts = {
-            variable: self._evaluator.variable(variable, loop.at).read()
+        state, head = self._state, loop.head
+        if loop.tests_first and constant_of(loop.condition, self._constant_in) == 0:
+            return
+        befores = {
+            variable: self._evaluator.variable(variable, head).read()
             for variable in [*loop.changes, *state.statics]
             if variable.storage == Storage.STATIC or variable in (state.variables or ())
             if "const" not in variable.qualifiers
         }
-        self._graph.add(Op.LOOP, (), loop.at)
-        for variable, value in starts.items():
-            carry = self._graph.add(Op.CARRY, (), loop.at, variable.name)
-            start = depending_on(value, Data((carry,)))
-            state.set(variable, start)
-            carried[variable] = start, carry
-        return carried
+        carries = Carries(self._recording, self._access, head)
+        tops = {
+            variable: carries.at_top(value, variable.name) for variable, value in befores.items()
+        }
+        for variable, value in tops.items():
+            state.set(variable, value)
+        top = state.moment()
+        with self._region(head), self._catching("break", "continue") as (breaks, continues):
+            condition = self._evaluator.data(loop.condition) if loop.tests_first else UNKNOWN
+            skipping = state.fork() if loop.tests_first else None
+            again = self._branch(condition, head)
+            self._execute(loop.body)
+            paths = [state.variables, *(path.variables for path in continues.paths)]
+            state.meet(paths, continues.condition, state.assigned_since(top), head)
+            self._execute(loop.step)
+            again.guards = [*again.guards, *breaks.guards]
+            if not loop.tests_first and state.variables is not None:
+                condition = self._evaluator.data(loop.condition)
+                again.guards.append(self._recording.add(Op.BRANCH, condition.sources, head))
+            for variable, value in tops.items() if state.variables is not None else ():
+                carries.close(value, state.get(variable) or UNKNOWN)
+        carries.end()
+        paths = [skipping, state.variables, *(path.variables for path in breaks.paths)]
+        state.meet(paths, join([condition, breaks.condition]), state.assigned_since(top), head)
+        for variable, value in tops.items():
+            if (left := state.get(variable)) is not None:
+                state.set(variable, befores[variable] if left is value else carries.after(left))
 
-    def _close(self, start: Value, carry: Node, end: Value | None, at: int) -> None:
-        if end is None or end is start:
-            return
-        changed = _changed_data(start, end)
-        carry.operands.append(self._access.operand(changed, at, carry.name))
-        # A resource that a turn leaves in a variable may be used by the next.
-        earlier = set(choices_in(start))
-        if later := [own for own in choices_in(end) if own not in earlier]:
-            self._graph.add(Op.EFFECT, self._access.handles(Handles(tuple(later)), at), at)
+    def _constant_in(self, variable: VariableSymbol) -> int | None:
+        value = self._state.get(variable)
+        return value.constant if isinstance(value, Data) else variable.constant
 
     def _jump(self, jump: Jump) -> None:
-        state = self._state
+        state, guards = self._state, self._recording.guards
         result: Value = UNKNOWN
         if jump.value is not None:
-            result = self._access.converted(
-                self._evaluator.value(jump.value), self._returns, jump.at
-            )
+            value = self._evaluator.value(jump.value)
+            result = self._evaluator.convert(value, self._returns, jump.value.written)
+            self._recording.frame.results.append(jump.value)
+            if self._on_return:
+                self._on_return(result, jump.written)
         if state.variables is not None and (exits := self._exits.get(jump.keyword)):
-            guards = self._graph.guards
             exits.paths.append(Exit(state.variables, result))
-            # Below a guard that an earlier exit had, all are known too.
-            inward = islice(reversed(guards), len(guards) - self._depth)
-            new = list(takewhile(lambda own: own not in exits.guards, inward))
-            exits.guards |= dict.fromkeys(reversed(new))
-            self._left += guards[-1:] if len(guards) > self._depth else []
+            # Where an earlier exit had a guard, it also had all the guards around that one.
+            outward = islice(reversed(guards), len(guards) - self._outer_guards)
+            new_guards = list(takewhile(lambda guard: guard not in exits.guards, outward))
+            exits.guards |= dict.fromkeys(reversed(new_guards))
+            self._leaving += guards[-1:] if len(guards) > self._outer_guards else []
             state.variables = None
 
     def _not_understood(self, statement: NotUnderstood) -> None:
-        graph, at = self._graph, statement.at
-        values = []
+        """Count every resource that the statement names, or that a function in it uses, as read."""
+        written, values = statement.written, []
         for name in statement.names:
-            if isinstance(name, Call):
+            if isinstance(name, Invocation):
                 for function in name.overloads:
-                    unknown: list[Expression] = [Builtin("", at)] * len(function.parameters)
+                    unknown: list[Expression] = [Builtin("", written)] * len(function.parameters)
                     values.append(self._evaluator.call(name._replace(arguments=unknown)))
             elif not (isinstance(name, Builtin) and name.name in HEAPS):
                 values.append(self._evaluator.value(name))
-        graph.add(Op.EFFECT, self._access.sources(values, at), at)
+        self._recording.add(Op.EFFECT, self._access.operands(values, written), written)
         for name in statement.names:
             if isinstance(name, Name) and name.variable.storage == Storage.LOCAL:
-                self._evaluator.variable(name.variable, at).update(_without_constants)
+                self._evaluator.variable(name.variable, written).update(_without_constants, written)
+
+
+def _cases_entered(cases: list[Case], selector: int | None) -> tuple[list[bool], bool]:
+    """Say for each case whether the switch may jump to it, and then whether it may skip all."""
+    labels = [constant_of(case.label) for case in cases if case.label]
+    has_default = len(labels) < len(cases)
+    if selector is None or None in labels:
+        return [True] * len(cases), not has_default
+    if selector in labels:
+        return [constant_of(case.label) == selector for case in cases], False
+    return [case.label is None for case in cases], not has_default
 
 
 def _without_constants(value: Value) -> Value:
-    return map_data(value, lambda own: Data(own.sources))
-
-
-def _changed_data(start: Value, end: Value) -> Data:
-    if isinstance(start, Record) and isinstance(end, Record) and end.rest is start.rest:
-        changed = (own for name, own in end.known.items() if own is not start.known.get(name))
-        return join(map(data_in, changed))
-    return Data(data_in(end).sources)
+    return map_data(value, lambda data: Data(data.sources))

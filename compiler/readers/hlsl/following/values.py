@@ -1,4 +1,4 @@
-"""What an expression stands for, as far as resources care."""
+"""What an expression stands for, as far as resources and their indices are concerned."""
 
 from __future__ import annotations
 
@@ -6,183 +6,294 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from ..parsing.builtin_types import holds_resources, resource_class
+from ....dataflow.node import Op
+from ..parsing.builtin_types import holds_resources, resource_class, shape_of
 from ..parsing.constants import convert
 from ..parsing.symbols import HlslType
+from ..parsing.syntax import TokenRange
 from ..resources import Global
-from .graph import Graph, Node, Op
+from .recording import Recording, SourceNode
+from .written_index import Subscript
 
+AXES = "xyzw"
+_COMPONENTS = {letter: at for letters in (AXES, "rgba") for at, letter in enumerate(letters)}
 _MOST_ELEMENTS = 64
 """A longer local array is followed as one value."""
 _MOST_SOURCES = 64
 
 
 class Data(NamedTuple):
-    """Plain data: what it is computed from."""
+    """Plain data, which is known only by the nodes that it is computed from."""
 
-    sources: tuple[Node, ...] = ()
+    sources: tuple[SourceNode, ...] = ()
     constant: int | None = None
+    is_copy: bool = False
+    """Whether this is the very value of its one source, with nothing computed from it."""
+    copies_mark: bool = False
+    """Whether, on some path, this is the unchanged value of a `NonUniformResourceIndex`."""
 
 
-class Slice(NamedTuple):
-    """A global array of resources, with some of its subscripts given."""
+class Vector(NamedTuple):
+    """A vector whose components are known separately."""
 
-    resource: Global
-    subscripts: tuple[Node, ...] = ()
+    components: tuple[Data, ...]
+
+
+class SubArray(NamedTuple):
+    """A global array of resources, of whose subscripts only some have been given so far."""
+
+    declared: Global
+    indices: tuple[SourceNode, ...] = ()
+    subscripts: tuple[Subscript, ...] = ()
 
 
 class Handles(NamedTuple):
-    """A resource: any one of these, which are all different."""
+    """A resource, which is any one of `choices`."""
 
-    choices: tuple[Node | Slice, ...]
+    choices: tuple[SourceNode | SubArray, ...]
     condition: Data = Data()
-    """What decides which."""
+    """What decides among the choices."""
 
 
-class Record(NamedTuple):
-    """A struct, or a vector whose components are known apart."""
-
-    type: HlslType | None
+class StructValue(NamedTuple):
+    type: HlslType
     known: Mapping[str, Value]
+    """The members that have a value of their own."""
     rest: Data = Data()
-    """Where the other members come from."""
+    """What all the other members come from."""
 
 
 class Elements(NamedTuple):
-    """An array whose elements are known apart, or a list of initializers."""
+    """An array whose elements are known separately, or a list of initializers."""
 
     items: tuple[Value, ...]
 
 
-Value = Data | Handles | Record | Elements
+Value = Data | Vector | Handles | StructValue | Elements
 UNKNOWN = Data()
+Update = Callable[[Value], Value]
+
+
+class Reference(NamedTuple):
+    """An expression that has been evaluated once, and may now be read or assigned to."""
+
+    read: Callable[[], Value]
+    update: Callable[[Update, TokenRange], object] = lambda change, written: None
+    """Applies a change to the value. The range is that of the assignment."""
+    type: HlslType | None = None
+    name: str = ""
+    inside: Contents | None = None
+
+
+class Contents(NamedTuple):
+    """A place inside a resource."""
+
+    handles: Handles
+    indices: Sequence[Value]
+    path: str = ""
+
+
+def read_only(value: Value) -> Reference:
+    return Reference(lambda: value)
+
+
+def value_of(node: SourceNode) -> Data:
+    return Data((node,), None, True, node.copies_mark)
 
 
 def join(values: Iterable[Data]) -> Data:
+    """Return data that is computed from all of the values."""
     return Data(tuple({node: None for value in values for node in value.sources}))
 
 
-def parts(value: Value) -> Iterator[Data | Handles]:
-    if isinstance(value, Data):
-        yield value
-    elif isinstance(value, Handles):
-        yield from (value, value.condition)
-    else:
-        inner = value.items if isinstance(value, Elements) else (*value.known.values(), value.rest)
-        for own in inner:
-            yield from parts(own)
+def leaves(value: Value) -> Iterator[Data | Handles]:
+    match value:
+        case Data():
+            yield value
+        case Handles():
+            yield from (value, value.condition)
+        case Vector(components):
+            yield from components
+        case Elements(items):
+            for item in items:
+                yield from leaves(item)
+        case StructValue(_, known, rest):
+            for member in known.values():
+                yield from leaves(member)
+            yield rest
 
 
-def choices_in(value: Value) -> tuple[Node | Slice, ...]:
-    if isinstance(value, Data):
+def choices_in(value: Value) -> tuple[SourceNode | SubArray, ...]:
+    """Return all the resources that a value, or any part of it, may be."""
+    if isinstance(value, Data | Vector):
         return ()
     if isinstance(value, Handles):
         return value.choices
-    choices = (own.choices for own in parts(value) if isinstance(own, Handles))
+    choices = (leaf.choices for leaf in leaves(value) if isinstance(leaf, Handles))
     return tuple(dict.fromkeys(chain.from_iterable(choices)))
 
 
 def data_in(value: Value) -> Data:
+    """Return all the plain data in a value as one."""
     if isinstance(value, Data):
         return value
-    return join(own for own in parts(value) if isinstance(own, Data))
+    return join(leaf for leaf in leaves(value) if isinstance(leaf, Data))
 
 
 def map_data(value: Value, change: Callable[[Data], Data]) -> Value:
     match value:
         case Data():
             return change(value)
-        case Record(type, known, rest):
-            return Record(
-                type, {n: map_data(own, change) for n, own in known.items()}, change(rest)
-            )
+        case Vector(components):
+            return Vector(tuple(map(change, components)))
+        case StructValue(type, known, rest):
+            members = {name: map_data(member, change) for name, member in known.items()}
+            return StructValue(type, members, change(rest))
         case Elements(items):
-            return Elements(tuple(map_data(own, change) for own in items))
+            return Elements(tuple(map_data(item, change) for item in items))
     return value if len(value.choices) == 1 else value._replace(condition=change(value.condition))
 
 
-def shortened(value: Value, graph: Graph, at: int) -> Value:
-    """With one node in place of very many sources, which each further step would repeat."""
+def by_component(operands: Sequence[Data | Vector], combine: Callable[..., Data]) -> Data | Vector:
+    """Apply an operation to each component. The widest operands are cut to the narrowest vector."""
+    widths = [len(operand.components) for operand in operands if isinstance(operand, Vector)]
+    if not widths:
+        return combine(*operands)
+    columns = (
+        operand.components if isinstance(operand, Vector) else (operand,) * min(widths)
+        for operand in operands
+    )
+    return Vector(tuple(map(combine, *columns)))
+
+
+def shortened(value: Value, recording: Recording, written: TokenRange) -> Value:
+    """Put one node in place of very many sources, which each further step would repeat."""
 
     def shorten(data: Data) -> Data:
-        is_short = len(data.sources) <= _MOST_SOURCES
-        return data if is_short else Data((graph.add(Op.COMPUTE, data.sources, at),))
+        if len(data.sources) <= _MOST_SOURCES:
+            return data
+        return Data((recording.add(Op.ARITHMETIC, data.sources, written),))
 
-    lengths = (len(own.sources) for own in parts(value) if isinstance(own, Data))
+    lengths = (len(leaf.sources) for leaf in leaves(value) if isinstance(leaf, Data))
     return map_data(value, shorten) if max(lengths, default=0) > _MOST_SOURCES else value
 
 
 def depending_on(value: Value, data: Data) -> Value:
-    return map_data(value, lambda own: join([own, data])) if data.sources else value
+    return map_data(value, lambda leaf: join([leaf, data])) if data.sources else value
 
 
 def merge(values: Sequence[Value], condition: Data = UNKNOWN) -> Value:
-    """Any one of the values, as a condition decides."""
+    """Return a value that is any one of `values`, as `condition` decides."""
     first = values[0]
-    if all(own is first for own in values):
+    if all(value is first for value in values):
         return first
-    if records := [own for own in values if isinstance(own, Record)]:
-        return _merge_records(values, records, condition)
-    lengths = {len(own.items) if isinstance(own, Elements) else None for own in values}
-    if len(lengths) == 1 and None not in lengths:
-        columns = zip(*(own.items for own in values if isinstance(own, Elements)), strict=True)
-        return Elements(tuple(merge(column, condition) for column in columns))
-    if lengths != {None}:
-        items = [v for own in values for v in (own.items if isinstance(own, Elements) else [own])]
-        return Elements((merge(items or [UNKNOWN], condition),))
+    if structs := [value for value in values if isinstance(value, StructValue)]:
+        return _merge_structs(values, structs, condition)
+    if arrays := [value for value in values if isinstance(value, Elements)]:
+        return _merge_arrays(values, arrays, condition)
     if choices := choices_in(Elements(tuple(values))):
         conditions = [*map(data_in, values), condition] if len(choices) > 1 else []
         return Handles(choices, join(conditions))
-    if all(own == first for own in values) and data_in(first).constant is not None:
-        return first
-    return join([*map(data_in, values), condition])
+
+    def merge_data(*parts: Data) -> Data:
+        is_one_constant = parts[0].constant is not None and len(set(parts)) == 1
+        if is_one_constant or all(part is parts[0] for part in parts):
+            return parts[0]
+        return join([*parts, condition])._replace(
+            copies_mark=any(part.copies_mark for part in parts)
+        )
+
+    return by_component([value for value in values if isinstance(value, Data | Vector)], merge_data)
 
 
-def _merge_records(values: Sequence[Value], records: list[Record], condition: Data) -> Record:
-    whole = [own if isinstance(own, Record) else Record(None, {}, data_in(own)) for own in values]
-    names = dict.fromkeys(name for own in records for name in own.known)
-    known = {n: merge([own.known.get(n, own.rest) for own in whole], condition) for n in names}
-    rest = data_in(merge([own.rest for own in whole], condition))
-    return Record(records[0].type, known, rest)
+def _merge_structs(values: Sequence[Value], structs: list[StructValue], condition: Data) -> Value:
+    type = structs[0].type
+    alike = [
+        value if isinstance(value, StructValue) else StructValue(type, {}, data_in(value))
+        for value in values
+    ]
+    known = {
+        name: merge([member(struct, name) for struct in alike], condition)
+        for name in dict.fromkeys(name for struct in structs for name in struct.known)
+    }
+    return StructValue(type, known, data_in(merge([struct.rest for struct in alike], condition)))
 
 
-def member(value: Record, name: str) -> Value:
-    type = value.type.field(name) if value.type else None
-    if name in value.known:
-        own = value.known[name]
-        return shaped(own, type) if type and isinstance(own, Data) else own
-    if type is None and value.type is None:  # A swizzle.
-        return join(data_in(value.known.get(letter, value.rest)) for letter in name)
-    return shaped(value.rest, type) if type else data_in(value)
+def _merge_arrays(values: Sequence[Value], arrays: list[Elements], condition: Data) -> Value:
+    if len(arrays) == len(values) and len({len(array.items) for array in arrays}) == 1:
+        columns = zip(*(array.items for array in arrays), strict=True)
+        return Elements(tuple(merge(column, condition) for column in columns))
+    items = [item for array in arrays for item in array.items]
+    others = [value for value in values if not isinstance(value, Elements)]
+    return Elements((merge([*items, *others] or [UNKNOWN], condition),))
 
 
-def with_member(value: Value, name: str, own: Value) -> Value:
-    if isinstance(value, Record) and value.type:
-        return value._replace(known={**value.known, name: own})
-    return join([data_in(value), data_in(own)])
+def member(struct: StructValue, name: str) -> Value:
+    type = struct.type.field(name)
+    if name in struct.known:
+        value = struct.known[name]
+        return shaped(value, type) if type and isinstance(value, Data) else value
+    return shaped(Data(struct.rest.sources), type) if type else data_in(struct)
 
 
-def element(value: Elements, subscript: Data) -> Value:
-    if subscript.constant is not None and subscript.constant < len(value.items):
-        return value.items[subscript.constant]
-    return depending_on(merge(value.items or [UNKNOWN]), subscript)
+def swizzled(value: Data | Vector, letters: str) -> Data | Vector:
+    if not isinstance(value, Vector):
+        return Data(value.sources)
+    places = _components_named(letters, len(value.components))
+    if places is None:
+        return data_in(value)
+    chosen = tuple(value.components[place] for place in places)
+    return Vector(chosen) if len(chosen) > 1 else chosen[0]
 
 
-def with_element(value: Value, subscript: Data, own: Value) -> Value:
-    if not isinstance(value, Elements):
-        return join([data_in(value), data_in(own), subscript])
-    items = list(value.items)
+def _components_named(letters: str, width: int) -> list[int] | None:
+    places = [_COMPONENTS.get(letter, width) for letter in letters]
+    return places if max(places) < width else None
+
+
+def with_member(whole: Value, type: HlslType | None, name: str, value: Value) -> Value:
+    """Return `whole`, whose type is `type`, with a member or some components replaced."""
+    if isinstance(whole, StructValue):
+        return whole._replace(known={**whole.known, name: value})
+    if isinstance(whole, Data) and type and (width := vector_width(type)):
+        whole = Vector((Data(whole.sources),) * width)
+    if isinstance(whole, Vector) and (places := _components_named(name, len(whole.components))):
+        components = list(whole.components)
+        given = value.components if isinstance(value, Vector) else ()
+        for count, place in enumerate(places):
+            components[place] = given[count] if len(given) >= len(places) else data_in(value)
+        return Vector(tuple(components))
+    return join([data_in(whole), data_in(value)])
+
+
+def element(array: Elements, subscript: Data) -> Value:
+    if subscript.constant is not None and subscript.constant < len(array.items):
+        return array.items[subscript.constant]
+    return depending_on(merge(array.items or [UNKNOWN]), subscript)
+
+
+def with_element(array: Value, subscript: Data, value: Value) -> Value:
+    if not isinstance(array, Elements):
+        return join([data_in(array), data_in(value), subscript])
+    items = list(array.items)
     if len(items) > 1 and subscript.constant is not None and subscript.constant < len(items):
-        items[subscript.constant] = own
+        items[subscript.constant] = value
         return Elements(tuple(items))
-    return Elements(tuple(merge([old, own], subscript) for old in items))
+    return Elements(tuple(merge([old, value], subscript) for old in items))
+
+
+def vector_width(type: HlslType) -> int:
+    """Return the number of components of a vector type, and 0 for any other type."""
+    shape = None if type.lengths else shape_of(type)
+    return shape.rows if shape and not shape.columns and 1 < shape.rows <= len(AXES) else 0
 
 
 def shaped(data: Data, type: HlslType) -> Value:
-    """Data in the shape of a type, so that its members and methods can be found."""
+    """Return data in the shape of a type, so that its members and methods can be found."""
     if type.lengths and (type.struct or resource_class(type)):
-        apart = holds_resources(type) and 0 < type.lengths[0] <= _MOST_ELEMENTS
-        return Elements((shaped(data, type.element),) * (type.lengths[0] if apart else 1))
+        is_apart = holds_resources(type) and 0 < type.lengths[0] <= _MOST_ELEMENTS
+        return Elements((shaped(data, type.element),) * (type.lengths[0] if is_apart else 1))
     if type.struct:
-        return Record(type, {}, Data(data.sources))
-    return Data(data.sources, convert(data.constant, type))
+        return StructValue(type, {}, data if data.constant is None else UNKNOWN)
+    constant = convert(data.constant, type)
+    return data if constant == data.constant else Data(data.sources, constant)

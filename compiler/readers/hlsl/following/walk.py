@@ -1,163 +1,220 @@
-"""One walk through the code: from a function, and into each that it calls."""
+"""One walk through the code: from a function, and into each function that it calls."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import zip_longest
 
+from ....dataflow.node import Op
 from ....limits import NESTING, OUTLINE_STEPS
 from ..parsing.builtin_types import holds_resources, shape_of
-from ..parsing.statements import parse_body
-from ..parsing.symbols import Bindings, Function, HlslType, VariableSymbol
-from ..parsing.syntax import Block, Call
+from ..parsing.symbols import Bindings, Function, HlslType, Struct, VariableSymbol
+from ..parsing.syntax import Compound, Invocation, TokenRange
 from ..parsing.unit import Unit
 from ..resources import Globals
-from .access import Access
 from .expressions import Evaluator
-from .graph import Graph, Op
-from .intrinsics import stage_input
-from .mentions import Mentions
-from .reference import Reference
+from .frame import Frame
+from .interface import stage_input, stage_outputs
+from .name_uses import NameUses
+from .recording import Recording
+from .resource_access import ResourceAccess
 from .state import State
 from .statements import Executor
-from .values import UNKNOWN, Data, Record, Value, choices_in, data_in, join, merge, shaped
+from .values import (
+    UNKNOWN,
+    Data,
+    Reference,
+    StructValue,
+    Value,
+    Vector,
+    choices_in,
+    data_in,
+    join,
+    merge,
+    shaped,
+)
 
 
 class Walk:
     def __init__(
-        self, unit: Unit, globals: Globals, mentions: Mentions, bodies: dict[Function, Block]
+        self,
+        unit: Unit,
+        globals: Globals,
+        name_uses: NameUses,
+        body_of: Callable[[Function], Compound],
+        root: Function,
     ):
-        self.graph = Graph()
+        self.recording = Recording(Frame(unit.tokens, root))
         self._unit = unit
-        self._mentions = mentions
-        self._bodies = bodies
-        """Those parsed so far, by any walk."""
-        self._state = State(self.graph, unit.changing_statics)
-        self._access = Access(self.graph, globals)
+        self._name_uses = name_uses
+        self._body_of = body_of
+        self._state = State(self.recording, unit.changing_statics)
+        self._access = ResourceAccess(self.recording, globals)
         self._evaluator = Evaluator(
-            self.graph, self._state, self._access, mentions, unit.doubts, self._call
+            self.recording, self._state, self._access, name_uses, unit.doubts, self._call
         )
         self._calling: list[Function] = []
         self._steps = 0
 
     def initialize_statics(self) -> None:
         for variable in self._state.statics:
-            self._evaluator.variable(variable, variable.at).read()
+            self._evaluator.variable(variable, _name_of(variable)).read()
 
     def enter(self, function: Function, is_stage: bool) -> None:
-        """Follow a function whose callers are unknown, so that all its results matter."""
-        graph, state, at = self.graph, self._state, function.at
+        """Follow a function whose callers are unknown, so that all of its results matter."""
+        state, tokens = self._state, self._unit.tokens
+        self.recording.frame = Frame(tokens, function)
         state.variables = {} if state.variables is None else state.variables
         for parameter in function.parameters:
-            type = parameter.type
-            if is_stage and holds_resources(type):
-                message = (
-                    f"{parameter.name} is a resource that is passed to an entry point, which"
-                    " the outline cannot place"
-                )
-                raise self._unit.tokens.error(parameter.at, message)
-            is_input = is_stage and "out" not in parameter.qualifiers
-            state.set(
-                parameter,
-                stage_input(graph, parameter, type) if is_input else shaped(UNKNOWN, type),
-            )
+            state.set(parameter, self._first_value(parameter, is_stage))
         try:
-            results = [self._run(function)]
+            self._run(function, partial(self._output, function))
         except RecursionError:
-            raise self._unit.tokens.error(
-                at, f"the code of {function.name} is nested too deeply"
-            ) from None
-        results += [state.get(own) or UNKNOWN for own in function.parameters if own.is_output]
-        planes = (
-            function.scope.lookup(str(own)) for own in function.attributes.get("clipplanes", ())
-        )
-        results += [
-            self._evaluator.variable(own, at).read()
-            for own in planes
-            if isinstance(own, VariableSymbol)
-        ]
-        graph.add(
-            Op.OUTPUT,
-            self._access.sources(results, at),
-            function.body.stop if function.body else at,
-        )
+            message = f"the code of {function.name} is nested too deeply"
+            raise tokens.error(function.at, message) from None
+        outputs = [parameter for parameter in function.parameters if parameter.is_output]
+        for name in function.attributes.get("clipplanes", ()):
+            if isinstance(plane := function.scope.lookup(str(name)), VariableSymbol):
+                outputs.append(plane)
+        for variable in outputs:
+            value = self._evaluator.variable(variable, _name_of(variable)).read()
+            self._output(variable, value, _name_of(variable))
 
-    def _count_step(self, at: int) -> None:
+    def _first_value(self, parameter: VariableSymbol, is_stage: bool) -> Value:
+        if is_stage and holds_resources(parameter.type):
+            message = (
+                f"{parameter.name} is a resource that is passed to an entry point, which the"
+                " outline cannot place"
+            )
+            raise self._unit.tokens.error(parameter.at, message)
+        if "out" in parameter.qualifiers and "in" not in parameter.qualifiers:
+            return shaped(UNKNOWN, parameter.type)
+        if is_stage:
+            return stage_input(self.recording, parameter, parameter.type)
+        unknown_argument = self.recording.declare(Op.JOIN, parameter, parameter.name)
+        return shaped(Data((unknown_argument,)), parameter.type)
+
+    def _output(
+        self, declared: Function | VariableSymbol, value: Value, written: TokenRange
+    ) -> None:
+        """Record a `return` of the function that was entered, or one of its `out` parameters."""
+        for part, location in stage_outputs(value, declared):
+            output = self.recording.add(Op.OUTPUT, self._access.operands([part], written), written)
+            output.location = location
+            if isinstance(declared, VariableSymbol):
+                output.variable, output.is_declaration = declared.name, True
+
+    def _count_step(self) -> None:
         self._steps += 1
         if self._steps > OUTLINE_STEPS:
             message = f"following the calls takes more than {OUTLINE_STEPS:,} steps, the limit"
-            raise self._unit.tokens.error(at or self._calling[-1].at, message)
+            raise self._unit.tokens.error(self.recording.frame.function.at, message)
 
-    def _run(self, function: Function) -> Value:
-        if function not in self._bodies:
-            self._bodies[function] = parse_body(self._unit, function)
+    def _run(
+        self, function: Function, on_return: Callable[[Value, TokenRange], None] | None = None
+    ) -> Value:
         if len(self._calling) >= NESTING:
             raise self._unit.tokens.error(function.at, f"calls are nested more than {NESTING} deep")
         self._calling.append(function)
         state, returns = self._state, function.returns.bound(self._state.bindings)
         executor = Executor(
-            self.graph, state, self._access, self._evaluator, self._count_step, returns
+            self.recording,
+            state,
+            self._access,
+            self._evaluator,
+            self._count_step,
+            returns,
+            on_return,
         )
-        result = executor.run(self._bodies[function], function.at)
+        call = self.recording.frame.call
+        result = executor.run(self._body_of(function), call.written if call else _name_of(function))
         self._calling.pop()
         return result
 
     def _call(
         self,
-        call: Call,
+        call: Invocation,
         overloads: Sequence[Function],
         receiver: Reference | None,
         arguments: list[Reference],
     ) -> Value:
-        """Where several overloads remain, any of them may be the one."""
+        """Where several overloads remain, any of them may be the one that is called."""
         state, results, paths = self._state, list[Value](), []
-        before, start = state.variables, state.mark()
+        before, start = state.variables, state.moment()
         if before is None:
             return UNKNOWN
-        values = [own.read() for own in arguments]
+        values = [argument.read() for argument in arguments]
         for function in overloads:
             state.variables = dict(before) if len(overloads) > 1 else before
+            # HLSL has no recursion, so a function that seems to call itself calls another overload.
             if function in self._calling or self._only_computes(function, values):
-                # HLSL has no recursion, so such a call means another overload or an intrinsic.
-                data = join(
-                    self._access.data(own, call.at) for own in values if not choices_in(own)
-                )
-                results.append(data)
+                plain_values = (value for value in values if not choices_in(value))
+                results.append(join(map(data_in, plain_values)))
             else:
                 results.append(self._inline(call, function, receiver, arguments, values))
             paths.append(state.variables)
-        state.meet(paths, UNKNOWN, state.assigned_since(start), call.at)
+        state.meet(paths, UNKNOWN, state.assigned_since(start), call.written)
         return merge(results)
 
     def _only_computes(self, function: Function, values: Sequence[Value]) -> bool:
-        """Whether it is enough to know that its result depends on its arguments."""
+        """Say whether it is enough to know that a function's result depends on its arguments.
+
+        A function that returns whole numbers is always followed, since they may become an index.
+        """
+        result = shape_of(function.returns)
         return (
-            shape_of(function.returns) is not None
+            result is not None
+            and "int" not in result.scalar
             and function.this is None
-            and not any(own.is_output for own in function.parameters)
-            and all(
-                isinstance(own, Data) or (isinstance(own, Record) and not own.type)
-                for own in values
-            )
-            and any(data_in(own).constant is None for own in values)
-            and self._mentions.only_computes(function)
+            and not any(parameter.is_output for parameter in function.parameters)
+            and all(isinstance(value, Data | Vector) for value in values)
+            and any(data_in(value).constant is None for value in values)
+            and self._name_uses.only_computes(function)
         )
 
     def _inline(
         self,
-        call: Call,
+        call: Invocation,
         function: Function,
         receiver: Reference | None,
         arguments: list[Reference],
         values: list[Value],
     ) -> Value:
-        state, at = self._state, call.at
-        self._count_step(at)
+        state, caller = self._state, self.recording.frame
+        self._count_step()
         this = receiver.read() if receiver else UNKNOWN
-        outer, start = state.bindings, state.mark()
+        outer_bindings, start = state.bindings, state.moment()
         state.bindings = self._bindings(call, function, this, values)
         if function.this:
-            is_known = isinstance(this, Record)
-            this = this if is_known else shaped(data_in(this), function.this.type)
+            this = (
+                this if isinstance(this, StructValue) else shaped(data_in(this), function.this.type)
+            )
             state.set(function.this, this)
+        passed = self._pass_arguments(call, function, values)
+        callee = Frame(self._unit.tokens, function, caller, call)
+        self.recording.frame = caller.callees[id(call)] = callee
+        result = self._run(function)
+        self.recording.frame, state.bindings = caller, outer_bindings
+
+        outputs = [
+            (argument, state.get(parameter), before)
+            for argument, parameter, before in zip(
+                arguments, function.parameters, passed, strict=False
+            )
+            if parameter.is_output
+        ]
+        if receiver and function.this:
+            outputs.append((receiver, state.get(function.this), this))
+        state.forget_locals(start)
+        for target, value, before in outputs:
+            if value is not None and value is not before:
+                self._evaluator.assign(target, value, call.written)
+        return result
+
+    def _pass_arguments(
+        self, call: Invocation, function: Function, values: list[Value]
+    ) -> list[Value]:
+        """Give each parameter its first value, and return those values."""
+        state, passed = self._state, []
         for parameter, value in zip_longest(
             function.parameters, values[: len(function.parameters)]
         ):
@@ -166,28 +223,36 @@ class Walk:
                 value = UNKNOWN if default is None else self._evaluator.value(default)
             elif "out" in parameter.qualifiers and "in" not in parameter.qualifiers:
                 value = UNKNOWN
-            state.set(
-                parameter, self._access.converted(value, parameter.type.bound(state.bindings), at)
-            )
-        result = self._run(function)
-        state.bindings = outer
-        pairs = zip(arguments, function.parameters, strict=False)
-        outputs = [(target, state.get(own)) for target, own in pairs if own.is_output]
-        if receiver and function.this and (changed := state.get(function.this)) is not this:
-            outputs.append((receiver, changed))
-        state.forget_locals(start)
-        for target, value in outputs:
-            if value is not None:
-                self._evaluator.assign(target, value, at)
-        return result
+            type = parameter.type.bound(state.bindings)
+            passed.append(self._evaluator.convert(value, type, call.written))
+            state.set(parameter, passed[-1])
+        return passed
 
     def _bindings(
-        self, call: Call, function: Function, this: Value, values: list[Value]
+        self, call: Invocation, function: Function, this: Value, values: list[Value]
     ) -> Bindings:
         """Template parameters are known from the object, from `<...>`, or from an argument."""
-        bindings = dict(this.type.bindings) if isinstance(this, Record) and this.type else {}
+        bindings = dict(function.template_defaults)
+        if isinstance(this, StructValue):
+            owner = function.this.type.struct if function.this else None
+            bindings |= (_as_base(this.type, owner) or this.type).bindings
         for parameter, value in zip(function.parameters, values, strict=False):
-            if parameter.type.is_parameter and isinstance(value, Record) and value.type:
+            if parameter.type.is_parameter and isinstance(value, StructValue):
                 bindings[parameter.type.name] = value.type
         given = HlslType("", call.type_arguments).bound(self._state.bindings).arguments
         return bindings | dict(zip(function.template_parameters, given, strict=False))
+
+
+def _as_base(type: HlslType, owner: Struct | None) -> HlslType | None:
+    """Return the base of a type that is the struct `owner`, with its template arguments."""
+    types = [type]
+    for candidate in types:
+        if candidate.struct is owner:
+            return candidate
+        if len(types) < NESTING:
+            types += candidate.bases()
+    return None
+
+
+def _name_of(symbol: VariableSymbol | Function) -> TokenRange:
+    return TokenRange(symbol.at, symbol.at)

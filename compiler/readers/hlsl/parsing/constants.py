@@ -6,11 +6,11 @@ Only results from 0 to 2³¹ - 1 count as known: there, `int` and `uint` cannot 
 import operator
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from .builtin_types import is_whole_number
-from .symbols import HlslType
-from .syntax import Call, Cast, Conditional, Expression, Literal, Name, Operation, Unary
+from .symbols import HlslType, VariableSymbol
+from .syntax import Cast, Conditional, Expression, Invocation, Literal, Name, Operation, Unary
 
 _LIMIT = 1 << 31
 _INTEGER = re.compile(
@@ -48,18 +48,20 @@ def integer_literal(text: str) -> int | None:
     return _known(int(match[match.lastindex or 0], base))
 
 
-def apply_binary(symbol: str, a: int | None, b: int | None) -> int | None:
-    if symbol == "&&" and 0 in (a, b):
+def apply_binary(symbol: str, left: int | None, right: int | None) -> int | None:
+    if symbol == "&&" and 0 in (left, right):
         return 0
-    if symbol == "||" and (a or b):
+    if symbol == "||" and (left or right):
         return 1
-    return None if a is None or b is None else _known(int(_OPERATORS[symbol](a, b)))
-
-
-def apply_unary(symbol: str, a: int | None) -> int | None:
-    if a is None or symbol not in "!+":
+    if left is None or right is None:
         return None
-    return int(not a) if symbol == "!" else a
+    return _known(int(_OPERATORS[symbol](left, right)))
+
+
+def apply_unary(symbol: str, operand: int | None) -> int | None:
+    if operand is None or symbol not in "!+":
+        return None
+    return int(not operand) if symbol == "!" else operand
 
 
 def convert(value: int | None, type: HlslType) -> int | None:
@@ -68,28 +70,38 @@ def convert(value: int | None, type: HlslType) -> int | None:
     return int(bool(value)) if type.name == "bool" else value
 
 
-def constant_of(expression: Expression | None) -> int | None:
+def constant_of(
+    expression: Expression | None,
+    value_of: Callable[[VariableSymbol], int | None] = operator.attrgetter("constant"),
+) -> int | None:
+    """Return the value of an expression, if it is known. `value_of` gives that of a variable."""
+    evaluate = partial(constant_of, value_of=value_of)
     match expression:
         case Literal(value):
             return value
         case Name(variable):
-            return variable.constant
+            return value_of(variable)
         case Unary(symbol, operand):
-            return apply_unary(symbol, constant_of(operand))
+            return apply_unary(symbol, evaluate(operand))
         case Operation(first, rest):
-            value = constant_of(first)
+            value = evaluate(first)
             for symbol, operand in rest:
-                value = apply_binary(symbol, value, constant_of(operand))
+                value = apply_binary(symbol, value, evaluate(operand))
             return value
         case Conditional(condition, if_true, if_false):
-            chosen = constant_of(condition)
-            return None if chosen is None else constant_of(if_true if chosen else if_false)
+            holds = evaluate(condition)
+            return None if holds is None else evaluate(if_true if holds else if_false)
         case Cast(type, [operand]):
-            return convert(constant_of(operand), type)
-        case Call(name, [], None, (), [left, right]) if name in _FUNCTIONS:
-            a, b = constant_of(left), constant_of(right)
-            return None if a is None or b is None else _FUNCTIONS[name](a, b)
+            return convert(evaluate(operand), type)
+        case Invocation(name, [], None, (), [first, second]):
+            return apply_function(name, evaluate(first), evaluate(second))
     return None
+
+
+def apply_function(name: str, first: int | None, second: int | None) -> int | None:
+    if name not in _FUNCTIONS or first is None or second is None:
+        return None
+    return _FUNCTIONS[name](first, second)
 
 
 def _known(value: int) -> int | None:

@@ -7,14 +7,16 @@ from .expressions import ExpressionParser
 from .symbols import Function, HlslType, Scope, Storage, VariableSymbol
 from .syntax import (
     NOTHING_TO_DO,
+    Arm,
     Assignment,
-    Block,
     Builtin,
-    Call,
+    Case,
+    Compound,
     Declare,
     Evaluate,
     Expression,
     If,
+    Invocation,
     Jump,
     Literal,
     Loop,
@@ -22,13 +24,14 @@ from .syntax import (
     NotUnderstood,
     Statement,
     Switch,
+    TokenRange,
 )
 from .unit import Unit
 
 _DECLARING = ("struct", "class", "enum", "typedef", "using", "static_assert", "_Static_assert")
 
 
-def parse_body(unit: Unit, function: Function) -> Block:
+def parse_body(unit: Unit, function: Function) -> Compound:
     assert function.body is not None, "a prototype has nothing to parse"
     cursor = Cursor(unit, Scope(function.scope), function.body.start, is_in_body=True)
     return _StatementParser(cursor, unit).statements()
@@ -41,21 +44,21 @@ class _StatementParser:
         # What a body declares, such as a local struct's methods, is no part of the unit.
         self._declarations = DeclarationParser(cursor, self._expressions, Unit(unit.tokens))
 
-    def statements(self, *ends: str) -> Block:
-        found = []
+    def statements(self, *ends: str) -> Compound:
+        statements = []
         while self._cursor.next not in ("}", END, *ends):
             start = self._cursor.at
             try:
-                found.append(self._statement())
+                statements.append(self._statement())
             except SyntaxFault as fault:
                 what = f"this statement is not understood: {fault}"
                 consequence = "each declared resource that it names counts as read, and no more"
                 self._cursor.doubts.add(fault.at, what, consequence)
-                found.append(self._give_up(start))
-        return Block(found)
+                statements.append(self._give_up(start))
+        return Compound(statements)
 
     def _give_up(self, start: int) -> Statement:
-        """Take the statement as a bag of names, so that no use in it is missed."""
+        """Skip a statement and keep only its names, so that no use of a resource is missed."""
         cursor = self._cursor
         cursor.at = start
         cursor.skip_until(";", "{")
@@ -67,18 +70,18 @@ class _StatementParser:
             while cursor.tokens.texts[first - 1] == "::" and first - 2 >= start:
                 first -= 2
             path = cursor.tokens.texts[first : at + 1 : 2]
-            symbol = cursor.scope.find(path)
+            symbol, written = cursor.scope.find(path), TokenRange(first, at)
             if isinstance(symbol, VariableSymbol):
-                names.append(self._expressions.variable(symbol, at))
+                names.append(self._expressions.variable(symbol, written))
             elif isinstance(symbol, list):
-                names.append(Call(path[-1], symbol, None, (), [], at))
+                names.append(Invocation(path[-1], symbol, None, (), [], written, at))
             elif path[-1].isidentifier():
-                names.append(Builtin(path[-1], at))
+                names.append(Builtin(path[-1], written))
                 if symbol is None and cursor.tokens.texts[at + 1] in ("=", ";"):
                     # It may be declared here, and its uses would each be a doubt.
-                    own = VariableSymbol(path[-1], HlslType("auto"), Storage.LOCAL, at)
-                    cursor.scope.names[own.name] = own
-        return NotUnderstood(names, start)
+                    local = VariableSymbol(path[-1], HlslType("auto"), Storage.LOCAL, at)
+                    cursor.scope.names[local.name] = local
+        return NotUnderstood(names, self._expressions.since(start))
 
     def _statement(self) -> Statement:
         cursor = self._cursor
@@ -94,26 +97,29 @@ class _StatementParser:
             return block
         if cursor.accept("if"):
             with cursor.inside(Scope(cursor.scope)):
-                return self._if(at)
+                return self._if()
         if cursor.next in ("for", "while", "do"):
             return self._scoped_loop(at)
         if cursor.accept("switch"):
             with cursor.inside(Scope(cursor.scope)):
-                return self._switch(at)
+                return self._switch()
         if cursor.next in ("return", "break", "continue"):
             keyword = cursor.take()
             has_value = keyword == "return" and cursor.next not in (";", "}")
             value = self._expressions.expression() if has_value else None
+            written = self._expressions.since(at)
             cursor.end_statement()
-            return Jump(keyword, value, at)
+            return Jump(keyword, value, written)
         return self._simple()
 
     def _scoped_loop(self, at: int) -> Statement:
-        cursor, outer, own = self._cursor, self._cursor.scope, Scope(self._cursor.scope)
-        with cursor.inside(own):
+        cursor, outer, inner = self._cursor, self._cursor.scope, Scope(self._cursor.scope)
+        with cursor.inside(inner):
             loop = self._loop(cursor.take(), at)
         # Before HLSL 2021, a loop's variable outlives the loop.
-        outer.names |= {name: v for name, v in own.names.items() if outer.lookup(name) is None}
+        outer.names |= {
+            name: symbol for name, symbol in inner.names.items() if outer.lookup(name) is None
+        }
         return loop
 
     def _simple(self) -> Statement:
@@ -124,7 +130,7 @@ class _StatementParser:
         return Evaluate(expression)
 
     def _starts_declaration(self) -> bool:
-        """A type and then a name. The type may be one that we do not know, such as `RayQuery`."""
+        """Say whether a type and a name follow. The type may be unknown to us, as `RayQuery` is."""
         cursor, start = self._cursor, self._cursor.at
         if cursor.next == "discard":
             return False
@@ -153,22 +159,31 @@ class _StatementParser:
         return condition
 
     def _declared(self) -> Expression:
-        """As in `if (int n = count)`."""
+        """Parse a condition that declares a variable, as in `if (int n = count)`."""
         cursor, type = self._cursor, self._expressions.type()
         variable = VariableSymbol(cursor.identifier(), type, Storage.LOCAL, cursor.at - 1)
         cursor.expect("=")
         value = self._expressions.assignment()
         cursor.scope.names[variable.name] = variable
-        return Assignment(Name(variable, variable.at), value, False, variable.at)
+        target = Name(variable, TokenRange(variable.at, variable.at))
+        return Assignment(target, value, False, self._expressions.since(variable.at))
 
-    def _if(self, at: int) -> Statement:
-        cursor = self._cursor
-        arms = [(self._condition(), self._statement())]
+    def _if(self) -> Statement:
+        cursor, arms = self._cursor, [self._arm()]
         while cursor.accept("else"):
             if not cursor.accept("if"):
-                return If(arms, self._statement(), at)
-            arms.append((self._condition(), self._statement()))
-        return If(arms, NOTHING_TO_DO, at)
+                return If(arms, self._statement())
+            arms.append(self._arm())
+        return If(arms, NOTHING_TO_DO)
+
+    def _arm(self) -> Arm:
+        condition, head = self._headed_condition()
+        return Arm(condition, self._statement(), head)
+
+    def _headed_condition(self) -> tuple[Expression, TokenRange]:
+        """Parse the condition after a keyword. The range has both the keyword and the brackets."""
+        keyword_at = self._cursor.at - 1
+        return self._condition(), self._expressions.since(keyword_at)
 
     def _loop(self, keyword: str, at: int) -> Statement:
         cursor, changed = self._cursor, self._expressions.changed
@@ -178,28 +193,38 @@ class _StatementParser:
         if keyword == "do":
             body = self._statement()
             cursor.expect("while")
-            condition = self._condition()
+            condition, head = self._headed_condition()
             cursor.end_statement()
         elif keyword == "while":
-            condition, body = self._condition(), self._statement()
+            condition, head = self._headed_condition()
+            body = self._statement()
         else:
             cursor.expect("(")
             start = start if cursor.accept(";") else self._simple()
-            condition = Literal(1) if cursor.next == ";" else self._expressions.expression()
+            always = Literal(1, TokenRange(at, at))
+            condition = always if cursor.next == ";" else self._expressions.expression()
             cursor.expect(";")
             step = step if cursor.next == ")" else Evaluate(self._expressions.expression())
             cursor.expect(")")
+            head = self._expressions.since(at)
             body = self._statement()
         changes = list(dict.fromkeys(changed[first_change:]))
-        return Block([start, Loop(condition, body, step, keyword != "do", changes, at)])
+        return Compound([start, Loop(condition, body, step, keyword != "do", changes, head)])
 
-    def _switch(self, at: int) -> Statement:
-        cursor, selector, cases = self._cursor, self._condition(), []
+    def _switch(self) -> Statement:
+        cursor, cases = self._cursor, []
+        selector, head = self._headed_condition()
         cursor.expect("{")
         with cursor.inside(Scope(cursor.scope)):
             while not cursor.accept("}"):
-                if cursor.accept("case", "default"):
-                    cursor.skip_until(":")
-                    cursor.expect(":")
-                cases.append(self.statements("case", "default"))
-        return Switch(selector, cases, at)
+                cases.append(Case(self._case_label(), self.statements("case", "default")))
+        return Switch(selector, cases, head)
+
+    def _case_label(self) -> Expression | None:
+        """Statements before the first label get a label whose value is not known."""
+        cursor = self._cursor
+        if cursor.next not in ("case", "default"):
+            return Literal(None, TokenRange(cursor.at, cursor.at))
+        label = self._expressions.assignment() if cursor.take() == "case" else None
+        cursor.expect(":")
+        return label

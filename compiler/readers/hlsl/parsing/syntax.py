@@ -1,4 +1,4 @@
-"""The tree of a function's body. `at` is always the index of a token."""
+"""The syntax tree of a function's body. Every expression knows the tokens that it is made of."""
 
 from __future__ import annotations
 
@@ -8,85 +8,102 @@ if TYPE_CHECKING:
     from .symbols import Function, HlslType, VariableSymbol
 
 
+class TokenRange(NamedTuple):
+    """The indices of the first and the last token of something, both included."""
+
+    first: int
+    last: int
+
+
 class Literal(NamedTuple):
     value: int | None
-    """None for anything but a whole number."""
+    """The value of a whole number. Any other literal has None."""
+    written: TokenRange
 
 
 class Name(NamedTuple):
     variable: VariableSymbol
-    at: int
+    written: TokenRange
 
 
 class Builtin(NamedTuple):
     """A name that the shader does not declare."""
 
     name: str
-    at: int
+    written: TokenRange
 
 
 class Member(NamedTuple):
     base: Expression
     name: str
-    at: int
+    written: TokenRange
 
 
 class Index(NamedTuple):
     base: Expression
     subscript: Expression
-    at: int
+    written: TokenRange
 
 
-class Call(NamedTuple):
+class Invocation(NamedTuple):
+    """A call of a function, a method or an intrinsic."""
+
     name: str
     overloads: list[Function]
-    """Empty for an intrinsic. For a call on `receiver`, its type decides."""
+    """The functions of that name. For a method, the type of `receiver` decides instead."""
     receiver: Expression | None
     type_arguments: tuple[HlslType | int | None, ...]
     arguments: list[Expression]
-    at: int
+    written: TokenRange
+    name_at: int
+    """The index of the token that names the function."""
 
 
 class Cast(NamedTuple):
-    """Also a constructor, such as `float2(a, b)`."""
+    """A cast, or a constructor such as `float2(a, b)`."""
 
     type: HlslType
     arguments: list[Expression]
+    written: TokenRange
 
 
 class Unary(NamedTuple):
     operator: str
     operand: Expression
+    written: TokenRange
 
 
 class Operation(NamedTuple):
-    """Binary operators of one precedence, applied from the left."""
+    """A chain of binary operators of one precedence, which are applied from the left."""
 
     first: Expression
     rest: list[tuple[str, Expression]]
-    at: int
+    written: TokenRange
 
 
 class Conditional(NamedTuple):
     condition: Expression
     if_true: Expression
     if_false: Expression
-    at: int
+    written: TokenRange
 
 
 class Assignment(NamedTuple):
+    """An assignment, a compound assignment such as `+=`, or `++` or `--`."""
+
     target: Expression
     value: Expression
     reads_target: bool
-    at: int
+    written: TokenRange
 
 
 class Initializers(NamedTuple):
     items: list[Expression]
+    written: TokenRange
 
 
 Expression = (
-    Literal | Name | Builtin | Member | Index | Call | Cast | Unary | Operation | Conditional
+    Literal | Name | Builtin | Member | Index | Invocation | Cast | Unary | Operation | Conditional
 ) | (Assignment | Initializers)
 
 
@@ -98,14 +115,22 @@ class Evaluate(NamedTuple):
     expression: Expression
 
 
-class Block(NamedTuple):
+class Compound(NamedTuple):
     statements: list[Statement]
 
 
+class Arm(NamedTuple):
+    """An `if`, or one `else if`."""
+
+    condition: Expression
+    body: Statement
+    head: TokenRange
+    """From the `if` to the bracket that closes the condition."""
+
+
 class If(NamedTuple):
-    arms: list[tuple[Expression, Statement]]
+    arms: list[Arm]
     otherwise: Statement
-    at: int
 
 
 class Loop(NamedTuple):
@@ -114,29 +139,36 @@ class Loop(NamedTuple):
     step: Statement
     tests_first: bool
     changes: list[VariableSymbol]
-    """The variables that it may assign to."""
-    at: int
+    """The variables that the loop may assign to."""
+    head: TokenRange
+    """From the `for` or the `while` to the bracket that closes the condition."""
+
+
+class Case(NamedTuple):
+    label: Expression | None
+    """None for `default`."""
+    body: Compound
 
 
 class Switch(NamedTuple):
     selector: Expression
-    cases: list[Block]
-    at: int
+    cases: list[Case]
+    head: TokenRange
 
 
 class Jump(NamedTuple):
     keyword: str
-    """return, break or continue."""
+    """`return`, `break` or `continue`."""
     value: Expression | None
-    at: int
+    written: TokenRange
 
 
 class NotUnderstood(NamedTuple):
     """A statement that did not parse, of which only the names are known."""
 
     names: list[Expression]
-    at: int
+    written: TokenRange
 
 
-Statement = Declare | Evaluate | Block | If | Loop | Switch | Jump | NotUnderstood
-NOTHING_TO_DO = Block([])
+Statement = Declare | Evaluate | Compound | If | Loop | Switch | Jump | NotUnderstood
+NOTHING_TO_DO = Compound([])

@@ -2,11 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from itertools import takewhile
-from operator import attrgetter
 from typing import NamedTuple
 
+from ....dataflow.node import Op, Variation
 from ....ir.analysis.intrinsics import (
     COUNTER_FROM_HEAP,
     COUNTER_FROM_IMPLICIT,
@@ -20,7 +18,7 @@ from ....ir.types import first_type
 from ....limits import U32
 from ....model.heap import COUNTER_SUFFIX, Heap
 from ....reach import reachable_from
-from ..following.graph import FLATTENED, HANDLES, Node, Op
+from ..following.recording import FLATTENED, LoopEnd, LoopStart, SourceNode
 from ..outline import Followed
 from ..parsing.symbols import HlslType
 from ..resources import Global
@@ -28,31 +26,50 @@ from .listing import Declarations, IrLine
 from .requests import Request, Requests
 from .types import COUNTER_TYPE, TypeWriter
 
-_WITHOUT_RESULT = (Op.STORE, Op.BRANCH, Op.OUTPUT)
+_OPAQUE_CALLS = {
+    Op.READ: "load",
+    Op.SAMPLE: "sample",
+    Op.QUERY: "query",
+    Op.WRITE: "store",
+    Op.ATOMIC: "atomic",
+    Op.ARITHMETIC: "compute",
+    Op.JOIN: "compute",
+    Op.WAVE: "wave",
+    Op.BRANCH: "branch",
+    Op.OUTPUT: "output",
+}
+"""What follows `llvm.outline.` in the name of the call that stands for each operation."""
+_WITHOUT_RESULT = (Op.WRITE, Op.BRANCH, Op.OUTPUT)
 
 
-class OpenLoop(NamedTuple):
+class _Written(NamedTuple):
+    """A handle call that has been written."""
+
+    operand: str
+    nodes: list[SourceNode]
+    """The list of its line, to which each further node that shares the call is added."""
+
+
+class _OpenLoop(NamedTuple):
     """A loop whose end has not been written, so that its phis are not complete."""
 
     before: str
     label: str
-    phis: dict[Node, int]
-    """With the line of each."""
+    phis: dict[SourceNode, tuple[int, str]]
+    """For each join, the position of its line, and the value that it starts with."""
 
 
-def relevant_nodes(followed: Followed, keeps_heaps: bool) -> set[Node]:
-    """The live nodes that feed an index or take a value from a resource."""
-    nodes, live = followed.graph.nodes, followed.live
-    handles = [
-        n for n in nodes if n.op in HANDLES and (n in live or (keeps_heaps and n.op == Op.HEAP))
-    ]
-    users: dict[Node, list[Node]] = defaultdict(list)
-    for node in live:
-        for operand in node.operands:
-            users[operand].append(node)
-    return reachable_from(handles, attrgetter("operands")) | reachable_from(
-        handles, users.__getitem__
-    )
+def relevant_nodes(followed: Followed, keeps_heaps: bool) -> set[SourceNode]:
+    """Return the live nodes that feed an index, or that take a value from a resource."""
+    handles = [node for node in followed.needed if node.op in (Op.HANDLE, Op.COUNTER)]
+    if keeps_heaps:
+        handles += [node for node in followed.nodes if isinstance(node.declared, Heap)]
+    users: dict[SourceNode, list[SourceNode]] = defaultdict(list)
+    for node in followed.needed:
+        for value in (*node.operands, *node.sources):
+            users[value].append(node)
+    feeding = reachable_from(handles, lambda node: (*node.operands, *node.sources))
+    return feeding | reachable_from(handles, users.__getitem__)
 
 
 class BodyWriter:
@@ -69,74 +86,91 @@ class BodyWriter:
         self._declarations = declarations
         self._lines: list[IrLine] = []
         self._names: Counter[str] = Counter({"entry": 1})
-        self._operands: dict[Node, list[str]] = {}
-        """A subscript of a flattened array may stand for several handles."""
-        self._made: dict[tuple[object, ...], str] = {}
-        self._counter_of: dict[str, Callable[[], str]] = {}
+        self._operands: dict[SourceNode, list[str]] = {}
+        """How other calls spell each node. A subscript of a flattened array is several handles."""
+        self._handles: dict[tuple[object, ...], _Written] = {}
+        self._counter_writers: dict[str, Callable[[], _Written]] = {}
+        self._counters: dict[str, _Written] = {}
         self._block = "%entry"
-        self._loops: list[OpenLoop | None] = []
+        self._loops: list[_OpenLoop | None] = []
 
     def write(
-        self, nodes: Sequence[Node], kept: set[Node], unused: Sequence[Request]
+        self,
+        events: Sequence[SourceNode | LoopStart | LoopEnd],
+        kept: set[SourceNode],
+        unused: Sequence[Request],
     ) -> list[IrLine]:
-        """`unused` get a call although nothing here needs it."""
-        self._hoist([node for node in nodes if node in kept], unused)
-        for position, node in enumerate(nodes):
-            if node.op == Op.LOOP:
-                following = map(nodes.__getitem__, range(position + 1, len(nodes)))
-                carries = takewhile(lambda own: own.op == Op.CARRY, following)
-                self._open_loop([own for own in carries if own in kept])
-            elif node.op == Op.REPEAT:
-                self._close_loop(node)
-            elif node in kept and node not in self._operands:
-                self._operands[node] = self._write(node)
+        """Write the nodes in `kept`. Each of `unused` gets a call although no node needs it."""
+        self._hoist(kept, unused)
+        for event in events:
+            if isinstance(event, LoopStart):
+                self._open_loop([join for join in event.carries if join in kept])
+            elif isinstance(event, LoopEnd):
+                self._close_loop()
+            elif event in kept and event not in self._operands:
+                self._operands[event] = self._write(event)
         return [IrLine("entry:"), *self._lines, IrLine("  ret void")]
 
-    def _hoist(self, nodes: Sequence[Node], unused: Sequence[Request]) -> None:
+    def _hoist(self, nodes: set[SourceNode], unused: Sequence[Request]) -> None:
         """As in clang's output, all but arrays are initialized first, in declaration order."""
-        handles = (node.resource for node in nodes if node.op == Op.HANDLE)
-        named = {own for own in handles if isinstance(own, Global)}
+        named = {node.declared for node in nodes if isinstance(node.declared, Global)}
+        counted = {node.operands[0].declared for node in nodes if node.op is Op.COUNTER}
         idle = {id(request) for request in unused}
-        counted = {node.operands[0].resource for node in nodes if node.op == Op.COUNT}
         resources = named | {request.resource for request in unused}
         for resource in sorted(resources, key=self._ranks.__getitem__):
             for request in self._requests[resource]:
                 is_used = resource in named and not resource.type.lengths
                 if is_used or id(request) in idle:
-                    handle = self._request(request, i32(0), resource.symbol.at)
-                    if request.keeps_counter or (is_used and resource in counted):
-                        self._counter_of[handle]()
+                    handle = self._requested(request, i32(0))
+                    if is_used and resource in counted:
+                        self._counter(handle.operand)
 
-    def _write(self, node: Node) -> list[str]:
+    def _write(self, node: SourceNode) -> list[str]:
         declarations, prefix = self._declarations, self._declarations.prefix
-        operands = [text for own in node.operands for text in self._spell(own)]
+        operands = [text for operand in node.operands for text in self._spell(operand)]
+        stem = _OPAQUE_CALLS.get(node.op, "")
         match node.op:
+            case Op.HANDLE if isinstance(node.declared, Global):
+                return self._shared_by(node, self._declared_handles(node, node.declared, operands))
             case Op.HANDLE:
-                return self._handles(node)
-            case Op.HEAP:
                 return [self._from_heap(node, operands[0])]
+            case Op.COUNTER if prefix == "dx":  # In DirectX, a buffer's handle serves for both.
+                return operands
+            case Op.COUNTER:
+                return self._shared_by(node, [self._counter(handle) for handle in operands])
             case Op.COUNT:
-                return [self._count(node, handle) for handle in operands]
+                return [self._count(node, counter) for counter in operands]
             case Op.MARK:
+                stem = "nonuniform"
                 call = declarations.intrinsic("nonuniformindex", "i32", operands[:1] or [i32(0)])
-            case Op.THREAD if node.number == FLATTENED:
+            case Op.INPUT if node.thread_axis == FLATTENED:
                 call = declarations.call(f"@llvm.{prefix}.flattened.thread.id.in.group", "i32", [])
-            case Op.THREAD:
+            case Op.INPUT if node.thread_axis is not None:
                 callee = f"@llvm.{prefix}.thread.id{'.i32' if prefix == 'spv' else ''}"
-                call = declarations.call(callee, "i32", [i32(node.number)])
-            case Op.EFFECT:  # Only an intrinsic is known to have no effect.
-                call = declarations.opaque("@outline.effect", "i32", operands)
+                call = declarations.call(callee, "i32", [i32(node.thread_axis)])
+            case Op.INPUT:
+                stem = "uniform" if node.variation is Variation.NONE else "input"
+                call = declarations.opaque(f"@llvm.outline.{stem}", "i32", operands)
+            case Op.EFFECT:  # Only a call of an intrinsic is known to have no effect.
+                stem, call = "effect", declarations.opaque("@outline.effect", "i32", operands)
             case op if op in _WITHOUT_RESULT:
-                call = declarations.opaque(f"@llvm.outline.{op.value}", "void", operands)
-                self._lines.append(IrLine(f"  {call}", node.at))
+                call = declarations.opaque(f"@llvm.outline.{stem}", "void", operands)
+                self._lines.append(IrLine(f"  {call}", [node]))
                 return []
-            case op:
-                call = declarations.opaque(f"@llvm.outline.{op.value}", "i32", operands)
-        name = node.name or ("nonuniform" if node.op == Op.MARK else str(node.op.value))
-        return [f"i32 {self._assign(name, call, node.at)}"]
+            case _:
+                call = declarations.opaque(f"@llvm.outline.{stem}", "i32", operands)
+        return [f"i32 {self._assign(node.name or stem, call, [node])}"]
 
-    def _spell(self, node: Node) -> list[str]:
-        return [i32(node.number & U32)] if node.op == Op.CONSTANT else self._operands.get(node, [])
+    def _spell(self, node: SourceNode) -> list[str]:
+        if node.op is Op.CONSTANT:
+            return [i32((node.number or 0) & U32)]
+        return self._operands.get(node, [])
+
+    def _one_value(self, operands: list[str], stem: str) -> str:
+        if len(operands) == 1:
+            return operands[0]
+        call = self._declarations.opaque("@llvm.outline.compute", "i32", operands)
+        return f"i32 {self._assign(stem, call, [])}"
 
     def _fresh(self, stem: str) -> str:
         name = stem
@@ -146,93 +180,114 @@ class BodyWriter:
         self._names[name] += 1
         return spell("%", name)
 
-    def _assign(self, stem: str, code: str, at: int, request: Request | None = None) -> str:
+    def _assign(
+        self, stem: str, code: str, nodes: list[SourceNode], request: Request | None = None
+    ) -> str:
         name = self._fresh(stem)
-        self._lines.append(IrLine(f"  {name} = {code}", at, request))
+        self._lines.append(IrLine(f"  {name} = {code}", nodes, request))
         return name
 
-    def _handles(self, node: Node) -> list[str]:
-        assert isinstance(node.resource, Global), "a handle is of a declared resource"
-        requests, index = self._requests[node.resource], _constant_index(node)
+    @staticmethod
+    def _shared_by(node: SourceNode, calls: list[_Written]) -> list[str]:
+        for call in calls:
+            call.nodes.append(node)
+        return [call.operand for call in calls]
+
+    def _declared_handles(
+        self, node: SourceNode, resource: Global, subscripts: list[str]
+    ) -> list[_Written]:
+        requests = self._requests[resource]
+        index = (node.number & U32 if node.number is not None else None) if node.is_element else 0
         if len(requests) > 1 or requests[0].variable.whole and requests[0].length == 1:
             chosen = requests if index is None else requests[index : index + 1] or requests
-            return [self._request(request, i32(0), node.at) for request in chosen]
-        subscripts = [text for own in node.operands for text in self._spell(own)]
-        if index is None and len(subscripts) != 1:
-            call = self._declarations.opaque("@llvm.outline.compute", "i32", subscripts)
-            subscripts = [f"i32 {self._assign('index', call, node.at)}"]
-        return [self._request(requests[0], subscripts[0] if index is None else i32(index), node.at)]
+            return [self._requested(request, i32(0)) for request in chosen]
+        if index is not None:
+            return [self._requested(requests[0], i32(index))]
+        # Each access by a variable index has a call of its own, since each needs its own mark.
+        return [self._requested(requests[0], self._one_value(subscripts, "index"), node)]
 
-    def _request(self, request: Request, index: str, at: int) -> str:
-        key = id(request), index, at if "%" in index else None  # A mark is for one access.
-        if key in self._made:
-            return self._made[key]
+    def _requested(self, request: Request, index: str, only_for: object = None) -> _Written:
+        key = id(request), index, only_for
+        if key in self._handles:
+            return self._handles[key]
         resource, variable, length, set, binding, order, *_ = request
         type = self._types.handle(resource.type._replace(lengths=()), resource)
         place = (set, binding) if binding is not None else (order or 0, set)
         operands = [*map(i32, place), i32(length), index, self._declarations.string(variable.name)]
         intrinsic = FROM_IMPLICIT if binding is None else FROM_BINDING
-        call = self._declarations.intrinsic(intrinsic, type, operands, type)
-        handle = self._made[key] = f"{type} {self._assign(variable.name, call, at, request)}"
-        where = [i32(request.counter_order or 0), i32(set)]
-        self._may_count(handle, variable.name, at, COUNTER_FROM_IMPLICIT, where)
-        if request.keeps_counter:
-            self._counter_of[handle]()
-        return handle
-
-    def _from_heap(self, node: Node, index: str) -> str:
-        type, name = self._types.handle(node.type), node.name or "descriptor"
-        if node.type is None and node.resource == Heap.SAMPLER:
-            type = self._types.handle(HlslType("SamplerState"))
-        call = self._declarations.intrinsic(FROM_HEAP, type, [index], type)
-        handle = f"{type} {self._assign(name, call, node.at)}"
-        self._may_count(handle, name, node.at, COUNTER_FROM_HEAP, [])
-        return handle
-
-    def _may_count(self, handle: str, name: str, at: int, intrinsic: str, place: list[str]) -> None:
-        """Note how to get a handle's counter. In DirectX, a buffer's handle serves for both."""
-
-        @cache
-        def counter() -> str:
-            if self._declarations.prefix == "dx":
-                return handle
-            overloads = COUNTER_TYPE, first_type(handle).text
-            call = self._declarations.intrinsic(
-                intrinsic, COUNTER_TYPE, [handle, *place], *overloads
-            )
-            return f"{COUNTER_TYPE} {self._assign(name + COUNTER_SUFFIX, call, at)}"
-
-        self._counter_of[handle] = counter
-
-    def _count(self, node: Node, handle: str) -> str:
-        counter = self._counter_of[handle]()
-        operands = [counter, f"i8 {node.number}"]
-        call = self._declarations.intrinsic(
-            "updatecounter", "i32", operands, first_type(counter).text
+        call, nodes = (
+            self._declarations.intrinsic(intrinsic, type, operands, type),
+            list[SourceNode](),
         )
-        return f"i32 {self._assign(node.name, call, node.at)}"
+        handle = f"{type} {self._assign(variable.name, call, nodes, request)}"
+        self._handles[key] = _Written(handle, nodes)
+        counter_place = [i32(request.counter_order or 0), i32(set)]
+        self._may_count(handle, variable.name, COUNTER_FROM_IMPLICIT, counter_place)
+        if request.keeps_counter:
+            self._counter(handle)
+        return self._handles[key]
 
-    def _open_loop(self, carries: list[Node]) -> None:
+    def _from_heap(self, node: SourceNode, index: str) -> str:
+        hlsl_type, name = node.hlsl_type, node.name or "descriptor"
+        if hlsl_type is None and node.declared == Heap.SAMPLER:
+            hlsl_type = HlslType("SamplerState")
+        type = self._types.handle(hlsl_type)
+        call = self._declarations.intrinsic(FROM_HEAP, type, [index], type)
+        handle = f"{type} {self._assign(name, call, [node])}"
+        self._may_count(handle, name, COUNTER_FROM_HEAP, [])
+        return handle
+
+    def _may_count(self, handle: str, name: str, intrinsic: str, place: list[str]) -> None:
+        """Note how to write the call for a handle's counter, in case something needs it."""
+
+        def write_counter() -> _Written:
+            overloads, nodes = (COUNTER_TYPE, first_type(handle).text), list[SourceNode]()
+            operands = [handle, *place]
+            call = self._declarations.intrinsic(intrinsic, COUNTER_TYPE, operands, *overloads)
+            return _Written(
+                f"{COUNTER_TYPE} {self._assign(name + COUNTER_SUFFIX, call, nodes)}", nodes
+            )
+
+        self._counter_writers[handle] = write_counter
+
+    def _counter(self, handle: str) -> _Written:
+        if self._declarations.prefix == "dx":
+            return _Written(handle, [])
+        if handle not in self._counters:
+            self._counters[handle] = self._counter_writers[handle]()
+        return self._counters[handle]
+
+    def _count(self, node: SourceNode, counter: str) -> str:
+        operands, type = [counter, f"i8 {node.number}"], first_type(counter).text
+        call = self._declarations.intrinsic("updatecounter", "i32", operands, type)
+        return f"i32 {self._assign(node.name or 'slot', call, [node])}"
+
+    def _open_loop(self, joins: list[SourceNode]) -> None:
         """A loop is written only if a value that matters goes round it."""
-        if not carries:
+        if not (joins := [join for join in joins if join.sources]):
             self._loops.append(None)
             return
-        loop = OpenLoop(self._block, self._go_to(self._fresh("loop"), "br label {}"), {})
-        for carry in carries:
-            loop.phis[carry] = len(self._lines)
-            self._operands[carry] = [f"i32 {self._assign(f'{carry.name}.earlier', '', carry.at)}"]
+        starts = [self._incoming(join.operands, join.name) for join in joins]
+        loop = _OpenLoop(self._block, self._go_to(self._fresh("loop"), "br label {}"), {})
+        for join, start in zip(joins, starts, strict=True):
+            loop.phis[join] = len(self._lines), start
+            self._operands[join] = [f"i32 {self._assign(f'{join.name}.earlier', '', [join])}"]
         self._loops.append(loop)
 
-    def _close_loop(self, node: Node) -> None:
+    def _incoming(self, values: Sequence[SourceNode], name: str) -> str:
+        operands = [text for value in values for text in self._spell(value)]
+        return self._one_value(operands or [i32(0)], name).removeprefix("i32 ")
+
+    def _close_loop(self) -> None:
         if (loop := self._loops.pop()) is None:
             return
-        for carry, line in loop.phis.items():
-            left = next((text for own in carry.operands for text in self._spell(own)), i32(0))
-            incoming = f"[ 0, {loop.before} ], [ {left.removeprefix('i32 ')}, {self._block} ]"
-            old = self._lines[line]
-            self._lines[line] = old._replace(text=f"{old.text}phi i32 {incoming}")
+        for join, (position, start) in loop.phis.items():
+            left = self._incoming(join.sources, join.name)
+            incoming = f"[ {start}, {loop.before} ], [ {left}, {self._block} ]"
+            line = self._lines[position]
+            self._lines[position] = line._replace(text=f"{line.text}phi i32 {incoming}")
         again = self._assign(
-            "again", self._declarations.opaque("@llvm.outline.again", "i1", []), node.at
+            "again", self._declarations.opaque("@llvm.outline.again", "i1", []), []
         )
         self._go_to(self._fresh("after"), f"br i1 {again}, label {loop.label}, label {{}}")
 
@@ -240,14 +295,3 @@ class BodyWriter:
         self._lines += [IrLine(f"  {branch.format(label)}"), IrLine(f"{label[1:]}:")]
         self._block = label
         return label
-
-
-def _constant_index(node: Node) -> int | None:
-    """Arrays of arrays are one array to the API."""
-    assert isinstance(node.resource, Global), "a handle is of a declared resource"
-    index = 0
-    for subscript, length in zip(node.operands, node.resource.type.lengths, strict=False):
-        if subscript.op != Op.CONSTANT:
-            return None
-        index = index * length + subscript.number
-    return index & U32

@@ -6,19 +6,20 @@ from typing import NamedTuple
 from ....ir.analysis.intrinsics import mangled_name
 from ....ir.tokens import escape, spell
 from ....ir.types import first_type
+from ..following.recording import SourceNode
 from .requests import Request
 
 
 class IrLine(NamedTuple):
     text: str
-    at: int | None = None
-    """The token that it comes from."""
+    nodes: Sequence[SourceNode] = ()
+    """The nodes that the line stands for. Handles with one constant index share a line."""
     request: Request | None = None
     """For the handle call of a declared resource, what the compiler asked for."""
 
 
 class Declarations:
-    """What the functions refer to, in the order of first use."""
+    """The functions and the strings that the code refers to, in the order of their first use."""
 
     def __init__(self, prefix: str):
         self.prefix = prefix
@@ -26,7 +27,7 @@ class Declarations:
         self.strings: dict[str, str] = {}
 
     def intrinsic(self, name: str, returns: str, operands: Sequence[str], *overloads: str) -> str:
-        """A call of a resource intrinsic, less its result."""
+        """Return a call of a resource intrinsic, without a name for its result."""
         callee = mangled_name(self.prefix, name, tuple(map(first_type, overloads)))
         return self.call(callee, returns, operands)
 

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
 
+from ....dataflow.node import Op
 from ....ir.tokens import escape, spell
 from ....model.target import DIRECTX, SPIRV
-from ..following.graph import Node, Op
+from ..following.recording import SourceNode
 from ..outline import Followed, Outline
 from .body import BodyWriter, relevant_nodes
 from .listing import Declarations, IrLine
@@ -33,18 +34,15 @@ def write_module(outline: Outline) -> list[IrLine]:
         TypeWriter(target, options.dxc),
         Declarations(triple.prefix),
     )
-    functions = [
-        *outline.entries,
-        *(outline.other_users if compiler.keeps_uncalled_functions else ()),
-    ]
-    kept = [
-        relevant_nodes(own, keeps_heaps=target in compiler.keeps_unused_heap_handles)
-        for own in functions
-    ]
-    unused = _unused(requests, (node for own in kept for node in own))
+    functions = [*outline.entries, *outline.kept_functions]
+    keeps_heaps = target in compiler.keeps_unused_heap_handles
+    kept = [relevant_nodes(followed, keeps_heaps) for followed in functions]
+    unused = _unused(requests, (node for nodes in kept for node in nodes))
     ranks = {resource: rank for rank, resource in enumerate(requests)}
     names, bodies, attributes = Counter[str](), [], []
-    for position, (followed, nodes) in enumerate(zip_longest(functions, kept or [set[Node]()])):
+    for position, (followed, nodes) in enumerate(
+        zip_longest(functions, kept or [set[SourceNode]()])
+    ):
         name = followed.function.name if followed else "resources"
         names[name] += 1
         spelled = spell("@", name if names[name] == 1 else f"{name}.{names[name]}")
@@ -53,9 +51,7 @@ def write_module(outline: Outline) -> list[IrLine]:
             group = f" #{position}"
             attributes.append(f"attributes #{position} = {{ {_attributes(followed)} }}")
         writer = BodyWriter(requests, ranks, types, declarations)
-        body = writer.write(
-            followed.graph.nodes if followed else [], nodes, () if position else unused
-        )
+        body = writer.write(followed.events if followed else [], nodes, () if position else unused)
         bodies += [IrLine(""), IrLine(f"define void {spelled}(){group} {{"), *body, IrLine("}")]
     before = [
         *_PREFACE.split("\n"),
@@ -72,14 +68,17 @@ def write_module(outline: Outline) -> list[IrLine]:
     return [*map(IrLine, before), *bodies, *map(IrLine, after)]
 
 
-def _unused(requests: Requests, nodes: Iterable[Node]) -> list[Request]:
-    """Those that need a call although no function has one. Elements are always initialized."""
-    named = {node.resource for node in nodes if node.op == Op.HANDLE}
+def _unused(requests: Requests, nodes: Iterable[SourceNode]) -> list[Request]:
+    """Return the requests that need a call although no function has one.
+
+    The elements of a flattened array are always among them.
+    """
+    named = {node.declared for node in nodes if node.op is Op.HANDLE}
     return [
         request
-        for resource, own in requests.items()
-        for request in own
-        if request.is_kept and (resource not in named or len(own) > 1)
+        for resource, elements in requests.items()
+        for request in elements
+        if request.is_kept and (resource not in named or len(elements) > 1)
     ]
 
 

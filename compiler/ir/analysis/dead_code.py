@@ -1,30 +1,34 @@
-"""Which values reach a side effect. A handle that reaches none gets no variable."""
+"""Which values LLVM's dead code elimination keeps. A handle that it deletes gets no variable.
+
+This works on the text, since a layout of 10,000 handles cannot wait for the dataflow graph.
+"""
 
 import re
 from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import chain, filterfalse
 
-from ...reach import path_to, reachable_from, shortest_paths
+from ...reach import reachable_from
 from ..blocks import head
 from ..calls import RETURNS_VOID, callee_of
-from .flow import WRITES, Flow
+from .flow import Flow
 
 _EFFECTS = frozenset({"store", "atomicrmw", "cmpxchg", "ret", "br", "switch", "invoke"})
+_WRITES = re.compile(r"\.(?:store|atomic|interlocked|updatecounter)")
 _HINTS = re.compile(r"llvm\.(?:lifetime|assume|dbg|experimental\.noalias)")
 _VOLATILE = re.compile(r"\bload (?:atomic )?volatile\b")
 
 
-class Liveness:
+class LiveValues:
     def __init__(self, flow: Flow):
         self._flow = flow
         self._special: dict[int, list[int]] = {}
-        """What a value keeps alive, where that is not its operands."""
+        """For some values, what they keep alive in place of their operands."""
         for handle in flow.handles.values():
-            if handle.is_counter:  # It needs its buffer's index, but not the buffer.
+            if handle.is_counter:  # A counter needs its buffer's index, but not the buffer.
                 buffer = flow.module.resolve(handle.value("main"), handle.id)
                 mains = flow.origins(buffer)
-                self._special[handle.id] = [v for own in mains for v in flow.uses(own.id)]
+                self._special[handle.id] = [value for main in mains for value in flow.uses(main.id)]
         # LLVM reads a cbuffer's members through its handle and erases the store to its global.
         self._parked: set[int] = set()
         for holder, members in flow.members.items():
@@ -48,7 +52,7 @@ class Liveness:
         dead = set()
         while pending:
             value = pending.pop()
-            if not self._has_effect(value):
+            if not self.has_effect(value):
                 dead.add(value)
                 for needed in self._needs(value):
                     uses[needed] -= 1
@@ -57,14 +61,16 @@ class Liveness:
         return dead | self._dead_cycles(uses, dead)
 
     def _dead_cycles(self, uses: Counter[int], dead: set[int]) -> set[int]:
-        """The values that only each other use. A cycle goes through a phi or a cbuffer's store."""
+        """Return the values that only use each other, through a phi or a cbuffer's store."""
         phis = self._flow.instructions(["phi"]) if "phi" in self._flow.module.text else []
         suspects = reachable_from({*phis, *self._parked} - dead, self._needs)
         within = Counter(needed for value in suspects for needed in self._needs(value))
-        kept = (own for own in suspects if uses[own] > within[own] or self._has_effect(own))
+        kept = (
+            value for value in suspects if uses[value] > within[value] or self.has_effect(value)
+        )
         return suspects - reachable_from(kept, self._needs)
 
-    def _has_effect(self, id: int) -> bool:
+    def has_effect(self, id: int) -> bool:
         code = self._flow.module.code[id] if id >= 0 else ""
         opcode = head(code)[1]
         if opcode == "call":
@@ -77,17 +83,9 @@ class Liveness:
     def _needs(self, value: int) -> list[int]:
         return self._special[value] if value in self._special else self._flow.uses(value)
 
-    @cached_property
-    def paths(self) -> dict[int, int]:
-        return shortest_paths(filter(self._has_effect, self._flow.opcodes), self._needs)
-
-    def lifeline(self, value: int) -> list[int]:
-        """The shortest chain of statements from a live value to a side effect."""
-        return path_to(value, self.paths)[::-1]
-
 
 @lru_cache(maxsize=4096)
 def _call_has_effect(callee: str, is_void: bool) -> bool:
-    if not callee.startswith(("@llvm.", '@"llvm.')) or WRITES.search(callee):
+    if not callee.startswith(("@llvm.", '@"llvm.')) or _WRITES.search(callee):
         return True
     return is_void and not _HINTS.search(callee)

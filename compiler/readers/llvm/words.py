@@ -2,11 +2,9 @@
 
 import re
 import struct
-from functools import lru_cache
 
-from ..ir.blocks import head
-from ..ir.calls import instruction_operands, value_of
-from ..ir.tokens import unspell
+from ...ir.calls import instruction_operands, value_of
+from ...ir.tokens import unspell
 
 OPERATORS = {
     **{"add": "+", "fadd": "+", "sub": "-", "fsub": "-", "mul": "*", "fmul": "*"},
@@ -16,19 +14,7 @@ OPERATORS = {
 COMPARISONS = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
 CASTS = {"fptoui": "(uint)", "fptosi": "(int)", "uitofp": "(float)", "sitofp": "(float)"}
 SILENT = frozenset({"zext", "sext", "trunc", "fpext", "fptrunc", "bitcast", "freeze"})
-"""Conversions that HLSL makes without a word."""
-SPIRV_OPCODES = {
-    **dict.fromkeys(("VectorTimesScalar", "MatrixTimesScalar"), "fmul"),
-    **{"FNegate": "fneg", "SNegate": "fneg", "LogicalAnd": "and", "LogicalOr": "or"},
-    **{"ConvertFToU": "fptoui", "ConvertFToS": "fptosi", "Select": "select"},
-    **{"ConvertUToF": "uitofp", "ConvertSToF": "sitofp"},
-}
-"""The instructions of a binary that read as one of LLVM's does."""
-SPIRV_COMPARISONS = {
-    f"{kind}{relation}ThanEqual": sign
-    for kind in ("FOrd", "FUnord", "U", "S")
-    for relation, sign in (("Less", "<="), ("Greater", ">="))
-}
+"""HLSL makes these conversions without a cast."""
 SYSTEM_VALUES = {
     "thread.id": "SV_DispatchThreadID",
     "group.id": "SV_GroupID",
@@ -43,10 +29,6 @@ _FUNCTIONS = {
     **{"fabs": "abs", "powi": "pow", "roundeven": "round", "fmuladd": "mad"},
     **{"ddx.coarse": "ddx", "ddy.coarse": "ddy", "matrix.multiply": "mul"},
     **{"firstbituhigh": "firstbithigh", "firstbitshigh": "firstbithigh", "ctpop": "countbits"},
-    **dict.fromkeys(("MatrixTimesVector", "VectorTimesMatrix", "MatrixTimesMatrix"), "mul"),
-    **{"Dot": "dot", "LogicalNot": "!", "ExtInst": "builtin", "CompositeConstruct": ""},
-    **{"CompositeExtract": "", "VectorShuffle": ""},
-    **dict.fromkeys(SPIRV_OPCODES, ""),
     "nonuniformindex": "NonUniformResourceIndex",
 }
 _METHOD_WORDS = re.compile(
@@ -63,14 +45,13 @@ _TEMPORARY = re.compile(
     r"|compute|load|sample|query|atomic|input|uniform|wave|effect|again|nonuniform)\d*"
 )
 _INLINED = re.compile(r"\.(?:i\d*|lcssa)(?:\.|$)")
-_SEMANTIC = re.compile(r"\w +(\w+) *: *([A-Za-z_]+)([0-9]*)\s*[,;)]")
 _MANGLED = re.compile(r"_Z[A-Z]*(?=\d)")
 _LENGTH = re.compile(r"[0-9]{1,3}")
 _COMPONENTS = "xyzw"
 
 
 def short_name(callee: str) -> str:
-    """`@llvm.spv.resource.getpointer.p11.tspirv...` is `getpointer`."""
+    """Return `getpointer` for `@llvm.spv.resource.getpointer.p11.tspirv...`, and so on."""
     name = unspell(callee)
     if not name.startswith(("llvm.", "dx.op.")):
         return callee
@@ -83,12 +64,12 @@ def function_word(callee: str) -> str:
 
 
 def method_word(callee: str) -> str:
-    """`samplecmplevelzero` is `SampleCmpLevelZero`."""
+    """Return `SampleCmpLevelZero` for the intrinsic `samplecmplevelzero`, and so on."""
     return "".join(map(str.title, _METHOD_WORDS.findall(_METHOD_NOISE.sub("", short_name(callee)))))
 
 
 def demangled(symbol: str) -> str:
-    """`@_ZN5Light5shadeEv` is `Light::shade`."""
+    """Return `Light::shade` for `@_ZN5Light5shadeEv`, and so on."""
     name = unspell(symbol)
     if not (mangled := _MANGLED.match(name)):
         return name
@@ -100,9 +81,9 @@ def demangled(symbol: str) -> str:
 
 
 def written_name(result: str, opcode: str = "") -> str:
-    """A value's name, if a person chose it. clang's own, such as `%12` or `%add.i`, say nothing.
+    """Return a value's name if a person chose it, and not clang, as it does `%12` or `%add.i`.
 
-    Of code that was inlined, only a phi still has its variable's name, and a pointer its field's.
+    In inlined code, only a phi still has its variable's name, and only a pointer its field's.
     """
     name = unspell(result) if result else ""
     stem = name.partition(".")[0]
@@ -113,24 +94,10 @@ def written_name(result: str, opcode: str = "") -> str:
     return name
 
 
-@lru_cache(maxsize=8192)
-def name_in(instruction: str) -> str:
-    return written_name(*head(instruction))
-
-
-@lru_cache(maxsize=16)
-def variables_by_semantic(hlsl: str) -> dict[str, str]:
-    """`uv` for `TEXCOORD0`, where the source has but one name for a semantic."""
-    names: dict[str, set[str]] = {}
-    for name, semantic, index in _SEMANTIC.findall(hlsl):
-        names.setdefault(semantic.upper() + (index or "0"), set()).add(name)
-    return {semantic: min(own) for semantic, own in names.items() if len(own) == 1}
-
-
 def constant(value: str) -> str:
     if value.startswith(("splat (", "<")):
         inner = value.removeprefix("splat ")[1:-1]
-        elements = [constant(value_of(own)) for own in instruction_operands(inner)]
+        elements = [constant(value_of(element)) for element in instruction_operands(inner)]
         return elements[0] if len(set(elements)) == 1 else f"{{{', '.join(elements)}}}"
     if bits := re.fullmatch(r"f?0x([0-9A-Fa-f]{8}|[0-9A-Fa-f]{16})", value):
         (number,) = struct.unpack(">f" if len(bits[1]) == 8 else ">d", bytes.fromhex(bits[1]))
@@ -141,8 +108,8 @@ def constant(value: str) -> str:
 
 
 def swizzle(indices: str) -> str:
-    """`.xy` for the constant `{0, 1}`; nothing where it is no swizzle."""
+    """Return `.xy` for the constant `{0, 1}`, and nothing for a constant that is no swizzle."""
     numbers = indices.strip("{}").split(", ")
-    known = [_COMPONENTS[int(own)] for own in numbers if own in ("0", "1", "2", "3")]
-    given = [own for own in numbers if own not in ("poison", "undef")]
+    known = [_COMPONENTS[int(number)] for number in numbers if number in ("0", "1", "2", "3")]
+    given = [number for number in numbers if number not in ("poison", "undef")]
     return "." + "".join(known) if known and len(known) == len(given) <= 4 else ""

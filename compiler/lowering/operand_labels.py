@@ -5,8 +5,8 @@ from ..ir.analysis.handle_types import handle_type
 from ..ir.analysis.intrinsics import COUNTER_FROM_BINDING, resource_intrinsic, roles_of
 from ..ir.calls import Call
 from ..ir.types import Malformed, first_type
-from ..lowering.code import Code
 from ..model.options import CounterOrder
+from .code import Code
 
 _OTHER_OPERANDS = {"getpointer": ("", "index"), "updatecounter": ("", "delta")}
 _DIRECTX_WORDS = {"set": "space", "binding": "register"}
@@ -14,11 +14,14 @@ LABELS = (
     *("set", "space", "binding", "register", "order", "range", "index", "name", "nonuniform"),
     *("sampler", "delta", "class", "record", "properties"),
 )
-"""All that `operand_labels` may show."""
+"""Every label that `operand_labels` may return."""
 
 
 def operand_labels(call: Call, text: str, code: Code | None) -> tuple[str, ...]:
-    """`text` is the whole statement. Without its module, a counter's operands are a guess."""
+    """Return a label for each operand. `text` is the whole statement.
+
+    Without the module, the order of a counter's operands is not known, so they get no labels.
+    """
     operation = call.callee.removeprefix("@dx.op.")
     if operation in OPERATIONS:
         return ("opcode", *OPERATIONS[operation][1].split())
@@ -35,7 +38,7 @@ def operand_labels(call: Call, text: str, code: Code | None) -> tuple[str, ...]:
 
 
 def register_letter(text: str) -> str:
-    """Of the class that a DirectX handle of the first type in the text belongs to."""
+    """Return the register letter for the first type in the text, if that is a DirectX handle."""
     try:
         register_class = handle_type(first_type(text)).register_class
     except Malformed:
@@ -44,7 +47,7 @@ def register_letter(text: str) -> str:
 
 
 def handle_type_name(text: str) -> str:
-    """How HLSL spells the first type in the text, if that is a handle's."""
+    """Return how HLSL spells the first type in the text, if that is the type of a handle."""
     try:
         return handle_type(first_type(text)).hlsl if "target(" in text else ""
     except Malformed:

@@ -1,0 +1,78 @@
+"""What a program of HLSL has, whether clang compiled its IR or the IR is an outline."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from ...ir.analysis.handle_types import handle_type
+from ...ir.types import first_type
+from ...model.application import Application
+from ...model.declaration import Declaration, Origin
+from ...model.hlsl import Hlsl
+from ...model.options import Options
+from ...model.program import Program
+from ...model.target import SPIRV, Target
+from ...prose import listed
+from .outline import Outline
+from .writing.types import TypeWriter
+
+_ABSENT = 1 << 40
+"""The first id for a resource that has no call. No statement has an id so high."""
+
+
+def with_source(program: Program, hlsl: Hlsl, outline: Outline | None) -> Program:
+    """Give a program the text, the doubts and the root signatures of its HLSL."""
+    files = outline.source.files if outline else ()
+    has_signatures = hlsl.root_signatures and program.target != SPIRV
+    return replace(
+        program,
+        sources={file.name: file.text for file in files} or {program.file: hlsl.text},
+        unread=hlsl.unread,
+        read_root_signatures=cache(partial(_root_signatures, hlsl))
+        if has_signatures
+        else program.read_root_signatures,
+    )
+
+
+def _root_signatures(hlsl: Hlsl) -> Mapping[str, Application]:
+    return {name: read() for name, read in hlsl.root_signatures.items()}
+
+
+def notes_on_options(file: str, options: Options, target: Target, hlsl: Hlsl) -> list[str]:
+    """Return a note if the options are probably not what the user means for this shader."""
+    if flags := listed(options.dxc.not_modelled):
+        return [f"{file}: note: ignored {flags}, which can change what is used"]
+    if options.compiler or options.triple or target != SPIRV:
+        return []
+    if hlsl.root_signatures:
+        return [f"{file}: note: its root signature is checked only for DirectX; add --compiler dxc"]
+    advice = "these are LLVM's rules for SPIR-V; for DXC's DXIL, add --compiler dxc"
+    return [f"{file}: note: {advice}"] if options.dxc.is_pasted else []
+
+
+def absent_resources(
+    outline: Outline, present: Sequence[Declaration], target: Target
+) -> Iterator[Declaration]:
+    """Yield the resources that are declared, and for which the compiler makes no call."""
+    types, called = (
+        TypeWriter(target, outline.options.dxc),
+        {declaration.written for declaration in present},
+    )
+    for number, resource in enumerate(outline.globals.resources):
+        if (variable := resource.variable) not in called:
+            type = handle_type(
+                first_type(types.handle(resource.type._replace(lengths=()), resource))
+            )
+            is_explicit = variable.annotations.names_a_place(target)
+            yield Declaration(
+                id=_ABSENT + number,
+                name=variable.name,
+                label=variable.name,
+                type=type._replace(hlsl=variable.type, ir=None),
+                length=resource.length,
+                origin=Origin.EXPLICIT if is_explicit else Origin.IMPLICIT,
+                set=None,
+                binding=None,
+                written=variable,
+                span=variable.span,
+            )

@@ -1,0 +1,275 @@
+"""Fills the dataflow graph from LLVM IR, with a node for each instruction and each parameter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+from ...dataflow.graph import Dataflow
+from ...dataflow.node import Node, Op, Variation
+from ...ir.analysis.intrinsics import Handle, resource_intrinsic
+from ...ir.analysis.shader import Shader
+from ...ir.blocks import head
+from ...ir.calls import integer, parse_call, value_of
+from ...ir.metadata import string_attributes
+from ...ir.module import Function
+from ...ir.tokens import references, unspell
+from ...model.span import Span
+from . import words
+from .forms import form_of
+
+_OPCODES = {
+    **dict.fromkeys(("phi", "select", "freeze", "insertvalue", "extractvalue"), Op.JOIN),
+    **dict.fromkeys(("getelementptr", "addrspacecast"), Op.ADDRESS),
+    **dict.fromkeys(("br", "switch"), Op.BRANCH),
+    **dict.fromkeys(("atomicrmw", "cmpxchg"), Op.ATOMIC),
+    **{"load": Op.READ, "store": Op.WRITE, "ret": Op.JOIN, "invoke": Op.EFFECT},
+}
+_INTRINSICS = (
+    (Op.MARK, r"\.resource\.nonuniformindex"),
+    (Op.JOIN, r"\.resource\.casthandle"),
+    (Op.ADDRESS, r"\.resource\.get(?:base)?pointer|llvm\.structured\.gep"),
+    (Op.COUNT, r"\.resource\.updatecounter"),
+    (Op.ATOMIC, r"\.(?:atomic|interlocked)"),
+    (Op.OUTPUT, r"\.(?:store|outline)\.output"),
+    (Op.WRITE, r"\.store|llvm\.mem"),
+    (Op.INPUT, r"\.load\.input|\.id\b|\.outline\.(?:input|uniform)"),
+    (Op.QUERY, r"\.resource\.getdimensions|\.outline\.query"),
+    (Op.SAMPLE, r"\.resource\.(?:sample|gather|calculate)|\.outline\.sample"),
+    (Op.READ, r"\.resource\.|\.outline\.load"),
+    (Op.BRANCH, r"\.outline\.branch"),
+    (
+        Op.WAVE,
+        r"\.wave\.(?:readlane|reduce|all|any|active|ballot|product)|\.subgroup\.ballot"
+        r"|\.outline\.wave",
+    ),
+)
+_THREAD_ID = re.compile(r"llvm\.(?:spv|dx)\.(flattened\.)?thread\.id")
+_PER_LANE = re.compile(
+    r"llvm\.(?:spv|dx)\.(?:wave\.(?:getlaneindex|prefix|is\.first)|subgroup\.local\.invocation"
+    r"|subgroup\.prefix|load\.input)|llvm\.outline\.input"
+)
+_ADDRESS_SPACE = re.compile(r"addrspace *\( *([78]) *\)")
+"""Vulkan's inputs are in address space 7, and its outputs in 8."""
+_UNIFORM_INPUT = re.compile(r"GroupID|WorkgroupId|NumWorkgroups|WorkgroupSize|ViewID|DrawIndex")
+
+SpanOf = Callable[[int], Span | None]
+
+
+class InstructionNode(Node):
+    def __init__(self, op: Op, id: int, reader: _Reader):
+        super().__init__(op, (), id)
+        self.statement = id
+        self._reader = reader
+
+    @cached_property
+    def name(self) -> str:
+        module = self._reader.shader.module
+        if self.id < 0:
+            _, position, name = module.parameters[~self.id]
+            return f"argument{position + 1}" if unspell(name).isdigit() else unspell(name)
+        return words.written_name(*head(module.code[self.id]))
+
+    @property
+    def type(self) -> str:
+        if handle := self._reader.shader.handles.get(self.id):
+            return handle.type.hlsl
+        return "handle" if "target(" in self.instruction else ""
+
+    @property
+    def span(self) -> Span | None:
+        return self._reader.span_of(self.id)
+
+    @cached_property
+    def form(self) -> str:
+        if self.id < 0:
+            return ""
+        module = self._reader.shader.module
+        if self.op in (Op.HANDLE, Op.COUNTER):
+            group = self._reader.shader.group_of[self.id]
+            name = (group.name or group.heap or "resource").replace("{", "{{").replace("}", "}}")
+            index = "{0}" if self.operands else self.number
+            return f"{name}[{index}]" if self.is_element else name
+        slots = {operand.id: slot for slot, operand in enumerate(self.operands)}
+
+        def slot_of(value: str) -> int | None:
+            id = module.resolve(value, self.id)
+            return None if id is None else slots.get(id)
+
+        return form_of(self.instruction, self.op, self.name, slot_of)
+
+    @property
+    def instruction(self) -> str:
+        module = self._reader.shader.module
+        return module.code[self.id] if self.id >= 0 else module.parameters[~self.id].name
+
+    @property
+    def function(self) -> str:
+        function = self._reader.shader.module.function_of(self.id)
+        return words.demangled(function.name) if function else ""
+
+
+def read_dataflow(shader: Shader, span_of: SpanOf) -> Dataflow:
+    """`span_of` gives the place of a statement in the user's file."""
+    return _Reader(shader, span_of).read()
+
+
+class _Reader:
+    def __init__(self, shader: Shader, span_of: SpanOf):
+        self.shader, self.span_of = shader, span_of
+        self._flow, self._module = shader.flow, shader.module
+        self._nodes: dict[int, Node] = {}
+
+    def read(self) -> Dataflow:
+        shader, flow, nodes = self.shader, self._flow, self._nodes
+        for function in _callers_first(shader):
+            nodes |= {id: InstructionNode(Op.JOIN, id, self) for id in function.parameters}
+            for id in function.body:
+                if id in flow.opcodes and (op := self._op(id)):
+                    nodes[id] = InstructionNode(op, id, self)
+        for id, node in nodes.items():
+            if id < 0:
+                node.sources = self._nodes_for(flow.arguments_for(id))
+            elif handle := shader.handles.get(id):
+                self._fill_handle(node, handle)
+            else:
+                self._fill_instruction(node)
+        handle_sets = dict.fromkeys(entry.handles for entry in shader.entry_points)
+        entries = {handles: [nodes[id] for id in sorted(handles)] for handles in handle_sets}
+        return Dataflow(
+            list(nodes.values()), [entries[entry.handles] for entry in shader.entry_points]
+        )
+
+    def _nodes_for(self, ids: list[int] | list[int | None]) -> list[Node]:
+        return [self._nodes[id] for id in ids if id in self._nodes]
+
+    def _op(self, id: int) -> Op | None:
+        """Return None for a convergence token, which would only clutter the graph."""
+        if handle := self.shader.handles.get(id):
+            return Op.COUNTER if handle.is_counter else Op.HANDLE
+        if (callee := self._flow.callees.get(id)) is None:
+            return _OPCODES.get(self._flow.opcodes[id], Op.ARITHMETIC)
+        return Op.CALL if callee in self._module.functions else _op_of_callee(callee)
+
+    def _fill_handle(self, node: Node, handle: Handle) -> None:
+        shader = self.shader
+        node.resource = shader.group_of[handle.id].id
+        node.operands = self._nodes_for(
+            [shader.operand(handle, "main" if handle.is_counter else "index")]
+        )
+        node.sources = self._nodes_for(
+            [shader.operand(handle, role) for role in handle.not_constant]
+        )
+        if not handle.is_counter and handle.count != 1:
+            node.is_element, node.number = True, integer(handle.value("index"))
+            node.is_marked = handle.value("nonuniform") not in ("", "false", "0")
+
+    def _fill_instruction(self, node: Node) -> None:
+        flow, id = self._flow, node.id
+        values = flow.operands[id]
+        node.operands = self._nodes_for(values)
+        if len(node.operands) < len(values):
+            for variable in filter(flow.is_global, values):
+                self._use_global(node, variable)
+        if callee := flow.callees.get(id):
+            self._fill_call(node, callee)
+        elif flow.opcodes[id] in ("load", "store") and "target(" in self._module.code[id]:
+            # A handle that is kept in memory is passed on, and its resource is not accessed.
+            node.op = Op.ADDRESS if flow.cell(id) in flow.members else Op.JOIN
+            node.has_effect = self.shader.live.has_effect(id)
+            if flow.opcodes[id] == "load":
+                node.sources = self._nodes_for(flow.stores_for(id))
+        elif flow.opcodes[id] == "bitcast" and " ptr" in self._module.code[id]:
+            node.op = Op.ADDRESS
+        elif node.op is not Op.ARITHMETIC:
+            node.has_effect = self.shader.live.has_effect(id)
+
+    def _use_global(self, node: Node, variable: int) -> None:
+        text = self._module.code[variable]
+        if variable in self._parking_stores and not self._flow.stores_handle(node.id):
+            node.sources = self._nodes_for(self._parking_stores[variable])
+        elif space := _ADDRESS_SPACE.search(text):
+            if space[1] == "8" and node.op is Op.WRITE:
+                node.op = Op.OUTPUT
+            elif space[1] == "7":
+                node.op = Op.INPUT if node.op is Op.READ else node.op
+                if not _UNIFORM_INPUT.search(references(text)[0]):
+                    node.variation = Variation.LANE
+
+    @cached_property
+    def _parking_stores(self) -> dict[int, list[int]]:
+        """For each member of a cbuffer, the stores that put the buffer's handle into its global."""
+        flow = self._flow
+        stores = {holder: flow.handle_stores.get(holder, []) for holder in flow.members}
+        return {member: stores[holder] for holder in stores for member in flow.members[holder]}
+
+    def _fill_call(self, node: Node, callee: str) -> None:
+        node.has_effect = self.shader.live.has_effect(node.id)
+        if node.op is Op.CALL:
+            node.sources = self._returns[callee]
+        elif node.op is Op.ARITHMETIC and node.has_effect:
+            node.op = Op.EFFECT
+        elif node.op is Op.COUNT:
+            node.number = self._deltas.get(node.id)
+        elif thread_id := _THREAD_ID.search(callee):
+            if self._has_several_threads(node.id, is_flattened=bool(thread_id[1])):
+                node.variation = Variation.LANE
+        elif _is_per_lane(callee):
+            node.variation = Variation.LANE
+
+    @cached_property
+    def _deltas(self) -> dict[int, int | None]:
+        return {update.id: update.delta for update in self._flow.counter_updates}
+
+    @cached_property
+    def _returns(self) -> dict[str, list[Node]]:
+        returns: dict[str, list[Node]] = {name: [] for name in self._module.functions}
+        for id in self._flow.instructions(["ret"]):
+            if (function := self._module.function_of(id)) and self._flow.operands[id]:
+                returns[function.name].append(self._nodes[id])
+        return returns
+
+    def _has_several_threads(self, id: int, is_flattened: bool) -> bool:
+        """Say whether the workgroup is more than one thread wide on the axis that a call reads."""
+        module = self._module
+        function = module.function_of(id)
+        assert function, "a call stands in a function"
+        sizes = string_attributes(module, function).get("hlsl.numthreads", "").split(",")
+        call = parse_call(module.code[id])
+        axis = integer(value_of(call.arguments[0])) if call and call.arguments else None
+        if not is_flattened and axis is not None:
+            sizes = sizes[axis : axis + 1]
+        return not sizes or any(size.strip() != "1" for size in sizes)
+
+
+@lru_cache(maxsize=4096)
+def _op_of_callee(callee: str) -> Op | None:
+    if "llvm." not in callee:
+        return Op.EFFECT
+    if "llvm.experimental.convergence" in callee or "llvm.lifetime." in callee:
+        return None
+    # The rest of a mangled name spells types, in which any word may stand.
+    name = (
+        f"llvm.spv.resource.{intrinsic}" if (intrinsic := resource_intrinsic(callee)[1]) else callee
+    )
+    return next((op for op, pattern in _INTRINSICS if re.search(pattern, name)), Op.ARITHMETIC)
+
+
+@lru_cache(maxsize=4096)
+def _is_per_lane(callee: str) -> bool:
+    return _PER_LANE.search(callee) is not None
+
+
+def _callers_first(shader: Shader) -> list[Function]:
+    """Return the entry points, then what they call, level by level, and last what nothing calls."""
+    functions = shader.module.functions
+    entries = {entry.name for entry in shader.entry_points}
+    names = [name for name in functions if unspell(name) in entries]
+    order = dict.fromkeys(names)
+    for caller in names:
+        for callee in shader.calls[caller]:
+            if callee not in order:
+                order[callee] = None
+                names.append(callee)
+    return [functions[name] for name in order | dict.fromkeys(functions)]

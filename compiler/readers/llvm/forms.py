@@ -1,0 +1,156 @@
+"""Spells an instruction of LLVM IR as an expression of HLSL, with a slot for each operand."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...dataflow.node import Op
+from ...dataflow.spelling import ELSEWHERE
+from ...ir.blocks import head
+from ...ir.calls import instruction_operands, parse_call, value_of
+from ...ir.tokens import blank_comments, references
+from . import words
+
+_ORDERING = re.compile(r" (?:syncscope|monotonic|acquire|release|acq_rel|seq_cst)\b.*")
+_CONSTANT_OFFSET = re.compile(r"\(i8, .*, i\d+ (\d{1,10})\)$")
+_BY_BYTES = re.compile(r"getelementptr[a-z ]* i8,")
+_COMPARISON = re.compile(r"[if]cmp [a-z ]*?[ous]?(eq|ne|gt|ge|lt|le) ")
+_LONGEST_CONSTANT = 200
+
+
+class _Parts(NamedTuple):
+    opcode: str
+    callee: str
+    values: list[str]
+    """The operands, without their types."""
+
+
+def form_of(text: str, op: Op, name: str, slot_of: Callable[[str], int | None]) -> str:
+    """Return a template for `str.format`. `slot_of` gives the position of a local operand."""
+    opcode, callee, values = _parts(text)
+    terms = [_term(value, slot_of) for value in values]
+    if callee:
+        return _call(callee, op, name, values, terms)
+    if opcode == "getelementptr" and terms:
+        return _member(text, name, terms)
+    return _operation(opcode, terms, text) if terms else opcode
+
+
+def _escaped(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _term(value: str, slot_of: Callable[[str], int | None]) -> str:
+    if value.startswith("%"):
+        slot = slot_of(value)
+        return ELSEWHERE if slot is None else f"{{{slot}}}"
+    if value.startswith("@"):
+        name = words.demangled(value)
+        return f"variable{name}" if name.isdigit() else _escaped(name)
+    if "@" in value and (variables := references(value)):
+        offset = _CONSTANT_OFFSET.search(value)
+        place = f"byte {offset[1]}" if offset else ELSEWHERE
+        return _escaped(f"{words.demangled(variables[-1])}[{place}]")
+    return _escaped(words.constant(value)) if len(value) < _LONGEST_CONSTANT else ELSEWHERE
+
+
+def _subscripts(indices: list[str]) -> str:
+    return "".join(f"[{index}]" for index in indices)
+
+
+def _member(text: str, name: str, terms: list[str]) -> str:
+    base, *indices = terms
+    if name:
+        return f"{base}.{_escaped(name.rpartition('.')[2])}"
+    if _BY_BYTES.search(text):
+        return f"{base}[byte {', '.join(indices)}]"
+    return base + _subscripts(indices[1:] if indices[:1] == ["0"] else indices)
+
+
+def _call(callee: str, op: Op, name: str, values: list[str], terms: list[str]) -> str:
+    intrinsic = words.short_name(callee)
+    if intrinsic in words.SYSTEM_VALUES:
+        return words.SYSTEM_VALUES[intrinsic] + "".join(map(words.swizzle, terms))
+    if intrinsic == "load.input":
+        return _escaped(name) or "input"
+    if terms and intrinsic == "store.output":
+        return f"output = {terms[-1]}"
+    if terms and op is Op.ADDRESS:
+        return terms[0] + _subscripts(terms[1:])
+    if terms and op is Op.COUNT:
+        return f"{terms[0]}.{'De' if terms[-1].startswith('-') else 'In'}crementCounter()"
+    if terms and ".resource." in callee and op not in (Op.MARK, Op.JOIN):
+        has_idle_offset = values[-1] == "zeroinitializer" and len(terms) > 3
+        arguments = terms[1 : -1 if has_idle_offset else None]
+        return f"{terms[0]}.{words.method_word(callee)}({', '.join(arguments)})"
+    return f"{_escaped(words.function_word(callee))}({', '.join(terms)})"
+
+
+def _operation(opcode: str, terms: list[str], text: str) -> str:
+    """Spell an instruction that is not a call."""
+    first, last = terms[0], terms[-1]
+    if comparison := _COMPARISON.search(text):
+        return f"{first} {words.COMPARISONS[comparison[1]]} {last}"
+    if opcode in words.OPERATORS:
+        return f"{first} {words.OPERATORS[opcode]} {last}".replace(" + -", " - ")
+    if opcode in words.CASTS:
+        return words.CASTS[opcode] + first
+    if opcode in words.SILENT or opcode in ("load", "addrspacecast"):
+        return first
+    match opcode, terms:
+        case "fneg", _:
+            return f"-{first}"
+        case "store", [value, target, *_]:
+            return f"{target} = {value}"
+        case "atomicrmw", [target, value, *_]:
+            operation = text.partition("atomicrmw")[2].replace("volatile", "").split()[0]
+            word = operation.removeprefix("u").replace("xchg", "exchange").title()
+            return f"Interlocked{_escaped(word)}({target}, {value})"
+        case "select", [condition, if_true, if_false]:
+            return f"{condition} ? {if_true} : {if_false}"
+        case "extractelement", [vector, index]:
+            return vector + (words.swizzle(index) or f"[{index}]")
+        case "insertelement", ["poison" | "undef", value, _]:
+            return value
+        case "insertelement", [vector, value, _] if "poison" in vector:
+            return vector.replace("poison", value, 1)
+        case "insertelement", [vector, value, _]:
+            return f"{{{{{vector}, {value}}}}}"
+        case "shufflevector", [vector, "poison" | "undef", mask]:
+            return vector if mask == "0" else vector + words.swizzle(mask)
+        case "shufflevector", [left, right, _]:
+            return f"{{{{{left}, {right}}}}}"
+        case "br" | "switch", [condition, *_]:
+            return f"{'if' if opcode == 'br' else opcode} ({condition})"
+        case "ret", [value]:
+            return "return" if value == "void" else f"return {value}"
+        case "phi", _ if " i1 " in text:  # Between conditions, "or" would read as `||`.
+            return f"either({', '.join(dict.fromkeys(terms))})"
+        case "phi", _:
+            return " or ".join(dict.fromkeys(terms))
+    return f"{_escaped(opcode)}({', '.join(terms)})"
+
+
+def _parts(text: str) -> _Parts:
+    line = " ".join(blank_comments(text).split())
+    if call := parse_call(line):
+        return _Parts("call", call.callee, list(map(value_of, call.arguments)))
+    result, opcode = head(line)
+    body = line.partition(" = ")[2] if result else line.partition(f"{opcode} ")[2]
+    operands = [part for part in instruction_operands(body) if not part.startswith(("!", "align "))]
+    if opcode == "phi":
+        incoming = (pair[pair.rfind("[ ") + 1 :].rstrip("] ") for pair in operands)
+        return _Parts(opcode, "", [pair.rpartition(",")[0].strip() for pair in incoming])
+    if opcode in words.CASTS or opcode in words.SILENT or opcode == "addrspacecast":
+        operands = [operand.partition(" to ")[0] for operand in operands]
+    if opcode in ("atomicrmw", "cmpxchg"):
+        operands = [_ORDERING.sub("", operand) for operand in operands]
+    operands = operands[1:] if opcode in ("load", "getelementptr") else operands
+    return _Parts(opcode, "", list(map(_value, operands)))
+
+
+def _value(operand: str) -> str:
+    """Return the value of an operand that may still have an opcode and flags before its type."""
+    if operand.endswith((")", ">")) and (start := re.search(r"<\d+ x |ptr ", operand)):
+        return value_of(operand[start.start() :])
+    return value_of(operand)
