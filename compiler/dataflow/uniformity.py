@@ -41,7 +41,7 @@ class Uniformity:
     """In each map a node leads to the input it has a property from, a source to itself."""
 
     def __init__(self, graph: Dataflow, marks: MarkRule, producer: Uniformity | None = None):
-    """Each map leads from a node to the input that gave it a property, up to the source."""
+        """`producer` is the analysis of the stage that writes the inputs, if that is known."""
         self._graph = graph
         self._mark_rule = marks
         self._producer = producer
