@@ -84,7 +84,7 @@ def test_a_patch_byte_for_byte():
         b"--- a/sh/inc/new.hlsli\n+++ b/sh/inc/new.hlsli\n@@ -1,2 +1,2 @@\n"
         b" RWBuffer<float> A : register(u0);\r\n"
         b"-RWStructuredBuffer<float> B : register(u0);\r\n"
-        b"+[[vk::binding(1, 0)]] RWStructuredBuffer<float> B : register(u0);\r\n"
+        b"+RWStructuredBuffer<float> B : register(u1);\r\n"
     )
 
 
