@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from ..model.change import AUTO_SHIFT_FLAG, RESERVATION_FLAG
-from ..model.declaration import Origin
+from ..model.declaration import Declaration, Origin
 from ..model.dxc_flags import Shift
 from ..model.hlsl import GLOBALS
 from ..model.target import DIRECTX, SPIRV
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
 from .members import SHOWN, annotations_of, labels, placing_register
-
-_ALWAYS_COUNTED = ("Append", "Consume")
 
 
 def placement_causes(pipeline: Pipeline, members: Sequence[StageResource]) -> list[str]:
@@ -94,11 +92,8 @@ def _root_causes(member: StageResource) -> Iterator[str]:
             f"{GLOBALS} exists because of {listed(written.members, 3)}: a global without `static`"
             " is a uniform, even if it is `const` or has an initial value."
         )
-    for buffer in _buffers_with_idle_counters(member):
-        yield (
-            f"{buffer} has a counter that nothing counts with, and the counter takes a binding: DXC"
-            " makes one for a buffer that is passed to a function, returned or assigned."
-        )
+    for counter in _idle_counters(member):
+        yield f"{counter.label} takes a binding, though nothing counts with it. {counter.turn}"
 
 
 def _takes_shifts(member: StageResource) -> bool:
@@ -115,18 +110,17 @@ def _shift_of_another_space(member: StageResource) -> Shift | None:
     return next((shift for shift in flags.shifts if shift.letter == letter), None)
 
 
-def _buffers_with_idle_counters(member: StageResource) -> list[str]:
-    """Name the buffers whose needless counters are this resource, or have pushed it up."""
+def _idle_counters(member: StageResource) -> list[Declaration]:
+    """Return the first few needless counters that are this resource, or that have pushed it up."""
     trace, place = member.trace, member.resource.place
     if place is None or member.resource.origin == Origin.EXPLICIT or not _takes_shifts(member):
         return []
     return [
-        buffer.label
+        declaration
         for counter in trace.resources.values()
-        if counter.owner is not None
+        if counter.is_counter
+        and not counter.used
         and counter.set == place.set
         and (counter.binding or 0) <= place.binding
-        and not (buffer := trace.resources[counter.owner]).heap
-        and not buffer.type.hlsl.startswith(_ALWAYS_COUNTED)
-        and not counter.used
+        and (declaration := trace.program.declarations[counter.id]).turn
     ][:3]

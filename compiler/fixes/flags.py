@@ -8,7 +8,8 @@ from ..checks.causes import skipped_shift, unused_holders
 from ..checks.finding import Finding
 from ..checks.goals import FitApplication, Separate, Unite
 from ..checks.members import by_slot, labels, placing_register
-from ..checks.rules.hlsl import read_under_dxc
+from ..checks.rules.hlsl import read_under
+from ..compilers.dxc.record import DXC
 from ..checks.run import PLACEMENT_CHECKS, run_checks
 from ..errors import InputError
 from ..model.change import Fix, FlagChange
@@ -163,7 +164,7 @@ def _under_dxc(checked: CheckedPipeline) -> Baseline | None:
     for stage, trace in checked.pipeline.stages(SPIRV):
         compiler = trace.program.compiler
         if trace.program.hlsl and compiler and not compiler.takes_vulkan_flags:
-            if (reread := read_under_dxc(trace)) is None:
+            if (reread := read_under(DXC, trace)) is None:
                 return None
             traces[stage] = reread
     if traces == list(checked.pipeline.traces):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...compilers.dxc.record import DXC
+from ...compilers.table import COMPILERS
+from ...model.compiler import Compiler
 from ...errors import InputError
 from ...model.declaration import Origin
 from ...model.heap import Heap
@@ -116,51 +117,57 @@ def check_counter_attributes(pipeline: Pipeline) -> Iterator[Finding]:
 def check_other_compiler(pipeline: Pipeline) -> Iterator[Finding]:
     for stage, trace in pipeline.stages():
         program = trace.program
-        is_unchosen = program.is_source and program.options.compiler is None
-        if is_unchosen and not program.is_edited and (under_dxc := read_under_dxc(trace)):
-            yield from _compiler_differs(pipeline, stage, under_dxc)
+        if not program.is_source or program.options.compiler or program.is_edited:
+            continue
+        for other in COMPILERS.values():
+            if other is not program.compiler and (reread := read_under(other, trace)):
+                yield from _compiler_differs(pipeline, stage, reread)
 
 
-def read_under_dxc(trace: Trace) -> Trace | None:
-    """Read the HLSL of a stage again by DXC's rules. Return None if DXC would refuse it."""
+def read_under(compiler: Compiler, trace: Trace) -> Trace | None:
+    """Read the HLSL of a stage again by a compiler's rules. Return None if it would be refused."""
     try:
-        return trace_source(trace.program, with_compiler(trace.program, DXC))
+        return trace_source(trace.program, with_compiler(trace.program, compiler))
     except InputError:
         return None
 
 
-def _compiler_differs(pipeline: Pipeline, stage: int, under_dxc: Trace) -> Iterator[Finding]:
+def _compiler_differs(pipeline: Pipeline, stage: int, reread: Trace) -> Iterator[Finding]:
     trace = pipeline.traces[stage]
-    placed_by_dxc = {
-        _qualified_name(under_dxc, resource): resource
-        for resource in under_dxc.resources.values()
+    placed_by_other = {
+        _qualified_name(reread, resource): resource
+        for resource in reread.resources.values()
         if resource.place
     }
     moved = [
         (member, twin)
         for member in pipeline.live(stage)
-        if (twin := placed_by_dxc.get(_qualified_name(trace, member.resource)))
+        if (twin := placed_by_other.get(_qualified_name(trace, member.resource)))
         and twin.place != member.resource.place
     ]
     if not moved:
         return
     names = labels(member for member, _ in moved)
-    flags = "-spirv" if trace.program.target == SPIRV else "--compiler dxc"
+    assumed, other = (side.program.options.hlsl_compiler for side in (trace, reread))
+    needs_target = trace.program.target == SPIRV and other.default_target != SPIRV
+    flags = f"--compiler {other.name}{' -spirv' if needs_target else ''}"
     yield Finding(
         COMPILER_DIFFERS,
-        f"these are LLVM's numbers, and DXC would place {listed(names, 3)} elsewhere",
+        f"these are {assumed.rules_title}'s numbers, and {other.title} would place"
+        f" {listed(names, 3)} elsewhere",
         names,
         [
             locate(
                 member,
-                f"{member.resource.label}: {member.resource.place} with clang,"
-                f" {twin.place} with DXC",
+                f"{member.resource.label}: {member.resource.place} with {assumed.title},"
+                f" {twin.place} with {other.title}",
             )
             for member, twin in moved[:SHOWN]
         ],
-        [f"With DXC, {under_dxc.numbering.summary(twin)}" for _, twin in moved[:3]],
+        [f"With {other.title}, {reread.numbering.summary(twin)}" for _, twin in moved[:3]],
         advice=[
-            f"pass {flags} if DXC compiles it, or else --compiler clang; on the screen, C switches"
+            f"pass {flags} if {other.title} compiles it, or else --compiler {assumed.name}; on the"
+            " screen, C switches"
         ],
     )
 

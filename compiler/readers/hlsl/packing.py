@@ -9,6 +9,7 @@ from .parsing.builtin_types import POINTER, Shape, shape_of
 from .parsing.symbols import HlslType, Storage, VariableSymbol, whole_argument
 
 _ROW = 16
+_COMPONENTS = {name: index for names in ("xyzw", "rgba", "0123") for index, name in enumerate(names)}
 
 Member = tuple[VariableSymbol, HlslType]
 
@@ -71,14 +72,53 @@ class Packer:
         start = min(written) if offsets and offsets[0] is not None else 0
         return start, self._lay_out(_members(block)).end - start
 
+    def end_of(self, members: Sequence[Member], path: Sequence[str]) -> int | None:
+        """Return the offset after what a path of member names and constant indices reaches.
+
+        A variable index counts as the first element. Return None if no member has the first name.
+        """
+        if not path:
+            return self._lay_out(members).end
+        for (member, type), start, _ in self._placed(members):
+            if not member.name:  # A base struct is an unnamed member.
+                end = self.end_of(_members(type), path)
+            else:
+                end = self._end_within(type, path[1:]) if member.name == path[0] else None
+            if end is not None:
+                return start + end
+        return None
+
+    def _end_within(self, type: HlslType, path: Sequence[str]) -> int | None:
+        if not path:
+            return self._measure(type).end
+        if type.lengths:
+            element, skipped = self._measure(type.element), int(path[0]) if path[0].isdigit() else 0
+            start = self._repeated(element, skipped + 1).end - element.end
+            end = self._end_within(type.element, path[1:])
+            return end and start + end
+        if type.struct:
+            return self.end_of(_members(type), path)
+        shape = self._shape(type)
+        if shape is None or shape.columns:
+            return None
+        components = [_COMPONENTS.get(letter, 0) for letter in path[0]]
+        return self._scalar(shape) * (max(components) + 1)
+
     def _lay_out(self, members: Iterable[Member]) -> _Extent:
         size, widest, end = 0, 1, 0
-        for member, type in _without_shared_words(members):
-            extent, start = self._measure(type), self._written_offset(member)
-            start = self._start(size, type, extent) if start is None else start
+        for _, start, extent in self._placed(members):
             size, widest = start + extent.size, max(widest, extent.alignment)
             end = max(end, start + extent.end)
         return _Extent(max(size, end), widest, end)
+
+    def _placed(self, members: Iterable[Member]) -> Iterator[tuple[Member, int, _Extent]]:
+        """Yield each member with its offset and its extent."""
+        free = 0
+        for member, type in _without_shared_words(members):
+            extent, start = self._measure(type), self._written_offset(member)
+            start = self._start(free, type, extent) if start is None else start
+            free = start + extent.size
+            yield (member, type), start, extent
 
     def _start(self, free: int, type: HlslType, extent: _Extent) -> int:
         shape = None if type.lengths else self._shape(type)
