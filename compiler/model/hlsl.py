@@ -88,6 +88,14 @@ class WrongHeap(NamedTuple):
     heap: Heap
 
 
+class BufferRead(NamedTuple):
+    """A read of a constant buffer."""
+
+    end: int
+    """The offset after the last byte of the member that is read, by Direct3D's packing rules."""
+    span: Span
+
+
 class Hlsl(NamedTuple):
     text: str
     """The text of the main file."""
@@ -97,3 +105,5 @@ class Hlsl(NamedTuple):
     root_signatures: Mapping[str, Callable[[], Application]] = {}
     """For each entry point, a function that parses its root signature. Only DirectX calls these."""
     wrong_heaps: Sequence[WrongHeap] = ()
+    furthest_read: Callable[[Variable], BufferRead | None] = lambda _: None
+    """A function that finds the read which reaches furthest into a constant buffer."""

@@ -6,10 +6,11 @@ from itertools import islice, takewhile
 
 from ...model.application import Application, Slot
 from ...model.place import NumberSpace, Place
-from ...model.root_signature import HEAP_FLAGS
+from ...model.root_signature import HEAP_FLAGS, RootKind
 from ...model.target import DIRECTX
 from ...pipeline import Pipeline, StageResource
-from ...prose import listed
+from ...prose import counted, listed
+from ...model.needs import whole_words
 from ..application import (
     Demand,
     demands_by_application,
@@ -19,7 +20,7 @@ from ..application import (
 )
 from ..causes import placement_causes
 from ..finding import Finding, Location, Rule, Severity
-from ..goals import FitApplication, ToggleRootFlag
+from ..goals import CoverRootConstants, FitApplication, ToggleRootFlag
 from ..members import SHOWN, labels, locate
 
 NOT_IN_ROOT_SIGNATURE = Rule(
@@ -34,7 +35,8 @@ BAD_ROOT_SIGNATURE = Rule(
     "Direct3D would refuse the root signature.",
     judges_application=True,
 )
-RULES = NOT_IN_ROOT_SIGNATURE, BAD_ROOT_SIGNATURE
+PAST_ROOT_CONSTANTS = Rule("past-root-constants", Severity.WARNING, "A shader reads more of a constant buffer than its root constants supply.", judges_application=True)
+RULES = NOT_IN_ROOT_SIGNATURE, BAD_ROOT_SIGNATURE, PAST_ROOT_CONSTANTS
 
 _MOST_OVERLAPS = 100
 
@@ -49,7 +51,11 @@ def check_root_signature(pipeline: Pipeline) -> Iterator[Finding]:
         yield from islice(_overlaps(spaces.values(), stage), _MOST_OVERLAPS)
         yield from _wrong_flags(signature, demands)
         for demand in demands:
-            if (place := demand.member.resource.place) and not meets(signature, demand, place):
+            if (place := demand.member.resource.place) is None:
+                continue
+            if meets(signature, demand, place):
+                yield from _past_root_constants(signature, demand, place)
+            else:
                 yield _uncovered(pipeline, signature, spaces[place.number_space], demand, place)
 
 
@@ -116,6 +122,30 @@ def _wrong_flags(signature: Application, demands: Sequence[Demand]) -> Iterator[
             [cause],
             ToggleRootFlag(signature, flag),
             [advice],
+        )
+
+
+def _past_root_constants(signature: Application, demand: Demand, place: Place) -> Iterator[Finding]:
+    member, shader_type = demand
+    hlsl, written = member.trace.program.hlsl, member.declaration.written
+    for slot in signature.covering(place):
+        if slot.kind != RootKind.CONSTANTS or not slot.is_visible_to(shader_type):
+            continue
+        read = hlsl.furthest_read(written) if hlsl and written else None
+        if read is None or (dwords := whole_words(read.end) // 4) <= slot.length:
+            continue
+        label, supplied = member.resource.label, counted(slot.length, "DWORD")
+        yield Finding(
+            PAST_ROOT_CONSTANTS,
+            f"{label} at {place} is read up to DWORD {dwords:,}, and its root constants have only"
+            f" {supplied}",
+            [label],
+            [
+                locate(member)._replace(span=read.span, label=f"this ends at byte {read.end:,}"),
+                Location(slot.span, f"{slot.name} supplies {supplied}", member.stage),
+            ],
+            ["DXC does not object, and what is read past the end is undefined."],
+            CoverRootConstants(signature, slot, dwords),
         )
 
 

@@ -9,7 +9,6 @@ from .parsing.builtin_types import POINTER, Shape, shape_of
 from .parsing.symbols import HlslType, Storage, VariableSymbol, whole_argument
 
 _ROW = 16
-_COMPONENTS = {name: index for names in ("xyzw", "rgba", "0123") for index, name in enumerate(names)}
 
 Member = tuple[VariableSymbol, HlslType]
 
@@ -83,26 +82,21 @@ class Packer:
             if not member.name:  # A base struct is an unnamed member.
                 end = self.end_of(_members(type), path)
             else:
-                end = self._end_within(type, path[1:]) if member.name == path[0] else None
+                end = self.end_within(type, path[1:]) if member.name == path[0] else None
             if end is not None:
                 return start + end
         return None
 
-    def _end_within(self, type: HlslType, path: Sequence[str]) -> int | None:
-        if not path:
-            return self._measure(type).end
-        if type.lengths:
+    def end_within(self, type: HlslType, path: Sequence[str]) -> int | None:
+        """Do as `end_of` does, for a path that starts inside a value of the given type."""
+        if path and type.lengths:
             element, skipped = self._measure(type.element), int(path[0]) if path[0].isdigit() else 0
             start = self._repeated(element, skipped + 1).end - element.end
-            end = self._end_within(type.element, path[1:])
+            end = self.end_within(type.element, path[1:])
             return end and start + end
-        if type.struct:
+        if path and type.struct:
             return self.end_of(_members(type), path)
-        shape = self._shape(type)
-        if shape is None or shape.columns:
-            return None
-        components = [_COMPONENTS.get(letter, 0) for letter in path[0]]
-        return self._scalar(shape) * (max(components) + 1)
+        return self._measure(type).end
 
     def _lay_out(self, members: Iterable[Member]) -> _Extent:
         size, widest, end = 0, 1, 0

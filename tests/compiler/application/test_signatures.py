@@ -7,6 +7,9 @@ from hlsl import compute, options, outline, read
 from bindscope import InputError, check, legalize, load
 from bindscope.app.state.workspace import open_workspace
 from bindscope.compiler.compilers.clang.record import CLANG
+from bindscope.compiler.fixes import review
+from bindscope.compiler.fixes.whatif import with_fix
+from bindscope.compiler.pipeline import Pipeline
 from bindscope.compiler.model.options import Options
 from bindscope.compiler.readers.application.read import read_application
 
@@ -157,3 +160,29 @@ def test_a_container_that_is_no_shader_says_what_it_is(tmp_path, data, words):
     (tmp_path / "a.cso").write_bytes(data)
     with pytest.raises(InputError, match=words):
         load(tmp_path / "a.cso")
+
+
+@pytest.mark.parametrize(
+    ("members", "value", "needed"),
+    [
+        ("float4 a; uint4 b;", "a.x", 4),
+        ("float4 a; uint4 b;", "b.w", 8),
+        ("float a; float3 b; float c;", "b.z + a", 4),
+        ("float2 a; float3 b;", "b.z", 7),
+        ("float a[4]; float b;", "a[2]", 9),
+        ("float a[4]; float b;", "b", 14),
+        ("Light a[2];", "a[1].range", 12),
+        ("float a : packoffset(c3.y); float b : packoffset(c0);", "a + b", 14),
+    ],
+)
+def test_root_constants_must_reach_the_last_member_that_is_read(members, value, needed):
+    def pipeline(dwords):
+        declared = f"struct Light {{ float3 at; float range; float spare; }}; cbuffer Args : register(b0) {{ {members} }}; {DECLARED}"
+        signature = f"RootConstants(b0, num32BitConstants = {dwords}), UAV(u0)"
+        return Pipeline([outline(shader(signature, declared, f"Out[0] = {value};"), "--compiler dxc")])  # fmt: skip
+
+    assert review.check(pipeline(needed)) == []
+    short = pipeline(needed - 1)
+    (finding,) = review.check(short)
+    assert (finding.code, f"up to DWORD {needed}," in finding.summary) == ("past-root-constants", True)  # fmt: skip
+    assert [review.check(with_fix(short, fix)) for fix in finding.fixes] == [[], []]
