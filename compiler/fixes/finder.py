@@ -116,7 +116,7 @@ def _passing(checked: CheckedPipeline, finding: Finding, fixes: Iterator[Fix]) -
     """Keep the changes to the application that pass their trial."""
     for fix in fixes:
         try:
-            checked.spend_a_trial()
+            checked.spend_a_trial(checks_all=True)
         except OutOfTrials:
             return
         if Trial(checked, applications=fix.applications).mends(finding):

@@ -226,6 +226,7 @@ class MoveFinder:
         requests = self._requests(pinned)
         declarations = self._project.redeclared(self._checked, requests)
         if applications:
+            self._checked.spend_a_trial(checks_all=True)
             trial = Trial(self._checked, declarations, applications=applications)
         if not trial.mends(finding):
             return Fix([])

@@ -18,6 +18,9 @@ from ..pipeline import Pipeline, ResourceKey, StageResource
 from .groups import MoveGroups
 from .trial import WORK_LIMIT, Baseline, OutOfTrials, Trial, is_numbered
 
+_RESOURCES_PER_FINDING = 10
+"""Making one finding again takes about as long as numbering this many resources."""
+
 Site = Hashable
 """Identifies one declaration in the user's source, however many stages include it."""
 
@@ -80,11 +83,13 @@ class CheckedPipeline(Baseline):
             ]
         )
 
-    def spend_a_trial(self) -> None:
+    def spend_a_trial(self, checks_all: bool = False) -> None:
         """Raise `OutOfTrials` once the fixes of this pipeline have had their share of time."""
         if self._work_left <= 0:
             raise OutOfTrials
-        self._work_left -= len(self.pipeline.all_members) + len(self.findings)
+        self._work_left -= len(self.pipeline.all_members)
+        if checks_all:
+            self._work_left -= _RESOURCES_PER_FINDING * len(self.findings)
 
 
 class Harm(NamedTuple):

@@ -16,12 +16,13 @@ from ..model.application import Application
 from ..model.change import FlagChange
 from ..model.declaration import Declaration, Origin
 from ..model.layout import LayoutHistory
+from ..model.place import Place
 from ..model.step import Step
 from ..pipeline import Pipeline, ResourceKey
 from ..trace import Trace
 
-WORK_LIMIT = 100_000
-"""How many resources and findings the trials of one pipeline may go through, in all."""
+WORK_LIMIT = 250_000
+"""How many resources the trials of one pipeline may go through, in all."""
 
 
 class OutOfTrials(Exception):
@@ -68,6 +69,7 @@ class Trial:
     ):
         """Raise `InputError` if the compiler would refuse the change."""
         self._baseline = baseline
+        self._changes_application = bool(applications)
         by_stage: dict[int, dict[int, Declaration]] = defaultdict(dict)
         for (stage, id), declaration in declarations.items():
             by_stage[stage][id] = declaration
@@ -79,24 +81,57 @@ class Trial:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return run_checks(PLACEMENT_CHECKS, self.pipeline, self._baseline.ignores).findings
+        """All that the checks would then find."""
+        return self._findings_in(self.pipeline)
 
     @cached_property
     def gained(self) -> list[Finding]:
         """The errors and warnings that the change would bring."""
-        faults = (finding for finding in self.findings if finding.is_fault)
-        return [fault for fault in faults if not self._baseline.had(fault)]
+        return self._new_faults(self._findings_near(()))
 
     def mends(self, finding: Finding) -> bool:
         """Say whether the change removes a finding, and brings no error or warning."""
-        pipeline = self._baseline.pipeline
+        pipeline, findings = self._baseline.pipeline, self._findings_near(finding.resources)
         parties = _parties(pipeline, finding)
-        return not self.gained and not any(
+        return not self._new_faults(findings) and not any(
             left.rule == finding.rule
             and (left.is_fault or type(left.goal) is type(finding.goal))
             and _parties(pipeline, left) <= parties
-            for left in self.findings
+            for left in findings
         )
+
+    def _new_faults(self, findings: Iterable[Finding]) -> list[Finding]:
+        faults = (finding for finding in findings if finding.is_fault)
+        return [fault for fault in faults if not self._baseline.had(fault)]
+
+    def _findings_near(self, labels: Collection[str]) -> list[Finding]:
+        """Check only the resources with these labels, and those on slots that the change touches.
+
+        Each rule judges one slot or one name, so its verdict on the other resources stands.
+        """
+        if self._changes_application:
+            return self.findings
+        traces, touched = self.pipeline.traces, set[Place]()
+        kept = set(labels)
+        for stage, _, before in self._baseline.pipeline.all_members:
+            if (after := traces[stage].resources[before.id]) is not before:
+                kept.add(before.label)
+                touched.update(filter(None, (before.place, after.place)))
+        ranges = [place for place in touched if place.slots != 1]
+        resources = [resource for trace in traces for resource in trace.resources.values()]
+        kept.update(
+            resource.label
+            for resource in resources
+            if resource.heap
+            or (place := resource.place) is None
+            or place in touched
+            or any(map(place.overlaps, ranges if place.slots == 1 else touched))
+        )
+        others = {resource.label for resource in resources} - kept
+        return self._findings_in(self.pipeline.without(others))
+
+    def _findings_in(self, pipeline: Pipeline) -> list[Finding]:
+        return run_checks(PLACEMENT_CHECKS, pipeline, self._baseline.ignores).findings
 
 
 def _parties(pipeline: Pipeline, finding: Finding) -> frozenset[object]:
