@@ -9,8 +9,8 @@ from ..checks.finding import Finding
 from ..checks.goals import FitApplication, Separate, Unite
 from ..checks.members import by_slot, labels, placing_register
 from ..checks.rules.hlsl import read_under
-from ..compilers.dxc.record import DXC
 from ..checks.run import PLACEMENT_CHECKS, run_checks
+from ..compilers.dxc.record import DXC
 from ..errors import InputError
 from ..model.change import Fix, FlagChange
 from ..model.declaration import Origin

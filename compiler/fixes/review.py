@@ -10,8 +10,6 @@ from ..checks.ignoring import Ignore
 from ..checks.run import Judgement, judge
 from ..errors import InputError
 from ..pipeline import Pipeline
-from .finder import FixFinder
-from .project import CheckedPipeline
 
 
 class ProjectPipeline(NamedTuple):
@@ -24,35 +22,49 @@ class ProjectPipeline(NamedTuple):
 
 def check(pipeline: Pipeline, ignores: Collection[Ignore] = ()) -> list[Finding]:
     """Return the findings, the gravest first. An unreadable root signature is an `InputError`."""
-    findings = judge(pipeline, ignores).findings
-    return _with_fixes(findings, FixFinder([CheckedPipeline("", pipeline, findings, ignores)]))
+    judgement = judge(pipeline, ignores)
+    return _with_fixes([(ProjectPipeline("", pipeline, ignores), judgement)])[0].findings
 
 
 def check_project(pipelines: Sequence[ProjectPipeline]) -> list[Judgement | InputError]:
     """Check each pipeline. No fix for one pipeline gives another pipeline a fault."""
-    results: list[Judgement | InputError] = []
-    checked: list[CheckedPipeline] = []
-    for name, pipeline, ignores, project_file in pipelines:
-        try:
-            judgement = judge(pipeline, ignores)
-        except InputError as error:  # A shader's own root signature is read only now.
-            results.append(error)
-        else:
-            results.append(judgement)
-            checked.append(
-                CheckedPipeline(name, pipeline, judgement.findings, ignores, project_file)
-            )
-    finder = FixFinder(checked)
-    return [
-        result
-        if isinstance(result, InputError)
-        else result._replace(findings=_with_fixes(result.findings, finder))
-        for result in results
+    results = list(map(_judged, pipelines))
+    judged = [
+        (listed, result)
+        for listed, result in zip(pipelines, results, strict=True)
+        if isinstance(result, Judgement)
     ]
+    with_fixes = iter(_with_fixes(judged))
+    return [next(with_fixes) if isinstance(result, Judgement) else result for result in results]
 
 
-def _with_fixes(findings: Sequence[Finding], finder: FixFinder) -> list[Finding]:
+def _judged(listed: ProjectPipeline) -> Judgement | InputError:
+    try:
+        return judge(listed.pipeline, listed.ignores)
+    except InputError as error:  # A shader's own root signature is read only now.
+        return error
+
+
+def _with_fixes(judged: Sequence[tuple[ProjectPipeline, Judgement]]) -> list[Judgement]:
+    judgements = [judgement for _, judgement in judged]
+    if not any(finding.goal for judgement in judgements for finding in judgement.findings):
+        return judgements
+    # Most runs have nothing to fix, and start sooner without these.
+    from .finder import FixFinder
+    from .project import CheckedPipeline
+
+    finder = FixFinder(
+        [
+            CheckedPipeline(name, pipeline, judgement.findings, ignores, project_file)
+            for (name, pipeline, ignores, project_file), judgement in judged
+        ]
+    )
+
+    def with_fixes(finding: Finding) -> Finding:
+        find_fixes = partial(finder.fixes_of, finding)
+        return replace(finding, find_fixes=find_fixes) if finding.goal else finding
+
     return [
-        replace(finding, find_fixes=partial(finder.fixes_of, finding)) if finding.goal else finding
-        for finding in findings
+        judgement._replace(findings=list(map(with_fixes, judgement.findings)))
+        for judgement in judgements
     ]

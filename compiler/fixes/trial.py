@@ -21,7 +21,7 @@ from ..model.step import Step
 from ..pipeline import Pipeline, ResourceKey
 from ..trace import Trace
 
-WORK_LIMIT = 250_000
+WORK_LIMIT = 100_000
 """How many resources the trials of one pipeline may go through, in all."""
 
 

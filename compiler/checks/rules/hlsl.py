@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...compilers.table import COMPILERS
-from ...model.compiler import Compiler
 from ...errors import InputError
+from ...model.compiler import Compiler
 from ...model.declaration import Origin
 from ...model.heap import Heap
 from ...model.program import Program

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
 from ...model.application import Application, Slot
+from ...model.needs import whole_words
 from ...model.place import NumberSpace, Place
 from ...model.root_signature import HEAP_FLAGS, RootKind
 from ...model.target import DIRECTX
 from ...pipeline import Pipeline, StageResource
 from ...prose import counted, listed
-from ...model.needs import whole_words
 from ..application import (
     Demand,
     demands_by_application,
@@ -35,7 +35,12 @@ BAD_ROOT_SIGNATURE = Rule(
     "Direct3D would refuse the root signature.",
     judges_application=True,
 )
-PAST_ROOT_CONSTANTS = Rule("past-root-constants", Severity.WARNING, "A shader reads more of a constant buffer than its root constants supply.", judges_application=True)
+PAST_ROOT_CONSTANTS = Rule(
+    "past-root-constants",
+    Severity.WARNING,
+    "A shader reads more of a constant buffer than its root constants supply.",
+    judges_application=True,
+)
 RULES = NOT_IN_ROOT_SIGNATURE, BAD_ROOT_SIGNATURE, PAST_ROOT_CONSTANTS
 
 _MOST_OVERLAPS = 100

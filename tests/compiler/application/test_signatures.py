@@ -9,8 +9,8 @@ from bindscope.app.state.workspace import open_workspace
 from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.fixes import review
 from bindscope.compiler.fixes.whatif import with_fix
-from bindscope.compiler.pipeline import Pipeline
 from bindscope.compiler.model.options import Options
+from bindscope.compiler.pipeline import Pipeline
 from bindscope.compiler.readers.application.read import read_application
 
 BODY = "Out[0] = Many[1][0];"
