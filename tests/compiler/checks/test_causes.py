@@ -62,7 +62,7 @@ def test_a_counter_of_a_passed_buffer_pushes_the_heap_up(against, statement, is_
         f"{statement} RWBuffer<uint> other = ResourceDescriptorHeap[0]; other[0] = 1;",
     )
     (finding,) = against(outline(source, "-spirv"), (0, "STORAGE_BUFFER", 1))
-    assert ("passed to a function" in finding.message) == is_blamed
+    assert ("because main passes Out to Fill" in finding.message) == is_blamed
 
 
 def test_an_unused_register_was_reused():
