@@ -1,4 +1,4 @@
-"""The JSON form of a layout, written and read back."""
+"""Writes a layout as JSON, and reads a saved layout back."""
 
 import json
 from collections.abc import Sequence
@@ -126,16 +126,16 @@ _FIELDS: dict[str, tuple[type, object]] = {
     "type": (str, ""),
     "ir_type": (str, ""),
 }
-"""What a saved resource may say, and what holds where it does not."""
+"""For each key of a saved resource, its type and the value to assume if it is missing."""
 
 
 def read_layout(text: str | bytes, file: str) -> dict[str, Snapshot]:
-    """Each module in a saved `layout --json`. Bytes may be in UTF-8, 16 or 32."""
+    """Read each module of a saved `layout --json`, by its file. Bytes may be UTF-8, 16 or 32."""
     return dict(read_modules(text, file))
 
 
 def read_modules(text: str | bytes, file: str) -> list[tuple[str, Snapshot]]:
-    """Likewise, in order: one file may be several modules."""
+    """Read the modules of a saved layout in order, since one file may give several modules."""
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -146,22 +146,29 @@ def read_modules(text: str | bytes, file: str) -> list[tuple[str, Snapshot]]:
             raise InputError(
                 file, f"the layout has schema {document['schema']}; this bindscope reads {SCHEMA}"
             )
-        return [(str(module["file"]), _snapshot(module)) for module in document["modules"]]
+        return [(str(module["file"]), _snapshot(module, file)) for module in document["modules"]]
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise InputError(
             file, f"not the output of `bindscope layout --json`: bad or missing {error}"
         ) from None
 
 
-def _snapshot(module: dict[str, Any]) -> Snapshot:
+def _snapshot(module: dict[str, Any], file: str) -> Snapshot:
     rows, blocks = module["resources"], module.get("push_constants")
     resources = [_saved(row, id) for id, row in enumerate(rows)]
-    types = module.get("stages") or ()
+    types, compiler = module.get("stages") or (), module.get("compiler")
+    if compiler and compiler not in COMPILERS:
+        message = f"the layout was made with the compiler '{compiler}', which is not known"
+        raise InputError(file, message)
     return Snapshot(
         resources,
         None if blocks is None else list(map(_saved_block, blocks)),
-        {r.id: frozenset(map(str, rows[r.id].get("stages", types))) for r in resources if r.used},
-        COMPILERS[module["compiler"]] if module.get("compiler") else None,
+        {
+            saved.id: frozenset(map(str, rows[saved.id].get("stages", types)))
+            for saved in resources
+            if saved.used
+        },
+        COMPILERS[compiler] if compiler else None,
         is_binary=module.get("reader") == "binary",
         is_outline=module.get("reader") == "outline",
     )

@@ -1,5 +1,6 @@
 """A shader's outline: its resources, and what each entry point does with them."""
 
+import re
 from collections import Counter
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -7,15 +8,16 @@ from typing import NamedTuple
 from ...dataflow.liveness import Liveness
 from ...dataflow.node import Op
 from ...model.application import Application
+from ...model.dxc_flags import DxcFlags
 from ...model.heap import Heap
-from ...model.hlsl import Hlsl, Unread, WrongHeap
+from ...model.hlsl import BufferRead, Hlsl, Unread, Variable, WrongHeap
 from ...model.options import Options
 from ...model.push_constant import PushConstant
 from ..file import InputFile
 from .following.name_uses import NameUses
 from .following.recording import LoopEnd, LoopStart, SourceNode
 from .following.walk import Walk
-from .packing import Packer, push_constant_packing
+from .packing import Packer, Packing, push_constant_packing
 from .parse import parse_source
 from .parsing.builtin_types import holds_resources, resource_class
 from .parsing.statements import parse_body
@@ -169,12 +171,31 @@ class Outline:
                 if "rootsignature" in entry.function.attributes or self.options.dxc.signature_macro
             },
             list(dict.fromkeys(wrong_heaps)),
+            partial(_furthest_read, needed, self.options.dxc),
         )
 
     def _root_signature(self, function: Function) -> Application:
         from ..application.signature_source import signature_of_entry
 
         return signature_of_entry(self.source, function, self.options)
+
+
+def _furthest_read(
+    needed: list[SourceNode], flags: DxcFlags, buffer: Variable
+) -> BufferRead | None:
+    packer, reads = Packer(Packing.CBUFFER, flags), []
+    for node in needed:
+        source = node.operands[0].declared if node.op is Op.READ and node.operands else None
+        if not isinstance(source, Global) or source.variable.span != buffer.span:
+            continue
+        path = re.findall(r"(?<=[.\[])\w*", node.path)
+        if contents := source.type.contents:
+            end = packer.end_within(contents, path)
+        else:
+            end = packer.end_of([(member, member.type) for member in source.members], path)
+        if end:
+            reads.append(BufferRead(end, node.span))
+    return max(reads, key=lambda read: read.end, default=None)
 
 
 def _drop_shared_names(nodes: list[SourceNode]) -> None:

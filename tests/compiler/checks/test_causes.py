@@ -117,3 +117,13 @@ def test_a_higher_guarantee_is_given_only_where_it_settles_the_matter(set, count
     note = check(*build(("read", "explicit", "A", set, 0, RO, count)))[0]
     _, *others = note.fix.splitlines()
     assert len(others) == len(guarantees) and all(map(str.endswith, others, guarantees))
+
+
+def test_a_user_of_hlsl_is_shown_no_name_from_the_ir():
+    body = """Texture2D<float> height = ResourceDescriptorHeap[0];
+        RWBuffer<float> target = ResourceDescriptorHeap[0]; target[0] = height.Load(0);"""
+    findings = check(outline(compute("", body), "--compiler dxc -T cs_6_5"))
+    assert [finding.code for finding in findings] == ["heap-needs-sm66", "heap-index-conflict"]
+    for finding in findings:
+        labels = [location.label for location in finding.locations]
+        assert "%" not in "".join([finding.message, finding.fix, *labels])
