@@ -1,11 +1,11 @@
-"""Sizes past which input is refused, and the caps on child processes."""
+"""The sizes past which input is refused, and the caps on child processes."""
 
 MIB = 1 << 20
 
 FILE_BYTES = 64 * MIB
 SPIRV_BYTES = 32 * MIB
 SPIRV_STEPS = 1_000_000
-"""Instructions that are followed beyond a binary's length, with each call expanded in its place."""
+"""How many instructions beyond a binary's length are followed as its calls are expanded."""
 TYPE_DEPTH = 100
 
 CHILD_SECONDS = 60
@@ -15,19 +15,19 @@ U32 = 0xFFFFFFFF
 """The largest set, binding, space or register."""
 
 HLSL_BYTES = 8 * MIB
-"""Of a shader with all that it includes, each header counted as often as it is read."""
+"""The size of a shader with its headers. A header counts as often as it is read."""
 INCLUDE_DEPTH = 64
 INCLUDES = 10_000
 MACRO_DEPTH = 100
 MACRO_TOKENS = 500_000
 NESTING = 64
-"""Of brackets, and of calls."""
+"""How deeply brackets, and calls, may be nested."""
 OUTLINE_STEPS = 150_000
-"""Statements and calls that are followed, each function counted as often as it is called."""
+"""How many statements and calls are followed. A function counts each time it is called."""
 STRUCT_RESOURCES = 4096
-"""In one global struct, or array of them."""
+"""How many resources one global struct, or one flattened array, may hold."""
 
 LAYOUT_BYTES = 1 * MIB
-"""Of a Vulkan layout, or of the text of a root signature."""
+"""The size of a Vulkan layout, or of the text of a root signature."""
 CONTAINER_RECORDS = 65_536
-"""In one table of a DXIL container."""
+"""How many records one table of a DXIL container may hold."""

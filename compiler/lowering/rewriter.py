@@ -1,4 +1,4 @@
-"""The one vocabulary for changing a module: replace, insert and erase, recorded as edits."""
+"""The only way to change a module: replace, insert and erase, each recorded as an edit."""
 
 import re
 from collections.abc import Iterable
@@ -35,7 +35,7 @@ class Rewriter:
         self.shader = shader = ir.shader
         self.module = shader.module
         self.callees = {id: handle.call.callee for id, handle in shader.handles.items()}
-        """What each remaining handle call now calls."""
+        """The function that each remaining handle call now calls."""
         self.declarations = dict(self.module.declarations)
         self._texts: dict[int, str] = {}
         self._anchors: dict[int, int] = {}
@@ -46,12 +46,12 @@ class Rewriter:
         self._meanings = {callee: _meaning(handle) for callee, handle in latest.items()}
 
     def commit(self) -> list[Edit]:
-        """The edits since the last commit."""
+        """Return the edits since the last commit, and start a new list."""
         edits, self._pending = self._pending, []
         return edits
 
     def inserted_beside(self, anchor: int) -> list[int]:
-        """The statements that have been put beside one since the last commit."""
+        """Return the statements that were inserted beside `anchor` since the last commit."""
         return [edit.id for edit in self._pending if edit.anchor == anchor != edit.id]
 
     def text(self, id: int) -> str:
@@ -73,7 +73,7 @@ class Rewriter:
         return id
 
     def replace_uses(self, value: int, operand: str, more: Iterable[int] = ()) -> None:
-        """Put an operand in place of an original value, in its users and in `more`."""
+        """Replace an original value with an operand, in its users and in the statements `more`."""
         flow = self.shader.flow
         name = canonical(head(self.module.statements[value])[0] or self._variable_name(value))
         for user in (*flow.users.get(value, ()), *flow.watchers.get(value, ()), *more):
@@ -81,7 +81,7 @@ class Rewriter:
                 self.replace(user, text)
 
     def erase_value(self, id: int) -> None:
-        """Erase an original instruction or variable; whatever still mentions it gets poison."""
+        """Erase an original instruction or variable, and turn its remaining uses into poison."""
         self.erase(id)
         self.replace_uses(id, "poison")
 
@@ -106,7 +106,7 @@ class Rewriter:
         return {name for mentioned in names for name in mentioned}
 
     def fresh(self, near: int, stem: str) -> str:
-        """A name for a new value. Numbered values are never renumbered, so new ones are named."""
+        """Return an unused name for a new value. Naming it means that no `%N` is renumbered."""
         function = self.module.function_of(near)
         assert function, "values live in functions"
         name, number = spell("%", stem), 0
@@ -136,7 +136,7 @@ class Rewriter:
             self.declarations[name] = self.insert(code, last)
 
     def erase_declarations(self, names: Iterable[str]) -> dict[str, int]:
-        """Erase those of the declarations that no handle call needs; give them by name."""
+        """Erase the named declarations that no handle call needs. Return their ids by name."""
         unused = set(names) & self.declarations.keys() - set(self.callees.values())
         ordered = sorted(unused, key=self.declarations.__getitem__)
         erased = {name: self.declarations.pop(name) for name in ordered}
@@ -153,7 +153,7 @@ class Rewriter:
         return (first, True) if anchor is None else (anchor, False)
 
     def bind(self, handle: Handle, set: int, binding: int, name: str | None = None) -> None:
-        """Turn a handle call into its explicit form. A heap call needs its name's global."""
+        """Turn a handle call into its explicit form. For a heap call, `name` is a string global."""
         old, place = handle.operands, [i32(set), i32(binding)]
         if handle.is_counter:
             if self.shader.counter_order == CounterOrder.BINDING_SET:
@@ -171,7 +171,7 @@ class Rewriter:
         self.replace(handle.id, text)
 
     def _explicit_intrinsic(self, handle: Handle, operands: list[str]) -> str:
-        """Declared, if it was not."""
+        """Return the explicit intrinsic for a handle, and declare it if the module does not."""
         main = operands[0].rpartition(" ")[0] if handle.is_counter else ""
         form = handle.ir_type.text, main, len(operands), "nonuniform" in handle.operands
         if self._explicit.get(form) not in self.declarations:
@@ -190,7 +190,7 @@ class Rewriter:
         return self._explicit[form]
 
     def respell(self, handle: Handle, **changed: str) -> None:
-        """Give a handle call other operands, by role."""
+        """Replace some operands of a handle call. Each keyword is the role of an operand."""
         call, operands = handle.call, list((handle.operands | changed).values())
         returns = handle.ir_type.text
         text = spell_call(call, call.result, returns, call.callee, operands, converges=True)
@@ -203,10 +203,11 @@ class Rewriter:
 def spell_call(
     old: Call, result: str, returns: str, callee: str, operands: list[str], converges: bool = False
 ) -> str:
-    """A call in an old one's place. It keeps the convention, the debug location and the comment.
+    """Spell a call that replaces `old`, keeping its convention, debug location and comment.
 
     LLVM strips every `convergencectrl` bundle before these passes. We leave the rest of the module
-    alone, so a call that `converges` keeps its own: a function may not mix calls with and without.
+    alone, so a call that `converges` keeps its bundle: a function may not mix calls with and
+    without one.
     """
     trailer, convention = old.trailer, _convention(old.returns)
     if trailer != "\n":

@@ -46,15 +46,14 @@ class Numbering(ABC):
         """
 
     def correction(self, resource: Resource, guess: Place, earlier: Sequence[Resource]) -> str:
-        """Say why a learner's guess is wrong.
+        """Say why a learner's guess at an implicit resource's place, in the right set, is wrong.
 
         `earlier` has the resources that were placed before.
         """
-        return self.summary(resource)
+        return f"{resource.subject} does not land on {guess.start}."
 
     def caveat(self, resource: Resource) -> str:
-        """Return a warning if the resource's number depends on the reader's guess of
-        what is used."""
+        """Return a warning if the number depends on the reader's judgement of what is used."""
         is_pushed = resource.origin != Origin.EXPLICIT and bool(resource.binding)
         if self.numbers_unused or not (is_pushed and self.program.is_approximate):
             return ""

@@ -43,16 +43,6 @@ class LlvmNumbering(Numbering):
         return f"{label} names no binding, and at order ID {order} took {place}, {where}."
 
     def correction(self, resource: Resource, guess: Place, earlier: Sequence[Resource]) -> str:
-        subject = resource.subject
-        if guess.set != resource.set:
-            if resource.heap:
-                return "Heaps always go in set 0."
-            set = self.program.target.spell_set(resource.set)
-            return f"The call for {subject} names {set}; the pass never changes that."
-        if resource.origin == Origin.EXPLICIT:
-            return (
-                f"{subject} names its own binding, and it is not {guess.start}: look at its call."
-            )
         return why_not_lowest(resource, guess, earlier, self.lower)
 
     def pin_through_buffer(self, counter: Resource) -> str:

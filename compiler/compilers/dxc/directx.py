@@ -119,8 +119,6 @@ class DxcDirectX(DxcNumbering):
         return f"{label} names no register, and took {place}, the lowest gap that fits{within}."
 
     def correction(self, resource: Resource, guess: Place, earlier: Sequence[Resource]) -> str:
-        if resource.origin == Origin.EXPLICIT or guess.set != resource.set:
-            return self.summary(resource)
         return why_not_lowest(resource, guess, earlier, "gap fits")
 
     def on_overlap(self, lower: Resource, upper: Resource) -> tuple[Quote | None, str]:

@@ -269,10 +269,8 @@ class DxcVulkan(DxcNumbering):
         return f"{label} is register {written.register_name}{within}, which {how} {place}."
 
     def correction(self, resource: Resource, guess: Place, earlier: Sequence[Resource]) -> str:
-        if resource.origin == Origin.EXPLICIT or not resource.place or guess.set != resource.set:
-            return self.summary(resource)
         is_free = not any(other.place and other.place.overlaps(guess) for other in earlier)
-        if is_free and guess.binding < resource.place.binding:
+        if is_free and guess.binding < (resource.binding or 0):
             return (
                 f"{guess} is free, but the search starts at a shift, or needs several"
                 " bindings in a row."

@@ -1,4 +1,4 @@
-"""`DXILOpLowering`, for handles: each call becomes DXIL operations."""
+"""Turns each handle call into DXIL operations, as `DXILOpLowering` does."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
@@ -21,7 +21,7 @@ from ..calls import drop_declarations
 from ..rewriter import Rewriter, spell_call
 from .handle_steps import HeapNeedsModel, LowerBinding, LowerCounter, LowerHeap, RemoveMark
 from .properties import Field, property_fields, property_words
-from .records import Record, Records
+from .records import Records, ResourceRecord
 
 HANDLE = "%dx.types.Handle"
 _TYPES = {
@@ -121,7 +121,7 @@ class HandleLowering:
         return group.name or self._rewriter.ir.value_words(group.id, group.label)
 
     def _nonuniform(self, handle: Handle) -> tuple[str, list[int]]:
-        """The flag operand (`hasNonUniformIndex`), and the path from the mark to the index."""
+        """Return the flag operand (`hasNonUniformIndex`), and the path from mark to index."""
         if "nonuniform" in handle.operands:
             return handle.operands["nonuniform"], []
         index, marked = self._shader.operand(handle, "index"), self._shader.flow.marked
@@ -129,7 +129,7 @@ class HandleLowering:
         return _i1(bool(path) and handle.count != 1), path
 
     def _register(self, handle: Handle, lower: int, stem: str) -> str:
-        """The operand for the absolute register: the range's lower bound plus the index."""
+        """Return the operand for the absolute register: the range's lower bound plus the index."""
         if (index := integer(handle.value("index"))) is not None:
             return i32((index + lower) & U32)
         if lower == 0:
@@ -140,7 +140,9 @@ class HandleLowering:
         self._additions[handle.id] = self._rewriter.insert(code, handle.id, above=True)
         return f"i32 {name}"
 
-    def _from_binding(self, place: Place, record: Record, register: str) -> tuple[str, list[str]]:
+    def _from_binding(
+        self, place: Place, record: ResourceRecord, register: str
+    ) -> tuple[str, list[str]]:
         assert place.register_class, "every resource of DirectX has a class"
         kind = f"i8 {place.register_class.number}"
         if not self._annotates:
@@ -150,9 +152,9 @@ class HandleLowering:
         return "createHandleFromBinding", [f"%dx.types.ResBind {{ {bounds} }}", register]
 
     def _create(
-        self, handle: Handle, record: Record, stem: str, operation: str, operands: list[str]
+        self, handle: Handle, record: ResourceRecord, stem: str, operation: str, operands: list[str]
     ) -> list[Field]:
-        """Put the operation in the call's place, and annotate it. Give the annotation's fields."""
+        """Replace the call with an operation and its annotation. Return the annotation's fields."""
         rewriter = self._rewriter
         created = self._lowered[handle.id] = rewriter.fresh(handle.id, f"{stem}1")
         callee, operands = self._operation(operation, operands)
@@ -172,7 +174,7 @@ class HandleLowering:
         return fields
 
     def _erase_leftovers(self, handle: Handle) -> None:
-        """Stores of a bound handle go, with the globals and the name that are left unused."""
+        """Erase the stores of a bound handle, and the globals that this leaves unused."""
         flow = self._shader.flow
         stores = [user for user in flow.users.get(handle.id, ()) if flow.opcodes[user] == "store"]
         for store in stores:
@@ -182,7 +184,7 @@ class HandleLowering:
                 self._rewriter.erase_if_unused(value)
 
     def _bridge(self, handle: Handle, value: str) -> bool:
-        """Users still expect the target type, so a cast takes over the old name for them."""
+        """Insert a cast that takes over the handle's name, since its users expect the old type."""
         if not self._is_used(handle):
             self._forget(handle)
             return False
@@ -242,7 +244,7 @@ class HandleLowering:
     def _operation(
         self, name: str, operands: list[str], returns: str = HANDLE
     ) -> tuple[str, list[str]]:
-        """Declare a DXIL operation and its types. Give its callee and all its operands."""
+        """Declare a DXIL operation and its types. Return its callee and all its operands."""
         operands = [f"i32 {OPERATIONS[name][0]}", *operands]
         parameters = [operand.partition(" ")[0] for operand in operands]
         for type in (HANDLE, *parameters):
@@ -257,7 +259,7 @@ class HandleLowering:
 
     @cached_property
     def _pure(self) -> str:
-        """A new attribute group. Tests often mention groups that they never define."""
+        """Return a new attribute group, avoiding groups that are mentioned but never defined."""
         module = self._shader.module
         number = len(module.attribute_groups)
         while f"#{number}" in module.text:

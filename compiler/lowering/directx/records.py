@@ -11,7 +11,7 @@ from ...model.declaration import Origin
 from ...model.place import Place
 
 
-class Record:
+class ResourceRecord:
     def __init__(self, first: Handle, place: Place | None):
         self.first = first
         self.place = place
@@ -26,14 +26,14 @@ class Record:
 
 
 class Records(NamedTuple):
-    ordered: list[Record]
-    of_handle: dict[int, Record]
+    ordered: list[ResourceRecord]
+    of_handle: dict[int, ResourceRecord]
 
 
 def find_records(shader: Shader, places: Mapping[int, Place]) -> Records:
     """Return the records. A handle that has neither a place nor a heap gets none."""
-    records: dict[tuple[object, ...], Record] = {}
-    of_handle: dict[int, Record] = {}
+    records: dict[tuple[object, ...], ResourceRecord] = {}
+    of_handle: dict[int, ResourceRecord] = {}
     for handle in shader.active:
         place = places.get(shader.group_of[handle.id].id)
         if place:
@@ -43,7 +43,7 @@ def find_records(shader: Shader, places: Mapping[int, Place]) -> Records:
         else:
             continue
         of_handle[handle.id] = records.setdefault(
-            (*key, handle.ir_type.text), Record(handle, place)
+            (*key, handle.ir_type.text), ResourceRecord(handle, place)
         )
     ordered = sorted(records.values(), key=_rank)
     ids: dict[str, int] = defaultdict(int)
@@ -58,7 +58,7 @@ def find_records(shader: Shader, places: Mapping[int, Place]) -> Records:
     return Records(ordered, of_handle)
 
 
-def _rank(record: Record) -> tuple[int, ...]:
+def _rank(record: ResourceRecord) -> tuple[int, ...]:
     type, place = record.first.type, record.place
     where = (place.set, place.binding) if place else (U32 + 1, 0)
     assert type.register_class, "every resource of DirectX has a class"

@@ -18,7 +18,7 @@ def storage_class(type: Type) -> str:
 
 @lru_cache(maxsize=4096)
 def element_types(type: Type) -> tuple[str, ...]:
-    """The instructions that declare one descriptor's type; the last of them defines `%type`."""
+    """Return the instructions that declare a descriptor's type. The last one defines `%type`."""
     if type.name == "spirv.VulkanBuffer":
         contents = type.items[0]
         if contents.kind == "array" and contents.numbers[0] == 0:

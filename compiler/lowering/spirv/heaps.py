@@ -1,4 +1,4 @@
-"""The descriptor heaps become runtime arrays: one binding for a heap, one array for a type."""
+"""Turns the descriptor heaps into runtime arrays: one binding for a heap, one array for a type."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,10 +19,13 @@ from .heap_steps import HeapArray, HeapCall, HeapCounterCall
 def rewrite_heap(
     rewriter: Rewriter, heap: Heap, resources: Sequence[int], place: Place
 ) -> Iterator[Step]:
-    """`resources` are the heap's: one for each type that is taken from it."""
+    """Rewrite a heap's calls. `resources` has one resource for each type taken from the heap."""
     shader = rewriter.shader
     groups = (shader.groups[id] for id in resources)
-    calls = {own: [h for h in own.handles if h.id not in shader.skipped] for own in groups}
+    calls = {
+        group: [handle for handle in group.handles if handle.id not in shader.skipped]
+        for group in groups
+    }
     if heap == Heap.COUNTER:
         return _rewrite_counters(rewriter, calls, place)
     return _rewrite_arrays(rewriter, heap, calls, place)
@@ -75,7 +78,7 @@ def _rewrite_counters(
 
 
 def _free_names(module: Module, base: str) -> Iterator[tuple[str, list[str]]]:
-    """`Base`, `Base.1`, ... less those that the module uses; each with the ones passed over."""
+    """Yield the free names among `Base`, `Base.1` and so on, each with those skipped for it."""
     held = {module.string(n) for n, id in module.variables.items() if base in module.code[id]}
     in_use: list[str] = []
     for number in count():
@@ -88,10 +91,10 @@ def _free_names(module: Module, base: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def _declaration_rank(module: Module, group: Group) -> tuple[int, bytes, int]:
-    """Where a type's first declaration stands once LLVM's parser is done with the module.
+    """Return the position of a type's first declaration after LLVM has parsed the module.
 
-    Well-mangled declarations keep their place. The parser then appends undeclared intrinsics,
-    sorted by their written names, and last makes the ill-mangled ones anew.
+    Well-mangled declarations keep their position. The parser then appends undeclared intrinsics,
+    sorted by their written names, and last declares the ill-mangled ones anew.
     """
     right = unspell(mangled_name("spv", FROM_HEAP, (group.first.ir_type,)))
     well_mangled = re.compile(re.escape(right) + (r"(\.\d+)?" if "s_s" in right else ""))

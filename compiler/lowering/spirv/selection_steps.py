@@ -201,7 +201,7 @@ class DecorateNonUniform(Step):
 
 @step_class
 class Requirements(Step):
-    """Each requirement comes with the first resource to need it."""
+    """A step that lists what Vulkan must support, each with the first resource that needs it."""
 
     rule = "requirements"
     phase = "Requirements"

@@ -1,4 +1,4 @@
-"""Instruction selection, as far as resources go: variables, counter operations and NonUniform."""
+"""Instruction selection for resources: variables, counter operations and NonUniform."""
 
 from collections.abc import Iterator, Mapping
 
@@ -19,7 +19,10 @@ _LISTED = 8
 
 
 def variables(shader: Shader, resources: Mapping[int, Resource]) -> list[list[Resource]]:
-    """The resources behind each variable. A name's text alone identifies one; the first leads."""
+    """Group the resources by the variable that they become.
+
+    Resources with one name share a variable, which takes the binding of the first.
+    """
     named: dict[str | int, list[Resource]] = {}
     for group in shader.by_resource(h for h in shader.active if h.id in shader.live):
         resource = resources[group.id]
@@ -32,7 +35,9 @@ def select(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterator[Step]:
     calls = {group.id: ids for group, ids in shader.by_resource(shader.active).items()}
     live_calls = {id: [call for call in ids if call in shader.live] for id, ids in calls.items()}
     for merged in variables(shader, resources):
-        yield _variable(shader, merged, [id for own in merged for id in live_calls[own.id]])
+        yield _variable(
+            shader, merged, [id for resource in merged for id in live_calls[resource.id]]
+        )
     counted = {resources[id].owner for id, ids in live_calls.items() if ids}
     for id, ids in live_calls.items():
         if not ids and (place := resources[id].place):
@@ -66,7 +71,7 @@ def _variable(shader: Shader, merged: list[Resource], calls: list[int]) -> Step:
 
 
 def _is_symbol(module: Module, text: str) -> bool:
-    """Whether a function or a mutable global has this name."""
+    """Return whether a function or a mutable global has this name."""
     name = f"@{text}"
     id = module.variables.get(name)
     return name in module.functions or (id is not None and " global " in module.code[id])
@@ -100,16 +105,18 @@ def _mark_nonuniform(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterat
         if index is not None and index in marked and handle.id in shader.live:
             path = path_to(index, marked)
             reached[path[0]].append((handle, path))
-    for mark, found in reached.items():
+    for mark, reached_by_mark in reached.items():
         call = parse_call(shader.module.code[mark])
-        hit = {r.id: r for r in (resources[shader.group_of[h.id].id] for h, _ in found)}
-        lit = dict.fromkeys([mark, *(id for handle, path in found for id in (*path, handle.id))])
+        hit = {r.id: r for r in (resources[shader.group_of[h.id].id] for h, _ in reached_by_mark)}
+        lit = dict.fromkeys(
+            [mark, *(id for handle, path in reached_by_mark for id in (*path, handle.id))]
+        )
         operand = value_of(call.arguments[0]) if call and call.arguments else "the index"
         yield DecorateNonUniform(
             ir.index_words(mark, operand),
             arrays=[resource.label for resource in hit.values() if resource.count != 1],
             single=[resource.label for resource in hit.values() if resource.count == 1],
-            indirect=any(len(path) > 1 for _, path in found),
+            indirect=any(len(path) > 1 for _, path in reached_by_mark),
             resources=list(hit),
             statements=list(lit),
         )
