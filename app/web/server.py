@@ -1,7 +1,6 @@
 """Serves the screen to browsers. Each visitor gets a process, and the page loads no other site."""
 
 import asyncio
-import pickle
 import signal
 import sys
 import tempfile
@@ -16,6 +15,7 @@ from ...compiler.errors import InputError
 from ...compiler.shell import command_line
 from ..course.catalog import Catalog
 from ..render.theme import Theme
+from .handover import write_handover
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -60,7 +60,7 @@ class WorkshopServer(Server):
 def serve(catalog: Catalog, theme: Theme, host: str, port: int, say: Callable[[str], None]) -> None:
     with tempfile.TemporaryDirectory() as private:
         path = Path(private, "catalog.pickle")
-        path.write_bytes(pickle.dumps((catalog, theme)))
+        write_handover(path, catalog, theme)
         command = command_line([sys.executable, "-P", "-m", f"{__package__}.guest", str(path)])
         try:
             WorkshopServer(command, host, port, say).serve()

@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
     try:
         from ...web.server import serve
     except ImportError:
-        message = "this needs the `serve` extra: pip install textual-serve"
+        message = "this needs the `serve` extra: pip install cloudpickle textual-serve"
         raise InputError("serve", message) from None
     catalog, theme = guest_catalog(arguments), find_theme(arguments.theme or "dark")
     serve(catalog, theme, arguments.host, arguments.port, output.write)

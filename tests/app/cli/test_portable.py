@@ -41,7 +41,8 @@ LOCK = """{
         {"name": "A", "set": 0, "binding": 0, "count": 1, "origin": "explicit", "descriptor_type": "STORAGE_TEXEL_BUFFER", "class": null, "counter_of": null, "used": true, "line": 1, "type": "RWBuffer<float>", "ir_type": null},
         {"name": "B", "set": 0, "binding": 0, "count": 1, "origin": "explicit", "descriptor_type": "STORAGE_BUFFER", "class": null, "counter_of": null, "used": true, "line": 1, "type": "RWStructuredBuffer<float>", "ir_type": null}
       ],
-      "push_constants": []
+      "push_constants": [],
+      "lookups": []
     }
   ],
   "pipelines": [
