@@ -24,7 +24,7 @@ from .constants import Constants
 from .flow import base_of, is_opaque
 from .heaps import HEAPS, HeapAccess, heap_accesses
 from .instructions import Decoration, Instruction, Storage
-from .roots import DescriptorPick, Root
+from .roots import Pick, Root
 from .static_use import StaticUse
 from .types import Types
 
@@ -125,8 +125,7 @@ def _heap_views(binary: Binary, types: Types) -> Iterator[tuple[Declaration, Roo
             id, name, label, type, 0, Origin.HEAP, None, None, heap=heap, in_vulkan_heap=True
         )
         picks = [
-            DescriptorPick(own.instruction, own.pointer, base_of(binary, own.pointer)[1])
-            for own in accesses
+            Pick(own.instruction, own.pointer, base_of(binary, own.pointer)[1]) for own in accesses
         ]
         yield declaration, Root(accesses[0].typed.reason, heap_picks=picks)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .instructions import Instruction
 
 
-class DescriptorPick(NamedTuple):
+class Pick(NamedTuple):
     """A descriptor that is taken out of an array or a heap."""
 
     instruction: Instruction
@@ -23,7 +23,7 @@ class Root(NamedTuple):
     """For its descriptor type."""
     dimensions: int = 0
     """Of its array."""
-    heap_picks: Sequence[DescriptorPick] = ()
+    heap_picks: Sequence[Pick] = ()
     """For a view of a heap, which has no variable of its own."""
 
 
