@@ -69,6 +69,15 @@ def recorder(vulkan):
 
 
 @pytest.fixture(scope="session")
+def new_validation():
+    """Give the environment that loads a recent validation layer, which conda-forge has."""
+    prefix = Path(os.environ.get("BINDSCOPE_VALIDATION", "none"))
+    if not (layers := prefix / "share/vulkan/explicit_layer.d").is_dir():
+        _lacking("vulkan-validation-layers 1.4 (set BINDSCOPE_VALIDATION to its prefix)")
+    return {"VK_ADD_LAYER_PATH": str(layers), "LD_LIBRARY_PATH": str(prefix / "lib")}
+
+
+@pytest.fixture(scope="session")
 def git():
     return shutil.which("git") or _lacking("git")
 

@@ -39,7 +39,6 @@ def random_runs(seed, count):
     """A script of `count` short command buffers, each ending in one dispatch of its own pipeline.
 
     Every bind suits the layout that it names, so the only faults are those found at the dispatch.
-    Each set number is filled once at the start, as an old validation layer crashes otherwise.
     """
     rng = random.Random(seed)
     lines = [
@@ -65,7 +64,7 @@ def random_runs(seed, count):
             )
         lines += [f"compute run{run} layout0 {rng.randrange(1, 1 << SETS)}.comp.spv", "begin"]
         ranges = [
-            (0, SETS),
+            *[(0, SETS)] * (rng.random() < 0.7),
             *(sorted(rng.sample(range(SETS + 1), 2)) for _ in range(rng.randrange(4))),
         ]
         for first, stop in ranges:

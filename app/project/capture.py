@@ -27,8 +27,8 @@ def capture_project(
             " a dispatch",
         )
     plans = [
-        Plan(name, [(path, options)], layout, ignores, read_captured=partial(reader.read, pipeline))
-        for name, pipeline in reader.pipelines.items()
+        Plan(name, [(path, options)], layout, ignores, read_captured=partial(reader.read, name))
+        for name in reader.pipelines
     ]
     return ProjectPlan(path, plans, files=[path], notes=notes, ignores=ignores)
 

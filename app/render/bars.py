@@ -34,7 +34,9 @@ def header(
     `findings` is None while answers are hidden.
     """
     trace, total = view.trace, len(view.trace.steps)
-    name = os.path.basename(trace.program.title)
+    name, application = os.path.basename(trace.program.title), trace.program.application
+    if application and application.calls and name not in application.calls.name:
+        name = f"{application.calls.name} · {name}"
     step: Fragments = [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
     parts: dict[str, Fragments] = {
         "brand": [(" bindscope ", "brand")],

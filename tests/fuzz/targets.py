@@ -102,8 +102,8 @@ def exercise_capture(data):
     except InputError as error:
         return error
     reader, words = CaptureReader(capture, Options(CLANG)), list(check_capture(capture))
-    for captured in reader.pipelines.values():
-        if traces := list(map(trace_program, reader.read(captured).programs)):
+    for name in reader.pipelines:
+        if traces := list(map(trace_program, reader.read(name).programs)):
             words += [(finding.message, finding.fix) for finding in check(Pipeline(traces))]
             words += [(step.title, step.reason, step.evidence) for step in traces[0].steps]
     return words

@@ -72,13 +72,12 @@ def _finding(
     if not total:
         rule, summary = CRASH_GUESS, f"this is a guess: if a {draw.noun} came next, then {summary}"
     calls = _calls(history, layout, fault, draw)
-    first = members[0]
     return Finding(
         rule,
         summary,
         labels(members),
         [
-            Location(call_span(history.file, number, text), label, first.stage, first.resource.id)
+            Location(call_span(history.file, number, text), label, members[0].stage)
             for number, text, label in sorted(calls, key=lambda call: call[0])
         ],
         [

@@ -109,7 +109,7 @@ class SetFault(NamedTuple):
     number: int
     bound: BoundSet | None
     conflict: Conflict | None = None
-    """How the layout of the bind conflicts with the pipeline's, or with the disturbing bind's."""
+    """The pipeline's layout against the bind's, or the bind's against the disturbing bind's."""
     swapped_with: int | None = None
     """The number at which this set belongs, if the set that is there belongs here."""
 
@@ -167,7 +167,7 @@ def set_fault(layout: PipelineLayout, number: int, sets: BoundSets) -> SetFault 
         return SetFault(Problem.DISTURBED, number, bound, conflict)
     if bound.descriptor_set is None:
         return SetFault(Problem.NULL_BOUND, number, bound)
-    conflict = find_conflict(bound.bind.layout, layout, number)
+    conflict = find_conflict(layout, bound.bind.layout, number)
     if (actual := bound.descriptor_set.layout) and not are_alike(actual, wanted):
         partners = (
             other

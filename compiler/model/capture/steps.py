@@ -204,7 +204,8 @@ class SetsBound(CallStep):
     def title(self) -> str:
         action = f"bind {self._numbers}" if self.bind else "run secondary buffers"
         lost = listed(map(str, self.disturbed))
-        return f"{action}, disturbing {lost}" if lost else action
+        noun = "set" if len(self.disturbed) == 1 else "sets"
+        return f"{action}, which disturbs {noun} {lost}" if lost else action
 
     @property
     def reason(self) -> str:
@@ -273,6 +274,8 @@ class CallHistory:
     """The calls that lead to a captured pipeline, and to some of its draws."""
 
     file: str
+    name: str
+    """The name under which the pipeline is listed."""
     pipeline: CapturedPipeline
     layout: PipelineLayout
     users: SetUsers
@@ -280,7 +283,13 @@ class CallHistory:
     @cached_property
     def steps(self) -> list[CallStep]:
         draws = self._examples()
-        return [*self._creation(draws), *(step for draw in draws for step in self._binding(draw))]
+        steps = list(self._creation(draws))
+        shown: set[Call] = set()
+        for draw in draws:  # A draw goes on from the one before it, if the two share their binds.
+            binding = list(self._binding(draw))
+            steps += [step for step in binding if step.call not in shown]
+            shown = {step.call for step in binding}
+        return steps
 
     @property
     def summary(self) -> str:

@@ -68,17 +68,16 @@ def compare_set_layouts(
 
 
 def compare_conflict(conflict: Conflict) -> SideBySide:
-    """The layout that the set was bound with is on the right, as in every comparison here."""
-    bound_with, other, number = conflict
+    first, second, number = conflict
     if number is not None:
-        left, right = other.set_layout(number), bound_with.set_layout(number)
+        left, right = first.set_layout(number), second.set_layout(number)
         return compare_set_layouts(
-            f"set {number} of {other.label}", left, f"set {number} of {bound_with.label}", right
+            f"set {number} of {first.label}", left, f"set {number} of {second.label}", right
         )
-    ranges = [list(map(range_text, layout.push_ranges)) for layout in (other, bound_with)]
-    flags = [["INDEPENDENT_SETS"] * layout.has_independent_sets for layout in (other, bound_with)]
+    ranges = [list(map(range_text, layout.push_ranges)) for layout in (first, second)]
+    flags = [["INDEPENDENT_SETS"] * layout.has_independent_sets for layout in (first, second)]
     lines = [ComparedLine("push constants", *ranges), ComparedLine("flags", *flags)]
-    return SideBySide(other.label, bound_with.label, [line for line in lines if any(line[1:])])
+    return SideBySide(first.label, second.label, [line for line in lines if any(line[1:])])
 
 
 def compare_fault(layout: PipelineLayout, fault: SetFault) -> SideBySide:
@@ -119,8 +118,8 @@ def content_label(bound: BoundSet | None) -> str:
 def disturbance_reason(bound: BoundSet, number: int, conflict: Conflict | None) -> str:
     """Say why a set, which is disturbed, was."""
     assert bound.disturbance, "only a disturbed set has such a reason"
-    call, bind = bound.disturbance
-    subject = f"Call {call.number} disturbs {content_label(bound)} at set {number}"
+    bind = bound.disturbance.bind
+    subject = f"Set {number}, {content_label(bound)}, is disturbed"
     if bind is None or conflict is None:
         return f"{subject}: after secondary command buffers have run, nothing counts as bound."
     last = bind.numbers[-1]

@@ -49,16 +49,18 @@ class CaptureReader:
         names = list(map(_pipeline_name, pipelines))
         self.pipelines = dict(zip(_numbered(names), pipelines, strict=True))
 
-    def read(self, pipeline: CapturedPipeline) -> PipelinePrograms:
+    def read(self, name: str) -> PipelinePrograms:
+        """Read the shaders of the pipeline that is listed under this name."""
+        pipeline = self.pipelines[name]
         programs, errors = [], []
         names = _numbered([_shader_name(stage) for stage in pipeline.stages])
-        for name, stage in zip(names, pipeline.stages, strict=True):
+        for shader, stage in zip(names, pipeline.stages, strict=True):
             try:
-                programs.append(self._reflect(f"{self._capture.file}/{name}", stage))
+                programs.append(self._reflect(f"{self._capture.file}/{shader}", stage))
             except InputError as error:
                 errors.append(error)
         if layout := pipeline.layout:
-            history = CallHistory(self._capture.file, pipeline, layout, set_users(programs))
+            history = CallHistory(self._capture.file, name, pipeline, layout, set_users(programs))
             application = _as_application(history)
             programs = [replace(program, application=application) for program in programs]
         return PipelinePrograms(programs, errors)

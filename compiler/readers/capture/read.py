@@ -32,7 +32,7 @@ def read_only_pipeline(file: InputFile, options: Options) -> list[Program]:
             f"only a whole capture of one pipeline can be used here, and this has {has}; give it"
             " alone, in a file named *.gfxr, to the screen, `check`, `layout`, `diff` or `emit`",
         )
-    programs, errors = reader.read(*reader.pipelines.values())
+    programs, errors = reader.read(*reader.pipelines)
     if errors:
         raise errors[0]
     return list(programs)

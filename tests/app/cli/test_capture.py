@@ -62,58 +62,50 @@ def faults(out):
     return [finding for finding in json.loads(out)["findings"] if finding["severity"] != "note"]
 
 
+def vuids(text):
+    return set(re.findall(r"VUID-[\w-]+", text))
+
+
 @pytest.mark.parametrize("case", CASES)
-def test_each_planted_fault_is_found_and_the_validation_layer_agrees(run, folder, case):
+def test_each_planted_fault_is_found_and_the_validation_layer_agrees(
+    run, folder, new_validation, case
+):
     status, out, _ = run("capture", "--format", "json", "--", "./faulty", case)
-    found = [
+    ours = [
         finding for finding in faults(out) if "other pipeline layout" not in finding["pipeline"]
     ]
-    assert ([finding["code"] for finding in found], status) == (CASES[case], int(case != "clean"))
-    judged = subprocess.run(
-        ["./faulty", case],
-        env=os.environ | {"VK_INSTANCE_LAYERS": VALIDATION},
-        capture_output=True,
-        text=True,
-    )
-    theirs = set(re.findall(r"VUID-[\w-]+", judged.stdout + judged.stderr))
-    if case == "set-not-bound" and not theirs:  # Version 1.3.239 crashes before it reports this.
-        assert judged.returncode < 0
-    else:
-        assert bool(theirs) == bool(found)
-        assert all(
-            theirs.intersection(re.findall(r"VUID-[\w-]+", finding["message"])) for finding in found
-        )
+    assert ([finding["code"] for finding in ours], status) == (CASES[case], int(case != "clean"))
+    # The system's layer may be 1.3.239, which has the older VUIDs and crashes on an unbound set.
+    for layer in (new_validation, {}) if case != "set-not-bound" else (new_validation,):
+        environment = os.environ | layer | {"VK_INSTANCE_LAYERS": VALIDATION}
+        judged = subprocess.run(["./faulty", case], env=environment, capture_output=True, text=True)
+        theirs = vuids(judged.stdout + judged.stderr)
+        assert bool(theirs) == bool(ours)
+        assert all(theirs & vuids(finding["message"]) for finding in ours)
 
 
-def test_random_binds_are_judged_as_the_validation_layer_judges_them(run, folder, monkeypatch):
-    """The layer is on during the recording, which also shows that the user's layers stay on."""
-    monkeypatch.setenv("VK_INSTANCE_LAYERS", VALIDATION)
-    script = recording.random_runs(seed=1, count=150)
-    _, out, err = run("capture", "--format", "json", *play(script))
-    said = dict(re.findall(r"(?s)@(run\d+)\n(.*?)@\n", err))
-    theirs = {name for name, text in said.items() if re.search("None-02697|None-08600", text)}
-    # Equal pipelines fold, so the first of them stands for all.
-    runs = re.findall(
-        r"(?s)layout layout0 ([^\n]*).*?compute (run\d+) layout0 (\d)(.*?)dispatch", script
-    )
-    first = {}
-    for layout, name, used, binds in runs:
-        first.setdefault((layout.replace("twin", "a"), used), []).append((name, binds))
-    is_old = "None-02697" in err  # Version 1.3.239 misses faults where descriptors are pushed.
-    groups = [
-        group
-        for group in first.values()
-        if not (is_old and any("push" in binds for _, binds in group))
-    ]
-    expected = {group[0][0]: any(name in theirs for name, _ in group) for group in groups}
-    ours = {finding["pipeline"] for finding in faults(out)}
-    assert {name: name in ours for name in expected} == expected
-    assert 20 < sum(expected.values()) < len(expected) - 20
-
-
-def test_graphics_pipelines_libraries_and_specialization_are_read_from_the_real_recorder(
-    run, folder
+def test_random_binds_are_judged_as_the_validation_layer_judges_them(
+    run, folder, new_validation, monkeypatch
 ):
+    """The layer is on during the recording, which also shows that the user's layers stay on."""
+    for name, value in (new_validation | {"VK_INSTANCE_LAYERS": VALIDATION}).items():
+        monkeypatch.setenv(name, value)
+    script = recording.random_runs(seed=1, count=300)
+    _, out, err = run("capture", "--format", "json", *play(script))
+    reports = re.findall(r"(?s)@(run\d+)\n(.*?)@\n", err)
+    theirs = {name for name, text in reports if "VUID-vkCmdDispatch-None-08600" in text}
+    # Equal pipelines fold, so the first of them stands for all.
+    equal = {}
+    for layout, name, used in re.findall(
+        r"(?s)layout layout0 ([^\n]*).*?compute (\w+) layout0 (\d)", script
+    ):
+        equal.setdefault((layout.replace("twin", "a"), used), []).append(name)
+    expected = {names[0] for names in equal.values() if theirs.intersection(names)}
+    assert {finding["pipeline"] for finding in faults(out)} == expected
+    assert 50 < len(expected) < len(equal) - 50
+
+
+def test_graphics_pipelines_and_libraries_are_read_from_the_real_recorder(run, folder):
     script = (
         "\n".join(recording.frames(1000))
         + "\nlinked halves main a.vert.spv a.frag.spv\nbegin\npass\nuse 0 halves\nbind 0 main 0 camera\ndraw 0\nendpass\nend\n"

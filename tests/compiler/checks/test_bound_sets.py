@@ -122,7 +122,7 @@ def test_push_constant_ranges_make_layouts_incompatible_for_every_set(scene, dis
     )
     findings = dispatch()
     assert {finding["code"] for finding in findings} == {"bound-set-mismatch"}
-    assert '"wider" and "main" have different push constant ranges' in findings[0]["message"]
+    assert '"main" and "wider" have different push constant ranges' in findings[0]["message"]
     assert "00358" not in findings[0]["message"]
     assert differing_lines(findings[0]) == [("push constants", "", "16 bytes at 0 for ALL")]
 

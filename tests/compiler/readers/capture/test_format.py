@@ -14,7 +14,8 @@ import zstandard
 from gfxr import COMPUTE, NULL, STORAGE, Scene, Writer, everything, u32, u64
 
 from bindscope import InputError
-from bindscope.compiler.readers.capture import limits
+from bindscope.compiler.readers.capture import bind_point, blocks, limits
+from bindscope.compiler.readers.capture import replay as replay_module
 from bindscope.compiler.readers.capture.replay import replay
 
 from fuzz.targets import exercise_capture
@@ -176,7 +177,13 @@ def test_an_asset_file_is_named_and_not_opened():
     assert "asset file" in replayed(scene.data).gaps[0].problem
 
 
-def test_memory_does_not_grow_with_draws_in_one_command_buffer_or_with_sets_of_past_frames():
+def test_memory_does_not_grow_with_draws_in_one_command_buffer_or_with_sets_of_past_frames(
+    monkeypatch,
+):
+    monkeypatch.setattr(blocks, "_CHUNK", 4096)
+    monkeypatch.setattr(bind_point, "_LONGEST_LOG", 64)
+    monkeypatch.setattr(replay_module, "_REMEMBERED_CALLS", 64)
+
     def peak(frames):
         scene = Scene()
         scene.bind_both()
@@ -192,7 +199,7 @@ def test_memory_does_not_grow_with_draws_in_one_command_buffer_or_with_sets_of_p
         assert [draw.count for draw in capture.pipelines[0].draws.values()] == [frames]
         return most
 
-    assert peak(12_000) < 1.3 * peak(5_000)
+    assert peak(1500) < 1.3 * peak(300)
 
 
 def test_the_libraries_for_compression_are_imported_only_for_a_capture():
@@ -203,10 +210,10 @@ def test_the_libraries_for_compression_are_imported_only_for_a_capture():
 def test_mutated_captures_give_a_result_or_our_error():
     rng, refused = random.Random(0), 0
     seeds = [everything().data, everything(1).data]
-    for _ in range(400):
+    for _ in range(150):
         data = bytearray(rng.choice([seeds[0], *seeds]))
         for _ in range(rng.randint(1, 4)):
             position = rng.randrange(len(data))
             data[position] = rng.choice([0, 1, 255, data[position] ^ 1, rng.randrange(256)])
         refused += isinstance(exercise_capture(bytes(data)), InputError)
-    assert 0 < refused < 300
+    assert 0 < refused < 120

@@ -252,3 +252,58 @@ def test_layout_emit_and_diff_take_a_capture(run, tmp_path):
     kept = new.read_bytes()
     assert run("emit", new, "--pipeline", "other", "-o", new)[0] == 2
     assert new.read_bytes() == kept
+
+
+def test_different_names_across_stages_are_no_warning(check):
+    writer = Writer()
+    layout = writer.layout(
+        writer.set_layout((0, STORAGE, 1, VERTEX | FRAGMENT), (1, STORAGE, 1, FRAGMENT))
+    )
+    fragment = shader((FRAGMENT, "main", ("View", 0, 0), ("Camera", 0, 1)))
+    writer.graphics(layout, writer.stage(VERTEX, VERTEX_CODE), writer.stage(FRAGMENT, fragment))
+    assert check(writer)[1] == []
+
+
+@pytest.mark.parametrize(("flags", "expected"), [(0, [("device-limit", "Lights")]), (1, [])])
+def test_a_binding_that_is_updated_after_bind_has_other_limits(check, flags, expected):
+    writer = Writer()
+    layout = writer.layout(writer.set_layout((0, STORAGE, 99, COMPUTE), binding_flags=[flags]))
+    writer.compute(
+        layout, writer.stage(COMPUTE, shader((COMPUTE, "main", ("Lights", 0, 0)), length=99))
+    )
+    assert check(writer)[1] == expected
+
+
+@pytest.mark.parametrize(("flags", "expected"), [([0, 8], [("layout-mismatch",)]), ([8, 0], [])])
+def test_only_the_highest_binding_may_have_a_variable_count(check, flags, expected):
+    writer = Writer()
+    layout = writer.layout(
+        writer.set_layout((3, STORAGE, 9, COMPUTE), (0, STORAGE, 9, COMPUTE), binding_flags=flags)
+    )
+    writer.compute(layout, writer.stage(COMPUTE, shader((COMPUTE, "main"))))
+    assert check(writer)[1] == expected
+
+
+def test_a_fix_that_adds_a_binding_above_a_variable_count_ends_that_count(run, tmp_path):
+    """A layout in JSON may give the binding flags too."""
+    binding = {
+        "binding": 0,
+        "descriptorType": "SAMPLER",
+        "descriptorCount": 9,
+        "stageFlags": "COMPUTE",
+    }
+    binding["bindingFlags"] = (
+        "VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT | PARTIALLY_BOUND"
+    )
+    (tmp_path / "a.json").write_text(
+        json.dumps({"schema": 1, "sets": [{"set": 0, "bindings": [binding]}]})
+    )
+    (tmp_path / "a.spv").write_bytes(shader((COMPUTE, "main", ("Data", 0, 1))))
+    _, out, _ = run("check", tmp_path / "a.spv", "--layout", tmp_path / "a.json")
+    assert "and: remove VARIABLE_DESCRIPTOR_COUNT from 0:0" in out
+
+
+def test_ignoring_applies_to_the_notes_on_the_whole_capture(check):
+    assert check(crash_while_creating(), "--ignore", "crash-guess")[1] == [
+        ("not-in-layout", "Material")
+    ]
