@@ -12,7 +12,7 @@ from ..compiler.model.options import Options
 from ..compiler.model.span import Span
 from ..compiler.prose import listed
 from ..compiler.readers.file import InputFile, Progress, quietly, read_file
-from ..compiler.readers.read import is_json, read_program
+from ..compiler.readers.read import CAPTURE_MAGIC, is_json, read_program
 from ..compiler.trace import Trace
 from ..compiler.tracing import trace_program, trace_source
 
@@ -33,11 +33,16 @@ def read_inputs(stages: Iterable[tuple[str, Options]]) -> list[StageInput]:
 
 
 def trace_inputs(inputs: Iterable[StageInput], progress: Progress = quietly) -> list[Trace]:
-    traces = []
+    traces: list[Trace] = []
     for file, options in inputs:
-        program = read_program(file, options, progress)
+        if file.data.startswith(CAPTURE_MAGIC):
+            from ..compiler.readers.capture.read import read_only_pipeline
+
+            programs = read_only_pipeline(file, options)
+        else:
+            programs = [read_program(file, options, progress)]
         progress("Running the passes")
-        traces.append(trace_program(program))
+        traces += map(trace_program, programs)
     return traces
 
 
@@ -59,6 +64,8 @@ def _read(name: str, options: Options) -> list[StageInput]:
 
     sample = name.removeprefix(SAMPLE)
     modules = samples.modules(sample)
+    if not modules and (recording := samples.capture(sample)):
+        return [StageInput(InputFile(name, recording), options)]
     if not modules:
         raise InputError(name, f"there is no such sample; there are {', '.join(samples.catalog())}")
     if modules[0].ir:

@@ -2,7 +2,7 @@
 
 A sample is `NAME.ll` with the `NAME.hlsl` that it stands for. A pipeline has a module for each
 stage, such as `NAME.vs.ll` and `NAME.ps.ll`. catalog.toml describes them. A sample for DXC has
-only its HLSL, and perhaps a Vulkan layout in `NAME.json`.
+only its HLSL, and perhaps a Vulkan layout in `NAME.json`. A recorded run is `captures/NAME.gfxr`.
 """
 
 import json
@@ -19,6 +19,7 @@ class Sample(NamedTuple):
     title: str
     description: str
     dxc_flags: str = ""
+    is_capture: bool = False
 
 
 class SampleModule(NamedTuple):
@@ -44,6 +45,15 @@ def modules(name: str) -> list[SampleModule]:
         for stem in (name, f"{name}.vs", f"{name}.ps")
         if f"{stem}.hlsl" in files
     ]
+
+
+def capture(name: str) -> bytes | None:
+    """Return the recording that a sample consists of, or None if it is not a capture."""
+    folder = os.path.join(_ROOT, "captures")
+    if f"{name}.gfxr" not in os.listdir(folder):
+        return None
+    with open(os.path.join(folder, f"{name}.gfxr"), "rb") as stream:
+        return stream.read()
 
 
 def _parts(stem: str) -> list[str]:

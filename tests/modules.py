@@ -21,7 +21,9 @@ VULKAN = "spirv1.6-unknown-vulkan1.3-compute"
 DXIL = "dxil-pc-shadermodel6.6-compute"
 HOSTILE = "<script>alert(1)</script>[red]\x1b[2J"
 DXC_SAMPLES = [name for name, entry in samples.catalog().items() if entry.dxc_flags]
-SAMPLES = [name for name in samples.catalog() if name not in DXC_SAMPLES]
+SAMPLES = [
+    name for name, entry in samples.catalog().items() if not (entry.dxc_flags or entry.is_capture)
+]
 
 
 def sample(name):

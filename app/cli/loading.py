@@ -28,7 +28,12 @@ def load_pipeline(arguments: Namespace) -> list[Trace]:
 
 def load_stage(arguments: Namespace) -> Trace:
     """Load the input of a command that takes exactly one module."""
-    trace, *others = load_pipeline(arguments)
+    return only_stage(load_pipeline(arguments), arguments)
+
+
+def only_stage(traces: Sequence[Trace], arguments: Namespace) -> Trace:
+    """Return the only trace, or raise `InputError` if the command's file is a pipeline."""
+    trace, *others = traces
     if others:
         names = ", ".join(stage.file for stage in (trace, *others))
         raise InputError(

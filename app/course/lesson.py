@@ -73,7 +73,7 @@ def find_lesson(name: str, options: Options) -> Lesson:
         if name in (heading.key, str(number))
     ]
     if not paths and not os.path.exists(name):
-        known = listed((heading.key for heading in headings), 12)
+        known = listed((heading.key for heading in headings), len(headings))
         raise InputError(name, f"there is no such lesson or file; the course has {known}")
     return read_lesson(paths[0] if paths else name, options)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from ...compiler.checks.ignoring import Ignore
-from ...compiler.checks.rules.capture import check_capture
+from ...compiler.checks.rules.capture_gaps import check_capture
 from ...compiler.errors import InputError
 from ...compiler.model.capture.values import Capture
 from ...compiler.model.options import Options

@@ -35,8 +35,8 @@ def header(
     """
     trace, total = view.trace, len(view.trace.steps)
     name, application = os.path.basename(trace.program.title), trace.program.application
-    if application and application.calls and name not in application.calls.name:
-        name = f"{application.calls.name} · {name}"
+    if application and (calls := application.calls):
+        name = calls.name if len(calls.pipeline.stages) == 1 else f"{calls.name} · {name}"
     step: Fragments = [("  step ", "muted"), (f"{view.step:,}", "name"), (f"/{total:,} ", "muted")]
     parts: dict[str, Fragments] = {
         "brand": [(" bindscope ", "brand")],

@@ -77,7 +77,9 @@ class Session(Observable):
         if stage == self.stage:
             return
         self._steps[self.stage], self.stage = self.view.step, stage
-        self._show(self._steps.get(stage, 0), Selection())
+        # The stages of a captured pipeline have the same steps.
+        is_shared = self.workspace.pipeline.calls is not None
+        self._show(self.view.step if is_shared else self._steps.get(stage, 0), Selection())
 
     def clear(self) -> None:
         self.followed = None

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...compiler.graph.lookup_groups import is_bindless
-from ..render.panes.bound_sets import StageMarks, bound_sets
 from ..render.panes.findings import findings_list
 from ..render.panes.heap import heap
 from ..render.panes.hlsl import hlsl
@@ -39,6 +38,8 @@ def import_graph_pane() -> Callable[[View, int], Content]:
 def _sets(session: Session, width: int) -> Content:
     workspace = session.workspace
     if history := workspace.pipeline.calls:
+        from ..render.panes.bound_sets import StageMarks, bound_sets
+
         stages = list(map(StageMarks, workspace.traces, workspace.severities))
         return bound_sets(session.view, history, stages, width)
     return sets(session.view, width)

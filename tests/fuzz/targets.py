@@ -89,7 +89,7 @@ def exercise_capture(data):
     import io
 
     from bindscope import InputError
-    from bindscope.compiler.checks.rules.capture import check_capture
+    from bindscope.compiler.checks.rules.capture_gaps import check_capture
     from bindscope.compiler.fixes.review import check
     from bindscope.compiler.model.options import Options
     from bindscope.compiler.pipeline import Pipeline

@@ -22,6 +22,9 @@ _MOST_PARTIES = 4
 
 
 def introduction(trace: Trace) -> str:
+    if (application := trace.program.application) and application.calls:
+        steps = counted(len(trace.steps), "step")
+        return f"{application.calls.summary} {steps} follow, each a call of the application."
     if trace.program.compiler is None:
         return (
             "A binary has no steps: its compiler chose the numbers of its"

@@ -8,7 +8,6 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from ...render.frame import MARGIN
-from ...render.panes.bound_sets import bound_sets_height
 from ...render.panes.heap import heap_height
 from ...render.panes.occupancy import sets_height
 from ...render.rows import Content, Row
@@ -102,6 +101,8 @@ class Board(Container):
         """Return the height that a pane wants. Sets and Heap keep one height through all steps."""
         trace = self._state.session.trace
         if name == "sets" and (calls := self._state.session.workspace.pipeline.calls):
+            from ...render.panes.bound_sets import bound_sets_height
+
             return bound_sets_height(calls) + 2
         if name == "sets":
             return sets_height(trace) + 2

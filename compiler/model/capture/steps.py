@@ -202,7 +202,8 @@ class SetsBound(CallStep):
 
     @property
     def title(self) -> str:
-        action = f"bind {self._numbers}" if self.bind else "run secondary buffers"
+        verb = "push" if "Push" in self.call.name else "bind"
+        action = f"{verb} {self._numbers}" if self.bind else "run secondary buffers"
         lost = listed(map(str, self.disturbed))
         noun = "set" if len(self.disturbed) == 1 else "sets"
         return f"{action}, which disturbs {noun} {lost}" if lost else action

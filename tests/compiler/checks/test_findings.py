@@ -84,6 +84,8 @@ FIXABLE = [
 
 
 NOT_FROM_IR = {
+    "crash-guess",
+    "not-checked",
     "compiler-differs",
     "not-understood",
     "unread-code",
@@ -128,7 +130,7 @@ def test_the_fix_removes_the_finding(code, make):
     [
         name
         for name, listing in samples.catalog().items()
-        if listing.group != "Faults" and name not in RULES
+        if listing.group != "Faults" and name not in RULES and not listing.is_capture
     ],
 )
 def test_correct_samples_have_no_warning_or_error(name):

@@ -203,7 +203,7 @@ def test_memory_does_not_grow_with_draws_in_one_command_buffer_or_with_sets_of_p
 
 
 def test_the_libraries_for_compression_are_imported_only_for_a_capture():
-    code = "import sys; from bindscope.app.cli import main; main(['check', 'sample:sets']); sys.exit(any(name in sys.modules for name in ('lz4', 'zstandard', 'bindscope.compiler.readers.capture.replay')))"
+    code = "import sys; from bindscope.app.cli import main; main(['check', 'sample:sets']); sys.exit(any(name in sys.modules for name in ('lz4', 'zstandard', 'bindscope.compiler.model.capture')))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 

@@ -307,3 +307,15 @@ def test_ignoring_applies_to_the_notes_on_the_whole_capture(check):
     assert check(crash_while_creating(), "--ignore", "crash-guess")[1] == [
         ("not-in-layout", "Material")
     ]
+
+
+def test_steps_prints_the_calls_of_a_capture_that_has_one_pipeline(run, tmp_path):
+    steps = json.loads(run("steps", "sample:disturbed-set", "--json")[1])["steps"]
+    assert steps[8]["evidence"] == {
+        "call": 44,
+        "function": "vkCmdBindDescriptorSets",
+        "before": ['"camera"', '"brick"'],
+        "after": [None, '"glass"'],
+    }
+    status, _, err = run("steps", crash_while_creating().save(tmp_path / "a.gfxr"))
+    assert (status, "only a whole capture of one pipeline" in err) == (2, True)
