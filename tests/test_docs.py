@@ -66,7 +66,8 @@ def test_each_code_has_an_example_that_raises_it(code, request):
         text = f'@name = constant [2 x i8] c"A\\00"\n@other = constant [2 x i8] c"B\\00"\n@kept = global i32 0\ndefine void @f(i32 %n) {{\n{examples[0]}ret void\n}}\n'
         assert code in [finding.code for finding in check(legalize(text))]
     elif examples := blocks(section, "hlsl"):
-        assert code in [finding.code for finding in check(outline(examples[0]))]
+        flags = examples[0].partition("\n")[0][2:] if examples[0].startswith("//") else ""
+        assert code in [finding.code for finding in check(outline(examples[0], flags))]
     elif examples := blocks(section, "glsl"):
         trace = request.getfixturevalue("glsl")("vert", examples[0])
         assert code in [finding.code for finding in check(trace)]

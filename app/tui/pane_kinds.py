@@ -37,12 +37,7 @@ def import_graph_pane() -> Callable[[View, int], Content]:
 
 def _sets(session: Session, width: int) -> Content:
     workspace = session.workspace
-    if history := workspace.pipeline.calls:
-        from ..render.panes.bound_sets import StageMarks, bound_sets
-
-        stages = list(map(StageMarks, workspace.traces, workspace.severities))
-        return bound_sets(session.view, history, stages, width)
-    return sets(session.view, width)
+    return sets(session.view, width, list(zip(workspace.traces, workspace.severities, strict=True)))
 
 
 def _graph(session: Session, width: int) -> Content:

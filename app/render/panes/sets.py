@@ -1,12 +1,13 @@
 """Draws the Sets pane: the descriptor sets or register spaces, before and after the step."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, groupby
 from operator import attrgetter
 
 from ....compiler.model.place import Register
 from ....compiler.model.resource import Resource
+from ....compiler.trace import Trace
 from ..frame import columns
 from ..rows import (
     Content,
@@ -30,7 +31,13 @@ _MOST_WAITING = 8
 _NARROWEST_TYPE = 24
 
 
-def sets(view: View, width: int) -> Content:
+def sets(view: View, width: int, stages: Sequence[tuple[Trace, Mapping[int, str]]] = ()) -> Content:
+    """`stages` has each stage with its severities, since a captured pipeline is drawn whole."""
+    if (application := view.trace.program.application) and application.calls:
+        from .bound_sets import StageMarks, bound_sets
+
+        marks = [StageMarks(*stage) for stage in stages or [(view.trace, view.severities)]]
+        return bound_sets(view, application.calls, marks, width)
     title = view.trace.program.target.layout_title
     if not view.trace.program.declarations and not view.trace.program.push_constants:
         return Content(title, paragraph("This module has no resources.", width, "muted"))

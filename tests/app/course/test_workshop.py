@@ -19,7 +19,7 @@ STORED = Path(__file__).parents[2] / "formats" / "v1"
 
 @pytest.mark.parametrize("key", [heading.key for heading in course()])
 async def test_every_lesson_is_played_to_its_end(key):
-    asked = 0
+    tasks = 0
     async with opened("learn", key, size=SMALL) as user:
         tutor = user.app.screen.state.tutor
         for number, page in enumerate(tutor.lesson.pages):
@@ -32,14 +32,15 @@ async def test_every_lesson_is_played_to_its_end(key):
                 assert "No: " in user.text
                 await user.enter(question.resource.where)
                 assert "Right: " in user.text
-                asked += 1
+                tasks += 1
             if page.goal:
                 await user.press("enter")
                 assert tutor.number == number
                 await user.press("a")
+                tasks += 1
             await user.press("enter")
         assert "You have finished" in user.text
-    assert asked
+    assert tasks
     assert Settings(settings_path()).progress(key) == (0, True)
 
 
