@@ -109,6 +109,8 @@ def test_a_fix_that_would_break_another_pipeline_is_left_and_the_rest_are_made(f
         sky=(INCLUDE + SOURCE.replace("t0", "t7"), "c * Src[0]", {1: UNIFORM, 2: TEXELS}),
         mesh=(INCLUDE, "c", {0: UNIFORM}),
     )
+    (camera,) = [finding for finding in findings() if finding["resources"] == ["Camera"]]
+    assert camera["fix"].startswith("add binding 0 (UNIFORM_BUFFER")
     assert "pipeline mesh shares the declaration, and would get error[not-in-layout]" in patch()
     assert [(finding["pipeline"], finding["resources"]) for finding in findings()] == [
         ("sky", ["Camera"])

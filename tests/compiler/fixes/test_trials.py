@@ -1,6 +1,7 @@
 """Fixes are found by trial: each kind of fix works, and no more is tried than is needed."""
 
 import json
+import random
 from collections import Counter
 
 import pytest
@@ -11,6 +12,8 @@ from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.fixes import project, trial
 from bindscope.compiler.fixes.review import ProjectPipeline, check, check_project
 from bindscope.compiler.fixes.whatif import what_if_each, with_fix
+from bindscope.compiler.model.change import Bind
+from bindscope.compiler.model.declaration import Origin
 from bindscope.compiler.model.options import Options
 from bindscope.compiler.pipeline import Pipeline
 from bindscope.compiler.readers.application.read import application_in
@@ -194,3 +197,23 @@ def test_a_shared_declaration_is_tried_as_often_in_a_large_project_as_in_a_small
         return set(trials.values())
 
     assert trials_of_each_shader(3) == trials_of_each_shader(12)
+
+
+@pytest.mark.parametrize("make", [random_pipeline, random_hlsl_pipeline])
+def test_a_trial_gives_the_places_and_the_new_faults_that_editing_the_ir_gives(make):
+    harmful = 0
+    for seed in range(60):
+        rng, pipeline = random.Random(seed), Pipeline(make(seed))
+        baseline = trial.Baseline(pipeline, check(pipeline), ())
+        movable = [member for member in pipeline.live(0) if not member.resource.heap]
+        if not movable:
+            continue
+        member, set, binding = rng.choice(movable), rng.randrange(2), rng.randrange(3)
+        moved = member.declaration._replace(set=set, binding=binding, origin=Origin.EXPLICIT, order=None)  # fmt: skip
+        tried = trial.Trial(baseline, {member.key: moved})
+        edited = what_if_each(pipeline.traces, [(0, Bind(member.resource.id, set, binding))])
+        assert places(tried.pipeline.traces[0]) == places(edited[0]), seed
+        everywhere = [fault for fault in tried.findings if fault.is_fault and not baseline.had(fault)]  # fmt: skip
+        assert tried.gained == everywhere, seed
+        harmful += bool(everywhere)
+    assert harmful > 10
