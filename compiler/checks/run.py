@@ -52,34 +52,34 @@ PLACEMENT_CHECKS: tuple[Check, ...] = (
 """The checks whose errors and warnings can change when a resource gets another place."""
 
 
-class Judgement(NamedTuple):
+class CheckResult(NamedTuple):
     findings: list[Finding]
     ignored: list[Finding]
 
 
-def judge(pipeline: Pipeline, ignores: Collection[Ignore] = ()) -> Judgement:
+def judge(pipeline: Pipeline, ignores: Collection[Ignore] = ()) -> CheckResult:
     """Return the findings, the gravest first. They have goals, but no fixes yet."""
     findings, ignored = run_checks(_CHECKS, pipeline, ignores)
     gravity = list(Severity).index
     findings = sorted(folded(findings), key=lambda finding: gravity(finding.severity))
-    return Judgement(findings, folded(ignored))
+    return CheckResult(findings, folded(ignored))
 
 
 def run_checks(
     checks: Iterable[Check], pipeline: Pipeline, ignores: Collection[Ignore]
-) -> Judgement:
+) -> CheckResult:
     """Return the findings unfolded. A finding that several entry points share is given once."""
     distinct = {
         _identity(finding): finding
         for check in checks
         for finding in run_with_ignores(check, pipeline, ignores)
     }
-    judgement = Judgement([], [])
+    result = CheckResult([], [])
     for finding in distinct.values():
         if not _is_settled_by_layout(pipeline, finding):
             is_meant = is_ignored(finding, ignores)
-            (judgement.ignored if is_meant else judgement.findings).append(finding)
-    return judgement
+            (result.ignored if is_meant else result.findings).append(finding)
+    return result
 
 
 def _is_settled_by_layout(pipeline: Pipeline, finding: Finding) -> bool:
