@@ -71,7 +71,7 @@ class Linker:
             node = pending.pop()
             if node in seen or node.order < (leaving.loop_start or 0):
                 continue
-            if node.op is Op.WAVE or (isinstance(node, Merge) and not node.deciders):
+            if isinstance(node, Merge) and not node.deciders:
                 return True
             self._builder.spend(1)
             seen.add(node)
