@@ -13,9 +13,9 @@ def assemble(instructions, order="<"):
     flat = [0x07230203, 0x10300, 0, 200, 0]
     for opcode, *operands in instructions:
         encoded = [
-            w
+            word
             for operand in operands
-            for w in (words(operand) if isinstance(operand, str) else [operand])
+            for word in (words(operand) if isinstance(operand, str) else [operand])
         ]
         flat += [(len(encoded) + 1) << 16 | opcode, *encoded]
     return struct.pack(f"{order}{len(flat)}I", *flat)

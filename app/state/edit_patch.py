@@ -1,4 +1,4 @@
-"""Turns the edits that were tried on the screen into a patch of the HLSL."""
+"""Turns the edits that were tried on the screen into a patch of the source."""
 
 from ...compiler.fixes.patch.patch import Patch
 from ...compiler.model.change import Bind, Change
@@ -9,10 +9,10 @@ from .workspace import Workspace
 
 
 def patch_of(workspace: Workspace) -> tuple[Patch, list[str]]:
-    """Return the patch, and a reason for each edit that it lacks. Only HLSL is patched."""
+    """Return the patch, and a reason for each edit that it lacks. Only source is patched."""
     patch, left_out = Patch(), []
     for description, changes in zip(workspace.edits, workspace.changes, strict=True):
-        to_source = [(trace, change) for trace, change in changes if trace.program.is_source]
+        to_source = [(trace, change) for trace, change in changes if trace.program.can_be_patched]
         if reason := patch.add(to_source, overrides=True):
             flags = dict.fromkeys(_flag_for(trace, change) for trace, change in to_source)
             left_out.append(sentences(f"'{description}' is left out, since {reason}.", *flags))

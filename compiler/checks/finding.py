@@ -49,12 +49,12 @@ class Location(NamedTuple):
 
     @property
     def file(self) -> str:
-        return self.span.file
+        return self.span.binary or self.span.file
 
     @property
     def line(self) -> int:
-        """The line is 0 in a binary."""
-        return self.span.line
+        """The line is 0 in a binary, even if `span` has a line of the binary's source."""
+        return 0 if self.span.binary else self.span.line
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from typing import Any
 from ..checks.finding import Finding, Location
 from ..diff.layouts import Difference
 from ..lowering.code import Code
+from ..model.span import Span
 from ..model.step import Step
 from ..trace import Trace
 from .layout import SCHEMA
@@ -87,14 +88,20 @@ def _recorded_facts(finding: Finding) -> Document:
 
 
 def _location(location: Location) -> Document:
+    """A place in a binary's embedded source stands under `source`, and the file is the binary."""
     span = location.span
+    if span.binary:
+        return {**_place(Span(span.binary, 0)), "label": location.label, "source": _place(span)}
+    return {**_place(span), "label": location.label}
+
+
+def _place(span: Span) -> Document:
     return {
         "file": span.file,
         "line": span.line or None,
         "column": span.column or None,
         "end_line": span.end_line or None,
         "end_column": span.end_column or None,
-        "label": location.label,
     }
 
 

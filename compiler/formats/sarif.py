@@ -87,7 +87,7 @@ def _link(label: str, id: int) -> str:
 
 
 def _location(location: Location) -> Document:
-    path = Path(location.file)
+    path = Path(location.span.file)
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
     return {
         "physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(location.span)},

@@ -59,9 +59,11 @@ class Declaration(NamedTuple):
     written: Variable | None = None
     """Its declaration in HLSL, if there is one."""
     span: Span | None = None
-    """Where the user's files declare it. A binary has no such place."""
+    """Where the user's files declare it. A binary tells only in its debug information."""
     type_reason: str = ""
     """Why it has its descriptor type, if no source shows that."""
+    binding_reason: str = ""
+    """For compiled code whose source is known, what the source says about the binding."""
     has_counter: bool = False
     """Whether a DXIL container says that this buffer has a counter."""
     turn: str = ""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
+    name: str
     binding: str
     """The template of the annotation that asks for a Vulkan `{set}` and `{binding}`."""
     nonuniform: str
@@ -14,19 +15,22 @@ class Language(NamedTuple):
 
 
 HLSL = Language(
+    "HLSL",
     "[[vk::binding({binding}, {set})]]",
     "write {array}[NonUniformResourceIndex(index)]",
     "NonUniformResourceIndex",
     True,
 )
-"""Slang is spelled the same way."""
+SLANG = HLSL._replace(name="Slang")
 GLSL = Language(
+    "GLSL",
     "layout(set = {set}, binding = {binding})",
     "write {array}[nonuniformEXT(index)]",
     "nonuniformEXT",
 )
 UNKNOWN = Language(
+    "Source",
     "DescriptorSet {set} and Binding {binding}",
     "decorate the element of {array}, and what is loaded from it, with NonUniform",
 )
-WGSL = UNKNOWN._replace(binding="@group({set}) @binding({binding})")
+WGSL = UNKNOWN._replace(name="WGSL", binding="@group({set}) @binding({binding})")

@@ -34,10 +34,12 @@ class Options(NamedTuple):
     """Whether HLSL is compiled for DirectX when no triple is given."""
     dxc: DxcFlags = DxcFlags()
     dxc_path: str | None = None
+    glslang: str | None = None
+    slangc: str | None = None
     llc: str | None = None
     """The user's own build of llc, against which `verify` holds the numbers."""
     headers: Mapping[str, bytes] = {}
-    """The text that an outline reads in place of some headers, keyed by their real paths."""
+    """The text to read in place of some files, keyed by their real paths."""
 
     @property
     def hlsl_compiler(self) -> Compiler:

@@ -29,6 +29,8 @@ class Reader(Word):
     OUTLINE = "outline"
     CLANG = "clang"
     BINARY = "binary"
+    GLSL = "glsl"
+    SLANG = "slang"
 
 
 class Entry(NamedTuple):
@@ -128,6 +130,15 @@ class Program:
         return self.reader in (Reader.OUTLINE, Reader.CLANG)
 
     @property
+    def is_compiled_source(self) -> bool:
+        """Whether the user's file is GLSL or Slang, which its own compiler has made a binary of."""
+        return self.reader in (Reader.GLSL, Reader.SLANG)
+
+    @property
+    def can_be_patched(self) -> bool:
+        return self.is_source or self.is_compiled_source
+
+    @property
     def is_approximate(self) -> bool:
         """Whether it may count a use that an optimizer would delete."""
         return self.reader == Reader.OUTLINE
@@ -137,7 +148,7 @@ class Program:
         entry = self.options.entry
         return (
             f"{self.file} ({entry})"
-            if self.is_source and entry not in (None, "main")
+            if self.can_be_patched and entry not in (None, "main")
             else self.file
         )
 

@@ -25,11 +25,13 @@ class Span(NamedTuple):
     end_line: int = 0
     end_column: int = 0
     """The column just after the last character, on `end_line`."""
+    binary: str = ""
+    """The binary whose debug information names `file`, which may then not exist here."""
 
     @property
     def main_line(self) -> int:
-        """The line that stands for this span in the main file."""
-        return self.included_at or self.line
+        """The line that stands for this span in the main file. A binary has no lines."""
+        return 0 if self.binary else self.included_at or self.line
 
     @property
     def first_line(self) -> str:

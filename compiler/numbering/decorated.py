@@ -6,7 +6,12 @@ from ..model.declaration import Declaration
 from ..model.place import Binding, Place
 from ..model.resource import Resource
 from ..model.step import Step
+from ..prose import sentences
 from .rules import Numbering, annotation
+
+_HOW_TO_GET_NAMES = (
+    "Its table has no names. To see them, open the HLSL, or the listing that `dxc -dumpbin` prints."
+)
 
 
 class Decorated(Numbering):
@@ -17,8 +22,16 @@ class Decorated(Numbering):
         if resource.heap and resource.is_heap_view:
             return f"{resource.label} comes from the {resource.heap.noun}, which needs no binding."
         if resource.register_class:
-            return f"The container{f' of {scope}' if scope else ''} lists it at {resource.where}."
-        return f"{resource.label} is decorated with {resource.where} in {scope or 'the binary'}."
+            return sentences(
+                f"The container{f' of {scope}' if scope else ''} lists it at {resource.where}.",
+                not (resource.name or scope) and _HOW_TO_GET_NAMES,
+            )
+        program = self.program
+        binary = f"{program.reading}'s output" if program.is_compiled_source else "the binary"
+        return sentences(
+            f"{resource.label} is decorated with {resource.where} in {scope or binary}.",
+            program.declarations[resource.id].binding_reason,
+        )
 
     def can_pin(self, resource: Resource) -> bool:
         """Return True: some annotation or flag can place any resource, whichever

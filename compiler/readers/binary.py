@@ -26,7 +26,9 @@ def changed_binary(program: Program, changes: Sequence[Change]) -> Program:
                 raise InputError(program.file, f"the {heap.noun} has no binding to change")
             for id, declaration in declarations.items():
                 if id == change.resource or (heap and declaration.heap == heap):
-                    declarations[id] = declaration._replace(set=change.set, binding=change.binding)
+                    declarations[id] = declaration._replace(
+                        set=change.set, binding=change.binding, binding_reason=""
+                    )
     entries = [
         entry._replace(resources=entry.resources.intersection(declarations))
         for entry in program.entries
@@ -38,5 +40,6 @@ def changed_binary(program: Program, changes: Sequence[Change]) -> Program:
         program,
         declarations=declarations,
         find_usage=lambda: usage,
+        is_edited=program.is_compiled_source,
         read_dataflow=cache(lambda: edited(read(), declarations, marked)) if read else None,
     )

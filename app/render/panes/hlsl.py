@@ -12,9 +12,9 @@ from ..rows import Content, Fragment, Pick, PickKind, Row, highlighted, paragrap
 from ..view import View
 
 _HLSL = re.compile(
-    r"(?P<comment>//.*)|(?P<place>\[\[vk::[^\]]*\]\]|register\([^)]*\))|(?P<heap>\b\w+DescriptorHeap\b)"
-    r"|(?P<keyword>\b(?:cbuffer|struct|namespace|template|typename|void|return|if|else|for|while|const|static|export|groupshared)\b|#\w+)"
-    r"|(?P<type>\b(?:\w*Buffer|\w*Texture\w+|Sampler\w*State|(?:float|half|u?int|bool)[\dx]*)\b)"
+    r"(?P<comment>//.*)|(?P<place>\[\[vk::[^\]]*\]\]|(?:register|layout)\s*\([^)]*\))|(?P<heap>\b\w+DescriptorHeap\b)"
+    r"|(?P<keyword>\b(?:cbuffer|struct|namespace|template|typename|void|return|if|else|for|while|const|static|export|groupshared|uniform|buffer|import|in|out|flat)\b|#\w+)"
+    r"|(?P<type>\b(?:\w*Buffer|\w*Texture\w+|Sampler\w*State|ParameterBlock|[iu]?(?:sampler|image|texture)(?:\dD|Cube)\w*|[biu]?vec\d|mat\d|(?:float|half|u?int|bool)[\dx]*)\b)"
     r"|(?P<number>\b\d[\w.]*)|(?P<call>\b\w+(?=\())"
 )
 _MOST_DECLARATIONS = 2000
@@ -48,7 +48,8 @@ def hlsl(view: View, width: int) -> Content:
             number: rows if number < first else [row._replace(anchor=True) for row in rows]
             for number, rows in lines.items()
         }
-    title = ["HLSL", os.path.basename(file)] if len(program.sources) > 1 else ["HLSL"]
+    title = [program.language.name]
+    title += [os.path.basename(file)] if len(program.sources) > 1 else []
     title += ["as it was before the edits"] if program.is_edited else []
     return Content(" · ".join(title), [row for rows in lines.values() for row in rows])
 

@@ -25,6 +25,11 @@ def introduction(trace: Trace) -> str:
     if (application := trace.program.application) and application.calls:
         steps = counted(len(trace.steps), "step")
         return f"{application.calls.summary} {steps} follow, each a call of the application."
+    if trace.program.is_compiled_source:
+        return (
+            f"{trace.program.reading} has compiled this {trace.program.language.name} and numbered"
+            f" its {counted(len(trace.resources), 'resource')}, so there are no steps."
+        )
     if trace.program.compiler is None:
         return (
             "A binary has no steps: its compiler chose the numbers of its"

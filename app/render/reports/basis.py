@@ -1,4 +1,4 @@
-"""Says how an HLSL file was read and whose rules numbered it. Every report starts with this."""
+"""Says how a source file was read and whose rules numbered it. Every report starts with this."""
 
 from collections.abc import Iterable
 
@@ -7,8 +7,10 @@ from ..rows import Row
 
 
 def basis(trace: Trace) -> str:
-    """Return words such as "outline · DXC rules", or an empty string if the input is not HLSL."""
+    """Return words such as "outline · DXC rules", or an empty string if the input is no source."""
     program = trace.program
+    if program.is_compiled_source:
+        return f"compiled by {program.reading}"
     return f"{program.reading} · {trace.numbering.name} rules" if program.is_source else ""
 
 

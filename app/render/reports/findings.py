@@ -69,7 +69,7 @@ def _by_line(locations: Sequence[Location]) -> list[list[Location]]:
     """Group the locations, so that a file is named once and a line is quoted once."""
     files: dict[str, dict[int, list[Location]]] = {}
     for location in locations:
-        files.setdefault(location.file, {}).setdefault(location.line, []).append(location)
+        files.setdefault(location.span.file, {}).setdefault(location.span.line, []).append(location)
     return [
         list({(location.label, location.span.column): location for location in line}.values())
         for lines in files.values()
@@ -78,11 +78,12 @@ def _by_line(locations: Sequence[Location]) -> list[list[Location]]:
 
 
 def finding_rows(finding: Finding, width: int) -> list[Row]:
-    margin = max(len(str(location.line)) for location in finding.locations) + 1
+    margin = max(len(str(location.span.line)) for location in finding.locations) + 1
     rows, file = headline(finding, width), None
     for line in _by_line(finding.locations[: 2 * SHOWN]):
-        if (first := line[0]).file != file:
+        if (first := line[0].span).file != file:
             file, number = first.file, f":{first.line}" if first.line else ""
+            number += f" (in {first.binary})" if first.binary else ""
             arrow: Fragment = " " * (margin - 1) + "--> ", "border"
             rows += map(Row, wrap([arrow, (file + number, "")], width, margin + 3))
         rows += _excerpt(line, finding.severity, margin, width)

@@ -20,6 +20,10 @@ from ..widgets.bar import Notice
 from .state import ExplorerState
 
 
+def _can_be_saved(trace: Trace) -> bool:
+    return trace.code is not None or trace.program.can_be_patched
+
+
 class Saver:
     def __init__(self, state: ExplorerState, services: AppServices, notice: Notice):
         self._state = state
@@ -34,16 +38,16 @@ class Saver:
 
     def _unsaved(self) -> list[Trace]:
         edited = (trace for trace in self._session.whole.traces if trace.program.is_edited)
-        return [trace for trace in edited if trace.code and trace not in self._saved]
+        return [trace for trace in edited if _can_be_saved(trace) and trace not in self._saved]
 
     def _save(self) -> None:
         """Offer to save each edited stage of the pipeline in turn."""
         if not (unsaved := self._unsaved()):
-            has_ir = self._session.trace.code is not None
-            why = "There are no unsaved edits." if has_ir else "A binary cannot be saved."
+            can_save = _can_be_saved(self._session.trace)
+            why = "There are no unsaved edits." if can_save else "A binary cannot be saved."
             self._notice.say(why, "warning")
             return
-        if sources := [trace for trace in unsaved if trace.program.is_source]:
+        if sources := [trace for trace in unsaved if trace.program.can_be_patched]:
             self._save_patch(sources, unsaved)
         else:
             self._save_ir(unsaved)
@@ -61,16 +65,20 @@ class Saver:
         self._ask(question, trace, ".edited.ll", trace.code.history.module.text, saved)
 
     def _save_patch(self, sources: list[Trace], unsaved: list[Trace]) -> None:
-        """Offer one patch for all the HLSL stages.
+        """Offer one patch for all the stages that were read from source.
 
-        If no edit can be written as HLSL, offer the IR.
+        If no edit can be written there, offer the IR.
         """
         from ...state.edit_patch import patch_of
 
         patch, left_out = patch_of(self._session.whole)
         if not patch.files():
-            why = sentences("There is no patch of the HLSL.", *left_out)
-            self._save_ir(unsaved, f"{why}\n")
+            language = sources[0].program.language.name
+            why = sentences(f"There is no patch of the {language}.", *left_out)
+            if with_ir := [trace for trace in unsaved if trace.code]:
+                self._save_ir(with_ir, f"{why}\n")
+            else:
+                self._notice.say(why, "warning")
             return
 
         def saved() -> None:

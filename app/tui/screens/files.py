@@ -9,13 +9,23 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import DirectoryTree, Input
 
-from ....compiler.readers.read import HLSL_SUFFIXES
+from ....compiler.readers.languages import GLSL_STAGES, HLSL_SUFFIXES
 from ...inputs import SAMPLE
 from ...render.rows import visible
 from ..widgets.bar import Notice
 from .dialogs import BACK, Dialog, buttons
 
-_SUFFIXES = (".ll", ".bc", ".spv", ".gfxr", "", *HLSL_SUFFIXES)
+_SUFFIXES = (
+    ".ll",
+    ".bc",
+    ".spv",
+    ".gfxr",
+    "",
+    *HLSL_SUFFIXES,
+    ".glsl",
+    ".slang",
+    *(f".{stage}" for stage in GLSL_STAGES),
+)
 
 
 class ShaderTree(DirectoryTree):

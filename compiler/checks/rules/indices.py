@@ -61,10 +61,10 @@ def check_indices(pipeline: Pipeline) -> Iterator[Finding]:
 def _producer(pipeline: Pipeline, stage: int) -> Uniformity | None:
     """Return the analysis of the vertex shader that feeds a pixel shader, if one clearly does."""
     types = [[entry.shader_type for entry in trace.program.entries] for trace in pipeline.traces]
-    if types[stage] != ["pixel"] or any(_BETWEEN.intersection(stages) for stages in types):
+    if "pixel" not in types[stage] or any(_BETWEEN.intersection(stages) for stages in types):
         return None
     vertex = [pipeline.traces[other] for other, stages in enumerate(types) if "vertex" in stages]
-    if len(vertex) != 1 or len(vertex[0].program.entries) != 1:
+    if sum(stages.count("vertex") for stages in types) != 1:
         return None
     graph = vertex[0].program.dataflow
     return Uniformity(graph, vertex[0].numbering.mark_rule) if graph else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from ...dataflow.accesses import Action, accesses_to
+from ...dataflow.node import Node
 from ...model.declaration import Origin
 from ...model.heap import MUTABLE_EXTENSION
 from ...model.target import SPIRV
@@ -161,11 +162,13 @@ def _first_accesses(member: StageResource) -> list[Location]:
     accesses = accesses_to(graph, member.resource.id) if graph else []
     first = {_VERBS[action]: node for node, action in reversed(accesses) if action in _VERBS}
     return [
-        locate(
-            member, f"{label} is {verb} {'here' if node.span else f'in {node.function}'}", node.id
-        )
+        locate(member, f"{label} is {verb} {_where(node)}", node.id)
         for verb, node in sorted(first.items())
     ]
+
+
+def _where(node: Node) -> str:
+    return "here" if node.span else f"in {node.calls[-1].function if node.calls else node.function}"
 
 
 def compatible_alias(pipeline: Pipeline, members: list[StageResource], kind: str) -> Finding:

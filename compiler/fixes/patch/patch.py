@@ -9,6 +9,7 @@ from ...model.change import Change
 from ...paths import with_slashes
 from ...readers.file import read_file
 from ...trace import Trace
+from .compiled_source import CompiledSource
 from .declarations import Declarator, WrittenDeclaration, rewrite_declaration
 from .edits import ByteEdit, ByteRange, FileBytes, Unpatchable, apply_edits
 from .shader import AnnotationSite, ShaderSource
@@ -21,7 +22,7 @@ _FileChanges = dict[AnnotationSite | ByteRange, str]
 class Patch:
     def __init__(self) -> None:
         self._originals: dict[str, FileBytes] = {}
-        self._sources: dict[Trace, ShaderSource] = {}
+        self._sources: dict[Trace, ShaderSource | CompiledSource] = {}
         self._changes: dict[str, _FileChanges] = {}
         """The key is a file's real path, since shaders may reach one header by several paths."""
 
@@ -44,7 +45,8 @@ class Patch:
         touched: dict[str, _FileChanges] = {}
         try:
             for trace, change in changes:
-                source = self._sources.setdefault(trace, ShaderSource(trace, self._original))
+                kind = CompiledSource if trace.program.is_compiled_source else ShaderSource
+                source = self._sources.setdefault(trace, kind(trace, self._original))
                 for path, site, text in source.locate(change):
                     if path not in touched:
                         touched[path] = dict(self._changes.get(path, {}))

@@ -14,6 +14,7 @@ from ...model.change import Bind, Change, MarkNonUniform
 from ...pipeline import Pipeline, StageResource
 from ...readers.file import InputFile, quietly, read_file
 from ...readers.hlsl.read import read_hlsl
+from ...readers.read import read_program
 from ...trace import Trace
 from ...tracing import trace_program
 from ..project import Site, Sites, describe_fault
@@ -200,16 +201,20 @@ def _faults_with(files: Mapping[str, bytes], listed: PipelineToPatch) -> list[Fi
 
 def _reads_any(trace: Trace, real_paths: Collection[str]) -> bool:
     program = trace.program
-    return program.is_source and any(
+    return program.can_be_patched and any(
         os.path.realpath(file) in real_paths for file in program.inputs
     )
 
 
 def _reread(trace: Trace, files: Mapping[str, bytes]) -> Trace:
-    """Read a stage as an outline, since clang would read the headers that are on disk."""
+    """Read a stage with the patched files. HLSL is outlined, since clang would read the disk."""
     program = trace.program
     if not _reads_any(trace, files):
         return trace
     data = files.get(os.path.realpath(program.file)) or read_file(program.file).data
+    if program.is_compiled_source:
+        unchanged = {os.path.realpath(file): read_file(file).data for file in program.inputs}
+        options = program.options._replace(headers={**unchanged, **files})
+        return trace_program(read_program(InputFile(program.file, data), options))
     options = program.options._replace(outline=True, headers=files)
     return trace_program(read_hlsl(InputFile(program.file, data), options, quietly))

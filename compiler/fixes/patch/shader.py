@@ -9,6 +9,7 @@ from ...errors import InputError
 from ...model.change import Bind, Change, Drop, MarkNonUniform, Rename
 from ...model.hlsl import GLOBALS, Variable
 from ...model.place import Register
+from ...model.program import Reader
 from ...model.resource import Resource
 from ...model.span import Span
 from ...readers.file import STDIN, InputFile
@@ -69,6 +70,8 @@ class ShaderSource:
     @cached_property
     def _input(self) -> InputFile:
         program = self._trace.program
+        if program.reader == Reader.BINARY:
+            raise Unpatchable(f"{program.file} is a binary; for a patch, check its source")
         if not program.is_source or program.file == STDIN or not os.path.isfile(program.file):
             raise Unpatchable(f"{program.file} is not a file of HLSL")
         return InputFile(program.file, self._read(os.path.realpath(program.file)).data)

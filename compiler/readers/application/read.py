@@ -10,6 +10,7 @@ from ...model.options import Options
 from ..dxil.container import Container
 from ..dxil.signature import container_signature
 from ..file import InputFile, read_file
+from ..languages import why_not_a_layout
 from ..read import is_json
 from .signature_source import read_signature_file
 from .vulkan import read_vulkan_layout
@@ -34,6 +35,8 @@ def application_in(file: InputFile, macro: str, options: Options) -> Application
             raise InputError(file.name, "this container has no root signature in it")
     elif is_json(file) or file.suffix == ".json":
         application = read_vulkan_layout(file)
+    elif not macro and (refusal := why_not_a_layout(file)):
+        raise InputError(file.name, refusal)
     else:
         return read_signature_file(file, macro, options)
     return replace(application, files=[file.name])

@@ -10,29 +10,35 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...limits import MIB, SPIRV_BYTES
+from ...limits import MIB, SPIRV_BYTES, TYPE_DEPTH
 from ...model import language as languages
 from ..read import SPIRV_MAGIC
 from .grammar import Form, grammar
-from .instructions import UNKNOWN, VARIABLES, Decoration, Instruction, Words
+from .instructions import ARRAYS, UNKNOWN, VARIABLES, Decoration, Instruction, Words
 
 _DEBUG_SETS = ("NonSemantic.", "OpenCL.DebugInfo", "DebugInfo")
 _MAY_BE_DEBUG = {"Line", "NoLine", "ExtInst", "ExtInstWithForwardRefsKHR"}
 _WRITES_SECOND = {35, 51}
-"""Modf and Frexp, of GLSL.std.450."""
+"""Modf and Frexp, of GLSL.std.450, write a second result through a pointer."""
 _BY_SOURCE = {1: languages.GLSL, 2: languages.GLSL, 10: languages.WGSL}
-_BY_SOURCE |= dict.fromkeys((5, 11), languages.HLSL)
-_BY_GENERATOR = {8: languages.GLSL, 13: languages.GLSL, 23: languages.WGSL}
-"""For a binary without `OpSource`: glslang, shaderc and Tint; then DXC, Slang and LLVM."""
-_BY_GENERATOR |= dict.fromkeys((14, 40, 43), languages.HLSL)
+_BY_SOURCE |= {5: languages.HLSL, 11: languages.SLANG}
+_GLSLANG, _SHADERC, _DXC, _TINT, _SLANG, _LLVM = 8, 13, 14, 23, 40, 43
+_BY_GENERATOR = {_GLSLANG: languages.GLSL, _SHADERC: languages.GLSL, _TINT: languages.WGSL}
+"""The language of a binary that has no `OpSource` is that of the compiler in its header."""
+_BY_GENERATOR |= {_DXC: languages.HLSL, _LLVM: languages.HLSL, _SLANG: languages.SLANG}
 COUNTER_NAME = re.compile(r"counter\.var\.(.+)|(.+)(?:\.counter|@count)")
 """The names that DXC, LLVM and glslang give to a buffer's counter."""
-_INDEXED = ("TypeVector", "TypeMatrix", "TypeArray", "TypeRuntimeArray")
-_NOT_DATA = ("Pointer", "Image", "Sampler", "AccelerationStructure", "TypeTensorARM")
+_INDEXED = ("TypeVector", "TypeMatrix", *ARRAYS)
+_OPAQUE = (
+    *("TypeImage", "TypeSampler", "TypeSampledImage"),
+    *("TypeAccelerationStructureKHR", "TypeTensorARM", UNKNOWN),
+)
+_POINTERS = ("TypePointer", "TypeUntypedPointerKHR")
 
 
 class EntryPoint(NamedTuple):
     model: int
+    """The execution model, which is the stage."""
     function: int
     name: str
     interface: Words
@@ -42,7 +48,7 @@ class Binary:
     def __init__(self, data: bytes, file: str):
         self.file = file
         self.length = len(data) // 4
-        """In words."""
+        """The number of words in the file."""
         self._generator = self._source = 0
         self.capabilities: set[int] = set()
         self.names: dict[int, str] = {}
@@ -51,19 +57,31 @@ class Binary:
         self.member_decorations: dict[tuple[int, int], dict[int, Words]] = defaultdict(dict)
         self.definitions: dict[int, Instruction] = {}
         self.variables: dict[int, Instruction] = {}
-        """The global ones."""
+        """The global variables."""
         self.functions: dict[int, list[Instruction]] = {}
-        """Their parameters and code, less debug information."""
+        """The parameters and the code of each function, without its debug information."""
         self.entry_points: list[EntryPoint] = []
         self.modes: dict[tuple[int, int], Words] = {}
-        """By entry point and execution mode."""
+        """The operands of each execution mode, by the entry point's function and the mode."""
         self.unknown: list[Instruction] = []
         """The instructions that are newer than our grammar. Their first word is their opcode."""
         self.imports: dict[int, str] = {}
+        """The name of each extended instruction set."""
+        self.source_records: list[tuple[str, Words]] = []
+        """The name and the operands of each OpSource and OpSourceContinued."""
+        self.global_debug: list[Instruction] = []
+        """The extended instructions outside the functions, which only debug information has."""
+        self.code_debug: list[Instruction] = []
+        """The debug information inside the functions, in the order of the file."""
+        self.global_lines: dict[int, Instruction] = {}
+        """The OpLine that stands before a global variable, by that variable."""
+        self._line: Instruction | None = None
         self._function = 0
         self._grammar = grammar()
         self._read_all(self._words(data))
-        if self._function or any(own.function not in self.functions for own in self.entry_points):
+        if self._function or any(
+            entry.function not in self.functions for entry in self.entry_points
+        ):
             raise self.error("an entry point's code is missing; is the file cut short?")
         if not (self.definitions or self.entry_points):
             raise self.error("there is nothing after the header; is the file cut short?")
@@ -77,19 +95,23 @@ class Binary:
             return _BY_SOURCE.get(self._source, languages.UNKNOWN)
         return _BY_GENERATOR.get(self._generator, languages.UNKNOWN)
 
+    @property
+    def is_from_dxc(self) -> bool:
+        return self._generator == _DXC
+
     def op(self, id: int) -> str:
-        """What defines an id; empty if nothing does."""
+        """Return the name of the instruction that defines an id, or an empty string."""
         return self.definitions[id].op if id in self.definitions else ""
 
     def spell(self, id: int) -> str:
-        """Less the parameter types that glslang adds to a function's name."""
+        """Return an id's name, without the parameter types that glslang adds to a function's."""
         return self.names.get(id, "").partition("(")[0] or f"%{id}"
 
     def built_in(self, id: int) -> int | None:
         return next(iter(self.decorations[id].get(Decoration.BUILT_IN, ())), None)
 
     def contents(self, variable: Instruction) -> int:
-        """The type of what a variable holds."""
+        """Return the type of what a variable holds."""
         if variable.op == "Variable":
             return self.definitions[variable.type].words[1]
         return variable.words[1] if len(variable.words) > 1 else 0
@@ -122,16 +144,17 @@ class Binary:
         definition = self.definitions.get(id)
         return definition is not None and definition.type != 0 and definition.op != "Function"
 
-    def is_descriptor_or_pointer(self, value: int) -> bool:
-        return self.definitions[value].type in self._descriptor_and_pointer_types
+    def is_opaque(self, type: int) -> bool:
+        """Say whether a value of a type is a descriptor, or an array of descriptors."""
+        for _ in range(TYPE_DEPTH):
+            if self.op(type) not in ARRAYS or not self.definitions[type].words:
+                break
+            type = self.definitions[type].words[0]
+        return self.op(type) in _OPAQUE
 
-    @cached_property
-    def _descriptor_and_pointer_types(self) -> set[int]:
-        return {
-            id
-            for id, definition in self.definitions.items()
-            if definition.op.startswith("Type") and any(word in definition.op for word in _NOT_DATA)
-        }
+    def is_descriptor_or_pointer(self, value: int) -> bool:
+        type = self.op(self.definitions[value].type)
+        return type in _POINTERS or type in _OPAQUE
 
     @cached_property
     def non_uniform(self) -> set[int]:
@@ -157,12 +180,14 @@ class Binary:
     @cached_property
     def parameters(self) -> dict[int, list[int]]:
         return {
-            function: [own.result for own in code if own.op == "FunctionParameter"]
+            function: [
+                instruction.result for instruction in code if instruction.op == "FunctionParameter"
+            ]
             for function, code in self.functions.items()
         }
 
     def calls_of(self, function: int) -> list[Instruction]:
-        return [own for own in self.users.get(function, ()) if own.op == "FunctionCall"]
+        return [user for user in self.users.get(function, ()) if user.op == "FunctionCall"]
 
     def _words(self, data: bytes) -> Words:
         if len(data) > SPIRV_BYTES:
@@ -190,20 +215,22 @@ class Binary:
                 elif form.has_result or self._function:
                     self._add(self._decode(at, form, operands))
                 else:
-                    self._read_annotation(form.name, operands)
+                    self._read_annotation(at, form.name, operands)
             except IndexError:
                 raise self.error(f"the instruction at word {at} lacks operands") from None
             at = end
 
     def _unknown(self, at: int, opcode: int, words: Words) -> Instruction:
-        """Any word may be an id. A new type or value has its result first, or after its type."""
+        """Guess at an unknown instruction. Any word may be an id, and a result follows its type."""
         is_typed = len(words) > 1 and self.op(words[0]).startswith("Type")
         type, result = words[:2] if is_typed else (0, words[0] if words else 0)
         if result in self.definitions:
             type = result = 0
-        found = Instruction(at, UNKNOWN, type, result, [opcode, *words], words, 0, self._function)
-        self.unknown.append(found)
-        return found
+        instruction = Instruction(
+            at, UNKNOWN, type, result, [opcode, *words], words, 0, self._function
+        )
+        self.unknown.append(instruction)
+        return instruction
 
     def _decode(self, at: int, form: Form, words: Words) -> Instruction:
         type = result = written = 0
@@ -231,12 +258,18 @@ class Binary:
         elif self._function:
             if op not in _MAY_BE_DEBUG or not self._is_debug(instruction):
                 self.functions[self._function].append(instruction)
+            else:
+                self.code_debug.append(instruction)
         elif op in VARIABLES and instruction.words:
             self.variables[result] = instruction
+            if self._line:
+                self.global_lines[result], self._line = self._line, None
+        elif op in ("ExtInst", "ExtInstWithForwardRefsKHR"):
+            self.global_debug.append(instruction)
         elif op == "Function":
             self._function, self.functions[result] = result, []
         elif op == "ExtInstImport":
-            self.imports[result] = _string(instruction.words)
+            self.imports[result] = decode_string(instruction.words)
 
     def _is_debug(self, instruction: Instruction) -> bool:
         if instruction.op in ("Line", "NoLine"):
@@ -244,13 +277,13 @@ class Binary:
         name = self.imports.get(instruction.words[0], "")
         return name.startswith(_DEBUG_SETS) and not name.endswith("DebugPrintf")
 
-    def _read_annotation(self, op: str, words: Words) -> None:
-        """An instruction outside the functions that has no result."""
+    def _read_annotation(self, at: int, op: str, words: Words) -> None:
+        """Take note of an instruction that stands outside the functions and has no result."""
         match op:
             case "Name":
-                self.names[words[0]] = _string(words[1:])
+                self.names[words[0]] = decode_string(words[1:])
             case "MemberName":
-                self.member_names[words[0], words[1]] = _string(words[2:])
+                self.member_names[words[0], words[1]] = decode_string(words[2:])
             case "Decorate" | "DecorateId":
                 self.decorations[words[0]][words[1]] = words[2:]
             case "MemberDecorate" | "MemberDecorateIdEXT":
@@ -262,17 +295,26 @@ class Binary:
                 for member in zip(words[1::2], words[2::2], strict=False):
                     self.member_decorations[member].update(self.decorations[words[0]])
             case "EntryPoint":
-                end = next((at for at in range(2, len(words)) if not words[at] >> 24), len(words))
-                name, interface = _string(words[2:]), words[end + 1 :]
+                name_ends = (index for index in range(2, len(words)) if not words[index] >> 24)
+                end = next(name_ends, len(words))
+                name, interface = decode_string(words[2:]), words[end + 1 :]
                 self.entry_points.append(EntryPoint(words[0], words[1], name, interface))
             case "ExecutionMode" | "ExecutionModeId":
                 self.modes[words[0], words[1]] = words[2:]
             case "Source":
                 self._source = self._source or words[0]
+                self.source_records.append((op, words))
+            case "SourceContinued":
+                self.source_records.append((op, words))
+            case "Line" | "NoLine":
+                self._line = Instruction(at, op, 0, 0, words, (), 0, 0)
             case "Capability":
                 self.capabilities.add(words[0])
 
 
-def _string(words: Words) -> str:
-    raw = struct.pack(f"<{len(words)}I", *words)
-    return raw.partition(b"\0")[0].decode(errors="backslashreplace")
+def decode_string(words: Words) -> str:
+    return string_bytes(words).decode(errors="backslashreplace")
+
+
+def string_bytes(words: Words) -> bytes:
+    return struct.pack(f"<{len(words)}I", *words).partition(b"\0")[0]

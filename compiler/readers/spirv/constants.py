@@ -8,13 +8,13 @@ from .binary import Binary
 from .grammar import grammar
 from .instructions import Instruction
 
-Value = int | tuple["Value", ...]
+ConstantValue = int | tuple["ConstantValue", ...]
 
 
-def _quotient(a: int, b: int) -> int:
-    """Rounded toward zero."""
-    magnitude = abs(a) // abs(b)
-    return magnitude if (a < 0) == (b < 0) else -magnitude
+def _quotient(dividend: int, divisor: int) -> int:
+    """Divide, and round toward zero."""
+    magnitude = abs(dividend) // abs(divisor)
+    return magnitude if (dividend < 0) == (divisor < 0) else -magnitude
 
 
 def _signed(number: int, width: int) -> int:
@@ -37,7 +37,7 @@ _UNSIGNED: dict[str, Callable[..., int]] = {
     "UDiv": operator.floordiv,
     "UMod": operator.mod,
     "ShiftRightLogical": operator.rshift,
-    "ShiftLeftLogical": lambda a, b: a << min(b, 64),
+    "ShiftLeftLogical": lambda number, shift: number << min(shift, 64),
     "BitwiseOr": operator.or_,
     "BitwiseXor": operator.xor,
     "BitwiseAnd": operator.and_,
@@ -48,19 +48,19 @@ _UNSIGNED: dict[str, Callable[..., int]] = {
     "LogicalNotEqual": operator.ne,
     "IEqual": operator.eq,
     "INotEqual": operator.ne,
-    "Select": lambda condition, a, b: a if condition else b,
+    "Select": lambda condition, if_true, if_false: if_true if condition else if_false,
     **{f"U{name}": compare for name, compare in _COMPARISONS.items()},
 }
 _SIGNED: dict[str, Callable[..., int]] = {
     "SConvert": operator.pos,
     "SNegate": operator.neg,
     "SDiv": _quotient,
-    "SRem": lambda a, b: a - b * _quotient(a, b),
+    "SRem": lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
     "SMod": operator.mod,
     "ShiftRightArithmetic": operator.rshift,
     **{f"S{name}": compare for name, compare in _COMPARISONS.items()},
 }
-"""With `_UNSIGNED`, the arithmetic that `OpSpecConstantOp` allows in a shader."""
+"""This table and `_UNSIGNED` have the arithmetic that `OpSpecConstantOp` allows in a shader."""
 
 
 class Constants:
@@ -70,8 +70,8 @@ class Constants:
         self._binary = binary
 
     @cached_property
-    def _values(self) -> dict[int, Value]:
-        values: dict[int, Value] = {}
+    def _values(self) -> dict[int, ConstantValue]:
+        values: dict[int, ConstantValue] = {}
         for id, instruction in self._binary.definitions.items():
             if instruction.op.startswith(("Constant", "SpecConstant")):
                 try:
@@ -81,12 +81,12 @@ class Constants:
         return values
 
     def number(self, id: int) -> int | None:
-        """Unsigned."""
+        """Return the value of a scalar constant as an unsigned number, or None for any other id."""
         value = self._values.get(id)
         return value if isinstance(value, int) else None
 
     def literal(self, id: int) -> int | None:
-        """The number, if no specialization can change it."""
+        """Return the value of a scalar constant, unless specialization can change that value."""
         return self.number(id) if self._binary.op(id).startswith("Constant") else None
 
     def signed(self, id: int) -> int | None:
@@ -94,11 +94,13 @@ class Constants:
         type = self._binary.definitions[id].type
         return None if number is None else _signed(number, self._width(type))
 
-    def _evaluate(self, instruction: Instruction, values: dict[int, Value]) -> Value:
+    def _evaluate(
+        self, instruction: Instruction, values: dict[int, ConstantValue]
+    ) -> ConstantValue:
         words = instruction.words
         match instruction.op.removeprefix("Spec"):
             case "Constant":
-                value = sum(word << 32 * at for at, word in enumerate(words[:2]))
+                value = sum(word << 32 * position for position, word in enumerate(words[:2]))
                 return value % (1 << self._width(instruction.type))
             case "ConstantTrue":
                 return 1
@@ -113,7 +115,9 @@ class Constants:
                 return self._operation(grammar().forms[words[0]].name, instruction, values)
         raise ValueError(instruction.op)
 
-    def _operation(self, name: str, instruction: Instruction, values: dict[int, Value]) -> Value:
+    def _operation(
+        self, name: str, instruction: Instruction, values: dict[int, ConstantValue]
+    ) -> ConstantValue:
         words = instruction.words[1:]
         match name:
             case "CompositeExtract":
@@ -129,40 +133,42 @@ class Constants:
         operands = [values[id] for id in words]
         widths = [self._width(self._binary.definitions[id].type) for id in words]
 
-        def apply(*numbers: Value) -> int:
+        def apply(*numbers: ConstantValue) -> int:
             pairs = zip(map(_scalar, numbers), widths, strict=True)
             if name in _SIGNED:
-                exact = _SIGNED[name](*(_signed(n, width) for n, width in pairs))
+                exact = _SIGNED[name](*(_signed(number, width) for number, width in pairs))
             else:
-                exact = _UNSIGNED[name](*(n for n, _ in pairs))
+                exact = _UNSIGNED[name](*(number for number, _ in pairs))
             return exact % (1 << self._width(instruction.type))
 
         if isinstance(last := operands[-1], int):
             return apply(*operands)
-        columns = (own if isinstance(own, tuple) else (own,) * len(last) for own in operands)
+        columns = (
+            value if isinstance(value, tuple) else (value,) * len(last) for value in operands
+        )
         return tuple(map(apply, *columns))
 
     def _width(self, type: int) -> int:
-        """Of a scalar, or of a vector's components."""
+        """Return the number of bits in a scalar, or in each component of a vector."""
         definition = self._binary.definitions[type]
         if definition.op == "TypeVector":
             definition = self._binary.definitions[definition.words[0]]
         return 1 if definition.op == "TypeBool" else min(definition.words[0], 64)
 
 
-def _scalar(value: Value) -> int:
+def _scalar(value: ConstantValue) -> int:
     if not isinstance(value, int):
         raise TypeError("not a scalar")
     return value
 
 
-def _parts(value: Value) -> tuple[Value, ...]:
+def _parts(value: ConstantValue) -> tuple[ConstantValue, ...]:
     if isinstance(value, int):
         raise TypeError("not a composite")
     return value
 
 
-def _inserted(part: Value, whole: Value, path: list[int]) -> Value:
+def _inserted(part: ConstantValue, whole: ConstantValue, path: list[int]) -> ConstantValue:
     if not path:
         return part
     parts = list(_parts(whole))

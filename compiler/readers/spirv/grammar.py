@@ -9,24 +9,26 @@ from typing import NamedTuple
 _IDS = {"id", "id*", "written"}
 _LITERALS = {"word", "word*", "string"}
 _ALL = 1 << 16
-"""More operands than any instruction has."""
+"""No instruction has this many operands."""
 
 
 class Form(NamedTuple):
+    """The layout of one opcode's operands."""
+
     name: str
-    """Less its `Op`."""
+    """The opcode's name without its `Op`."""
     has_type: bool
     has_result: bool
     operands: tuple[str, ...]
-    """The kinds of those after the result: `id`, `written`, `word`, `string` or a mask's name.
+    """The kind of each operand after the result: `id`, `written`, `word`, `string` or a mask.
 
-    The last may end in `*`, and then repeats.
+    The last kind may end in `*`, and then it repeats.
     """
     leading_ids: int
     """How many operands are ids before the first that is not."""
     has_later_ids: bool
     written: int | None
-    """The place of the operand that it writes through."""
+    """The position of the operand that the instruction writes through."""
 
 
 class Grammar(NamedTuple):
@@ -35,16 +37,17 @@ class Grammar(NamedTuple):
     """For each kind of mask, the operands that follow it for each bit, the lowest first."""
 
     def ids(self, form: Form, words: Sequence[int]) -> Sequence[int]:
-        """The ids among an instruction's operands."""
+        """Return the ids among an instruction's operands."""
         if len(words) <= form.leading_ids:
             return words
         return list(self._walk(form, words)) if form.has_later_ids else words[: form.leading_ids]
 
     def _walk(self, form: Form, words: Sequence[int]) -> Iterator[int]:
-        pending, at = list(reversed(form.operands)), 0
-        while pending and at < len(words):
-            kind, word = pending[-1].rstrip("*"), words[at]
-            at += 1
+        pending = list(reversed(form.operands))
+        for word in words:
+            if not pending:
+                return
+            kind = pending[-1].rstrip("*")
             if kind == "string" and word >> 24:
                 continue
             if not pending[-1].endswith("*"):
@@ -52,21 +55,21 @@ class Grammar(NamedTuple):
             if kind in ("id", "written"):
                 yield word
             elif bits := self.masks.get(kind):
-                following = [own for bit, kinds in bits.items() if word & bit for own in kinds]
-                pending += reversed(following)
+                for bit, kinds in reversed(bits.items()):
+                    pending += reversed(kinds) if word & bit else ()
 
 
 @cache
 def grammar() -> Grammar:
-    found = Grammar({}, {})
-    with open(os.path.join(os.path.dirname(__file__), "grammar.txt"), encoding="ascii") as table:
-        rows = [line.split() for line in table if not line.startswith("#")]
+    table = Grammar({}, {})
+    with open(os.path.join(os.path.dirname(__file__), "grammar.txt"), encoding="ascii") as lines:
+        rows = [line.split() for line in lines if not line.startswith("#")]
     for number, name, *kinds in rows:
         if number.startswith("0x"):
-            found.masks.setdefault(name, {})[int(number, 16)] = kinds
+            table.masks.setdefault(name, {})[int(number, 16)] = kinds
         else:
-            found.forms[int(number)] = _form(name, kinds)
-    return found
+            table.forms[int(number)] = _form(name, kinds)
+    return table
 
 
 def _form(name: str, kinds: list[str]) -> Form:

@@ -1,4 +1,4 @@
-"""SPIR-V's instructions, and the numbers in their operands that we look for."""
+"""An instruction of SPIR-V, and the decorations and storage classes that the reader looks for."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -7,6 +7,7 @@ from typing import NamedTuple
 Words = Sequence[int]
 
 VARIABLES = ("Variable", "UntypedVariableKHR")
+ARRAYS = ("TypeArray", "TypeRuntimeArray")
 UNKNOWN = "Unknown"
 """The `op` of an instruction that is newer than our grammar."""
 
@@ -46,18 +47,21 @@ class Storage(IntEnum):
 
 class Instruction(NamedTuple):
     at: int
-    """Its first word's place in the file."""
+    """The position of the first word in the file, counted in words."""
     op: str
+    """The name without its `Op`, such as `Load`."""
     type: int
+    """The id of the result's type, or 0."""
     result: int
-    """0 if it has none; likewise its type."""
+    """The id that the instruction defines, or 0."""
     words: Words
     """The operands after the result."""
     ids: Words
-    """Those of them that are ids."""
+    """The operands that are ids. They are worked out only inside functions."""
     written: int
-    """The id that it writes through, or 0."""
+    """The pointer or image that the instruction writes through, or 0."""
     function: int
+    """The function that the instruction is in, or 0."""
 
     @property
     def spelled(self) -> str:

@@ -1,12 +1,11 @@
-"""The resources of a SPIR-V binary from any compiler."""
+"""Reads a SPIR-V binary as a program: its resources, entry points and push constants."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import cache
 from math import prod
 
 from ...dataflow.graph import Dataflow
-from ...limits import U32
+from ...limits import SPIRV_STEPS, U32
 from ...model.application import GRAPHICS
 from ...model.declaration import Declaration, Origin
 from ...model.heap import Heap, heap_named
@@ -19,69 +18,84 @@ from ...model.span import Span
 from ...model.target import SPIRV
 from ...prose import listed
 from ..file import InputFile, Progress, quietly
-from .binary import Binary
+from .binary import COUNTER_NAME, Binary
 from .constants import Constants
-from .flow import base_of, is_opaque
-from .heaps import HEAPS, HeapAccess, heap_accesses
+from .debug.declarations import find_declaration
+from .debug.records import DebugInfo
+from .heaps import HEAPS, HeapLoad, heap_loads
 from .instructions import Decoration, Instruction, Storage
-from .roots import Pick, Root
+from .roots import Root
 from .static_use import StaticUse
 from .types import Types
 
-_STAGES = dict(enumerate((*GRAPHICS, "compute")))
-_STAGES |= dict(
+_SHADER_TYPES = dict(enumerate((*GRAPHICS, "compute")))
+"""The type of shader for each execution model."""
+_SHADER_TYPES |= dict(
     enumerate(("raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable"), 5313)
 )
-_STAGES |= {5267: "amplification", 5268: "mesh", 5364: "amplification", 5365: "mesh"}
-_COUNTER_NAME = re.compile(r"counter\.var\.(.+)|(.+)(?:\.counter|@count)")
-"""DXC's name for a counter, LLVM's and glslang's."""
+_SHADER_TYPES |= {5267: "amplification", 5268: "mesh", 5364: "amplification", 5365: "mesh"}
 _COUNTER = ResourceType("counter", "STORAGE_BUFFER", writable=True)
 
 
 def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
     binary = Binary(file.data, file.name)
+    return program_of(binary, DebugInfo(binary), options)
+
+
+def program_of(binary: Binary, debug: DebugInfo, options: Options) -> Program:
     constants = Constants(binary)
     types = Types(binary, constants)
     try:
-        found = [*_variables(binary, types), *_heap_views(binary, types)]
-        resources = {declaration.id: declaration for declaration, _ in found}
-        roots = {declaration.id: root for declaration, root in found}
-        _tie_counters(binary, resources)
+        resources = [*_variables(binary, types), *_heap_views(binary, types)]
+        declarations = {declaration.id: declaration for declaration, _ in resources}
+        roots = {declaration.id: root for declaration, root in resources}
+        _recognize_counters(binary, declarations)
         use = StaticUse(binary, roots)
-        blocks = list(_push_constants(binary, types, use.reached))
-        not_understood = list(_not_understood(binary, types, resources.values(), use.reached))
+        push_constants = list(_push_constants(binary, types, debug, use.reached))
+        unread = list(_not_understood(binary, types, declarations.values(), use.reached))
     except (LookupError, ValueError):
         raise binary.error("a resource's type or decoration is missing or incomplete") from None
+    is_too_long = use.expanded_length() > binary.length + SPIRV_STEPS
+    if is_too_long:
+        what = f"its calls expand to more than {SPIRV_STEPS:,} instructions"
+        unread.append((what, "its indices and writes are not checked"))
     entries = [
-        Entry(own.name, _STAGES.get(own.model, "library"), use.resources(own))
-        for own in binary.entry_points
+        Entry(entry.name, _SHADER_TYPES.get(entry.model, "library"), use.resources(entry))
+        for entry in binary.entry_points
     ]
-    usage = usage_of(entries or [Entry("", "library", use.resources(None))], blocks)
+    usage = usage_of(entries or [Entry("", "library", use.resources(None))], push_constants)
 
     def dataflow() -> Dataflow:
         from .dataflow.read import read_dataflow  # Most commands do without the graph.
 
-        return read_dataflow(binary, constants, roots)
+        return read_dataflow(binary, constants, roots, debug)
 
     return Program(
-        file=file.name,
+        file=binary.file,
         options=options,
         target=SPIRV,
         compiler=None,
         reader=Reader.BINARY,
         reading="binary",
-        declarations={
-            id: declaration._replace(type_reason=roots[id].reason)
-            for id, declaration in resources.items()
-        },
+        declarations={id: _located(declaration, debug) for id, declaration in declarations.items()},
         find_usage=lambda: usage,
-        read_dataflow=cache(dataflow),
+        read_dataflow=None if is_too_long else cache(dataflow),
         language=binary.language,
-        notes=[
-            f"{file.name}: note: {what}, so {consequence}" for what, consequence in not_understood
-        ],
-        unread=[Unread(Span(file.name, 0), *words) for words in not_understood],
+        sources={name: text.text for name, text in debug.texts.items()},
+        notes=[f"{binary.file}: note: {what}, so {consequence}" for what, consequence in unread],
+        unread=[Unread(Span(binary.file, 0), what, consequence) for what, consequence in unread],
     )
+
+
+def _located(declaration: Declaration, debug: DebugInfo) -> Declaration:
+    """Add the place in the source. A counter has the place of its buffer."""
+    name = declaration.counter_of or declaration.name or ""
+    declared = find_declaration(debug, declaration.id, name, declaration.binding)
+    if declared is None:
+        return declaration
+    has_own_binding = declaration.asked and not declaration.is_counter
+    reason = declared.binding_reason if has_own_binding else ""
+    return declaration._replace(span=declared.span, binding_reason=reason)
 
 
 def _variables(binary: Binary, types: Types) -> Iterator[tuple[Declaration, Root]]:
@@ -92,13 +106,14 @@ def _variables(binary: Binary, types: Types) -> Iterator[tuple[Declaration, Root
         element, lengths = types.element_of(binary.contents(variable))
         count = prod(lengths) if prod(lengths) < U32 else 0
         is_block = element.op == "TypeStruct"
-        typed = types.buffer(element, variable.words[0], id) if is_block else types.opaque(element)
+        storage = variable.words[0]
+        descriptor = types.buffer(element, storage, id) if is_block else types.opaque(element)
         name = binary.names.get(id) or binary.names.get(element.result) or None
         declaration = Declaration(
             id=id,
             name=name,
             label=name or f"%{id}",
-            type=typed.type,
+            type=descriptor.type,
             length=count,
             origin=Origin.EXPLICIT,
             set=decorations.get(Decoration.DESCRIPTOR_SET, [0])[0],
@@ -106,51 +121,63 @@ def _variables(binary: Binary, types: Types) -> Iterator[tuple[Declaration, Root
             heap=heap_named(name, count),
             block=types.block(element) if is_block else None,
             is_aliased=Decoration.ALIASED in decorations,
+            type_reason=descriptor.reason,
         )
-        yield declaration, Root(typed.reason, len(lengths))
+        yield declaration, Root(len(lengths))
 
 
 def _heap_views(binary: Binary, types: Types) -> Iterator[tuple[Declaration, Root]]:
-    """One for each type that is taken from each heap."""
-    views: dict[tuple[Heap, ResourceType, int], list[HeapAccess]] = {}
+    """Yield a resource for each type of descriptor that is taken from each heap."""
+    views: dict[tuple[Heap, ResourceType, int], list[HeapLoad]] = {}
     for id in binary.variables:
         if heap := HEAPS.get(binary.built_in(id)):
-            for access in heap_accesses(binary, types, id):
-                block = access.block.result if access.block else 0
-                views.setdefault((heap, access.typed.type, block), []).append(access)
-    for (heap, type, block), accesses in views.items():
-        id, name = accesses[0].instruction.result, binary.names.get(block) or None
-        label = name or f"{heap.name.lower()}_heap[{type.hlsl}]"
+            for load in heap_loads(binary, types, id):
+                block = load.block.result if load.block else 0
+                views.setdefault((heap, load.descriptor.type, block), []).append(load)
+    for (heap, type, block), loads in views.items():
+        name = binary.names.get(block) or None
         declaration = Declaration(
-            id, name, label, type, 0, Origin.HEAP, None, None, heap=heap, in_vulkan_heap=True
+            id=loads[0].instruction.result,
+            name=name,
+            label=name or f"{heap.name.lower()}_heap[{type.hlsl}]",
+            type=type,
+            length=0,
+            origin=Origin.HEAP,
+            set=None,
+            binding=None,
+            heap=heap,
+            in_vulkan_heap=True,
+            type_reason=loads[0].descriptor.reason,
         )
-        picks = [
-            Pick(own.instruction, own.pointer, base_of(binary, own.pointer)[1]) for own in accesses
-        ]
-        yield declaration, Root(accesses[0].typed.reason, heap_picks=picks)
+        yield declaration, Root(heap_loads=[load.instruction for load in loads])
 
 
-def _push_constants(binary: Binary, types: Types, used: set[int]) -> Iterator[PushConstant]:
+def _push_constants(
+    binary: Binary, types: Types, debug: DebugInfo, used: set[int]
+) -> Iterator[PushConstant]:
     for id, variable in binary.variables.items():
         if variable.words[0] == Storage.PUSH_CONSTANT:
             block = types.element_of(binary.contents(variable))[0].result
             first, end = types.extent(block)
             name = binary.names.get(id) or binary.names.get(block) or None
-            yield PushConstant(name, first, end - first, id in used, Span(binary.file, 0))
+            declared = find_declaration(debug, id, name or "", None)
+            span = declared.span if declared else Span(binary.file, 0)
+            yield PushConstant(name, first, end - first, id in used, span)
 
 
 def _not_understood(
-    binary: Binary, types: Types, resources: Collection[Declaration], reached: set[int]
+    binary: Binary, types: Types, declarations: Collection[Declaration], reached: set[int]
 ) -> Iterator[tuple[str, str]]:
-    """What is not understood, each with what follows from that."""
-    if opcodes := dict.fromkeys(own.spelled for own in binary.unknown):
+    """Yield each thing that the reader does not understand, with what follows from that."""
+    if opcodes := dict.fromkeys(instruction.spelled for instruction in binary.unknown):
         consequence = "whatever such an instruction may name counts as used and written"
         yield f"bindscope does not know {listed(opcodes)}", consequence
     for length in dict.fromkeys(types.unevaluated):
         yield f"the array length {binary.spell(length)} cannot be worked out", "it is taken as 1"
-    if unknown := [own.label for own in resources if own.asked and not own.type.descriptor]:
-        yield f"no descriptor type is known for {listed(unknown)}", "no collision with it is seen"
-    heaps = {own.heap for own in resources if own.in_vulkan_heap}
+    bound = (declaration for declaration in declarations if declaration.asked)
+    if untyped := [declaration.label for declaration in bound if not declaration.type.descriptor]:
+        yield f"no descriptor type is known for {listed(untyped)}", "no collision with it is seen"
+    heaps = {declaration.heap for declaration in declarations if declaration.in_vulkan_heap}
     for id, variable in binary.variables.items():
         if heap := HEAPS.get(binary.built_in(id)):
             if heap not in heaps and id in binary.users:
@@ -164,24 +191,24 @@ def _lacks_binding(binary: Binary, variable: Instruction) -> bool:
         return False
     storage = variable.words[0]
     if storage == Storage.UNIFORM_CONSTANT and variable.op == "Variable":
-        return is_opaque(binary, binary.contents(variable))
+        return binary.is_opaque(binary.contents(variable))
     return storage in (Storage.UNIFORM, Storage.STORAGE_BUFFER)
 
 
-def _tie_counters(binary: Binary, resources: dict[int, Declaration]) -> None:
-    named = {resource.name: id for id, resource in resources.items()}
+def _recognize_counters(binary: Binary, declarations: dict[int, Declaration]) -> None:
+    """Mark the buffers that a decoration or a name shows to be the counters of other buffers."""
+    by_name = {declaration.name: id for id, declaration in declarations.items()}
     owners: dict[int, int | None] = {}
-    for id, resource in resources.items():
-        match = _COUNTER_NAME.fullmatch(resource.name or "")
-        if match and resource.type.descriptor == "STORAGE_BUFFER":
+    for id, declaration in declarations.items():
+        match = COUNTER_NAME.fullmatch(declaration.name or "")
+        if match and declaration.type.descriptor == "STORAGE_BUFFER":
             name = match[1] or match[2]
-            owners.setdefault(id, named.get(name))
-            resources[id] = resource._replace(is_counter=True, counter_of=name, type=_COUNTER)
+            owners.setdefault(id, by_name.get(name))
+            declarations[id] = declaration._replace(is_counter=True, counter_of=name, type=_COUNTER)
         if counter := binary.decorations[id].get(Decoration.COUNTER_BUFFER):
             owners[counter[0]] = id
     for id, owner in owners.items():
-        if id in resources and owner is not None:
-            buffer = resources[owner].name
-            resources[id] = resources[id]._replace(
-                is_counter=True, counter_of=buffer, type=_COUNTER, owner=owner
+        if id in declarations and owner is not None:
+            declarations[id] = declarations[id]._replace(
+                is_counter=True, counter_of=declarations[owner].name, type=_COUNTER, owner=owner
             )

@@ -1,4 +1,7 @@
-"""Vulkan's rule: an entry point uses its interface, and each id operand in its call tree."""
+"""Which resources each entry point uses, by Vulkan's rule of static use.
+
+An entry point uses every variable in its interface, and every id that its call tree names.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
@@ -11,29 +14,42 @@ class StaticUse:
     def __init__(self, binary: Binary, roots: Mapping[int, Root]):
         globals = binary.variables.keys() | binary.functions.keys()
         named = {
-            function: {id for own in code for id in own.ids if id in globals}
+            function: {id for instruction in code for id in instruction.ids if id in globals}
             for function, code in binary.functions.items()
         }
         for id, root in roots.items():
-            for pick in root.heap_picks:
-                named[pick.instruction.function].add(id)
-        starts = [own.function for own in binary.entry_points] or list(named)
+            for load in root.heap_loads:
+                named[load.function].add(id)
+        starts = [entry.function for entry in binary.entry_points] or list(named)
         self.reached = reachable_from(starts, lambda id: named.get(id, ()))
-        """The functions and variables that some entry point uses; in a library, any function."""
-        self.reached.update(*(own.interface for own in binary.entry_points))
+        """The functions and variables that an entry point uses, or in a library any function."""
+        self.reached.update(*(entry.interface for entry in binary.entry_points))
+        self._functions, self._starts = binary.functions, starts
         self._named, self._roots = named, roots
-        self._is_shared = len(binary.entry_points) > 1
+        self._has_several_entries = len(binary.entry_points) > 1
         self._resources = list(roots)
-        self._masks = self._resource_masks() if self._is_shared else {}
+        self._masks = self._resource_masks() if self._has_several_entries else {}
 
     def resources(self, entry: EntryPoint | None) -> frozenset[int]:
-        if entry is None or not self._is_shared:
+        if entry is None or not self._has_several_entries:
             return frozenset(self.reached & self._roots.keys())
         called = (self._resources[bit] for bit in _bits(self._masks[entry.function]))
         return frozenset([*called, *self._roots.keys() & entry.interface])
 
+    def expanded_length(self) -> int:
+        """Return how many instructions the entry points have, if each call is expanded in place."""
+        lengths: dict[int, int] = {}
+        for function in _callees_first(self._named):
+            code = self._functions[function]
+            has_callees = not self._functions.keys().isdisjoint(self._named[function])
+            calls = (
+                [call.ids[:1] for call in code if call.op == "FunctionCall"] if has_callees else []
+            )
+            lengths[function] = len(code) + sum(lengths.get(id, 0) for call in calls for id in call)
+        return sum(lengths[function] for function in self._starts)
+
     def _resource_masks(self) -> dict[int, int]:
-        """A bit for each resource in a function's call tree, so that a helper is walked once."""
+        """Give each function a bit for each resource in its call tree. No helper is rewalked."""
         masks = dict.fromkeys(self._named, 0)
         masks |= {id: 1 << bit for bit, id in enumerate(self._resources)}
         order, before = list(_callees_first(self._named)), None

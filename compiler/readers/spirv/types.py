@@ -8,19 +8,17 @@ from ...model.language import GLSL
 from ...model.resource_type import ResourceType, image_type
 from .binary import Binary
 from .constants import Constants
-from .instructions import Decoration, Instruction, Storage, Words
-
-ARRAYS = ("TypeArray", "TypeRuntimeArray")
+from .instructions import ARRAYS, Decoration, Instruction, Storage, Words
 
 
-class Typed(NamedTuple):
+class DescriptorType(NamedTuple):
     type: ResourceType
     reason: str
-    """Why it has that descriptor type."""
+    """A sentence that says why the resource has that descriptor type."""
 
 
 class Types:
-    """A type that is missing or incomplete raises `LookupError`."""
+    """Each method raises `LookupError` if a type is missing or incomplete."""
 
     def __init__(self, binary: Binary, constants: Constants):
         self._binary, self._constants = binary, constants
@@ -29,7 +27,7 @@ class Types:
         """The lengths of arrays that could not be worked out, and were taken as 1."""
 
     def element_of(self, type: int) -> tuple[Instruction, list[int]]:
-        """What an array of any depth holds, and each dimension's length; 0 if it is unbounded."""
+        """Return an array's innermost element, and each length. An unbounded length is 0."""
         lengths: list[int] = []
         while (definition := self._binary.definitions[type]).op in ARRAYS:
             self._require_depth(len(lengths))
@@ -51,40 +49,48 @@ class Types:
             return 1
         return 0 if length >= U32 else length
 
-    def opaque(self, type: Instruction) -> Typed:
+    def opaque(self, type: Instruction) -> DescriptorType:
         match type.op:
             case "TypeSampler":
-                return Typed(ResourceType("SamplerState", "SAMPLER"), "It is an OpTypeSampler.")
+                return DescriptorType(
+                    ResourceType("SamplerState", "SAMPLER"), "It is an OpTypeSampler."
+                )
             case "TypeAccelerationStructureKHR":
-                found = ResourceType(
+                resource_type = ResourceType(
                     "RaytracingAccelerationStructure", "ACCELERATION_STRUCTURE_KHR"
                 )
-                return Typed(found, "It is an OpTypeAccelerationStructureKHR.")
+                return DescriptorType(resource_type, "It is an OpTypeAccelerationStructureKHR.")
             case "TypeTensorARM":
                 name = f"tensor<{self._name(type.words[0])}>"
-                found = ResourceType(name, "TENSOR_ARM", writable=True)
-                return Typed(found, "It is an OpTypeTensorARM.")
+                resource_type = ResourceType(name, "TENSOR_ARM", writable=True)
+                return DescriptorType(resource_type, "It is an OpTypeTensorARM.")
             case "TypeImage":
                 return self._image(type.words)
             case "TypeSampledImage":
                 image = self._image(self._binary.definitions[type.words[0]].words)
                 if image.type.descriptor != "SAMPLED_IMAGE":
                     return image
-                found = ResourceType(f"{image.type.hlsl} with sampler", "COMBINED_IMAGE_SAMPLER")
-                return Typed(found, "It is an OpTypeSampledImage: an image and a sampler in one.")
+                resource_type = ResourceType(
+                    f"{image.type.hlsl} with sampler", "COMBINED_IMAGE_SAMPLER"
+                )
+                return DescriptorType(
+                    resource_type, "It is an OpTypeSampledImage: an image and a sampler in one."
+                )
         reason = f"bindscope knows no descriptor type for {type.spelled}."
-        return Typed(ResourceType(f"unknown ({type.spelled})", writable=True), reason)
+        return DescriptorType(ResourceType(f"unknown ({type.spelled})", writable=True), reason)
 
-    def _image(self, words: Words) -> Typed:
+    def _image(self, words: Words) -> DescriptorType:
         scalar, dim, depth, arrayed, multisampled, sampled, format = words[:7]
         type = image_type(self._name(scalar), (dim, depth, arrayed, multisampled, sampled, format))
         if type.descriptor == "INPUT_ATTACHMENT":
-            return Typed(type, "It is an OpTypeImage of Dim SubpassData.")
+            return DescriptorType(type, "It is an OpTypeImage of Dim SubpassData.")
         shape = "of Dim Buffer " if "TEXEL" in type.category else ""
         meaning = "which means storage" if type.writable else "which means read-only"
-        return Typed(type, f"It is an OpTypeImage {shape}with Sampled {sampled}, {meaning}.")
+        return DescriptorType(
+            type, f"It is an OpTypeImage {shape}with Sampled {sampled}, {meaning}."
+        )
 
-    def buffer(self, block: Instruction | None, storage: int, variable: int) -> Typed:
+    def buffer(self, block: Instruction | None, storage: int, variable: int) -> DescriptorType:
         """`block` is None where an untyped pointer leaves the contents open."""
         binary = self._binary
         is_legacy = (
@@ -92,21 +98,23 @@ class Types:
         )
         if storage == Storage.UNIFORM and not is_legacy:
             reason = "It is a Block in the Uniform storage class."
-            return Typed(ResourceType("cbuffer", "UNIFORM_BUFFER"), reason)
+            return DescriptorType(ResourceType("cbuffer", "UNIFORM_BUFFER"), reason)
         reason = "It is a Block in the StorageBuffer storage class."
         if is_legacy:
             reason = "It is a BufferBlock, as storage buffers were before SPIR-V 1.3."
         members = block.words if block and block.op == "TypeStruct" else ()
         is_read_only = Decoration.NON_WRITABLE in binary.decorations[variable]
         if block and members and not is_read_only:
-            each = (binary.member_decorations[block.result, at] for at in range(len(members)))
-            is_read_only = all(Decoration.NON_WRITABLE in decorations for decorations in each)
+            by_member = (
+                binary.member_decorations[block.result, member] for member in range(len(members))
+            )
+            is_read_only = all(Decoration.NON_WRITABLE in decorations for decorations in by_member)
         writable = not is_read_only
         name = "buffer block"
         if len(members) == 1 and binary.op(members[0]) == "TypeRuntimeArray":
             element = self._name(binary.definitions[members[0]].words[0])
             name = f"{'RW' if writable else ''}StructuredBuffer<{element}>"
-        return Typed(ResourceType(name, "STORAGE_BUFFER", writable=writable), reason)
+        return DescriptorType(ResourceType(name, "STORAGE_BUFFER", writable=writable), reason)
 
     def _name(self, type: int) -> str:
         definition, width = self._binary.definitions[type], ""
@@ -121,7 +129,7 @@ class Types:
         return self._binary.names.get(type, "struct").removeprefix("struct.")
 
     def block(self, struct: Instruction) -> Block:
-        """Its name, and all that it holds. DXC and Slang wrap a user's struct in one of theirs."""
+        """Return a block's name and members, looking through the wrappers of DXC and Slang."""
         binary = self._binary
         name = binary.names.get(struct.result, "") if binary.language == GLSL else ""
         for _ in range(TYPE_DEPTH):
@@ -130,8 +138,8 @@ class Types:
                 break
             struct = inner
         members = (
-            (binary.member_names.get((struct.result, at), ""), self._offset(struct, at))
-            for at in range(len(struct.words))
+            (binary.member_names.get((struct.result, member), ""), self._offset(struct, member))
+            for member in range(len(struct.words))
         )
         return Block(name, tuple(members))
 
@@ -140,14 +148,14 @@ class Types:
         return decorations.get(Decoration.OFFSET, (0,))[0]
 
     def extent(self, type: int) -> tuple[int, int]:
-        """The first byte of a block that a member takes, and the first past them all."""
+        """Return the offset of a block's first member, and the offset at which its last ends."""
         struct = self._binary.definitions[type]
         members = range(len(struct.words)) if struct.op == "TypeStruct" else ()
-        first = min((self._offset(struct, at) for at in members), default=0)
+        first = min((self._offset(struct, member) for member in members), default=0)
         return first, self._size(type, {}, 0)
 
-    def _size(self, type: int, member: dict[int, Words], depth: int) -> int:
-        """`member` has the decorations that lay out a matrix."""
+    def _size(self, type: int, layout: dict[int, Words], depth: int) -> int:
+        """Return a type's size in bytes. The decorations in `layout` say how a matrix is stored."""
         self._require_depth(depth)
         binary, definition = self._binary, self._binary.definitions[type]
         words = definition.words
@@ -159,20 +167,22 @@ class Types:
             case "TypeMatrix":
                 scalar, rows = binary.definitions[words[0]].words
                 count, length = words[1], rows
-                if Decoration.ROW_MAJOR in member:
+                if Decoration.ROW_MAJOR in layout:
                     count, length = length, count
                 line = length * self._size(scalar, {}, depth + 1)
-                return (count - 1) * member.get(Decoration.MATRIX_STRIDE, (line,))[0] + line
+                return (count - 1) * layout.get(Decoration.MATRIX_STRIDE, (line,))[0] + line
             case "TypeArray" | "TypeRuntimeArray":
-                element = self._size(words[0], member, depth + 1)
+                element = self._size(words[0], layout, depth + 1)
                 stride = binary.decorations[type].get(Decoration.ARRAY_STRIDE, (element,))[0]
                 return max(self._length(definition) - 1, 0) * stride + element
             case "TypeStruct":
                 if type not in self._sizes:
                     ends = (
-                        self._offset(definition, at)
-                        + self._size(own, binary.member_decorations[type, at], depth + 1)
-                        for at, own in enumerate(words)
+                        self._offset(definition, member)
+                        + self._size(
+                            member_type, binary.member_decorations[type, member], depth + 1
+                        )
+                        for member, member_type in enumerate(words)
                     )
                     self._sizes[type] = max(ends, default=0)
                 return self._sizes[type]

@@ -8,25 +8,26 @@ from ....errors import InputError
 from ....limits import SPIRV_STEPS, TYPE_DEPTH
 from ..binary import Binary
 from ..constants import Constants
+from ..debug.records import DebugInfo
 from ..instructions import UNKNOWN, Instruction
+from .locating import Locator
 from .spelling import Spelling
 from .values import UNDEFINED, Call, Composite, Constant, Index, Merge, Part, SpirvNode, Step, Value
 
 _AnyNode = TypeVar("_AnyNode", bound=SpirvNode)
-_ROOTS = frozenset(Op) - {Op.JOIN, Op.INPUT, Op.CONSTANT, Op.ARITHMETIC, Op.MARK, Op.WAVE}
-
-
-class TooManyCallsError(InputError):
-    """The code of a binary is too long to follow once every call is expanded."""
+_ROOTS = frozenset(Op) - {Op.JOIN, Op.INPUT, Op.CONSTANT, Op.ARITHMETIC, Op.WAVE}
+_STEPS_PER_INSTRUCTION = 4
+"""This allows for merging variables and dividing composites, and stops only pathological code."""
 
 
 class Builder:
     call: Call
     """The expansion of a function that is being followed."""
 
-    def __init__(self, binary: Binary, constants: Constants):
+    def __init__(self, binary: Binary, constants: Constants, debug: DebugInfo):
         self.binary, self.constants = binary, constants
         self.spelling = Spelling(binary, constants)
+        self.locator = Locator(binary, constants, debug)
         self.instruction = Instruction(0, UNKNOWN, 0, 0, (0,), (), 0, 0)
         """The instruction that is being followed."""
         self.guards: Sequence[SpirvNode] = ()
@@ -35,30 +36,15 @@ class Builder:
         self.decorated: list[Value] = []
         """The values that are decorated as NonUniform."""
         self.node_count = 0
-        self.instruction_count = 0
-        self.lookup_ids: set[int] = set()
-        self._steps_left = SPIRV_STEPS + binary.length
+        self._steps_left = _STEPS_PER_INSTRUCTION * (SPIRV_STEPS + binary.length)
         self._parts: dict[tuple[SpirvNode, Step], SpirvNode] = {}
         self._any_elements: dict[Composite, Value] = {}
 
     def spend(self, steps: int) -> None:
         self._steps_left -= steps
         if self._steps_left < 0:
-            message = f"following its calls takes more than {SPIRV_STEPS:,} steps"
-            raise TooManyCallsError(self.binary.file, message)
-
-    def lookup_id(self) -> int:
-        """Return an id for a handle that does not depend on which resources are in the graph.
-
-        The first handle of an instruction has the instruction's place as its id.
-        """
-        id = self.instruction.at
-        if id in self.lookup_ids:
-            id = self.binary.length + self.instruction_count
-        while id in self.lookup_ids:
-            id += SPIRV_STEPS + self.binary.length
-        self.lookup_ids.add(id)
-        return id
+            message = "its code has too many variables and branches to follow"
+            raise InputError(self.binary.file, message)
 
     def node(self, op: Op, arguments: list[Value], type: int | None = None) -> SpirvNode:
         """Make a node for the current instruction, by default of that instruction's type."""

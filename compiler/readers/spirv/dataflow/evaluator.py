@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from ....dataflow.node import Op, Variation
-from ..flow import chain_of, is_opaque
 from ..heaps import HEAPS
 from ..instructions import VARIABLES, Instruction, Storage
+from ..pointers import chain_of
 from .builder import Builder
 from .operations import differs_by_lane, operation_of, works_by_component
 from .resources import Resources
 from .stage import Stage
 from .values import (
-    LEFT_OUT,
     UNDEFINED,
     Call,
     Composite,
@@ -102,7 +101,7 @@ class Evaluator:
 
     def _global(self, id: int) -> Value:
         if variable := self._binary.variables.get(id):
-            if self._resources.has_binding(id):
+            if id in self._resources:
                 return self._resources.pointer_to(id)
             return Pointer(id, UNDEFINED, self._binary.contents(variable))
         return Constant(id) if "Constant" in self._binary.op(id) else UNDEFINED
@@ -120,28 +119,21 @@ class Evaluator:
         number = self._builder.constants.literal(value.id) if isinstance(value, Constant) else None
         return value if number is None else number
 
-    def _descriptor_index(self, id: int) -> Index:
-        index = self._index(id)
-        if isinstance(index, int | Constant) or id not in self._binary.non_uniform:
-            return index
-        mark = self._builder.node(Op.MARK, [index], 0)
-        mark.origin = self._binary.definitions[id]
-        return mark
-
     def _access_chain(self, instruction: Instruction) -> Value:
-        if not (chain := chain_of(instruction)) or (base := self.value(chain.base)) == LEFT_OUT:
-            return LEFT_OUT
+        if not (chain := chain_of(instruction)):
+            return UNDEFINED
+        base = self.value(chain.base)
         if not isinstance(base, Pointer):
             base = Pointer(0, base, self._binary.pointee(chain.base))
         if chain.type and not base.indices and not self._resources.is_array(base):
             base = base._replace(type=chain.type)
-        count = self._resources.missing_indices(base)
-        indices = [
-            *map(self._descriptor_index, chain.indices[:count]),
-            *map(self._index, chain.indices[count:]),
-        ]
+        indices = [self._index(id) for id in chain.indices]
         if self._resources.is_array(base):
-            return self._resources.index(base, indices)
+            element = self._resources.index(base, indices)
+            into_array = chain.indices[: len(indices) - len(element.indices)]
+            if not self._binary.non_uniform.isdisjoint(into_array):
+                self._builder.decorated.append(element)
+            return element
         return Pointer(base.variable, base.target, base.type, (*base.indices, *indices))
 
     def _is_heap(self, pointer: Value) -> bool:
@@ -153,7 +145,7 @@ class Evaluator:
             return pointer
         if self._is_heap(pointer):
             resource = self._resources.heap_views.get(self._builder.instruction.at)
-            return LEFT_OUT if resource is None else self._resources.pick(resource, pointer)
+            return UNDEFINED if resource is None else self._resources.pick(resource, pointer)
         if pointer.variable in self.memory:
             return self._parts(self.memory[pointer.variable], pointer.type, pointer.indices)
         return pointer if pointer.variable else pointer.target
@@ -161,16 +153,16 @@ class Evaluator:
     def _buffer_pointer(self, instruction: Instruction) -> Value:
         handle = self._descriptor(self.value(instruction.ids[0]))
         type = self._binary.pointee(instruction.result)
-        return LEFT_OUT if handle == LEFT_OUT else Pointer(0, handle, type)
+        return Pointer(0, handle, type)
 
     def _texel_pointer(self, instruction: Instruction) -> Value:
         image, coordinate, _ = map(self.value, instruction.ids[-3:])
         handle = self._descriptor(image)
-        return LEFT_OUT if handle == LEFT_OUT else Pointer(0, handle, 0, (coordinate,))
+        return Pointer(0, handle, 0, (coordinate,))
 
     def _load(self, pointer: Value, type: int) -> Value:
         is_local = isinstance(pointer, Pointer) and pointer.variable in self.memory
-        if is_local or is_opaque(self._binary, type):
+        if is_local or self._binary.is_opaque(type):
             return self._descriptor(pointer)
         if self._is_heap(pointer):
             pointer = self._descriptor(pointer)
@@ -282,10 +274,6 @@ class Evaluator:
     def _access(self, op: Op, arguments: list[Value], type: int) -> Value:
         """Make the node of an instruction that may reach a resource through its arguments."""
         subject = arguments[0] if arguments else UNDEFINED
-        if isinstance(subject, Composite):
-            subject = subject.parts.get(0, UNDEFINED)
-        if subject == LEFT_OUT and op is not Op.EFFECT:
-            return UNDEFINED
         node = self._builder.node(op, list(map(self._as_argument, arguments)), type)
         if isinstance(subject, Pointer):
             node.pointer = subject

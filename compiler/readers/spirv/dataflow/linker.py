@@ -97,7 +97,7 @@ class Linker:
             values = node.arguments = [self._index_node(node, index) for index in values]
         node.resolve = self._resolve
         operands = list(dict.fromkeys(nodes_in(values, self._resolve)))
-        node.operands = operands
+        node.operands = node.terms = operands
         if node.op is Op.JOIN and values and not operands:
             node.op = Op.CONSTANT
         return [*operands, *(guard for guard in node.guards if isinstance(guard, SpirvNode))]
@@ -113,13 +113,11 @@ class Linker:
 
     def _number(self, nodes: list[SpirvNode]) -> None:
         """The first node of an instruction has the place of that instruction as its id."""
-        taken = set(self._builder.lookup_ids)
-        spare = count(max(self._builder.binary.length, max(taken, default=0)) + 1)
+        taken, spare = set(), count(self._builder.binary.length)
         for node in nodes:
-            if not node.is_element:
-                node.id = next(spare) if node.origin.at in taken else node.origin.at
-                taken.add(node.id)
-            node.statement = node.id
+            is_first = not node.is_copy and node.origin.at not in taken
+            node.id = node.statement = node.origin.at if is_first else next(spare)
+            taken.add(node.id)
 
     def _mark_handles(self) -> None:
         """Compilers differ in which of the values from the index to the access they decorate."""

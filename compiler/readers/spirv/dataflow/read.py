@@ -1,10 +1,11 @@
 """The dataflow graph of a binary."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from ....dataflow.graph import Dataflow
 from ..binary import Binary, EntryPoint
 from ..constants import Constants
+from ..debug.records import DebugInfo
 from ..roots import Root
 from ..static_use import StaticUse
 from .builder import Builder
@@ -19,25 +20,20 @@ _LIBRARY: list[EntryPoint | None] = [None]
 
 
 def read_dataflow(
-    binary: Binary, constants: Constants, roots: Mapping[int, Root], marked: Collection[int] = ()
+    binary: Binary, constants: Constants, roots: Mapping[int, Root], debug: DebugInfo
 ) -> Dataflow:
-    """Follow the code of every entry point, with each call expanded in its place.
-
-    A resource that is not in `roots` is left out, with its accesses. `marked` has the ids of the
-    handles that a what-if has marked as non-uniform. This raises `TooManyCallsError` if the
-    expanded code is too long.
-    """
-    builder, static_use = Builder(binary, constants), StaticUse(binary, roots)
+    """Follow the code of every entry point, expanding each call in place. Raises `InputError`."""
+    builder, static_use = Builder(binary, constants, debug), StaticUse(binary, roots)
     walker, entries = Walker(builder), []
     try:
         for entry in [*binary.entry_points] or _LIBRARY:
-            resources = Resources(builder, roots, marked)
+            resources = Resources(builder, roots)
             evaluator = Evaluator(builder, resources, Stage(builder, entry))
             for function in [entry.function] if entry else _uncalled_functions(binary):
                 walker.walk(function, entry.name if entry else binary.spell(function), evaluator)
             resources.add_untouched(static_use.resources(entry))
             entries.append(resources.handles)
-        return Dataflow(Linker(builder).link(), entries)
+        return Dataflow(Linker(builder).link(), entries, has_source=bool(binary.code_debug))
     except (LookupError, ValueError):
         raise binary.error("an instruction lacks an operand, or has one of a wrong kind") from None
 

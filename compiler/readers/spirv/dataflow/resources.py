@@ -1,16 +1,12 @@
 """The handles of one entry point."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ....dataflow.node import Op
-from ..heaps import HEAPS
-from ..instructions import Decoration
 from ..roots import Root
 from .builder import Builder
 from .values import (
-    LEFT_OUT,
     UNDEFINED,
-    Constant,
     Index,
     Pointer,
     SpirvNode,
@@ -23,22 +19,18 @@ _DESCRIPTOR_HEAP = 5128
 
 
 class Resources:
-    def __init__(self, builder: Builder, roots: Mapping[int, Root], marked: Collection[int]):
+    def __init__(self, builder: Builder, roots: Mapping[int, Root]):
         self._builder, self._binary = builder, builder.binary
-        self._roots, self._marked = roots, marked
+        self._roots = roots
         self._whole: dict[int, SpirvNode] = {}
         self.handles: list[SpirvNode] = []
         self.heap_views = {
-            pick.instruction.at: resource
-            for resource, root in roots.items()
-            for pick in root.heap_picks
+            load.at: resource for resource, root in roots.items() for load in root.heap_loads
         }
         """For each instruction that takes a descriptor from a heap, the resource that it gives."""
 
     def pointer_to(self, variable: int) -> Value:
         """Return the value of a variable that has a binding."""
-        if variable not in self._roots:
-            return LEFT_OUT
         type = self._binary.contents(self._binary.variables[variable])
         if self._roots[variable].dimensions:
             return Pointer(variable, UNDEFINED, type)
@@ -47,12 +39,6 @@ class Resources:
     def is_array(self, value: Value) -> bool:
         """Say whether a value is an array of descriptors, of which none has been picked yet."""
         return isinstance(value, Pointer) and value.variable in self._roots
-
-    def missing_indices(self, pointer: Pointer) -> int:
-        """Return how many more indices a pointer into an array or a heap needs for a descriptor."""
-        if pointer.variable in self._roots:
-            return self._roots[pointer.variable].dimensions - len(pointer.indices)
-        return int(self._binary.built_in(pointer.variable) in HEAPS)
 
     def whole(self, resource: int) -> SpirvNode:
         """Return the one handle of a single resource, or a handle for an array as a whole."""
@@ -82,17 +68,9 @@ class Resources:
         indices = variable_indices(element.indices)
         handle = self._handle(resource, indices)
         handle.is_element, handle.pointer = True, element
-        handle.id = self._builder.lookup_id()
         if not indices:
             handle.number = self._flat_index(element)
-        varying = [index for index in indices if not isinstance(index, Constant)]
-        is_decorated = all(
-            isinstance(index, SpirvNode) and index.op is Op.MARK for index in varying
-        )
-        is_marked_anyway = _DESCRIPTOR_HEAP in self._binary.capabilities
-        handle.is_marked = handle.id in self._marked or (
-            bool(varying) and (is_decorated or is_marked_anyway)
-        )
+        handle.is_marked = bool(indices) and _DESCRIPTOR_HEAP in self._binary.capabilities
         return handle
 
     def _flat_index(self, element: Pointer) -> int:
@@ -109,5 +87,5 @@ class Resources:
         self.handles.append(handle)
         return handle
 
-    def has_binding(self, variable: int) -> bool:
-        return Decoration.BINDING in self._binary.decorations[variable]
+    def __contains__(self, variable: int) -> bool:
+        return variable in self._roots

@@ -1,10 +1,11 @@
-"""How the nodes of a binary are shown: their names, and their operations in the words of HLSL."""
+"""How the nodes of a binary are shown: their names, and their operations as expressions."""
 
 import re
 import struct
 from collections.abc import Iterable, Sequence
 
-from ....dataflow.node import CallSite, Node, Op
+from ....dataflow.node import Node, Op
+from ....model.language import GLSL
 from ..binary import Binary
 from ..constants import Constants
 from ..heaps import HEAPS
@@ -12,7 +13,6 @@ from ..instructions import UNKNOWN, Instruction, Storage
 from .operations import extended_name
 from .values import (
     UNDEFINED,
-    Call,
     Composite,
     Constant,
     Index,
@@ -22,60 +22,17 @@ from .values import (
     SpirvNode,
     Value,
 )
+from .words import GLSL_WORDS, HLSL_WORDS, PREFIX, word_for
 
 _BUILT_INS: dict[int | None, str] = {0: "SV_Position", 7: "SV_PrimitiveID", 15: "SV_Position"}
 _BUILT_INS |= {22: "SV_Depth", 4440: "SV_ViewID"}
 _BUILT_INS |= {26: "SV_GroupID", 27: "SV_GroupThreadID", 28: "SV_DispatchThreadID"}
 _BUILT_INS |= {29: "SV_GroupIndex", 42: "SV_VertexID", 43: "SV_InstanceID"}
 _BUILT_INS |= {5122: "SamplerDescriptorHeap", 5123: "ResourceDescriptorHeap"}
-_INFIX = {
-    "[IF]Add": "+",
-    "[IF]Sub": "-",
-    "[IF]Mul|(Vector|Matrix)TimesScalar": "*",
-    "[USF]Div": "/",
-    "[USF](Mod|Rem)": "%",
-    "BitwiseAnd": "&",
-    "BitwiseOr": "|",
-    "BitwiseXor": "^",
-    "LogicalAnd": "&&",
-    "LogicalOr": "||",
-    "ShiftLeft.*": "<<",
-    "ShiftRight.*": ">>",
-    ".*LessThanEqual": "<=",
-    ".*GreaterThanEqual": ">=",
-    ".*LessThan": "<",
-    ".*GreaterThan": ">",
-    ".*NotEqual": "!=",
-    ".*Equal": "==",
-}
-_PREFIX = {"[SF]Negate": "-", "Not": "~", "LogicalNot": "!"}
-_METHODS = {
-    "Image.*SampleDref.*": "SampleCmp",
-    "Image.*Sample.*ExplicitLod": "SampleLevel",
-    "Image.*Sample.*": "Sample",
-    "Image.*Gather": "Gather",
-    "ImageQueryLod": "CalculateLevelOfDetail",
-    "ImageQuery.*|.*ArrayLength": "GetDimensions",
-    "Image.*(Fetch|Read)": "Load",
-}
-_FUNCTIONS = {
-    "(Vector|Matrix)Times.*": "mul",
-    "Dot": "dot",
-    "DPdx.*": "ddx",
-    "DPdy.*": "ddy",
-    "Kill|TerminateInvocation|DemoteToHelperInvocation": "discard",
-    "AtomicI(Add|Sub|Increment|Decrement)": "InterlockedAdd",
-    "GroupNonUniformBroadcastFirst": "WaveReadLaneFirst",
-    "TraceRay.*": "TraceRay",
-}
 _LONGEST = 16
 """A composite or a merge shows this many of its values at most."""
 _DEEPEST = 3
 """How deep composites are spelled out within one another."""
-
-
-def _lookup(table: dict[str, str], op: str) -> str:
-    return next((word for names, word in table.items() if re.fullmatch(names, op)), "")
 
 
 def _escape(text: str) -> str:
@@ -85,13 +42,18 @@ def _escape(text: str) -> str:
 class Spelling:
     def __init__(self, binary: Binary, constants: Constants):
         self._binary, self._constants = binary, constants
+        self.words = GLSL_WORDS if binary.language == GLSL else HLSL_WORDS
 
     def variable_name(self, id: int) -> str:
         """Return the name that the author gave to an id. The compiler's temporaries have none."""
         name = self._binary.names.get(id, "")
-        if name == "param" or name.startswith(("param.var.", "temp.var.", ".")) or name.isdigit():
+        if (
+            name == "param"
+            or name.startswith(("param.var.", "temp.var.", ".", "__"))
+            or name.isdigit()
+        ):
             return ""
-        return name.removeprefix("in.var.").removeprefix("out.var.")
+        return name.removeprefix("in.var.").removeprefix("out.var.").removeprefix("_dbgvar_")
 
     def global_name(self, id: int) -> str:
         binary = self._binary
@@ -142,9 +104,6 @@ class Spelling:
             type = binary.part_type(type, number)
         return text
 
-    def call_site(self, call: Call) -> CallSite:
-        return CallSite(self._binary.spell(call.function), None)
-
     def instruction(self, instruction: Instruction) -> str:
         binary = self._binary
         words = instruction.words[1:] if instruction.op == UNKNOWN else instruction.words
@@ -166,11 +125,12 @@ class Spelling:
             case ("TypeFloat", int(width), *_):
                 return {16: "half", 64: "double"}.get(width, "float")
             case ("TypeVector", int(scalar), count) if not self._binary.part_count(scalar):
-                return f"{self.type_name(scalar)}{count}"
+                name = self.type_name(scalar)
+                return f"{self.words.vectors.get(name, name)}{count}"
         return self._binary.names.get(id) or f"%{id}"
 
     def constant(self, id: int, depth: int = 0) -> str:
-        if id <= 0:
+        if id == UNDEFINED.id:
             return "undefined"
         definition, number = self._binary.definitions[id], self._constants.literal(id)
         if definition.op == "ConstantComposite" and depth < _DEEPEST:
@@ -195,7 +155,7 @@ class Spelling:
 
     def form(self, node: SpirvNode) -> str:
         """Return the node's operation as a template over its operands."""
-        placeholders = {operand: f"\0{number}\0" for number, operand in enumerate(node.operands)}
+        placeholders = {operand: f"\0{number}\0" for number, operand in enumerate(node.terms)}
         text = _Expression(self, self._binary, node, placeholders).operation()
         return re.sub(r"\0(\d+)\0", r"{\1}", _escape(text))
 
@@ -228,8 +188,6 @@ class _Expression:
                 return node.name
             case Op.OUTPUT:
                 return f"{node.name} = {texts[0]}"
-            case Op.MARK:
-                return f"NonUniformResourceIndex({texts[0]})"
             case Op.BRANCH:
                 return f"{'switch' if node.origin.op == 'Switch' else 'if'} ({texts[0]})"
             case Op.COUNT:
@@ -251,14 +209,14 @@ class _Expression:
         op = origin.op
         if op in ("Load", "Store", "CopyMemory", "CopyMemorySized"):
             return " = ".join(texts)
-        if op == "ImageWrite" and len(texts) > 2:
+        if op == "ImageWrite" and self._spelling.words is HLSL_WORDS and len(texts) > 2:
             return "{}[{}] = {}".format(*texts)
-        if texts and (method := _lookup(_METHODS, op)):
+        if texts and (method := word_for(self._spelling.words.methods, op)):
             image, _, sampler = texts[0].partition(", ") if self._is_pair() else (texts[0], "", "")
             return f"{image}.{method}({', '.join(filter(None, [sampler, *texts[1:]]))})"
-        if len(texts) == 2 and (operator := _lookup(_INFIX, op)):
+        if len(texts) == 2 and (operator := word_for(self._spelling.words.infix, op)):
             return f" {operator} ".join(texts)
-        if len(texts) == 1 and (operator := _lookup(_PREFIX, op)):
+        if len(texts) == 1 and (operator := word_for(PREFIX, op)):
             return operator + texts[0]
         if op.startswith("Atomic"):
             del texts[1:3]  # The scope and the memory semantics.
@@ -272,13 +230,16 @@ class _Expression:
 
     def _function_name(self, origin: Instruction) -> str:
         if origin.op == "ExtInst":
-            return extended_name(self._binary, origin)
+            name = extended_name(self._binary, origin)
+            return self._spelling.words.extended.get(name, name)
         if origin.op == "FunctionCall":
             return self._binary.spell(origin.ids[0])
         if "Convert" in origin.op or origin.op == "Bitcast":
             type = self._spelling.type_name(self._node.value_type)
             return f"as{type}" if origin.op == "Bitcast" else type
-        return _lookup(_FUNCTIONS, origin.op) or origin.spelled.removeprefix("Op")
+        return word_for(self._spelling.words.functions, origin.op) or origin.spelled.removeprefix(
+            "Op"
+        )
 
     def _value(self, value: Value, depth: int = 0) -> str:
         spelling, value = self._spelling, self._node.resolve(value)
@@ -310,7 +271,8 @@ class _Expression:
         steps = sorted(composite.parts, key=lambda step: step or 0)[: _LONGEST + 1]
         parts = [self._value(composite.parts[step], depth) for step in steps]
         if self._binary.op(composite.type) == "TypeSampledImage":
-            return ", ".join(parts)
+            is_glsl = self._spelling.words is GLSL_WORDS
+            return f"sampler({', '.join(parts)})" if is_glsl else ", ".join(parts)
         if composite.rest != UNDEFINED:
             parts.insert(0, self._value(composite.rest, depth))
         swizzles = [re.fullmatch(r"(\0\d+\0[\w.]*)\.([xyzw])", part) for part in parts]

@@ -67,27 +67,29 @@ class Stage:
         """
         binary, builder = self._binary, self._builder
         type = binary.contents(binary.variables[variable])
-        is_passed_on = self._entry is not None and self._entry.model != _FRAGMENT
         parts: list[tuple[tuple[int, ...], Value, int]] = [((), value, type)]
         for path, part, part_type in parts:
             node = builder.node(Op.OUTPUT, [part], 0)
             node.pointer = Pointer(variable, UNDEFINED, type, path)
             node.location, node.has_effect = self.location(variable, path), not path
             count = binary.part_count(part_type, builder.constants.number)
-            if is_passed_on and node.location and len(parts) + count <= _OUTPUT_PARTS:
+            if node.location and len(parts) + count <= _OUTPUT_PARTS:
                 parts += [
                     ((*path, step), builder.part(part, step), binary.part_type(part_type, step))
                     for step in range(count)
                 ]
 
     def location(self, variable: int, path: Sequence[Index | Step]) -> object:
-        """Return the key by which a part of an input meets the same part of an output."""
+        """Return the key by which a part of a pixel shader's input meets that of an output."""
         decorations = self._binary.decorations[variable]
         block = self._binary.contents(self._binary.variables[variable])
         if Decoration.LOCATION not in decorations and path and isinstance(path[0], int):
             decorations, path = self._binary.member_decorations[block, path[0]], path[1:]
-        is_stage_io = self._binary.variables[variable].words[0] in (Storage.INPUT, Storage.OUTPUT)
-        if not is_stage_io or Decoration.LOCATION not in decorations:
+        side = Storage.INPUT if self._entry and self._entry.model == _FRAGMENT else Storage.OUTPUT
+        if (
+            self._binary.variables[variable].words[0] != side
+            or Decoration.LOCATION not in decorations
+        ):
             return None
         component = decorations.get(Decoration.COMPONENT, (0,))
         return (*decorations[Decoration.LOCATION], *component, *path)

@@ -7,12 +7,16 @@ composites are described by the other values here, and end up in the `form` of t
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from ....dataflow.node import CallSite, Node, Op
+from ....dataflow.node import CallSite, Node, Op, WrittenIndex
+from ....model.span import Span
 from ..instructions import Instruction
 
 if TYPE_CHECKING:
+    from ..debug.subscripts import WrittenLookup
+    from .locating import Locator
     from .spelling import Spelling
 
 Step: TypeAlias = int | None
@@ -24,8 +28,6 @@ class Constant(NamedTuple):
 
 
 UNDEFINED = Constant(0)
-LEFT_OUT = Constant(-1)
-"""Stands for a resource that is not in the graph, and for every pointer into it."""
 
 
 class Part(NamedTuple):
@@ -63,6 +65,7 @@ class Call(NamedTuple):
     """One expansion of a function."""
 
     spelling: Spelling
+    locator: Locator
     entry: str
     function: int
     caller: Call | None = None
@@ -90,6 +93,8 @@ class SpirvNode(Node):
     """Whether the node only gives its one argument, which is no node, a place in the graph."""
     resolve: Callable[[Value], Value]
     """Gives the value that has replaced a merge which turned out to choose nothing."""
+    terms: Sequence[Node] = ()
+    """The operands as they were linked. A what-if's copy of the node has other `operands`."""
     variable = 0
     """The first named variable in which the value is stored."""
 
@@ -127,7 +132,23 @@ class SpirvNode(Node):
 
     @property
     def calls(self) -> Sequence[CallSite]:
-        return [self.call.spelling.call_site(call) for call in self.call.chain()]
+        return self.call.locator.calls(self)
+
+    @property
+    def span(self) -> Span | None:
+        return self._written.span if self._written else self.call.locator.span(self)
+
+    @property
+    def quote(self) -> str:
+        return self._written.span.quote if self._written else ""
+
+    @property
+    def index(self) -> WrittenIndex | None:
+        return self._written.index if self._written else None
+
+    @cached_property
+    def _written(self) -> WrittenLookup | None:
+        return self.call.locator.lookup(self) if self.is_element else None
 
 
 class Merge(SpirvNode):

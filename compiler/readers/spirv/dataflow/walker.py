@@ -7,8 +7,8 @@ from functools import cache, partial
 
 from ....dataflow.node import Op
 from ....reach import reachable_from
-from ..flow import base_of
 from ..instructions import Instruction
+from ..pointers import base_of
 from .blocks import Blocks, Loop
 from .builder import Builder
 from .evaluator import Evaluator, Memory
@@ -26,7 +26,7 @@ class Walker:
     def walk(self, function: int, name: str, evaluator: Evaluator) -> None:
         """Follow a function that nothing calls. A stack of our own lets calls nest to any depth."""
         builder = self.builder
-        builder.call, builder.guards = Call(builder.spelling, name, function), ()
+        builder.call, builder.guards = Call(builder.spelling, builder.locator, name, function), ()
         builder.instruction = self._binary.definitions[function]
         unknown = [builder.node(Op.JOIN, [], 0) for _ in self._binary.parameters[function]]
         evaluator.memory = evaluator.initial_memory()
@@ -55,7 +55,7 @@ class Walker:
             elif instruction.op == "FunctionCall":
                 callees.add(instruction.ids[0])
                 pointers.update(instruction.ids[1:])
-        written = {base_of(self._binary, pointer)[0] for pointer in pointers}
+        written = {base_of(self._binary, pointer) for pointer in pointers}
         return written, callees & self._binary.functions.keys()
 
 
@@ -100,7 +100,6 @@ class _Expansion:
             self._enter(block)
             for instruction in code:
                 builder.instruction = instruction
-                builder.instruction_count += 1
                 if instruction.op == "FunctionCall" and self._can_expand(instruction.ids[0]):
                     callee = self._expand(instruction)
                     yield callee
