@@ -97,6 +97,17 @@ def glslang():
     return _khronos("glslang")
 
 
+@pytest.fixture(scope="session")
+def glslc():
+    return _khronos("glslc")
+
+
+@pytest.fixture(scope="session")
+def slangc():
+    named = os.environ.get("BINDSCOPE_SLANGC", "slangc")
+    return shutil.which(named) or _lacking("slangc (set BINDSCOPE_SLANGC)")
+
+
 @pytest.fixture
 def glsl(tmp_path, glslang):
     """Compile GLSL for a stage such as `frag`, and load the binary."""

@@ -32,6 +32,8 @@ class Sites:
     def of(self, member: StageResource) -> Site:
         """A heap, and a resource of IR or of a binary, belongs to its stage alone."""
         written, resource = member.declaration.written, member.resource
+        if member.trace.program.is_compiled_source and (declared := member.declaration.span):
+            return self._real_path(declared.file), declared.line, declared.text, "", resource.label
         if written is None or resource.heap or not member.trace.program.is_source:
             return member.trace, resource.heap or resource.id
         span = written.span

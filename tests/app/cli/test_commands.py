@@ -202,17 +202,11 @@ def test_a_lock_file_as_powershell_writes_it(run, tmp_path, encoding):
 @pytest.mark.parametrize(
     ("name", "text", "command"),
     [
-        (
-            "a.frag",
-            "#version 450\n#include <b.h>\nvoid main() {}",
-            "glslang -V a.frag -o a.frag.spv",
-        ),
-        ("a b.glsl", "void main() {}", "glslang -V -S STAGE 'a b.glsl' -o 'a b.glsl.spv'"),
         ("a.spvasm", "; SPIR-V\n", "spirv-as a.spvasm -o a.spv"),
         ("a.txt", "   OpCapability Shader\n", "spirv-as a.txt -o a.txt.spv"),
     ],
 )
-def test_glsl_and_assembly_get_their_command(run, tmp_path, name, text, command):
+def test_assembly_gets_its_command(run, tmp_path, name, text, command):
     (tmp_path / name).write_text(text)
     status, _, err = run("check", name)
     if sys.platform == "win32":

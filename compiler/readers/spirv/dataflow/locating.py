@@ -1,5 +1,7 @@
 """Finds where the source has the nodes of a binary, when somebody asks."""
 
+from functools import cached_property
+
 from ....dataflow.node import CallSite, Op, Variation
 from ....model.span import Span
 from ..binary import Binary
@@ -56,10 +58,19 @@ class Locator:
         element = handle.pointer
         if not (self._debug.texts and element and element.indices):
             return None
-        array = self._binary.names.get(element.variable, "")
+        chain, names = handle.origin, [self._binary.spell(element.variable).rpartition(".")[2]]
         if heap := HEAPS.get(self._binary.built_in(element.variable)):
-            array = heap.value
+            chain = self._binary.definitions.get(chain.ids[0], chain)
+            names = [heap.value, *self._heap_arrays]
         is_computed = [not isinstance(index, int) for index in element.indices]
-        if not array:
-            return None
-        return self._subscripts.find(handle.origin, array, is_computed, self.calls(handle))
+        return self._subscripts.find(chain, names, is_computed, self.calls(handle))
+
+    @cached_property
+    def _heap_arrays(self) -> list[str]:
+        """The arrays that GLSL declares in a descriptor heap. The binary has only the heap."""
+        return [
+            name
+            for text in self._debug.texts.values()
+            for name, (declared, *_) in text.global_names.items()
+            if "descriptor_heap" in text.code_in(declared.statement)
+        ]

@@ -40,16 +40,23 @@ class Subscripts:
     def find(
         self,
         instruction: Instruction,
-        array: str,
+        names: Sequence[str],
         dimensions: Sequence[bool],
         calls: Sequence[CallSite],
     ) -> WrittenLookup | None:
-        """`dimensions` says whether each index is computed. `calls` lead to the instruction."""
+        """Find the subscript of an access chain, to which `calls` lead.
+
+        The array has one of `names`, and `dimensions` says whether each index is computed.
+        """
         position = self._debug.position(instruction)
         text = position and self._debug.texts.get(position.file)
         if not (position and text and text.has_line(position.line)):
             return None
-        candidates = _subscripts_of(text, array.rpartition(".")[2], position.line, len(dimensions))
+        candidates = [
+            subscript
+            for name in names
+            for subscript in _subscripts_of(text, name, position.line, len(dimensions))
+        ]
         subscript = self._choose(text, candidates, instruction, position)
         if subscript is None:
             return None
