@@ -1,7 +1,6 @@
 """What is done through each handle, and which handles stand behind each access."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from ..model.word import Word
@@ -62,19 +61,21 @@ def accesses_to(graph: Dataflow, resource: int) -> list[Access]:
 
 
 def handles_behind(node: Node) -> Iterator[Node]:
-    """Yield the handles that a node's inputs stand for or point into, the nearest first.
+    """Yield the handles that a node's inputs stand for or point into, input by input.
 
-    A chain of selects can put thousands of handles behind one access, so take only what you need.
+    A chain of selects can put thousands of handles behind one input. The nearest come first, so
+    take only what you need.
     """
     seen: set[Node] = set()
-    pending = [node.operands, node.sources] if node.op != Op.ADDRESS else [_carried(node)]
-    for value in chain.from_iterable(pending):
-        if value not in seen:
-            seen.add(value)
-            if value.op in HANDLES:
-                yield value
-            else:
-                pending.append(_carried(value))
+    for first in _carried(node) if node.op is Op.ADDRESS else node.inputs():
+        pending = [first]
+        for value in pending:
+            if value not in seen:
+                seen.add(value)
+                if value.op in HANDLES:
+                    yield value
+                else:
+                    pending += _carried(value)
 
 
 def _carries(user: Node, value: Node) -> bool:

@@ -5,9 +5,10 @@ import pytest
 
 from bindscope import legalize
 from bindscope.compiler.compilers.clang.verify import check_numbers
-from bindscope.compiler.graph.def_use import def_use, drawing_order
+from bindscope.compiler.dataflow.accesses import Action, accesses_through
+from bindscope.compiler.graph.folds import fold
+from bindscope.compiler.graph.picture import Pictures, drawing_order
 from bindscope.compiler.graph.slices import slice_around
-from bindscope.compiler.ir.analysis.flow import AccessKind
 from bindscope.compiler.ir.blocks import head
 from bindscope.compiler.numbering.slots import Slots
 from bindscope.compiler.tools import child, skeleton
@@ -19,8 +20,9 @@ from modules import SAMPLES, Shader, places, random_module, sample
 
 @pytest.fixture(params=[*SAMPLES, *range(25)])
 def trace(request):
-    own = request.param
-    return sample(own)[-1] if isinstance(own, str) else legalize(random_module(own, heaps=True))
+    if isinstance(request.param, str):
+        return sample(request.param)[-1]
+    return legalize(random_module(request.param, heaps=True))
 
 
 def test_a_second_run_changes_nothing(trace):
@@ -64,11 +66,17 @@ def test_def_use_edges_equal_llvms_operands(trace):
             for operand in user.operands
             if user.name and operand.value_kind.name in ("instruction", "argument")
         }
-        graph = def_use(
-            trace.code, step, slice_around(trace.code, trace.code.shader.flow.opcodes, 1)
-        )
-        names = {id: text if id < 0 else head(text)[0] for id, text in graph.nodes(data="text")}
-        ours = {(names[a], names[b]) for a, b, operand in graph.edges(data="operand") if operand}
+        graph = trace.program.ir.dataflow
+        picture = Pictures(fold(graph, graph.nodes, set(graph.nodes)), trace.code.history).at(step)
+        names = {
+            node: head(text)[0] if text else node.instruction
+            for node, text in picture.nodes(data="text")
+        }
+        ours = {
+            (names[value], names[user])
+            for value, user, is_operand in picture.edges(data="operand")
+            if is_operand
+        }
         assert {edge for edge in ours if all(edge)} == theirs
 
 
@@ -111,8 +119,9 @@ def test_phi_and_call_cycles_end():
     shader.types["%h"] = type
     shader.write("%h")
     trace = legalize(shader.text)
-    (handle,) = trace.code.shader.handles
-    assert [access.kind for access in trace.code.shader.flow.accesses(handle)] == [AccessKind.WRITE]
-    graph = def_use(trace.code, 0, slice_around(trace.code, [handle], 8))
-    order = drawing_order(trace.code, [graph])
-    assert (order[0], len(order)) == (handle, 8)
+    graph = trace.graph
+    (handle,) = graph.handles
+    assert [access.action for access in accesses_through(graph, handle)] == [Action.WRITE]
+    nodes = slice_around(graph, [handle], 8)
+    order = drawing_order(graph, [Pictures(fold(graph, nodes, set(nodes)), None).at(0)])
+    assert (order[0], len(order)) == (handle, len(nodes))

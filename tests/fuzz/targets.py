@@ -20,10 +20,11 @@ from bindscope.compiler.compilers.clang.record import CLANG
 def exercise(data):
     """Read the bytes as IR or SPIR-V, run the passes and the checks, and make all the words."""
     from bindscope import InputError
+    from bindscope.compiler.dataflow.accesses import accesses_to
     from bindscope.compiler.ir.analysis.shader import read_shader
     from bindscope.compiler.model.options import Options
     from bindscope.compiler.readers.file import InputFile, decode
-    from bindscope.compiler.readers.llvm.program import IrProgram
+    from bindscope.compiler.readers.llvm.program import ProgramIr, derive_from_ir, program_of
     from bindscope.compiler.readers.read import SPIRV_MAGIC
     from bindscope.compiler.readers.spirv.reflect import read_spirv
     from bindscope.compiler.tracing import trace_program
@@ -33,11 +34,11 @@ def exercise(data):
         if data.startswith(SPIRV_MAGIC):
             trace = trace_program(read_spirv(file, options))
             for resource in trace.resources:
-                trace.graph.accesses(resource)
+                accesses_to(trace.graph, resource)
         else:  # Not through `read_ir`, which may start LLVM.
             text = decode(file)
             shader = read_shader(text, "a", options)
-            trace = trace_program(IrProgram(file="a", options=options, shader=shader, text=text))
+            trace = trace_program(program_of(ProgramIr(shader, text, derive_from_ir), options))
             assert trace.text(0) == text
         return _words(trace)
     except InputError as error:

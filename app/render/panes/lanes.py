@@ -37,20 +37,21 @@ def draw_lanes(
             drawn.append(cells)
             resting = set()
             continue
-        feeding = [
-            at for at, owner in enumerate(lanes) if owner is not None and node in pending[owner]
-        ]
-        for owner in (lanes[at] for at in feeding):
-            assert owner is not None
+        feeding = {
+            at: owner
+            for at, owner in enumerate(lanes)
+            if owner is not None and node in pending[owner]
+        }
+        for owner in feeding.values():
             pending[owner].remove(node)
-        ending = [at for at in feeding if not pending[lanes[at] or node]]
+        ending = [at for at, owner in feeding.items() if not pending[owner]]
         # A lane that ended on the row above would look as if it led here.
         free = [at for at, owner in enumerate(lanes) if owner is None and at not in resting]
         home = ending[0] if ending else free[0] if free else len(lanes)
         if home == len(lanes):
             lanes.append(None)
             cells += [(" ", None), (" ", None)]
-        _connect(cells, lanes, feeding, ending, home)
+        _connect(cells, lanes, list(feeding), ending, home)
         cells[2 * home] = NODE, node
         for at in ending:
             lanes[at] = None

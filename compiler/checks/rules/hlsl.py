@@ -68,12 +68,11 @@ def _wrong_heaps(trace: Trace, stage: int) -> Iterator[Finding]:
     program = trace.program
     for span, type, heap in program.hlsl.wrong_heaps if program.hlsl else ():
         right_heap = Heap.RESOURCE if heap == Heap.SAMPLER else Heap.SAMPLER
+        taken = {handle.resource for handle in trace.graph.handles if handle.span == span}
         names = [
             view.label
             for view in trace.resources.values()
-            if view.heap
-            and view.type.is_sampler == (right_heap == Heap.SAMPLER)
-            and program.span(view.id) == span
+            if view.id in taken and not view.is_counter
         ]
         yield Finding(
             WRONG_HEAP,

@@ -67,10 +67,11 @@ def test_every_unmarked_access_is_listed_and_patched(checked):
             float4 a = A[i][0];
             a += A[i][1];
             return a + f(i) + f(j); }\n"""
-    (finding,) = json.loads(checked(source, "--format", "json"))["findings"]
-    assert {
-        location["line"] for location in finding["locations"] if "indexed" in location["label"]
-    } == {2, 4, 5}
+    findings = json.loads(checked(source, "--format", "json"))["findings"]
+    callers = [finding["locations"][0] for finding in findings]
+    assert [(caller["line"], caller["column"]) for caller in callers] == [
+        (4, 26), (5, 20), (6, 26), (6, 33)
+    ]  # fmt: skip
     assert checked(source, "--patch").count("NonUniformResourceIndex") == 3
 
 

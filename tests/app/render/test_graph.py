@@ -14,10 +14,10 @@ from bindscope.app.render.reports.graph import graph_text
 from bindscope.app.render.rows import plain, width_of
 from bindscope.app.render.view import View
 from bindscope.app.tui.arrangement import PaneNeeds, arrange
-from bindscope.compiler.graph.def_use import def_use
-from bindscope.compiler.graph.folds import fold, folded
-from bindscope.compiler.graph.parts import Part, part_of
-from bindscope.compiler.graph.slices import slice_around
+from bindscope.compiler.dataflow.node import Op
+from bindscope.compiler.graph.folds import fold
+from bindscope.compiler.graph.picture import Pictures
+from bindscope.compiler.graph.slices import Weight, slice_around, weight_of
 
 from modules import RW, SAMPLES, Shader, sample
 from screen import LARGE, opened
@@ -60,6 +60,10 @@ def lines(view, width=120):
     return [" ".join(plain(row.fragments).split()) for row in graph(view, width).rows]
 
 
+def unfolded(dataflow, nodes):
+    return Pictures(fold(dataflow, nodes, set(nodes)), None).at(0)
+
+
 def words(view, width=120):
     return [line.lstrip("●│├┤┼┴╰╯─ ") for line in lines(view, width)]
 
@@ -95,19 +99,22 @@ async def test_a_fold_opens_and_closes_and_x_shows_the_ir(tmp_path):
 @pytest.mark.parametrize("path", sorted(SHADERS.glob("*.hlsl")), ids=lambda path: path.stem)
 def test_compiled_shaders_fold_without_a_false_or_a_lost_path(clang, path):
     trace = load(path)
-    code, text = trace.code, "\n".join(lines(View(trace, 0)))
+    text = "\n".join(lines(View(trace, 0)))
     assert not re.search(r"%\w|shufflevector|extractelement|fadd|fmul|getpointer", text)
-    nodes = slice_around(code, code.handles, 8)
-    whole, folding = def_use(code, 0, nodes), fold(code, nodes)
-    picture = folded(whole, folding)
-    landmarks = {id for id in whole if part_of(code, id) == Part.LANDMARK}
+    dataflow = trace.graph
+    nodes = slice_around(dataflow, dataflow.handles, 8)
+    whole, folding = unfolded(dataflow, nodes), fold(dataflow, nodes)
+    picture = Pictures(folding, None).at(0)
+    landmarks = {node for node in whole if weight_of(node) is Weight.LANDMARK}
     assert len(picture) < len(whole)
-    for id in landmarks:
-        reached = {folding.node_of[own] for own in nx.descendants(whole, id) & landmarks}
-        assert (
-            reached - {folding.node_of[id]}
-            == nx.descendants(picture, folding.node_of[id]) & landmarks
-        )
+    for node in landmarks:
+        drawn = folding.drawn_as[node]
+        reached = {folding.drawn_as[user] for user in nx.descendants(whole, node) & landmarks}
+        assert reached - {drawn} <= nx.descendants(picture, drawn) & landmarks
+    for drawn in landmarks.intersection(picture):
+        below = set().union(*(nx.descendants(whole, node) for node in folding.members[drawn]))
+        reached = {folding.drawn_as[user] for user in below & landmarks}
+        assert nx.descendants(picture, drawn) & landmarks <= reached
 
 
 def test_an_offset_is_named_after_its_field(clang):
@@ -147,7 +154,7 @@ def test_an_outline_is_quoted_from_its_source(run, tmp_path):
 def pane_widths():
     needs = PaneNeeds("graph", ["steps", "graph", "ir"], [], None, lambda *_: 9)
     screens = ((width, needs._replace(wide=width >= 120)) for width in range(80, 201))
-    return sorted({arrange(width, 40, own)["graph"].width - 4 for width, own in screens})
+    return sorted({arrange(width, 40, asked)["graph"].width - 4 for width, asked in screens})
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -156,11 +163,11 @@ def test_what_a_step_changed_is_never_cut_off(name):
         code = trace.code
         for step in range(len(trace.steps) + 1):
             calls = [
-                own
+                version
                 for edit in code.edits(step)
-                if edit.id in code.handles
-                for own in edit[1:3]
-                if own
+                if edit.id in code.shader.handles
+                for version in (edit.old, edit.new)
+                if version
             ]
             changed = [
                 re.sub(r"%[\w.]+.*", "", plain(terse(text, code)[1])).replace(" ", "")
@@ -172,7 +179,7 @@ def test_what_a_step_changed_is_never_cut_off(name):
                 assert max(width_of([(plain(row.fragments).rstrip(), "")]) for row in rows) <= width
                 assert "…" not in text
                 joined = re.sub("[ │]", "", text)
-                assert all(own in joined for own in changed), (step, width)
+                assert all(call in joined for call in changed), (step, width)
 
 
 def test_one_graph_unless_an_edge_changes_and_two_as_they_fit():
@@ -216,10 +223,10 @@ def test_a_binarys_variables_do_not_hide_where_a_value_goes(glsl):
             color = sqrt(sum);
         }"""
     trace = glsl("frag", source)
-    code = trace.graph
-    whole = def_use(code, 0, slice_around(code, code.handles, 8))
-    [output] = [id for id in whole if "@color" in whole.nodes[id]["text"]]
-    assert [output in nx.descendants(whole, handle) for handle in code.handles] == [True, True]
+    handles = trace.graph.handles
+    whole = unfolded(trace.graph, slice_around(trace.graph, handles, 8))
+    [output] = [node for node in whole if node.op is Op.OUTPUT]
+    assert [output in nx.descendants(whole, handle) for handle in handles] == [True, True]
     told = "\n".join(plain(row.fragments) for row in graph_text(trace, 0, exact=False))
     assert "NonUniformResourceIndex(i)" in told and "operations: sqrt" in told
 

@@ -5,11 +5,10 @@ import pytest
 from bindscope import check
 from bindscope.app.state.workspace import open_workspace
 from bindscope.compiler.compilers.clang.record import CLANG
-from bindscope.compiler.model.binary import BinaryProgram
 from bindscope.compiler.model.declaration import Declaration, Origin
 from bindscope.compiler.model.options import Options
 from bindscope.compiler.model.place import RegisterClass
-from bindscope.compiler.model.program import Entry
+from bindscope.compiler.model.program import Entry, Program, Reader, usage_of
 from bindscope.compiler.model.resource_type import ResourceType
 from bindscope.compiler.model.target import DIRECTX
 from bindscope.compiler.tracing import trace_program
@@ -53,9 +52,10 @@ def test_overlaps_are_found_without_ir():
         id: Declaration(id, name, name, type, length, Origin.EXPLICIT, 0, register)
         for id, (name, register, length) in enumerate([("Maps", 0, 4), ("Noise", 2, 1)], 1)
     }
-    program = BinaryProgram(
-        file="a", options=Options(CLANG), compiled_for=DIRECTX, variables=variables,
-        entry_points=[Entry("main", "pixel", frozenset(variables))], written=(),
+    usage = usage_of([Entry("main", "pixel", frozenset(variables))])
+    program = Program(
+        file="a", options=Options(CLANG), target=DIRECTX, compiler=None, reader=Reader.BINARY,
+        reading="DXIL", declarations=variables, find_usage=lambda: usage,
     )  # fmt: skip
     (finding,) = check(trace_program(program))
     assert (finding.code, finding.summary) == ("register-overlap", "Maps and Noise overlap at t2")

@@ -1,4 +1,4 @@
-"""For DXIL, DXC heeds `NonUniformResourceIndex` only on the whole index."""
+"""DXC heeds `NonUniformResourceIndex` in some places only, and they differ between its targets."""
 
 import subprocess
 
@@ -7,44 +7,58 @@ from hlsl import compute, outline
 
 from bindscope import check
 
-DECLARED = "Buffer<uint> T[8], Grid[4][4], Table; RWBuffer<uint> Out; cbuffer C { uint base; };"
+DECLARED = """Buffer<uint> T[8], Grid[4][4], Table; RWBuffer<uint> Out; cbuffer C { uint base; };
+    uint Fetch(uint index) { return T[index][0]; }
+    struct Handle { uint index; uint Fetch() { return T[index][0]; } };"""
+# Each case has statements, and says whether the mark takes effect in DXIL and in SPIR-V.
 CASES = [
-    ("T[MARK(tid.x)]", True),
-    ("T[MARK(tid.x + base)]", True),
-    ("T[MARK(MARK(tid.x) + base)]", True),
-    ("T[(int)MARK(tid.x)]", True),
-    ("Grid[MARK(tid.x)][base]", True),
-    ("T[MARK(tid.x) + base]", False),
-    ("T[MARK(base) + tid.x]", False),
-    ("T[Table[MARK(tid.x)]]", False),
+    ("Out[tid.x] = T[MARK(tid.x)][0];", True, True),
+    ("Out[tid.x] = T[MARK(tid.x + base)][0];", True, True),
+    ("Out[tid.x] = T[MARK(MARK(tid.x) + base)][0];", True, True),
+    ("Out[tid.x] = T[(int)MARK(tid.x)][0];", True, True),
+    ("Out[tid.x] = Grid[MARK(tid.x)][base][0];", True, True),
+    ("Out[tid.x] = T[MARK(tid.x) + base][0];", False, True),
+    ("Out[tid.x] = T[MARK(base) + tid.x][0];", False, True),
+    ("Out[tid.x] = T[Table[MARK(tid.x)]][0];", False, False),
+    ("Out[tid.x] = T[max(MARK(tid.x), base)][0];", False, False),
+    ("uint index = MARK(tid.x); Out[tid.x] = T[index][0];", True, False),
+    ("Out[tid.x] = Fetch(MARK(tid.x));", True, False),
+    ("Handle handle; handle.index = MARK(tid.x); Out[tid.x] = handle.Fetch();", True, False),
 ]
+each_case = pytest.mark.parametrize(("body", "holds_in_dxil", "holds_in_spirv"), CASES)
 
 
-def shader(element):
-    return compute(DECLARED, f"Out[tid.x] = {element}[0];").replace(
-        "MARK", "NonUniformResourceIndex"
-    )
+def shader(body):
+    return compute(DECLARED, body).replace("MARK", "NonUniformResourceIndex")
 
 
-def warns(element, flags):
-    found = check(outline(shader(element), flags))
-    return "missing-nonuniform" in [finding.code for finding in found]
+def warns(body, flags):
+    return "missing-nonuniform" in [finding.code for finding in check(outline(shader(body), flags))]
 
 
-@pytest.mark.parametrize(("element", "is_marked"), CASES)
-def test_only_dxcs_dxil_loses_a_mark(element, is_marked):
-    assert warns(element, "--compiler dxc") != is_marked
-    assert not warns(element, "-spirv")
-    assert not warns(element, "--triple dxil")
+@each_case
+def test_a_mark_that_dxc_loses_draws_a_warning(body, holds_in_dxil, holds_in_spirv):
+    assert warns(body, "--compiler dxc") != holds_in_dxil
+    assert warns(body, "-spirv") != holds_in_spirv
+    assert not warns(body, "--triple dxil")
 
 
 def test_an_index_that_is_made_uniform_again_needs_no_mark():
-    assert not warns("T[WaveReadLaneFirst(Table[MARK(tid.x)])]", "--compiler dxc")
+    assert not warns("Out[0] = T[WaveReadLaneFirst(Table[MARK(tid.x)])][0];", "--compiler dxc")
 
 
-@pytest.mark.parametrize(("element", "is_marked"), CASES)
-def test_dxc_agrees(dxc, tmp_path, element, is_marked):
-    (tmp_path / "a.hlsl").write_text(shader(element))
-    command = [dxc, "-T", "cs_6_0", tmp_path / "a.hlsl"]
-    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
-    assert any("@dx.op.createHandle(" in line and "i1 true" in line for line in lines) == is_marked
+@each_case
+def test_dxc_agrees(dxc, tmp_path, body, holds_in_dxil, holds_in_spirv):
+    (tmp_path / "a.hlsl").write_text(shader(body))
+
+    def listing(*flags):
+        command = [dxc, "-T", "cs_6_0", *flags, tmp_path / "a.hlsl"]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    handles = [line for line in listing().splitlines() if "@dx.op.createHandle(" in line]
+    assert any("i1 true" in line for line in handles) == holds_in_dxil
+    if "Grid" not in body:  # Vulkan has no arrays of arrays of descriptors.
+        lines = [line.split() for line in listing("-spirv").splitlines()]
+        decorated = {words[1] for words in lines if words[::2] == ["OpDecorate", "NonUniform"]}
+        elements = {words[0] for words in lines if "OpAccessChain" in words and "%T" in words}
+        assert bool(elements & decorated) == holds_in_spirv

@@ -15,14 +15,8 @@ from modules import RO, TEXELS, Shader, build, faults, places, sample
 def test_what_keeps_a_resource_alive():
     (trace,) = sample("counters")
     (counter,) = resources_named(trace, "Alive.counter")
-    line = next(
-        number
-        for number, text in enumerate(trace.program.ir.text.split("\n"), 1)
-        if "i8 -1" in text
-    )
-    assert (
-        why_alive(trace, counter)
-        == f"The updatecounter call on line {line} keeps it alive. It has 1 counter update."
+    assert why_alive(trace, counter) == (
+        "The statement `Alive.Consume()` on line 8 keeps it alive. It has 1 counter update."
     )
 
 
@@ -85,7 +79,7 @@ def test_a_move_is_traced_to_its_cause():
         ("moved", "Depth moved from 0:1 to 0:2 because Survivors.counter became live"),
         (
             "added",
-            "Survivors.counter became live, and took 0:1: see the updatecounter call at <string>:10",
+            "Survivors.counter became live, and took 0:1: see the counter update at <string>:10",
         ),
     ]
     assert diff(version(True), version(False))[0].reason.endswith(
@@ -107,10 +101,10 @@ def test_retyped_and_removed():
     ("body", "effect"),
     [
         ("Out[0] = In[0];", "write to Out"),
-        ("tile[tid.x] += In[0];", "write to tile"),
-        ("InterlockedMax(Out[0], In[0]);", "call of InterlockedMax"),
+        ("tile[tid.x] += In[0];", "statement `tile[tid.x] += In[0]`"),
+        ("InterlockedMax(Out[0], In[0]);", "atomic operation on Out"),
         ("Queue.Append(In[0]);", "write to Queue"),
-        ("if (In[0] > 1) Out[0] = 1;", "condition"),
+        ("if (In[0] > 1) Out[0] = 1;", "write to Out"),
     ],
 )
 def test_in_hlsl_it_is_said_in_hlsls_words(body, effect):

@@ -330,7 +330,9 @@ def test_findings_point_into_includes_and_fixes_avoid_what_is_declared(clang, tm
     code = '\n#include "r.h"\n[[vk::binding(1)]] Buffer<float4>\n Unused;\n[numthreads(1,1,1)] void main() { X[0] = Y[0]; }'
     trace = load(saved(tmp_path / "a.hlsl", code))
     (finding,) = check(trace)
-    assert [(Path(at.file).name, at.line) for at in finding.locations] == [("r.h", 2), ("r.h", 3)]
+    declared = [(Path(at.file).name, at.line) for at in finding.locations[:2]]
+    assert declared == [("r.h", 2), ("r.h", 3)]
+    assert {(Path(at.file).name, at.line) for at in finding.locations[2:]} == {("a.hlsl", 5)}
     assert ([r.line for r in trace.layout()], finding.fix) == (
         [2, 2, 4],
         "declare Y : register(u2, space0)",
@@ -367,7 +369,8 @@ def test_an_unmarked_index_is_shown_in_the_hlsl(clang, tmp_path):
     (finding,) = check(
         load(saved(tmp_path / "a.hlsl", sample("missing-nonuniform")[0].program.hlsl.text))
     )
-    assert [at.line for at in finding.locations] == [3, 9]
+    indexed, origin = finding.locations
+    assert (indexed.line, origin.line) == (9, 7)
 
 
 def test_a_module_with_a_resource_dropped_still_compiles(clang):

@@ -4,6 +4,7 @@ import pytest
 from hlsl import compute, outline, used
 
 from bindscope import check
+from bindscope.bindscope.compiler.graph.explain import why_alive
 
 BUFFERS = "RWBuffer<float> A, B;"
 
@@ -83,7 +84,7 @@ def test_a_function_that_clang_keeps_holds_a_number_and_is_no_use():
         ("A", "0:0", False),
         ("B", "0:1", True),
     ]
-    assert "Another function does" in trace.program.why_unused(first.id)
+    assert "Another function does" in why_alive(trace, first)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_a_function_that_clang_keeps_holds_a_number_and_is_no_use():
 )
 def test_a_heap_takes_its_type_from_where_it_goes(helpers, body):
     trace = outline(compute(f"{BUFFERS} {helpers}", body))
-    assert [own.hlsl_type for own in trace.layout() if own.heap] == ["Texture3D[]"]
+    assert [own.hlsl_type for own in trace.layout() if own.heap] == ["Texture3D<float>[]"]
 
 
 def test_a_heap_of_unknown_type_is_said_to_be_so():
