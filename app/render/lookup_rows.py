@@ -53,7 +53,7 @@ def group_summary(group: LookupGroup) -> list[Fragment]:
 
 
 def group_name(group: LookupGroup) -> str:
-    arrays = {view.resource.id: view.resource for view in group.views}
+    arrays = list({view.resource.id for view in group.views})
     if group.heap:
         return group.heap.noun.capitalize()
-    return f"{len(arrays)} arrays on" if len(arrays) > 1 else group.views[0].resource.label
+    return f"{len(arrays)} overlapping arrays" if arrays[1:] else group.views[0].resource.label

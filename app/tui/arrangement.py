@@ -80,7 +80,8 @@ def _wide(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
         boxes = _main(Box(0, 0, whole.width, top), needs, ["why"])
     if bottom:
         side = needs.side if needs.side not in boxes else None
-        beside = whole.width * 42 // 100 if side else 0
+        percent = 58 if needs.front == "heap" else 42  # A lookup is read in the source.
+        beside = whole.width * percent // 100 if side else 0
         boxes["ir"] = Box(0, top, whole.width - beside, bottom)
         boxes |= {side: Box(whole.width - beside, top, beside, bottom)} if side else {}
     return boxes
@@ -105,6 +106,11 @@ def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
     wishes = {name: needs.height(name, box.width) for name in tables}
     wishes |= {name: max(needs.height(name, box.width), _LEAST_PANE) for name in last}
     spare = box.height - sum(wishes.values())
+    if heap and needs.front != "graph" and wishes["heap"] > box.height // 2:
+        # An engine's lookups need all the room that the other panes can spare.
+        sets = min(wishes["sets"], _LEAST_PANE if needs.front == "heap" else box.height * 3 // 10)
+        below = ["graph", *last] if "graph" in needs.offered else last
+        return _stack(box, {"sets": sets, "heap": None} | dict.fromkeys(below, box.height // 4))
     if "graph" in needs.offered and (spare >= _LEAST_GRAPH or not needs.reports):
         tenths = 6 if needs.front == "graph" else 4
         flexible, least = "graph", max(spare, 0 if needs.reports else box.height * tenths // 10)

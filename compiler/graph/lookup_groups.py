@@ -48,7 +48,10 @@ def is_bindless(trace: Trace) -> bool:
 
 @lru_cache(maxsize=16)
 def lookup_groups(trace: Trace) -> list[LookupGroup]:
-    """Return the heaps first, and then the arrays in the order of their places."""
+    """Return the heaps first, and then the arrays in the order of their places.
+
+    Where no step orders the types of a group, the type with the most lookups comes first.
+    """
     folds: dict[int, dict[str, dict[object, list[Lookup]]]] = {}
     for lookup in trace.shown_lookups:
         if resource := trace.resources.get(lookup.resource):
@@ -58,9 +61,11 @@ def lookup_groups(trace: Trace) -> list[LookupGroup]:
             alike.setdefault(_identity(lookup), []).append(lookup)
 
     def turn(resource: Resource) -> tuple[object, ...]:
+        rows = sum(map(len, folds.get(resource.id, {}).values()))
         if resource.heap:
-            return 0, list(Heap).index(resource.heap), trace.layouts.placed_at.get(resource.id, 0)
-        return 1, resource.place is None, resource.place.rank if resource.place else ()
+            placed_at = trace.layouts.placed_at.get(resource.id, 0)
+            return 0, list(Heap).index(resource.heap), placed_at, -rows
+        return 1, resource.place is None, resource.place.rank if resource.place else (), -rows
 
     groups: dict[object, LookupGroup] = {}
     arrays = (
@@ -123,5 +128,11 @@ def origin_of(lookup: Lookup) -> list[Node]:
         for node in chain
         if node.op not in (Op.ADDRESS, Op.HANDLE)
         and not (wrappers and node.calls[: len(wrappers)] == wrappers and node.op is not Op.READ)
+    ]
+    # A variable that takes a function's result says more than the read inside the function.
+    chain = [
+        node
+        for user, node in zip([None, *chain], chain, strict=False)
+        if not (user and user.name and not node.name and node.calls and node.op is Op.READ)
     ]
     return chain if len(chain) <= _LONGEST_ORIGIN else [*chain[: _LONGEST_ORIGIN - 2], *chain[-2:]]

@@ -45,12 +45,12 @@ def heap(view: View, width: int) -> Content:
         return Content("Heap", paragraph(nothing, width, "muted"))
     drawing = _HeapDrawing(view, width)
     rows = [row for group in groups for row in drawing.group_rows(group)]
-    has_calls = view.trace.code and any(group.heap for group in groups)
+    is_rewritten = lookup_table(view.trace).rewritten_at
     legend: list[Fragment] = [
         ("─" * min(width - 40, 8), "border"),
         (" □ heap call  ■ rewritten  ◆ this step ", "muted"),
     ]
-    return Content("Heap", rows, legend if has_calls else ())
+    return Content("Heap", rows, legend if is_rewritten else ())
 
 
 def find_lookup(view: View, words: str, direction: int) -> Lookup | None:
@@ -220,11 +220,9 @@ class _HeapDrawing:
 
     def _state(self, handle: Node) -> Fragment:
         """Return the sign that says whether the passes have rewritten a handle's call yet."""
-        code, statement = self._trace.code, handle.statement
-        if code is None or statement is None or not code.is_heap_call(statement):
+        if (rewritten := self._table.rewritten_at.get(handle)) is None:
             return "■", "heap"
-        rewritten = next((step for step, _ in code.history.versions.get(statement, ())), None)
-        if rewritten is None or rewritten > self._step:
+        if rewritten > self._step:
             return "□", "warning"
         return (
             ("◆", "added") if rewritten == self._step and not self._view.before else ("■", "heap")

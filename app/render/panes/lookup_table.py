@@ -29,6 +29,14 @@ class LookupTable:
             for lookup in fold
         }
         """For each handle, its type and the position of its row there."""
+        code = trace.code
+        self.rewritten_at = {
+            handle: versions[0][0]
+            for handle in self.places
+            if code and handle.statement is not None and code.is_heap_call(handle.statement)
+            if (versions := code.history.versions.get(handle.statement))
+        }
+        """For each heap call that a pass rewrites, the step at which it does so."""
         self.counters = {
             resource.owner: resource
             for resource in trace.resources.values()
@@ -62,7 +70,7 @@ class LookupTable:
                 if wide
                 for fragment in fit([cell], max(wide, width_of([cell])) + _GAP)
             ]
-            column = max(min(self._widths[0] + _GAP, width - width_of(rest) + _GAP), _LEAST_INDEX)
+            column = max(min(self._widths[0] + _GAP, width - width_of(rest)), _LEAST_INDEX)
             is_inline = width_of([index]) + _GAP <= column
             line = [*fit([index] if is_inline else [], column), *rest]
             if (room := width - width_of(line)) >= _LEAST_VIA:

@@ -9,7 +9,7 @@ from ....compiler.model.place import Place, Register
 from ....compiler.model.resource import Resource
 from ....compiler.model.step import HeapDecision
 from ....compiler.trace import Trace
-from ..rows import Pick, PickKind, widest
+from ..rows import widest
 
 NEVER = 1 << 62
 
@@ -32,15 +32,6 @@ class Waiter(NamedTuple):
     resource: int
 
 
-class HeapView(NamedTuple):
-    """A handle that is taken directly from a descriptor heap of the API."""
-
-    heap: str
-    resource: int
-    name: str
-    pick: Pick
-
-
 class Occupancy(NamedTuple):
     occupants: list[Occupant]
     """Every occupant at any step, in the order of their places."""
@@ -52,8 +43,8 @@ class Occupancy(NamedTuple):
     """Maps a resource's ID to its positions in `occupants`."""
     waiters: list[Waiter]
     """The resources that start without a place, in the order in which they get one."""
-    heap_views: list[HeapView]
-    """The handles from the API's descriptor heaps, which never get a place."""
+    heap_views: list[Resource]
+    """The types that are taken from the API's descriptor heaps, which never get a place."""
     absent: list[int]
     """The IDs of the resources that are declared but unused, and so get no place."""
     registers: dict[int, str]
@@ -89,7 +80,7 @@ def occupancy(trace: Trace) -> Occupancy:
         if resource.place:
             occupants.append(Occupant(resource.place, since, id, gone))
         if resource.is_heap_view:
-            heap_views += _heap_views(trace, resource)
+            heap_views.append(resource)
         elif resource.is_absent and trace.program.is_source and id not in layouts.decided_at:
             absent.append(id)
         elif since:
@@ -100,15 +91,14 @@ def occupancy(trace: Trace) -> Occupancy:
     resources, waiting = trace.resources.values(), [declarations[id] for _, id in waiters]
     names = [
         "free",
-        *(resource.label for resource in resources),
+        *(resource.label for resource in resources if not resource.is_heap_view),
         *(occupant.heap for occupant in occupants if occupant.heap),
     ]
     names += [
         f"{declaration.label} space{declaration.set}" if declaration.set else declaration.label
         for declaration in waiting
     ]
-    names += [view.name for view in heap_views]
-    types = {resource.hlsl_type for resource in resources}
+    types = {resource.hlsl_type for resource in resources if not resource.is_heap_view}
     types |= {"↳ counter of 0:00" for resource in resources if resource.counter_of}
     numbers = ["heap", *(f"D {declaration.order or 0}" for declaration in waiting)]
     numbers += [
@@ -136,7 +126,7 @@ def occupancy(trace: Trace) -> Occupancy:
         [position for position, occupant in enumerate(occupants) if occupant.until != NEVER],
         positions,
         sorted(waiters),
-        sorted(heap_views, key=lambda view: view.heap),
+        sorted(heap_views, key=lambda view: view.heap or ""),
         absent,
         registers,
         counters,
@@ -146,12 +136,6 @@ def occupancy(trace: Trace) -> Occupancy:
         widest(types),
         widest({resource.type.category for resource in trace.resources.values()}),
     )
-
-
-def _heap_views(trace: Trace, resource: Resource) -> list[HeapView]:
-    """Return the row of one type that is taken from a heap. The Heap pane has its lookups."""
-    pick = Pick(PickKind.RESOURCE, resource.id)
-    return [HeapView(resource.heap or "", resource.id, resource.label, pick)]
 
 
 def _registers(trace: Trace) -> dict[int, str]:

@@ -23,7 +23,7 @@ from ..rows import (
     wrap,
 )
 from ..view import MARKS, View
-from .occupancy import HeapView, Occupant, Waiter, briefly, occupancy
+from .occupancy import Occupant, Waiter, briefly, occupancy
 from .registers import bar
 
 _MOST = 32
@@ -42,7 +42,7 @@ def sets(view: View, width: int, stages: Sequence[tuple[Trace, Mapping[int, str]
     if not view.trace.program.declarations and not view.trace.program.push_constants:
         return Content(title, paragraph("This module has no resources.", width, "muted"))
     sheet = _Sheet(view, width)
-    rows = [*sheet.slots(), *sheet.heap_views(), *sheet.waiting(), *sheet.absent()]
+    rows = [*sheet.slots(), *sheet.waiting(), *sheet.heap_views(), *sheet.absent()]
     rows += sheet.push_constants()
     return Content(title, rows, sheet.heading())
 
@@ -229,30 +229,25 @@ class _Sheet:
         ]
 
     def heap_views(self) -> list[Row]:
+        """List the types that are taken from each heap. The Heap pane has their lookups."""
         view, everyone = self._view, self._index.heap_views
-        chosen = self._chosen_heap_view()
-        shown = window(len(everyone), everyone.index(chosen) if chosen else 0, _MOST)
-        rows, below = folds(shown, len(everyone), "handle", lambda index: everyone[index].pick)
+        in_focus = (at for at, typed in enumerate(everyone) if typed.id == view.resource_in_focus)
+        shown = window(len(everyone), next(in_focus, 0), _MOST)
+        rows, below = folds(
+            shown, len(everyone), "type", lambda at: Pick(PickKind.RESOURCE, everyone[at].id)
+        )
         for heap, members in groupby(everyone[shown.start : shown.stop], attrgetter("heap")):
             rows.append(Row([(heap, "title"), (f"  needs no {self._target.slot_noun}", "muted")]))
-            for handle in members:
-                if resource := view.resource(handle.resource):
-                    cells = self._same_names([(f"    {handle.name}", "heap")])
-                    is_selected = handle == chosen and handle.resource == view.selection.resource
-                    rows += (
-                        Row(row.fragments, handle.pick, "", is_selected, handle == chosen)
-                        for row in self._rows(resource, [(" " * self._number, ""), *cells])
-                    )
+            for typed in filter(None, (view.resource(member.id) for member in members)):
+                remark = typed.type.category + ("" if typed.used else "  unused")
+                line = [("    ", ""), (typed.hlsl_type, "heap"), (f"  {remark}", "muted")]
+                pick = Pick(PickKind.RESOURCE, typed.id)
+                is_selected = typed.id == view.selection.resource
+                rows += (
+                    Row(piece, pick, "", is_selected, typed.id == view.resource_in_focus)
+                    for piece in wrap(line, self._width, 6)
+                )
         return rows + below
-
-    def _chosen_heap_view(self) -> HeapView | None:
-        """Return the heap handle in focus, or else the first handle of the resource in focus."""
-        view = self._view
-        alike = [
-            handle for handle in self._index.heap_views if handle.resource == view.resource_in_focus
-        ]
-        exact = (handle for handle in alike if handle.pick.value == view.statement_in_focus)
-        return next(exact, alike[0]) if alike else None
 
     def push_constants(self) -> list[Row]:
         blocks = self._view.trace.program.push_constants[:_MOST]

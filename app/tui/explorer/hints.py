@@ -29,6 +29,8 @@ def footer_hints(state: ExplorerState, on_host: bool, lesson_overflows: bool) ->
     ]
     actions = [BY_NAME[name] for name in dict.fromkeys([*names, *_ALWAYS])]
     hints = [_hint(action.name, action.hint) for action in actions if on_host or not action.on_host]
+    if panes.front == "heap":
+        hints = [_hint("enter", "calls") if hint.key == "enter" else hint for hint in hints]
     if tutor and tutor.question:  # There, ? shows the answer.
         hints = [hint._replace(key="f1") if hint.key == "?" else hint for hint in hints]
     if tutor and not tutor.unsolved:

@@ -58,8 +58,9 @@ class HeapCall(Step):
 
     @property
     def reason(self) -> str:
+        taken = "This lookup took" if self.value == self.index else f"{self.value} was"
         return (
-            f"{self.value} was descriptor {self.index} of the heap. It becomes that element"
+            f"{taken} descriptor {self.index} of the heap. It becomes that element"
             f" of {self.resource}: an ordinary handlefrombinding at {self.place}, whose range of 0"
             " means a runtime array. All its users stay as they are."
         )

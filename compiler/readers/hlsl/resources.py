@@ -234,7 +234,9 @@ class Globals:
         attributes = symbol.attributes
         for name in ("vk::binding", "vk::counter_binding"):
             if not all(isinstance(argument, int) for argument in attributes.get(name, ())):
-                raise self._tokens.error(symbol.at, f"cannot work out the numbers of {name}")
+                advice = "if the build defines a name in it, pass the same -D"
+                message = f"cannot work out the numbers of {name}; {advice}"
+                raise self._tokens.error(symbol.at, message)
         return Annotations(
             register.letter,
             register.number,
