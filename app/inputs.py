@@ -78,11 +78,13 @@ def _read(name: str, options: Options) -> list[StageInput]:
             )
             for module in modules
         ]
-    sample_flags, _ = split_dxc_flags(samples.catalog()[sample].dxc_flags.split())
+    described = samples.catalog()[sample]
+    sample_flags, _ = split_dxc_flags(described.dxc_flags.split())
     options = options._replace(
         compiler=options.compiler or DXC,
         dxc=options.dxc if options.dxc.words else sample_flags,
         outline=True,
+        headers=samples.headers(described),
         prefers_directx=not (sample_flags.spirv or options.dxc.spirv),
     )
     return [

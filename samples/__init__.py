@@ -20,6 +20,8 @@ class Sample(NamedTuple):
     description: str
     dxc_flags: str = ""
     is_capture: bool = False
+    header: str = ""
+    """The name of a header in `dxc/` that the sample includes."""
 
 
 class SampleModule(NamedTuple):
@@ -45,6 +47,10 @@ def modules(name: str) -> list[SampleModule]:
         for stem in (name, f"{name}.vs", f"{name}.ps")
         if f"{stem}.hlsl" in files
     ]
+
+
+def headers(sample: Sample) -> dict[str, bytes]:
+    return {sample.header: _read("dxc", sample.header).encode()} if sample.header else {}
 
 
 def capture(name: str) -> bytes | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ... import samples
 from ...compiler.errors import InputError
+from ...compiler.graph.lookup_groups import is_bindless
 from ...compiler.graph.named import Named, find_named, known_names
 from ...compiler.model.options import Options
 from ...compiler.pipeline import Pipeline
@@ -132,7 +133,7 @@ def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) 
     )
     pane = table.choice("pane", PANES, last.pane if last else "sets")
     lacks = {
-        "heap": not any(resource.heap for resource in trace.resources.values()),
+        "heap": not is_bindless(trace),
         "stages": len(traces) < 2 and not Pipeline(traces).applications,
         "hlsl": trace.program.hlsl is None,
     }

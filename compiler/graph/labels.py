@@ -74,9 +74,10 @@ class Labels:
             )
             if len(text) <= _LONGEST_EXPRESSION:
                 return text
-        variables = _some((value.name for value in run if value.name != name), 4)
-        functions = _some((match[1] for value in run if (match := _FUNCTION.match(value.form))), 3)
-        return ": ".join(filter(None, (counted(len(run), "operation"), variables or functions)))
+        variables = [value.name for value in run if value.name != name]
+        functions = [match[1] for value in run if (match := _FUNCTION.match(value.form))]
+        contents = _some([*variables, *functions], 4)
+        return ": ".join(filter(None, (counted(len(run), "operation"), contents)))
 
     def remark(self, node: Node) -> str:
         """Return which resources a node accesses, or else what kind of value it is."""
@@ -124,16 +125,12 @@ class Labels:
         return None if node.op is Op.ADDRESS else self._given_name(node) or ELSEWHERE
 
     def _invent(self, node: Node) -> str:
-        """Name a value after the resource it is read from, a variable in its run, or its use."""
+        """Name a value after the resource that it is read from, or else after its use."""
         if resources := self.accessed(node):
             resource = resources[0].partition("[")[0].removesuffix(COUNTER_SUFFIX)
             return resource + (_SUFFIXES.get(node.op) or node.member or ".value")
         purposes = (_PURPOSES.get(user.op) for user in self._graph.users(node))
-        purpose = next(filter(None, purposes), "value")
-        if purpose in ("condition", "argument"):  # A variable on the way to one is not that value.
-            return purpose
-        variables = (value.name for value in reversed(self._folding.members.get(node, ())))
-        return next(filter(None, variables), purpose)
+        return next(filter(None, purposes), "value")
 
 
 def _some(names: Iterable[str], most: int) -> str:

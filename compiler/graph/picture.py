@@ -8,6 +8,7 @@ import networkx as nx
 
 from ..dataflow.graph import Dataflow
 from ..dataflow.node import Node, Op
+from ..ir.blocks import head
 from ..ir.edits import History
 from ..ir.tokens import references
 from .folds import Folding
@@ -90,12 +91,7 @@ class Pictures:
             if (text := history.text(statement, step))
         }
         if list(chain) != [node]:
-            values = [value for value in picture.pred[node] if value is not node]
-            users = [user for user in picture.succ[node] if user is not node]
-            picture.remove_node(node)
-            links = [values, *([link] for link in chain), users]
-            for above, below in pairwise(links):
-                picture.add_edges_from(product(above, below), operand=True)
+            self._replace_by_chain(picture, node, chain, step)
         for link, text in chain.items():
             picture.add_node(link, text=text)
         for _, text in history.versions.get(statements[-1], ()) if chain else ():
@@ -105,6 +101,27 @@ class Pictures:
                     picture.add_node(name, text=declaration)
                     if text in chain.values():
                         picture.add_edge(name, list(chain)[-1], operand=True)
+
+    def _replace_by_chain(
+        self, picture: Picture, node: Node, chain: dict[Node, str], step: int
+    ) -> None:
+        """Each user takes the link that its statement names after the step, or else the last."""
+        assert self._history, "only IR has statements that passes edit"
+        values = {value: edge for value, edge in picture.pred[node].items() if value is not node}
+        users = {user: edge for user, edge in picture.succ[node].items() if user is not node}
+        picture.remove_node(node)
+        if not chain:
+            picture.add_edges_from(product(values, users), operand=True)
+            return
+        links = list(chain)
+        results = {head(text)[0]: link for link, text in chain.items()}
+        picture.add_edges_from((value, links[0], edge) for value, edge in values.items())
+        picture.add_edges_from(pairwise(links), operand=True)
+        for user, edge in users.items():
+            text = self._history.text(user.statement, step) if user.statement is not None else ""
+            named = (results[name] for name in references(text) if name in results)
+            link = next((link for link in named if link is not user), links[-1])
+            picture.add_edge(link, user, **edge)
 
 
 def _folded(folding: Folding) -> Picture:

@@ -39,7 +39,8 @@ class Options(NamedTuple):
     llc: str | None = None
     """The user's own build of llc, against which `verify` holds the numbers."""
     headers: Mapping[str, bytes] = {}
-    """The text to read in place of some files, keyed by their real paths."""
+    """The text to read in place of some files, keyed by their real paths. A sample's header has no
+    path, so its key is the name by which it is included."""
 
     @property
     def hlsl_compiler(self) -> Compiler:

@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from .process import Failed, run_capped
@@ -29,16 +29,25 @@ def dxc_version(dxc: str) -> tuple[int, int] | None:
     return (int(version[1]), int(version[2])) if version else None
 
 
-def run_dxc(dxc: str, file: str, source: str, arguments: Sequence[str], output_flag: str) -> bytes:
+def run_dxc(
+    dxc: str,
+    file: str,
+    source: str,
+    arguments: Sequence[str],
+    output_flag: str,
+    headers: Mapping[str, bytes] | None = None,
+) -> bytes:
     """Return what dxc writes for `output_flag`, which is -Fo or -Fc. Raise `Failed` on an error.
 
-    If `file` is not on disk, `source` is compiled in its place.
+    If `file` is not on disk, `source` is compiled in its place, with `headers` beside it.
     """
     with tempfile.TemporaryDirectory() as scratch:
         path, output = Path(os.path.abspath(file)), Path(scratch, "output")
         if not path.is_file():
             path = Path(scratch, "shader.hlsl")
             path.write_text(source, encoding="utf-8")
+            for name, data in (headers or {}).items():
+                Path(scratch, os.path.basename(name)).write_bytes(data)
         status, _, messages = run_capped([dxc, *arguments, str(path), output_flag, str(output)])
         if status or not output.exists():
             raise Failed(f"cannot compile it: {_reason(messages)}", messages)

@@ -27,8 +27,11 @@ from ..rows import (
 from ..view import View
 from .lookup_table import lookup_table, ruler, ticks_for
 
-_MOST_VIEWS = 24
-_MOST_FOLDS = 100
+_MOST_VIEWS = 20
+_MOST_GROUPS = 16
+_MOST_LISTED = 400
+"""If a shader has more lookups than this, only those near the selection are listed."""
+_NEAR_LOOKUPS = 30
 _LEAD = 6
 """The cells before an index: the indent, the warning sign and the state."""
 
@@ -44,7 +47,16 @@ def heap(view: View, width: int) -> Content:
         nothing = "This module takes nothing from a heap or an array."
         return Content("Heap", paragraph(nothing, width, "muted"))
     drawing = _HeapDrawing(view, width)
-    rows = [row for group in groups for row in drawing.group_rows(group)]
+    in_focus = (at for at, group in enumerate(groups) if any(map(drawing.is_in_focus, group.views)))
+    shown = window(len(groups), next(in_focus, 0), _MOST_GROUPS)
+    rows, below = folds(
+        shown,
+        len(groups),
+        "array",
+        lambda at: Pick(PickKind.RESOURCE, groups[at].views[0].resource.id),
+    )
+    rows += [row for at in shown for row in drawing.group_rows(groups[at])]
+    rows += below
     is_rewritten = lookup_table(view.trace).rewritten_at
     legend: list[Fragment] = [
         ("─" * min(width - 40, 8), "border"),
@@ -84,7 +96,7 @@ class _HeapDrawing:
 
     def group_rows(self, group: LookupGroup) -> Iterator[Row]:
         views = group.views
-        in_focus = (at for at, typed in enumerate(views) if self._is_in_focus(typed))
+        in_focus = (at for at, typed in enumerate(views) if self.is_in_focus(typed))
         shown = window(len(views), next(in_focus, 0), _MOST_VIEWS)
         titles = {at: self._type_title(group, views[at]) for at in shown}
         margin = min(max(max(map(width_of, titles.values())) + 1, 24), self._width * 3 // 5)
@@ -100,7 +112,7 @@ class _HeapDrawing:
             yield from self._lookup_rows(views[at])
         yield from below
 
-    def _is_in_focus(self, typed: TypedView) -> bool:
+    def is_in_focus(self, typed: TypedView) -> bool:
         if self._focus in self._places:
             return self._places[self._focus][0] is typed
         return typed.resource.id == self._view.resource_in_focus
@@ -175,7 +187,10 @@ class _HeapDrawing:
     def _lookup_rows(self, typed: TypedView) -> Iterator[Row]:
         place = self._places.get(self._focus) if self._focus else None
         in_focus = place[1] if place and place[0] is typed else None
-        shown = window(len(typed.folds), in_focus or 0, _MOST_FOLDS)
+        most = _MOST_LISTED
+        if len(self._places) > _MOST_LISTED:
+            most = _NEAR_LOOKUPS if self.is_in_focus(typed) else 1
+        shown = window(len(typed.folds), in_focus or 0, most)
         above, below = folds(
             shown,
             len(typed.folds),

@@ -132,14 +132,14 @@ def _excerpt(line: Sequence[Location], severity: str, margin: int, width: int) -
 
 def _quoted_line(span: Span, room: int) -> list[list[Fragment]]:
     source: list[Fragment] = [(span.first_line.strip(), "")]
-    if not span.column and _RESOURCE_IR.search(span.first_line):
+    if _RESOURCE_IR.search(span.first_line):
         source = one_line(span.first_line)
     return wrap(fit(source, min(width_of(source), _LONGEST_SOURCE)), room, 4)
 
 
 def _underlined(span: Span) -> tuple[int, int]:
     """Return the cells before a span on its quoted line, and the cells that it covers there."""
-    if not span.column:
+    if not span.column or _RESOURCE_IR.search(span.first_line):  # IR is quoted in short.
         return 0, 1
     before = span.first_line[: span.column - 1].lstrip()
     covered = span.quote.partition("\n")[0].rstrip()

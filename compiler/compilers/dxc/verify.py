@@ -92,8 +92,9 @@ def emitted_places(dxc: str, program: Program) -> Places:
     """Have a real dxc compile the program, and return its places. Raise `Failed` if it cannot."""
     assert program.hlsl, "DXC's rules are for HLSL"
     output_flag = "-Fo" if program.target == SPIRV else "-Fc"
+    arguments, headers = dxc_arguments(program), program.options.headers
     try:
-        output = run_dxc(dxc, program.file, program.hlsl.text, dxc_arguments(program), output_flag)
+        output = run_dxc(dxc, program.file, program.hlsl.text, arguments, output_flag, headers)
     except Failed as failure:
         raise Failed(f"dxc {failure}", failure.output) from None
     return places_in_output(output, program.target == SPIRV)

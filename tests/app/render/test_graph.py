@@ -122,9 +122,9 @@ def test_an_offset_is_named_after_its_field(clang):
         "\n".join(lines(View(load(SHADERS / name), 0)))
         for name in ("material.ps.hlsl", "particles.cs.hlsl")
     )
-    assert "▸ sun.direction, sun.color, sun.exposure reads sun" in material
-    assert "albedos[index].Sample(trilinear, uv) reads albedos and trilinear" in material
-    assert "next[next.slot].velocity = " in particles
+    assert "▸ sun.direction, sun.color, sun.exposure line 37 · reads sun" in material
+    assert "albedos[NonUniformResourceIndex((uint)round(layer))].Sample(trilinear, uv)" in material
+    assert "next.Append(p) line 33 · writes next" in particles
     assert "byte" not in material + particles
 
 
@@ -142,9 +142,9 @@ def test_an_outline_is_quoted_from_its_source(run, tmp_path):
     text = " ".join(run("graph", tmp_path / "a.frag", "--compiler", "dxc")[1].split())
     for row in (
         "Sky handlefrombinding(t3 space1)",
-        "Sky.sample Sky.Sample(Wrap, uv) line 5 · reads Sky and Wrap",
-        "Sky.sample2 Sky.Sample(Wrap, uv.yx) line 5",
-        "if (both.a < 0.5) discard line 6",
+        "● Sky.Sample( Wrap, uv ) line 5 · reads Sky and Wrap",
+        "│ Sky.Sample(Wrap, uv.yx) line 5",
+        "if (both.a < 0.5) line 6",
         "gain line 7 · reads Frame",
     ):
         assert row in text
@@ -185,7 +185,7 @@ def test_what_a_step_changed_is_never_cut_off(name):
 def test_one_graph_unless_an_edge_changes_and_two_as_they_fit():
     (counters,), (heaps,) = sample("counters"), sample("heap-counters")
     rewritten, reserved = lines(View(counters, 4), 200), lines(View(counters, 1), 200)
-    assert "~ ├─● Survivors.counter counterhandlefrombinding(0:3) counter" in rewritten
+    assert "~ ├─● Survivors.counter counterhandlefrombinding(0:3) line 9 · counter" in rewritten
     assert "│ │ was counterhandlefromimplicitbinding(ID 1)" in rewritten
     assert any(line.startswith("› ● Alive ") for line in reserved)
     assert "┊" not in "".join(rewritten + reserved)
@@ -204,11 +204,10 @@ async def test_a_binary_has_a_graph_on_screen(glsl, run):
     async with opened(path, size=LARGE) as user:
         await user.press("f enter")
         assert "main() pixel shader" in user.pane("graph")
+        assert re.search(r"\* [│├─● ]+sheets\[sheet\] 0:0", user.pane("graph"))
         assert re.search(
-            r"\* [│● ]+sheets\[sheet\] handlefrombinding\(0:0, sheet\)", user.pane("graph")
-        )
-        assert re.search(
-            r"sheets\[sheet\]\.Sample\(wrap, .*reads sheets and wrap", user.pane("graph")
+            r"texture\(sampler\(sheets\[sheet\], wrap.*reads sheets\[sheet\] and wrap",
+            user.pane("graph"),
         )
         await user.press("x")
         assert "sample(%sheets, %wrap" in user.pane("graph")
@@ -228,7 +227,7 @@ def test_a_binarys_variables_do_not_hide_where_a_value_goes(glsl):
     [output] = [node for node in whole if node.op is Op.OUTPUT]
     assert [output in nx.descendants(whole, handle) for handle in handles] == [True, True]
     told = "\n".join(plain(row.fragments) for row in graph_text(trace, 0, exact=False))
-    assert "NonUniformResourceIndex(i)" in told and "operations: sqrt" in told
+    assert "texture(sheets[i], " in told and "sqrt" in told and "color = result" in told
 
 
 @pytest.mark.parametrize("flags", ["-T ps_6_6 --triple dxil", "-T ps_6_0 --triple dxil"])
@@ -251,8 +250,8 @@ def test_an_access_behind_a_long_chain_of_selects_names_some_resources_and_says_
         module.write(chosen)
     rows = [plain(row.fragments) for row in graph_text(legalize(module.text), 0, exact=False)]
     remarks = [row.partition("writes ")[2] for row in rows if "writes " in row]
-    assert remarks[1] == "R0, R1 and R2"
-    assert remarks[-1] == "R14, R15, R16, R17, R18, R19, R20, R21 and more"
+    assert remarks[1] == "R2, R1 and R0"
+    assert remarks[-1] == "R29, R28, R27, R26, R25, R24, R23, R22 and more"
 
 
 def test_a_binarys_conditions_and_parameters_read_as_what_they_are(glsl):
@@ -262,5 +261,5 @@ def test_a_binarys_conditions_and_parameters_read_as_what_they_are(glsl):
     told = "\n".join(
         plain(row.fragments) for row in graph_text(glsl("frag", source), 0, exact=False)
     )
-    assert "u.a > low" in told
-    assert "either(" in told and " or " not in told
+    assert "u.a > 0.5" in told
+    assert "one of" in told and " or " not in told

@@ -211,7 +211,7 @@ class Preprocessor:
         guard = self._guards.get(path)
         if (guard and self._macros.is_defined(guard)) or self._real_path(path) in self._read_once:
             return
-        data = self._replaced.get(self._real_path(path))
+        data = self._replaced.get(self._real_path(path), self._replaced.get(path))
         header = read_file(path) if data is None else InputFile(path, data)
         if refusal := self._limit_passed_by(name, header):
             raise PreprocessingError(start, refusal)
@@ -238,6 +238,8 @@ class Preprocessor:
         return match[1] or match[2]
 
     def _find_header(self, name: str) -> str | None:
+        if name in self._replaced:
+            return name
         beside = [os.path.dirname(includer.file.name) for includer in reversed(self._open)]
         return find_include(name, [*beside, *self._folders])
 
