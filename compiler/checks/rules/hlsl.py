@@ -68,7 +68,8 @@ def _wrong_heaps(trace: Trace, stage: int) -> Iterator[Finding]:
     program = trace.program
     for span, type, heap in program.hlsl.wrong_heaps if program.hlsl else ():
         right_heap = Heap.RESOURCE if heap == Heap.SAMPLER else Heap.SAMPLER
-        taken = {handle.resource for handle in trace.graph.handles if handle.span == span}
+        handles = trace.graph.handles if trace.graph else ()
+        taken = {handle.resource for handle in handles if handle.span == span}
         names = [
             view.label
             for view in trace.resources.values()
