@@ -50,8 +50,9 @@ class Rejected(Exception):
 
     def __init__(self, output: str, pattern: re.Pattern[str]):
         super().__init__(output)
-        match = pattern.search(output)
-        parts = match.groupdict() if match else {}
+        errors = [match.groupdict() for match in pattern.finditer(output)]
+        located = (parts for parts in errors if parts["file"] or parts["file2"])
+        parts = next(located, errors[0] if errors else {})
         other = (
             re.findall(r"(?im)error\b[^:\n]*: *(.+)", output) or output.strip().splitlines()[-1:]
         )

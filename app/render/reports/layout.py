@@ -22,7 +22,8 @@ _MOST_ABSENT = 8
 def layout_report(trace: Trace, step: int | None) -> list[Row]:
     resources = trace.layout(step)
     when = "" if step is None else f" · after step {step}"
-    note = "" if trace.program.compiler else " · a binary, which has no steps"
+    is_binary = not (trace.program.compiler or trace.program.is_compiled_source)
+    note = " · a binary, which has no steps" if is_binary else ""
     note += f" · {basis(trace)}" if basis(trace) else ""
     rows = [
         Row(

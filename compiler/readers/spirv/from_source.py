@@ -29,41 +29,49 @@ _INCLUDE = re.compile(r"\s*(?:#\s*include|__include|import)\b")
 
 def read_glsl(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
     asked = asked_shader_type(file.name, options)
-    stage = next((word for word, type in GLSL_STAGES.items() if type == asked), glsl_stage(file))
-    if not stage:
-        raise InputError(
-            file.name,
-            "this is GLSL, but nothing says which stage it is; end its name with .vert, .frag,"
-            " .comp or the like, or pass a profile such as -T ps_6_0",
-        )
-    return _read(file, GLSL, stage, options, progress)
+    stages = (word for word, type in GLSL_STAGES.items() if type == asked)
+    if stage := glsl_stage(file) or next(stages, ""):
+        return _read(file, GLSL, stage, options, progress)
+    if not has_entry_point(file):
+        raise NoEntryPoint(file.name, "this GLSL has no main; open a shader that includes it")
+    raise InputError(
+        file.name,
+        "this is GLSL, but nothing says which stage it is; end its name with .vert, .frag, .comp"
+        " or the like, or pass a profile such as -T ps_6_0",
+    )
 
 
 def read_slang(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
-    asked = asked_shader_type(file.name, options)
-    stage = "" if asked in (None, "library") else asked or ""
-    program = _read(file, SLANG, stage, options, progress)
+    stage = asked_shader_type(file.name, options) or ""
+    no_entry_point = NoEntryPoint(
+        file.name,
+        'slangc finds no entry point in it; mark one with [shader("...")], or pass -E and -T',
+    )
+    try:
+        program = _read(file, SLANG, "" if stage == "library" else stage, options, progress)
+    except InputError as error:
+        raise no_entry_point if "no exported symbols" in error.message else error from None
     if not any(entry.name for entry in program.entries):
-        raise _no_entry_point(file)
+        raise no_entry_point
     return program
 
 
-def _no_entry_point(file: InputFile) -> InputError:
-    advice = 'mark one with [shader("...")], or name it with -E and -T'
-    return NoEntryPoint(file.name, f"slangc finds no entry point in it; {advice}")
-
-
-def is_installed(language: Language, options: Options) -> bool:
+def can_compile(language: Language, options: Options) -> bool:
+    """Say whether a language's compiler is installed, and the options ask for Vulkan."""
     try:
-        return bool(COMPILERS[language].find(options))
+        return bool(COMPILERS[language].find(options)) and not _is_for_directx("", options)
     except Failed:
         return False
+
+
+def _is_for_directx(file: str, options: Options) -> bool:
+    return bool(options.triple) and given_triple(options.triple or "", file).target == DIRECTX
 
 
 def _read(
     file: InputFile, language: Language, stage: str, options: Options, progress: Progress
 ) -> Program:
-    if options.triple and given_triple(options.triple, file.name).target == DIRECTX:
+    if _is_for_directx(file.name, options):
         advice = "for DirectX, open the compiled shader"
         raise InputError(file.name, f"bindscope compiles {language.name} for Vulkan only; {advice}")
     compiler = COMPILERS[language]
@@ -116,8 +124,6 @@ def _compile(
     except Failed as failure:
         raise InputError(file.name, f"{tool} {failure}", detail=failure.output) from None
     except Rejected as error:
-        if not (error.file or files.options.entry or has_entry_point(file)):
-            raise _no_entry_point(file) from None
         where = files.users_name(error.file) if os.path.isfile(error.file) else file.name
         message = f"{tool} cannot compile it: {error.message or 'no reason given'}"
         raise InputError(where, message, error.line, error.column, error.output) from None

@@ -270,8 +270,22 @@ def test_slang_has_its_stages_modules_and_errors(slangc):
     with pytest.raises(InputError, match="slangc cannot compile it: .*SHEET") as error:
         load("a.slang")
     assert (error.value.file, error.value.line) == ("a.slang", 3)
-    with pytest.raises(InputError, match="slangc finds no entry point"):
-        load("sheets.slang")
+    write({"plain.slang": "void main() {}"})
+    for name in ("sheets.slang", "plain.slang"):
+        with pytest.raises(InputError, match="slangc finds no entry point"):
+            load(name)
+
+
+def test_glsl_without_a_stage_or_a_main_says_so(lit):
+    write({"a.glsl": "#version 450\nvoid main() {}", "a.frag": "#version 450\n"})
+    for name, message in {
+        "frame.glsl": "has no main; open a shader that includes it",
+        "a.glsl": "nothing says which stage",
+        "a.frag": "glslang cannot compile it: .*Missing entry point",
+    }.items():
+        with pytest.raises(InputError, match=message):
+            load(name)
+    assert load("a.glsl", flags=["-T", "cs_6_0"]).program.entries[0].shader_type == "compute"
 
 
 @pytest.mark.parametrize(("name", "text", "tool"), [("a.frag", LIT, "glslang"), ("a.slang", SLANG, "slangc")], ids=["glsl", "slang"])  # fmt: skip

@@ -94,7 +94,8 @@ class Spelling:
             if number is None:
                 text += f"[{next(remaining, '')}]"
             elif binary.op(type) == "TypeStruct":
-                name = binary.member_names.get((type, number))
+                name = binary.member_names.get((type, number), "")
+                name = "" if name.startswith("__member") else name  # Slang's wrappers have these.
                 is_wrapper = binary.part_count(type) == 1
                 text += f".{name}" if name else "" if is_wrapper else f".member{number}"
             elif binary.op(type) == "TypeVector" and number < 4:
