@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...model.dxc_flags import DxcFlags
 from .parsing.builtin_types import POINTER, Shape, shape_of
+from .parsing.numbers import Unsigned
 from .parsing.symbols import HlslType, Storage, VariableSymbol, whole_argument
 
 _ROW = 16
@@ -61,6 +62,18 @@ class Packer:
 
     def size(self, members: Iterable[Member]) -> int:
         return self._lay_out(members).size
+
+    def size_of(self, type: HlslType) -> int | None:
+        """Return the value of `sizeof` for a type, or None if a part of the type is not known."""
+        return Unsigned(self._measure(type).size) if self._is_measurable(type) else None
+
+    def _is_measurable(self, type: HlslType) -> bool:
+        if not type.is_concrete or any(length <= 0 for length in type.lengths):
+            return False
+        if type.struct:
+            members = (member_type for _, member_type in type.fields())
+            return type.struct.is_complete and all(map(self._is_measurable, members))
+        return self._shape(type) is not None
 
     def range(self, block: HlslType) -> tuple[int, int]:
         """Return the offset of a struct's first member, and the bytes from there to the end of its

@@ -7,6 +7,7 @@ from ...model.profile import hlsl_triple
 from ...model.triple import Triple
 from ..file import InputFile
 from .entry_points import EntryFunction, find_entries, type_by_name
+from .packing import Packer, Packing
 from .parsing.declarations import parse_unit
 from .parsing.unit import Unit
 from .source.macros import STAGE_MACRO, predefined
@@ -36,12 +37,13 @@ def parse_source(file: InputFile, options: Options) -> ParsedSource:
     """
     main, guess = SourceFile(file), guess_triple(file.name, options)
     preprocessor = new_preprocessor(options, guess)
-    unit = parse_unit(preprocessor.run(main))
+    size_of = Packer(Packing.SCALAR, options.dxc).size_of
+    unit = parse_unit(preprocessor.run(main), size_of)
     entries, shader_type = find_entries(unit, file.name, options)
     triple = hlsl_triple(file.name, shader_type, options)
     if triple != guess and preprocessor.has_consulted(STAGE_MACRO):
         preprocessor = new_preprocessor(options, triple)
-        unit = parse_unit(preprocessor.run(main))
+        unit = parse_unit(preprocessor.run(main), size_of)
         entries, _ = find_entries(unit, file.name, options)
     unit.doubts.from_preprocessor += preprocessor.unanswered
     headers = {header.name: header for header in preprocessor.files[1:]}

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from ....dataflow.node import Op, Variation
-from ..parsing.constants import apply_function
+from ..parsing.builtin_names import output_positions
+from ..parsing.builtin_types import is_whole_number
+from ..parsing.numbers import apply_binary, choose
 from ..parsing.symbols import HlslType
 from ..parsing.syntax import Invocation, TokenRange
 from .intrinsics import COMPONENTWISE, WITH_OUT_ARGUMENTS, has_effect, operation_of
@@ -13,13 +15,18 @@ from .state import State
 from .values import (
     UNKNOWN,
     Data,
+    Elements,
     Handles,
     Reference,
+    StructValue,
     Value,
     Vector,
     by_component,
+    choices_in,
     data_in,
+    depending_on,
     join,
+    merge,
     shaped,
     value_of,
 )
@@ -42,7 +49,7 @@ class BuiltinCalls:
         if name == "GetDimensions":
             self._fill(arguments, data, written)
         elif name.startswith("Interlocked"):
-            self._fill(_original_value(name, arguments), data, written)
+            self._fill(_outputs(name, arguments), data, written)
         elif name != "Append" and not name.startswith("Store") and _ends_in_status(arguments):
             self._fill(arguments[-1:], data, written)
         loaded = HlslType("", call.type_arguments).bound(self._state.bindings).contents
@@ -65,9 +72,10 @@ class BuiltinCalls:
             result = join(self._access.data(value, written) for value in values)
             self._fill(arguments[1:], result, written)
             return result
-        if has_effect(name) or is_statement:
+        outputs = _outputs(name, arguments)
+        if has_effect(name) or is_statement or outputs:
             effect = self._recording.add(Op.EFFECT, self._access.operands(values, written), written)
-            self._fill([receiver] if receiver else [], value_of(effect), written)
+            self._fill([receiver, *outputs] if receiver else outputs, value_of(effect), written)
             return UNKNOWN
         return self._computed(name, values, written)
 
@@ -82,7 +90,7 @@ class BuiltinCalls:
         else:  # The target is groupshared memory.
             operands = self._access.operands([target.read(), *values], written)
             node = self._recording.add(Op.ATOMIC, operands, written)
-        self._fill(_original_value(call.name, arguments), value_of(node), written)
+        self._fill(_outputs(call.name, arguments), value_of(node), written)
         return value_of(node)
 
     def _across_lanes(self, op: Op, call: Invocation, values: list[Value]) -> Value:
@@ -102,10 +110,16 @@ class BuiltinCalls:
         def apply(*operands: Data) -> Data:
             constants = [operand.constant for operand in operands]
             if name == "select" and len(operands) == 3 and constants[0] is not None:
-                return Data(operands[1 if constants[0] else 2].sources)
-            constant = apply_function(name, *constants) if len(operands) == 2 else None
+                chosen = operands[1 if constants[0] else 2]
+                return Data(chosen.sources, choose(constants[0], constants[1], constants[2]))
+            constant = apply_binary(name, *constants) if len(operands) == 2 else None
             return join(operands) if constant is None else Data((), constant)
 
+        if name == "select" and len(values) == 3 and choices_in(values[1]):
+            condition = data_in(values[0])
+            if condition.constant is None:
+                return merge(values[1:], condition)
+            return values[1 if condition.constant else 2]
         keeps_components = name in COMPONENTWISE
         operands = [
             value
@@ -122,14 +136,18 @@ class BuiltinCalls:
                 self._assign(
                     target, join([data_in(old), data]) if old != UNKNOWN else data, written
                 )
+            elif isinstance(old, StructValue | Elements):
+                self._assign(target, depending_on(old, data), written)
 
 
 def _ends_in_status(arguments: list[Reference]) -> bool:
     """The last argument of a load is its status if that is a variable which has no value yet."""
-    return len(arguments) > 1 and arguments[-1].inside is None and arguments[-1].read() == UNKNOWN
+    last = arguments[-1] if len(arguments) > 1 else None
+    if last is None or last.inside or not (last.type and is_whole_number(last.type)):
+        return False
+    return last.read() == UNKNOWN
 
 
-def _original_value(name: str, arguments: list[Reference]) -> list[Reference]:
-    """Return the argument in which an atomic leaves the value that it found, if it has one."""
-    inputs = 3 if "Compare" in name else 2
-    return arguments[inputs:]
+def _outputs(name: str, arguments: list[Reference]) -> list[Reference]:
+    """Return the `out` arguments, such as the one in which an atomic leaves what it found."""
+    return [arguments[position] for position in output_positions(name, len(arguments))]

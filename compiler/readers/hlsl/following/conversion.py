@@ -15,6 +15,7 @@ from .values import (
     StructValue,
     Value,
     Vector,
+    as_base,
     choices_in,
     data_in,
     merge,
@@ -36,7 +37,7 @@ class Converter:
         if resource_class(type):
             return self._resource(value, type)
         if type.struct and isinstance(value, StructValue):
-            return value
+            return as_base(value, type.struct)
         if type.struct and isinstance(value, Elements) and not type.lengths:
             return self._struct(value, type, written)
         if isinstance(value, Vector) and not type.lengths and (shape := shape_of(type)):

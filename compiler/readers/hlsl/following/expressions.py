@@ -6,9 +6,11 @@ from functools import partial
 from ....dataflow.node import Op
 from ....model.heap import Heap
 from ..parsing.builtin_names import is_builtin_name, is_resource_method
-from ..parsing.constants import apply_binary, apply_unary
+from ..parsing.builtin_types import holds_resources, swizzle_type
+from ..parsing.constants import constant_in, constant_of
 from ..parsing.doubts import Doubts
-from ..parsing.symbols import Function, HlslType, Storage, VariableSymbol
+from ..parsing.numbers import apply_binary, apply_unary, choose
+from ..parsing.symbols import Function, HlslType, Storage, VariableSymbol, bound_arguments
 from ..parsing.syntax import (
     Assignment,
     Builtin,
@@ -22,6 +24,8 @@ from ..parsing.syntax import (
     Member,
     Name,
     Operation,
+    SizeOf,
+    StaticMember,
     TokenRange,
     Unary,
 )
@@ -29,7 +33,15 @@ from .builtin_calls import BuiltinCalls
 from .conversion import Converter
 from .intrinsics import HEAPS, has_effect
 from .name_uses import NameUses
-from .overloads import closest, methods_of, specialized, suitable, takes_only_numbers, written_shape
+from .overloads import (
+    argument_type,
+    closest,
+    methods_of,
+    specialized,
+    suitable,
+    takes_only_numbers,
+    written_shape,
+)
 from .recording import Recording, SourceNode
 from .resource_access import ResourceAccess
 from .state import State
@@ -94,7 +106,9 @@ class Evaluator:
                 return self._read(variable, written)
             case Literal(number):
                 return Data((), number)
-            case Member() | Index():
+            case SizeOf():
+                return Data((), constant_of(expression, self._state.bindings))
+            case Member() | Index() | StaticMember():
                 return self.reference(expression).read()
             case Builtin(name, written):
                 return self._builtin(name, written)
@@ -104,9 +118,8 @@ class Evaluator:
                 values = [self.value(argument) for argument in arguments]
                 type = type.bound(self._state.bindings)
                 return self._converter.construct(type, arguments, values, written)
-            case Unary(symbol, operand):
-                numbers = self._numbers(self.value(operand), operand.written)
-                return by_component([numbers], partial(_apply_unary, symbol))
+            case Unary():
+                return self._unary(expression)
             case Operation():
                 return self._operation(expression)
             case Conditional():
@@ -130,6 +143,14 @@ class Evaluator:
             self._recording.add(Op.EFFECT, (), written)
         return UNKNOWN
 
+    def _unary(self, unary: Unary) -> Value:
+        symbol, operand, written = unary
+        value, name = self.value(operand), f"operator{symbol}"
+        if overloads := methods_of(value, name):
+            call = Invocation(name, overloads, operand, (), [], written, written.first)
+            return self._call_overloads(call, overloads, read_only(value), [])
+        return by_component([self._numbers(value, operand.written)], partial(_apply_unary, symbol))
+
     def _operation(self, operation: Operation) -> Value:
         left, written = self.value(operation.first), operation.written
         for count, (symbol, operand) in enumerate(operation.rest, 1):
@@ -141,7 +162,7 @@ class Evaluator:
             elif isinstance(left, StructValue) and (overloads := methods_of(left, name)):
                 receiver = operation.first if count == 1 else None
                 call = Invocation(name, overloads, receiver, (), [operand], written, written.first)
-                left = self._call_function(call, overloads, read_only(left), [read_only(right)])
+                left = self._call_overloads(call, overloads, read_only(left), [read_only(right)])
             else:
                 sides = self._numbers(left, written), self._numbers(right, operand.written)
                 left = by_component(sides, partial(_apply_binary, symbol))
@@ -156,6 +177,10 @@ class Evaluator:
         state.meet(paths, condition, state.assigned_since(start), conditional.written)
         if condition.constant is None:
             return merge(sides, condition)
+        if isinstance(sides[0], Data) and isinstance(sides[1], Data):
+            constant = choose(condition.constant, sides[0].constant, sides[1].constant)
+            if constant is not None:
+                return Data((), constant)
         return map_data(sides[0 if condition.constant else 1], lambda data: Data(data.sources))
 
     def _assignment(self, assignment: Assignment) -> Value:
@@ -218,6 +243,8 @@ class Evaluator:
                 return self.variable(variable, written)
             case Member(base, name, written):
                 return self._member(self.reference(base), name, written)
+            case StaticMember():
+                return self._static_member(expression)
             case Index(Builtin(name), index, written) if name in HEAPS:
                 subscript = Subscript(index, self._recording.frame)
                 value = self.value(index)
@@ -230,10 +257,24 @@ class Evaluator:
                 )
         return read_only(self.value(expression))
 
+    def _static_member(self, expression: StaticMember) -> Reference:
+        state, (owner, name, written) = self._state, expression
+        owner = owner.bound(state.bindings)
+        variable, holder = owner.member(name)
+        if not isinstance(variable, VariableSymbol):
+            self._must_have(owner, name, written.last)
+        elif not variable.is_static_const:
+            return self.variable(variable, written)
+        elif owner.is_concrete:
+            with state.instance(holder.bindings):
+                return read_only(self._read(variable, written))
+        return read_only(UNKNOWN)
+
     def _must_have(self, type: HlslType | None, name: str, at: int) -> None:
         """A template may inherit from its parameter, so its members are not all known."""
-        struct = type.struct if type and not type.lengths else None
-        if struct and struct.is_complete and not (struct.parameters or struct.scope.member(name)):
+        if type is None or type.lengths or not (struct := type.struct) or struct.parameters:
+            return
+        if struct.is_complete and not (struct.scope.member(name) or type.member(name)[0]):
             what = f"{type} has no member {name}"
             self._doubts.unknown_name(at, name, what, struct.scope.names)
 
@@ -246,6 +287,8 @@ class Evaluator:
                 operands = self._access.operands([change(UNKNOWN)], assignment)
                 self._recording.add(Op.EFFECT, operands, assignment)
             else:
+                if variable.storage == Storage.UNIFORM and holds_resources(variable.type):
+                    self._doubts.assignment_to_uniform(assignment.first, variable.name, False)
                 frame.reassigned.add(variable)
                 state.set(variable, change(read()))
 
@@ -257,18 +300,18 @@ class Evaluator:
         state = self._state
         if (value := state.get(variable)) is not None:
             return value
-        if variable.constant is not None:
-            return Data((), variable.constant)
+        if (constant := constant_in(variable, state.bindings)) is not None:
+            return Data((), constant)
         if variable.storage == Storage.UNIFORM:
             return self._access.uniform(variable, written)
         type = variable.type.bound(state.bindings)
         if variable.storage in (Storage.LOCAL, Storage.FIELD):
-            argument = state.bindings.get(variable.name)  # It may be a template's parameter.
-            return shaped(Data((), argument if isinstance(argument, int) else None), type)
+            return shaped(UNKNOWN, type)
         state.initial[variable] = shaped(UNKNOWN, type)  # Its own initializer may name it.
         if initializer := variable.initializer:
             state.initial[variable] = self._initial_value(variable, initializer, type)
-        return state.initial[variable]
+        # Each instance of a template has its own value for a constant, so that is not kept.
+        return state.initial.pop(variable) if variable.is_dependent else state.initial[variable]
 
     def _initial_value(
         self, variable: VariableSymbol, initializer: Expression, type: HlslType
@@ -292,9 +335,11 @@ class Evaluator:
             type = whole.type.field(name)
             value = self._access.narrowed(whole, member(whole, name), f".{name}", UNKNOWN, written)
         else:
-            type, value = None, swizzled(self._numbers(whole, written), name)
+            type = swizzle_type(base.type, name) if base.type else None
+            value = swizzled(self._numbers(whole, written), name)
         if base.inside:
-            return self._inside(base.inside._replace(path=f"{base.inside.path}.{name}"), value)
+            contents = base.inside._replace(path=f"{base.inside.path}.{name}")
+            return self._inside(contents, value)._replace(type=type)
 
         def update(change: Update, assignment: TokenRange) -> None:
             base.update(lambda old: with_member(old, base.type, name, change(value)), assignment)
@@ -327,24 +372,24 @@ class Evaluator:
                 "operator[]", overloads, expression.base, (), arguments, written, written.last
             )
             return read_only(
-                self._call_function(call, overloads, read_only(whole), [read_only(index)])
+                self._call_overloads(call, overloads, read_only(whole), [read_only(index)])
             )
-        position = access.data(index, expression.subscript.written)
+        offset = access.data(index, expression.subscript.written)
         if isinstance(whole, Elements):
-            value = element(whole, position)
+            value = element(whole, offset)
         elif isinstance(whole, Vector):
-            value = element(Elements(whole.components), position)
+            value = element(Elements(whole.components), offset)
         else:
-            value = join([data_in(whole), position])
-        step = f"[{'' if position.constant is None else position.constant}]"
+            value = join([data_in(whole), offset])
+        step = f"[{'' if offset.position is None else offset.position}]"
         if base.type and base.type.lengths or isinstance(whole, Elements):
-            value = access.narrowed(whole, value, step, position, written)
+            value = access.narrowed(whole, value, step, offset, written)
         if base.inside:
             handles, indices, path = base.inside
             return self._inside(Contents(handles, [*indices, index], path + step), value)
 
         def update(change: Update, assignment: TokenRange) -> None:
-            base.update(lambda old: with_element(old, position, change(value)), assignment)
+            base.update(lambda old: with_element(old, offset, change(value)), assignment)
 
         type = base.type.element if base.type and base.type.lengths else None
         return Reference(lambda: value, update, type, base.name)
@@ -362,7 +407,13 @@ class Evaluator:
         receiver = self.reference(call.receiver) if call.receiver else None
         arguments = [_read_once(self.reference(argument), argument) for argument in call.arguments]
         overloads = call.overloads
-        if receiver:
+        if call.owner:
+            owner = call.owner.bound(self._state.bindings)
+            call, overloads = call._replace(owner=owner), owner.methods(call.name)
+            if not overloads:
+                self._must_have(owner, call.name, call.name_at)
+                overloads = self._name_uses.methods(call.name) if owner.is_parameter else []
+        elif receiver:
             self._must_have(receiver.type, call.name, call.name_at)
             target = receiver.read()
             if isinstance(target, Handles) and is_resource_method(call.name):
@@ -376,7 +427,18 @@ class Evaluator:
             overloads = methods_of(target, call.name) or overloads
             if not overloads and not (receiver.type and receiver.type.name[:1].isupper()):
                 overloads = self._name_uses.methods(call.name)  # The object's type is not known.
-        is_intrinsic = receiver is None and is_builtin_name(call.name)
+        return self._call_overloads(call, overloads, receiver, arguments, is_statement)
+
+    def _call_overloads(
+        self,
+        call: Invocation,
+        overloads: list[Function],
+        receiver: Reference | None,
+        arguments: list[Reference],
+        is_statement: bool = False,
+    ) -> Value:
+        """Follow the overloads that suit the arguments, or else the intrinsic of that name."""
+        is_intrinsic = not (receiver or call.owner) and is_builtin_name(call.name)
         if overloads:
             values = [argument.read() for argument in arguments]
             overloads = suitable(overloads, values, must_fit=is_intrinsic)
@@ -384,12 +446,15 @@ class Evaluator:
             if call.name in HEAPS:
                 self._builtin(call.name, call.written)
             return self._builtins.intrinsic(call, receiver, arguments, is_statement)
-        shapes = list(map(written_shape, call.arguments, (argument.type for argument in arguments)))
-        type_arguments = HlslType("", call.type_arguments).bound(self._state.bindings).arguments
-        overloads = closest(specialized(overloads, type_arguments), shapes)
+        if len(overloads) > 1:
+            declared = [argument.type for argument in arguments]
+            types = list(map(argument_type, call.arguments, declared, values))
+            given = bound_arguments(call.type_arguments, self._state.bindings)
+            shapes = list(map(written_shape, call.arguments, declared))
+            overloads = closest(specialized(overloads, given, types), shapes)
         result = self._call_function(call, overloads, receiver, arguments)
         if is_intrinsic and all(map(takes_only_numbers, overloads)):
-            # The types of the arguments are not known, so the call may also mean the intrinsic.
+            # The types of the arguments are not all known, so the call may also mean the intrinsic.
             return merge([result, self._builtins.intrinsic(call, None, arguments, False)])
         return result
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from ....dataflow.node import CallSite
-from ..parsing.symbols import Function, VariableSymbol
+from ..parsing.symbols import Function, HlslType, VariableSymbol
 from ..parsing.syntax import Expression, Invocation
 from ..source.tokens import Tokens
 
@@ -18,16 +18,19 @@ class Frame:
         function: Function,
         caller: Frame | None = None,
         call: Invocation | None = None,
+        owner: HlslType | None = None,
     ):
         """An entry point's frame has neither a `caller` nor a `call`."""
         self.tokens = tokens
         self.function = function
         self.caller = caller
         self.call = call
+        self.owner = owner
+        """For a method, the struct that it belongs to, with that struct's template arguments."""
         self.reassigned: set[VariableSymbol] = set()
         """The parameters and variables that do not keep their first value."""
         self.callees: dict[int, Frame] = {}
-        """The frames of the calls that this one makes, by the `id` of each call's syntax."""
+        """The frames of the calls that this one makes, by the token that names each callee."""
         self.results: list[Expression] = []
         """The expressions that the function returns."""
 
@@ -47,9 +50,9 @@ class Frame:
         """The calls from the entry point to this frame, outermost first."""
         if self.caller is None or self.call is None:
             return ()
-        name, this = self.function.name, self.function.this
+        name, owner = self.function.name, self.function.owner
         site = CallSite(
-            f"{this.type.name}::{name}" if this else name, self.tokens.span(*self.call.written)
+            f"{owner.type.name}::{name}" if owner else name, self.tokens.span(*self.call.written)
         )
         return (*self.caller.calls, site)
 

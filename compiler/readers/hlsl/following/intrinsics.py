@@ -11,7 +11,7 @@ MARK = "NonUniformResourceIndex"
 COMPONENTWISE = frozenset({"abs", "asint", "asuint", "clamp", "max", "min", "select"})
 """The functions of whole numbers in which each component depends only on the same component."""
 WITH_OUT_ARGUMENTS = frozenset({"sincos", "modf", "frexp", "asuint"})
-"""These give results through the arguments after the first, and do nothing else."""
+"""These give results through `out` arguments, and do nothing else."""
 _PER_LANE = re.compile(
     r"WaveGetLaneIndex|WaveIsFirstLane|Wave(?:Multi)?Prefix\w+|WaveMatch|DispatchRaysIndex"
     r"|Instance(?:ID|Index)|(?:Primitive|Geometry)Index|HitKind|RayTCurrent"

@@ -16,6 +16,7 @@ from ..parsing.syntax import (
     Literal,
     Name,
     Operation,
+    SizeOf,
     Unary,
 )
 from ..parsing.unit import Unit
@@ -42,7 +43,7 @@ class NameUses:
 
     def methods(self, name: str) -> list[Function]:
         """Return the methods of that name, whichever structs they belong to."""
-        return [function for function in self._functions.get(name, ()) if function.this]
+        return [function for function in self._functions.get(name, ()) if function.owner]
 
     def names(self, function: Function) -> set[str]:
         """Return every word in a function, and in all the functions that it may call."""
@@ -99,7 +100,7 @@ def _is_plain_constant(variable: VariableSymbol) -> bool:
 
 def _is_constant(expression: Expression | None) -> bool:
     match expression:
-        case None | Literal():
+        case None | Literal() | SizeOf():
             return True
         case Name(variable):
             is_literal = variable.is_static_const and isinstance(variable.initializer, Literal)

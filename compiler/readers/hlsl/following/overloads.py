@@ -4,7 +4,16 @@ from collections.abc import Callable, Sequence
 
 from ....model.heap import Heap
 from ..parsing.builtin_types import Shape, resource_class, shape_of
-from ..parsing.symbols import Function, HlslType
+from ..parsing.symbols import (
+    Function,
+    HlslType,
+    TemplateArgument,
+    TemplateArguments,
+    are_alike,
+    are_concrete,
+    bound_arguments,
+    deduce,
+)
 from ..parsing.syntax import Cast, Expression, Literal
 from .recording import SourceNode
 from .values import Elements, Handles, StructValue, SubArray, Value
@@ -18,7 +27,10 @@ def suitable(
     If no overload fits the arguments, our idea of them may be wrong, and so all are returned that
     take as many. Not so if `must_fit` is set, because an intrinsic has the same name.
     """
-    # Default arguments may stand on a prototype.
+    # A prototype's definition may come after the call, and the default arguments before it.
+    prototypes = [function for function in overloads if function.body is None]
+    later = [namesake for prototype in prototypes for namesake in prototype.namesakes()]
+    overloads = list(dict.fromkeys([*overloads, *later]))
     lengths = {
         len(function.parameters) for function in overloads if _takes(function, len(arguments))
     }
@@ -37,19 +49,60 @@ def suitable(
     return fitting if fitting or must_fit else defined
 
 
-def specialized(overloads: list[Function], type_arguments: Sequence[object]) -> list[Function]:
-    """Of a function template and its specializations, return those for the arguments in `<...>`."""
-    if not type_arguments or not _are_known(type_arguments):
+def specialized(
+    overloads: list[Function], given: TemplateArguments, types: Sequence[HlslType | None]
+) -> list[Function]:
+    """Of a function template and its specializations, return those that a call may mean.
+
+    `given` is what the call has in `<...>`, and `types` are the types of its arguments.
+    """
+    general = [function for function in overloads if not function.specializes]
+    if len(general) == len(overloads):
         return overloads
-    special = [function for function in overloads if _alike(function.specializes, type_arguments)]
-    return special or [function for function in overloads if not function.specializes] or overloads
+    templates = [function for function in general if function.template_parameters]
+    if len(templates) == 1:
+        bindings = template_bindings(templates[0], given, types)
+        given = tuple(bindings.get(name) for name in templates[0].template_parameters)
+    if not given or not are_concrete(given):
+        return overloads
+    special = [
+        function
+        for function in overloads
+        if function.specializes
+        and are_alike(function.specializes, given[: len(function.specializes)])
+    ]
+    others = [function for function in general if function not in templates]
+    return special + others if special else general or overloads
 
 
-def _are_known(type_arguments: Sequence[object]) -> bool:
-    return not any(
-        argument is None or (isinstance(argument, HlslType) and argument.is_parameter)
-        for argument in type_arguments
-    )
+def template_bindings(
+    function: Function, given: TemplateArguments, types: Sequence[HlslType | None]
+) -> dict[str, TemplateArgument]:
+    """Return a function template's arguments: those given, else deduced, else the defaults."""
+    deduced: dict[str, TemplateArgument] = {}
+    for parameter, type in zip(function.parameters, types, strict=False):
+        if type and parameter.type.struct:
+            type = type.as_base(parameter.type.struct)
+        if type and not parameter.type.owner:
+            element = type._replace(lengths=type.lengths[len(parameter.type.lengths) :])
+            deduce((parameter.type._replace(lengths=()),), (element,), deduced)
+    names = function.template_parameters
+    bindings = {name: deduced[name] for name in names if name in deduced}
+    bindings |= zip(names, given, strict=False)
+    for name, default in function.template_defaults.items():
+        bindings.setdefault(name, bound_arguments((default,), bindings)[0])
+    return bindings
+
+
+def argument_type(argument: Expression, type: HlslType | None, value: Value) -> HlslType | None:
+    """Return the type of an argument if it is known. `type` is that of a variable or a member."""
+    if isinstance(value, StructValue):
+        return value.type
+    if type and not type.is_parameter:
+        return type
+    if isinstance(value, Handles) and isinstance(handle := value.choices[0], SourceNode):
+        return handle.hlsl_type
+    return argument.type if isinstance(argument, Cast) and argument.type.is_concrete else None
 
 
 def takes_only_numbers(function: Function) -> bool:
@@ -113,8 +166,9 @@ def _fits(value: Value, type: HlslType) -> bool:
         return True
     if isinstance(value, Handles):
         return any(_is_of(choice, type) for choice in value.choices)
-    if isinstance(value, StructValue) and (struct := value.type.struct):
-        return type.struct is not None and (type.struct is struct or bool(struct.scope.also))
+    if isinstance(value, StructValue) and value.type.struct:
+        base = value.type.as_base(type.struct) if type.struct else None
+        return base is not None and _may_be_same(base, type)
     return isinstance(value, Elements) or not (type.struct or resource_class(type))
 
 
@@ -123,32 +177,17 @@ def _is_of(choice: SourceNode | SubArray, wanted: HlslType) -> bool:
     if given is None:  # The handle is fresh from a heap.
         kind = resource_class(wanted)
         return kind is None or (kind.letter == "s") == (choice.declared == Heap.SAMPLER)
-    return given.name == wanted.name or (
-        given.name == "ConstantBuffer" and wanted.struct is not None
-    )
+    if given.name == wanted.name:
+        return _may_be_same(given, wanted)
+    return given.name == "ConstantBuffer" and wanted.struct is not None
+
+
+def _may_be_same(given: HlslType, wanted: HlslType) -> bool:
+    """Say whether two instances of one template may be one type. Defaults are not compared."""
+    count = min(len(given.arguments), len(wanted.arguments))
+    is_open = not (given.is_concrete and wanted.is_concrete)
+    return is_open or are_alike(given.arguments[:count], wanted.arguments[:count])
 
 
 def methods_of(value: Value, name: str) -> list[Function]:
-    """Return the methods of a struct by that name. A full specialization has methods of its own."""
-    if not isinstance(value, StructValue) or not (type := value.type).struct:
-        return []
-    overloads = type.struct.scope.member(name)
-    if not isinstance(overloads, list):
-        return []
-    defined = [method for method in overloads if method.body is not None]
-    if not _are_known(type.arguments):
-        return defined
-    special = [method for method in defined if _alike(method.specialized_for, type.arguments)]
-    return special or [method for method in defined if method.specialized_for is None] or defined
-
-
-def _alike(first: Sequence[object] | None, second: Sequence[object]) -> bool:
-    """Say whether template arguments are the same, however the type of a number is spelled."""
-
-    def plain(argument: object) -> object:
-        if isinstance(argument, HlslType):
-            inner = (argument.name, *map(plain, argument.arguments))
-            return shape_of(argument) or argument.struct or inner
-        return argument
-
-    return first is not None and list(map(plain, first)) == list(map(plain, second))
+    return value.type.methods(name) if isinstance(value, StructValue) else []

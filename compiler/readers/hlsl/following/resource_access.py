@@ -109,8 +109,8 @@ class ResourceAccess:
     def operand(self, value: Value, written: TokenRange) -> SourceNode:
         """Return one node for the value of the expression at `written`."""
         data = self.data(value, written)
-        if data.constant is not None:
-            return self._recording.constant(data.constant, written)
+        if data.position is not None:
+            return self._recording.constant(data.position, written)
         if data.is_copy:
             return data.sources[0]
         node = self._recording.add(Op.ARITHMETIC, data.sources, written)

@@ -1,6 +1,7 @@
 """What each variable holds at the point of the code that is being followed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ..parsing.symbols import Bindings, Storage, VariableSymbol
@@ -40,6 +41,17 @@ class State:
         if self.variables is not None:
             self.variables[variable] = value
             self._assigned.append(variable)
+
+    @contextmanager
+    def instance(self, bindings: Bindings) -> Iterator[None]:
+        """Enter the instance of a template whose parameters stand for `bindings`."""
+        outer, self.bindings = self.bindings, bindings
+        yield
+        self.bindings = outer
+
+    def locals(self) -> Variables:
+        held = (self.variables or {}).items()
+        return {variable: value for variable, value in held if variable.storage == Storage.LOCAL}
 
     def moment(self) -> int:
         """Return a number that stands for the present, to give to `assigned_since` later."""

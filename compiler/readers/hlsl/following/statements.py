@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from itertools import islice, takewhile
 
 from ....dataflow.node import Op
-from ..parsing.constants import constant_of
+from ..parsing.constants import constant_of, convert
+from ..parsing.numbers import Number
 from ..parsing.symbols import HlslType, Storage, VariableSymbol
 from ..parsing.syntax import (
     Builtin,
@@ -31,6 +32,9 @@ from .recording import Recording, SourceNode
 from .resource_access import ResourceAccess
 from .state import Exit, State
 from .values import UNKNOWN, Data, Value, join, map_data, merge, shaped
+
+_LABEL_TYPE = HlslType("uint")
+"""A selector and the labels are compared in one type, so that -1 matches 0xFFFFFFFF."""
 
 
 class Exits:
@@ -172,7 +176,9 @@ class Executor:
     def _switch(self, statement: Switch) -> None:
         state, head = self._state, statement.head
         selector = self._evaluator.data(statement.selector)
-        entered, may_skip_all = _cases_entered(statement.cases, selector.constant)
+        labels = [convert(self._constant(case.label), _LABEL_TYPE) for case in statement.cases]
+        chosen = convert(selector.constant, _LABEL_TYPE)
+        entered, may_skip_all = _cases_entered(statement.cases, labels, chosen)
         before, start = state.fork(), state.moment()
         with self._region(head), self._catching("break") as (breaks,):
             self._branch(selector, head)
@@ -190,7 +196,7 @@ class Executor:
 
     def _loop(self, loop: Loop) -> None:
         state, head = self._state, loop.head
-        if loop.tests_first and constant_of(loop.condition, self._constant_in) == 0:
+        if loop.tests_first and self._constant(loop.condition) == 0:
             return
         befores = {
             variable: self._evaluator.variable(variable, head).read()
@@ -226,9 +232,14 @@ class Executor:
             if (left := state.get(variable)) is not None:
                 state.set(variable, befores[variable] if left is value else carries.after(left))
 
-    def _constant_in(self, variable: VariableSymbol) -> int | None:
-        value = self._state.get(variable)
-        return value.constant if isinstance(value, Data) else variable.constant
+    def _constant(self, expression: Expression | None) -> Number | None:
+        """Return the value that an expression has at this point, without following it."""
+
+        def held_by(variable: VariableSymbol) -> Number | None:
+            value = self._state.get(variable)
+            return value.constant if isinstance(value, Data) else None
+
+        return constant_of(expression, self._state.bindings, held_by)
 
     def _jump(self, jump: Jump) -> None:
         state, guards = self._state, self._recording.guards
@@ -264,15 +275,16 @@ class Executor:
                 self._evaluator.variable(name.variable, written).update(_without_constants, written)
 
 
-def _cases_entered(cases: list[Case], selector: int | None) -> tuple[list[bool], bool]:
+def _cases_entered(
+    cases: list[Case], labels: list[Number | None], selector: Number | None
+) -> tuple[list[bool], bool]:
     """Say for each case whether the switch may jump to it, and then whether it may skip all."""
-    labels = [constant_of(case.label) for case in cases if case.label]
-    has_default = len(labels) < len(cases)
-    if selector is None or None in labels:
-        return [True] * len(cases), not has_default
+    defaults = [case.label is None for case in cases]
+    if selector is None or labels.count(None) > sum(defaults):
+        return [True] * len(cases), not any(defaults)
     if selector in labels:
-        return [constant_of(case.label) == selector for case in cases], False
-    return [case.label is None for case in cases], not has_default
+        return [label == selector for label in labels], False
+    return defaults, not any(defaults)
 
 
 def _without_constants(value: Value) -> Value:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ....dataflow.node import Op
 from ..parsing.builtin_types import holds_resources, resource_class, shape_of
 from ..parsing.constants import convert
-from ..parsing.symbols import HlslType
+from ..parsing.numbers import Number, as_index
+from ..parsing.symbols import HlslType, Struct
 from ..parsing.syntax import TokenRange
 from ..resources import Global
 from .recording import Recording, SourceNode
@@ -26,11 +27,16 @@ class Data(NamedTuple):
     """Plain data, which is known only by the nodes that it is computed from."""
 
     sources: tuple[SourceNode, ...] = ()
-    constant: int | None = None
+    constant: Number | None = None
     is_copy: bool = False
     """Whether this is the very value of its one source, with nothing computed from it."""
     copies_mark: bool = False
     """Whether, on some path, this is the unchanged value of a `NonUniformResourceIndex`."""
+
+    @property
+    def position(self) -> int | None:
+        """The constant, if it can be an index."""
+        return as_index(self.constant)
 
 
 class Vector(NamedTuple):
@@ -236,6 +242,13 @@ def member(struct: StructValue, name: str) -> Value:
     return shaped(Data(struct.rest.sources), type) if type else data_in(struct)
 
 
+def as_base(value: StructValue, base: Struct | None) -> StructValue:
+    """Return a struct as one of its bases, whose methods are then the ones that are called."""
+    if value.type.struct is base:
+        return value
+    return value._replace(type=value.type.as_base(base) or value.type)
+
+
 def swizzled(value: Data | Vector, letters: str) -> Data | Vector:
     if not isinstance(value, Vector):
         return Data(value.sources)
@@ -267,8 +280,8 @@ def with_member(whole: Value, type: HlslType | None, name: str, value: Value) ->
 
 
 def element(array: Elements, subscript: Data) -> Value:
-    if subscript.constant is not None and subscript.constant < len(array.items):
-        return array.items[subscript.constant]
+    if subscript.position is not None and subscript.position < len(array.items):
+        return array.items[subscript.position]
     return depending_on(merge(array.items or [UNKNOWN]), subscript)
 
 
@@ -276,8 +289,8 @@ def with_element(array: Value, subscript: Data, value: Value) -> Value:
     if not isinstance(array, Elements):
         return join([data_in(array), data_in(value), subscript])
     items = list(array.items)
-    if len(items) > 1 and subscript.constant is not None and subscript.constant < len(items):
-        items[subscript.constant] = value
+    if len(items) > 1 and subscript.position is not None and subscript.position < len(items):
+        items[subscript.position] = value
         return Elements(tuple(items))
     return Elements(tuple(merge([old, value], subscript) for old in items))
 
@@ -296,4 +309,4 @@ def shaped(data: Data, type: HlslType) -> Value:
     if type.struct:
         return StructValue(type, {}, data if data.constant is None else UNKNOWN)
     constant = convert(data.constant, type)
-    return data if constant == data.constant else Data(data.sources, constant)
+    return data if constant is data.constant else Data(data.sources, constant)

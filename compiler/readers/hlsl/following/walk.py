@@ -7,7 +7,7 @@ from itertools import zip_longest
 from ....dataflow.node import Op
 from ....limits import NESTING, OUTLINE_STEPS
 from ..parsing.builtin_types import holds_resources, shape_of
-from ..parsing.symbols import Bindings, Function, HlslType, Struct, VariableSymbol
+from ..parsing.symbols import Bindings, Function, HlslType, VariableSymbol, bound_arguments
 from ..parsing.syntax import Compound, Invocation, TokenRange
 from ..parsing.unit import Unit
 from ..resources import Globals
@@ -15,6 +15,7 @@ from .expressions import Evaluator
 from .frame import Frame
 from .interface import stage_input, stage_outputs
 from .name_uses import NameUses
+from .overloads import argument_type, template_bindings
 from .recording import Recording
 from .resource_access import ResourceAccess
 from .state import State
@@ -52,7 +53,8 @@ class Walk:
         self._evaluator = Evaluator(
             self.recording, self._state, self._access, name_uses, unit.doubts, self._call
         )
-        self._calling: list[Function] = []
+        self._calling: list[tuple[Function, Bindings]] = []
+        """The functions that are being followed, each with its template's arguments."""
         self._steps = 0
 
     def initialize_statics(self) -> None:
@@ -114,7 +116,7 @@ class Walk:
     ) -> Value:
         if len(self._calling) >= NESTING:
             raise self._unit.tokens.error(function.at, f"calls are nested more than {NESTING} deep")
-        self._calling.append(function)
+        self._calling.append((function, self._state.bindings))
         state, returns = self._state, function.returns.bound(self._state.bindings)
         executor = Executor(
             self.recording,
@@ -145,12 +147,13 @@ class Walk:
         values = [argument.read() for argument in arguments]
         for function in overloads:
             state.variables = dict(before) if len(overloads) > 1 else before
+            bindings = self._bindings(call, function, receiver, arguments, values)
             # HLSL has no recursion, so a function that seems to call itself calls another overload.
-            if function in self._calling or self._only_computes(function, values):
+            if (function, bindings) in self._calling or self._only_computes(function, values):
                 plain_values = (value for value in values if not choices_in(value))
                 results.append(join(map(data_in, plain_values)))
             else:
-                results.append(self._inline(call, function, receiver, arguments, values))
+                results.append(self._inline(call, function, bindings, receiver, arguments, values))
             paths.append(state.variables)
         state.meet(paths, UNKNOWN, state.assigned_since(start), call.written)
         return merge(results)
@@ -175,6 +178,7 @@ class Walk:
         self,
         call: Invocation,
         function: Function,
+        bindings: Bindings,
         receiver: Reference | None,
         arguments: list[Reference],
         values: list[Value],
@@ -182,18 +186,23 @@ class Walk:
         state, caller = self._state, self.recording.frame
         self._count_step()
         this = receiver.read() if receiver else UNKNOWN
-        outer_bindings, start = state.bindings, state.moment()
-        state.bindings = self._bindings(call, function, this, values)
-        if function.this:
-            this = (
-                this if isinstance(this, StructValue) else shaped(data_in(this), function.this.type)
-            )
-            state.set(function.this, this)
-        passed = self._pass_arguments(call, function, values)
-        callee = Frame(self._unit.tokens, function, caller, call)
-        self.recording.frame = caller.callees[id(call)] = callee
-        result = self._run(function)
-        self.recording.frame, state.bindings = caller, outer_bindings
+        owner = self._owner(call, function, receiver)
+        # Two instances of a template share their variables' symbols, and one may call the other.
+        is_reentered = any(function is active for active, _ in self._calling)
+        callers_locals, start = state.locals() if is_reentered else {}, state.moment()
+        with state.instance(bindings):
+            if function.this:
+                this = (
+                    this._replace(type=owner or this.type)
+                    if isinstance(this, StructValue)
+                    else shaped(data_in(this), function.this.type)
+                )
+                state.set(function.this, this)
+            passed = self._pass_arguments(call, function, values)
+            callee = Frame(self._unit.tokens, function, caller, call, owner)
+            self.recording.frame = caller.callees[call.name_at] = callee
+            result = self._run(function)
+            self.recording.frame = caller
 
         outputs = [
             (argument, state.get(parameter), before)
@@ -205,8 +214,13 @@ class Walk:
         if receiver and function.this:
             outputs.append((receiver, state.get(function.this), this))
         state.forget_locals(start)
+        for variable, held in callers_locals.items():
+            state.set(variable, held)
         for target, value, before in outputs:
             if value is not None and value is not before:
+                # A callee that takes a base leaves the caller's struct of the type that it was.
+                if isinstance(value, StructValue) and isinstance(old := target.read(), StructValue):
+                    value = value._replace(type=old.type)
                 self._evaluator.assign(target, value, call.written)
         return result
 
@@ -228,30 +242,37 @@ class Walk:
             state.set(parameter, passed[-1])
         return passed
 
+    def _owner(
+        self, call: Invocation, function: Function, receiver: Reference | None
+    ) -> HlslType | None:
+        """Return the instance of the struct whose method is called.
+
+        A call of a static method that names no struct means that of the method which calls it.
+        """
+        if function.owner is None:
+            return None
+        this = receiver.read() if receiver else UNKNOWN
+        named = call.owner or (this.type if isinstance(this, StructValue) else None)
+        named = named or self.recording.frame.owner
+        return named.declaring(function) if named else None
+
     def _bindings(
-        self, call: Invocation, function: Function, this: Value, values: list[Value]
+        self,
+        call: Invocation,
+        function: Function,
+        receiver: Reference | None,
+        arguments: list[Reference],
+        values: list[Value],
     ) -> Bindings:
-        """Template parameters are known from the object, from `<...>`, or from an argument."""
-        bindings = dict(function.template_defaults)
-        if isinstance(this, StructValue):
-            owner = function.this.type.struct if function.this else None
-            bindings |= (_as_base(this.type, owner) or this.type).bindings
-        for parameter, value in zip(function.parameters, values, strict=False):
-            if parameter.type.is_parameter and isinstance(value, StructValue):
-                bindings[parameter.type.name] = value.type
-        given = HlslType("", call.type_arguments).bound(self._state.bindings).arguments
-        return bindings | dict(zip(function.template_parameters, given, strict=False))
-
-
-def _as_base(type: HlslType, owner: Struct | None) -> HlslType | None:
-    """Return the base of a type that is the struct `owner`, with its template arguments."""
-    types = [type]
-    for candidate in types:
-        if candidate.struct is owner:
-            return candidate
-        if len(types) < NESTING:
-            types += candidate.bases()
-    return None
+        """Return what the parameters of a function template, and of its struct, stand for."""
+        instance = self._owner(call, function, receiver)
+        bindings = instance.bindings if instance else {}
+        if not function.template_parameters:
+            return bindings
+        declared = (argument.type for argument in arguments)
+        types = list(map(argument_type, call.arguments, declared, values))
+        given = bound_arguments(call.type_arguments, self._state.bindings)
+        return {**bindings, **template_bindings(function, given, types)}
 
 
 def _name_of(symbol: VariableSymbol | Function) -> TokenRange:

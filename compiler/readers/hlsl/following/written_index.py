@@ -19,12 +19,15 @@ from ..parsing.syntax import (
     Member,
     Name,
     Operation,
+    TokenRange,
     Unary,
 )
+from ..source.tokens import Tokens
 from .frame import Frame
 from .intrinsics import MARK
 
 _CLAMPS = ("min", "max", "clamp")
+_BINARY = frozenset({*"+-*/%&|^<>?:", "<<", "<=", ">=", "==", "!=", "&&", "||"})
 
 
 class Subscript(NamedTuple):
@@ -71,8 +74,38 @@ def _trace(expression: Expression, frame: Frame) -> _Traced:
     """Return an expression in the terms of the outermost caller that supplies a part of it."""
     while inner := _wrapped_by(expression):
         expression = inner
-    span = _span(expression, frame)
-    return _in_caller(expression, frame) or _Traced(tidy(span.quote), span, frame)
+    return _in_caller(expression, frame) or _Traced(
+        _as_written(frame.tokens, expression.written), _span(expression, frame), frame
+    )
+
+
+def _as_written(tokens: Tokens, written: TokenRange) -> str:
+    """Return the source text of an expression.
+
+    If the expression is only a part of what a macro expands to, then the macro's name would stand
+    for too much, and so the expanded tokens are spelled out.
+    """
+    first, last = written
+    span = tokens.span(first, last)
+    is_exact = "".join(span.quote.split()) == "".join(tokens.texts[first : last + 1])
+    neighbours = (tokens.span(first - 1), tokens.span(last + 1))
+    if not is_exact and any(span.offset_of(neighbour) is not None for neighbour in neighbours):
+        return _spaced(tokens.texts[first : last + 1])
+    return tidy(span.quote)
+
+
+def _spaced(pieces: Sequence[str]) -> str:
+    """Join tokens as people write them, with spaces after commas and around binary operators."""
+    text = ""
+    for piece in pieces:
+        follows_operand = text[-1:].isalnum() or text.endswith((")", "]", "_"))
+        if piece in _BINARY and follows_operand:
+            text += f" {piece} "
+        elif piece == ">" and text.endswith(" > "):  # The lexer leaves `>>` as two tokens.
+            text = f"{text[:-1]}> "
+        else:
+            text += ", " if piece == "," else piece
+    return text
 
 
 def _wrapped_by(expression: Expression) -> Expression | None:
@@ -100,7 +133,7 @@ def _in_caller(expression: Expression, frame: Frame) -> _Traced | None:
         case Member(base, name):
             whole = _leaving(frame, _trace(base, frame))
             return whole and whole._replace(text=f"{_bracketed(whole.text)}.{name}")
-        case Invocation() if callee := frame.callees.get(id(expression)):
+        case Invocation() if callee := frame.callees.get(expression.name_at):
             # A getter stands for what it returns, if that comes from its object or an argument.
             results = [_in_caller(result, callee) for result in callee.results]
             if len(results) == 1 and results[0]:
@@ -118,23 +151,31 @@ def _with_arguments_in_place(expression: Expression, frame: Frame) -> _Traced | 
     This is done only where every operand is the caller's, a constant or a global, since the
     result would otherwise mix the variables of two functions.
     """
-    span = _span(expression, frame)
-    supplied: list[tuple[Span, _Traced]] = []
+    texts, (end, last) = frame.tokens.texts, expression.written
+    is_operator = isinstance(expression, Operation | Unary | Conditional)
+    pieces: list[str] = []
+    supplied: list[_Traced] = []
     for operand in _operands(expression):
         if traced := _leaving(frame, _trace(operand, frame)):
-            supplied.append((_span(operand, frame), traced))
+            supplied.append(traced)
+            text = _bracketed(traced.text) if is_operator else traced.text
         elif _names_a_local(operand):
             return None
-    if not supplied or len({traced.frame for _, traced in supplied}) > 1:
+        else:
+            text = _as_written(frame.tokens, operand.written)
+        if _is_implicit_this(operand, frame):
+            pieces += [text, "."]
+        else:
+            pieces += [*texts[end : operand.written.first], text]
+            end = operand.written.last + 1
+    if len({traced.frame for traced in supplied}) != 1:
         return None
-    text, end = "", 0
-    for part, traced in supplied:
-        if (start := span.offset_of(part)) is None or start < end or part == span:
-            return None  # A macro's body has the operand, so there is no text to replace.
-        is_operator = isinstance(expression, Operation | Unary | Conditional)
-        text += span.quote[end:start] + (_bracketed(traced.text) if is_operator else traced.text)
-        end = start + len(part.quote)
-    return supplied[0][1]._replace(text=tidy(text + span.quote[end:]))
+    return supplied[0]._replace(text=_spaced([*pieces, *texts[end : last + 1]]))
+
+
+def _is_implicit_this(operand: Expression, frame: Frame) -> bool:
+    is_this = isinstance(operand, Name) and operand.variable is frame.function.this
+    return is_this and frame.tokens.texts[operand.written.first] != "this"
 
 
 def _operands(expression: Expression) -> list[Expression]:

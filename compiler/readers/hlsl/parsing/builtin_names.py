@@ -73,3 +73,15 @@ def is_without_data(type: str) -> bool:
 
 def is_resource_method(name: str) -> bool:
     return _RESOURCE_METHOD.fullmatch(name) is not None
+
+
+def output_positions(intrinsic: str, count: int) -> range:
+    """Return the positions of the `out` and `inout` arguments among the `count` of a call."""
+    if intrinsic in ("sincos", "modf", "frexp", "asuint"):
+        return range(1, count)
+    if intrinsic.startswith("Interlocked"):
+        return range(3 if "Compare" in intrinsic else 2, count)
+    if intrinsic.startswith("Process"):
+        return range(2, count)
+    has_payload = intrinsic in ("TraceRay", "CallShader", "Invoke", "GetAttributes")
+    return range(max(count - 1, 0) if has_payload else count, count)

@@ -125,6 +125,15 @@ def shape_of(type: HlslType) -> Shape | None:
     return _shape_named(type.name)
 
 
+def swizzle_type(type: HlslType, letters: str) -> HlslType | None:
+    """Return the type of a swizzle such as `.xy` of a scalar or a vector."""
+    shape = None if type.lengths or not type.is_concrete else shape_of(type)
+    if shape is None or shape.columns or len(letters) > 4:
+        return None
+    scalar = "bool" if type.name.startswith("bool") else shape.scalar
+    return HlslType(f"{scalar}{len(letters)}" if len(letters) > 1 else scalar)
+
+
 @lru_cache(maxsize=1024)
 def _shape_named(name: str) -> Shape | None:
     if match := _NUMERIC.fullmatch(name):

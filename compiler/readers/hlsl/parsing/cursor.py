@@ -21,6 +21,7 @@ class Cursor:
     def __init__(self, unit: Unit, scope: Scope, at: int = 0, is_in_body: bool = False):
         self.tokens = unit.tokens
         self.doubts = unit.doubts
+        self.size_of = unit.size_of
         self.scope = scope
         self.at = at
         self._texts = unit.tokens.texts

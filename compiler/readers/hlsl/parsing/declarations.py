@@ -7,10 +7,11 @@ from typing import ClassVar
 
 from ..source.tokens import END, Tokens
 from .annotations import read_prefix, read_suffix
-from .builtin_types import POINTER, holds_data, holds_resources
+from .builtin_types import POINTER, holds_data, holds_resources, is_whole_number
 from .constants import constant_of, convert
 from .cursor import Cursor, SyntaxFault
 from .expressions import ExpressionParser
+from .numbers import Number
 from .symbols import (
     AliasTemplate,
     Attributes,
@@ -27,6 +28,7 @@ from .symbols import (
     VariableSymbol,
     scope_of,
 )
+from .syntax import Expression, Literal, Name, Operation
 from .templates import NO_TEMPLATE, TemplateHead, read_template_head
 from .unit import Unit
 
@@ -34,8 +36,8 @@ _EFFECTS = ("technique", "technique10", "technique11", "fxgroup")
 _ASSERTIONS = ("static_assert", "_Static_assert")
 
 
-def parse_unit(tokens: Tokens) -> Unit:
-    unit = Unit(tokens)
+def parse_unit(tokens: Tokens, size_of: Callable[[HlslType], int | None]) -> Unit:
+    unit = Unit(tokens, size_of)
     cursor = Cursor(unit, unit.scope)
     with _parser(unit, cursor) as parser:
         while cursor.next != END:
@@ -145,6 +147,7 @@ class DeclarationParser:
     def _bring_in(self, name: str, symbol: Symbol | None) -> None:
         """Make a symbol of another scope visible here, beside the overloads that are here."""
         names = self._cursor.scope.names
+        self._cursor.scope.brought_in.add(name)
         if isinstance(symbol, list) and isinstance(overloads := names.get(name), list):
             names[name] = [
                 *overloads,
@@ -252,23 +255,38 @@ class DeclarationParser:
         cursor.take()
         is_scoped = cursor.accept("class", "struct")
         name = cursor.take() if cursor.next.isidentifier() else ""
-        if cursor.accept(":"):
-            self._expressions.type()
+        underlying = self._expressions.type() if cursor.accept(":") else None
         if not cursor.accept("{"):
             return whole
-        members = Scope(cursor.scope)
-        cursor.scope.names[name] = whole._replace(enumerators=members)
-        value: int | None = 0
+        members, values = Scope(cursor.scope), list[Number]()
         with cursor.inside(members):
+            value: Expression = Literal(0, self._expressions.since(cursor.at - 1))
             while not cursor.accept("}"):
-                member = VariableSymbol(cursor.identifier(), whole, Storage.STATIC, cursor.at)
-                member.constant = self._expressions.constant() if cursor.accept("=") else value
-                value = None if member.constant is None else member.constant + 1
+                member = self._enumerator(value, underlying)
+                values.append(member.constant or 0)
                 members.names[member.name] = member
+                written = self._expressions.since(member.at)
+                value = Operation(Name(member, written), [("+", Literal(1, written))], written)
                 cursor.accept(",")
+        if min(values, default=0) < 0:
+            whole = HlslType("int")
+        cursor.scope.names[name] = whole._replace(enumerators=members)
         if not is_scoped:
             cursor.scope.names |= members.names
         return whole
+
+    def _enumerator(self, next_value: Expression, underlying: HlslType | None) -> VariableSymbol:
+        """Parse one name of an enum, which has `next_value` unless it is given another."""
+        cursor, at = self._cursor, self._cursor.at
+        type = underlying if underlying and is_whole_number(underlying) else HlslType("int")
+        member = VariableSymbol(cursor.identifier(), type, Storage.STATIC, at)
+        value = self._expressions.assignment() if cursor.accept("=") else next_value
+        member.qualifiers, member.constant = {"const"}, constant_of(value)
+        if type is underlying:
+            member.constant = convert(member.constant, type)
+        if member.constant is None and cursor.scope.is_in_template:
+            member.initializer, member.is_dependent = value, True
+        return member
 
     def _struct_type(self, template: TemplateHead) -> HlslType:
         cursor = self._cursor
@@ -288,30 +306,31 @@ class DeclarationParser:
         if struct is None:
             struct = Struct(name, cursor.scope, list(template.parameters))
             cursor.scope.names[name] = struct.type
-        struct.scope.names |= template.parameters
         struct.defaults = {**template.defaults, **struct.defaults}
         if cursor.next not in ("{", ":"):
             return struct.type
-        earlier, body = len(self._unit.functions), self._struct_body(struct)
+        scope = Scope(struct.scope.parent) if pattern else struct.scope
+        scope.names |= template.parameters
+        scope.is_in_template |= bool(template.parameters)
+        if template.parameters and not pattern:
+            struct.parameters = list(template.parameters)  # A forward declaration has other names.
+        body = self._struct_body(struct, scope)
         if pattern:
             struct.specializations.append((pattern, body))
         elif struct.body == StructBody():
             struct.body = body
         struct.is_complete = True
-        if pattern and not template.parameters:
-            for method in self._unit.functions[earlier:]:
-                method.specialized_for = pattern
         return struct.type
 
-    def _struct_body(self, struct: Struct) -> StructBody:
-        """Parse the bases and the members. A specialization's join the template's in one scope."""
+    def _struct_body(self, struct: Struct, scope: Scope) -> StructBody:
+        """Parse the bases and the members of a struct, or of a specialization of that struct."""
         cursor, outer, fields, bases = self._cursor, self._struct, [], []
         was_complete, struct.is_complete = struct.is_complete, False
-        with cursor.inside(struct.scope):
+        with cursor.inside(scope):
             while cursor.accept(":", ","):
                 cursor.accept("public", "private", "protected")
                 if (base := self._expressions.type()).struct:
-                    struct.scope.also.append(base.struct.scope)
+                    scope.also += base.scopes()
                 if (base.is_parameter or base.struct) and not _contains_incomplete(base):
                     bases.append(base)
             cursor.expect("{")
@@ -327,7 +346,7 @@ class DeclarationParser:
             if not was_complete:
                 raise SyntaxFault(field.at, f"the type of '{field.name}' is not complete here")
             fields.remove(field)  # A specialization may hold another instance of its template.
-        return StructBody(bases, fields)
+        return StructBody(bases, fields, scope)
 
     def _buffer(self, attributes: Attributes, first: int) -> None:
         cursor = self._cursor
@@ -386,6 +405,8 @@ class DeclarationParser:
         function.template_parameters = list(template.parameters)
         function.template_defaults, function.specializes = template.defaults, specializes
         function.outer.names |= template.parameters
+        function.outer.is_in_template |= bool(template.parameters)
+        function.owner = struct
         if struct and "static" not in qualifiers:
             function.this = VariableSymbol("this", struct.type, Storage.LOCAL, at)
             function.outer.names["this"] = function.this
@@ -453,9 +474,12 @@ class DeclarationParser:
                 self._skip_effect_syntax()
             else:
                 variable.initializer = self._expressions.assignment()
+        if storage == Storage.UNIFORM and variable.initializer and holds_resources(type):
+            cursor.doubts.assignment_to_uniform(at, variable.name, is_initializer=True)
         is_fixed = "const" in qualifiers and storage in (Storage.STATIC, Storage.LOCAL)
         if is_fixed and not is_parameter:
             variable.constant = convert(constant_of(variable.initializer), variable.type)
+            variable.is_dependent = home.is_in_template and variable.initializer is not None
         owner = scope_of(home.find(path[:-1])) if len(path) > 1 else None
         (owner or home).names[variable.name] = variable
         return variable

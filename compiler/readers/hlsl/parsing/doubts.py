@@ -34,5 +34,19 @@ class Doubts:
         consequence = "a resource, or a use of one, may be missed"
         self.add(at, what, consequence, f"write {meant[0]}, if that is meant" if meant else advice)
 
+    def assignment_to_uniform(self, at: int, name: str, is_initializer: bool) -> None:
+        """Warn that a global resource is given a value, although the application binds it."""
+        consequence = (
+            "DXC ignores the initializer for SPIR-V and gives the global a binding of its own,"
+            " and its DXIL fails validation if the value is from a heap"
+            if is_initializer
+            else "DXC cannot compile the assignment"
+        )
+        what = (
+            f"{name} is given a value, but a global that lacks static is bound by the application"
+        )
+        advice = f"declare {name} as static, without a register or a binding"
+        self._by_token[at] = Unread(self._tokens.span(at), what, consequence, advice)
+
     def in_order(self) -> list[Unread]:
         return [*self.from_preprocessor, *(self._by_token[at] for at in sorted(self._by_token))]

@@ -1,9 +1,25 @@
 """Parses expressions and types, each of which may contain the other."""
 
+from collections.abc import Sequence
+from functools import partial
+
+from .builtin_names import output_positions
 from .builtin_types import is_builtin_type, is_whole_number
-from .constants import constant_of, integer_literal
+from .constants import constant_of
 from .cursor import Cursor
-from .symbols import UNBOUNDED, UNKNOWN_LENGTH, Function, HlslType, Storage, Symbol, VariableSymbol
+from .numbers import as_index, number_literal
+from .symbols import (
+    UNBOUNDED,
+    UNKNOWN_LENGTH,
+    DependentValue,
+    Function,
+    HlslType,
+    Storage,
+    Symbol,
+    TemplateArgument,
+    TemplateArguments,
+    VariableSymbol,
+)
 from .syntax import (
     Assignment,
     Builtin,
@@ -17,6 +33,8 @@ from .syntax import (
     Member,
     Name,
     Operation,
+    SizeOf,
+    StaticMember,
     TokenRange,
     Unary,
 )
@@ -66,7 +84,8 @@ class ExpressionParser:
         return left
 
     def constant(self) -> int | None:
-        return constant_of(self.assignment())
+        """Parse an expression, and return its value if that can be a count or an index."""
+        return as_index(constant_of(self.assignment()))
 
     def _list(self, closer: str) -> list[Expression]:
         items = []
@@ -82,18 +101,19 @@ class ExpressionParser:
             return ">" + self._cursor.ahead(1)
         return text
 
-    def _binary(self, lowest: int) -> Expression:
-        """Parse the operators whose precedence is `lowest` or higher."""
+    def _binary(self, lowest: int, closer: str = "") -> Expression:
+        """Parse the operators whose precedence is `lowest` or higher, but stop at `closer`."""
         cursor, start = self._cursor, self._cursor.at
         left = self._unary()
         while (
             cursor.next in _PRECEDENCE
+            and cursor.next != closer
             and (level := _PRECEDENCE.get(self._operator(), -1)) >= lowest
         ):
             rest = []
-            while _PRECEDENCE.get(symbol := self._operator()) == level:
+            while cursor.next != closer and _PRECEDENCE.get(symbol := self._operator()) == level:
                 cursor.at += 2 if symbol == ">>" else 1
-                rest.append((symbol, self._binary(level + 1)))
+                rest.append((symbol, self._binary(level + 1, closer)))
             left = Operation(left, rest, self.since(start))
         return left
 
@@ -141,34 +161,45 @@ class ExpressionParser:
                 cursor.expect("]")
                 base = Index(base, subscript, self.since(start))
             elif cursor.accept("."):
-                cursor.accept("template")
-                base = self._member(base, cursor.path()[-1], start)
+                base = self._member(base, start)
             elif cursor.accept("++", "--"):
                 base = self._increment(base, start)
             else:
                 base = self._call("operator()", [], base, start)
         return base
 
-    def _member(self, base: Expression, name: str, start: int) -> Expression:
+    def _member(self, base: Expression, start: int) -> Expression:
         cursor = self._cursor
-        if cursor.next == "(" or (cursor.next == "<" and self._starts_type_arguments()):
-            return self._call(name, [], base, start)
+        is_template = cursor.accept("template")
+        *owners, name = cursor.path()
+        if cursor.next == "(" or (
+            cursor.next == "<" and (is_template or self._starts_type_arguments())
+        ):
+            owner = cursor.scope.find(owners) if owners else None
+            return self._call(name, [], base, start, owner if isinstance(owner, HlslType) else None)
         return Member(base, name, self.since(start))
 
     def _call(
-        self, name: str, overloads: list[Function], receiver: Expression | None, start: int
+        self,
+        name: str,
+        overloads: list[Function],
+        receiver: Expression | None,
+        start: int,
+        owner: HlslType | None = None,
     ) -> Expression:
         name_at = self._cursor.at - 1
         type_arguments = self._type_arguments() if self._cursor.next == "<" else ()
         self._cursor.expect("(")
         arguments = self._list(")")
         for position, argument in enumerate(arguments):
-            if receiver or _may_be_output(name, overloads, position):
+            if receiver or owner or _may_be_output(name, overloads, position, arguments):
                 self._may_change(argument)
         if receiver:
             self._may_change(receiver)
         written = self.since(start)
-        return Invocation(name, overloads, receiver, type_arguments, arguments, written, name_at)
+        return Invocation(
+            name, overloads, receiver, type_arguments, arguments, written, name_at, owner
+        )
 
     def _primary(self) -> Expression:
         cursor, start, text = self._cursor, self._cursor.at, self._cursor.next
@@ -179,7 +210,9 @@ class ExpressionParser:
             return inner
         if text in ("true", "false"):
             return Literal(int(cursor.take() == "true"), self.since(start))
-        if text in ("sizeof", "__has_feature") and cursor.ahead(1) == "(":
+        if text == "sizeof":
+            return self._size_of()
+        if text == "__has_feature" and cursor.ahead(1) == "(":
             cursor.take()
             cursor.skip_brackets()
             return Literal(None, self.since(start))
@@ -194,21 +227,29 @@ class ExpressionParser:
         cursor.take()
         while text[0] == '"' and cursor.next.startswith('"'):
             cursor.take()
-        return Literal(integer_literal(text), self.since(start))
+        return Literal(number_literal(text), self.since(start))
+
+    def _size_of(self) -> Expression:
+        cursor, start = self._cursor, self._cursor.at
+        cursor.take()
+        type = self._cast_type() if cursor.next == "(" else None
+        if type is None:
+            type = _declared_type(self._unary())
+        written = self.since(start)
+        return SizeOf(type, cursor.size_of, written) if type else Literal(None, written)
 
     def _named(self) -> Expression:
         """Parse what starts with a name: a variable, a call, or a type's constructor."""
         cursor, start = self._cursor, self._cursor.at
-        path = cursor.path()
+        path = self._path_to_struct()
         symbol = cursor.resolve(path, start)
         if _is_type(path, symbol):
             cursor.at = start
             type = self.type()
-            if not cursor.accept("::"):
-                cursor.expect("(")
-                return Cast(type, self._list(")"), self.since(start))
-            path = cursor.path()
-            symbol = type.struct.scope.member(path[-1]) if type.struct else None
+            if cursor.accept("::"):
+                return self._member_of(type, start)
+            cursor.expect("(")
+            return Cast(type, self._list(")"), self.since(start))
         if isinstance(symbol, VariableSymbol) and "template" in symbol.qualifiers:
             self._type_arguments()
             return Literal(None, self.since(start))
@@ -223,6 +264,34 @@ class ExpressionParser:
             receiver = self._this(self.since(start)) if is_method else None
             return self._call(path[-1], overloads, receiver, start)
         return Builtin(path[-1], self.since(start))
+
+    def _member_of(self, owner: HlslType, start: int) -> Expression:
+        """Parse what follows `Owner::`. In a template, only an instance can say what that is."""
+        cursor = self._cursor
+        is_template = cursor.accept("template")
+        name = cursor.identifier()
+        symbol, overloads = owner.member(name)[0], owner.methods(name)
+        is_template |= any(function.template_parameters for function in overloads)
+        if cursor.next == "(" or (cursor.next == "<" and is_template):
+            may_be_method = not overloads or any(function.this for function in overloads)
+            receiver = self._this(self.since(start)) if may_be_method else None
+            return self._call(name, overloads, receiver, start, owner)
+        if isinstance(symbol, VariableSymbol) and (
+            symbol.storage == Storage.FIELD or (owner.is_concrete and not symbol.is_dependent)
+        ):
+            return self.variable(symbol, self.since(start))
+        return StaticMember(owner, name, self.since(start))
+
+    def _path_to_struct(self) -> list[str]:
+        """Take a name such as `a::b::c`, but only as far as the first struct or type parameter."""
+        cursor = self._cursor
+        path = cursor.path()
+        for length in range(1 if path[0] else 2, len(path)):
+            owner = cursor.scope.find(path[:length])
+            if isinstance(owner, HlslType) and (owner.struct or owner.is_parameter):
+                cursor.at -= 2 * (len(path) - length)
+                return path[:length]
+        return path
 
     def variable(self, symbol: VariableSymbol, written: TokenRange) -> Expression:
         """Return the use of a variable. Within a method, a field is a member of `this`."""
@@ -243,38 +312,60 @@ class ExpressionParser:
         return _is_type(path, cursor.scope.find(path))
 
     def _starts_type_arguments(self) -> bool:
-        self._cursor.at += 1
-        is_type = self.starts_type() and self._cursor.ahead(1) != "("
-        self._cursor.at -= 1
-        return is_type
+        """Say whether a `<` opens a template's arguments. No comparison looks like `< 2 >(`."""
+        cursor = self._cursor
+        cursor.at += 1
+        is_type = self.starts_type() and cursor.ahead(1) != "("
+        cursor.at -= 1
+        return is_type or (cursor.ahead(2), cursor.ahead(3)) == (">", "(")
 
     def type(self) -> HlslType:
-        cursor = self._cursor
+        cursor, has_typename = self._cursor, False
         while cursor.next in _TYPE_WORDS:
+            has_typename |= cursor.next == "typename"
             if cursor.take() == "unsigned":
                 return HlslType("u" + cursor.take() if cursor.next.startswith("int") else "uint")
-        at, path = cursor.at, cursor.path()
+        at, path = cursor.at, self._path_to_struct()
         symbol = cursor.resolve(path, at)
         type = symbol if isinstance(symbol, HlslType) else HlslType("::".join(path))
         if cursor.next == "<" and not (type.is_parameter or (is_whole_number(type) and not symbol)):
             type = type.with_arguments(self._type_arguments())
+        while cursor.next == "::" and (has_typename or self._names_inner_type(type)):
+            cursor.take()
+            cursor.accept("template")
+            type = type.inner_type(cursor.identifier())
+            if cursor.next == "<":
+                type = type.with_arguments(self._type_arguments())
         return type
 
-    def _type_arguments(self) -> tuple[HlslType | int | None, ...]:
+    def _names_inner_type(self, owner: HlslType) -> bool:
+        """Say whether the name after the `::` at the cursor is a type that is a member."""
+        return isinstance(owner.member(self._cursor.ahead(1))[0], HlslType)
+
+    def _type_arguments(self) -> TemplateArguments:
         cursor = self._cursor
         cursor.expect("<")
-        arguments: list[HlslType | int | None] = []
+        arguments = []
         while not cursor.accept(">"):
-            if self.starts_type() or self._starts_unknown_type():
-                arguments.append(self.with_lengths(self.type()))
-                while cursor.accept("::"):
-                    cursor.identifier()
-                    arguments[-1] = None
-            else:
-                arguments.append(constant_of(self._argument_value()))
+            arguments.append(self.template_argument())
             if cursor.next != ">":
                 cursor.expect(",")
         return tuple(arguments)
+
+    def template_argument(self) -> TemplateArgument:
+        cursor, start = self._cursor, self._cursor.at
+        if self.starts_type() or self._starts_unknown_type():
+            type = self.with_lengths(self.type())
+            if cursor.next not in ("::", "("):
+                return type
+            cursor.at = start
+        value = self._binary(0, closer=">")
+        if cursor.accept("?"):
+            if_true = self.expression()
+            cursor.expect(":")
+            value = Conditional(value, if_true, self._binary(0, closer=">"), self.since(start))
+        number = constant_of(value)
+        return _dependent(value) if number is None else int(number)
 
     def _starts_unknown_type(self) -> bool:
         cursor, start = self._cursor, self._cursor.at
@@ -284,32 +375,48 @@ class ExpressionParser:
         cursor.at = start
         return is_unknown
 
-    def _argument_value(self) -> Expression:
-        """Parse a value among a template's arguments, where `>` closes the list."""
-        cursor, start, level = self._cursor, self._cursor.at, _PRECEDENCE["+"]
-        first, rest = self._binary(level), []
-        while cursor.next in _PRECEDENCE and cursor.next not in (">", ">="):
-            rest.append((cursor.take(), self._binary(level)))
-        is_plain = len({symbol for symbol, _ in rest}) <= 1
-        written = self.since(start)
-        return Operation(first, rest, written) if is_plain else Literal(None, written)
-
     def with_lengths(self, type: HlslType) -> HlslType:
         """Return the type as an array if brackets follow, and else unchanged."""
         cursor, lengths = self._cursor, []
+        dependent: list[DependentValue | None] = []
         while cursor.next == "[" and cursor.ahead(1) != "[":
             cursor.take()
-            lengths.append(UNBOUNDED if cursor.next == "]" else self.constant() or UNKNOWN_LENGTH)
+            length = None if cursor.next == "]" else self.assignment()
+            lengths.append(as_index(constant_of(length)) or UNKNOWN_LENGTH if length else UNBOUNDED)
+            dependent.append(_dependent(length) if length and lengths[-1] < 0 else None)
             cursor.expect("]")
+        if any(dependent):
+            inner = type.dependent_lengths or (None,) * len(type.lengths)
+            type = type._replace(dependent_lengths=(*dependent, *inner))
         return type._replace(lengths=(*lengths, *type.lengths)) if lengths else type
 
 
-def _may_be_output(name: str, overloads: list[Function], position: int) -> bool:
-    """Say whether a function may change an argument. Few intrinsics do, and never their first."""
+def _dependent(value: Expression) -> DependentValue:
+    is_parameter = isinstance(value, Name) and not value.variable.initializer
+    name = value.variable.name if isinstance(value, Name) and is_parameter else ""
+    return DependentValue(partial(constant_of, value), name)
+
+
+def _declared_type(expression: Expression) -> HlslType | None:
+    """Return the type of a variable, or of a member or an element of one."""
+    match expression:
+        case Name(variable):
+            return variable.type
+        case Member(base, name) if whole := _declared_type(base):
+            return whole.field(name)
+        case Index(base) if (whole := _declared_type(base)) and whole.lengths:
+            return whole.element
+    return None
+
+
+def _may_be_output(
+    name: str, overloads: list[Function], position: int, arguments: Sequence[Expression]
+) -> bool:
+    """Say whether a function may change the argument at a position."""
     parameters = (function.parameters[position : position + 1] for function in overloads)
     if any(parameter.is_output for one in parameters for parameter in one):
         return True
-    return position > 0 and name.startswith(("Interlocked", "sincos", "modf", "frexp", "asuint"))
+    return position in output_positions(name, len(arguments))
 
 
 def _is_type(path: list[str], symbol: Symbol | None) -> bool:

@@ -42,7 +42,8 @@ class _StatementParser:
         self._cursor = cursor
         self._expressions = ExpressionParser(cursor)
         # What a body declares, such as a local struct's methods, is no part of the unit.
-        self._declarations = DeclarationParser(cursor, self._expressions, Unit(unit.tokens))
+        local_unit = Unit(unit.tokens, unit.size_of)
+        self._declarations = DeclarationParser(cursor, self._expressions, local_unit)
 
     def statements(self, *ends: str) -> Compound:
         statements = []

@@ -7,10 +7,12 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
+from .numbers import Number, as_index
 from .syntax import Expression
 
 UNBOUNDED = 0
 UNKNOWN_LENGTH = -1
+_SYNONYMS = {"dword": "uint", "uint32_t": "uint", "int32_t": "int", "float32_t": "float"}
 
 
 class HlslType(NamedTuple):
@@ -20,17 +22,22 @@ class HlslType(NamedTuple):
     lengths: tuple[int, ...] = ()
     """The lengths of an array's dimensions, with the outermost first."""
     is_parameter: bool = False
-    """Whether the type is a parameter of a template."""
+    """Whether the type is a parameter of a template, or is not known until one is."""
     enumerators: Scope | None = None
     is_row_major: bool | None = None
     """The order of a matrix. It is None where the command line decides."""
     alias: AliasTemplate | None = None
     """This is set in the type that the bare name of an alias template stands for."""
+    owner: HlslType | None = None
+    """For a type such as `typename Traits<T>::Resource`, the type that it is a member of."""
+    dependent_lengths: tuple[DependentValue | None, ...] = ()
+    """This says how a template's arguments give the lengths. The last belongs to the last."""
 
     def __str__(self) -> str:
         """Return the type as HLSL spells it, without any array lengths."""
         arguments = ", ".join(
-            "?" if argument is None else str(argument) for argument in self.arguments
+            str(argument) if isinstance(argument, HlslType | int) else "?"
+            for argument in self.arguments
         )
         return f"{self.name}<{arguments}>" if arguments else self.name
 
@@ -51,6 +58,65 @@ class HlslType(NamedTuple):
         """What each parameter of a struct template stands for."""
         return self._instance()[1]
 
+    @property
+    def is_concrete(self) -> bool:
+        """Whether the type and all of its template arguments are known."""
+        return not self.is_parameter and are_concrete(self.arguments)
+
+    def member(self, name: str) -> tuple[Symbol | None, HlslType]:
+        """Return a member of this instance, with the base or the struct that declares it."""
+        for holder in self.with_bases():
+            scope = holder._instance()[0].scope or scope_of(holder)
+            if scope and name in scope.names:
+                return scope.names[name], holder
+        return None, self
+
+    def inner_type(self, name: str) -> HlslType:
+        """Return the type that `name` stands for within this one, as in `Traits<T>::Resource`."""
+        if not self.is_concrete:
+            return HlslType(name, is_parameter=True, owner=self)
+        member, holder = self.member(name)
+        if not isinstance(member, HlslType):
+            return HlslType(name, is_parameter=True, owner=self)
+        return member if member.alias else member.bound(holder.bindings)
+
+    def scopes(self) -> list[Scope]:
+        """Return the instance's scope, or every specialization's while its arguments are open."""
+        bodies = [self._instance()[0]]
+        if self.struct and self.struct.specializations and not self.is_concrete:
+            bodies = [self.struct.body, *(body for _, body in self.struct.specializations)]
+        return [body.scope for body in bodies if body.scope]
+
+    def methods(self, name: str) -> list[Function]:
+        """Return the methods that a name finds in this instance. A derived struct's hide a base's."""
+        scopes = self.scopes()
+        visible = [
+            method
+            for scope in scopes
+            if isinstance(overloads := scope.names.get(name), list)
+            for method in overloads
+        ]
+        declared = [method for method in visible if method.outer.parent in scopes]
+        if declared and not any(name in scope.brought_in for scope in scopes):
+            return declared
+        return declared + [method for base in self.bases() for method in base.methods(name)]
+
+    def with_bases(self) -> Iterator[HlslType]:
+        """Yield this type and then all of its bases, the nearest first."""
+        types = [self]
+        for type in types:
+            yield type
+            types += [base for base in type.bases() if base not in types]
+
+    def as_base(self, struct: Struct | None) -> HlslType | None:
+        """Return this type or the base of it that is an instance of `struct`."""
+        return next((type for type in self.with_bases() if type.struct is struct), None)
+
+    def declaring(self, method: Function) -> HlslType | None:
+        """Return this type or the base of it that declares a method."""
+        scope = method.outer.parent
+        return next((type for type in self.with_bases() if scope in type.scopes()), None)
+
     def _instance(self) -> tuple[StructBody, Bindings]:
         """Return the body of the struct, or of the specialization that suits the arguments."""
         struct = self.struct
@@ -60,7 +126,7 @@ class HlslType(NamedTuple):
         matches = [
             (body, deduced)
             for pattern, body in struct.specializations
-            if _deduce(pattern, tuple(bindings.values()), deduced := dict[str, TemplateArgument]())
+            if deduce(pattern, tuple(bindings.values()), deduced := dict[str, TemplateArgument]())
         ]
         if not matches:
             return struct.body, bindings
@@ -96,25 +162,43 @@ class HlslType(NamedTuple):
         """Return the type of a field or a static member in this instance."""
         if self.struct is None:
             return None
-        body, bindings = self._instance()
-        member = self.struct.scope.names.get(name)
-        if self.struct.specializations:  # The scope has the members of all specializations.
-            member = next((field for field in body.fields if field.name == name), member)
-        if isinstance(member, VariableSymbol):
-            return member.type.bound(bindings)
-        return next(filter(None, (base.field(name) for base in self.bases())), None)
+        member, holder = self.member(name)
+        return member.type.bound(holder.bindings) if isinstance(member, VariableSymbol) else None
 
     def bound(self, bindings: Bindings) -> HlslType:
         """Return this type with each template parameter replaced by what it stands for."""
         if not bindings:
             return self
-        if self.is_parameter and isinstance(actual := bindings.get(self.name), HlslType):
-            return actual._replace(lengths=self.lengths + actual.lengths)
-        return self._replace(arguments=tuple(_bound(part, bindings) for part in self.arguments))
+        if not (self.is_parameter or self.arguments or self.dependent_lengths):
+            return self
+        lengths = self._bound_lengths(bindings)
+        if self.is_parameter:
+            owner = self.owner and self.owner.bound(bindings)
+            actual = owner.inner_type(self.name) if owner else bindings.get(self.name)
+            if isinstance(actual, HlslType):
+                return actual._replace(lengths=lengths + actual.lengths)
+        return self._replace(arguments=bound_arguments(self.arguments, bindings), lengths=lengths)
+
+    def _bound_lengths(self, bindings: Bindings) -> tuple[int, ...]:
+        lengths = list(self.lengths)
+        for position, dependent in zip(
+            reversed(range(len(lengths))), reversed(self.dependent_lengths), strict=False
+        ):
+            if dependent and lengths[position] == UNKNOWN_LENGTH:
+                lengths[position] = as_index(dependent.evaluate(bindings)) or UNKNOWN_LENGTH
+        return tuple(lengths)
 
 
-TemplateArgument = HlslType | int | None
-"""An argument is a type or a number, or None if its value is not known."""
+class DependentValue(NamedTuple):
+    """A number that is not known until a template's arguments are, such as `N + 1`."""
+
+    evaluate: Callable[[Bindings], Number | None]
+    parameter: str = ""
+    """The name of the template's parameter, if the value is nothing else."""
+
+
+TemplateArgument = HlslType | int | DependentValue | None
+"""An argument is a type or a number, or None if nothing is known of it."""
 TemplateArguments = tuple[TemplateArgument, ...]
 
 
@@ -137,18 +221,18 @@ def bind_parameters(
     return bindings
 
 
-def _deduce(
+def deduce(
     pattern: TemplateArguments, arguments: TemplateArguments, deduced: dict[str, TemplateArgument]
 ) -> bool:
     """Say whether arguments fit a specialization's pattern, and add its parameters to `deduced`."""
     for position, (wanted, given) in enumerate(zip(pattern, arguments, strict=False)):
         if isinstance(wanted, HlslType) and wanted.is_parameter:
-            fits = deduced.setdefault(wanted.name, given) == given
+            fits = are_alike([deduced.setdefault(wanted.name, given)], [given])
         elif isinstance(wanted, HlslType) and isinstance(given, HlslType):
-            is_same = (wanted.name, wanted.lengths) == (given.name, given.lengths)
-            fits = is_same and _deduce(wanted.arguments, given.arguments, deduced)
-        elif wanted is None:  # A value that is not known is a parameter, such as `N`.
-            fits, deduced[f"value {position}"] = True, given
+            is_same = _plain_name(wanted) == _plain_name(given) and wanted.lengths == given.lengths
+            fits = is_same and deduce(wanted.arguments, given.arguments, deduced)
+        elif isinstance(wanted, DependentValue):
+            fits = deduced.setdefault(wanted.parameter or f"value {position}", given) == given
         else:
             fits = wanted == given
         if not fits:
@@ -156,7 +240,44 @@ def _deduce(
     return True
 
 
+def are_concrete(arguments: TemplateArguments) -> bool:
+    return all(
+        argument.is_concrete if isinstance(argument, HlslType) else isinstance(argument, int)
+        for argument in arguments
+    )
+
+
+def are_alike(first: Sequence[TemplateArgument], second: Sequence[TemplateArgument]) -> bool:
+    """Say whether template arguments are the same, however the type of a number is spelled."""
+
+    def plain(argument: TemplateArgument) -> object:
+        if isinstance(argument, HlslType):
+            name = _plain_name(argument)
+            inner = tuple(map(plain, argument.arguments)) if name == argument.name else ()
+            return argument.struct or name, inner, argument.lengths
+        return argument
+
+    return list(map(plain, first)) == list(map(plain, second))
+
+
+def _plain_name(type: HlslType) -> str:
+    """Return the short name of a numeric type, such as `uint2` for `vector<uint32_t, 2>`."""
+    match type:
+        case HlslType("vector" | "matrix", (HlslType() as scalar, *sizes)) if type.is_concrete:
+            return _plain_name(scalar) + "x".join(map(str, sizes))
+    return _SYNONYMS.get(type.name, type.name)
+
+
+def bound_arguments(arguments: TemplateArguments, bindings: Bindings) -> TemplateArguments:
+    return tuple(_bound(argument, bindings) for argument in arguments)
+
+
 def _bound(argument: TemplateArgument, bindings: Bindings) -> TemplateArgument:
+    if isinstance(argument, DependentValue):
+        if argument.parameter in bindings:
+            return bindings[argument.parameter]
+        number = argument.evaluate(bindings)
+        return argument if number is None else int(number)
     return argument.bound(bindings) if isinstance(argument, HlslType) else argument
 
 
@@ -224,8 +345,10 @@ class VariableSymbol:
         self.offset: int | None = None
         """The offset in bytes that `packoffset` gives."""
         self.initializer: Expression | None = None
-        self.constant: int | None = None
-        """The variable's value, if that is a whole number which is known when compiling."""
+        self.constant: Number | None = None
+        """The variable's value, if that is a scalar which is known when compiling."""
+        self.is_dependent = False
+        """Whether this is a template's parameter, or a constant that may differ by instance."""
 
     @property
     def is_static_const(self) -> bool:
@@ -251,14 +374,18 @@ class Function:
         self.template_defaults: Bindings = {}
         self.specializes: TemplateArguments | None = None
         """For `template <> void f<uint>()`, the arguments that this definition is for."""
-        self.specialized_for: TemplateArguments | None = None
-        """For a method of a struct template's full specialization, the specialization's arguments.
-        """
+        self.owner: Struct | None = None
+        """The struct that has this function as a method, whether static or not."""
         self.this: VariableSymbol | None = None
         self.body: range | None = None
         """The indices of the body's tokens, or None for a prototype. A body is parsed only if
         reached.
         """
+
+    def namesakes(self) -> list[Function]:
+        """Return all the functions of this name in its scope, even those that come later."""
+        overloads = self.outer.parent.names.get(self.name) if self.outer.parent else None
+        return overloads if isinstance(overloads, list) else [self]
 
     @cached_property
     def parameters(self) -> list[VariableSymbol]:
@@ -279,6 +406,7 @@ class StructBody(NamedTuple):
     bases: Sequence[HlslType] = ()
     fields: Sequence[VariableSymbol] = ()
     """The fields that the body declares itself. `HlslType.fields` adds those of the bases."""
+    scope: Scope | None = None
 
 
 _NO_BODY = StructBody()
@@ -287,6 +415,7 @@ _NO_BODY = StructBody()
 class Struct:
     def __init__(self, name: str, parent: Scope, parameters: Sequence[str]):
         self.scope = Scope(parent)
+        """The members of the struct itself. Each specialization has a scope of its own."""
         self.parameters = parameters
         self.defaults: Bindings = {}
         """The default argument of each template parameter that has one."""
@@ -312,6 +441,9 @@ class Scope:
         self.names: dict[str, Symbol] = {}
         self.also: list[Scope] = []
         """The scopes whose names `using namespace` or a base class makes visible in this scope."""
+        self.brought_in: set[str] = set()
+        """The names that a `using` declaration takes from another scope."""
+        self.is_in_template: bool = parent is not None and parent.is_in_template
 
     def member(self, name: str) -> Symbol | None:
         scopes = [self]

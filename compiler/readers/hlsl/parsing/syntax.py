@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from .numbers import Number
+
 if TYPE_CHECKING:
-    from .symbols import Function, HlslType, VariableSymbol
+    from .symbols import Function, HlslType, TemplateArguments, VariableSymbol
 
 
 class TokenRange(NamedTuple):
@@ -16,13 +19,28 @@ class TokenRange(NamedTuple):
 
 
 class Literal(NamedTuple):
-    value: int | None
-    """The value of a whole number. Any other literal has None."""
+    value: Number | None
+    """The value of a number or a `bool`. Any other literal has None."""
     written: TokenRange
 
 
 class Name(NamedTuple):
     variable: VariableSymbol
+    written: TokenRange
+
+
+class StaticMember(NamedTuple):
+    """A name such as `Traits<T>::value`, whose meaning depends on a template's arguments."""
+
+    owner: HlslType
+    name: str
+    written: TokenRange
+
+
+class SizeOf(NamedTuple):
+    type: HlslType
+    measure: Callable[[HlslType], int | None]
+    """This gives the size of the type, once the arguments of a template are in it."""
     written: TokenRange
 
 
@@ -52,11 +70,13 @@ class Invocation(NamedTuple):
     overloads: list[Function]
     """The functions of that name. For a method, the type of `receiver` decides instead."""
     receiver: Expression | None
-    type_arguments: tuple[HlslType | int | None, ...]
+    type_arguments: TemplateArguments
     arguments: list[Expression]
     written: TokenRange
     name_at: int
     """The index of the token that names the function."""
+    owner: HlslType | None = None
+    """The struct that the call names, as in `Base<T>::Load(i)`."""
 
 
 class Cast(NamedTuple):
@@ -104,7 +124,7 @@ class Initializers(NamedTuple):
 
 Expression = (
     Literal | Name | Builtin | Member | Index | Invocation | Cast | Unary | Operation | Conditional
-) | (Assignment | Initializers)
+) | (Assignment | Initializers | StaticMember | SizeOf)
 
 
 class Declare(NamedTuple):

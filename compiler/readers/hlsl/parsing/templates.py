@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from .constants import integer_literal
 from .cursor import Cursor
 from .expressions import ExpressionParser
 from .symbols import Bindings, HlslType, Scope, Storage, Symbol, TemplateArgument, VariableSymbol
@@ -24,7 +23,7 @@ def read_template_head(cursor: Cursor, parser: ExpressionParser) -> TemplateHead
         while not cursor.accept(">"):
             parameter = _read_parameter(cursor, f"unnamed {len(scope.names)}")
             if cursor.accept("="):
-                defaults[parameter.name] = _read_default(cursor, parser, parameter)
+                defaults[parameter.name] = parser.template_argument()
             scope.names[parameter.name] = parameter
             if cursor.next != ">":
                 cursor.expect(",")
@@ -38,18 +37,11 @@ def _read_parameter(cursor: Cursor, name_if_unnamed: str) -> HlslType | Variable
     kind = words[-2:-1] if is_named else words
     if kind in (["typename"], ["class"]):
         return HlslType(name, is_parameter=True)
-    return VariableSymbol(name, HlslType("".join(kind)), Storage.LOCAL, cursor.at - 1)
-
-
-def _read_default(
-    cursor: Cursor, parser: ExpressionParser, parameter: HlslType | VariableSymbol
-) -> TemplateArgument:
-    """Read a default argument. Only a plain type or a literal has a value that is known."""
-    type = parser.type() if isinstance(parameter, HlslType) and parser.starts_type() else None
-    words = _skip_until(cursor, ",", ">")
-    if len(words) == 1 and type is None:
-        return {"true": 1, "false": 0}.get(words[0], integer_literal(words[0]))
-    return None if words else type
+    type = cursor.scope.find(kind) if kind else None
+    type = type if isinstance(type, HlslType) else HlslType("".join(kind))
+    parameter = VariableSymbol(name, type, Storage.LOCAL, cursor.at - 1)
+    parameter.is_dependent = True
+    return parameter
 
 
 def _skip_until(cursor: Cursor, *stops: str) -> list[str]:

@@ -1,17 +1,20 @@
 """Defines the translation unit, which is a parsed shader with its headers."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from ..source.tokens import Tokens
 from .doubts import Doubts
-from .symbols import BufferBlock, Function, Scope, Storage, VariableSymbol
+from .symbols import BufferBlock, Function, HlslType, Scope, Storage, VariableSymbol
 
 
 class Unit:
     """A unit holds all that a shader declares outside its functions, in the order of the text."""
 
-    def __init__(self, tokens: Tokens):
+    def __init__(self, tokens: Tokens, size_of: Callable[[HlslType], int | None]):
         self.tokens = tokens
+        self.size_of = size_of
+        """This gives the value of `sizeof`, which depends on the compiler's flags."""
         self.scope = Scope()
         self.globals: list[VariableSymbol | BufferBlock] = []
         self.functions: list[Function] = []
