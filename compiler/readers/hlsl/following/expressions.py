@@ -7,7 +7,7 @@ from ....dataflow.node import Op
 from ....model.heap import Heap
 from ..parsing.builtin_names import is_builtin_name, is_resource_method
 from ..parsing.builtin_types import holds_resources, swizzle_type
-from ..parsing.constants import constant_in, constant_of
+from ..parsing.constants import constant_in, constant_of, table_entry
 from ..parsing.doubts import Doubts
 from ..parsing.numbers import apply_binary, apply_unary, choose
 from ..parsing.symbols import Function, HlslType, Storage, VariableSymbol, bound_arguments
@@ -118,8 +118,9 @@ class Evaluator:
                 values = [self.value(argument) for argument in arguments]
                 type = type.bound(self._state.bindings)
                 return self._converter.construct(type, arguments, values, written)
-            case Unary():
-                return self._unary(expression)
+            case Unary(symbol, operand):
+                numbers = self._numbers(self.value(operand), operand.written)
+                return by_component([numbers], partial(_apply_unary, symbol))
             case Operation():
                 return self._operation(expression)
             case Conditional():
@@ -142,14 +143,6 @@ class Evaluator:
         elif has_effect(name):
             self._recording.add(Op.EFFECT, (), written)
         return UNKNOWN
-
-    def _unary(self, unary: Unary) -> Value:
-        symbol, operand, written = unary
-        value, name = self.value(operand), f"operator{symbol}"
-        if overloads := methods_of(value, name):
-            call = Invocation(name, overloads, operand, (), [], written, written.first)
-            return self._call_overloads(call, overloads, read_only(value), [])
-        return by_component([self._numbers(value, operand.written)], partial(_apply_unary, symbol))
 
     def _operation(self, operation: Operation) -> Value:
         left, written = self.value(operation.first), operation.written
@@ -379,6 +372,8 @@ class Evaluator:
             value = element(whole, offset)
         elif isinstance(whole, Vector):
             value = element(Elements(whole.components), offset)
+        elif (entry := table_entry(expression.base, offset.constant)) is not None:
+            value = Data((), entry)
         else:
             value = join([data_in(whole), offset])
         step = f"[{'' if offset.position is None else offset.position}]"

@@ -83,7 +83,7 @@ class Carries:
             self._recording.add(Op.EFFECT, handles, self._head)
 
     def _feed_back(self, top: Value, end: Value) -> None:
-        if isinstance(top, StructValue) and isinstance(end, StructValue) and top.rest is UNKNOWN:
+        if isinstance(top, StructValue) and isinstance(end, StructValue) and top.rest == UNKNOWN:
             for name, part in top.known.items():
                 self._feed_back(part, member(end, name))
         elif isinstance(top, Vector) and isinstance(end, Vector):

@@ -3,13 +3,14 @@
 Engines hide their heaps behind wrappers, so the text in the brackets is often only a parameter.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....dataflow.node import WrittenIndex
 from ....model.span import Span, tidy
 from ..parsing.constants import constant_of
-from ..parsing.symbols import Storage
+from ..parsing.symbols import Storage, VariableSymbol
 from ..parsing.syntax import (
     Cast,
     Conditional,
@@ -27,6 +28,8 @@ from .frame import Frame
 from .intrinsics import MARK
 
 _CLAMPS = ("min", "max", "clamp")
+_BRACKETED_PATH = re.compile(r"(?<![\w>\]])\(([\w.]+)\)(?=\.)")
+"""This matches the brackets that a macro puts around a name, as in `(frame.scene).lights`."""
 _BINARY = frozenset({*"+-*/%&|^<>?:", "<<", "<=", ">=", "==", "!=", "&&", "||"})
 
 
@@ -105,7 +108,7 @@ def _spaced(pieces: Sequence[str]) -> str:
             text = f"{text[:-1]}> "
         else:
             text += ", " if piece == "," else piece
-    return text
+    return _BRACKETED_PATH.sub(r"\1", text)
 
 
 def _wrapped_by(expression: Expression) -> Expression | None:
@@ -130,6 +133,8 @@ def _in_caller(expression: Expression, frame: Frame) -> _Traced | None:
             return _trace(frame.arguments[variable], frame.caller)
         case Name(variable) if variable.storage == Storage.LOCAL and variable.initializer:
             return _leaving(frame, _trace(variable.initializer, frame))
+        case Member(Name(variable)) if _is_computed_here(variable, frame):
+            return None
         case Member(base, name):
             whole = _leaving(frame, _trace(base, frame))
             return whole and whole._replace(text=f"{_bracketed(whole.text)}.{name}")
@@ -139,6 +144,14 @@ def _in_caller(expression: Expression, frame: Frame) -> _Traced | None:
             if len(results) == 1 and results[0]:
                 return _leaving(frame, results[0])
     return _with_arguments_in_place(expression, frame)
+
+
+def _is_computed_here(variable: VariableSymbol, frame: Frame) -> bool:
+    """Say whether a struct is loaded or computed into a local, whose name then says the most."""
+    value = None if variable in frame.arguments else variable.initializer
+    while isinstance(value, Member):
+        value = value.base
+    return value is not None and not isinstance(value, Name)
 
 
 def _leaving(frame: Frame, traced: _Traced) -> _Traced | None:

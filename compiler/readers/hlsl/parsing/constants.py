@@ -62,8 +62,8 @@ def constant_of(
             return convert(evaluate(operand), type.bound(bindings))
         case Invocation("min" | "max" as name, [], None, (), [first, second]):
             return apply_binary(name, evaluate(first), evaluate(second))
-        case Index(Name(VariableSymbol(is_static_const=True) as table), subscript):
-            return _table_entry(table, evaluate(subscript))
+        case Index(table, subscript):
+            return table_entry(table, evaluate(subscript))
     return None
 
 
@@ -83,15 +83,13 @@ def _static_constant(owner: HlslType, name: str) -> Number | None:
     return constant_in(member, holder.bindings) if isinstance(member, VariableSymbol) else None
 
 
-def _table_entry(table: VariableSymbol, position: Number | None) -> Number | None:
-    """Return an element of a constant array whose initializers are all constant scalars."""
-    if position is None or not isinstance(table.initializer, Initializers):
+def table_entry(table: Expression, position: Number | None) -> Number | None:
+    """Return an element of a `static const` array of scalars."""
+    if position is None or not (isinstance(table, Name) and table.variable.is_static_const):
         return None
-    entries = table.initializer.items
-    if not 0 <= position < len(entries) or not all(map(_is_scalar, entries)):
+    initializer, type = table.variable.initializer, table.variable.type
+    if not isinstance(initializer, Initializers) or not 0 <= position < len(initializer.items):
         return None
-    return convert(constant_of(entries[int(position)]), table.type.element)
-
-
-def _is_scalar(entry: Expression) -> bool:
-    return not isinstance(entry, Index) and constant_of(entry) is not None
+    # An initializer that is a vector gives several elements, and so moves all that follow it.
+    earlier = [constant_of(entry) for entry in initializer.items[: int(position) + 1]]
+    return None if None in earlier or not type.lengths else convert(earlier[-1], type.element)

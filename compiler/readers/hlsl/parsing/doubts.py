@@ -46,7 +46,7 @@ class Doubts:
             f"{name} is given a value, but a global that lacks static is bound by the application"
         )
         advice = f"declare {name} as static, without a register or a binding"
-        self._by_token[at] = Unread(self._tokens.span(at), what, consequence, advice)
+        self.add(at, what, consequence, advice)
 
     def in_order(self) -> list[Unread]:
         return [*self.from_preprocessor, *(self._by_token[at] for at in sorted(self._by_token))]
