@@ -17,9 +17,7 @@ from bindscope.compiler.numbering.slots import Slots
 from bindscope.compiler.tools.dxc import dxc_version
 from bindscope.compiler.verify.verdict import Verdict
 
-SWITCHED_OFF = ("overloads", "everything")
-"""The features whose cases the outline does not yet read exactly."""
-COMPARED = [feature for feature in (*FEATURES, *MIXTURES) if feature not in SWITCHED_OFF]
+COMPARED = [*FEATURES, *MIXTURES]
 FRESH_SEEDS = range(100, 100 + int(os.environ.get("BINDSCOPE_SEEDS", "10")))
 ANSWERS = json.loads(RECORDED.read_text())
 

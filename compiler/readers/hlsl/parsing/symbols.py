@@ -88,7 +88,7 @@ class HlslType(NamedTuple):
         return [body.scope for body in bodies if body.scope]
 
     def methods(self, name: str) -> list[Function]:
-        """Return the methods that a name finds in this instance. A derived struct's hide a base's."""
+        """Return the methods of that name. Those of a derived struct hide those of its bases."""
         scopes = self.scopes()
         visible = [
             method

@@ -17,8 +17,8 @@ def either(condition, declarations=""):
 
 
 TRAITS = """
-    template <class T> struct Traits { static const bool raw = false; typedef Buffer<T> View; };
-    template <> struct Traits<uint> { static const bool raw = true; typedef Buffer<float> View; };
+    template <class T> struct Traits { static const bool raw = false; using View = Buffer<T>; };
+    template <> struct Traits<uint> { static const bool raw = true; using View = Buffer<float>; };
 """
 CONSTANTS = [
     either("-7 / 2 == -3 && -7 % 2 == -1"),
@@ -273,7 +273,7 @@ def test_the_length_of_a_member_may_be_a_templates_argument():
             "Heap<Buffer<int> >::Get(1)[0]",
         ),
         (
-            "template <class T> struct Of { typedef Buffer<T> View; }; template <class T> T f() {"
+            "template <class T> struct Of { using View = Buffer<T>; }; template <class T> T f() {"
             " typename Of<T>::View view = ResourceDescriptorHeap[1]; return view[0]; }",
             "f<int>()",
         ),
