@@ -62,7 +62,8 @@ class Outline:
 
     def _follow(self, function: Function, shader_type: str) -> Followed:
         unit = self.source.unit
-        walk = Walk(unit, self.globals, self._name_uses, self.body_of, function)
+        short_circuits = self.options.dxc.hlsl_version >= 2021
+        walk = Walk(unit, self.globals, self._name_uses, self.body_of, function, short_circuits)
         walk.initialize_statics()
         walk.enter(function, is_stage=bool(shader_type))
         for name in function.attributes.get("patchconstantfunc", ()):

@@ -89,7 +89,10 @@ class Evaluator:
         name_uses: NameUses,
         doubts: Doubts,
         call_function: CallFunction,
+        short_circuits: bool,
     ):
+        """Before HLSL 2021, both sides of `?:`, `&&` and `||` run, whatever the condition is."""
+        self._short_circuits = short_circuits
         self._recording = recording
         self._state = state
         self._access = access
@@ -149,7 +152,12 @@ class Evaluator:
         for count, (symbol, operand) in enumerate(operation.rest, 1):
             if count % _LONG_CHAIN == 0:
                 left = shortened(left, self._recording, written)
-            right, name = self.value(operand), f"operator{symbol}"
+            if symbol in ("&&", "||") and isinstance(left, Data):
+                runs = left if symbol == "&&" else _apply_unary("!", left)
+                right = self._value_if(runs, operand)
+            else:
+                right = self.value(operand)
+            name = f"operator{symbol}"
             if symbol == ",":
                 left = right
             elif isinstance(left, StructValue) and (overloads := methods_of(left, name)):
@@ -161,13 +169,26 @@ class Evaluator:
                 left = by_component(sides, partial(_apply_binary, symbol))
         return left
 
-    def _conditional(self, conditional: Conditional) -> Value:
-        """Both sides are followed, since before HLSL 2021 both of them run."""
-        condition, state = self.data(conditional.condition), self._state
-        before, start = state.fork(), state.moment()
-        sides = [self.value(conditional.if_true), self.value(conditional.if_false)]
+    def _value_if(self, condition: Data, expression: Expression) -> Value:
+        """Follow an operand that runs only if a condition holds."""
+        recording, state = self._recording, self._state
+        if not self._short_circuits or condition.constant:
+            return self.value(expression)
+        if condition.constant == 0:
+            return Data((), constant_of(expression, state.bindings))
+        first_event, before, start = len(recording.events), state.fork(), state.moment()
+        value = self.value(expression)
+        recording.guard_since(first_event, condition.sources, expression.written)
         paths = [before, state.variables]
-        state.meet(paths, condition, state.assigned_since(start), conditional.written)
+        state.meet(paths, condition, state.assigned_since(start), expression.written)
+        return value
+
+    def _conditional(self, conditional: Conditional) -> Value:
+        condition = self.data(conditional.condition)
+        sides = [
+            self._value_if(condition, conditional.if_true),
+            self._value_if(_apply_unary("!", condition), conditional.if_false),
+        ]
         if condition.constant is None:
             return merge(sides, condition)
         if isinstance(sides[0], Data) and isinstance(sides[1], Data):

@@ -108,6 +108,16 @@ class Recording:
         self.events.append(node)
         return node
 
+    def guard_since(self, start: int, condition: Sequence[SourceNode], written: TokenRange) -> None:
+        """Make the side effects among the events from `start` on depend on a condition."""
+        later = self.events[start:]
+        effects = [node for node in later if isinstance(node, SourceNode) and node.has_effect]
+        if effects and condition:
+            branch = self.add(Op.BRANCH, condition, written)
+            self.events.insert(start, self.events.pop())
+            for effect in effects:
+                effect.guards = [*effect.guards, branch]
+
     def declare(self, op: Op, symbol: VariableSymbol, name: str) -> SourceNode:
         """Add a node that stands where a variable is declared, such as an input."""
         node = self.add(op, (), TokenRange(symbol.at, symbol.at), name)

@@ -189,7 +189,10 @@ def depending_on(value: Value, data: Data) -> Value:
 
 
 def merge(values: Sequence[Value], condition: Data = UNKNOWN) -> Value:
-    """Return a value that is any one of `values`, as `condition` decides."""
+    """Return a value that is any one of `values`, as `condition` decides.
+
+    Only the very same object counts as the same value. Equal `Data` only has the same sources.
+    """
     first = values[0]
     if all(value is first for value in values):
         return first
@@ -249,13 +252,18 @@ def as_base(value: StructValue, base: Struct | None) -> StructValue:
     return value._replace(type=value.type.as_base(base) or value.type)
 
 
+def _distinct(data: Data) -> Data:
+    """Copy a component or an element, since its neighbours may be the same object."""
+    return Data(*data)
+
+
 def swizzled(value: Data | Vector, letters: str) -> Data | Vector:
     if not isinstance(value, Vector):
         return Data(value.sources)
     places = _components_named(letters, len(value.components))
     if places is None:
         return data_in(value)
-    chosen = tuple(value.components[place] for place in places)
+    chosen = tuple(_distinct(value.components[place]) for place in places)
     return Vector(chosen) if len(chosen) > 1 else chosen[0]
 
 
@@ -281,8 +289,8 @@ def with_member(whole: Value, type: HlslType | None, name: str, value: Value) ->
 
 def element(array: Elements, subscript: Data) -> Value:
     if subscript.position is not None and subscript.position < len(array.items):
-        return array.items[subscript.position]
-    return depending_on(merge(array.items or [UNKNOWN]), subscript)
+        return map_data(array.items[subscript.position], _distinct)
+    return map_data(depending_on(merge(array.items or [UNKNOWN]), subscript), _distinct)
 
 
 def with_element(array: Value, subscript: Data, value: Value) -> Value:
@@ -307,6 +315,6 @@ def shaped(data: Data, type: HlslType) -> Value:
         is_apart = holds_resources(type) and 0 < type.lengths[0] <= _MOST_ELEMENTS
         return Elements((shaped(data, type.element),) * (type.lengths[0] if is_apart else 1))
     if type.struct:
-        return StructValue(type, {}, data if data.constant is None else UNKNOWN)
+        return StructValue(type, {}, data if data.constant is None else Data())
     constant = convert(data.constant, type)
     return data if constant is data.constant else Data(data.sources, constant)

@@ -43,6 +43,7 @@ class Walk:
         name_uses: NameUses,
         body_of: Callable[[Function], Compound],
         root: Function,
+        short_circuits: bool,
     ):
         self.recording = Recording(Frame(unit.tokens, root))
         self._unit = unit
@@ -51,7 +52,13 @@ class Walk:
         self._state = State(self.recording, unit.changing_statics)
         self._access = ResourceAccess(self.recording, globals)
         self._evaluator = Evaluator(
-            self.recording, self._state, self._access, name_uses, unit.doubts, self._call
+            self.recording,
+            self._state,
+            self._access,
+            name_uses,
+            unit.doubts,
+            self._call,
+            short_circuits,
         )
         self._calling: list[tuple[Function, Bindings]] = []
         """The functions that are being followed, each with its template's arguments."""

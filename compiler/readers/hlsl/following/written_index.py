@@ -28,7 +28,7 @@ from .frame import Frame
 from .intrinsics import MARK
 
 _CLAMPS = ("min", "max", "clamp")
-_BRACKETED_PATH = re.compile(r"(?<![\w>\]])\(([\w.]+)\)(?=\.)")
+_BRACKETED_PATH = re.compile(r"(?<![\w>\]])\(([\w.\[\]]+)\)(?=\.)")
 """This matches the brackets that a macro puts around a name, as in `(frame.scene).lights`."""
 _BINARY = frozenset({*"+-*/%&|^<>?:", "<<", "<=", ">=", "==", "!=", "&&", "||"})
 

@@ -20,7 +20,12 @@ TRAITS = """
     template <class T> struct Traits { static const bool raw = false; using View = Buffer<T>; };
     template <> struct Traits<uint> { static const bool raw = true; using View = Buffer<float>; };
 """
+WRITER = "bool f() { O[1] = B[0]; return true; }"
 CONSTANTS = [
+    (WRITER, "O[0] = A[0] + (false && f());", "A"),
+    (WRITER, "O[0] = A[0] + (true || f());", "A"),
+    (WRITER, "O[0] = true ? A[0] : f();", "A"),
+    (WRITER, "bool idle = A[0] > 0 && f();", "AB"),
     either("-7 / 2 == -3 && -7 % 2 == -1"),
     either("-1 > 0u && (0u - 1) >> 31 == 1 && -2 >> 1 == -1"),
     either("~0u == 0xFFFFFFFF && (int)0xFFFFFFFF < 0"),
@@ -51,6 +56,8 @@ CONSTANTS = [
     ("", "float s = 0, c = 0; sincos(A[0], s, c); if (c > 0.5) O[0] = B[0];", "AB"),
 ]
 PARTS = [
+    ("static const uint2 K = uint2(0, 8);", "O[0] = A[0] > 0 ? K.y : K.x;", "A"),
+    ("Buffer<float2> N;", "float3 v = float3(N[0], 1); O[0] = A[0] > 0 ? v[0] : v[1];", "AN"),
     ("", "float2 v = float2(A[0], B[0]); O[0] = v.y;", "B"),
     ("", "float2 v = 0; v.x = A[0]; v.y = B[0]; O[0] = (v * 2).x;", "A"),
     ("", "float2 v = float2(A[0], B[0]); O[0] = v.yx.x;", "B"),
@@ -109,7 +116,8 @@ TEMPLATES = [
         template <class T> struct Same<T, T> { enum { value = 1 }; };""",
     ),
     (
-        TRAITS + "template <class T> float f(T x) { return Traits<T>::raw ? A[0] : B[0]; }",
+        TRAITS
+        + "template <class T> float f(T x) { if (Traits<T>::raw) return A[0]; return B[0]; }",
         "O[0] = f(tid.x);",
         "A",
     ),
@@ -216,6 +224,11 @@ def test_the_real_dxc_reaches_the_same(dxc):
 def test_an_overload_that_may_be_the_intrinsic_counts_both():
     source = source_of("float abs(int2 v) { return B[0]; }", "O[0] = abs(A[0] + 1);")
     assert used(outline(source, "--compiler dxc")) == ["A", "B", "O"]
+
+
+def test_before_hlsl_2021_both_sides_run():
+    source = source_of(WRITER, "O[0] = A[0] + (false && f());")
+    assert used(outline(source, "--compiler dxc -HV 2018")) == ["A", "B", "O"]
 
 
 def test_a_payload_is_changed_by_the_ray():
