@@ -8,6 +8,7 @@ emitter's order, and does not use the dataflow graph.
 
 from collections.abc import Iterable, Sequence
 
+from ...readers.hlsl.following.overloads import with_definitions
 from ...readers.hlsl.outline import Outline
 from ...readers.hlsl.parsing import syntax
 from ...readers.hlsl.parsing.builtin_types import Shape, shape_of
@@ -149,8 +150,8 @@ class _Emitter:
 
     def _callees(self, call: syntax.Invocation) -> list[Function]:
         """Return the overloads that best fit the arguments whose types are known."""
-        overloads: Sequence[Function] = call.overloads
-        if call.receiver and (receiver := self._type_of(call.receiver)):
+        overloads: Sequence[Function] = with_definitions(call.overloads)
+        if call.receiver and (receiver := call.owner or self._type_of(call.receiver)):
             overloads = _methods(receiver, call.name)
         if call.receiver and not overloads and not (receiver and not receiver.is_parameter):
             functions = self._unit.functions
@@ -183,8 +184,7 @@ class _Emitter:
 
 def _methods(type: HlslType | None, name: str) -> list[Function]:
     holder = type and (type if type.struct else type.contents)
-    methods = holder.struct.scope.member(name) if holder and holder.struct else None
-    return methods if isinstance(methods, list) else []
+    return holder.methods(name) if holder else []
 
 
 def _fit(function: Function, types: Sequence[HlslType | None]) -> tuple[bool, int]:

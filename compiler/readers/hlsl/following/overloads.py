@@ -27,10 +27,8 @@ def suitable(
     If no overload fits the arguments, our idea of them may be wrong, and so all are returned that
     take as many. Not so if `must_fit` is set, because an intrinsic has the same name.
     """
-    # A prototype's definition may come after the call, and the default arguments before it.
-    prototypes = [function for function in overloads if function.body is None]
-    later = [namesake for prototype in prototypes for namesake in prototype.namesakes()]
-    overloads = list(dict.fromkeys([*overloads, *later]))
+    overloads = with_definitions(overloads)
+    # Default arguments may stand on a prototype.
     lengths = {
         len(function.parameters) for function in overloads if _takes(function, len(arguments))
     }
@@ -47,6 +45,13 @@ def suitable(
         if all(map(_fits, arguments, (parameter.type for parameter in function.parameters)))
     ]
     return fitting if fitting or must_fit else defined
+
+
+def with_definitions(overloads: Sequence[Function]) -> list[Function]:
+    """Add the definitions of prototypes, which a static's initializer has not yet seen."""
+    prototypes = [function for function in overloads if function.body is None]
+    later = [namesake for prototype in prototypes for namesake in prototype.namesakes()]
+    return list(dict.fromkeys([*overloads, *later]))
 
 
 def specialized(

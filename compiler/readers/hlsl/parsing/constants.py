@@ -72,7 +72,11 @@ def constant_in(variable: VariableSymbol, bindings: Bindings) -> Number | None:
     if variable.constant is not None or not (bindings and variable.is_dependent):
         return variable.constant
     if variable.initializer:
-        return convert(constant_of(variable.initializer, bindings), variable.type.bound(bindings))
+        try:
+            number = constant_of(variable.initializer, bindings)
+        except RecursionError:  # The constant is defined by itself.
+            return None
+        return convert(number, variable.type.bound(bindings))
     argument = bindings.get(variable.name)
     return convert(argument, variable.type.bound(bindings)) if isinstance(argument, int) else None
 

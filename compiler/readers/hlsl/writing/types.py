@@ -64,7 +64,8 @@ class TypeWriter:
             case ResourceKind.FeedbackTexture2D | ResourceKind.FeedbackTexture2DArray:
                 return _target("dx.FeedbackTexture", int("REGION" in str(type)), kind.value)
             case ResourceKind.Texture2DMS | ResourceKind.Texture2DMSArray:
-                samples = next((n for n in type.arguments if isinstance(n, int)), 0)
+                counts = (argument for argument in type.arguments if isinstance(argument, int))
+                samples = max(next(counts, 0), 0)
                 return _target("dx.MSTexture", element, access[0], samples, is_signed, kind.value)
         return _target("dx.Texture", element, *access, is_signed, kind.value)
 

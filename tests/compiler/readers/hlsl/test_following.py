@@ -4,7 +4,7 @@ import pytest
 from hlsl import compute, outline, used
 
 from bindscope import check
-from bindscope.bindscope.compiler.graph.explain import why_alive
+from bindscope.compiler.graph.explain import why_alive
 
 BUFFERS = "RWBuffer<float> A, B;"
 

@@ -4,7 +4,7 @@ import pytest
 from dxc_answers import dxc_answers
 from hlsl import compute, outline, used
 
-from bindscope import check
+from bindscope import InputError, check
 from bindscope.compiler.tools.dxc import dxc_version
 
 BUFFERS = "Buffer<float> A, B; RWBuffer<float> O;"
@@ -263,6 +263,20 @@ def test_a_payload_is_changed_by_the_ray():
 def test_the_length_of_an_array(declarations, length, count):
     source = compute(f"{declarations} RWBuffer<float> T[{length}];", "T[tid.x][0] = 1;")
     assert [array.count for array in outline(source, "--compiler dxc").layout()] == [count]
+
+
+@pytest.mark.parametrize("value", ["M", "Set<N + 1>::M", "N / 0", "-N"])
+def test_a_length_that_has_no_value_is_an_error(value):
+    declarations = (
+        f"template <int N> struct Set {{ static const int M = {value}; Buffer<int> all[M]; }};"
+    )
+    with pytest.raises(InputError, match="length"):
+        outline(compute(f"{declarations} Set<2> s;", ""), "--compiler dxc")
+
+
+def test_a_negative_count_of_samples_is_accepted():
+    source = source_of("Texture2DMS<float, -1> T;", "O[0] = T.Load(tid.xy, 0);")
+    assert used(outline(source, "--compiler dxc")) == ["O", "T"]
 
 
 def test_the_size_of_a_half_follows_the_flag():
