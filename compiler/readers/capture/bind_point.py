@@ -15,6 +15,7 @@ from ...model.capture.values import (
     BoundSets,
     Call,
     CapturedPipeline,
+    DescriptorSet,
     Draw,
     SetBind,
     StateChange,
@@ -39,8 +40,7 @@ class BindKind(NamedTuple):
     @staticmethod
     def of(bind: SetBind) -> "BindKind":
         reach = bind.layout.definition, bind.first, len(bind.sets)
-        layouts = [_layouts_of(BoundSet(content, bind, 0)) for content in bind.sets]
-        return BindKind(bind, repr((reach, layouts)), reach)  # A string remembers its hash.
+        return BindKind(bind, (*reach, *map(_set_layout_of, bind.sets)), reach)
 
 
 SECONDARIES = BindKind(None, "", "")
@@ -52,14 +52,18 @@ def _after(before: BoundSets, bind: SetBind | None, number: int) -> BoundSets:
     return after_bind(before, bind, number)
 
 
+def _set_layout_of(content: DescriptorSet | None) -> int | None:
+    """Return None for VK_NULL_HANDLE, and 0 for a set whose layout is not known."""
+    return None if content is None else content.layout.definition if content.layout else 0
+
+
 def _layouts_of(bound: BoundSet | None) -> Hashable:
     """Return all that the rules of compatibility look at in a bound set."""
     if bound is None:
         return None
-    content, disturbance = bound.descriptor_set, bound.disturbance
-    set_layout = content and (content.layout.definition if content.layout else 0)
+    disturbance = bound.disturbance
     disturber = disturbance and (disturbance.bind.layout.definition if disturbance.bind else 0)
-    return set_layout, bound.bind.layout.definition, disturber
+    return _set_layout_of(bound.descriptor_set), bound.bind.layout.definition, disturber
 
 
 class LayoutState:

@@ -7,7 +7,7 @@ ends in `...` has further arguments, which are not read.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from struct import Struct, calcsize, unpack_from
@@ -21,8 +21,8 @@ Fields = dict[str, Any]
 null. `pNext` maps the name of each chained structure to its fields."""
 
 _IS_NULL, _HAS_ADDRESS, _HAS_DATA, _HAS_LENGTH, _ATTRIBUTES = 0x1, 0x40, 0x80, 0x4 | 0x8, 0x1FF
-_WORD, _LENGTH = Struct("<I"), Struct("<Q")
-_BYTES_PER_ELEMENT = {"text": 1, "bytes": 1, "words": 4}
+_read_word, _read_length = Struct("<I").unpack_from, Struct("<Q").unpack_from
+_BYTES_PER_ELEMENT = {"text": 1, "bytes": 1, "words": 4, "chain": 1}
 
 
 class Undecodable(Exception):
@@ -33,16 +33,15 @@ class FalseLength(Exception):
     """An array claims more elements than its call can hold, or than the limit allows."""
 
 
-class _Scalars(NamedTuple):
-    """Neighbouring numbers, which one call of `struct` reads."""
+class _Part(NamedTuple):
+    """A run of numbers that one call of `struct` reads, or else one field of any other kind."""
 
     names: Sequence[str]
-    format: Struct
-
-
-class _Compound(NamedTuple):
-    name: str
-    kind: str
+    numbers: Struct | None
+    kind: str = ""
+    """The kind of the one field, without its `*`."""
+    element_bytes: int = 0
+    """The least size of each element that the field points at, or 0 if it is no pointer."""
 
 
 class CallForm(NamedTuple):
@@ -59,7 +58,7 @@ class Registry:
         self.newest_call = 0
         """The highest call id that the recorder had when the digest was made."""
         self._fields: dict[str, list[str]] = {}
-        self._forms: dict[str, list[_Scalars | _Compound]] = {}
+        self._forms: dict[str, list[_Part]] = {}
         for kind, name, *words in (line.split() for line in digest.splitlines()):
             if kind == "newest":
                 self.newest_call = int(name, 16)
@@ -69,17 +68,10 @@ class Registry:
                 self.structure_names[int(words[0])] = name
             self._fields[name] = [word for word in words if ":" in word]
 
-    def form(self, name: str) -> list[_Scalars | _Compound]:
+    def form(self, name: str) -> list[_Part]:
         """Return the parts of a call or a structure, which are worked out on first use."""
         if name not in self._forms:
-            parts = self._forms[name] = []
-            fields = (_Compound(*word.split(":")) for word in self._fields[name])
-            for is_scalar, run in groupby(fields, lambda field: len(field.kind) == 1):
-                if is_scalar:
-                    names, letters = zip(*run, strict=True)
-                    parts.append(_Scalars(names, Struct("<" + "".join(letters))))
-                else:
-                    parts += run
+            self._forms[name] = list(_parts(word.split(":") for word in self._fields[name]))
         return self._forms[name]
 
     def decode(self, id: int, arguments: bytes) -> Fields:
@@ -101,8 +93,22 @@ def registry() -> Registry:
         return Registry(digest.read())
 
 
+def _parts(fields: Iterable[Sequence[str]]) -> Iterator[_Part]:
+    for is_scalar, run in groupby(fields, lambda field: len(field[1]) == 1):
+        names, kinds = zip(*run, strict=True)
+        if is_scalar:
+            yield _Part(names, Struct("<" + "".join(kinds)))
+            continue
+        for name, kind in zip(names, kinds, strict=True):
+            pointee = kind.removeprefix("*")
+            size = calcsize(pointee) if len(pointee) == 1 else int(kind != pointee)
+            yield _Part([name], None, pointee, _BYTES_PER_ELEMENT.get(kind, size))
+
+
 class _Cursor:
     """A position in the arguments of one call."""
+
+    __slots__ = ("_chain_depth", "_data", "_registry", "_values_left", "position")
 
     def __init__(self, registry: Registry, data: bytes):
         self._registry, self._data = registry, data
@@ -112,65 +118,53 @@ class _Cursor:
 
     def structure(self, name: str) -> Fields:
         fields: Fields = {}
-        for part in self._registry.form(name):
-            if isinstance(part, _Scalars):
-                values = part.format.unpack_from(self._data, self.position)
-                fields.update(zip(part.names, values, strict=True))
-                self.position += part.format.size
-            elif part.kind[0] == "*":
-                fields[part.name] = self._array(part.kind[1:])
-            elif part.kind == "chain":
-                fields[part.name] = self._chain()
-            elif part.kind in _BYTES_PER_ELEMENT:
-                data = self._bytes(_BYTES_PER_ELEMENT[part.kind])
-                fields[part.name] = data.decode(errors="replace") if part.kind == "text" else data
+        for names, numbers, kind, element_bytes in self._registry.form(name):
+            if numbers:
+                values = numbers.unpack_from(self._data, self.position)
+                fields.update(zip(names, values))  # noqa: B905 (a keyword would double the cost)
+                self.position += numbers.size
+            elif element_bytes:
+                fields[names[0]] = self._pointer(kind, element_bytes)
             else:
-                fields[part.name] = self.structure(part.kind)
+                fields[names[0]] = self.structure(kind)
         return fields
 
-    def _pointer(self, element_bytes: int) -> int:
-        """Read what precedes the data of a pointer, and return how many elements follow."""
-        attributes: int = _WORD.unpack_from(self._data, self.position)[0]
-        self.position += _WORD.size
-        if not attributes or attributes & ~_ATTRIBUTES:
+    def _pointer(self, kind: str, element_bytes: int) -> Any:
+        """Read a pointer's attributes, its address and length if it has them, and its data."""
+        data, position = self._data, self.position + 4
+        (attributes,) = _read_word(data, self.position)
+        if not 0 < attributes <= _ATTRIBUTES:
             raise Undecodable("a pointer is not where bindscope expects one")
-        if attributes & _IS_NULL:
-            return 0
-        length = 1
-        if attributes & _HAS_ADDRESS:
-            self.position += _LENGTH.size
-        if attributes & _HAS_LENGTH:
-            length = _LENGTH.unpack_from(self._data, self.position)[0]
-            self.position += _LENGTH.size
-        if not attributes & _HAS_DATA:
-            return 0
-        if attributes & _HAS_LENGTH and length * element_bytes > len(self._data) - self.position:
-            raise FalseLength(f"an array claims {length:,} elements, more than the call holds")
-        return length
-
-    def _bytes(self, element_bytes: int) -> bytes:
-        size = self._pointer(element_bytes) * element_bytes
-        self.position += size
-        return self._data[self.position - size : self.position]
-
-    def _array(self, kind: str) -> Sequence[Any]:
-        is_scalar = len(kind) == 1
-        element_bytes = calcsize(kind) if is_scalar else 1
-        length = self._pointer(element_bytes)
+        length = 0
+        if not attributes & _IS_NULL:
+            length = 1
+            if attributes & _HAS_ADDRESS:
+                position += 8
+            if attributes & _HAS_LENGTH:
+                (length,) = _read_length(data, position)
+                position += 8
+            if not attributes & _HAS_DATA:
+                length = 0
+            elif attributes & _HAS_LENGTH and length * element_bytes > len(data) - position:
+                raise FalseLength(f"an array claims {length:,} elements, more than the call holds")
+        self.position = position
+        if kind == "chain":
+            return self._chain() if length else {}
+        if kind in _BYTES_PER_ELEMENT:
+            self.position += length * element_bytes
+            contents = data[position : self.position]
+            return contents.decode(errors="replace") if kind == "text" else contents
         self._values_left -= length
         if self._values_left < 0:
             raise FalseLength(f"its arrays pass the limit of {limits.CALL_VALUES:,} elements")
-        if not is_scalar:
+        if len(kind) > 1:
             return [self.structure(kind) for _ in range(length)]
-        values = unpack_from(f"<{length}{kind}", self._data, self.position)
         self.position += length * element_bytes
-        return values
+        return unpack_from(f"<{length}{kind}", data, position) if length else ()
 
     def _chain(self) -> dict[str, Fields]:
         """A chained structure has no length, so an unknown structure cannot be skipped."""
-        if not self._pointer(1):
-            return {}
-        (structure_type,) = _WORD.unpack_from(self._data, self.position)
+        (structure_type,) = _read_word(self._data, self.position)
         if (name := self._registry.structure_names.get(structure_type)) is None:
             raise Undecodable(
                 f"its pNext chain has an unknown structure, of sType {structure_type}"
