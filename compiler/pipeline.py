@@ -15,7 +15,7 @@ from .model.target import SPIRV, Target
 from .trace import Trace
 
 if TYPE_CHECKING:
-    from .model.capture.steps import CallHistory
+    from .model.capture.history import CallHistory
 
 _ANY_KIND = ""
 _KINDS = {"compute": "compute", "library": _ANY_KIND} | dict.fromkeys(RAY_TRACING, "ray tracing")

@@ -10,7 +10,7 @@ from .span import Span
 from .target import SPIRV, Target
 
 if TYPE_CHECKING:
-    from .capture.steps import CallHistory
+    from .capture.history import CallHistory
 
 GRAPHICS = ("vertex", "hull", "domain", "geometry", "pixel")
 RAY_TRACING = ("raygeneration", "anyhit", "closesthit", "miss", "intersection", "callable")

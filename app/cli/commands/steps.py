@@ -1,9 +1,13 @@
 """`bindscope steps` prints every step, with its reason and its edits."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
+from ....compiler.errors import FlagError
 from ....compiler.formats.reports import steps_document
 from ....compiler.pipeline import Pipeline
+from ....compiler.readers.read import CAPTURE_SUFFIX
+from ....compiler.trace import Trace
 from ...render.reports.basis import basis_rows
 from ...render.reports.steps import step_report
 from .. import output
@@ -15,12 +19,13 @@ EXAMPLES = ("steps sample:heap-counters", "steps shader.ll --json")
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_files(parser, 1)
+    parser.add_argument("--pipeline", metavar="NAME", help="which one, if a capture has several")
     add_json(parser)
     add_bind(parser)
 
 
 def run(arguments: Namespace) -> int:
-    traces = load_pipeline(arguments)
+    traces = _load(arguments)
     # The stages of a captured pipeline all have the same steps.
     trace = traces[0] if Pipeline(traces).calls else only_stage(traces, arguments)
     if arguments.json:
@@ -28,3 +33,13 @@ def run(arguments: Namespace) -> int:
     else:
         output.show([*basis_rows([trace]), *step_report(trace, output.width())])
     return exit_status([trace])
+
+
+def _load(arguments: Namespace) -> Sequence[Trace]:
+    if (path := arguments.files[0]).lower().endswith(CAPTURE_SUFFIX):
+        from ..projects import load_one_pipeline
+
+        return load_one_pipeline(path, arguments, arguments.pipeline)
+    if arguments.pipeline:
+        raise FlagError("--pipeline", "it chooses among those of a capture")
+    return load_pipeline(arguments)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ....compiler.model.capture.compatibility import Problem, SetFault
+from ....compiler.model.capture.history import CallHistory
 from ....compiler.model.capture.steps import (
-    CallHistory,
     CallStep,
     Drawn,
     PipelineLayoutCreated,
@@ -81,7 +81,7 @@ class _SetTable:
         created = [step.layout for step in self._done if isinstance(step, PipelineLayoutCreated)]
         self._numbered = {part for layout in created for part in layout.sets}
         self._layout = history.layout if history.layout in created else None
-        self._is_judged = view.shown_step >= (history.step_of(None) or 0)
+        self._is_judged = view.shown_step >= (history.step_of(history.pipeline) or 0)
         self._users: dict[int, dict[int, list[_User]]] = {}
         for stage, (trace, severities) in enumerate(stages):
             for resource in trace.resources.values():

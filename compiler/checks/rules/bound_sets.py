@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...model.capture.compatibility import Problem, RepeatedFault, SetFault, repeated_faults
-from ...model.capture.steps import CallHistory
+from ...model.capture.history import CallHistory
 from ...model.capture.values import BoundSet, Draw, PipelineLayout, VulkanObject
 from ...model.capture.wording import (
     call_span,
@@ -163,5 +163,5 @@ def _guessed_pipeline(history: CallHistory) -> Finding:
         ],
         [f"{UNRECORDED} These are the last objects that a pipeline could have been made of."],
         advice=["mend what is found here if the application does pair them, and record again"],
-        step=history.step_of(None),
+        step=history.step_of(pipeline),
     )

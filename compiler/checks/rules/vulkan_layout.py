@@ -23,7 +23,7 @@ from ..application import (
 from ..causes import placement_causes
 from ..finding import Finding, Location, Rule, Severity
 from ..goals import CoverPushConstants, FitApplication
-from ..members import categories, labels, locate
+from ..members import SHOWN, categories, labels, locate
 
 NOT_IN_LAYOUT = Rule(
     "not-in-layout",
@@ -66,11 +66,11 @@ def check_vulkan_layout(pipeline: Pipeline) -> Iterator[Finding]:
 
 
 def _misplaced_variable_counts(layout: Application) -> Iterator[Finding]:
-    for place, slot in layout.bindings.items():
-        if VARIABLE_COUNT not in slot.flags:
-            continue
-        same_set = (other for other in layout.slots if other.place.set == place.set)
-        highest = max(same_set, key=lambda other: other.place.binding)
+    variable = [slot for slot in layout.bindings.values() if VARIABLE_COUNT in slot.flags]
+    rising = sorted(layout.slots, key=lambda slot: slot.place.binding) if variable else []
+    highest_in_set = {slot.place.set: slot for slot in rising}
+    for slot in variable[:SHOWN]:
+        place, highest = slot.place, highest_in_set[slot.place.set]
         if highest.place != place:
             yield Finding(
                 LAYOUT_MISMATCH,

@@ -1,14 +1,13 @@
 """The steps of a captured pipeline, each of which is one of the application's calls."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...prose import counted, listed, sentences
 from ..step import Step, step_class
 from ..vulkan import STAGE_NAMES
 from .compatibility import Conflict, SetFault, disturbing_conflict, repeated_faults, set_faults
+from .history import CallHistory, SetUsers
 from .values import (
     BoundSet,
     BoundSets,
@@ -34,9 +33,6 @@ from .wording import (
 _CLEAN_DRAWS = 3
 _FAULTY_DRAWS = 50
 
-SetUsers = Mapping[int, Sequence[str]]
-"""For each set that a pipeline's shaders use, the labels of the resources in it."""
-
 
 @step_class
 class CallStep(Step):
@@ -57,6 +53,11 @@ class CallStep(Step):
             "before": labels(self.before),
             "after": labels(self.after),
         }
+
+    @property
+    def subject(self) -> object:
+        """The draw or the pipeline that findings about this step are about, if any."""
+        return None
 
     @property
     def _call_phrase(self) -> str:
@@ -118,6 +119,10 @@ class PipelineCreated(CallStep):
     pipeline: CapturedPipeline
     layout: PipelineLayout
     users: SetUsers
+
+    @property
+    def subject(self) -> object:
+        return self.pipeline
 
     @property
     def title(self) -> str:
@@ -237,6 +242,10 @@ class Drawn(CallStep):
     faults: Sequence[SetFault]
 
     @property
+    def subject(self) -> object:
+        return self.draw
+
+    @property
     def title(self) -> str:
         if not self.draw.count:
             return f"{self.draw.noun} (a guess)"
@@ -270,90 +279,57 @@ class FaultyDraw(Drawn):
     error = "the bound sets do not suit the pipeline"
 
 
-@dataclass(frozen=True, eq=False)
-class CallHistory:
-    """The calls that lead to a captured pipeline, and to some of its draws."""
+def call_steps(history: CallHistory) -> list[CallStep]:
+    """Return the calls that create the pipeline, and then those that lead to each chosen draw."""
+    draws = _examples(history)
+    steps = list(_creation(history, draws))
+    shown: set[Call] = set()
+    for draw in draws:  # A draw goes on from the one before it, if the two share their binds.
+        binding = list(_binding(history, draw))
+        steps += [step for step in binding if step.call not in shown]
+        shown = {step.call for step in binding}
+    return steps
 
-    file: str
-    name: str
-    """The name under which the pipeline is listed."""
-    pipeline: CapturedPipeline
-    layout: PipelineLayout
-    users: SetUsers
 
-    @cached_property
-    def steps(self) -> list[CallStep]:
-        draws = self._examples()
-        steps = list(self._creation(draws))
-        shown: set[Call] = set()
-        for draw in draws:  # A draw goes on from the one before it, if the two share their binds.
-            binding = list(self._binding(draw))
-            steps += [step for step in binding if step.call not in shown]
-            shown = {step.call for step in binding}
-        return steps
+def _examples(history: CallHistory) -> list[Draw]:
+    """Return the first draw that has each fault, and a few draws that have none."""
+    pipeline, layout = history.pipeline, history.layout
+    faulty = [repeated.draw for repeated in repeated_faults(pipeline, history.users)]
+    clean = [
+        draw
+        for draw in pipeline.draws.values()
+        if draw.count and not set_faults(layout, history.users, draw)
+    ]
+    chosen = {*faulty[:_FAULTY_DRAWS], *clean[:_CLEAN_DRAWS]}
+    return sorted(chosen, key=lambda draw: draw.call.number)
 
-    @property
-    def summary(self) -> str:
-        """Say in a few sentences what the pipeline is made of, and how often it ran."""
-        pipeline, draws = self.pipeline, self.pipeline.draws.values()
-        stages = listed(dict.fromkeys(STAGE_NAMES[stage.shader_type] for stage in pipeline.stages))
-        total = sum(draw.count for draw in draws)
-        return sentences(
-            f"A guess at a pipeline for {stages}, with {self.layout.label}."
-            if pipeline.is_guess
-            else f"Call {pipeline.call.number} makes this pipeline for {stages}, with"
-            f" {self.layout.label}.",
-            self.users and f"It uses {needed_sets(self.users)}.",
-            f"The capture has {repeats(total, next(iter(draws)))} with it."
-            if total
-            else "It never runs in this capture.",
-        )
 
-    def step_of(self, draw: Draw | None) -> int | None:
-        """Return the number of a draw's step, or for None that of the pipeline's creation."""
-        for number, step in enumerate(self.steps, 1):
-            if isinstance(step, Drawn) and step.draw is draw:
-                return number
-            if draw is None and isinstance(step, PipelineCreated):
-                return number
-        return None
+def _creation(history: CallHistory, draws: Sequence[Draw]) -> Iterator[CallStep]:
+    pipeline = history.pipeline
+    binds = [change.bind for draw in draws for change in draw.changes if change.bind]
+    layouts = dict.fromkeys([history.layout, *(bind.layout for bind in binds)])
+    set_layouts = dict.fromkeys(part for layout in layouts for part in layout.sets)
+    set_layouts |= {content.layout: None for bind in binds for content in bind.sets if content}
+    steps: list[CallStep] = [
+        *(SetLayoutCreated(part.call, (), (), part) for part in set_layouts if part),
+        *(
+            PipelineLayoutCreated(layout.call, (), (), layout, layout is history.layout)
+            for layout in layouts
+        ),
+        PipelineCreated(pipeline.call, (), (), pipeline, history.layout, history.users),
+    ]
+    yield from sorted(steps, key=lambda step: step.call.number)
 
-    def _examples(self) -> list[Draw]:
-        """Return the first draw that has each fault, and a few draws that have none."""
-        pipeline, layout = self.pipeline, self.layout
-        faulty = [repeated.draw for repeated in repeated_faults(pipeline, self.users)]
-        clean = [
-            draw
-            for draw in pipeline.draws.values()
-            if draw.count and not set_faults(layout, self.users, draw)
-        ]
-        chosen = {*faulty[:_FAULTY_DRAWS], *clean[:_CLEAN_DRAWS]}
-        return sorted(chosen, key=lambda draw: draw.call.number)
 
-    def _creation(self, draws: Sequence[Draw]) -> Iterator[CallStep]:
-        pipeline = self.pipeline
-        binds = [change.bind for draw in draws for change in draw.changes if change.bind]
-        layouts = dict.fromkeys([self.layout, *(bind.layout for bind in binds)])
-        set_layouts = dict.fromkeys(part for layout in layouts for part in layout.sets)
-        set_layouts |= {content.layout: None for bind in binds for content in bind.sets if content}
-        steps: list[CallStep] = [
-            *(SetLayoutCreated(part.call, (), (), part) for part in set_layouts if part),
-            *(
-                PipelineLayoutCreated(layout.call, (), (), layout, layout is self.layout)
-                for layout in layouts
-            ),
-            PipelineCreated(pipeline.call, (), (), pipeline, self.layout, self.users),
-        ]
-        yield from sorted(steps, key=lambda step: step.call.number)
-
-    def _binding(self, draw: Draw) -> Iterator[CallStep]:
-        steps: list[CallStep] = [
-            SetsBound(change.call, change.before, change.after, change.bind)
-            for change in draw.changes
-        ]
-        unchanged = draw.sets_at_pipeline_bind
-        bound = PipelineBound(draw.pipeline_bind, unchanged, unchanged, self.pipeline, self.layout)
-        yield from sorted([*steps, bound], key=lambda step: step.call.number)
-        faults = set_faults(self.layout, self.users, draw)
-        step_type = FaultyDraw if faults and draw.count else Drawn
-        yield step_type(draw.call, draw.sets, draw.sets, draw, self.layout, self.users, faults)
+def _binding(history: CallHistory, draw: Draw) -> Iterator[CallStep]:
+    steps: list[CallStep] = [
+        SetsBound(change.call, change.before, change.after, change.bind) for change in draw.changes
+    ]
+    unchanged = draw.sets_at_pipeline_bind
+    bound = PipelineBound(
+        draw.pipeline_bind, unchanged, unchanged, history.pipeline, history.layout
+    )
+    yield from sorted([*steps, bound], key=lambda step: step.call.number)
+    faults = set_faults(history.layout, history.users, draw)
+    step_type = FaultyDraw if faults and draw.count else Drawn
+    yield step_type(draw.call, draw.sets, draw.sets, draw, history.layout, history.users, faults)

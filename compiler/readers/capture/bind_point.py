@@ -101,11 +101,14 @@ class LayoutStates:
 class BindPoint:
     """What one command buffer has bound for graphics, for compute or for ray tracing."""
 
-    __slots__ = ("_log", "_states", "pipeline", "pipeline_bind", "shaders", "state")
-
     def __init__(self, states: LayoutStates):
         self._states = states
         self._log: list[tuple[int, BindKind]] = []
+        """The binds since the last draw that `example` described, which was call `_described`."""
+        self._described = -1
+        self._sets: BoundSets = ()
+        self._sets_at_pipeline_bind: BoundSets = ()
+        self._changes: list[StateChange] = []
         self.state = states.empty
         self.pipeline: CapturedPipeline | None = None
         self.pipeline_bind = -1, ""
@@ -127,26 +130,34 @@ class BindPoint:
 
     @property
     def last_call(self) -> int:
-        """The number of the last call that bound anything here."""
+        """The number of the last call that bound a pipeline, or a set that no example has yet."""
         return max(self._log[-1][0] if self._log else -1, self.pipeline_bind[0])
 
     def example(self, call: Call, set_count: int) -> Draw:
         """Describe a draw that happens now, with a pipeline whose layout has so many sets."""
-        self._shorten_log()
-        changes = list(self._changes())
-        sets = changes[-1].after if changes else ()
-        needed = [bound for bound in sets[:set_count] if bound]
-        causes = {bound.call for bound in needed}
-        causes |= {bound.disturbance.call.number for bound in needed if bound.disturbance}
-        relevant = [change for change in changes if change.call.number in causes]
+        self._apply_log()
+        self._described = call.number
+        relevant = _changes_behind(self._sets[:set_count], self._changes)
         pipeline_bind = Call(*self.pipeline_bind)
-        earlier = [change.after for change in changes if change.call < pipeline_bind]
-        return Draw(call, pipeline_bind, earlier[-1] if earlier else (), sets, relevant)
+        return Draw(call, pipeline_bind, self._sets_at_pipeline_bind, self._sets, relevant)
 
-    def _changes(self) -> Iterable[StateChange]:
-        sets: BoundSets = ()
+    def _apply_log(self) -> None:
+        """Bring `_sets` and `_changes` up to date, and empty the log."""
+        self._shorten_log()
+        pipeline_call = self.pipeline_bind[0]
+        if pipeline_call > self._described:
+            self._sets_at_pipeline_bind = self._sets
         for number, (bind, _, _) in self._log:
-            before, sets = sets, _after(sets, bind, number)
-            yield StateChange(
-                Call(number, bind.call_name if bind else _EXECUTE), bind, before, sets
-            )
+            before, self._sets = self._sets, _after(self._sets, bind, number)
+            call = Call(number, bind.call_name if bind else _EXECUTE)
+            self._changes.append(StateChange(call, bind, before, self._sets))
+            if number < pipeline_call:
+                self._sets_at_pipeline_bind = self._sets
+        self._log, self._changes = [], _changes_behind(self._sets, self._changes)
+
+
+def _changes_behind(sets: BoundSets, changes: Iterable[StateChange]) -> list[StateChange]:
+    """Return the changes that bound or disturbed these sets."""
+    causes = {bound.call for bound in sets if bound}
+    causes |= {bound.disturbance.call.number for bound in sets if bound and bound.disturbance}
+    return [change for change in changes if change.call.number in causes]

@@ -22,7 +22,6 @@ _SIZE_AND_TYPE = 12
 _CALL_HEADER = 24
 """The bytes before a call's arguments. No block of any type is shorter."""
 _PLAIN_SIZE = Struct("<Q")
-_PACKED_CALL_HEADER = _CALL_HEADER + _PLAIN_SIZE.size
 _METADATA, _CALL, _METHOD_CALL, _PACKED = 3, 4, 6, 1 << 31
 _PACKED_CALL = _PACKED | _CALL
 _ASSET_FILE = 0x10022
@@ -32,6 +31,7 @@ _DIRECT3D_IDS = range(0x20000, 0x70000)
 _LARGEST_BLOCK = 1 << 36
 """A block may hold the contents of a whole memory heap, but no heap is this large."""
 _SMALL_CALL = 1024
+_RECENT_CALLS = 8192
 _CHUNK = MIB
 
 Handler = Callable[[int, bytes], object]
@@ -53,6 +53,8 @@ class BlockReader:
         stream.seek(0)
         self._codec = self._read_header()
         self._inflation_left = limits.CALL_BYTES + limits.INFLATION * self._size
+        self._recent: dict[bytes, bytes] = {}
+        """Small calls that were inflated lately. A frame mostly repeats the frame before it."""
         self._has_vulkan = False
         self.number = -1
         """The number of the last block that was read. The first block is number 0."""
@@ -88,8 +90,7 @@ class BlockReader:
 
         This loop runs once for every block of the file, so it calls as little as it can.
         """
-        read_start, read_size = _BLOCK_START.unpack_from, _PLAIN_SIZE.unpack_from
-        (inflate, bad_data), number = self._codec, self.number
+        read_start, recent, number = _BLOCK_START.unpack_from, self._recent, self.number
         for chunk in self._chunks(handlers):
             end, chunk_end = 0, len(chunk)
             while (start := end) + _BLOCK_START.size <= chunk_end:
@@ -108,16 +109,8 @@ class BlockReader:
                         continue
                     handler = on_newer(id)
                 if block_type == _PACKED_CALL:
-                    try:
-                        (size,) = read_size(chunk, start + _CALL_HEADER)
-                        if size > _SMALL_CALL:
-                            self._allow_inflation(size)
-                        arguments = inflate(chunk[start + _PACKED_CALL_HEADER : end], size)
-                    except (bad_data, ShortData):
-                        raise self.damage("its compressed data cannot be read") from None
-                    if len(arguments) != size:
-                        raise self.damage(f"it does not inflate to the {size:,} bytes it claims")
-                    handler(number, arguments)
+                    packed = chunk[start + _CALL_HEADER : end]
+                    handler(number, recent.get(packed) or self._inflated(packed))
                 elif block_type == _CALL:
                     handler(number, chunk[start + _CALL_HEADER : end])
                 else:
@@ -165,6 +158,22 @@ class BlockReader:
             )
         if block_type == _METADATA and id == _ASSET_FILE and self.asset_block is None:
             self.asset_block = self.number
+
+    def _inflated(self, packed: bytes) -> bytes:
+        try:
+            (size,) = _PLAIN_SIZE.unpack_from(packed)
+            if size > _SMALL_CALL:
+                self._allow_inflation(size)
+            arguments = self._codec.inflate(packed[_PLAIN_SIZE.size :], size)
+        except (self._codec.error, ShortData):
+            raise self.damage("its compressed data cannot be read") from None
+        if len(arguments) != size:
+            raise self.damage(f"it does not inflate to the {size:,} bytes that it claims")
+        if size <= _SMALL_CALL and len(packed) <= _SMALL_CALL:
+            if len(self._recent) == _RECENT_CALLS:
+                self._recent.clear()
+            self._recent[packed] = arguments
+        return arguments
 
     def _allow_inflation(self, size: int) -> None:
         if size > limits.CALL_BYTES:

@@ -13,6 +13,8 @@ SHADER_BYTES = 512 * MIB
 """The code of all distinct shader modules together."""
 OBJECTS = 1_000_000
 """The objects, bindings and shader stages that are known at one time."""
+STAGES = 10_000
+"""The shaders of one pipeline, with those of its libraries."""
 SETS = 64
 """The set numbers of one pipeline layout. Devices offer 32 at most."""
 STATES = 50_000

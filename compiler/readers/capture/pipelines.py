@@ -96,6 +96,8 @@ class Pipelines:
         ]
         flags = info["pNext"].get("VkPipelineCreateFlags2CreateInfo", info)["flags"]
         stages = [self._stage(call, stage) for stage in _stage_infos(info, flags, bool(libraries))]
+        if len(stages) + sum(len(library.stages) for library in libraries) > limits.STAGES:
+            raise Undecodable(f"it has more than the limit of {limits.STAGES:,} shaders")
         stages += [stage for library in libraries for stage in library.stages]
         layouts = [self._objects.optional(PipelineLayout, info["layout"])]
         return CapturedPipeline(
@@ -168,7 +170,8 @@ class Pipelines:
     def _fold(self, pipeline: CapturedPipeline) -> CapturedPipeline:
         """Keep a new pipeline, unless an earlier one has the same shaders and layout."""
         pipeline.stages = sorted(pipeline.stages, key=lambda s: SHADER_TYPES.index(s.shader_type))
-        self._objects.spend(pipeline.call, len(pipeline.stages))
+        parts = sum(1 + len(stage.specialization) for stage in pipeline.stages)
+        self._objects.spend(pipeline.call, parts)
         self.taken.update(pipeline.libraries)
         stages = tuple(
             (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...model.application import GRAPHICS, RAY_TRACING, SHADER_TYPES, Application, PushRange, Slot
-from ...model.capture.steps import CallHistory
+from ...model.capture.history import CallHistory
 from ...model.capture.values import (
     Call,
     Capture,

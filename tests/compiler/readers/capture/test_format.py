@@ -181,11 +181,12 @@ def test_memory_does_not_grow_with_draws_in_one_command_buffer_or_with_sets_of_p
     monkeypatch,
 ):
     monkeypatch.setattr(blocks, "_CHUNK", 4096)
+    monkeypatch.setattr(blocks, "_RECENT_CALLS", 64)
     monkeypatch.setattr(bind_point, "_LONGEST_LOG", 64)
     monkeypatch.setattr(replay_module, "_REMEMBERED_CALLS", 64)
 
     def peak(frames):
-        scene = Scene()
+        scene = Scene(compression=1)
         scene.bind_both()
         for frame in range(frames):
             scene.bind(scene.main, 1, scene.set(scene.material), offsets=[frame])

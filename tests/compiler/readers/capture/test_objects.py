@@ -309,7 +309,7 @@ def test_ignoring_applies_to_the_notes_on_the_whole_capture(check):
     ]
 
 
-def test_steps_prints_the_calls_of_a_capture_that_has_one_pipeline(run, tmp_path):
+def test_steps_prints_the_calls_of_one_pipeline(run, tmp_path):
     steps = json.loads(run("steps", "sample:disturbed-set", "--json")[1])["steps"]
     assert steps[8]["evidence"] == {
         "call": 44,
@@ -317,5 +317,8 @@ def test_steps_prints_the_calls_of_a_capture_that_has_one_pipeline(run, tmp_path
         "before": ['"camera"', '"brick"'],
         "after": [None, '"glass"'],
     }
-    status, _, err = run("steps", crash_while_creating().save(tmp_path / "a.gfxr"))
+    path = crash_while_creating().save(tmp_path / "a.gfxr")
+    assert "choose with --pipeline among lit and" in run("steps", path)[2]
+    assert '4. Create: create "lit"' in run("steps", path, "--pipeline", "lit")[1]
+    status, _, err = run("check", path.rename(tmp_path / "a.bin"))
     assert (status, "only a whole capture of one pipeline" in err) == (2, True)
