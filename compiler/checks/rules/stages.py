@@ -38,17 +38,16 @@ Members = list[StageResource]
 
 
 def check_stages(pipeline: Pipeline) -> Iterator[Finding]:
-    """In a capture, names decide nothing: the application has said which stages share a binding."""
     if len(pipeline.traces) > 1:
-        for finding in _StageComparison(pipeline).findings():
-            if not (pipeline.calls and finding.rule in (STAGE_ALIAS, STAGE_MISMATCH)):
-                yield finding
+        yield from _StageComparison(pipeline).findings()
 
 
 class _StageComparison:
     def __init__(self, pipeline: Pipeline):
         self._pipeline = pipeline
         self._pairs = Pairs(pipeline)
+        self._compares_names = pipeline.calls is None
+        """In a capture, the application itself has said which stages share a binding."""
         self._why_lower = [
             trace.numbering.shift_cause(pipeline.titles[stage])
             for stage, trace in pipeline.stages()
@@ -60,7 +59,9 @@ class _StageComparison:
             for slot, occupants in by_slot(known(members)).items():
                 if len(occupants) > 1:
                     yield from self._shared_slot(slot, self._meeting_on(slot, occupants))
-            for name, declared in _declarations_by_resource(members):
+            for name, declared in _declarations_by_resource(
+                members if self._compares_names else []
+            ):
                 starts = [set(map(_start, side)) for side in _by_stage(declared)]
                 if any(other != starts[0] for other in starts) and not self._bound_apart(declared):
                     yield self._mismatch(name, declared)
@@ -102,7 +103,7 @@ class _StageComparison:
                 yield mixed_bindless(pipeline, members)
             else:
                 yield self._collision(slot, sides, members)
-        elif strangers := _strangers(members):
+        elif self._compares_names and (strangers := _strangers(members)):
             if kind := _kind_of_meant_alias(members, strangers):
                 yield compatible_alias(pipeline, strangers, kind)
             else:
