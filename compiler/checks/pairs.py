@@ -43,7 +43,10 @@ class Pairs:
     def _stray_samplers(self, stage: int) -> set[str]:
         """Return the labels of the samplers that are used with an image on another binding."""
         if stage not in self._strays:
-            members = self._pipeline.live(stage)
+            live = self._pipeline.live(stage)
+            members = [member for member in live if role(member) in ("SAMPLED_IMAGE", "SAMPLER")]
+            if len({member.resource.place for member in members}) == 1:
+                members = []  # No sampler can stray, so the graph need not be built.
             image_places = {
                 statement: image.resource.place
                 for image in members

@@ -96,6 +96,11 @@ class Binary:
         return _BY_GENERATOR.get(self._generator, languages.UNKNOWN)
 
     @property
+    def has_debug_information(self) -> bool:
+        has_text = any(len(words) > 3 for _, words in self.source_records)
+        return has_text or bool(self.global_debug or self.global_lines or self.code_debug)
+
+    @property
     def is_from_dxc(self) -> bool:
         return self._generator == _DXC
 
@@ -244,7 +249,9 @@ class Binary:
             written = words[form.written]
         elif form.name == "ExtInst" and words[1] in _WRITES_SECOND:
             written = words[3] if self.imports.get(words[0]) == "GLSL.std.450" else 0
-        ids = self._grammar.ids(form, words) if self._function else ()
+        ids: Words = ()
+        if self._function:  # Most instructions have only ids, which spares a call.
+            ids = words if len(words) <= form.leading_ids else self._grammar.ids(form, words)
         return Instruction(at, form.name, type, result, words, ids, written, self._function)
 
     def _add(self, instruction: Instruction) -> None:

@@ -38,8 +38,6 @@ class Grammar(NamedTuple):
 
     def ids(self, form: Form, words: Sequence[int]) -> Sequence[int]:
         """Return the ids among an instruction's operands."""
-        if len(words) <= form.leading_ids:
-            return words
         return list(self._walk(form, words)) if form.has_later_ids else words[: form.leading_ids]
 
     def _walk(self, form: Form, words: Sequence[int]) -> Iterator[int]:

@@ -55,10 +55,13 @@ def program_of(binary: Binary, debug: DebugInfo, options: Options) -> Program:
         unread = list(_not_understood(binary, types, declarations.values(), use.reached))
     except (LookupError, ValueError):
         raise binary.error("a resource's type or decoration is missing or incomplete") from None
-    is_too_long = use.expanded_length() > binary.length + SPIRV_STEPS
+    has_calls = len(binary.functions) > 1
+    is_too_long = has_calls and use.expanded_length() > binary.length + SPIRV_STEPS
     if is_too_long:
         what = f"its calls expand to more than {SPIRV_STEPS:,} instructions"
         unread.append((what, "its indices and writes are not checked"))
+    if binary.has_debug_information:
+        declarations = {id: _located(declared, debug) for id, declared in declarations.items()}
     entries = [
         Entry(entry.name, _SHADER_TYPES.get(entry.model, "library"), use.resources(entry))
         for entry in binary.entry_points
@@ -77,7 +80,7 @@ def program_of(binary: Binary, debug: DebugInfo, options: Options) -> Program:
         compiler=None,
         reader=Reader.BINARY,
         reading="binary",
-        declarations={id: _located(declaration, debug) for id, declaration in declarations.items()},
+        declarations=declarations,
         find_usage=lambda: usage,
         read_dataflow=None if is_too_long else cache(dataflow),
         language=binary.language,

@@ -41,11 +41,8 @@ class StaticUse:
         lengths: dict[int, int] = {}
         for function in _callees_first(self._named):
             code = self._functions[function]
-            has_callees = not self._functions.keys().isdisjoint(self._named[function])
-            calls = (
-                [call.ids[:1] for call in code if call.op == "FunctionCall"] if has_callees else []
-            )
-            lengths[function] = len(code) + sum(lengths.get(id, 0) for call in calls for id in call)
+            callees = (call.ids[0] for call in code if call.op == "FunctionCall" and call.ids)
+            lengths[function] = len(code) + sum(lengths.get(callee, 0) for callee in callees)
         return sum(lengths[function] for function in self._starts)
 
     def _resource_masks(self) -> dict[int, int]:
