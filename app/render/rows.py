@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum, auto
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -13,7 +14,7 @@ Fragment = tuple[str, str]
 """A fragment is a piece of text and the name of its role in the theme."""
 Fragments = Sequence[Fragment]
 
-_WORD_END = re.compile(r"(?<= )(?! )")
+_WORD = re.compile(r"[^ ]+ *| +")
 _JOINT = re.compile(r"(?<=[(\[<,/|_])(?![ \])])|(?=\.[^\W\d])")
 _NOTABLE = re.compile(
     r"(?P<place>\b\d+:\d+\b|\b[tubs]\d+\b(?:-[tubs]\d+|\+)?)|(?P<value>%[-\w$.]*\w)"
@@ -65,11 +66,11 @@ class Content(NamedTuple):
 
 def visible(text: str) -> str:
     """Spell control characters in hex, as LLVM does, so that a terminal cannot obey them."""
+    text = text.replace("\t", "    ")
     if text.isprintable():
         return text
     return "".join(
-        character if character.isprintable() else _spelled(character)
-        for character in text.replace("\t", "    ")
+        character if character.isprintable() else _spelled(character) for character in text
     )
 
 
@@ -82,12 +83,16 @@ def plain(fragments: Fragments) -> str:
 
 
 def width_of(fragments: Fragments) -> int:
-    text = "".join([text for text, _ in fragments])
-    return len(text) if text.isascii() and text.isprintable() else cell_len(visible(text))
+    return _cells(plain(fragments))
+
+
+def _cells(text: str) -> int:
+    """Return the width of a text that has no control characters."""
+    return len(text) if text.isascii() else cell_len(text)
 
 
 def widest(texts: Iterable[str]) -> int:
-    return max((cell_len(visible(text)) for text in texts), default=0)
+    return max((_cells(visible(text)) for text in texts), default=0)
 
 
 def fit(fragments: Fragments, width: int, fill: Fragment = (" ", "")) -> list[Fragment]:
@@ -96,7 +101,7 @@ def fit(fragments: Fragments, width: int, fill: Fragment = (" ", "")) -> list[Fr
     room = max(width, 0)
     for index, (raw, role) in enumerate(fragments):
         text = visible(raw)
-        size = len(text) if text.isascii() else cell_len(text)
+        size = _cells(text)
         if size > room or (size == room and any(more for more, _ in fragments[index + 1 :])):
             return [*fitted, (set_cell_size(text, room - 1) + "…", role)] if room else fitted
         fitted.append((text, role))
@@ -109,46 +114,53 @@ def wrap(fragments: Fragments, width: int, indent: int = 0) -> list[list[Fragmen
 
     Every line after the first is indented by `indent`.
     """
-    if width_of(fragments) <= width:
+    whole = plain(fragments)
+    if _cells(whole) <= width:
         return [list(fragments)]
     indent = min(indent, width // 2)
-    lines: list[list[Fragment]] = [[]]
-    used = 0
-    for word in _words(fragments, width - indent):
-        size = cell_len(plain(word).rstrip())
-        if used + size > width and used > indent and size <= width - indent:
-            lines.append([(" " * indent, "")])
-            used = indent
-        for text, role in word:
-            while cell_len(text.rstrip()) > width - used and width - indent > 1:
-                head = chop_cells(text, width - used)[0] if width - used > 1 else ""
-                lines[-1].append((head, role))
-                lines.append([(" " * indent, "")])
-                text, used = text[len(head) :], indent
-            text = text if used + cell_len(text) <= width else text.rstrip()
-            if lines[-1] and lines[-1][-1][1] == role:
-                lines[-1][-1] = lines[-1][-1][0] + text, role
-            else:
-                lines[-1].append((text, role))
-            used += cell_len(text)
+    roles = [role for text, role in fragments for role in [role] * len(visible(text))]
+    lines: list[list[Fragment]] = []
+    start = 0
+    for text in wrap_text(whole, width, indent):
+        line = [(" " * indent, "")] if lines else []
+        shown = text if _cells(text) <= width - (indent if lines else 0) else text.rstrip()
+        position = 0
+        for role, run in groupby(roles[start : start + len(shown)]):
+            end = position + len(list(run))
+            line.append((shown[position:end], role))
+            position = end
+        lines.append(line)
+        start += len(text)
     return lines
 
 
-def _words(fragments: Fragments, room: int) -> Iterator[list[Fragment]]:
-    """Split fragments into words, which may span fragments. Long words split at punctuation."""
-    for word in _split([(visible(text), role) for text, role in fragments], _WORD_END):
-        yield from [word] if cell_len(plain(word).rstrip()) <= room else _split(word, _JOINT)
+def wrap_text(text: str, width: int, indent: int) -> list[str]:
+    """Cut a text that has no control characters where `wrap` breaks it. No character is lost."""
+    if _cells(text) <= width:
+        return [text]
+    room = width - min(indent, width // 2)
+    lines, left = [""], width
+    for word in _words(text, room):
+        size = _cells(word.rstrip())
+        if left < size <= room:
+            lines.append("")
+            left = room
+        while size > max(left, 0) and room > 1:
+            head = chop_cells(word, left)[0] if left > 1 else ""
+            lines[-1:] = lines[-1] + head, ""
+            word, size, left = word[len(head) :], size - _cells(head), room
+        lines[-1] += word
+        left -= _cells(word)
+    return lines
 
 
-def _split(fragments: Fragments, boundary: re.Pattern[str]) -> list[list[Fragment]]:
-    parts: list[list[Fragment]] = [[]]
-    for text, role in fragments:
-        for index, piece in enumerate(boundary.split(text)):
-            if index:
-                parts.append([])
-            if piece:
-                parts[-1].append((piece, role))
-    return parts
+def _words(text: str, room: int) -> Iterator[str]:
+    """Yield each word with the spaces after it. A word that is too long splits at punctuation."""
+    for word in _WORD.findall(text):
+        if _cells(word.rstrip()) <= room:
+            yield word
+        else:
+            yield from _JOINT.split(word)
 
 
 def highlighted(text: str, pattern: re.Pattern[str], role: str = "") -> list[Fragment]:

@@ -2,13 +2,27 @@
 
 import os
 import re
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import islice
+from typing import Any
 
 from ....compiler.model.program import Program
 from ....compiler.model.span import Span
 from ....compiler.trace import Trace
-from ..rows import Content, Fragment, Pick, PickKind, Row, highlighted, paragraph, window, wrap
+from ..rows import (
+    Content,
+    Fragment,
+    Pick,
+    PickKind,
+    Row,
+    highlighted,
+    paragraph,
+    visible,
+    window,
+    wrap,
+    wrap_text,
+)
 from ..view import View
 
 _HLSL = re.compile(
@@ -21,6 +35,8 @@ _MOST_DECLARATIONS = 2000
 _PAGE = 1000
 """The pane holds the lines of the page that is in focus, and of the pages before and after it."""
 _PREAMBLE = 6
+_INDENT = 6
+"""How far the later rows of a wrapped line are indented, past the line number."""
 
 
 def hlsl(view: View, width: int) -> Content:
@@ -117,13 +133,39 @@ def _lines(trace: Trace, file: str, page: int, width: int) -> dict[int, list[Row
         if lookup.span and lookup.span.file == file
     }
     texts, digits = _text_of(program, file), _digits(program, file)
-    return {
-        at + 1: [
-            Row(line, picks.get(at + 1))
-            for line in _numbered(f"{at + 1:>{digits}}", texts[at], width)
+    rows = {}
+    for index in window(len(texts), page * _PAGE + _PAGE // 2, 3 * _PAGE):
+        number, text = f"{index + 1:>{digits}}", texts[index]
+        rows[index + 1] = [
+            Row(_SourceRow(number, text, width, row), picks.get(index + 1))
+            for row in range(_height(number, text, width))
         ]
-        for at in window(len(texts), page * _PAGE + _PAGE // 2, 3 * _PAGE)
-    }
+    return rows
+
+
+class _SourceRow(Sequence[Fragment]):
+    """One row of a wrapped source line. It is highlighted only if it is shown, as most are not."""
+
+    def __init__(self, number: str, line: str, width: int, row: int):
+        self._number, self._line, self._width, self._row = number, line, width, row
+
+    @cached_property
+    def _fragments(self) -> list[Fragment]:
+        return _numbered(self._number, self._line, self._width)[self._row]
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._fragments[index]
+
+    def __iter__(self) -> Iterator[Fragment]:
+        return iter(self._fragments)
+
+    def __len__(self) -> int:
+        return len(self._fragments)
+
+
+def _height(number: str, line: str, width: int) -> int:
+    """Return how many rows `_numbered` makes of a line that is not in focus."""
+    return len(wrap_text(visible(f"{number}  {line.rstrip()}"), width, len(number) + _INDENT))
 
 
 def _numbered(
@@ -141,7 +183,7 @@ def _numbered(
         ]
     else:
         text = hlsl_fragments(line)
-    return wrap([*gutter, *text], width, len(number) + 6)
+    return wrap([*gutter, *text], width, len(number) + _INDENT)
 
 
 def hlsl_fragments(line: str) -> list[Fragment]:
