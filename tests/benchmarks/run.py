@@ -9,6 +9,7 @@ import argparse
 import compileall
 import os
 import random
+import shlex
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,8 @@ SAMPLE = "sample:heap-counters"
 LLC = shutil.which("llc-22")
 NEEDS_LLC = "llc-22 (Debian: apt install llvm-22)"
 KEYS = 40
+FIRST_KEYS = 6
+DOWN = "\x1b[B"
 
 
 def written(scratch, script, *arguments):
@@ -131,6 +134,43 @@ def keys(scratch):
     row("Key to paint, next, a sample", small["next"], "minimal app", median(repaints), 2)
 
 
+def lookup_key_times(arguments, environment):
+    """Open a shader, and time its first steps and the first rows of its Heap pane.
+
+    Each is shown for the first time, so that no cache hides what it costs.
+    """
+    times = {"next": [], "down in Heap": []}
+    with Terminal([COMMAND, *arguments], environment) as terminal:
+        terminal.wait_for("as read")
+        terminal.settle(2)  # The checks and the import of networkx follow the first frame.
+        for step in range(1, FIRST_KEYS + 1):
+            terminal.press("n")
+            times["next"].append(terminal.wait_for(f"step {step}/"))
+        terminal.press("3")
+        terminal.wait_for("┏ Heap")
+        for _ in range(FIRST_KEYS):
+            terminal.press(DOWN)
+            times["down in Heap"].append(terminal.wait_for("┏ Heap"))
+    return times
+
+
+def engine_keys(scratch):
+    if not (shader := shlex.split(os.environ.get("BINDSCOPE_BENCH_SHADER", ""))):
+        needs = "a bindless shader and its flags in `BINDSCOPE_BENCH_SHADER`"
+        return skipped("Key to paint, an engine's shader", needs)
+    environment = os.environ | {"XDG_DATA_HOME": scratch, "BINDSCOPE_DXC": ""}
+    rounds = [
+        [lookup_key_times(arguments, environment) for arguments in (shader, ["sample:engine"])]
+        for _ in range(7)
+    ]
+    for key in rounds[0][0]:
+        large, small = (
+            median(seconds for times in side for seconds in times[key])
+            for side in zip(*rounds, strict=True)
+        )
+        row(f"Key to paint, {key}, an engine's shader", large, "a sample", small, 2)
+
+
 WORKS = {"legalize": "legalize", "layout": "layout --json", "check": "check", "graph": "graph"}
 BENCHMARKS = {
     "captures": captures.rows,
@@ -150,6 +190,7 @@ BENCHMARKS = {
     "saving": lambda scratch: projects.saving(Path(scratch, "saving")),
     "first-frame": first_frame,
     "keys": keys,
+    "engine-keys": engine_keys,
 }
 
 
