@@ -14,6 +14,7 @@ from ..limits import U32
 from ..model.application import Application, Slot
 from ..model.declaration import Origin
 from ..model.place import Binding, Place
+from ..model.resource import Resource
 from ..model.vulkan import COMBINED
 from ..pipeline import ResourceKey, StageResource
 from .groups import Group
@@ -141,15 +142,23 @@ class Places:
 
     def _follows_runtime_array(self, place: Place) -> bool:
         """A runtime array that is last in its Vulkan set must stay last, for its variable count."""
-        in_set = [
-            resource
-            for _, _, resource in self._pipeline.all_members
-            if resource.used and isinstance(resource.place, Binding) and resource.set == place.set
-        ]
-        top = max(in_set, key=lambda resource: resource.binding or 0, default=None)
+        top = self._last_in_set.get(place.set)
         if top is None or place.register_class or top.heap:
             return False
         return top.count == 0 and (top.binding or 0) < place.binding
+
+    @cached_property
+    def _last_in_set(self) -> dict[int | None, Resource]:
+        """The used resource with the highest binding in each Vulkan set."""
+        resources = (
+            resource
+            for _, _, resource in self._pipeline.all_members
+            if resource.used and isinstance(resource.place, Binding)
+        )
+        last: dict[int | None, Resource] = {}
+        for resource in sorted(resources, key=lambda resource: -(resource.binding or 0)):
+            last.setdefault(resource.set, resource)
+        return last
 
     @cached_property
     def layout_shifts(self) -> dict[str, int]:
@@ -222,13 +231,14 @@ def _register_ranges(member: StageResource, sharing: Iterable[CheckedPipeline]) 
 
 def _lowest_free(wanted: Place, taken: Iterable[Place]) -> Place | None:
     """Return the first place from `wanted` upwards that overlaps nothing."""
-    rivals = (place for place in taken if place.number_space == wanted.number_space)
+    space, first, length = wanted.number_space, wanted.binding, wanted.slots or U32 + 1
+    rivals = (place for place in taken if place.number_space == space)
     for rival in sorted(rivals, key=attrgetter("binding")):
-        if rival.overlaps(wanted):
-            wanted = wanted.moved_to(wanted.set, rival.last + 1)
-            if wanted.binding + max(wanted.slots, 1) - 1 > U32:
+        if first <= rival.last and rival.binding < first + length:
+            first = rival.last + 1
+            if first + max(wanted.slots, 1) - 1 > U32:
                 return None
-    return wanted
+    return wanted.moved_to(wanted.set, first)
 
 
 def _widest(group: Group, start: Place) -> Place:

@@ -1,15 +1,19 @@
 """Writes steps, findings and differences as JSON."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..checks.finding import Finding, Location
-from ..diff.layouts import Difference
 from ..lowering.code import Code
 from ..model.span import Span
 from ..model.step import Step
 from ..trace import Trace
 from .layout import SCHEMA
+
+if TYPE_CHECKING:
+    from ..diff.layouts import Difference
 
 Document = dict[str, Any]
 

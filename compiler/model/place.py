@@ -54,6 +54,8 @@ class Place:
 
     @property
     def last(self) -> int:
+        if self.slots == 1:
+            return self.binding
         return min(self.binding + self.slots - 1, U32) if self.slots else U32
 
     @property

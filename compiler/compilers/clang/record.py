@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from ...model.compiler import Backend, Compiler
@@ -13,9 +13,12 @@ from ...model.triple import Triple
 
 if TYPE_CHECKING:
     from ...model.program import Program
+    from ...model.resource import Resource
+    from ...model.step import Step
     from ...readers.file import InputFile, Progress
     from ...readers.hlsl.outline import Outline
     from ...readers.hlsl.writing.requests import Requests
+    from ...readers.llvm.program import ProgramIr
     from ...trace import Trace
     from ...verify.verdict import Part
 
@@ -44,10 +47,15 @@ def _request_handles(outline: Outline, target: Target) -> Requests:
 
 def _spirv_backend() -> Backend:
     from ...lowering.spirv.legalize import lower_spirv
-    from ...lowering.spirv.variables import select
     from .vulkan import LlvmVulkan
 
-    return Backend(LlvmVulkan, lower_spirv, select)
+    return Backend(LlvmVulkan, lower_spirv, _select_for_spirv)
+
+
+def _select_for_spirv(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterator[Step]:
+    from ...lowering.spirv.variables import select
+
+    return select(ir, resources)
 
 
 def _directx_backend() -> Backend:
