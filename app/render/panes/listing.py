@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
 from itertools import chain
 
+from ....compiler.dataflow.graph import WITHOUT_STATEMENT
 from ....compiler.ir.edits import History
 from ....compiler.ir.tokens import skeleton
 from ....compiler.lowering.code import Code
@@ -45,6 +46,10 @@ class IrListing:
         return " · ".join(words)
 
     def position(self, id: int | None) -> int | None:
+        """Return where the listing has a statement, or the statement of a node of the graph."""
+        if id is not None and id >= WITHOUT_STATEMENT:
+            node = self.view.graph.node(id)
+            id = node.statement if node else None
         if id is None or not self._is_steppable:
             return None
         function = self.history.module.function_of(id) if id < 0 else None

@@ -16,21 +16,20 @@ async def test_a_binary_has_a_graph_and_reasons(glsl):
         assert "Push constants draw 16 bytes" in user.pane("sets")
         await user.click("sheets", "sets")
         assert "Why this type? It is an OpTypeSampledImage" in user.pane("why")
-        assert "read by OpImageSampleImplicitLod in main" in user.pane("why")
+        assert "What is done with it? sample texture(sheets[sheet]" in user.pane("why")
         await user.press("4")
-        assert "sheets[sheet].Sample(" in user.pane("graph")
+        assert "texture(sheets[sheet], " in user.pane("graph")
 
 
 async def test_a_binarys_heap_is_drawn(glsl):
     async with opened(glsl("comp", HEAP, "--target-env", "vulkan1.3").file, size=LARGE) as user:
-        assert "needs no binding Out" in user.pane("sets")
+        assert "ResourceDescriptorHeap needs no binding" in user.pane("sets")
         await user.press("3")
-        assert user.pane("heap").count("□") == 3, "index 2, the dynamic index, and the legend"
-        assert "□ pc.slot" in user.pane("heap")
+        assert "■ 2 constant write ■ pc.slot marked write" in user.pane("heap")
 
 
 def test_the_graph_command_takes_a_binary(run, glsl):
     file = glsl("comp", HEAP, "--target-env", "vulkan1.3").file
     status, out, _ = run("graph", file)
-    assert (status, "handlefromheap(2)" in out, ".total = 1" in out) == (0, True, True)
+    assert (status, "[2]" in out, ".total = 1" in out) == (0, True, True)
     assert run("legalize", file)[0] == 2

@@ -39,16 +39,16 @@ async def go_to(user, name):
 async def test_indices_are_told_as_the_hlsl_has_them():
     async with opened("a.hlsl", *VULKAN) as user:
         await user.press("3")
-        assert "□ m.albedo + 1 non-uniform" in user.pane("heap")
-        assert "□ m.normal" in user.pane("heap")
+        assert "□ m.albedo + 1 marked sample line 6" in user.pane("heap")
+        assert "! □ m.normal unmarked" in user.pane("heap")
         assert "%" not in user.pane("heap")
         await go_to(user, "normal")
         assert "◆ m.normal" in user.pane("heap")
         await user.press("w")
-        assert "%normal was descriptor m.normal of the heap" in user.text
-        assert "%albedo is at index NonUniformResourceIndex(m.albedo + 1)" in user.text
+        assert "Step 7: rewrite m.normal This lookup took descriptor m.normal" in user.text
+        assert "← m.normal line 7 ← m = table[id] line 5 ← id line 3" in user.text
         await user.press("f up up up a 3")
-        assert "m.normal non-uniform" in user.pane("heap")
+        assert "m.normal marked" in user.pane("heap")
 
 
 @pytest.mark.parametrize("flags", [VULKAN, CLANG, [*CLANG, "--triple", "dxil"]])
@@ -59,18 +59,53 @@ def test_no_reason_or_finding_names_an_index_by_its_value_in_the_ir(run, flags):
     assert not [line for line in prose if "%nonuniform" in line or "%m" in line.split()]
 
 
-async def test_directx_lists_every_handle_and_tells_its_uses_in_hlsl(run):
+async def test_directx_lists_every_lookup_and_tells_its_uses_in_hlsl(run):
     async with opened("a.hlsl", *DIRECTX, size=LARGE) as user:
-        await user.click("%smooth", "sets")
-        await user.press("down")
-        assert "%sharp SamplerState Sampler Why this number? %sharp comes" in user.pane("why")
+        await go_to(user, "sharp")
+        assert "sharp SamplerState Sampler" in user.pane("why")
+        assert "sample normal.Sample(sharp, uv) line 12" in user.pane("why")
+        assert "□" not in user.pane("heap"), "no step rewrites a heap call under DXC's DXIL"
         await go_to(user, "seen")
-        assert "The call of Append on line 11 keeps it alive." in user.pane("why")
-    rows = [line.split() for line in run("layout", "a.hlsl", *DIRECTX)[1].splitlines()]
-    assert [(row[1], row[-1]) for row in rows if row[0] == "SamplerDescriptorHeap"] == [
-        ("%smooth", "8"),
-        ("%sharp", "9"),
-    ]
+        assert "count seen.Append(id) line 11" in user.pane("why")
+    rows = [" ".join(line.split()) for line in run("layout", "a.hlsl", *DIRECTX)[1].splitlines()]
+    assert rows[-2:] == ["0 (smooth) constant sample line 8", "1 (sharp) constant sample line 9"]
+
+
+async def test_a_lookup_is_found_and_followed_down_its_calls_into_a_header():
+    async with opened("sample:engine", size=LARGE) as user:
+        await user.burst("3", "/", *"normal", "enter")
+        assert "material.normal.Get()" in next(line for line in user.lines if "›" in line[60:])
+        await user.press("enter down")
+        assert "↳ Handle::Get handles.hlsli:11" in user.pane("heap")
+        assert user.pane("hlsl").startswith("HLSL · handles.hlsli")
+        assert "ResourceDescriptorHeap[id]" in user.pane("hlsl")
+        await user.press("up")
+        assert "material.normal.Get()" in user.pane("hlsl")
+
+
+async def test_many_rewrites_of_one_type_are_one_row_of_the_timeline_which_opens():
+    async with opened("sample:engine", size=LARGE) as user:
+        assert "rewrite material.normal.id" not in user.pane("steps")
+        await user.click("▸ rewrite material.albedo.id", "steps")
+        assert user.session.view.current.title == "rewrite material.albedo.id"
+        assert "rewrite material.normal.id" in user.pane("steps")
+        await user.press("n n n n")
+        assert "and 3 more" in user.pane("steps")
+
+
+async def test_the_second_handle_of_a_type_is_not_taken_for_the_first():
+    async with opened("sample:heap-overlap", size=LARGE) as user:
+        await user.press("4")
+        await user.click("fog", "graph")
+        assert user.pane("why").split()[2] == "fog"
+        assert "fog = " in next(line for line in user.lines if "9›" in line)
+
+
+async def test_a_node_that_has_no_statement_in_the_ir_can_be_selected():
+    async with opened("sample:heap-overlap", size=LARGE) as user:
+        await user.press("4")
+        await user.click("Lights[0]", "graph")
+        assert "Lights[0]" in next(line for line in user.lines if "11›" in line)
 
 
 async def test_the_header_keeps_the_target_and_every_kind_of_fault():
@@ -111,7 +146,7 @@ async def test_a_lesson_selects_a_handle_and_asks_about_the_counter_heap():
     pages = ('select = "sharp"', 'ask = "the counter heap"', 'select = "counter heap"')
     Path("a.toml").write_text(
         'version = 1\ntitle = "Heaps"\nmodules = ["a.hlsl"]\n'
-        + "".join(f'[[page]]\npane = "hlsl"\ntext = "Look."\n{own}\n' for own in pages)
+        + "".join(f'[[page]]\npane = "hlsl"\ntext = "Look."\n{keys}\n' for keys in pages)
     )
     async with opened("learn", "a.toml") as user:
         assert "SamplerState sharp" in next(line for line in user.lines if "›" in line)

@@ -1,6 +1,7 @@
 """Tests that a click moves nothing under the pointer, and that a key after Esc is not lost."""
 
 import time
+from pathlib import Path
 
 import pytest
 from hlsl import compute
@@ -63,7 +64,8 @@ async def test_a_click_gives_the_graph_the_focus_but_only_a_key_enlarges_it():
 
 
 async def test_one_click_on_its_mark_opens_a_fold():
-    async with opened("sample:heap-overlap", size=LARGE) as user:
+    shader = Path(__file__).parents[2] / "shaders" / "particles.cs.hlsl"
+    async with opened(shader, "--outline", size=LARGE) as user:
         await user.press("4 z")
         await user.click("▸", "graph")
         assert "▾" in user.pane("graph")

@@ -46,8 +46,8 @@ async def test_play_and_pause():
 async def test_one_selection_links_the_panes():
     async with opened("sample:counters", size=LARGE) as user:
         await user.click("? Survivors.counter")
-        assert "What keeps it alive? The updatecounter call" in user.pane("why")
-        await user.sees("Survivors.IncrementCounter()")
+        assert "What keeps it alive? The statement `Survivors.Append(particle)`" in user.pane("why")
+        await user.sees("counts with Survivors.counter")
         marked = " ".join(line for line in user.lines if "▌" in line)
         assert marked.count("Survivors.counter ") == 4  # Sets, Why, the graph and the IR.
         assert "AppendStructuredBuffer<float4>" in marked
@@ -64,9 +64,9 @@ async def test_the_graph_is_walked_and_widened():
         assert re.search(r"~ ├─+● +Alive.counter", user.text)
         assert "gravity" not in user.text
         await user.press("plus")
-        assert "gravity + Alive.value" in user.text
+        assert "Alive.Consume() + gravity" in user.text
         await user.press("down down")
-        assert "DecrementCounter" in next(line for line in user.lines if "▌" in line)
+        assert "counts with Alive.counter" in next(line for line in user.lines if "▌" in line)
         await user.press("b")
         assert "counterhandlefromimplicitbinding" in user.text
 

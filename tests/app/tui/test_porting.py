@@ -50,9 +50,9 @@ async def test_a_name_goes_to_its_resource_in_the_stage_that_uses_it():
         assert (user.session.stage, user.session.view.selection.resource is None) == (1, False)
         assert user.session.view.current.title == "Sky → t1"
         assert "Sky TextureCube<float4> SRV Why this number?" in user.pane("why")
-        assert "The shader's output keeps it alive." in user.pane("why")
+        assert "The shader's output on line 5 keeps it alive." in user.pane("why")
         await user.burst(":", *"camera", "enter")
-        assert "The condition on line 4 keeps it alive." in user.pane("why")
+        assert "The statement `discard` on line 4 keeps it alive." in user.pane("why")
 
 
 async def test_a_headers_declarations_are_marked_and_selected_one_by_one():

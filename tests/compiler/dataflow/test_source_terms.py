@@ -1,0 +1,54 @@
+"""Handles, reads and findings are told apart, and named, as the source has them."""
+
+import re
+
+import pytest
+from hlsl import compute, outline
+
+from bindscope import check
+from bindscope.compiler.dataflow.accesses import accesses_to
+from bindscope.compiler.dataflow.node import Op
+from bindscope.compiler.graph.explain import why_alive, why_number
+from bindscope.compiler.graph.named import resources_named
+
+from modules import sample
+
+FLAGS = ["-spirv", "--compiler dxc", "--outline", "--outline --triple dxil"]
+
+
+def test_each_member_of_a_struct_in_a_cbuffer_is_a_read_of_its_own():
+    declared = "struct S { float a, b, c; }; cbuffer C { S s; }; RWBuffer<float> Out;"
+    trace = outline(compute(declared, "Out[0] = s.a;\nOut[1] = s.b;\nOut[2] = s.c;"), "-spirv")
+    (buffer,) = resources_named(trace, "C")
+    reads = [(node.quote, node.span.line) for node, _ in accesses_to(trace.graph, buffer.id)]
+    assert reads == [("s.a", 4), ("s.b", 5), ("s.c", 6)]
+    assert "It has 3 reads." in why_alive(trace, buffer)
+
+
+def test_a_load_inside_an_index_is_not_swapped_with_the_load_around_it():
+    declared = "Buffer<uint> Inner, Outer; RWBuffer<uint> Out;"
+    trace = outline(compute(declared, "Out[0] = Outer[Inner[tid.x]];"), "-spirv")
+    quotes = {
+        resource.label: [node.quote for node, _ in accesses_to(trace.graph, resource.id)]
+        for resource in trace.resources.values()
+    }
+    assert (quotes["Inner"], quotes["Outer"]) == (["Inner[tid.x]"], ["Outer[Inner[tid.x]]"])
+
+
+def test_a_function_without_a_result_has_no_output():
+    trace = outline(compute("RWBuffer<uint> Out;", "Out[0] = 1;"), "-spirv")
+    assert [node.op for node in trace.graph.nodes if node.has_effect] == [Op.WRITE]
+
+
+@pytest.mark.parametrize("flags", FLAGS)
+def test_someone_who_wrote_hlsl_reads_no_name_from_the_ir(flags):
+    program = sample("engine")[0].program
+    source = program.hlsl.text.replace('#include "handles.hlsli"', program.sources["handles.hlsli"])
+    trace = outline(source, f"-T ps_6_6 {flags}")
+    prose = [text for step in trace.steps for text in (step.title, step.reason)]
+    for resource in trace.resources.values():
+        prose += [resource.label, why_number(trace, resource), why_alive(trace, resource)]
+    for finding in check(trace):
+        prose += [finding.summary, finding.fix or "", *finding.causes]
+        prose += [location.label for location in finding.locations]
+    assert [text for text in prose if re.search(r"(?<!\w)%(?!dx\.types)\w", text)] == []
