@@ -1,7 +1,7 @@
 """Finds what sets each resource flag: the whole module, or one instruction (`DXILShaderFlags`)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ...ir.analysis.handle_types import handle_type
@@ -24,6 +24,10 @@ _OPERATION = re.compile(
 _INTEGERS = re.compile(r"i32\b|<\d+ x i32>")
 
 
+ValueWords = Callable[[int, str], str]
+"""Gives the user's name for a statement's value, from the statement and its name in the IR."""
+
+
 class Cause(NamedTuple):
     flag: str
     because: str
@@ -32,7 +36,8 @@ class Cause(NamedTuple):
 
 
 class Causes:
-    def __init__(self, shader: Shader, records: Records):
+    def __init__(self, shader: Shader, records: Records, value_words: ValueWords):
+        self._value_words = value_words
         self._shader = shader
         self._records = records
         version = next(iter(named_nodes(shader.module, "!dx.valver")), [])
@@ -80,7 +85,7 @@ class Causes:
 
     def _of_handle(self, handle: Handle) -> Iterator[Cause]:
         group, flag = self._shader.group_of[handle.id], handle.value("sampler")
-        label = handle.name or handle.call.result or "a call"
+        label = handle.name or self._value_words(handle.id, handle.call.result or "a call")
         if handle.origin != Origin.HEAP:
             if handle.type.kind in (ResourceKind.RawBuffer, ResourceKind.StructuredBuffer):
                 yield Cause(

@@ -24,7 +24,7 @@ def lower_directx(rewriter: Rewriter, decisions: Iterator[Step]) -> Iterator[Ste
     yield from drop_declarations(rewriter, implicit, DropImplicitDeclarations)
     if not failed:
         records = find_records(rewriter.shader, places)
-        yield from set_flags(rewriter.shader, records)
+        yield from set_flags(rewriter.shader, records, rewriter.ir.value_words)
         yield from HandleLowering(rewriter, records).run()
 
 
