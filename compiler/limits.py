@@ -27,6 +27,11 @@ OUTLINE_STEPS = 150_000
 STRUCT_RESOURCES = 4096
 """How many resources one global struct, or one flattened array, may hold."""
 
+PERMUTATIONS = 1024
+"""Of one pipeline."""
+PROJECT_PIPELINES = 100_000
+"""In a project with permutations, each permutation counted as a pipeline."""
+
 LAYOUT_BYTES = 1 * MIB
 """The size of a Vulkan layout, or of the text of a root signature."""
 CONTAINER_RECORDS = 65_536

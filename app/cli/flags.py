@@ -14,11 +14,19 @@ if TYPE_CHECKING:
     from ...compiler.checks.ignoring import Ignore
 
 FILE_HELP = "LLVM IR, bitcode, HLSL or SPIR-V; - for standard input; or sample:NAME"
-PROJECT_HELP = f"{FILE_HELP}. Or one folder, one bindscope.toml or one .gfxr capture"
+PROJECT_HELP = f"{FILE_HELP}. Or one folder, bindscope.toml, ShaderMake .cfg or .gfxr capture"
+SHADERMAKE_SUFFIX = ".cfg"
 
 
 def add_files(parser: ArgumentParser, how_many: int | str, help: str = FILE_HELP) -> None:
     parser.add_argument("files", nargs=how_many, metavar="FILE", help=help)
+
+
+def add_build(parser: ArgumentParser) -> None:
+    help = "take every combination of these values of a macro; an empty value leaves it undefined"
+    parser.add_argument("--permute", action="append", default=[], metavar="NAME=A,B", help=help)
+    help = "take the shaders from the dxc commands in a build log or a script; nothing is run"
+    parser.add_argument("--commands", metavar="FILE", help=help)
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -60,15 +68,34 @@ def application_of(arguments: Namespace) -> Application | None:
 
 
 def is_project(name: str) -> bool:
-    return name != "-" and (os.path.isdir(name) or name.lower().endswith((".toml", CAPTURE_SUFFIX)))
+    suffixes = ".toml", SHADERMAKE_SUFFIX, CAPTURE_SUFFIX
+    return name != "-" and (os.path.isdir(name) or name.lower().endswith(suffixes))
+
+
+def is_capture(name: str) -> bool:
+    return name.lower().endswith(CAPTURE_SUFFIX) and not os.path.isdir(name)
 
 
 def project_of(arguments: Namespace) -> str | None:
-    """Return the folder or project file that the command names, or None if it names shaders."""
+    """Return what holds the command's pipelines, or None if it names just one pipeline's files.
+
+    With --permute those files make several pipelines, and the first file is returned.
+    """
+    if commands := arguments.commands:
+        if arguments.files:
+            raise FlagError("--commands", "the commands name the shaders, so give no other file")
+        return with_slashes(commands)
     project = next(filter(is_project, arguments.files), None)
     if project and len(arguments.files) > 1:
         raise InputError(project, "this is a whole project, so give it alone")
+    if arguments.permute:
+        project = project or next(iter(arguments.files), None)
     return project and with_slashes(project)
+
+
+def require_input(arguments: Namespace) -> None:
+    if not (arguments.files or arguments.commands):
+        raise FlagError("FILE", "name a shader or a project, or give --commands")
 
 
 def ignores_of(arguments: Namespace) -> list["Ignore"]:

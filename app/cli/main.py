@@ -150,7 +150,8 @@ def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
         allow_abbrev=False,
     )
     dxc, others = split_flags(_disguised(argv[1:] if name else argv, name != "capture"))
-    parser.set_defaults(bind=[], ignore=[], step=None, dxc=dxc)
+    parser.set_defaults(bind=[], ignore=[], permute=[], commands=None, step=None, dxc=dxc)
+    parser.set_defaults(jobs=None, notes=False)
     command.add_arguments(parser)
     add_reading_flags(parser)
     arguments, extra = parser.parse_known_intermixed_args(others)

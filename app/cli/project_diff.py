@@ -8,7 +8,7 @@ from ...compiler.errors import FlagError
 from ...compiler.formats.project import project_changes
 from ...compiler.trace import Trace
 from ..project.compare import lock_modules, pair_with_lock, project_modules
-from ..project.load import LoadedPipeline
+from ..project.loaded import LoadedPipeline
 from ..render.reports.changes import project_changes_report
 from . import output
 from .flags import is_project

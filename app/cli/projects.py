@@ -7,14 +7,14 @@ from contextlib import contextmanager
 
 from ...compiler.errors import FlagError, InputError
 from ...compiler.prose import listed
-from ...compiler.readers.read import CAPTURE_SUFFIX
 from ...compiler.trace import Trace
-from ..project.find import find_project
-from ..project.load import LoadedProject, ReportProgress, load
+from ..project.find import find_project, plan_files
+from ..project.load import ReportProgress, load
+from ..project.loaded import LoadedProject
 from ..project.plan import ProjectPlan
 from ..reading_flags import options_of
 from ..render.rows import visible
-from .flags import ignores_of
+from .flags import SHADERMAKE_SUFFIX, ignores_of, is_capture, is_project
 from .output import complain, messages_go_to_terminal
 
 
@@ -25,21 +25,35 @@ def open_project(path: str, arguments: Namespace, side: int | None = None) -> Pr
             raise FlagError(
                 flag, "this flag applies to one pipeline; name its files, not a project"
             )
-    layout = getattr(arguments, "layout", None)
-    if path.lower().endswith(CAPTURE_SUFFIX) and not os.path.isdir(path):
+    layout, ignores = getattr(arguments, "layout", None), ignores_of(arguments)
+    if arguments.commands:
+        from ..project.builds import plan_commands
+
+        return plan_commands(path, arguments, ignores, layout)
+    if not is_project(path):
+        return plan_files(arguments, ignores, layout)
+    if path.lower().endswith(SHADERMAKE_SUFFIX) and not os.path.isdir(path):
+        from ..project.builds import plan_shadermake
+
+        return plan_shadermake(path, arguments, ignores, layout, side)
+    if is_capture(path):
         from ..project.capture import capture_project
 
-        return capture_project(path, options_of(arguments), ignores_of(arguments), layout)
-    return find_project(path, arguments, ignores_of(arguments), layout, side)
+        if arguments.permute:
+            raise FlagError(
+                "--permute", "the shaders of a capture are compiled, and have no macros"
+            )
+        return capture_project(path, options_of(arguments), ignores, layout)
+    return find_project(path, arguments, ignores, layout, side)
 
 
 def load_project(
-    path: str, arguments: Namespace, checks: bool = True, side: int | None = None
+    path: str, arguments: Namespace, checks: bool = True, side: int | None = None, jobs: int = 1
 ) -> LoadedProject:
     """Load a project, and print its warnings and its unreadable files on standard error."""
     project = open_project(path, arguments, side)
     with _progress_bar(len(project.plans)) as report_progress:
-        loaded = load(project, report_progress, checks)
+        loaded = load(project, report_progress, checks, jobs)
     _announce(loaded)
     for note in () if checks else project.notes:
         complain(f"{path}: note: {note.summary}")
@@ -67,12 +81,9 @@ def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequ
 
 
 def _announce(loaded: LoadedProject) -> None:
-    programs = [trace.program for trace in loaded.traces]
-    for message in dict.fromkeys(
-        text for program in programs for text in (program.warnings, *program.notes)
-    ):
-        if message:
-            complain(*message.split("\n", 1))
+    stages = (stage for pipeline in loaded.pipelines for stage in pipeline.stages)
+    for message in dict.fromkeys(message for stage in stages for message in stage.messages):
+        complain(*message.split("\n", 1))
     for error in loaded.errors:
         complain(str(error), error.detail)
 

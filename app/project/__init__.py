@@ -1,4 +1,5 @@
-"""A project is many pipelines, which a bindscope.toml lists or a folder contains.
+"""A project is many pipelines: those of a folder, a bindscope.toml, a build or a capture.
 
-`find` plans the pipelines, with `search` and `project_file`. `load` then reads and checks them.
+`find` plans the pipelines, and `permute` multiplies them. `load` then checks them all, with `read`
+for each plan and `pool` for the other cores.
 """

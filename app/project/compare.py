@@ -12,7 +12,7 @@ from ...compiler.readers.file import read_file
 from ...compiler.readers.read import is_json
 from ...compiler.trace import Trace
 from ..inputs import SAMPLE
-from .load import LoadedPipeline
+from .loaded import LoadedPipeline
 
 
 def project_modules(pipelines: Sequence[LoadedPipeline]) -> list[Module]:

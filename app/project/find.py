@@ -3,16 +3,22 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
 from ...compiler.checks.ignoring import Ignore
-from ..reading_flags import merge_flags, stages_of
+from ...compiler.errors import InputError
+from ...compiler.model.language import Language
+from ...compiler.model.options import Options
+from ...compiler.model.permutation import Axes, macros_of
+from ..reading_flags import merge_flags, options_of, stages_of
 from .load import no_shaders
+from .permute import parse_permute, permuted
 from .plan import Plan, ProjectPlan, Skip, Skipped, Stage
-from .project_file import StagesOf, read_project_file
+from .project_file import read_project_file
 from .search import SearchResult, left_out, name_within, search
+from .stage_flags import StagesOf
 
 
 class _Contribution(NamedTuple):
@@ -38,9 +44,10 @@ def find_project(
     `flags`, `ignores` and `layout` come from the command line, and apply to every pipeline. In a
     diff a flag may be given once for each side, and `side` says which side this project is.
     """
-    stages = partial(_stages, flags, side)
+    stages = partial(stages_with, flags, side)
     is_folder = os.path.isdir(path)
-    searched = search(path) if is_folder else SearchResult({}, [path], [], [])
+    can_compile = cache(partial(_can_compile, options=options_of(flags)))
+    searched = search(path, can_compile) if is_folder else SearchResult({}, [path], [], [], {})
     # The flags are the same for every file, so they are worked out once.
     all_options = [options for _, options in stages(path, [])] if searched.groups else []
     plans = [
@@ -61,14 +68,45 @@ def find_project(
                 required |= dict.fromkeys(unlisted, forbidden_by)
     if not plans and not searched.errors:
         raise no_shaders(path, searched.skipped)
-    plans = [
-        plan._replace(layout=plan.layout or layout, ignores=[*plan.ignores, *ignores])
-        for plan in plans
-    ]
+    plans = permuted(with_command_line(plans, flags, ignores, layout), axes_of(flags))
     return ProjectPlan(path, plans, searched.skipped, searched.errors, project_files, required)
 
 
-def _stages(
+def plan_files(flags: Namespace, ignores: Sequence[Ignore], layout: str | None) -> ProjectPlan:
+    """Plan the one pipeline whose files the command line names, in each of its permutations."""
+    if "-" in flags.files:
+        raise InputError("<stdin>", "--permute reads a shader several times, so name a file")
+    name = ", ".join(dict.fromkeys(flags.files))
+    plan = Plan(name, stages_of(flags, flags.files), layout, ignores)
+    return ProjectPlan(name, permuted([plan], axes_of(flags)))
+
+
+def axes_of(flags: Namespace) -> Axes:
+    return parse_permute(getattr(flags, "permute", ()))
+
+
+def with_command_line(
+    plans: Sequence[Plan], flags: Namespace, ignores: Sequence[Ignore], layout: str | None
+) -> list[Plan]:
+    """Apply the command line to each plan. Its -D fixes a macro that a project file permutes."""
+    fixed = macros_of(options_of(flags))
+    return [
+        plan._replace(
+            layout=plan.layout or layout,
+            ignores=[*plan.ignores, *ignores],
+            axes={name: values for name, values in plan.axes.items() if name not in fixed},
+        )
+        for plan in plans
+    ]
+
+
+def _can_compile(language: Language, options: Options) -> bool:
+    from ...compiler.readers.spirv.from_source import can_compile  # It imports `subprocess`.
+
+    return can_compile(language, options)
+
+
+def stages_with(
     command_line: Namespace, side: int | None, file: str, layers: Sequence[Namespace]
 ) -> list[Stage]:
     """Give a file its options. The command line overrides the flags of a project file."""

@@ -1,125 +1,49 @@
-"""Loads and checks every pipeline of a project. An unreadable file does not stop the others."""
+"""Loads and checks every pipeline of a project, and then settles what concerns them all."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from functools import cache
 
-from ...compiler.checks.finding import Finding
+from ...compiler.checks.excuses import UNUSED_IGNORE, Excuse, excuse_of, used_excuses
 from ...compiler.checks.ignoring import Ignore, is_ignored
 from ...compiler.errors import InputError, NoEntryPoint
-from ...compiler.fixes.review import ProjectPipeline, check_project
-from ...compiler.pipeline import Pipeline, kind_of
-from ...compiler.trace import Trace
-from ...compiler.tracing import trace_program
-from ..inputs import read_inputs, trace_inputs
+from ...compiler.fixes.review import JudgedPipeline, with_fixes
 from ..render.reports.project import passed_over
-from .plan import Plan, ProjectPlan, Skip, Skipped, Stage
+from .loaded import LoadedPipeline, LoadedProject, unreadable
+from .plan import Plan, ProjectPlan, Skip, Skipped
+from .read import guess_shader_type, load_plans
 
 ReportProgress = Callable[[int, str], None]
 """A function that is told how many plans are done and which is next. It may raise to cancel."""
 
-
-class LoadedPipeline(NamedTuple):
-    """A pipeline of a project, with the stages that could be read and the errors of the rest."""
-
-    plan: Plan
-    pipeline: Pipeline
-    """This holds only the stages that could be read."""
-    errors: Sequence[InputError] = ()
-    findings: Sequence[Finding] = ()
-    ignored: Sequence[Finding] = ()
-
-    @property
-    def name(self) -> str:
-        return self.plan.name
-
-    @property
-    def files(self) -> list[str]:
-        return list(dict.fromkeys(file for file, _ in self.plan.stages))
-
-    def with_layout(self) -> "LoadedPipeline":
-        """Read the plan's layout file, with the macros and include folders of the first stage."""
-        if self.plan.layout is None or not self.pipeline.traces:
-            return self
-        from ...compiler.readers.application.read import read_application
-
-        try:
-            application = read_application(self.plan.layout, self.plan.stages[0][1])
-            return self._replace(pipeline=Pipeline(self.pipeline.traces, application))
-        except InputError as error:
-            return self._replace(errors=[*self.errors, error])
-
-
-class LoadedProject(NamedTuple):
-    """The loaded pipelines of a project, and the files that were passed over."""
-
-    path: str
-    pipelines: Sequence[LoadedPipeline]
-    skipped: Sequence[Skipped] = ()
-    idle_ignores: Sequence[Ignore] = ()
-    """The requests to ignore a finding that match no finding."""
-
-    @property
-    def traces(self) -> list[Trace]:
-        return [trace for loaded in self.pipelines for trace in loaded.pipeline.traces]
-
-    @property
-    def findings(self) -> list[Finding]:
-        return [finding for loaded in self.pipelines for finding in loaded.findings]
-
-    @property
-    def errors(self) -> list[InputError]:
-        """Return each error once, even if several pipelines share the unreadable file."""
-        return list(
-            {str(error): error for loaded in self.pipelines for error in loaded.errors}.values()
-        )
-
-    @property
-    def unpaired(self) -> list[str]:
-        """Return the graphics stages for which no partner was found by file name."""
-        guessed = (loaded for loaded in self.pipelines if loaded.plan.is_guessed)
-        alone = (
-            trace
-            for loaded in guessed
-            if len(loaded.plan.stages) == 1
-            for trace in loaded.pipeline.traces
-        )
-        return [
-            trace.program.title
-            for trace in alone
-            if [kind_of(entry.shader_type) for entry in trace.program.entries] == ["graphics"]
-        ]
-
-
-class _StageResult(NamedTuple):
-    stage: Stage
-    outcome: Trace | InputError
+_PLANS_PER_JOB = 12
+"""A process with fewer plans than this costs more to start than it saves."""
 
 
 def load(
-    project: ProjectPlan, report_progress: ReportProgress, checks: bool = True
+    project: ProjectPlan, report_progress: ReportProgress, checks: bool = True, jobs: int = 1
 ) -> LoadedProject:
-    """Load every planned pipeline. If `checks` is set, also read the layouts and run the checks."""
+    """Load every planned pipeline. If `checks` is set, also read the layouts and run the checks.
+
+    Up to `jobs` processes run the checks, and the result does not depend on their number.
+    """
     pipelines = [unreadable(error) for error in project.errors]
-    for done, plan in enumerate(project.plans):
-        report_progress(done, plan.name)
-        for loaded in _regrouped(plan) if plan.is_guessed else [read_plan(plan)]:
-            pipelines.append(loaded.with_layout() if checks else loaded)
+    with closing(_load_in_order(project.plans, checks, jobs)) as results:
+        for done, plan in enumerate(project.plans):
+            report_progress(done, plan.name)
+            pipelines += next(results)
     if checks:
-        pipelines = _checked(pipelines)
-    included = {
-        os.path.realpath(header)
-        for loaded in pipelines
-        for trace in loaded.pipeline.traces
-        for header in trace.program.headers
-    }
+        pipelines = _with_idle_excuses_settled(_with_fixes(pipelines))
+    headers = {name for loaded in pipelines for stage in loaded.stages for name in stage.headers}
+    included = set(map(os.path.realpath, headers))
     kept = [loaded for loaded in pipelines if not _is_header(loaded, included)]
-    headers = [
+    passed_headers = dict.fromkeys(
         Skipped(loaded.files[0], Skip.HEADER)
         for loaded in pipelines
         if _is_header(loaded, included)
-    ]
-    skipped = [*_without_loaded_files(project.skipped, pipelines, included), *headers]
+    )
+    skipped = [*_without_loaded_files(project.skipped, pipelines, included), *passed_headers]
     if project.notes and (checks or not kept):
         kept.append(_project_notes(project))
     if not kept:
@@ -132,21 +56,67 @@ def load(
     return LoadedProject(project.path, kept, skipped, _idle_ignores(kept))
 
 
-def _checked(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
-    """Check the pipelines together, so that a fix to a shared declaration suits them all."""
-    judgements = check_project(
-        [
-            ProjectPipeline(
-                loaded.name, loaded.pipeline, loaded.plan.ignores, loaded.plan.project_file
-            )
-            for loaded in pipelines
-        ]
-    )
+def _load_in_order(
+    plans: Sequence[Plan], checks: bool, jobs: int
+) -> Generator[list[LoadedPipeline], None, None]:
+    """Yield the pipelines of each plan.
+
+    Fixes are tried in this process, on pipelines that it has read itself. So once most pipelines
+    turn out to need a trial, the workers are stopped, and this process reads the rest.
+    """
+    done = needing_trials = 0
+    jobs = min(jobs, len(plans) // _PLANS_PER_JOB)
+    if checks and jobs > 1 and not plans[0].read_captured:
+        from .pool import check_in_pool
+
+        with closing(check_in_pool(plans, jobs)) as results:
+            for pipelines in results:
+                yield pipelines
+                done += 1
+                needing_trials += any(
+                    loaded.footprint and loaded.footprint.faults_on_trial for loaded in pipelines
+                )
+                if needing_trials > max(done // 2, _PLANS_PER_JOB):
+                    break
+    yield from load_plans(plans[done:], checks)
+
+
+def _with_fixes(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
+    """Let the findings find their fixes together, so that a fix to a shared header suits all."""
+    judged = [
+        JudgedPipeline(
+            loaded.name,
+            loaded.get_pipeline,
+            loaded.findings,
+            loaded.plan.ignores,
+            loaded.plan.project_file,
+            loaded.footprint,
+        )
+        for loaded in pipelines
+    ]
     return [
-        loaded._replace(errors=[*loaded.errors, judgement])
-        if isinstance(judgement, InputError)  # A root signature in a shader is first read here.
-        else loaded._replace(findings=judgement.findings, ignored=judgement.ignored)
-        for loaded, judgement in zip(pipelines, judgements, strict=True)
+        loaded._replace(findings=findings)
+        for loaded, findings in zip(pipelines, with_fixes(judged), strict=True)
+    ]
+
+
+def _with_idle_excuses_settled(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
+    """Drop the note on a `bindscope: ignore` comment that another pipeline needs."""
+    real_path = cache(os.path.realpath)
+
+    def resolved(excuse: Excuse) -> Excuse:
+        return excuse._replace(file=real_path(excuse.file))
+
+    used = {resolved(excuse) for loaded in pipelines for excuse in used_excuses(loaded.ignored)}
+    return [
+        loaded._replace(
+            findings=[
+                finding
+                for finding in loaded.findings
+                if finding.rule != UNUSED_IGNORE or resolved(excuse_of(finding)) not in used
+            ]
+        )
+        for loaded in pipelines
     ]
 
 
@@ -155,17 +125,12 @@ def _project_notes(project: ProjectPlan) -> LoadedPipeline:
     ignored = [note for note in project.notes if is_ignored(note, project.ignores)]
     heeded = [note for note in project.notes if note not in ignored]
     plan = Plan(project.path, (), ignores=project.ignores)
-    return LoadedPipeline(plan, Pipeline(()), findings=heeded, ignored=ignored)
+    return LoadedPipeline(plan, findings=heeded, ignored=ignored)
 
 
 def _unlisted_error(file: str, project_file: str) -> LoadedPipeline:
     problem = f'no pipeline lists it, and {project_file} has unlisted = "error"'
     return unreadable(InputError(file, f"{problem}; add it to 'stages' or to 'exclude'"))
-
-
-def unreadable(error: InputError) -> LoadedPipeline:
-    """Make a placeholder for the pipelines of a folder or project file that could not be read."""
-    return LoadedPipeline(Plan(error.file, ()), Pipeline(()), [error])
 
 
 def _without_loaded_files(
@@ -199,74 +164,7 @@ def _idle_ignores(pipelines: Sequence[LoadedPipeline]) -> list[Ignore]:
 
 def no_shaders(path: str, skipped: Sequence[Skipped]) -> InputError:
     others = f"; passed over {passed_over(skipped)}" if skipped else ""
-    return InputError(path, f"there is no HLSL, SPIR-V, DXIL or LLVM IR in this folder{others}")
-
-
-def read_plan(plan: Plan) -> LoadedPipeline:
-    if plan.read_captured:
-        programs, errors = plan.read_captured()
-        return LoadedPipeline(plan, Pipeline(list(map(trace_program, programs))), errors)
-    return _as_pipeline(plan, [result for stage in plan.stages for result in _read(stage)])
-
-
-def _read(stage: Stage) -> list[_StageResult]:
-    try:
-        return [_StageResult(stage, trace) for trace in trace_inputs(read_inputs([stage]))]
-    except InputError as error:
-        return [_StageResult(stage, error)]
-
-
-def _as_pipeline(plan: Plan, results: Sequence[_StageResult]) -> LoadedPipeline:
-    traces = [result.outcome for result in results if isinstance(result.outcome, Trace)]
-    errors = [result.outcome for result in results if isinstance(result.outcome, InputError)]
-    return LoadedPipeline(plan, Pipeline(traces), errors)
-
-
-def _regrouped(plan: Plan) -> Iterator[LoadedPipeline]:
-    """Load a group of files that only their names tie together, and split it into pipelines.
-
-    Graphics stages stay together unless two have the same type, because then nothing says which
-    stages pair up. Otherwise ray tracing stages stay together. Every other stage stands alone.
-    """
-    results = [result for stage in plan.stages for result in _each_entry(stage)]
-    graphics = [result for result in results if _kind(result) == "graphics"]
-    types = [_shader_type(result) or result.stage[0] for result in graphics]
-    rays = [result for result in results if _kind(result) == "ray tracing"]
-    together = graphics if graphics and len(set(types)) == len(types) else rays
-    parts = [(plan.name, together or results)] if together or len(results) == 1 else []
-    for result in results:
-        if not any(result in members for _, members in parts):
-            file, options = result.stage
-            folder, entry = plan.name.rpartition("/")[0], options.entry and f" ({options.entry})"
-            name = f"{folder}{folder and '/'}{os.path.basename(file)}{entry or ''}"
-            parts.append((name, [result]))
-    for name, members in parts:
-        yield _as_pipeline(
-            plan._replace(name=name, stages=[member.stage for member in members]), members
-        )
-
-
-def _each_entry(stage: Stage) -> list[_StageResult]:
-    """Read a stage. A file with several entry points and no `main` is read once for each."""
-    (file, options), results = stage, _read(stage)
-    error = results[0].outcome
-    if isinstance(error, NoEntryPoint) and error.candidates and not options.entry:
-        stages = ((file, options._replace(entry=name)) for name in error.candidates)
-        return [read for entry_stage in stages for read in _read(entry_stage)]
-    return results
-
-
-def _shader_type(read: _StageResult) -> str:
-    """Return the stage's shader type. For an unreadable file, guess the type from its name."""
-    if isinstance(read.outcome, Trace):
-        return read.outcome.program.entries[0].shader_type
-    from ...compiler.readers.hlsl.entry_points import type_by_name
-
-    return type_by_name(read.stage[0], read.stage[1].entry or "") or ""
-
-
-def _kind(read: _StageResult) -> str:
-    return kind_of(_shader_type(read) or "library")
+    return InputError(path, f"there is no shader in this folder that can be read{others}")
 
 
 def _is_header(loaded: LoadedPipeline, included: set[str]) -> bool:
@@ -275,10 +173,10 @@ def _is_header(loaded: LoadedPipeline, included: set[str]) -> bool:
     The file is a header if a shader includes it, or if neither its code nor its name suggests a
     stage.
     """
-    if not loaded.plan.is_guessed or loaded.pipeline.traces or len(loaded.plan.stages) > 1:
+    if not loaded.plan.is_guessed or loaded.stages or len(loaded.plan.stages) > 1:
         return False
     (stage,), (error,) = loaded.plan.stages, loaded.errors
     if os.path.realpath(stage[0]) in included:
         return True
-    has_none = isinstance(error, NoEntryPoint) and not error.candidates
-    return has_none and not _shader_type(_StageResult(stage, error))
+    has_no_entry = isinstance(error, NoEntryPoint) and not error.candidates
+    return has_no_entry and not guess_shader_type(stage)

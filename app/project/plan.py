@@ -8,6 +8,8 @@ from ...compiler.checks.finding import Finding
 from ...compiler.checks.ignoring import Ignore
 from ...compiler.errors import InputError
 from ...compiler.model.options import Options
+from ...compiler.model.permutation import Axes
+from ..state.permutations import Permutations
 
 if TYPE_CHECKING:
     from ...compiler.readers.capture.programs import PipelinePrograms
@@ -24,6 +26,7 @@ class Skip(Enum):
     UNLISTED = "unlisted shader"
     HEADER = "header"
     GLSL = "GLSL source"
+    COMMAND = "fxc, glslc, glslang or slangc command"
     OTHER = "Slang, WGSL, Metal or assembly source"
 
 
@@ -46,6 +49,12 @@ class Plan(NamedTuple):
     """The project file that lists this pipeline, if any does."""
     read_captured: Callable[[], "PipelinePrograms"] | None = None
     """For a pipeline of a capture, reads its shaders. `stages` then names only the capture."""
+    axes: Axes = {}
+    """The macros that the project file permutes."""
+    permutations: Permutations = Permutations()
+    """All permutations of the pipeline, which share `name`, and which of them this plan is."""
+    stands_alone: bool = False
+    """Whether the plan is one compilation of a build, which does not say what stages pair up."""
 
 
 class ProjectFile(NamedTuple):

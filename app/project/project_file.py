@@ -2,42 +2,30 @@
 
 import glob
 import os
-import shlex
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import NoReturn
+from argparse import Namespace
+from collections.abc import Sequence
 
 from ...compiler.checks.ignoring import Ignore, parse_ignore
-from ...compiler.compilers.options import names_an_output, split_flags
+from ...compiler.compilers.options import names_an_output
 from ...compiler.errors import FlagError, InputError
-from ...compiler.paths import with_slashes
+from ...compiler.model.permutation import Axes
 from ..inputs import SAMPLE
-from ..reading_flags import add_reading_flags
 from ..toml_file import Table, read_table
+from .permute import count_permutations, parse_axis, require_few_permutations
 from .plan import Plan, ProjectFile, Stage
+from .stage_flags import StagesOf, parse_stage_flags, path_from, split_words
 
 VERSION = 1
-
-StagesOf = Callable[[str, Sequence[Namespace]], list[Stage]]
-"""A function that gives a file its options from several sets of flags, of which later sets win."""
-
-
-class _FlagParser(ArgumentParser):
-    """A parser that raises on a bad flag, where argparse would print its usage and exit."""
-
-    def error(self, message: str) -> NoReturn:
-        raise ValueError(message)
 
 
 def read_project_file(path: str, stages_of: StagesOf) -> ProjectFile:
     """Read a project file. The paths in the file are relative to the file's folder."""
     table, folder = read_table(path, VERSION), os.path.dirname(path)
-    table.allow(("version", "flags", "ignore", "unlisted", "exclude", "pipeline"))
-    flags, ignores = _shared_flags(table, folder), _ignores(table)
+    table.allow(("version", "flags", "ignore", "unlisted", "exclude", "permute", "pipeline"))
+    flags, ignores, axes = _shared_flags(table, folder), _ignores(table), _axes(table, {})
     plans: dict[str, Plan] = {}
     for pipeline in table.tables("pipeline"):
-        pipeline.allow(("name", "stages", "flags", "layout", "ignore"))
+        pipeline.allow(("name", "stages", "flags", "layout", "ignore", "permute"))
         name, layers = pipeline.get("name", str), [flags, _shared_flags(pipeline, folder)]
         if not name.strip():
             raise pipeline.error("name", "'name' is empty")
@@ -52,11 +40,12 @@ def read_project_file(path: str, stages_of: StagesOf) -> ProjectFile:
         plans[name] = Plan(
             name,
             stages,
-            _path(folder, layout) if layout else None,
+            path_from(folder, layout) if layout else None,
             [*ignores, *_ignores(pipeline)],
             project_file=path,
+            axes=_axes(pipeline, axes),
         )
-    excludes = [_path(glob.escape(folder), pattern) for pattern in _texts(table, "exclude", [])]
+    excludes = [path_from(glob.escape(folder), pattern) for pattern in _texts(table, "exclude", [])]
     unlisted = table.choice("unlisted", ("note", "error"), "")
     return ProjectFile(list(plans.values()), unlisted, excludes)
 
@@ -95,63 +84,36 @@ def _stage(
         raise table.error("stages", problem, text)
     (file,) = flags.files
     try:
-        return stages_of(file if file.startswith(SAMPLE) else _path(folder, file), [*layers, flags])
+        return stages_of(
+            file if file.startswith(SAMPLE) else path_from(folder, file), [*layers, flags]
+        )
     except InputError as error:
         raise table.error("stages", f"{error.file}: {error.message}", text) from None
 
 
 def _flags(table: Table, key: str, text: str, folder: str) -> Namespace:
-    """Parse the flags in `text`.
-
-    A project file may come from an untrusted checkout, so it may name no program to run and no file
-    to write.
-    """
+    """Parse the flags in `text`. A project file may name no file to write."""
     try:
-        words = _words(text)
+        words = split_words(text)
         if output := next(filter(names_an_output, words), None):
             raise FlagError(output, "a project file cannot name an output")
-        dxc, others = split_flags(words)
-        flags = _parser().parse_intermixed_args(others, Namespace(dxc=dxc))
-        for flag, program in (
-            ("--clang", flags.clang),
-            ("--dxc", flags.dxc_path),
-            ("--llc", flags.llc),
-        ):
-            if program is not None:
-                problem = "a project file cannot name a program to run; use the command line"
-                raise FlagError(flag, problem)
-        if max(map(len, (flags.entries, flags.profiles, flags.compilers))) > 1:
-            raise ValueError(
-                "give -E, -T and --compiler once; list each stage as a separate string"
-            )
+        return parse_stage_flags(words, folder)
     except FlagError as error:
         raise table.error(key, f"{error.file}: {error.message}", text) from None
     except ValueError as error:
         raise table.error(key, f"in '{text}': {error}", text) from None
-    flags.includes = [_path(folder, include) for include in flags.includes]
-    return flags
 
 
-def _words(text: str) -> list[str]:
-    """Split flags into words.
-
-    Quotes group a word, and a backslash is a path separator, not an escape.
-    """
-    if "\0" in text:
-        raise ValueError("there is a zero byte")
-    lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
-    return list(lexer)
-
-
-@cache
-def _parser() -> ArgumentParser:
-    parser = _FlagParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("files", nargs="*")
-    add_reading_flags(parser)
-    return parser
-
-
-def _path(folder: str, name: str) -> str:
-    path = with_slashes(os.path.normpath(os.path.join(folder, name.replace("\\", "/"))))
-    return "./-" if path == "-" else path  # A project file never names standard input.
+def _axes(table: Table, inherited: Axes) -> Axes:
+    """Add the macros of a `permute` table to those that are inherited."""
+    permute, axes = table.table("permute"), dict(inherited)
+    for name in permute.values:
+        values = permute.get(name, list)
+        try:
+            if not all(type(value) in (str, int) for value in values):
+                raise ValueError(f"each value of {name} must be a whole number or text in quotes")
+            axes[name] = parse_axis(name, list(map(str, values)))
+            require_few_permutations(count_permutations(axes))
+        except ValueError as error:
+            raise permute.error(name, str(error)) from None
+    return axes

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .load import LoadedPipeline
+from .loaded import LoadedPipeline
 
 _VUID = re.compile(r"vuid-[\w-]+")
 _PLACE = re.compile(r"(\d{1,10}):(\d{1,10})|(?:set (\d{1,10}))?[, ]*(?:binding (\d{1,10}))?")

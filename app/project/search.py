@@ -3,15 +3,22 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ...compiler.errors import InputError
+from ...compiler.model.language import GLSL, SLANG, Language
 from ...compiler.paths import with_slashes
 from ...compiler.readers.file import read_file
-from ...compiler.readers.uncompiled import GLSL_STAGES, how_to_compile
+from ...compiler.readers.languages import (
+    GLSL_STAGES,
+    glsl_stage,
+    has_entry_point,
+    language_of,
+    stage_in_name,
+)
 from .plan import PROJECT_FILE, Skip, Skipped
 
 _LANGUAGES = {
@@ -23,12 +30,14 @@ _LANGUAGES = {
 }
 _SKIPS = {
     **dict.fromkeys((".hlsli", ".fxh", ".ush", ".glslh"), Skip.HEADER),
-    **dict.fromkeys((".slang", ".wgsl", ".metal", ".spvasm"), Skip.OTHER),
-    ".glsl": Skip.GLSL,
+    **dict.fromkeys((".wgsl", ".metal", ".spvasm"), Skip.OTHER),
 }
+_COMPILED = {GLSL.name: (GLSL, Skip.GLSL), SLANG.name: (SLANG, Skip.OTHER)}
+"""The languages that are compiled to SPIR-V, each with the reason to give if a file is not."""
+_STAGE_SUFFIXES = [f".{stage}" for stage in GLSL_STAGES]
 _SUFFIXES = {
     *_LANGUAGES,
-    *GLSL_STAGES,
+    *_STAGE_SUFFIXES,
     *(".vs", ".ps", ".fs", ".cs", ".gs", ".hs", ".ds", ".ms", ".as"),
     *(".vertex", ".pixel", ".fragment", ".glsl", ".slang"),
 }
@@ -49,15 +58,20 @@ class SearchResult(NamedTuple):
     """The project files that were found. The search does not enter their folders."""
     skipped: list[Skipped]
     errors: list[InputError]
+    languages: dict[str, str]
+    """The language of each shader, including the sources that are passed over."""
 
 
-def search(root: str, is_project: bool = False) -> SearchResult:
+def search(
+    root: str, can_compile: Callable[[Language], bool], is_project: bool = False
+) -> SearchResult:
     """Search a folder, skipping hidden files, hidden folders and links to folders.
 
     A folder with a project file is left to that file. If `is_project` is set, the root is searched
-    in spite of its project file.
+    in spite of its project file. GLSL and Slang count as SPIR-V. Such a source is passed over if
+    its binary stands beside it, or if `can_compile` says that its compiler is missing.
     """
-    result = SearchResult({}, [], [], [])
+    result = SearchResult({}, [], [], [], {})
     groups: _Groups = {}
 
     def failed(error: OSError) -> None:
@@ -70,8 +84,15 @@ def search(root: str, is_project: bool = False) -> SearchResult:
             continue
         folders[:] = sorted(child for child in folders if not child.startswith("."))
         prefix = f"{name_within(root, folder)}/".removeprefix("./")
+        binaries = _binary_stages(names)
         for name in sorted(file for file in names if not file.startswith(".")):
             kind = _kind(path := _path(folder, name))
+            if isinstance(kind, str):
+                result.languages[path] = kind
+                if kind in _COMPILED:
+                    source_language, skip = _COMPILED[kind]
+                    is_read = not _has_binary(name, binaries) and can_compile(source_language)
+                    kind = "SPIR-V" if is_read else skip
             if isinstance(kind, Skip):
                 result.skipped.append(Skipped(path, kind))
             elif kind:
@@ -81,6 +102,21 @@ def search(root: str, is_project: bool = False) -> SearchResult:
     for (stem, language), files in groups.items():
         result.groups[stem if languages[stem] == 1 else f"{stem} ({language})"] = files
     return result
+
+
+def _binary_stages(names: Collection[str]) -> dict[str, set[str]]:
+    """Return the stages for which a folder has a binary, by the name of their shader."""
+    stages: dict[str, set[str]] = {}
+    for name in names:
+        if name.lower().endswith(".spv"):
+            stages.setdefault(_STAGE_AT_END.sub("", _stem(name)), set()).add(stage_in_name(name))
+    return stages
+
+
+def _has_binary(source: str, binaries: dict[str, set[str]]) -> bool:
+    """`sky.frag` goes with `sky.frag.spv` or `sky.spv`, and `sky.slang` with either of these."""
+    stages, stage = binaries.get(_STAGE_AT_END.sub("", _stem(source)), set()), stage_in_name(source)
+    return stage in stages or "" in stages or bool(stages and not stage)
 
 
 class Unlisted(NamedTuple):
@@ -93,13 +129,12 @@ class Unlisted(NamedTuple):
 
 
 def left_out(project_file: str, listed: Collection[str], excludes: Collection[str]) -> Unlisted:
-    result = search(os.path.dirname(project_file) or os.curdir, is_project=True)
-    languages = {_language(file) for file in listed}
+    result = search(os.path.dirname(project_file) or os.curdir, lambda _: False, is_project=True)
+    languages = {result.languages.get(file) or _language(file) for file in listed}
     shaders = [
         file
-        for files in result.groups.values()
-        for file in files
-        if file not in listed and _language(file) in languages
+        for file, language in result.languages.items()
+        if file not in listed and language in languages
     ]
     return Unlisted(_without(shaders, excludes), _without(result.projects, excludes))
 
@@ -149,7 +184,7 @@ def _kind(path: str) -> str | Skip | None:
     suffix = os.path.splitext(path)[1].lower()
     if not os.path.isfile(path) and os.path.exists(path):
         return None  # Reading a named pipe would wait for ever.
-    if suffix not in GLSL_STAGES:
+    if suffix not in (*_STAGE_SUFFIXES, ".glsl", ".slang"):
         return _LANGUAGES.get(suffix) or _SKIPS.get(suffix)
     try:
         file = read_file(path)
@@ -157,7 +192,11 @@ def _kind(path: str) -> str | Skip | None:
         return "HLSL"  # Loading will read the file again, and report the error.
     if b"\0" in file.data and suffix in (".mesh", ".geom", ".task"):
         return None  # 3D models use these suffixes too.
-    return Skip.GLSL if how_to_compile(file) else "HLSL"
+    language = language_of(file)
+    if language not in (GLSL, SLANG):
+        return "HLSL"
+    is_shader = has_entry_point(file) and (language == SLANG or glsl_stage(file))
+    return language.name if language and is_shader else Skip.HEADER
 
 
 def _stem(name: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..state.watch import Stamp, stamp_of
-from .load import LoadedProject
+from .loaded import LoadedProject
 
 
 class ProjectWatch:

@@ -6,8 +6,10 @@ from textual.app import App
 
 from ...compiler.errors import InputError
 from ...compiler.readers.file import Progress
-from ..project.load import LoadedPipeline, LoadedProject, load, read_plan, unreadable
+from ..project.load import load
+from ..project.loaded import LoadedPipeline, LoadedProject, unreadable
 from ..project.plan import ProjectPlan
+from ..project.read import read_plan, with_layout
 from ..project.watch import ProjectWatch, inputs_of
 from ..state.workspace import Workspace, open_workspace
 from .screens.project import OpenProject, ProjectList
@@ -71,7 +73,7 @@ class ProjectHost:
 
         def work(progress: Progress) -> Workspace:
             progress("Reading")
-            loaded = read_plan(listed.plan).with_layout()
+            loaded = with_layout(read_plan(listed.plan))
             if loaded.errors or not loaded.pipeline.traces:
                 raise (loaded.errors or listed.errors)[0]
             pipeline, ignores = loaded.pipeline, loaded.plan.ignores

@@ -1,5 +1,6 @@
 """Every rule, by its code."""
 
+from . import excuses
 from .finding import Severity
 from .rules import (
     capture,
@@ -29,6 +30,7 @@ _FAMILIES = (
     capture,
     hlsl,
     device,
+    excuses,
 )
 _LISTED = [rule for family in _FAMILIES for rule in family.RULES]
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..pipeline import Pipeline
 from .catalog import RULES
+from .excuses import excused_locations
 from .finding import Finding
 
 Check = Callable[[Pipeline], Iterable[Finding]]
@@ -35,7 +36,8 @@ def parse_ignore(text: str) -> Ignore:
 
 
 def is_ignored(finding: Finding, ignores: Collection[Ignore]) -> bool:
-    return any(ignore.covers(finding) for ignore in ignores)
+    """Say whether the user asks to leave a finding out, by its code or by a comment."""
+    return any(ignore.covers(finding) for ignore in ignores) or bool(excused_locations(finding))
 
 
 def run_with_ignores(
@@ -48,6 +50,7 @@ def run_with_ignores(
     """
     findings = list(check(pipeline))
     yield from findings
+    ignores = [*ignores, *_excused_parties(pipeline, findings)]
     wholly_ignored = {ignore.code for ignore in ignores if not ignore.resource}
     for code in dict.fromkeys(ignore.code for ignore in ignores):
         if code in wholly_ignored:
@@ -61,6 +64,15 @@ def run_with_ignores(
         if any(other_parties):
             again = run_with_ignores(check, pipeline.without(names), ignores)
             yield from (finding for finding in again if _is_among(finding, other_parties))
+
+
+def _excused_parties(pipeline: Pipeline, findings: Iterable[Finding]) -> Iterator[Ignore]:
+    """A comment beside one of three or more parties excuses only that resource."""
+    for finding in findings:
+        for location in excused_locations(finding) if len(finding.resources) > 2 else ():
+            if location.resource is not None:
+                party = pipeline.member(location.stage, location.resource)
+                yield Ignore(finding.code, party.resource.label)
 
 
 def _is_among(finding: Finding, groups: list[set[str]]) -> bool:

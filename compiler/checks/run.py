@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ..pipeline import Pipeline
+from .excuses import idle_excuses
 from .finding import Finding, Severity
 from .folding import folded
 from .ignoring import Check, Ignore, is_ignored, run_with_ignores
@@ -57,11 +58,15 @@ class CheckResult(NamedTuple):
     ignored: list[Finding]
 
 
-def judge(pipeline: Pipeline, ignores: Collection[Ignore] = ()) -> CheckResult:
+def judge(
+    pipeline: Pipeline, ignores: Collection[Ignore] = (), in_project: bool = False
+) -> CheckResult:
     """Return the findings, the gravest first. They have goals, but no fixes yet."""
     findings, ignored = run_checks(_CHECKS, pipeline, ignores)
     gravity = list(Severity).index
     findings = sorted(folded(findings), key=lambda finding: gravity(finding.severity))
+    for note in list(idle_excuses(pipeline, ignored, with_headers=in_project)):
+        (ignored if is_ignored(note, ignores) else findings).append(note)
     return CheckResult(findings, folded(ignored))
 
 

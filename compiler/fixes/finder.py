@@ -3,7 +3,8 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import count, islice
+from itertools import islice
+from operator import attrgetter
 from threading import Lock
 
 from ..checks.application import demands_by_application
@@ -11,24 +12,21 @@ from ..checks.finding import Finding
 from ..checks.goals import (
     CoverPushConstants,
     CoverRootConstants,
-    DropUnused,
     FitApplication,
-    GiveNames,
     GivePlaces,
-    MarkIndices,
     Separate,
     ToggleRootFlag,
     Unite,
 )
-from ..model.change import Drop, Fix, Rename
-from ..pipeline import StageResource
+from ..model.change import Fix
 from .application import changes_to_bind, changes_to_cover
+from .direct import direct_fixes, joined
 from .flags import FlagFinder, has_several_letters
+from .footprint import Footprint
 from .moves import MoveFinder
 from .places import Places
 from .project import CheckedPipeline, Project
 from .trial import OutOfTrials, Trial
-from .wording import abridged
 
 _NO_SHIFTS = " (no shift flags put every register where the layout has a place for it)"
 
@@ -40,27 +38,34 @@ class FixFinder:
     Faults go before notes. Pipelines with an application go first, since they have less choice.
     """
 
-    def __init__(self, pipelines: Sequence[CheckedPipeline]):
-        self._project = Project(pipelines)
+    def __init__(self, pipelines: Sequence[tuple[CheckedPipeline, Footprint]]):
+        self._project = Project({checked: footprint.sites for checked, footprint in pipelines})
         self._flags = FlagFinder(self._project)
         self._places = cache(lambda checked: Places(self._project, checked))
-        self._fixes: dict[int, list[Fix]] = {}
+        self._fixes: dict[tuple[CheckedPipeline, int], list[Fix]] = {}
+        self._index = cache(self._project.index)
         self._lock = Lock()
-        findings = [(checked, finding) for checked in pipelines for finding in checked.findings]
-        findings.sort(key=lambda pair: (not pair[1].is_fault, not pair[0].pipeline.applications))
-        self._waiting = deque(findings)
+        ordered = sorted(pipelines, key=lambda pair: not pair[1].has_application)
+        self._waiting = deque(
+            (checked, position)
+            for on_trial in map(attrgetter, ("faults_on_trial", "notes_on_trial"))
+            for checked, footprint in ordered
+            for position in on_trial(footprint)
+        )
 
-    def fixes_of(self, finding: Finding) -> list[Fix]:
+    def fixes_of(self, checked: CheckedPipeline, position: int) -> list[Fix]:
+        """Return the fixes of the pipeline's finding at a position. The finding needs a trial."""
         with self._lock:  # The screen asks from more than one thread.
-            while id(finding) not in self._fixes:
-                checked, earliest = self._waiting[0]
-                self._fixes[id(earliest)] = self._find(checked, earliest)
+            while (checked, position) not in self._fixes:
+                earliest, index = self._waiting[0]
+                self._index(earliest)
+                self._fixes[earliest, index] = self._find(earliest, earliest.findings[index])
                 self._waiting.popleft()
-        return self._fixes[id(finding)]
+        return self._fixes[checked, position]
 
     def _find(self, checked: CheckedPipeline, finding: Finding) -> list[Fix]:
         if finding.parts and finding.goal:
-            return _joined([self._find(checked, part) for part in finding.parts])
+            return joined([self._find(checked, part) for part in finding.parts])
         match goal := finding.goal:
             case Separate() | Unite() | GivePlaces():
                 return self._placement_fixes(checked, finding, goal)
@@ -68,15 +73,8 @@ class FixFinder:
                 return self._fitting_fixes(checked, finding, goal)
             case CoverPushConstants() | CoverRootConstants() | ToggleRootFlag():
                 return list(_passing(checked, finding, changes_to_cover(goal)))
-            case GiveNames(members):
-                return [_renames(members)]
-            case DropUnused(members):
-                drops = [(member.stage, Drop(member.resource.id)) for member in members]
-                return [Fix(["pass --drop-unused to see that layout"], drops)]
-            case MarkIndices(wording, marks):
-                return [Fix([wording], marks)]
-            case None:
-                return []
+            case _:
+                return direct_fixes(finding)
 
     def _placement_fixes(
         self, checked: CheckedPipeline, finding: Finding, goal: Separate | Unite | GivePlaces
@@ -121,29 +119,3 @@ def _passing(checked: CheckedPipeline, finding: Finding, fixes: Iterator[Fix]) -
             return
         if Trial(checked, applications=fix.applications).mends(finding):
             yield fix
-
-
-def _renames(members: Sequence[StageResource]) -> Fix:
-    _, trace, first = members[0]
-    taken = {resource.name for resource in trace.resources.values()}
-    unused = (name for number in count(2) if (name := f"{first.name}{number}") not in taken)
-    renamed = list(zip(members, unused, strict=False))
-    return Fix(
-        abridged(
-            f"rename the {resource.label} on line {resource.line} to {name}"
-            for (_, _, resource), name in renamed
-        ),
-        [(stage, Rename(resource.id, name)) for (stage, _, resource), name in renamed],
-    )
-
-
-def _joined(fixes_of_parts: Sequence[Sequence[Fix]]) -> list[Fix]:
-    """Make one fix of the best fix of each note in a folded note. Keep the changes of flags."""
-    best = [fixes[0] for fixes in fixes_of_parts]
-    changes = dict.fromkeys(change for fix in best for change in fix.changes)
-    joined = Fix(
-        abridged(instruction for fix in best for instruction in fix.instructions),
-        list(changes) if all(fix.changes_only_shaders for fix in best) else (),
-        obstacle=next((fix.obstacle for fix in best if fix.obstacle), ""),
-    )
-    return [joined, *fixes_of_parts[0][1:]]

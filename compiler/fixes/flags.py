@@ -171,7 +171,7 @@ def _under_dxc(checked: CheckedPipeline) -> Baseline | None:
         return checked
     pipeline = Pipeline(traces, next(iter(checked.pipeline.applications), None))
     findings = run_checks(PLACEMENT_CHECKS, pipeline, checked.ignores).findings
-    return Baseline(pipeline, findings, checked.ignores)
+    return Baseline(lambda: pipeline, lambda: findings, checked.ignores)
 
 
 def _accepts(program: Program, change: FlagChange) -> bool:

@@ -1,8 +1,8 @@
 """The pipelines that are checked together, and the declarations that they share."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -49,15 +49,17 @@ class Request(NamedTuple):
 
 
 class CheckedPipeline(Baseline):
+    """The pipeline and its findings are fetched when a fix first needs them."""
+
     def __init__(
         self,
         name: str,
-        pipeline: Pipeline,
-        findings: Sequence[Finding],
+        get_pipeline: Callable[[], Pipeline],
+        get_findings: Callable[[], Sequence[Finding]],
         ignores: Collection[Ignore],
         project_file: str = "",
     ):
-        super().__init__(pipeline, findings, ignores)
+        super().__init__(get_pipeline, get_findings, ignores)
         self.name = name
         self.project_file = project_file
         """The file that gives its flags. It is empty if the command line gives them all."""
@@ -104,39 +106,52 @@ class Harm(NamedTuple):
 class Project:
     """A single pipeline is a project too. Nothing is indexed until a fix needs it."""
 
-    def __init__(self, pipelines: Sequence[CheckedPipeline]):
-        self.pipelines = pipelines
+    def __init__(self, declared: Mapping[CheckedPipeline, Collection[Site]]):
+        """`declared` has the declarations of each pipeline, in the order of the project."""
+        self.pipelines = list(declared)
         self.site = Sites().of
+        self._declared = declared
         self._agreed: dict[tuple[Site, Target], Request] = {}
         self._harms: dict[frozenset[tuple[Site, Request]], list[Harm]] = {}
+        self._members = cache(self._find_members)
+        self._use_count = cache(self._count_uses)
 
     @cached_property
-    def _readers(self) -> dict[Site, dict[CheckedPipeline, list[StageResource]]]:
-        """For each declaration, the resources that it declares in each pipeline."""
-        readers: dict[Site, dict[CheckedPipeline, list[StageResource]]] = defaultdict(dict)
-        for checked in self.pipelines:
-            for member in checked.pipeline.all_members:
-                if is_numbered(member.declaration):
-                    readers[self.site(member)].setdefault(checked, []).append(member)
-        return readers
+    def _declarers(self) -> dict[Site, list[CheckedPipeline]]:
+        declarers: dict[Site, list[CheckedPipeline]] = defaultdict(list)
+        for checked, sites in self._declared.items():
+            for site in sites:
+                declarers[site].append(checked)
+        return declarers
 
-    @cached_property
-    def _use_counts(self) -> Counter[Site]:
-        return Counter(
-            site
-            for site, readers in self._readers.items()
-            for members in readers.values()
-            for member in members
-            if member.resource.used
+    def index(self, checked: CheckedPipeline) -> None:
+        """Add the declarations that belong to one stage alone, before a fix asks about them."""
+        for site in self._members(checked):
+            if not self._declarers[site]:
+                self._declarers[site].append(checked)
+
+    def _find_members(self, checked: CheckedPipeline) -> dict[Site, list[StageResource]]:
+        """Return the resources that each declaration declares in one pipeline."""
+        members: dict[Site, list[StageResource]] = {}
+        for member in checked.pipeline.all_members:
+            if is_numbered(member.declaration):
+                members.setdefault(self.site(member), []).append(member)
+        return members
+
+    def _count_uses(self, site: Site) -> int:
+        return sum(
+            member.resource.used
+            for checked in self._declarers[site]
+            for member in self._members(checked).get(site, ())
         )
 
     def use_count(self, members: Sequence[StageResource]) -> int:
         """Count the stages, in all pipelines, that use the declarations of these resources."""
-        return sum(self._use_counts[site] for site in set(map(self.site, members)))
+        return sum(map(self._use_count, set(map(self.site, members))))
 
     def sharing(self, members: Sequence[StageResource]) -> set[CheckedPipeline]:
         """Return the pipelines that have the declaration of any of these resources."""
-        return {checked for member in members for checked in self._readers[self.site(member)]}
+        return {checked for member in members for checked in self._declarers[self.site(member)]}
 
     def agreed(self, member: StageResource) -> Request | None:
         """Return where an earlier fix moves this declaration, so that later fixes can agree."""
@@ -146,7 +161,7 @@ class Project:
         if self.agreed(member) is None:
             site = self.site(member)
             self._agreed[site, member.trace.program.target] = request
-            for checked in self._readers[site]:
+            for checked in self._declarers[site]:
                 checked.promised[site] = request.place
 
     def redeclared(
@@ -156,14 +171,14 @@ class Project:
         return {
             member.key: declaration
             for site, request in requests.items()
-            for member in self._readers[site].get(checked, ())
+            for member in self._members(checked).get(site, ())
             if (declaration := _redeclared(member, request))
         }
 
     def harm(self, checked: CheckedPipeline, requests: Mapping[Site, Request]) -> Harm | None:
         """Try the requests on the other pipelines, once however many pipelines ask for them."""
         shared = {
-            site: request for site, request in requests.items() if len(self._readers[site]) > 1
+            site: request for site, request in requests.items() if len(self._declarers[site]) > 1
         }
         key = frozenset(shared.items())
         if key not in self._harms:
@@ -172,7 +187,7 @@ class Project:
         return next((harm for harm in self._harms[key] if harm.victim is not checked), None)
 
     def _try_on_all(self, requests: Mapping[Site, Request]) -> Iterator[Harm]:
-        for checked in dict.fromkeys(user for site in requests for user in self._readers[site]):
+        for checked in dict.fromkeys(user for site in requests for user in self._declarers[site]):
             try:
                 gained = Trial(checked, self.redeclared(checked, requests)).gained
             except InputError as error:

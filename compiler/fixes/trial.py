@@ -4,7 +4,7 @@ No IR is edited and no file is read again, so a trial costs much less than a wha
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -33,11 +33,22 @@ class Baseline:
     """A pipeline with the findings that it has before any change."""
 
     def __init__(
-        self, pipeline: Pipeline, findings: Sequence[Finding], ignores: Collection[Ignore]
+        self,
+        get_pipeline: Callable[[], Pipeline],
+        get_findings: Callable[[], Sequence[Finding]],
+        ignores: Collection[Ignore],
     ):
-        self.pipeline = pipeline
-        self.findings = findings
+        self._get_pipeline = get_pipeline
+        self._get_findings = get_findings
         self.ignores = ignores
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        return self._get_pipeline()
+
+    @cached_property
+    def findings(self) -> Sequence[Finding]:
+        return self._get_findings()
 
     @cached_property
     def _faults_by_party(self) -> dict[object, list[tuple[Finding, frozenset[object]]]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ..diff.projects import Module, ModuleChanges
 from .layout import SCHEMA, layout_entry, read_modules
+from .occurrences import Occurrences, SharedFinding
 from .reports import Document, diff_document, findings_document
 from .sarif import notification, sarif_document
 from .survey import Reading, Survey
@@ -17,15 +18,22 @@ def pipelines_entry(pipelines: Iterable[Reading]) -> list[Document]:
             "files": result.files,
             "error": "\n".join(map(str, result.errors)) or None,
         }
+        | ({"permutation": dict(result.permutation)} if result.permutation else {})
         for result in pipelines
     ]
 
 
+def _where(shared: SharedFinding) -> Document:
+    """Name the pipeline of a finding, and each permutation of that pipeline that has it."""
+    permutations = [dict(result.permutation) for result in shared.pipelines if result.permutation]
+    where: Document = {"pipeline": shared.pipelines[0].name}
+    return where | {"permutations": permutations} if permutations else where
+
+
 def project_findings(project: Survey) -> Document:
     findings = [
-        entry | {"pipeline": result.name}
-        for result in project.pipelines
-        for entry in findings_document(result.findings)["findings"]
+        findings_document([shared.finding])["findings"][0] | _where(shared)
+        for shared in Occurrences(project.pipelines).findings(across_pipelines=False)
     ]
     return {
         "schema": SCHEMA,
@@ -34,17 +42,19 @@ def project_findings(project: Survey) -> Document:
         "skipped": [{"file": file, "reason": why.name.lower()} for file, why in project.skipped],
         "unpaired": project.unpaired,
         "unmatched_ignores": list(map(str, project.idle_ignores)),
+        "unconsulted_macros": project.idle_macros,
     }
 
 
 def project_sarif(pipelines: Sequence[Reading], version: str) -> Document:
     """A file that could not be read is a notification from the tool, and not a result."""
-    named = [(result.name, finding) for result in pipelines for finding in result.findings]
-    document = sarif_document([finding for _, finding in named], version)
+    findings = Occurrences(pipelines).findings(across_pipelines=False)
+    document = sarif_document([shared.finding for shared in findings], version)
     (run,) = document["runs"]
-    for entry, (name, _) in zip(run["results"], named, strict=True):
-        entry["properties"] = {"pipeline": name}
-    failures = [notification(error) for result in pipelines for error in result.errors]
+    for entry, shared in zip(run["results"], findings, strict=True):
+        entry["properties"] = _where(shared)
+    errors = {(result.family, str(error)): error for result in pipelines for error in result.errors}
+    failures = list(map(notification, errors.values()))
     run["invocations"] = [
         {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
     ]

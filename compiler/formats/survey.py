@@ -1,13 +1,30 @@
-"""What the reports need to know of a checked project, whether they are documents or text."""
+"""Says what the reports need to know of a checked project, whether they are documents or text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ..checks.finding import Finding
 from ..checks.ignoring import Ignore
 from ..errors import InputError
+from ..model.permutation import Permutation
 from ..pipeline import Pipeline
+
+
+class StageSummary(NamedTuple):
+    """What a project's report says of one shader. Another process can send this plain value."""
+
+    title: str
+    language: str
+    basis: str
+    """The target, the reader and the rules of a source file. This is empty for any other file."""
+    kinds: Sequence[str]
+    """The kind of pipeline in which each entry point goes."""
+    headers: Sequence[str]
+    messages: Sequence[str]
+    """The warnings and notes of the reader."""
+    consulted: Sequence[str]
+    """The macros of the pipeline's permutation that can affect this shader."""
 
 
 class Reading(Protocol):
@@ -16,11 +33,19 @@ class Reading(Protocol):
     @property
     def name(self) -> str: ...
     @property
+    def family(self) -> str: ...
+    @property
+    def permutation(self) -> Permutation: ...
+    @property
     def files(self) -> Sequence[str]: ...
     @property
     def pipeline(self) -> Pipeline: ...
     @property
+    def stages(self) -> Sequence[StageSummary]: ...
+    @property
     def errors(self) -> Sequence[InputError]: ...
+    @property
+    def stopped(self) -> Mapping[str, Sequence[str]]: ...
     @property
     def findings(self) -> Sequence[Finding]: ...
     @property
@@ -38,3 +63,5 @@ class Survey(Protocol):
     def unpaired(self) -> Sequence[str]: ...
     @property
     def idle_ignores(self) -> Sequence[Ignore]: ...
+    @property
+    def idle_macros(self) -> Sequence[str]: ...

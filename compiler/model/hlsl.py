@@ -107,3 +107,5 @@ class Hlsl(NamedTuple):
     wrong_heaps: Sequence[WrongHeap] = ()
     furthest_read: Callable[[Variable], BufferRead | None] = lambda _: None
     """A function that finds the read which reaches furthest into a constant buffer."""
+    consults_macro: Callable[[str], bool] = lambda _: True
+    """A function that says whether the preprocessor looked a name up, defined or not."""

@@ -10,6 +10,7 @@ from .. import output
 from ..flags import (
     PROJECT_HELP,
     add_bind,
+    add_build,
     add_files,
     add_layout,
     add_present,
@@ -29,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_files(parser, "*", f"{PROJECT_HELP}. Several files are one pipeline; with none, a gallery")
     parser.add_argument("--version", action="store_true", help="print the version")
     parser.add_argument("--samples", action="store_true", help="list the samples")
+    add_build(parser)
     add_step(parser)
     add_theme(parser)
     add_present(parser)
@@ -74,7 +76,7 @@ def start(arguments: Namespace) -> Start:
     """Read the inputs, and return the function that shows them when the screen opens."""
     from ...state.workspace import LARGE, open_workspace
 
-    if not arguments.files:
+    if not (arguments.files or arguments.commands):
         return lambda app: app.show_gallery()
     if project := project_of(arguments):
         from ..projects import open_project

@@ -5,7 +5,16 @@ from argparse import ArgumentParser, Namespace
 from ...render.reports.layout import layout_report
 from ...render.rows import Row
 from .. import output
-from ..flags import PROJECT_HELP, add_bind, add_files, add_json, add_step, project_of
+from ..flags import (
+    PROJECT_HELP,
+    add_bind,
+    add_build,
+    add_files,
+    add_json,
+    add_step,
+    project_of,
+    require_input,
+)
 from ..loading import exit_status, load_pipeline
 
 EXAMPLES = (
@@ -17,13 +26,15 @@ EXAMPLES = (
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_files(parser, "+", PROJECT_HELP)
+    add_files(parser, "*", PROJECT_HELP)
+    add_build(parser)
     add_json(parser)
     add_step(parser)
     add_bind(parser)
 
 
 def run(arguments: Namespace) -> int:
+    require_input(arguments)
     if project := project_of(arguments):
         return _run_project(project, arguments)
     traces, step = load_pipeline(arguments), arguments.step

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import OptionList
 
-from ...project.load import LoadedPipeline, LoadedProject
+from ...project.loaded import LoadedPipeline, LoadedProject
 from ...project.query import matches
 from ...render.bars import Hint, Item, footer
 from ...render.reports.basis import basis_rows

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 
 from ...errors import InputError
 from ...model.change import Change
@@ -70,14 +71,25 @@ class Patch:
         return {path: data for path, data in patched.items() if data != self._originals[path].data}
 
     def folder(self) -> str:
-        """Return the folder in which to apply the patch.
+        """Return the folder in which to apply the patch. Raises `InputError`.
 
         git refuses a path that leads up, so the current folder serves only if it holds every file.
+        Otherwise the paths start high enough that none names another file in the current folder,
+        where a pipe would apply the patch.
         """
         current, paths = os.path.realpath(os.curdir), list(self._changes)
         if all(path.startswith(os.path.join(current, "")) for path in paths):
             return os.curdir
-        return with_slashes(os.path.commonpath([os.path.dirname(path) for path in paths]))
+        common = Path(os.path.commonpath([os.path.dirname(path) for path in paths]))
+        for folder in (common, *common.parents):
+            reached = {path: os.path.relpath(path, folder) for path in paths}
+            if not any(
+                os.path.lexists(name) and os.path.realpath(name) != path
+                for path, name in reached.items()
+            ):
+                return with_slashes(str(folder))
+        problem = "a patch for it could change another file here; run this from its own folder"
+        raise InputError(paths[0], problem)
 
     def diff(self) -> bytes:
         folder = os.path.realpath(self.folder())

@@ -25,7 +25,8 @@ from .writing.module import write_module
 
 def outline_program(outline: Outline, file: str, fallback: str = "") -> Program:
     """`fallback` says why clang did not read the file, if that was tried."""
-    options, compiler, hlsl = outline.options, outline.options.hlsl_compiler, outline.hlsl()
+    options, compiler = outline.options, outline.options.hlsl_compiler
+    hlsl = outline.hlsl()._replace(consults_macro=cache(outline.source.preprocessor.has_consulted))
     written = _WrittenOutline(outline, write_module(outline), hlsl)
     text = "".join(f"{line.text}\n" for line in written.lines)
     as_written = options._replace(

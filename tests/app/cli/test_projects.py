@@ -80,20 +80,26 @@ def test_a_folder_is_grouped_by_stem_and_language_with_compute_apart(run):
     }
 
 
-def test_headers_and_glsl_are_passed_over_and_counted(run):
-    write({"s/a.hlsli": "(", "s/b.frag": "#version 450\n", "s/maths.hlsl": "float f();\n"})
+def test_headers_and_glsl_are_passed_over_and_counted(run, monkeypatch):
+    monkeypatch.setenv("BINDSCOPE_GLSLANG", "none")
+    write(
+        {
+            "s/a.hlsli": "(",
+            "s/b.frag": "#version 450\nvoid main() {}",
+            "s/maths.hlsl": "float f();\n",
+        }
+    )
     status, out, err = run("check", "s")
     assert (status, out) == (2, "")
-    assert "no HLSL, SPIR-V, DXIL or LLVM IR in this folder; passed over 2 headers and 1" in err
+    assert "no shader in this folder that can be read; passed over 2 headers and 1" in err
     write({"s/part.hlsl": "#ifndef N\n#error\n#endif\n"})
     write({"s/c.hlsl": f'#define N\n#include "part.hlsl"\n{COMPUTE}'})
     status, out, _ = run("check", "s", "-spirv")
     assert status == 0
     assert out.endswith("of 1 shader · passed over 3 headers and 1 GLSL source\nno findings\n")
-    assert out.splitlines()[:2] == [
-        "note: passed over 3 headers: s/a.hlsli, s/maths.hlsl and s/part.hlsl",
-        "note: passed over 1 GLSL source: s/b.frag",
-    ]
+    headers, glsl = out.splitlines()[:2]
+    assert headers == "note: passed over 3 headers: s/a.hlsli, s/maths.hlsl and s/part.hlsl"
+    assert glsl.startswith("note: passed over 1 GLSL source: s/b.frag; such a source is read if")
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def find(path=".", flags="--outline", **more):
 def test_stems_pair_only_when_there_is_a_partner_in_the_same_folder_and_language():
     names = "SkyVS.hlsl SkyPS.hlsl LonePS.hlsl sub/SkyVS.hlsl a.vert.spv a.frag.spv a.wide.frag.spv a.ll"
     write(dict.fromkeys([*names.split(), ".hidden/b.hlsl", ".c.hlsl"], ""))
-    assert search(".").groups == {
+    assert search(".", lambda _: False).groups == {
         "LonePS": ["LonePS.hlsl"],
         "Sky": ["SkyPS.hlsl", "SkyVS.hlsl"],
         "a (SPIR-V)": ["a.frag.spv", "a.vert.spv"],

@@ -84,6 +84,7 @@ FIXABLE = [
 
 
 NOT_FROM_IR = {
+    "unused-ignore",
     "crash-guess",
     "not-checked",
     "compiler-differs",

@@ -8,9 +8,10 @@ import pytest
 from hlsl import compute, outline, places
 from pipelines import random_hlsl_pipeline, random_pipeline
 
+from bindscope.compiler.checks.run import judge
 from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.fixes import project, trial
-from bindscope.compiler.fixes.review import ProjectPipeline, check, check_project
+from bindscope.compiler.fixes.review import JudgedPipeline, check, with_fixes
 from bindscope.compiler.fixes.whatif import what_if_each, with_fix
 from bindscope.compiler.model.change import Bind
 from bindscope.compiler.model.declaration import Origin
@@ -192,8 +193,13 @@ def test_a_shared_declaration_is_tried_as_often_in_a_large_project_as_in_a_small
     def trials_of_each_shader(count):
         trials.clear()
         pipelines = [Pipeline([outline(source, "-spirv")]) for _ in range(count)]
-        results = check_project([ProjectPipeline("", pipeline) for pipeline in pipelines])
-        assert len({finding.fix for result in results for finding in result.findings}) == 1
+        results = with_fixes(
+            [
+                JudgedPipeline("", lambda pipeline=pipeline: pipeline, judge(pipeline).findings)
+                for pipeline in pipelines
+            ]
+        )
+        assert len({finding.fix for findings in results for finding in findings}) == 1
         return set(trials.values())
 
     assert trials_of_each_shader(3) == trials_of_each_shader(12)
@@ -204,7 +210,9 @@ def test_a_trial_gives_the_places_and_the_new_faults_that_editing_the_ir_gives(m
     harmful = 0
     for seed in range(60):
         rng, pipeline = random.Random(seed), Pipeline(make(seed))
-        baseline = trial.Baseline(pipeline, check(pipeline), ())
+        baseline = trial.Baseline(
+            lambda pipeline=pipeline: pipeline, lambda pipeline=pipeline: check(pipeline), ()
+        )
         movable = [member for member in pipeline.live(0) if not member.resource.heap]
         if not movable:
             continue

@@ -1,0 +1,125 @@
+"""Gathers the findings and errors that several pipelines of a project have in common."""
+
+import os
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from ..checks.finding import Finding
+from ..errors import InputError
+from ..model.permutation import spell_condition
+from ..prose import counted, listed
+from .survey import Reading
+
+_MOST_FAMILIES = 3
+"""A condition is spelled out for this many pipelines."""
+
+
+class SharedFinding(NamedTuple):
+    finding: Finding
+    """The finding as the first pipeline has it. Its causes say in which permutations it arises."""
+    pipelines: Sequence[Reading]
+    shaders: Sequence[str]
+    """The titles of the shaders that the finding points into."""
+
+
+class SharedError(NamedTuple):
+    errors: Sequence[InputError]
+    """These errors have one message, and each has its own place."""
+    pipelines: Sequence[Reading]
+    files: Sequence[str]
+    """The shaders that were not read, or else the unreadable files themselves."""
+    condition: str
+
+
+class Occurrences:
+    def __init__(self, pipelines: Sequence[Reading]):
+        self._pipelines = pipelines
+        self._real_path = cache(os.path.realpath)
+        self._families: dict[str, list[Reading]] = {}
+        for loaded in pipelines:
+            self._families.setdefault(loaded.family, []).append(loaded)
+
+    def findings(
+        self,
+        across_pipelines: bool,
+        findings_of: Callable[[Reading], Sequence[Finding]] = lambda loaded: loaded.findings,
+    ) -> list[SharedFinding]:
+        """Give each finding once for all permutations and, if asked, once for all pipelines."""
+        groups: dict[Hashable, list[tuple[Reading, Finding]]] = {}
+        for loaded in self._pipelines:
+            seen: set[Hashable] = set()
+            for finding in findings_of(loaded):
+                # Without a line, nothing shows that two pipelines have the same fault.
+                is_shared = across_pipelines and finding.locations[0].span.line
+                key: Hashable = "" if is_shared else loaded.family, self._identity(finding)
+                while key in seen:  # Two findings of one pipeline are never the same.
+                    key = (key,)
+                seen.add(key)
+                groups.setdefault(key, []).append((loaded, finding))
+        return list(map(self._shared, groups.values()))
+
+    def _identity(self, finding: Finding) -> Hashable:
+        """A fault on a path lies at its first location, wherever in each shader the path starts."""
+        locations = finding.locations[:1] if finding.is_about_a_path else finding.locations
+        spans = (location.span for location in locations)
+        places = frozenset((self._real_path(span.file), span.line, span.column) for span in spans)
+        return finding.code, finding.summary, places
+
+    def _shared(self, group: Sequence[tuple[Reading, Finding]]) -> SharedFinding:
+        pipelines, first = [loaded for loaded, _ in group], group[0][1]
+        shaders = {
+            loaded.stages[location.stage].title: None
+            for loaded, finding in group
+            for location in finding.locations
+            if loaded.stages
+        }
+        if condition := self._condition(pipelines, lambda loaded: not loaded.errors):
+            first = replace(first, causes=[*first.causes, f"It arises {condition}."])
+        return SharedFinding(first, pipelines, list(shaders))
+
+    def errors(self) -> list[SharedError]:
+        """Give each message once, so that a header which stops many shaders is named once."""
+        groups: dict[str, list[tuple[Reading, InputError]]] = {}
+        for loaded in self._pipelines:
+            for error in loaded.errors:
+                groups.setdefault(error.message, []).append((loaded, error))
+        return [
+            SharedError(
+                list({str(error): error for _, error in group}.values()),
+                pipelines := [loaded for loaded, _ in group],
+                unread_files(group),
+                self._condition(pipelines, lambda _: True),
+            )
+            for group in groups.values()
+        ]
+
+    def _condition(self, pipelines: Sequence[Reading], is_known: Callable[[Reading], bool]) -> str:
+        """Say which values set these permutations apart from the others of their pipelines."""
+        chosen: dict[str, list[Reading]] = {}
+        for loaded in pipelines:
+            if loaded.permutation:
+                chosen.setdefault(loaded.family, []).append(loaded)
+        by_condition: dict[str, list[str]] = {}
+        for family, members in chosen.items():
+            inside = dict.fromkeys(loaded.permutation for loaded in members)
+            others = [other for other in self._families[family] if other.permutation not in inside]
+            outside = [other.permutation for other in others if is_known(other)]
+            condition = spell_condition(inside, outside)
+            if others and not outside:
+                condition += " that could be read"
+            by_condition.setdefault(condition, []).append(family)
+        if len(by_condition) == 1 and all(loaded.permutation for loaded in pipelines):
+            return next(iter(by_condition))
+        cases = [f"in {listed(names, 2)} {condition}" for condition, names in by_condition.items()]
+        if len(cases) > _MOST_FAMILIES:
+            more = counted(len(cases) - _MOST_FAMILIES, "other condition")
+            cases[_MOST_FAMILIES:] = [f"and under {more}"]
+        return "; ".join(cases)
+
+
+def unread_files(errors: Iterable[tuple[Reading, InputError]]) -> list[str]:
+    """Return each shader that the errors stop. An error that stops none stands for its own file."""
+    files = (loaded.stopped.get(str(error), [error.file]) for loaded, error in errors)
+    return list(dict.fromkeys(file for stopped in files for file in stopped))
