@@ -61,9 +61,7 @@ class Occurrences:
         return list(map(self._shared, groups.values()))
 
     def _identity(self, finding: Finding) -> Hashable:
-        """A fault on a path lies at its first location, wherever in each shader the path starts."""
-        locations = finding.locations[:1] if finding.is_about_a_path else finding.locations
-        spans = (location.span for location in locations)
+        spans = [finding.root] if finding.root else [place.span for place in finding.locations]
         places = frozenset((self._real_path(span.file), span.line, span.column) for span in spans)
         return finding.code, finding.summary, places
 

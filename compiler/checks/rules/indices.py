@@ -115,6 +115,7 @@ def _unmarked(pipeline: Pipeline, stage: int, lookups: Sequence[Lookup]) -> Find
             [(stage, MarkNonUniform(handle, span)) for handle, span in marks if handle is not None],
         ),
         path=[node.id for node in (*path, first.handle)],
+        root=_place_for_mark(trace, first),
         is_about_a_path=True,
     )
 
