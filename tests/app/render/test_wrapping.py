@@ -36,7 +36,7 @@ def test_the_source_pane_has_every_row_of_a_long_line(tmp_path):
     comment = "//\t" + " ".join(f"word{number}" for number in range(40))
     path = tmp_path / "long.hlsl"
     path.write_text(f"{comment}\n[numthreads(1, 1, 1)] void main() {{}}\n")
-    rows = hlsl(View(bindscope.load(path, outline=True), 0), 40).rows
+    rows = hlsl(View(bindscope.load(path, compiler="dxc"), 0), 40).rows
     assert max(width_of(row.fragments) for row in rows) <= 40
     assert " ".join(plain(row.fragments) for row in rows).split()[:43] == [
         "1",
