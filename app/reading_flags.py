@@ -24,6 +24,7 @@ _LAST_ONE_WINS = (
     "outline",
     "profiles",
     "entries",
+    "parts",
     "compilers",
 )
 
@@ -34,6 +35,8 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     orders = [order.value for order in CounterOrder]
     add("--counter-order", choices=orders, help="how counterhandlefrombinding orders its operands")
     add("--llc", metavar="PATH", help="your own build of LLVM's llc, to check against")
+    part = "which module of a split-file test or a -print-after-all dump, by name or number"
+    add("--part", dest="parts", action="append", default=[], metavar="NAME", help=part)
     add("--drop-unused", action="store_true", help="delete unused handles first")
     add = parser.add_argument_group("reading HLSL", _DXC_HELP).add_argument
     repeated = partial(add, action="append", default=[])
@@ -70,6 +73,7 @@ def options_of(arguments: Namespace) -> Options:
         dxc=arguments.dxc,
         dxc_path=arguments.dxc_path,
         llc=arguments.llc,
+        part=next(iter(arguments.parts), None),
     )
 
 
@@ -79,21 +83,21 @@ def _compilers(arguments: Namespace) -> list[Compiler | None]:
 
 
 def stages_of(arguments: Namespace, files: Sequence[str]) -> list[tuple[str, Options]]:
-    """Pair the files with -E, -T and --compiler: each is given once, or once for every stage."""
+    """Pair the files with -E, -T, --compiler and --part, each given once or once for each stage."""
     if not files:
         return []
     entries, profiles = arguments.entries or [None], arguments.profiles or [None]
-    columns = files, entries, profiles, _compilers(arguments)
+    columns = files, entries, profiles, _compilers(arguments), arguments.parts or [None]
     length = max(map(len, columns))
     if any(len(column) not in (1, length) for column in columns):
         raise InputError(
-            files[0], "give FILE, -E, -T and --compiler each once, or once for every module"
+            files[0], "give FILE, -E, -T, --compiler and --part each once, or once for every module"
         )
     options = options_of(arguments)
     stages = islice(zip(*map(cycle, columns), strict=False), length)
     return [
-        (file, options._replace(entry=entry, profile=profile, compiler=compiler))
-        for file, entry, profile, compiler in stages
+        (file, options._replace(entry=entry, profile=profile, compiler=compiler, part=part))
+        for file, entry, profile, compiler, part in stages
     ]
 
 

@@ -32,3 +32,10 @@ class NoEntryPoint(InputError):
 
     candidates: tuple[str, ...] = ()
     """The names of the functions that look like entry points."""
+
+
+class NoPartChosen(InputError):
+    """A file of IR has several modules, and `--part` does not single out one of them."""
+
+    choices: dict[str, str]
+    """The names of the modules to choose from, by their numbers."""

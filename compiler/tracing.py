@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from .lowering.code import Code
 from .lowering.passes import Select, run_passes
 from .model.compiler import Compiler
 from .model.layout import LayoutHistory
@@ -20,7 +21,8 @@ def trace_program(program: Program) -> Trace:
         # The steps of a captured pipeline are the application's calls.
         calls = program.application and program.application.calls
         call_steps = partial(list[Step], calls.steps if calls else ())
-        return Trace(program, Decorated(program), LayoutHistory(program, []), None, call_steps)
+        lowered = Code(program.ir.shader, []) if program.ir else None
+        return Trace(program, Decorated(program), LayoutHistory(program, []), lowered, call_steps)
     backend = program.compiler.backends[program.target]()
     numbering = backend.numbering(program)
     steps, code = run_passes(program, program.ir, numbering, backend.lower)

@@ -10,7 +10,7 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.theme import Theme as TextualTheme
 
-from ...compiler.errors import InputError
+from ...compiler.errors import InputError, NoPartChosen
 from ...compiler.model.application import Application
 from ...compiler.readers.file import Progress, quietly
 from ...compiler.readers.read import CAPTURE_SUFFIX
@@ -167,7 +167,13 @@ class Bindscope(App[None]):
 
     def report(self, error: InputError) -> None:
         self._tell(str(error), "error")
-        if error.detail:
+        if isinstance(error, NoPartChosen) and os.path.isfile(error.file):
+            parts = [
+                SystemCommand(name, number, partial(self._open_part, error.file, number))
+                for number, name in error.choices.items()
+            ]
+            self.push_screen(Palette(parts, "Modules", "Which module of this file?"))
+        elif error.detail:
             lines = [str(error), "", *error.detail.splitlines()]
 
             def page(width: int) -> Content:
@@ -228,6 +234,10 @@ class Bindscope(App[None]):
             self.open_traces(
                 path, partial(open_names, [path], self.catalog.options_for(path)), slow
             )
+
+    def _open_part(self, path: str, number: str) -> None:
+        options = self.catalog.options_for(path)._replace(part=number)
+        self.open_traces(path, partial(open_names, [path], options), slow=True)
 
     def open_offer(self, offer: Offer) -> None:
         self.last_offer = offer.title

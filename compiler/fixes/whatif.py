@@ -92,6 +92,6 @@ def what_if(trace: Trace, changes: Sequence[Change]) -> Trace:
         or not program.is_source
         or change.resource not in absent
     ]
-    if program.ir:
+    if program.ir and program.compiler:
         return trace_program(edit_ir(program, trace.resources, changes))
     return trace_program(changed_binary(program, changes))

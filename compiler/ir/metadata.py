@@ -13,7 +13,7 @@ _PAIR = re.compile(r'"([^"]*)"(?:\s*=\s*"([^"]*)")?')
 
 def named_nodes(module: Module, name: str) -> list[list[str]]:
     """Return the operands of each node that a named metadata, such as `!dx.valver`, lists."""
-    return [_operands(module, node) for node in _operands(module, name)]
+    return [node_operands(module, node) for node in node_operands(module, name)]
 
 
 def string_attributes(module: Module, function: Function) -> dict[str, str]:
@@ -23,10 +23,11 @@ def string_attributes(module: Module, function: Function) -> dict[str, str]:
     return {key: unescape(value) for text in texts for key, value in _PAIR.findall(text)}
 
 
-def _operands(module: Module, name: str) -> list[str]:
+def node_operands(module: Module, name: str) -> list[str]:
+    """Return the operands of a node. `null` and other names that are no node have none."""
     code = module.code[module.metadata[name]] if name in module.metadata else ""
     node = _NODE.search(code)
     try:
-        return [item for item in operand_list(code, node.end())[0] if item] if node else []
+        return [operand for operand in operand_list(code, node.end())[0] if operand] if node else []
     except Malformed as fault:
         raise module.error(module.metadata[name], str(fault)) from None

@@ -83,9 +83,13 @@ class Parameter(NamedTuple):
 
 
 class Module:
-    def __init__(self, text: str, file: str, statements: list[str] | None = None):
+    def __init__(
+        self, text: str, file: str, statements: list[str] | None = None, first_line: int = 1
+    ):
         """Index a module. Pass `statements` if the text has been split already."""
         self.file = file
+        self.first_line = first_line
+        """The line of the file on which the text starts. Errors count their lines from there."""
         self.text = text
         self.statements = statements or split(text)
         self._breaks = list(map(str.count, self.statements, repeat("\n")))
@@ -139,7 +143,7 @@ class Module:
             offset = len(text) - len(blank_comments(text).lstrip())
         before = "".join(self.statements[:id]) + text[:offset]
         column = len(before) - before.rfind("\n")
-        return InputError(self.file, message, before.count("\n") + 1, column)
+        return InputError(self.file, message, before.count("\n") + self.first_line, column)
 
     def function_of(self, id: int) -> Function | None:
         if id < 0:

@@ -10,14 +10,14 @@ from .tokens import REFERENCE, canonical, mentioned, open_brackets, unspell
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) ")
 
 
-def parse(text: str, file: str) -> Module:
+def parse(text: str, file: str, first_line: int = 1) -> Module:
     if not text or text.isspace():
         raise InputError(file, "the file is empty")
     if marker := _CONFLICT.search(text):
-        line = text.count("\n", 0, marker.end()) + 1
+        line = text.count("\n", 0, marker.end()) + first_line
         raise InputError(file, "the file has the markers of a merge conflict", line)
-    _require_closed_comments(text, file)
-    module = Module(text, file)
+    _require_closed_comments(text, file, first_line)
+    module = Module(text, file, first_line=first_line)
     if not (module.functions or module.declarations or module.variables or module.target):
         raise InputError(file, "not LLVM IR: there is no function, global or target in it")
     start = 0
@@ -29,10 +29,10 @@ def parse(text: str, file: str) -> Module:
     return module
 
 
-def _require_closed_comments(text: str, file: str) -> None:
+def _require_closed_comments(text: str, file: str, first_line: int) -> None:
     for match in REFERENCE.finditer(text) if "/" in text else ():
         if match[0].startswith("/*") and not match[0][2:].endswith("*/"):
-            line = text.count("\n", 0, match.start()) + 1
+            line = text.count("\n", 0, match.start()) + first_line
             column = match.start() - text.rfind("\n", 0, match.start())
             raise InputError(file, "this comment is never closed", line, column)
 

@@ -52,10 +52,11 @@ class Optimize(Step):
     @property
     def reason(self) -> str:
         return (
-            "This module is unoptimized: its handle calls load their sets and bindings from memory,"
-            " and LLVM's pass needs constants. llvmlite's O1 pipeline inlines and folds them, and"
-            " deletes unused resources as an optimized build does. The steps that follow work on"
-            " the result, which has lines of its own."
+            "This module is unoptimized: its handle calls stand in constructors, and load their"
+            " operands from memory. LLVM's pass needs constant sets and bindings, and a counter"
+            " needs its buffer's call. llvmlite's O1 pipeline inlines and folds them, and deletes"
+            " unused resources as an optimized build does. The steps that follow work on the"
+            " result, which has lines of its own."
         )
 
 

@@ -36,6 +36,8 @@ class Options(NamedTuple):
     dxc_path: str | None = None
     glslang: str | None = None
     slangc: str | None = None
+    part: str | None = None
+    """The name or the number of the module to read, in a file of IR that has several."""
     llc: str | None = None
     """The user's own build of llc, against which `verify` holds the numbers."""
     headers: Mapping[str, bytes] = {}

@@ -145,6 +145,8 @@ class Program:
 
     @property
     def title(self) -> str:
+        if self.ir and self.ir.part:
+            return f"{self.file} ({self.ir.part})"
         entry = self.options.entry
         return (
             f"{self.file} ({entry})"

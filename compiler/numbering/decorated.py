@@ -19,8 +19,14 @@ class Decorated(Numbering):
         return iter(())
 
     def summary(self, resource: Resource, scope: str = "") -> str:
+        reason = self.program.declarations[resource.id].binding_reason
         if resource.heap and resource.is_heap_view:
-            return f"{resource.label} comes from the {resource.heap.noun}, which needs no binding."
+            origin = (
+                f"{resource.label} comes from the {resource.heap.noun}, which needs no binding."
+            )
+            return sentences(origin, reason)
+        if resource.register_class and reason:
+            return sentences(f"{scope or 'This DXIL'} is lowered already.", reason)
         if resource.register_class:
             return sentences(
                 f"The container{f' of {scope}' if scope else ''} lists it at {resource.where}.",
@@ -30,7 +36,7 @@ class Decorated(Numbering):
         binary = f"{program.reading}'s output" if program.is_compiled_source else "the binary"
         return sentences(
             f"{resource.label} is decorated with {resource.where} in {scope or binary}.",
-            program.declarations[resource.id].binding_reason,
+            reason,
         )
 
     def can_pin(self, resource: Resource) -> bool:

@@ -19,7 +19,7 @@ def crosscheck(trace: Trace, may_run_compiler: bool = True) -> list[Part]:
 
 def each_part(trace: Trace, may_run_compiler: bool) -> Iterator[Part]:
     """Yield the verdicts one by one. A caller that stops early starts no further process."""
-    if (code := trace.code) is None:
+    if (code := trace.code) is None or trace.program.compiler is None:
         yield Part(_MODULE, Verdict.NOT_CHECKED, "a binary has its numbers already, and no steps")
         return
     parts, reread = _verify(code.shader, trace.text())
@@ -27,7 +27,6 @@ def each_part(trace: Trace, may_run_compiler: bool) -> Iterator[Part]:
     if reread and (misread := misreading(code.shader, reread)):
         yield Part("calls", Verdict.DISAGREES, misread)
         return
-    assert trace.program.compiler, "a program with IR is numbered by a compiler's rules"
     yield from trace.program.compiler.verify(trace, may_run_compiler)
 
 

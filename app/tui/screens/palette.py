@@ -29,8 +29,14 @@ class Palette(Dialog[None]):
         Binding("pageup", "page(-1)", show=False),
     ]
 
-    def __init__(self, commands: Sequence[SystemCommand]):
+    def __init__(
+        self,
+        commands: Sequence[SystemCommand],
+        heading: str = "Commands",
+        hint: str = "An action, a sample, a lesson…",
+    ):
         super().__init__()
+        self._heading, self._hint = heading, hint
         self._commands = self._matches = commands
         self._chosen = 0
         self._list = Pane("commands", self._content, self._clicked)
@@ -38,12 +44,12 @@ class Palette(Dialog[None]):
 
     def compose(self) -> ComposeResult:
         with Vertical():
-            yield Horizontal(Input(placeholder="An action, a sample, a lesson…"), buttons(BACK))
+            yield Horizontal(Input(placeholder=self._hint), buttons(BACK))
             yield self._list
 
     def _content(self, width: int) -> Content:
         if not self._matches:
-            return Content("Commands", paragraph("Nothing matches.", width, "muted"))
+            return Content(self._heading, paragraph("Nothing matches.", width, "muted"))
         column = max(width - widest(command.help for command in self._matches) - 1, width * 2 // 3)
         rows = [
             Row(
@@ -55,7 +61,7 @@ class Palette(Dialog[None]):
             )
             for index, command in enumerate(self._matches)
         ]
-        return Content("Commands", rows)
+        return Content(self._heading, rows)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._matches, self._chosen = matching(self._commands, event.value), 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...ir.analysis.ambiguous import ambiguous_accesses
 from ...ir.analysis.shader import Shader
 from ...ir.analysis.unused import unused_handles
 from ...lowering.directx.records import find_records
@@ -30,7 +31,12 @@ WRONG_HEAP = Rule(
 DEAD_HANDLE = Rule(
     "dead-handle", Severity.NOTE, "An unused DirectX handle holds a register that trunk would free."
 )
-RULES = COUNTER_DIRECTION, HEAP_NEEDS_SM66, WRONG_HEAP, DEAD_HANDLE
+AMBIGUOUS_RESOURCE = Rule(
+    "ambiguous-resource",
+    Severity.ERROR,
+    "A DirectX access goes through a select or a phi of two different resources.",
+)
+RULES = AMBIGUOUS_RESOURCE, COUNTER_DIRECTION, HEAP_NEEDS_SM66, WRONG_HEAP, DEAD_HANDLE
 
 
 def check_directx(pipeline: Pipeline) -> Iterator[Finding]:
@@ -40,11 +46,44 @@ def check_directx(pipeline: Pipeline) -> Iterator[Finding]:
             continue
         views = [member for member in pipeline.members(stage) if member.resource.is_heap_view]
         yield from _two_way_counters(pipeline, stage, shader)
+        if (
+            not trace.program.is_approximate
+        ):  # An optimizer may remove a choice that an outline has.
+            yield from _ambiguous_resources(pipeline, stage, shader)
         yield from _heaps_before_sm66(views, shader.triple)
         if not trace.program.is_source:  # The rules about HLSL report this in its own terms.
             yield from _wrong_heap_flags(views)
         if trace.program.compiler is trace.program.options.ir_compiler:
             yield from _dead_handles(pipeline, stage, shader)
+
+
+def _ambiguous_resources(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:
+    resources = pipeline.traces[stage].resources.values()
+    places = {resource.id: resource.place for resource in resources if resource.place}
+    for access, handles in ambiguous_accesses(shader, places):
+        members = [pipeline.member(stage, shader.group_of[id].id) for id in handles]
+        first, second = (
+            f"{member.resource.label} at {member.resource.where}" for member in members
+        )
+        yield Finding(
+            AMBIGUOUS_RESOURCE,
+            f"one access may go to {first} or to {second}",
+            labels(members),
+            [*mention(members[0], [(access, "accessed here")]), *map(locate, members)],
+            [
+                "DXIL has no select or phi of handles. LLVM can turn a choice between elements of"
+                " one array into a choice of index, but not a choice between two resources."
+            ],
+            advice=[
+                "access each resource in a branch of its own",
+                "put both resources in one array, and choose the index",
+            ],
+            quote=Quote(
+                members[0].trace.numbering.name,
+                "Resource access is not guaranteed to map to a unique global resource",
+            ),
+            path=[*handles, access],
+        )
 
 
 def _two_way_counters(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:

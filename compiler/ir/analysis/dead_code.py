@@ -11,10 +11,12 @@ from itertools import chain, filterfalse
 from ...reach import reachable_from
 from ..blocks import head
 from ..calls import RETURNS_VOID, callee_of
+from .dxil_operations import operation_of
 from .flow import Flow
 
 _EFFECTS = frozenset({"store", "atomicrmw", "cmpxchg", "ret", "br", "switch", "invoke"})
 _WRITES = re.compile(r"\.(?:store|atomic|interlocked|updatecounter)")
+_CHANGING_OPERATIONS = ("atomic", "bufferUpdateCounter", "reportHit", "rayQuery_Proceed", "hitObj")
 _HINTS = re.compile(r"llvm\.(?:lifetime|assume|dbg|experimental\.noalias)")
 _VOLATILE = re.compile(r"\bload (?:atomic )?volatile\b")
 
@@ -86,6 +88,8 @@ class LiveValues:
 
 @lru_cache(maxsize=4096)
 def _call_has_effect(callee: str, is_void: bool) -> bool:
+    if operation := operation_of(callee):
+        return is_void or operation.startswith(_CHANGING_OPERATIONS)
     if not callee.startswith(("@llvm.", '@"llvm.')) or _WRITES.search(callee):
         return True
     return is_void and not _HINTS.search(callee)

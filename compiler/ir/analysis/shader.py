@@ -1,7 +1,7 @@
 """A module read as a shader: its target, its handles grouped by resource, and its entry points."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import NamedTuple
@@ -20,11 +20,14 @@ from ..parse import parse
 from ..tokens import NAME, canonical, unspell
 from .counter_order import settle_order
 from .dead_code import LiveValues
+from .dxil_operations import operation_of
 from .flow import Flow
 from .intrinsics import Handle, find_handles
 from .unused import unused_handles
 
 _CALLED = re.compile(rf"@(?!llvm\.){NAME}(?= *\()")
+_STORES_HANDLE = re.compile(r"store target\(.*, ptr %")
+_DXIL_METADATA = ("!dx.resources", "!dx.entryPoints")
 _IDENTITY = attrgetter("intrinsic", "set", "binding", "order", "count", "name")
 
 
@@ -79,12 +82,13 @@ def read_shader(text: str, file: str, options: Options) -> "Shader":
 
 
 class Shader:
-    def __init__(self, module: Module, options: Options):
+    def __init__(self, module: Module, options: Options, default_triples: Sequence[str] = ()):
+        """`default_triples` are those to choose from if the module has no triple of its own."""
         self.module = module
         self._options = options
         self.handles = find_handles(module)
         prefixes = {handle.prefix: handle for handle in reversed(self.handles.values())}
-        self.triple = _choose_triple(module, options.triple, prefixes)
+        self.triple = _choose_triple(module, options.triple, default_triples, prefixes)
         for prefix, handle in prefixes.items():
             if prefix != self.triple.prefix:
                 message = f"an llvm.{prefix} intrinsic, but the target is {self.triple.text}"
@@ -97,25 +101,68 @@ class Shader:
         self._group()
 
     def _group(self) -> None:
-        found: dict[tuple[object, ...], Group] = {}
+        groups: dict[tuple[object, ...], Group] = {}
         for handle in sorted(self.handles.values(), key=attrgetter("is_counter")):
             main = self.main_of(handle) if handle.is_counter else None
             owner = self.group_of.get(main.id) if main and not main.is_counter else None
             key = (_IDENTITY(handle), handle.ir_type.text, handle.operands.get("sampler"), owner)
-            if group := found.get(key):
+            if group := groups.get(key):
                 group.handles.append(handle)
             else:
-                group = found[key] = Group(handle, owner)
+                group = groups[key] = Group(handle, owner)
             self.group_of[handle.id] = group
-        self.groups = {group.id: group for group in sorted(found.values(), key=attrgetter("id"))}
+        self.groups = {group.id: group for group in sorted(groups.values(), key=attrgetter("id"))}
 
     def for_module(self, module: Module) -> "Shader":
         """Read an edited module with the same options as this one."""
-        return Shader(module, self._options._replace(counter_order=self.counter_order))
+        return Shader(
+            module, self._options._replace(counter_order=self.counter_order), [self.triple.text]
+        )
+
+    def for_optimized(self, module: Module) -> "Shader":
+        """Read the optimized copy of this module, whose constants may settle the counter order."""
+        return Shader(module, self._options, [self.triple.text])
 
     @property
     def is_unoptimized(self) -> bool:
+        """Whether a set, a binding, a range or an order ID is not a constant yet."""
         return any(handle.not_constant for handle in self.handles.values())
+
+    @property
+    def has_heap_constructor(self) -> bool:
+        """Whether a function takes a handle from a heap and stores it through a pointer.
+
+        Unoptimized code does that in a resource's constructor, which hides the index from the heap
+        call, and the buffer from its counter.
+        """
+        module = self.module
+        constructors = {
+            function
+            for function in module.functions.values()
+            if function.parameters and _STORES_HANDLE.search(function.text)
+        }
+        return bool(constructors) and any(
+            handle.origin == Origin.HEAP
+            and (function := module.function_of(handle.id)) in constructors
+            and function.name in self.flow.callers
+            for handle in self.handles.values()
+        )
+
+    @cached_property
+    def lowered_handles(self) -> list[int]:
+        """The calls that create a handle and are DXIL operations already."""
+        if "dx.op.createHandle" not in self.module.text:
+            return []
+        callees = self.flow.callees.items()
+        return sorted(
+            id for id, callee in callees if operation_of(callee).startswith("createHandle")
+        )
+
+    @property
+    def is_lowered(self) -> bool:
+        """Whether the module is DXIL, in which no handle is left for LLVM's passes to bind."""
+        has_metadata = not self.module.metadata.keys().isdisjoint(_DXIL_METADATA)
+        return not self.handles and (has_metadata or bool(self.lowered_handles))
 
     @cached_property
     def unreachable(self) -> list[int]:
@@ -192,12 +239,20 @@ class Shader:
             return frozenset(id for function in called for id in handles[function])
 
         entries = []
-        for name, function in module.functions.items():
-            if stage := string_attributes(module, function).get("hlsl.shader"):
-                shared = reached(frozenset(self.calls[name]))
-                all_handles = shared.union(handles[name]) if handles[name] else shared
-                entries.append(IrEntryPoint(unspell(name), stage, all_handles))
+        for symbol, name, shader_type in self.entry_functions:
+            shared = reached(frozenset(self.calls[symbol]))
+            all_handles = shared.union(handles[symbol]) if handles[symbol] else shared
+            entries.append(IrEntryPoint(name, shader_type, all_handles))
         return entries or [IrEntryPoint("", self.triple.shader_type, reached(frozenset(handles)))]
+
+    @property
+    def entry_functions(self) -> list[tuple[str, str, str]]:
+        """The symbol, the name and the shader type of each function that has `hlsl.shader`."""
+        return [
+            (symbol, unspell(symbol), shader_type)
+            for symbol, function in self.module.functions.items()
+            if (shader_type := string_attributes(self.module, function).get("hlsl.shader"))
+        ]
 
     @cached_property
     def calls(self) -> dict[str, list[str]]:
@@ -213,11 +268,17 @@ class Shader:
         }
 
 
-def _choose_triple(module: Module, given: str | None, prefixes: Collection[str]) -> Triple:
-    """Take the user's triple, or else the module's, or else the one that its intrinsics imply."""
+def _choose_triple(
+    module: Module, given: str | None, defaults: Sequence[str], prefixes: Collection[str]
+) -> Triple:
+    """Take the user's triple, the module's, a default that suits its intrinsics, or a library."""
     if given:
         return given_triple(given, module.file)
     written = module.target.get("triple", "")
     if written.startswith(BACKENDS):
         return Triple(written)
-    return DXIL_LIBRARY if DXIL_LIBRARY.prefix in prefixes else SPIRV_LIBRARY
+    for triple in map(Triple, defaults):
+        if triple.prefix in prefixes or not prefixes:
+            return triple
+    is_dxil = DXIL_LIBRARY.prefix in prefixes or "call %dx.types.Handle @dx.op." in module.text
+    return DXIL_LIBRARY if is_dxil else SPIRV_LIBRARY

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, lru_cache
 
 from ...dataflow.graph import Dataflow
 from ...dataflow.node import Node, Op, Variation
-from ...ir.analysis.intrinsics import Handle, resource_intrinsic
-from ...ir.analysis.shader import Shader
+from ...ir.analysis.intrinsics import resource_intrinsic
+from ...ir.analysis.shader import IrEntryPoint, Shader
 from ...ir.blocks import head
 from ...ir.calls import integer, parse_call, value_of
 from ...ir.metadata import string_attributes
@@ -54,28 +54,26 @@ _ADDRESS_SPACE = re.compile(r"addrspace *\( *([78]) *\)")
 """Vulkan's inputs are in address space 7, and its outputs in 8."""
 _UNIFORM_INPUT = re.compile(r"GroupID|WorkgroupId|NumWorkgroups|WorkgroupSize|ViewID|DrawIndex")
 
+_HAS_HANDLE = re.compile(r"target\(|= (?:call|phi) %dx\.types\.Handle ")
+
 SpanOf = Callable[[int], Span | None]
 
 
 class InstructionNode(Node):
-    def __init__(self, op: Op, id: int, reader: _Reader):
+    def __init__(self, op: Op, id: int, reader: GraphReader):
         super().__init__(op, (), id)
         self.statement = id
         self._reader = reader
 
     @cached_property
     def name(self) -> str:
-        module = self._reader.shader.module
-        if self.id < 0:
-            _, position, name = module.parameters[~self.id]
-            return f"argument{position + 1}" if unspell(name).isdigit() else unspell(name)
-        return words.written_name(*head(module.code[self.id]))
+        return self._reader.value_name(self.id)
 
     @property
     def type(self) -> str:
-        if handle := self._reader.shader.handles.get(self.id):
-            return handle.type.hlsl
-        return "handle" if "target(" in self.instruction else ""
+        if self.id in self._reader.handles:
+            return self._reader.handle_type(self.id)
+        return "handle" if _HAS_HANDLE.search(self.instruction) else ""
 
     @property
     def span(self) -> Span | None:
@@ -87,8 +85,7 @@ class InstructionNode(Node):
             return ""
         module = self._reader.shader.module
         if self.op in (Op.HANDLE, Op.COUNTER):
-            group = self._reader.shader.group_of[self.id]
-            name = (group.name or group.heap or "resource").replace("{", "{{").replace("}", "}}")
+            name = self._reader.handle_name(self.id).replace("{", "{{").replace("}", "}}")
             index = "{0}" if self.operands else self.number
             return f"{name}[{index}]" if self.is_element else name
         slots = {operand.id: slot for slot, operand in enumerate(self.operands)}
@@ -110,20 +107,40 @@ class InstructionNode(Node):
         return words.demangled(function.name) if function else ""
 
 
-def read_dataflow(shader: Shader, span_of: SpanOf) -> Dataflow:
-    """`span_of` gives the place of a statement in the user's file."""
-    return _Reader(shader, span_of).read()
+class GraphReader:
+    """Reads IR whose handles are LLVM's intrinsics. A subclass reads the operations of DXIL."""
 
-
-class _Reader:
     def __init__(self, shader: Shader, span_of: SpanOf):
+        """`span_of` gives the place of a statement in the user's file."""
         self.shader, self.span_of = shader, span_of
         self._flow, self._module = shader.flow, shader.module
         self._nodes: dict[int, Node] = {}
 
+    @property
+    def handles(self) -> Collection[int]:
+        """The statements that take a descriptor or a counter."""
+        return self.shader.handles
+
+    @property
+    def entry_points(self) -> Sequence[IrEntryPoint]:
+        return self.shader.entry_points
+
+    def handle_name(self, id: int) -> str:
+        group = self.shader.group_of[id]
+        return group.name or group.heap or "resource"
+
+    def handle_type(self, id: int) -> str:
+        return self.shader.handles[id].type.hlsl
+
+    def value_name(self, id: int) -> str:
+        if id >= 0:
+            return words.written_name(*head(self._module.code[id]))
+        _, position, name = self._module.parameters[~id]
+        return f"argument{position + 1}" if unspell(name).isdigit() else unspell(name)
+
     def read(self) -> Dataflow:
-        shader, flow, nodes = self.shader, self._flow, self._nodes
-        for function in _callers_first(shader):
+        flow, nodes, handles = self._flow, self._nodes, self.handles
+        for function in _callers_first(self.shader, self.entry_points):
             nodes |= {id: InstructionNode(Op.JOIN, id, self) for id in function.parameters}
             for id in function.body:
                 if id in flow.opcodes and (op := self._op(id)):
@@ -131,14 +148,14 @@ class _Reader:
         for id, node in nodes.items():
             if id < 0:
                 node.sources = self._nodes_for(flow.arguments_for(id))
-            elif handle := shader.handles.get(id):
-                self._fill_handle(node, handle)
+            elif id in handles:
+                self._fill_handle(node)
             else:
                 self._fill_instruction(node)
-        handle_sets = dict.fromkeys(entry.handles for entry in shader.entry_points)
-        entries = {handles: [nodes[id] for id in sorted(handles)] for handles in handle_sets}
+        handle_sets = dict.fromkeys(entry.handles for entry in self.entry_points)
+        entries = {ids: [nodes[id] for id in sorted(ids)] for ids in handle_sets}
         return Dataflow(
-            list(nodes.values()), [entries[entry.handles] for entry in shader.entry_points]
+            list(nodes.values()), [entries[entry.handles] for entry in self.entry_points]
         )
 
     def _nodes_for(self, ids: list[int] | list[int | None]) -> list[Node]:
@@ -152,8 +169,8 @@ class _Reader:
             return _OPCODES.get(self._flow.opcodes[id], Op.ARITHMETIC)
         return Op.CALL if callee in self._module.functions else _op_of_callee(callee)
 
-    def _fill_handle(self, node: Node, handle: Handle) -> None:
-        shader = self.shader
+    def _fill_handle(self, node: Node) -> None:
+        shader, handle = self.shader, self.shader.handles[node.id]
         node.resource = shader.group_of[handle.id].id
         node.operands = self._nodes_for(
             [shader.operand(handle, "main" if handle.is_counter else "index")]
@@ -261,10 +278,10 @@ def _is_per_lane(callee: str) -> bool:
     return _PER_LANE.search(callee) is not None
 
 
-def _callers_first(shader: Shader) -> list[Function]:
+def _callers_first(shader: Shader, entry_points: Sequence[IrEntryPoint]) -> list[Function]:
     """Return the entry points, then what they call, level by level, and last what nothing calls."""
     functions = shader.module.functions
-    entries = {entry.name for entry in shader.entry_points}
+    entries = {entry.name for entry in entry_points}
     names = [name for name in functions if unspell(name) in entries]
     order = dict.fromkeys(names)
     for caller in names:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...dataflow.accesses import ACTIONS
 from ...dataflow.node import Op
 from ...dataflow.spelling import ELSEWHERE
+from ...ir.analysis.dxil_operations import operation_of
 from ...ir.blocks import head
 from ...ir.calls import instruction_operands, parse_call, value_of
 from ...ir.tokens import blank_comments, references
@@ -29,6 +31,8 @@ def form_of(text: str, op: Op, name: str, slot_of: Callable[[str], int | None]) 
     """Return a template for `str.format`. `slot_of` gives the position of a local operand."""
     opcode, callee, values = _parts(text)
     terms = [_term(value, slot_of) for value in values]
+    if operation := operation_of(callee):
+        return _dxil_operation(operation, op, name, terms[1:])
     if callee:
         return _call(callee, op, name, values, terms)
     if opcode == "getelementptr" and terms:
@@ -78,12 +82,36 @@ def _call(callee: str, op: Op, name: str, values: list[str], terms: list[str]) -
     if terms and op is Op.ADDRESS:
         return terms[0] + _subscripts(terms[1:])
     if terms and op is Op.COUNT:
-        return f"{terms[0]}.{'De' if terms[-1].startswith('-') else 'In'}crementCounter()"
+        return _counter_update(terms)
     if terms and ".resource." in callee and op not in (Op.MARK, Op.JOIN):
         has_idle_offset = values[-1] == "zeroinitializer" and len(terms) > 3
         arguments = terms[1 : -1 if has_idle_offset else None]
         return f"{terms[0]}.{words.method_word(callee)}({', '.join(arguments)})"
     return f"{_escaped(words.function_word(callee))}({', '.join(terms)})"
+
+
+def _dxil_operation(operation: str, op: Op, name: str, terms: list[str]) -> str:
+    """`terms` are the operands after the opcode. DXIL passes `undef` for those it does not need."""
+    terms = [term for term in terms if term != "undef"]
+    if operation in words.SYSTEM_VALUES:
+        return words.SYSTEM_VALUES[operation] + "".join(map(words.swizzle, terms))
+    if operation == "loadInput":
+        return _escaped(name) or "input"
+    if terms and op is Op.JOIN:
+        return terms[0]
+    if terms and op is Op.OUTPUT:
+        return f"output = {terms[-1]}"
+    if terms and op is Op.COUNT:
+        return _counter_update(terms)
+    if terms and operation.startswith("cbufferLoad"):
+        return terms[0] + _subscripts(terms[1:2])
+    if terms and op in ACTIONS and op is not Op.EFFECT:
+        return f"{terms[0]}.{_escaped(operation)}({', '.join(terms[1:])})"
+    return f"{_escaped(operation)}({', '.join(terms)})"
+
+
+def _counter_update(terms: list[str]) -> str:
+    return f"{terms[0]}.{'De' if terms[-1].startswith('-') else 'In'}crementCounter()"
 
 
 def _operation(opcode: str, terms: list[str], text: str) -> str:
@@ -110,6 +138,8 @@ def _operation(opcode: str, terms: list[str], text: str) -> str:
             return f"{condition} ? {if_true} : {if_false}"
         case "extractelement", [vector, index]:
             return vector + (words.swizzle(index) or f"[{index}]")
+        case "extractvalue", [row, index] if "%dx.types." in text and words.swizzle(index):
+            return row + words.swizzle(index)
         case "insertelement", ["poison" | "undef", value, _]:
             return value
         case "insertelement", [vector, value, _] if "poison" in vector:

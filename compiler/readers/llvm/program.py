@@ -48,7 +48,12 @@ class ProgramIr:
     """The file's own text, if `text` is an optimized copy."""
     words_by_line: Callable[[int], SourceWords | None] = lambda line: None
     lines: Sequence[int] = ()
-    """For each line of edited IR, the line of `text` that it comes from."""
+    """For each line of edited IR, or of one part of a file, the line of `text` that it comes from.
+    """
+    part: str = ""
+    """The name of the module, if the file has several."""
+    notes: Sequence[str] = ()
+    """A message for each thing that the reader has taken from outside the module."""
     pinned_lines: frozenset[int] = frozenset()
     """The lines of `text` whose handle calls a what-if has bound."""
     marked_lines: frozenset[int] = frozenset()
@@ -86,9 +91,9 @@ class ProgramIr:
     @cached_property
     def dataflow(self) -> Dataflow:
         """The graph of the IR itself, with a node for each instruction."""
-        from .dataflow import read_dataflow  # `layout` and `legalize` do without the graph.
+        from .dataflow import GraphReader  # `layout` and `legalize` do without the graph.
 
-        return read_dataflow(self.shader, self.span)
+        return GraphReader(self.shader, self.span).read()
 
 
 def edited_program(
@@ -144,7 +149,7 @@ def derive_from_ir(
         find_usage=cache(partial(usage_in_ir, ir)),
         read_dataflow=lambda: ir.dataflow,
         read_root_signatures=cache(partial(_root_signatures, ir)),
-        notes=_notes(program, ir),
+        notes=[*_notes(program, ir), *ir.notes],
     )
 
 
@@ -189,11 +194,16 @@ def _block_of_type(shader: Shader, type: Type) -> Block:
 
 
 def _span_of_name(ir: ProgramIr, group: Group) -> Span:
-    """Optimizing loses the lines of instructions, so a resource then stands where its name does."""
+    """Optimizing loses the lines of instructions, so a resource then stands where its name does.
+
+    A handle from a heap has no name, and stands at the first call of its intrinsic.
+    """
     name, text = (group.owner or group).name or "", ir.unoptimized
-    at = max(text.find(f'c"{escape(name)}\\00"'), 0)
-    line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
-    return Span(ir.shader.module.file, text.count("\n", 0, at) + 1, line.rstrip("\r"))
+    module = ir.shader.module
+    sought = f'c"{escape(name)}\\00"' if name else f".{group.first.intrinsic}"
+    offset = max(text.find(sought), 0)
+    line = text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
+    return Span(module.file, text.count("\n", 0, offset) + module.first_line, line.rstrip("\r"))
 
 
 def usage_in_ir(ir: ProgramIr) -> Usage:

@@ -1,17 +1,23 @@
 """Reads LLVM IR or bitcode. If its bindings are not constants yet, LLVM optimizes it first."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from ...errors import InputError
-from ...ir.analysis.shader import Shader, read_shader
-from ...model.hlsl import Hlsl
+from ...ir.analysis.shader import Shader
+from ...ir.module import Module
+from ...ir.parse import parse
+from ...model.hlsl import Hlsl, Unread
 from ...model.options import Options
 from ...model.program import Program
+from ...model.span import Span
+from ...prose import counted
 from ...shell import command_line
 from ..file import InputFile, Progress, decode, quietly
+from .parts import ModulePart, choose_part, run_line_triples
 from .program import ProgramIr, derive_from_ir, program_of, variables_by_line
 
 if TYPE_CHECKING:
@@ -54,36 +60,87 @@ def _with_source(program: Program, original: ProgramIr, hlsl: Hlsl, options: Opt
 
 def read_ir_text(text: str, name: str, options: Options, progress: Progress = quietly) -> Program:
     progress("Reading the IR")
-    shader = read_shader(text, name, options)
-    if shader.is_unoptimized:
+    part = choose_part(text, name, options.part)
+    run_triples = run_line_triples(text, part)
+    shader = Shader(_parse_part(part, name), options, run_triples)
+    notes = _triple_notes(shader, options, run_triples)
+    last_line = part.first_line + part.text.count("\n")
+    lines = range(part.first_line, last_line + 1) if part.name else ()
+    ir = ProgramIr(shader, text, derive_from_ir, lines=lines, part=part.name, notes=notes)
+    if shader.is_lowered:
+        from ..lowered.read import with_lowered_resources
+
+        return with_lowered_resources(program_of(ir, options), ir)
+    if shader.is_unoptimized or shader.has_heap_constructor:
         progress("Optimizing with LLVM")
-        if optimized := _optimized(text, name, options):
-            return program_of(
-                ProgramIr(optimized, optimized.module.text, derive_from_ir, text), options
-            )
-    return program_of(ProgramIr(shader, text, derive_from_ir), options)
+        if optimized := _optimized(shader):
+            text = optimized.module.text
+            ir = replace(ir, shader=optimized, text=text, unoptimized=part.text, lines=())
+    return program_of(ir, options, unread=_half_lowered(ir))
 
 
-def _optimized(text: str, name: str, options: Options) -> Shader | None:
+def _parse_part(part: ModulePart, file: str) -> Module:
+    try:
+        return parse(part.text, file, part.first_line)
+    except InputError as error:
+        if not part.is_dump or "source_filename" in part.text:
+            raise
+        advice = "this dump has only one function, so make it again with -print-module-scope"
+        raise InputError(file, f"{error.message}; {advice}", error.line, error.column) from None
+
+
+def _triple_notes(shader: Shader, options: Options, run_triples: Sequence[str]) -> list[str]:
+    """Say so if the triple was taken from a RUN line."""
+    module, triple = shader.module, shader.triple.text
+    if options.triple or triple == module.target.get("triple") or triple not in run_triples:
+        return []
+    others = [other for other in run_triples if other != triple]
+    note = f"the module has no triple, so {triple} is taken from its RUN line"
+    choice = f"; --triple chooses another, such as {others[0]}" if others else ""
+    return [f"{module.file}: note: {note}{choice}"]
+
+
+def _half_lowered(ir: ProgramIr) -> list[Unread]:
+    """Report the DXIL operations in a module that has handles of LLVM's too."""
+    calls = ir.shader.lowered_handles
+    return [
+        Unread(
+            ir.span(first) or Span(ir.shader.module.file, 1),
+            f"this module is partly lowered: dx.op calls make {counted(len(calls), 'handle')}",
+            "those resources are not listed, and their registers were not checked",
+            "open the module as it was before the lowering, or after it",
+            may_hide=True,
+        )
+        for first in calls[:1]
+    ]
+
+
+def _optimized(shader: Shader) -> Shader | None:
     """Return None if optimizing does not help, so that the fault is shown on the user's lines."""
     from ...tools.process import Failed, NoLlvm, ask_llvm  # It imports `subprocess`, which is slow.
 
+    module = shader.module
     try:
-        optimized = ask_llvm("optimize", text).get("text")
+        text = ask_llvm("optimize", module.text).get("text")
     except NoLlvm as failure:
+        obstacle = (
+            "a set or binding is not a constant"
+            if shader.is_unoptimized
+            else "a heap is indexed in a constructor"
+        )
         raise InputError(
-            name,
-            f"a set or binding is not a constant, and LLVM 22, which would fold it, {failure}."
+            module.file,
+            f"{obstacle}, and LLVM 22, which would fold it, {failure}."
             " Compile the module with -O1 or higher",
         ) from None
     except Failed:
         return None
-    if optimized is None:
+    if text is None:
         return None
-    shader = read_shader(optimized, name, options)
+    optimized = shader.for_optimized(parse(text, module.file, module.first_line))
     # A compiler's module may well have only unused resources, but a person meant their calls.
-    is_emptied = not shader.handles and "!llvm.ident" not in shader.module.metadata
-    return None if is_emptied or shader.is_unoptimized else shader
+    is_emptied = not optimized.handles and "!llvm.ident" not in optimized.module.metadata
+    return None if is_emptied or optimized.is_unoptimized else optimized
 
 
 def read_bitcode(file: InputFile, options: Options, progress: Progress) -> Program:

@@ -1,4 +1,4 @@
-"""The root signatures that clang leaves in `!dx.rootsignatures`."""
+"""Reads the root signatures that clang leaves in `!dx.rootsignatures`."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from ...model.place import Register, RegisterClass
 from ...model.root_signature import SignatureBuilder, TableRange
 from ...model.span import Span
 
-_CLASSES = {own.value: own for own in RegisterClass}
+_CLASSES = {register_class.value: register_class for register_class in RegisterClass}
 
 
 class _Node(NamedTuple):
@@ -22,46 +22,48 @@ class _Node(NamedTuple):
         return [int(word.split()[-1]) & U32 for word in self.words[start:stop]]
 
 
-def read_signatures(module: Module, quote: Callable[[int], Span]) -> dict[str, Application]:
-    """By entry point. `quote` gives a statement's line."""
+def read_signatures(module: Module, span_of: Callable[[int], Span]) -> dict[str, Application]:
+    """Return each entry point's root signature. `span_of` gives the place of a statement."""
 
     def node(name: str) -> _Node:
         id = module.metadata[name]
         inside = blank_comments(module.statements[id]).partition("{")[2].rpartition("}")[0]
-        return _Node([word.strip() for word in inside.split(",") if word.strip()], quote(id))
+        return _Node([word.strip() for word in inside.split(",") if word.strip()], span_of(id))
 
     if (listing := module.metadata.get("!dx.rootsignatures")) is None:
         return {}
-    found = {}
+    signatures = {}
     try:
-        for function, elements, *_ in (node(own).words for own in node("!dx.rootsignatures").words):
+        for function, elements, *_ in (
+            node(name).words for name in node("!dx.rootsignatures").words
+        ):
             builder = SignatureBuilder(node(elements).span)
             for name in node(elements).words:
                 _add(builder, node(name), node)
-            found[unspell(next(iter(references(function)), "@"))] = builder.finish()
+            signatures[unspell(next(iter(references(function)), "@"))] = builder.finish()
     except (LookupError, ValueError):
         raise module.error(listing, "the metadata of this root signature is malformed") from None
-    return found
+    return signatures
 
 
 def _add(builder: SignatureBuilder, element: _Node, node: Callable[[str], _Node]) -> None:
-    at = element.span
+    span = element.span
     match element.words[0].strip('!"'):
         case "RootFlags":
             (builder.flags,) = element.numbers(1, 2)
         case "RootConstants":
             visibility, register, space, dwords = element.numbers(1, 5)
-            builder.constants(register, space, dwords, visibility, at)
+            builder.constants(register, space, dwords, visibility, span)
         case "StaticSampler":
             register, space, visibility = element.numbers(11, 14)
-            builder.sampler(register, space, visibility, at)
+            builder.sampler(register, space, visibility, span)
         case "DescriptorTable":
             (visibility,) = element.numbers(1, 2)
-            builder.table([_range(node(own)) for own in element.words[2:]], visibility, at)
+            builder.table([_range(node(name)) for name in element.words[2:]], visibility, span)
         case name:
             visibility, register, space, flags = element.numbers(1, 5)
             place = Register(space, register, _CLASSES[name.removeprefix("Root")])
-            builder.descriptor(place, flags, visibility, at)
+            builder.descriptor(place, flags, visibility, span)
 
 
 def _range(element: _Node) -> TableRange:

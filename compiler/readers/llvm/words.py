@@ -1,4 +1,4 @@
-"""HLSL's words for LLVM's: operators, functions, methods, constants and names."""
+"""Translates LLVM's operators, functions, methods, constants and names into HLSL's words."""
 
 import re
 import struct
@@ -20,6 +20,10 @@ SYSTEM_VALUES = {
     "group.id": "SV_GroupID",
     "thread.id.in.group": "SV_GroupThreadID",
     "flattened.thread.id.in.group": "SV_GroupIndex",
+    "threadId": "SV_DispatchThreadID",
+    "groupId": "SV_GroupID",
+    "threadIdInGroup": "SV_GroupThreadID",
+    "flattenedThreadIdInGroup": "SV_GroupIndex",
 }
 _FUNCTIONS = {
     **dict.fromkeys(("fdot", "sdot", "udot", "dot2", "dot3", "dot4"), "dot"),
@@ -73,10 +77,10 @@ def demangled(symbol: str) -> str:
     name = unspell(symbol)
     if not (mangled := _MANGLED.match(name)):
         return name
-    at, parts = mangled.end(), list[str]()
-    while (length := _LENGTH.match(name, at)) and ("N" in mangled[0] or not parts):
-        at = length.end() + int(length[0])
-        parts.append(name[length.end() : at])
+    position, parts = mangled.end(), list[str]()
+    while (length := _LENGTH.match(name, position)) and ("N" in mangled[0] or not parts):
+        position = length.end() + int(length[0])
+        parts.append(name[length.end() : position])
     return "::".join(parts)
 
 
