@@ -58,7 +58,8 @@ class Code:
         return id in self.shader.flow.opcodes
 
     def is_heap_call(self, handle: int) -> bool:
-        return self.shader.handles[handle].origin == Origin.HEAP
+        """Say whether a statement calls `handlefromheap`. Lowered DXIL has no such calls."""
+        return handle in self.shader.handles and self.shader.handles[handle].origin == Origin.HEAP
 
     def describe_handle(self, id: int) -> str:
         """Return the name and the type of a handle's resource, which its call does not show."""

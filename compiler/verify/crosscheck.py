@@ -20,7 +20,8 @@ def crosscheck(trace: Trace, may_run_compiler: bool = True) -> list[Part]:
 def each_part(trace: Trace, may_run_compiler: bool) -> Iterator[Part]:
     """Yield the verdicts one by one. A caller that stops early starts no further process."""
     if (code := trace.code) is None or trace.program.compiler is None:
-        yield Part(_MODULE, Verdict.NOT_CHECKED, "a binary has its numbers already, and no steps")
+        kind = "lowered DXIL" if code else "a binary"
+        yield Part(_MODULE, Verdict.NOT_CHECKED, f"{kind} has its numbers already, and no steps")
         return
     parts, reread = _verify(code.shader, trace.text())
     yield from parts

@@ -23,7 +23,11 @@ def layout_report(trace: Trace, step: int | None) -> list[Row]:
     resources = trace.layout(step)
     when = "" if step is None else f" · after step {step}"
     is_binary = not (trace.program.compiler or trace.program.is_compiled_source)
-    note = " · a binary, which has no steps" if is_binary else ""
+    note = (
+        f" · {'lowered DXIL' if trace.code else 'a binary'}, which has no steps"
+        if is_binary
+        else ""
+    )
     note += f" · {basis(trace)}" if basis(trace) else ""
     rows = [
         Row(

@@ -1,4 +1,4 @@
-"""Finds the accesses that `DXILResourceAccess` refuses, since they may go to either of two ranges."""
+"""Finds the accesses that may go to either of two ranges. `DXILResourceAccess` refuses them."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -97,7 +97,7 @@ def _dxil_operation(operation: str, op: Op, name: str, terms: list[str]) -> str:
         return words.SYSTEM_VALUES[operation] + "".join(map(words.swizzle, terms))
     if operation == "loadInput":
         return _escaped(name) or "input"
-    if terms and op is Op.JOIN:
+    if terms and op is Op.ADDRESS:
         return terms[0]
     if terms and op is Op.OUTPUT:
         return f"output = {terms[-1]}"

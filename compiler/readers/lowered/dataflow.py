@@ -22,7 +22,7 @@ _PER_LANE = re.compile(
     r"|rayQuery_(?:State|Proceed)"
 )
 _OPERATIONS = (
-    (Op.JOIN, r"annotateHandle|createHandleForLib"),
+    (Op.ADDRESS, r"annotateHandle|createHandleForLib"),
     (Op.COUNT, r"bufferUpdateCounter"),
     (Op.ATOMIC, r"atomic"),
     (Op.OUTPUT, r"store\w*Output|storePatchConstant"),
@@ -73,6 +73,8 @@ class LoweredGraphReader(GraphReader):
     def _op(self, id: int) -> Op | None:
         if id in self._lowered.handles:
             return Op.HANDLE
+        if self._flow.opcodes[id] == "extractvalue":  # It takes a component of a loaded row.
+            return Op.ARITHMETIC
         operation = operation_of(self._flow.callees.get(id, ""))
         return _op_of(operation) if operation else super()._op(id)
 
