@@ -8,6 +8,7 @@ from ...ir.analysis.handle_types import handle_type
 from ...ir.types import first_type
 from ...model.application import Application
 from ...model.declaration import Declaration, Origin
+from ...model.heap import Heap
 from ...model.hlsl import Hlsl
 from ...model.options import Options
 from ...model.program import Program
@@ -50,6 +51,35 @@ def notes_on_options(file: str, options: Options, target: Target, hlsl: Hlsl) ->
     return [f"{file}: note: {advice}"] if options.dxc.is_pasted else []
 
 
+def unused_heap_handles(outline: Outline, target: Target) -> Iterator[Declaration]:
+    """Yield a declaration for each type that is taken from a heap and never used."""
+    functions = [*outline.entries, *outline.kept_functions]
+    taken = {
+        (node.declared, node.type): node
+        for followed in functions
+        for node in followed.nodes
+        if isinstance(node.declared, Heap) and node.hlsl_type
+    }
+    if not taken:
+        return
+    used = {(node.declared, node.type) for followed in functions for node in followed.needed}
+    types = TypeWriter(target, outline.options.dxc)
+    unused = (node for key, node in taken.items() if key not in used)
+    for id, node in enumerate(unused, _ABSENT + len(outline.globals.resources)):
+        type = handle_type(first_type(types.handle(node.hlsl_type)))
+        yield Declaration(
+            id=id,
+            name=None,
+            label=node.name or f"{node.declared}<{node.type}>",
+            type=type._replace(hlsl=node.type, ir=None),
+            length=1,
+            origin=Origin.HEAP,
+            set=None,
+            binding=None,
+            span=node.span,
+        )
+
+
 def absent_resources(
     outline: Outline, present: Sequence[Declaration], target: Target
 ) -> Iterator[Declaration]:
@@ -76,3 +106,4 @@ def absent_resources(
                 written=variable,
                 span=variable.span,
             )
+    yield from unused_heap_handles(outline, target)

@@ -1,9 +1,10 @@
 """Tests which values the dead-code analysis keeps, and that the graph's liveness agrees."""
 
 import pytest
-from modules import RW, Shader, random_module
 
 from bindscope import legalize, samples
+
+from modules import RW, Shader, random_module
 
 IR_SAMPLES = {
     module.name: module.ir

@@ -1,10 +1,11 @@
 """Tests how handles are followed through choices, calls and memory, and what LLVM refuses."""
 
 import pytest
-from modules import DXIL, QUEUE, SRV, Shader, faults
 
 from bindscope import check, legalize
 from bindscope.compiler.ir.analysis.unused import unused_handles
+
+from modules import DXIL, QUEUE, SRV, Shader, faults
 
 
 def analysed(shader):

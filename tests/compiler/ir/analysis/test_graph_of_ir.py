@@ -1,9 +1,10 @@
 """Tests the nodes that the reader of IR puts into the dataflow graph."""
 
 import pytest
-from modules import RW, Shader
 
 from bindscope import legalize
+
+from modules import RW, Shader
 
 
 def only_lookup(shader):

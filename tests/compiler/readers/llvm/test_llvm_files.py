@@ -3,10 +3,11 @@
 import json
 
 import pytest
-from modules import COUNTER, DXIL, RW, UAV, VULKAN, Shader, faults
-from screen import opened
 
 from bindscope import legalize
+
+from modules import COUNTER, DXIL, RW, UAV, VULKAN, Shader, faults
+from screen import opened
 
 
 def module(name):

@@ -3,10 +3,11 @@
 import subprocess
 
 import pytest
-from modules import DXIL, UAV, Shader, faults, sample
-from screen import LARGE, opened
 
 from bindscope import InputError, check, diff, legalize, load
+
+from modules import DXIL, UAV, Shader, faults, sample
+from screen import LARGE, opened
 
 HANDLE = "%dx.types.Handle"
 TYPES = f"""target triple = "dxil-ms-dx"
