@@ -2,8 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from .... import samples
+from ....compiler.errors import NoPartChosen
+from ....compiler.readers.file import STDIN
 from ...inputs import trace_inputs
 from ...render.rows import Row, table
 from .. import output
@@ -22,6 +25,9 @@ from ..flags import (
 from ..loading import announce, read_stages
 from ..screen import Start, open_screen
 from ..version import version
+
+if TYPE_CHECKING:
+    from ...tui.application import Bindscope
 
 EXAMPLES = ("", "sample:heap-overlap", "shader.hlsl", "vs.ll ps.ll", "shaders")
 
@@ -72,6 +78,11 @@ def _list_project(path: str, arguments: Namespace) -> int:
     return 2 if project.errors else 0
 
 
+def _ask_for_part(error: NoPartChosen, app: "Bindscope") -> None:
+    app.show_gallery()
+    app.report(error)
+
+
 def start(arguments: Namespace) -> Start:
     """Read the inputs, and return the function that shows them when the screen opens."""
     from ...state.workspace import LARGE, open_workspace
@@ -91,7 +102,12 @@ def start(arguments: Namespace) -> Start:
         return lambda app: app.open_traces(
             title, read, slow=True, binds=arguments.bind, step=step, application=application
         )
-    traces = trace_inputs(inputs)
+    try:
+        traces = trace_inputs(inputs)
+    except NoPartChosen as error:
+        if len(inputs) > 1 or error.file == STDIN:
+            raise
+        return partial(_ask_for_part, error)
     announce(traces, arguments.step)
     workspace = open_workspace(traces, application=application).rebound(arguments.bind)
     return lambda app: app.explore(workspace, step)

@@ -33,6 +33,14 @@ def both_ways():
     return [legalize(shader.text)]
 
 
+def either_buffer():
+    shader = Shader(DXIL)
+    first, second = shader.explicit("A", 0, 0, QUEUE), shader.explicit("B", 0, 1, QUEUE)
+    condition = shader.value("load i1, ptr @sink")
+    shader.count(shader.value(f"select i1 {condition}, {QUEUE} {first}, {QUEUE} {second}", QUEUE))
+    return [legalize(shader.text)]
+
+
 def loaded_binding():
     shader = Shader()
     shader.write(shader.explicit("A", 0, shader.value("load volatile i32, ptr @sink")))
@@ -65,6 +73,7 @@ CASES = {
     "runtime-array-not-last": lambda: sample("heap-textures"),
     "order-id-conflict": lambda: build(("read", "implicit", "A", 0, 0), ("read", "implicit", "B", 0, 1)),
     "non-constant-binding": loaded_binding,
+    "ambiguous-resource": either_buffer,
     "counter-direction": both_ways,
     "heap-needs-sm66": lambda: build(("read", "heap", 0, UAV), triple="dxil-pc-shadermodel6.5-compute"),
     "wrong-heap": lambda: build(("read", "heap", 0, UAV, "i1 true"), triple=DXIL),
