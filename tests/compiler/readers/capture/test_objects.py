@@ -196,9 +196,9 @@ def crash_while_creating():
 
 
 def test_after_a_crash_the_last_modules_are_checked_against_the_last_layout(check):
-    names, found = check(crash_while_creating())
+    names, findings = check(crash_while_creating())
     assert names == ["lit", 'vertex + fragment with "last" (a guess)']
-    assert found == [("not-in-layout", "Material"), ("crash-guess",), ("crash-guess",)]
+    assert findings == [("not-in-layout", "Material"), ("crash-guess",), ("crash-guess",)]
 
 
 def test_a_run_that_ends_well_gets_no_guess(check):
