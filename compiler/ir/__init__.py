@@ -1,1 +1,1 @@
-"""LLVM IR as text: statements, types, calls, edits and def-use."""
+"""Holds LLVM IR as text, with its statements, types, calls, edits and def-use chains."""

@@ -1,4 +1,4 @@
-"""A function's basic blocks: the numbers of the unnamed ones, and which ones can be reached."""
+"""Numbers a function's unnamed basic blocks, and finds the blocks that can be reached."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The parts of a call instruction, and of any list of operands."""
+"""Splits a call instruction, or any list of operands, into its parts."""
 
 import re
 from typing import NamedTuple

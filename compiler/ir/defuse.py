@@ -1,4 +1,4 @@
-"""Which statements use which values, for a whole module."""
+"""Records which statements use which values, for a whole module."""
 
 from collections import Counter
 from collections.abc import Iterable

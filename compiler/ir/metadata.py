@@ -1,4 +1,4 @@
-"""Named metadata and function attributes, as far as resources depend on them."""
+"""Reads the named metadata and the function attributes that resources depend on."""
 
 import re
 

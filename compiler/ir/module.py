@@ -1,4 +1,4 @@
-"""A module: the user's own text as statements, and an index of the names that they define.
+"""A module keeps the user's text as statements, and indexes the names that they define.
 
 A statement's id is its position in two lists. `Module.statements` has the text as written, for
 showing and editing. `Module.code` has the plain spelling, for analysing. Parameters have negative

@@ -1,4 +1,4 @@
-"""The lexical level of LLVM IR: names, strings, comments and brackets."""
+"""Recognizes the names, strings, comments and brackets of LLVM IR."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""LLVM types: parsing, printing and the mangling of intrinsic names."""
+"""Parses and prints LLVM's types, and mangles them into the names of intrinsics."""
 
 import re
 from functools import lru_cache

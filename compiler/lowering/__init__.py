@@ -1,1 +1,1 @@
-"""The passes that rewrite IR as the numbering decided, and what the backend then makes of it."""
+"""These passes rewrite IR as the numbering decided, and show what the backend makes of it."""

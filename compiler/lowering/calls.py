@@ -1,4 +1,4 @@
-"""What every backend does with handle calls: it binds them as decided, and then cleans up."""
+"""Every backend binds its handle calls as the numbering decided, and then cleans up."""
 
 from collections.abc import Iterable, Iterator
 

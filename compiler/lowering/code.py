@@ -1,4 +1,4 @@
-"""A program's IR at every step, and what the screen may ask of it."""
+"""Keeps a program's IR at every step, and answers the screen's questions about that IR."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What the operands of a resource call mean, for whoever shows one."""
+"""Labels the operands of a resource call with their meanings, for the screen and the reports."""
 
 from ..ir.analysis.dxil_operations import OPERATIONS
 from ..ir.analysis.handle_types import handle_type

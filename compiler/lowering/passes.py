@@ -1,4 +1,4 @@
-"""The order of the passes over a program's IR."""
+"""Runs the passes over a program's IR in order, and records the edits of each step."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 

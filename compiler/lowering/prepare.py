@@ -1,4 +1,4 @@
-"""The steps before the numbering: calls that drop out, and faults that stop the pass."""
+"""These steps precede the numbering. They drop calls, or report a fault that stops the pass."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The only way to change a module: replace, insert and erase, each recorded as an edit."""
+"""Every change to a module goes through the rewriter, which records it as an edit."""
 
 import re
 from collections.abc import Iterable

@@ -1,1 +1,1 @@
-"""The analyses that only IR needs: decoding handle calls, and the rules of LLVM's own passes."""
+"""These analyses decode handle calls, and follow the rules of LLVM's own passes over IR."""

@@ -1,4 +1,4 @@
-"""Where the members of a constant buffer lie, by which two stages' buffers can be told apart."""
+"""Finds the offsets of a constant buffer's members, which tell two stages' buffers apart."""
 
 from ..datalayout import DataLayout
 from ..module import Module

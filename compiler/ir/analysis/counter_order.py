@@ -1,4 +1,4 @@
-"""Which way round a module writes the set and binding of `counterhandlefrombinding`.
+"""Decides in which order a module writes the set and binding of `counterhandlefrombinding`.
 
 LLVM 22 and 23 read (main, binding, set) and trunk reads (main, set, binding). The name and the
 types are the same, so a module can only hint at its order.

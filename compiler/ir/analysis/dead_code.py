@@ -1,4 +1,4 @@
-"""Which values LLVM's dead code elimination keeps. A handle that it deletes gets no variable.
+"""Finds the values that dead code elimination keeps. A deleted handle gets no variable.
 
 This works on the text, since a layout of 10,000 handles cannot wait for the dataflow graph.
 """
@@ -43,7 +43,7 @@ class LiveValues:
 
     @cached_property
     def _dead(self) -> set[int]:
-        """Few values are dead, so these are what is looked for, as a garbage collector would."""
+        """Few values are dead, so this counts uses and collects the values that have none."""
         module, uses = self._flow.module, self._flow.count_uses()
         for value, needs in self._special.items():
             uses.subtract(self._flow.uses(value))

@@ -1,4 +1,4 @@
-"""Where a handle may come from, as LLVM's passes see it: through phis, calls and memory."""
+"""Follows a handle back to its calls as LLVM's passes do, through phis, calls and memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -114,11 +114,11 @@ class Flow(DefUse):
 
     def arguments_for(self, parameter: int) -> list[int | None]:
         """Return what each call of a function passes for a parameter. A constant is None."""
-        at = self.module.parameters[~parameter].position
+        position = self.module.parameters[~parameter].position
         return [
             value
             for call in self.callers_of(parameter)
-            for value in self.arguments(call)[at : at + 1]
+            for value in self.arguments(call)[position : position + 1]
         ]
 
     def callers_of(self, statement: int) -> list[int]:
@@ -134,16 +134,16 @@ class Flow(DefUse):
         """Yield the calls that may have made a handle, the nearest first."""
         seen: set[int] = set()
         pending: list[Iterable[int | None]] = [[value]]
-        for at in chain.from_iterable(pending):
-            if at is None or at in seen:
+        for source in chain.from_iterable(pending):
+            if source is None or source in seen:
                 continue
-            seen.add(at)
-            if at in self.handles:
-                yield self.handles[at]
-            elif not (strict and self.opcodes.get(at) in ("select", "load")):
-                if at not in self._sources:
-                    self._sources[at] = self._find_sources(at)
-                pending.append(self._sources[at])
+            seen.add(source)
+            if source in self.handles:
+                yield self.handles[source]
+            elif not (strict and self.opcodes.get(source) in ("select", "load")):
+                if source not in self._sources:
+                    self._sources[source] = self._find_sources(source)
+                pending.append(self._sources[source])
 
     def _find_sources(self, value: int) -> Sequence[int | None]:
         opcode = self.opcodes.get(value)

@@ -1,4 +1,4 @@
-"""The resource type that each of LLVM's handle types stands for."""
+"""Translates each of LLVM's handle types into the resource type that it stands for."""
 
 import re
 from functools import lru_cache

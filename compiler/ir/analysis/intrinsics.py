@@ -1,4 +1,4 @@
-"""The calls that create handles, decoded through one table for LLVM 20 to trunk."""
+"""Decodes the calls that create handles, through one table for LLVM 20 to trunk."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""The globals that stand for Vulkan's push constants."""
+"""Finds the globals that stand for Vulkan's push constants."""
 
 import re
 from collections.abc import Iterator
@@ -23,9 +23,9 @@ def push_constant_globals(shader: Shader) -> Iterator[PushConstantGlobal]:
     module = shader.module
     for name, id in module.variables.items():
         code = module.code[id]
-        if "addrspace" in code and (found := _PUSH_CONSTANT.search(code)):
+        if "addrspace" in code and (keywords := _PUSH_CONSTANT.search(code)):
             try:
-                size = DataLayout(module).extent(first_type(code[found.end() :]))
+                size = DataLayout(module).extent(first_type(code[keywords.end() :]))
             except Malformed as fault:
                 raise module.error(id, f"malformed push constants: {fault}") from None
             yield PushConstantGlobal(id, unspell(name), size, id in shader.live)

@@ -1,4 +1,4 @@
-"""A module read as a shader: its target, its handles grouped by resource, and its entry points."""
+"""Reads a module as a shader, with a target, entry points, and handles grouped by resource."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence

@@ -1,4 +1,4 @@
-"""The handles that `DXILRemoveUnusedResources` deletes."""
+"""Finds the handles that `DXILRemoveUnusedResources` deletes."""
 
 import re
 

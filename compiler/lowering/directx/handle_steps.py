@@ -1,4 +1,4 @@
-"""The steps that turn handle calls into DXIL operations."""
+"""These steps turn handle calls into DXIL operations."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The order of DirectX's passes: implicit binding, shader flags, and the lowering of handles."""
+"""Runs DirectX's passes in order: implicit binding, shader flags, and the lowering of handles."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""How SPIR-V assembly spells a resource's type and name."""
+"""Spells a resource's type and name in SPIR-V assembly."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""The steps that turn a heap's calls into runtime arrays."""
+"""These steps turn a heap's calls into runtime arrays."""
 
 from ...model.place import Place
 from ...model.step import Step, step_class

@@ -1,4 +1,4 @@
-"""The edits of `SPIRVLegalizeResourceBinding`."""
+"""Makes the edits that `SPIRVLegalizeResourceBinding` makes."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The capabilities, features and extensions that Vulkan needs for a module's resources."""
+"""Lists the capabilities, features and extensions that Vulkan needs for a module's resources."""
 
 from collections.abc import Iterator, Mapping
 

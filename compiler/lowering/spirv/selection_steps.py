@@ -1,4 +1,4 @@
-"""The steps of instruction selection, each with the SPIR-V assembly that it stands for."""
+"""These steps of instruction selection each show the SPIR-V assembly that they stand for."""
 
 from collections.abc import Sequence
 

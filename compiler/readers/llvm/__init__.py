@@ -1,1 +1,1 @@
-"""LLVM IR, as text or as bitcode."""
+"""Reads LLVM IR, as text or as bitcode."""

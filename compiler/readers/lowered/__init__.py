@@ -1,1 +1,1 @@
-"""DXIL as text, whose handles are `dx.op` calls already, as `dxc -Fc` and `legalize` write it."""
+"""Reads DXIL text, whose handles are `dx.op` calls, as `dxc -Fc` and `legalize` write it."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ...ir.analysis.shader import IrEntryPoint, Shader
 from ...model.hlsl import Unread
 from ...model.program import Entry, Program, Usage
+from ...model.resource_type import ResourceKind
 from ...model.span import Span
 from ...model.target import DIRECTX
 from ...prose import counted
@@ -26,7 +27,7 @@ def with_lowered_resources(program: Program, ir: ProgramIr) -> Program:
     shader_type, model = read_profile(shader.module) or (triple.shader_type, triple.shader_model)
     lowered = LoweredHandles(shader, read_records(shader.module))
     listed_entries = read_entries(shader.module, shader_type)
-    live = {id: handle.resource for id, handle in lowered.handles.items() if id in shader.live}
+    live = _live_handles(shader, lowered)
     entry_points = list(_entry_points(shader, listed_entries, list(live), shader_type))
     entries = [
         Entry(name, type, frozenset(live[id] for id in handles))
@@ -55,6 +56,22 @@ def with_lowered_resources(program: Program, ir: ProgramIr) -> Program:
         notes=ir.notes,
         unread=list(_unread(ir, lowered)),
     )
+
+
+def _live_handles(shader: Shader, lowered: LoweredHandles) -> dict[int, int]:
+    """Return the resource of each handle that reaches a side effect.
+
+    `legalize` lowers only handles, so a cbuffer's members are still read as globals, and nothing
+    ties them to a handle any more. If any member is read, every constant buffer counts as used.
+    """
+    members = (member for members in shader.flow.members.values() for member in members)
+    reads_members = any(shader.flow.users.get(member) for member in members)
+    return {
+        id: resource
+        for id, (resource, _, _) in lowered.handles.items()
+        if id in shader.live
+        or (reads_members and lowered.declarations[resource].type.kind == ResourceKind.CBuffer)
+    }
 
 
 def _entry_points(

@@ -131,11 +131,11 @@ def test_a_malformed_listing_is_refused_on_the_right_line(old, new, message):
     assert (raised.value.message, raised.value.line) == (message, line)
 
 
-@pytest.mark.parametrize("name", ["dx-ranges", "dx-heaps"])
+@pytest.mark.parametrize("name", ["dx-ranges", "dx-heaps", "dx-implicit-gaps"])
 def test_what_legalize_writes_has_the_same_layout(name):
     text = legalize(sample(name)[0].text(0), triple=DXIL).text()
     before, after = legalize(sample(name)[0].text(0), triple=DXIL), legalize(text)
-    assert sorted(row[0] for row in rows(after)) == sorted(row[0] for row in rows(before))
+    assert sorted(row[::2] for row in rows(after)) == sorted(row[::2] for row in rows(before))
     assert after.text() == text
 
 
