@@ -65,7 +65,10 @@ def merges(pipeline: Pipeline) -> Iterator[tuple[Span, str]]:
 
 
 def _layout(pipeline: Pipeline, uses: Sequence[tuple[Resource, str]]) -> Application:
-    """Each use is a resource with the type of shader that uses it."""
+    """Build the Vulkan pipeline layout that serves all of `uses`.
+
+    Each use is a resource with the type of shader that uses it.
+    """
     places: dict[Place, list[tuple[Resource, str]]] = defaultdict(list)
     for resource, shader_type in uses:
         if resource.place:
@@ -81,7 +84,10 @@ def _layout(pipeline: Pipeline, uses: Sequence[tuple[Resource, str]]) -> Applica
 
 
 def _push_ranges(pipeline: Pipeline) -> list[PushRange]:
-    """Vulkan allows a stage only one range, so that range spans all the bytes that it uses."""
+    """Return the push constant ranges that the pipeline needs.
+
+    Vulkan allows a stage only one range, so that range spans all the bytes that the stage uses.
+    """
     extents: dict[str, tuple[int, int]] = {}
     for stage, entry in pipeline.entries():
         for block in pipeline.traces[stage].program.push_constants:
@@ -119,7 +125,7 @@ def _signature(uses: Sequence[tuple[Resource, str]]) -> Application:
 
 
 def _by_visibility(cluster: list[_UsedRange]) -> list[list[_UsedRange]]:
-    """Stages that have different resources on one register each get a range of their own."""
+    """Split a cluster of ranges by stage, if the stages put different resources on it."""
     shader_types = {used.shader_type for used in cluster}
     if len({used.name for used in cluster}) == 1 or not shader_types <= set(VISIBILITIES):
         return [cluster]

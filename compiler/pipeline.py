@@ -137,7 +137,10 @@ class Pipeline:
         }
 
     def _find_application(self, stage: int, entry: Entry) -> Application | None:
-        """A graphics stage that has no root signature is bound by that of another stage."""
+        """Find the layout or the root signature that binds an entry point.
+
+        A graphics stage that has no root signature is bound by that of another stage.
+        """
         program = self.traces[stage].program
         given = self.application or program.application or program.root_signatures.get(entry.name)
         if given or program.target == SPIRV or kind_of(entry.shader_type) != "graphics":

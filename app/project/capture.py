@@ -35,5 +35,5 @@ def capture_project(
 
 @lru_cache(maxsize=1)
 def _replayed(path: str, stamp: Stamp) -> Capture:
-    """The screen plans a project more than once, and replays it only if the file has changed."""
+    """Replay a capture, or return the cached result if the file's `stamp` has not changed."""
     return read_capture(path)

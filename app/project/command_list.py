@@ -52,7 +52,10 @@ class CommandList:
                 self._follow_line(number, _SCRIPT_FOLDER.sub("${SCRIPT_FOLDER}", line))
 
     def _follow_line(self, number: int, line: str) -> None:
-        """In a log, each line ran in a shell of its own, so `cd x && dxc` does not last."""
+        """Follow each command on one line of a script or a build log.
+
+        In a log, each line ran in a shell of its own, so `cd x && dxc` does not last.
+        """
         commands = list(split_commands(line, self._variables))
         folders = list(self._folders)
         for words in commands:
@@ -114,7 +117,11 @@ def _program_name(word: str) -> str:
 
 
 def _may_give_a_profile(word: str) -> bool:
-    """Only a command with a profile compiles. A response file or a variable may hold one."""
+    """Say whether an argument is a shader profile, or a response file or variable that may hold
+    one.
+
+    A command without a profile compiles nothing.
+    """
     return bool(_PROFILE.match(word) or word.startswith("@") or VARIABLE.match(word))
 
 
@@ -128,5 +135,5 @@ def _profiles(words: Sequence[str]) -> list[str]:
 
 @cache
 def _standard_input() -> InputFile:
-    """The screen plans a project more than once, and a pipe can be read only once."""
+    """Read standard input once and keep it, since the screen plans a project more than once."""
     return read_file("-")

@@ -67,7 +67,7 @@ def _start_worker(stop: Event) -> None:
 
 
 def _exit_with_parent() -> None:
-    """Without this, a worker would wait for ever after the main process was killed."""
+    """Wait for the main process to end, and then end this worker, which would otherwise hang."""
     parent = multiprocessing.parent_process()
     assert parent, "only a worker calls this"
     parent.join()

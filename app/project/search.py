@@ -114,7 +114,10 @@ def _binary_stages(names: Collection[str]) -> dict[str, set[str]]:
 
 
 def _has_binary(source: str, binaries: dict[str, set[str]]) -> bool:
-    """`sky.frag` goes with `sky.frag.spv` or `sky.spv`, and `sky.slang` with either of these."""
+    """Say whether a source file has a compiled binary, judging by the file names.
+
+    `sky.frag` goes with `sky.frag.spv` or `sky.spv`, and `sky.slang` with either of these.
+    """
     stages, stage = binaries.get(_STAGE_AT_END.sub("", _stem(source)), set()), stage_in_name(source)
     return stage in stages or "" in stages or bool(stages and not stage)
 

@@ -12,7 +12,10 @@ _MARK = 3
 
 
 def side_by_side_rows(comparison: SideBySide, width: int, lead: Fragments = ()) -> list[Row]:
-    """`lead` stands before every row. Of many lines, those that differ are shown first."""
+    """Draw a comparison as two columns, with `lead` before every row.
+
+    If there are too many lines to show, the lines that differ are kept first.
+    """
     lines = comparison.lines
     chosen = sorted(sorted(range(len(lines)), key=lambda n: not lines[n].differs)[:_MOST_LINES])
     shown = [lines[number] for number in chosen]

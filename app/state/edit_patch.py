@@ -20,7 +20,10 @@ def patch_of(workspace: Workspace) -> tuple[Patch, list[str]]:
 
 
 def _flag_for(trace: Trace, change: Change) -> str:
-    """A heap and `$Globals` have no declaration to annotate. Say which flag places them, if any."""
+    """Say which flag, if any, places a heap or `$Globals`. Neither has a declaration to annotate.
+
+    For any other change, the result is empty.
+    """
     if not isinstance(change, Bind):
         return ""
     resource, numbering = trace.resources[change.resource], trace.numbering

@@ -77,7 +77,10 @@ def misfits(slot: Slot | None, demand: Demand) -> list[Misfit]:
 
 
 def descriptor_count(slot: Slot) -> int:
-    """An inline uniform block is one descriptor, and its length counts bytes."""
+    """Return how many descriptors a slot holds.
+
+    An inline uniform block is one descriptor, and its length counts bytes.
+    """
     return 1 if slot.kind == INLINE else slot.length
 
 

@@ -22,7 +22,9 @@ def are_image_and_sampler(first: StageResource, second: StageResource) -> bool:
 
 
 def are_one_resource(first: StageResource, second: StageResource) -> bool:
-    """On one slot, a common name or block name is enough, unless the contents clash.
+    """Say whether two stages' declarations mean the same resource.
+
+    On one slot, a common name or block name is enough, unless the contents clash.
 
     On different slots, the names must be equal, and so must all that is known of the contents.
     """

@@ -67,7 +67,10 @@ def run_with_ignores(
 
 
 def _excused_parties(pipeline: Pipeline, findings: Iterable[Finding]) -> Iterator[Ignore]:
-    """A comment beside one of three or more parties excuses only that resource."""
+    """Yield an `Ignore` for each resource that a comment excuses from a finding of three or more.
+
+    The finding still stands for the other resources.
+    """
     for finding in findings:
         for location in excused_locations(finding) if len(finding.resources) > 2 else ():
             if location.resource is not None:

@@ -16,7 +16,10 @@ class Pairs:
         self._strays: dict[int, set[str]] = {}
 
     def belong_together(self, first: StageResource, second: StageResource) -> bool:
-        """The attribute decides, then the layout, then how the two were placed and are used."""
+        """Say whether an image and a sampler are meant as one combined image sampler.
+
+        The attribute decides first, then the layout, then how the two were placed and are used.
+        """
         if not are_image_and_sampler(first, second):
             return False
         sampler = first if role(first) == "SAMPLER" else second

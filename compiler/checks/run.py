@@ -88,7 +88,10 @@ def run_checks(
 
 
 def _is_settled_by_layout(pipeline: Pipeline, finding: Finding) -> bool:
-    """A layout that is given either follows the finding's advice, or draws an error itself."""
+    """Say whether a finding only gives advice on a layout that the user has already supplied.
+
+    That layout either follows the advice, or is reported as an error itself.
+    """
     return finding.rule.advises_layout and all(
         layout for location in finding.locations for layout, _ in pipeline.bindings[location.stage]
     )

@@ -16,7 +16,10 @@ _CLOSERS = (")", "]", "}", ",", " = ")
 
 
 def spell(node: Node, refer: Callable[[Node], str | None], depth: int = 0) -> str:
-    """`refer` gives what to call an operand, or None to have it spelled out in its place."""
+    """Write a node as an expression, by filling its operands into its form.
+
+    `refer` returns the name of an operand, or None if the operand is to be written out too.
+    """
     if node.quote or depth > _DEEPEST:
         return node.quote or ELSEWHERE
     pieces = list(Formatter().parse(node.form))

@@ -54,7 +54,10 @@ class FlagFinder:
                     yield Fix([self._instruction(checked, change)], flags=change)
 
     def _find_shift_fixes(self, checked: CheckedPipeline, places: Places) -> list[Fix]:
-        """One set of shifts serves a whole pipeline, so all of its findings offer the same."""
+        """Return the fixes that change the `-fvk-*-shift` flags, if shifts can help.
+
+        One set of shifts serves a whole pipeline, so all of its findings offer the same fixes.
+        """
         programs = _programs([checked])
         if not all(program.hlsl and not program.is_edited for program in programs):
             return []
@@ -175,7 +178,10 @@ def _under_dxc(checked: CheckedPipeline) -> Baseline | None:
 
 
 def _accepts(program: Program, change: FlagChange) -> bool:
-    """dxc takes no second shift of a letter, and no shift beside `-fvk-bind-register`."""
+    """Say whether dxc would accept the program's flags after the change.
+
+    dxc takes no second shift of a letter, and no shift beside `-fvk-bind-register`.
+    """
     flags, letters = program.options.dxc, {shift.letter for shift in change.added}
     if not (program.is_source and letters):
         return True

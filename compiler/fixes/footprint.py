@@ -28,7 +28,10 @@ def footprint_of(
     sites: Sites | None = None,
     is_portable: bool = False,
 ) -> Footprint:
-    """A portable footprint has only the declarations that another pipeline can have too."""
+    """Summarize what a pipeline declares, and which of its findings need a fix to be tried.
+
+    With `is_portable`, only the declarations that another pipeline could share are listed.
+    """
     sites = sites or Sites()
     members = (member for member in pipeline.all_members if is_numbered(member.declaration))
     declared = dict.fromkeys(map(sites.of, members))
@@ -42,7 +45,10 @@ def footprint_of(
 
 
 def is_in_source(site: Site) -> bool:
-    """A site in the user's source starts with a path. Any other starts with its stage's trace."""
+    """Say whether a site is a declaration in the user's source.
+
+    Such a site starts with a path. Any other site starts with its stage's trace.
+    """
     return isinstance(site, tuple) and isinstance(site[0], str)
 
 

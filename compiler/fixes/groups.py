@@ -53,7 +53,10 @@ class MoveGroups:
         return same_resource + [other for other in neighbours if self._are_a_pair(member, other)]
 
     def _are_a_pair(self, first: StageResource, second: StageResource) -> bool:
-        """A heap is never combined with an image or a sampler, and nor is an unused resource."""
+        """Say whether two resources of one stage form a combined image sampler.
+
+        A heap is never combined with an image or a sampler, and nor is an unused resource.
+        """
         return (
             first.stage == second.stage
             and first.resource.register_class is None

@@ -72,7 +72,9 @@ class MoveFinder:
         return Fix([self._advice(goal)], obstacle=obstacle)
 
     def _prefers_registers(self, goal: MoveGoal) -> bool:
-        """A register is changed where shifts make the bindings, or where the register is at fault.
+        """Say whether the fix should change a `register` instead of adding a `vk::binding`.
+
+        A register is changed where shifts make the bindings, or where the register is at fault.
 
         Registers of different letters that merely meet in Vulkan are right for Direct3D, and stay.
         """
@@ -116,7 +118,9 @@ class MoveFinder:
         return [parties[key] for key in sorted(parties)]
 
     def _readiness_to_move(self, member: StageResource) -> tuple[object, ...]:
-        """This orders the trials, so that the least disturbing fix is the first that is tried."""
+        """Return a resource's sort key for the trials, so that the least disturbing move comes
+        first.
+        """
         group = self._checked.groups.group_of(member)
         return (
             not self._places.fits(member, member.resource.place),
@@ -159,7 +163,10 @@ class MoveFinder:
         return f", since it is at {member.resource.place} too, in {title}"
 
     def _buffer_to_move_for(self, counter: StageResource) -> tuple[StageResource | None, str]:
-        """A counter that cannot be placed may still follow its buffer to an empty set."""
+        """Return the buffer to move in place of a counter, and the reason, or else None and "".
+
+        A counter that cannot be placed itself may still follow its buffer to an empty set.
+        """
         stage, trace, resource = counter
         why = resource.owner is not None and trace.numbering.pin_through_buffer(resource)
         if not why or resource.owner is None or resource.heap or can_be_placed(counter):
@@ -180,7 +187,10 @@ class MoveFinder:
     def _group_moves(
         self, group: Group, start: Place, by_register: bool, purpose: str
     ) -> Iterator[_Move]:
-        """The first member leads the group. A member that already asks for the place stays."""
+        """Yield the moves that bring a group of resources to `start`.
+
+        The first member leads the group. A member that already asks for the place is not moved.
+        """
         leader = group[0]
         movers = [
             member

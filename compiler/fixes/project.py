@@ -30,7 +30,10 @@ class Sites:
         self._real_path = cache(os.path.realpath)
 
     def of(self, member: StageResource) -> Site:
-        """A heap, and a resource of IR or of a binary, belongs to its stage alone."""
+        """Return the key that identifies a resource's declaration across stages and pipelines.
+
+        A heap, and a resource with no known source, gets a key that no other stage shares.
+        """
         written, resource = member.declaration.written, member.resource
         if member.trace.program.is_compiled_source and (declared := member.declaration.span):
             return self._real_path(declared.file), declared.line, declared.text, "", resource.label

@@ -60,7 +60,10 @@ class Baseline:
         return faults
 
     def had(self, fault: Finding) -> bool:
-        """A fault that has only moved, or has lost some of its resources, is not a new fault."""
+        """Say whether the pipeline already had this fault before the change.
+
+        A fault that has only moved, or has lost some of its resources, is not a new fault.
+        """
         parties = _parties(self.pipeline, fault)
         return any(
             parties <= old_parties and _are_of_a_kind(old, fault)
@@ -168,7 +171,10 @@ def _are_of_a_kind(old: Finding, new: Finding) -> bool:
 def _renumbered(
     trace: Trace, changed: Mapping[int, Declaration], flags: FlagChange | None
 ) -> Trace:
-    """Only the places of the result are new. Its program and code are those of `trace`."""
+    """Run the numbering again with changed declarations or flags, and return the new trace.
+
+    Only the places are new. The program and the code are still those of `trace`.
+    """
     program, numbering = trace.program, trace.numbering
     if flags and program.compiler:
         options = program.options._replace(dxc=flags.applied_to(program.options.dxc))
@@ -181,14 +187,14 @@ def _renumbered(
 
 
 def is_numbered(declaration: Declaration) -> bool:
-    """A compiler does not number a declaration for which it makes no handle."""
+    """Say whether the compiler numbers a declaration, which it does only if it makes a handle."""
     return declaration.set is not None or declaration.origin == Origin.HEAP
 
 
 def _with_counters_following(
     declarations: Iterable[Declaration], changed: Mapping[int, Declaration]
 ) -> Iterable[Declaration]:
-    """A counter that names no set of its own is in the set of its buffer."""
+    """Yield the declarations, moving each implicitly bound counter to its changed buffer's set."""
     for declaration in declarations:
         buffer = None if declaration.owner is None else changed.get(declaration.owner)
         if buffer and declaration.binding is None and not declaration.heap:

@@ -82,7 +82,10 @@ def what_if_each(traces: Sequence[Trace], changes: Sequence[tuple[int, Change]])
 
 
 def what_if(trace: Trace, changes: Sequence[Change]) -> Trace:
-    """A change to a resource that HLSL only declares is passed over, since it has no handle."""
+    """Apply the changes to a copy of the program, and trace that copy.
+
+    A change to a resource that the HLSL declares but has no handle for is skipped.
+    """
     program = trace.program
     absent = {id for id, resource in trace.resources.items() if resource.is_absent}
     changes = [

@@ -47,7 +47,10 @@ def project_findings(project: Survey) -> Document:
 
 
 def project_sarif(pipelines: Sequence[Reading], version: str) -> Document:
-    """A file that could not be read is a notification from the tool, and not a result."""
+    """Build the SARIF document for the findings of a whole project.
+
+    A file that could not be read is a notification from the tool, and not a result.
+    """
     findings = Occurrences(pipelines).findings(across_pipelines=False)
     document = sarif_document([shared.finding for shared in findings], version)
     (run,) = document["runs"]

@@ -54,7 +54,10 @@ def _rule(rule: Rule) -> Document:
 
 
 def _result(finding: Finding) -> Document:
-    """GitHub shows a related location only if the message links to it."""
+    """Convert a finding to a SARIF result.
+
+    GitHub shows a related location only if the message links to it.
+    """
     related = list(enumerate(finding.locations[1 : _MOST_RELATED + 1], 1))
     links = listed((_link(location.label, id) for id, location in related), SHOWN)
     instructions = "; ".join(finding.fix.splitlines())
@@ -96,7 +99,11 @@ def _location(location: Location) -> Document:
 
 
 def _region(span: Span) -> Document:
-    """A span without columns gives its line less the indent. A binary gives its first character."""
+    """Convert a span to a SARIF region.
+
+    A span without columns covers its line after the indent. In a binary, the region is the first
+    character.
+    """
     if span.column:
         return {
             "startLine": span.line,

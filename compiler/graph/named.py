@@ -25,9 +25,10 @@ def resources_named(trace: Trace, name: str) -> list[Resource]:
 
 
 def find_named(trace: Trace, name: str) -> Named | None:
-    """Of several resources with one name, return the last.
+    """Find the resource or the handle that the user means by `name`.
 
-    Upper and lower case matter only if they tell two names apart, and a handle's `%` never does.
+    Of several resources with that name, the last is returned. Case matters only if it tells two
+    names apart, and a handle's `%` is optional.
     """
     alike = (known for known in known_names(trace) if known.lower() == name.lower())
     return _exactly(trace, name) or _exactly(trace, next(alike, name))
@@ -48,7 +49,10 @@ def known_names(trace: Trace) -> list[str]:
 
 
 def _lookups(trace: Trace) -> Iterator[tuple[str, Named]]:
-    """A lookup goes by the name of its handle, and also by its index unless that is a number."""
+    """Yield each name by which the user can select a lookup, with what the name selects.
+
+    A lookup goes by the name of its handle, and also by its index unless that is a number.
+    """
     for lookup in trace.shown_lookups:
         if resource := trace.resources.get(lookup.resource):
             named = Named(resource, lookup.handle.id)

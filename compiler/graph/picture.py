@@ -46,7 +46,10 @@ class Pictures:
         self._edited_at = sorted({step for node in self._unedited for step in self._steps_of(node)})
 
     def at(self, step: int) -> Picture:
-        """Steps that leave the slice alone share one picture."""
+        """Return the picture as it is after `step`.
+
+        Steps that do not edit the slice share one picture.
+        """
         step = max((edited for edited in self._edited_at if edited <= step), default=0)
         if step not in self._pictures:
             picture = self._pictures[step] = self._unedited.copy()
@@ -105,7 +108,11 @@ class Pictures:
     def _replace_by_chain(
         self, picture: Picture, node: Node, chain: dict[Node, str], step: int
     ) -> None:
-        """Each user takes the link that its statement names after the step, or else the last."""
+        """Replace a node in the picture by the chain of statements that a pass made of it.
+
+        Each user is connected to the link that its statement names after the step, or else to the
+        last link.
+        """
         assert self._history, "only IR has statements that passes edit"
         values = {value: edge for value, edge in picture.pred[node].items() if value is not node}
         users = {user: edge for user, edge in picture.succ[node].items() if user is not node}
@@ -181,7 +188,7 @@ def drawing_order(graph: Dataflow, pictures: Iterable[Picture]) -> list[Node]:
         return iter(sorted(values[node], key=lambda value: (not values[value], ranks[value])))
 
     def turn(end: Node) -> tuple[object, ...]:
-        """A handle that nothing uses comes last in its function."""
+        """Return the sort key of `end`. An unused handle comes last in its function."""
         return function_ranks[functions[end]], not values[end], ranks[end]
 
     order: dict[Node, None] = {}
@@ -209,7 +216,10 @@ def _break_cycles(picture: Picture, ranks: dict[Node, tuple[int, int]]) -> None:
 
 
 def _rank(graph: Dataflow, node: Node) -> tuple[int, int]:
-    """An added statement comes just before the node that it was added for."""
+    """Return the sort key that puts nodes in program order.
+
+    An added statement comes just before the node that it was added for.
+    """
     if isinstance(node, AddedNode):
         return graph.rank(node.beside) * 2 - 1, node.id
     return graph.rank(node) * 2, 0

@@ -19,7 +19,7 @@ Progress = Callable[[str], None]
 
 
 def quietly(activity: str) -> None:
-    """This is a `Progress` that reports nothing."""
+    """Report nothing. This is the default `Progress`."""
 
 
 class InputFile(NamedTuple):

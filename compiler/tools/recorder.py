@@ -81,7 +81,10 @@ def record(command: Sequence[str], folder: str, output: IO[str] | None = None) -
 
 
 def _stop(application: subprocess.Popen[bytes]) -> None:
-    """A terminal's Ctrl+C has reached the application too, so it first gets time to quit."""
+    """Wait for the application to quit, then terminate it, and at last kill it.
+
+    A terminal's Ctrl+C has reached the application too, so it first gets time to quit by itself.
+    """
     for insist in (application.terminate, application.kill):
         try:
             application.wait(_SECONDS_TO_QUIT)

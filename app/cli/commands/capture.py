@@ -85,7 +85,10 @@ def _free_names(path: str) -> Iterator[str]:
 
 
 def _record(arguments: Namespace, folder: str) -> Recording:
-    """A termination signal, as from `timeout`, ends the program and keeps what was recorded."""
+    """Run the user's program and record its Vulkan calls in `folder`.
+
+    A termination signal, as from `timeout`, ends the program and keeps what was recorded.
+    """
 
     def interrupt(status: int) -> None:
         raise KeyboardInterrupt

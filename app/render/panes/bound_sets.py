@@ -207,7 +207,10 @@ class _SetTable:
         return [*rows, folded(hidden, "binding")] if hidden > 0 else rows
 
     def _rank(self, users: Sequence[_User]) -> tuple[bool, ...]:
-        """Where not all bindings fit, the selected, the faulty and the used ones are shown."""
+        """Return a binding's sort key, which decides what is shown when not all bindings fit.
+
+        Selected bindings come first, then faulty bindings, then used bindings.
+        """
         is_faulty = any(user.severity for user in users)
         return not any(map(self._is_selected, users)), not is_faulty, not users
 

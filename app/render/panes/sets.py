@@ -32,7 +32,10 @@ _NARROWEST_TYPE = 24
 
 
 def sets(view: View, width: int, stages: Sequence[tuple[Trace, Mapping[int, str]]] = ()) -> Content:
-    """`stages` has each stage with its severities, since a captured pipeline is drawn whole."""
+    """Draw the pane that shows which resource is on which binding or register.
+
+    `stages` has each stage with its severities, since a captured pipeline is drawn whole.
+    """
     if (application := view.trace.program.application) and application.calls:
         from .bound_sets import StageMarks, bound_sets
 

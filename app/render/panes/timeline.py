@@ -77,7 +77,10 @@ def _entries(view: View, items: Sequence[range], most: int, width: int) -> list[
 
 
 def _entry(view: View, number: int, width: int, more: int = 0) -> list[Row]:
-    """`more` counts the further steps that are folded into this entry."""
+    """Draw the timeline's entry for step `number`.
+
+    `more` counts the further steps that are folded into this entry.
+    """
     here, later = number == view.step, number > view.step
     step = view.trace.steps[number - 1] if number else None
     title = step.title if step else "as edited" if view.trace.program.is_edited else "as read"

@@ -78,7 +78,10 @@ class _Excess(NamedTuple):
 
 
 def check_limits(pipeline: Pipeline) -> Iterator[Finding]:
-    """A limit that several stages exceed is reported once, with the most that any of them needs."""
+    """Report exceeded device limits, and runtime arrays that are not last in their set.
+
+    A limit that several stages exceed is reported once, with the most that any stage needs.
+    """
     excesses = list(_push_constant_excesses(pipeline))
     for stage, entry in pipeline.distinct_entries(SPIRV):
         members = pipeline.live(stage, entry)

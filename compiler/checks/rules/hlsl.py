@@ -48,7 +48,10 @@ def check_reading(pipeline: Pipeline) -> Iterator[Finding]:
 
 
 def _unread(program: Program, stage: int) -> Iterator[Finding]:
-    """If a real compiler has read the file, what the outline missed hides nothing."""
+    """Report each part of the input that the reader did not understand.
+
+    If a real compiler has read the file, what the outline missed cannot hide a resource.
+    """
     if program.hlsl:
         general_advice = "write it more plainly, or check the result with `verify`"
     else:

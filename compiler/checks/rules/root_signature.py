@@ -157,7 +157,10 @@ def _past_root_constants(signature: Application, demand: Demand, place: Place) -
 def _uncovered(
     pipeline: Pipeline, signature: Application, slots: Sequence[Slot], demand: Demand, place: Place
 ) -> Finding:
-    """`slots` are those of the signature that have the class and the space of `place`."""
+    """Build the finding for a resource that the root signature does not cover.
+
+    `slots` are those of the signature that have the class and the space of `place`.
+    """
     member, shader_type = demand
     label, causes = member.resource.label, placement_causes(pipeline, [member])
     subject = label if member.resource.name is None else f"{label} at {place}"

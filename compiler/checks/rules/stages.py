@@ -152,7 +152,10 @@ class _StageComparison:
         describe: Callable[[Members], list[str]],
         differing: str,
     ) -> str:
-        """Where a stage has several resources on the slot, each stage gets a clause of its own."""
+        """Write the summary of a finding in which the stages disagree about a slot.
+
+        Where a stage has several resources on the slot, each stage gets a clause of its own.
+        """
         places = {member.resource.place for side in sides for member in side}
         place = places.pop() if len(places) == 1 else slot
         titled = [(self._pipeline.titles[side[0].stage], side) for side in sides]

@@ -127,7 +127,9 @@ class _Emitter:
                     self._visit(child)
 
     def _visit_if(self, statement: syntax.If) -> None:
-        """The emitter skips the arm that a constant condition rules out. It skips nothing else."""
+        """Visit an `if` as DXC's emitter does, skipping only arms that a constant condition rules
+        out.
+        """
         for condition, arm, _ in statement.arms:
             constant = constant_of(condition)
             if constant is None:

@@ -39,7 +39,10 @@ class FileBytes:
         )
 
     def _offset(self, line_number: int, column: int) -> int:
-        """A column counts characters, each of which may take several bytes."""
+        """Convert a line and a column to a byte offset in the file.
+
+        A column counts characters, each of which may take several bytes.
+        """
         line = self._lines[line_number - 1]
 
         def characters_in(length: int) -> int:

@@ -48,7 +48,10 @@ class _SourceEdit(NamedTuple):
 
 
 def patch_all(pipelines: Sequence[PipelineToPatch]) -> tuple[Patch, list[PatchOutcome]]:
-    """Trials have covered the moves. Only reading the files again shows what a rename breaks."""
+    """Build one patch from the fixes of all pipelines, and return it with each pipeline's outcome.
+
+    The patched files are read and checked again, since trials cannot show what a rename breaks.
+    """
     edits = _distinct_edits(pipelines)
     patch = Patch()
     reasons = [patch.add(edit.changes) for edit in edits]
@@ -73,10 +76,10 @@ def patch_all(pipelines: Sequence[PipelineToPatch]) -> tuple[Patch, list[PatchOu
 
 
 def _findings_to_patch(findings: Sequence[Finding]) -> list[Finding]:
-    """A note is about something legal, and is left alone, with one exception.
+    """Return the findings that a patch should fix: the faults, and one kind of note.
 
     Where registers collide, they were not chosen for Vulkan. So an image and an unrelated sampler
-    share their binding by accident too.
+    share their binding by accident too, and the note about them is fixed as well.
     """
     is_port = any(finding.rule in (TYPE_COLLISION, STAGE_COLLISION) for finding in findings)
     return [
@@ -93,7 +96,10 @@ def _why_advice(finding: Finding) -> str:
 
 
 def _distinct_edits(pipelines: Sequence[PipelineToPatch]) -> list[_SourceEdit]:
-    """A fix that pins a declaration yields to another fix that moves the declaration."""
+    """Collect the source edits of all fixes, without duplicates.
+
+    A fix that pins a declaration yields to another fix that moves the declaration.
+    """
     sites = Sites()
     fixes = [
         (position, finding, [(listed.pipeline, *change) for change in finding.changes])

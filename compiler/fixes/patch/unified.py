@@ -10,7 +10,10 @@ _SPECIAL = re.compile(rb'[\x00-\x1f"\\\x7f]')
 
 
 def unified_diff(name: str, old: bytes, new: bytes) -> bytes:
-    """The diff has no `diff --git` line, so git looks for `name` in the current folder."""
+    """Return the unified diff between two versions of a file.
+
+    The diff has no `diff --git` line, so git looks for `name` in the current folder.
+    """
     before, after = io.BytesIO(old).readlines(), io.BytesIO(new).readlines()
     lines = difflib.diff_bytes(
         difflib.unified_diff, before, after, _spelled(f"a/{name}"), _spelled(f"b/{name}")

@@ -156,7 +156,7 @@ class CommandBuffers:
         return effect
 
     def bind_sets(self, call: Call, fields: Fields) -> Effect:
-        """Serves every call that fills set numbers, in its first form and in maintenance6's."""
+        """Return the effect of a call that binds sets, in its original or its maintenance6 form."""
         buffer, info = _buffer(fields), _bind_info(fields)
         bind = self._set_bind(call, info)
         kind = BindKind.of(bind)
@@ -191,7 +191,10 @@ class CommandBuffers:
         return SetBind(call.name, layout, first, sets)
 
     def _descriptor_set(self, call: Call, handle: int) -> DescriptorSet | None:
-        """A set whose allocation is not in the capture counts as bound, with no known layout."""
+        """Look up a descriptor set by its handle. VK_NULL_HANDLE gives None.
+
+        A set whose allocation is not in the capture counts as bound, with no known layout.
+        """
         if not handle:
             return None
         known = self._objects.find(DescriptorSet, handle)
@@ -214,7 +217,10 @@ def _buffer(fields: Fields) -> bytes:
 
 
 def _bind_info(fields: Fields) -> Fields:
-    """A call of maintenance6 has the arguments of the older call in one structure."""
+    """Return the arguments of a call that binds sets, whichever form the call has.
+
+    A call of maintenance6 has the arguments of the older call in one structure.
+    """
     if "layout" in fields:
         return fields
     _, infos = fields.values()

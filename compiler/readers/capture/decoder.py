@@ -75,7 +75,7 @@ class Registry:
         return self._forms[name]
 
     def decode(self, id: int, arguments: bytes) -> Fields:
-        """Raises `Undecodable` or `FalseLength`."""
+        """Decode the arguments of a call into fields. Raises `Undecodable` or `FalseLength`."""
         name, is_whole = self.calls[id]
         cursor = _Cursor(self, arguments)
         try:
@@ -163,7 +163,10 @@ class _Cursor:
         return unpack_from(f"<{length}{kind}", data, position) if length else ()
 
     def _chain(self) -> dict[str, Fields]:
-        """A chained structure has no length, so an unknown structure cannot be skipped."""
+        """Decode a pNext chain, and return its structures by name.
+
+        A chained structure has no length, so an unknown structure cannot be skipped.
+        """
         (structure_type,) = _read_word(self._data, self.position)
         if (name := self._registry.structure_names.get(structure_type)) is None:
             raise Undecodable(

@@ -75,7 +75,10 @@ class Layouts:
             self._objects.add(layout)
 
     def _bindings(self, info: Fields) -> Iterable[LayoutBinding]:
-        """The chained flags and mutable types go by a binding's position, not by its number."""
+        """Yield the bindings of a set layout that have at least one descriptor.
+
+        The chained flags and mutable types go by a binding's position, not by its number.
+        """
         chain = info["pNext"]
         all_flags = chain.get("VkDescriptorSetLayoutBindingFlagsCreateInfo", {})
         all_types = chain.get("VkMutableDescriptorTypeCreateInfoEXT", {})

@@ -39,7 +39,10 @@ class Objects:
         return known if isinstance(known, kind) else None
 
     def require(self, kind: type[T], handle: int) -> T:
-        """Raises `Undecodable` if the call that created the object was not understood."""
+        """Return the object with this handle.
+
+        Raises `Undecodable` if the call that created the object was not recorded or not understood.
+        """
         if (known := self.find(kind, handle)) is None:
             raise Undecodable("it uses an object whose creation was not recorded or not understood")
         return known

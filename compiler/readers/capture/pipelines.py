@@ -118,7 +118,10 @@ class Pipelines:
     def _merged(
         self, call: Call, layouts: Iterable[PipelineLayout | None]
     ) -> PipelineLayout | None:
-        """The first layout counts, unless it is one whose independent sets others may complete."""
+        """Return the layout of a pipeline that is linked from libraries.
+
+        That is the first layout given, or the union of all if the first has independent sets.
+        """
         given = [layout for layout in layouts if layout]
         self.taken.update(given)
         if given and given[0].has_independent_sets:
@@ -196,7 +199,10 @@ class Pipelines:
 
 
 def _stage_infos(info: Fields, flags: int, has_libraries: bool) -> Sequence[Fields]:
-    """Vulkan ignores the stages of the parts that a graphics library does not say it holds."""
+    """Return the shader stages of a pipeline's create info that Vulkan takes into account.
+
+    A graphics library's flags name the parts that it holds. Stages of other parts are ignored.
+    """
     stages: Sequence[Fields] = info["pStages"] if "pStages" in info else [info["stage"]]
     parts = info["pNext"].get("VkGraphicsPipelineLibraryCreateInfoEXT")
     if "renderPass" not in info or not (parts or has_libraries or flags & _IS_LIBRARY):

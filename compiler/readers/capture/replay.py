@@ -28,7 +28,10 @@ which change from draw to draw and do not matter here."""
 
 
 def replay(stream: BinaryIO, file: str) -> Capture:
-    """Raises `InputError` if the file is no capture of Vulkan, or is damaged."""
+    """Replay the calls of a capture, and return the objects and binds that they make.
+
+    Raises `InputError` if the file is not a Vulkan capture, or is damaged.
+    """
     return _Replay(BlockReader(stream, file), file).run()
 
 
@@ -126,7 +129,10 @@ class _Replay:
         return handle
 
     def _newer_call_handler(self, id: int) -> Handler:
-        """A call that the digest lacks may bind sets, so its command buffer is given up."""
+        """Return the handler for a call that is newer than bindscope's digest of the Vulkan API.
+
+        Such a call may bind sets, so the handler stops following its command buffer.
+        """
 
         def handle(number: int, arguments: bytes) -> None:
             self._skip(Call(number, f"the call with id {id:#x}"), "it is newer than bindscope")

@@ -94,7 +94,11 @@ def _compiled_program(
 
 
 def _usage(program: Program, ir: ProgramIr, outline: Outline | None) -> Usage:
-    """clang's entry point makes the handles of all functions, so the outline must agree."""
+    """Work out which resources and push constants the entry points of clang's output use.
+
+    clang's entry point makes the handles of all functions, so a resource counts as used only if the
+    outline reaches it too.
+    """
     in_ir, followed = usage_in_ir(ir), outline.entries if outline else []
     reached = {(resource.variable, False) for entry in followed for resource in entry.resources()}
     reached |= {(buffer.variable, True) for entry in followed for buffer in entry.counters()}

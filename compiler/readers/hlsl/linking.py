@@ -95,14 +95,20 @@ def source_dataflow(outline: Outline, links: Links, ir: ProgramIr) -> Dataflow:
 
 
 def _statements_by_line(ir: ProgramIr) -> dict[int, int]:
-    """A what-if may put a mark above a handle call. The line then still stands for the call."""
+    """Map each line of the IR, as it was read, to its statement.
+
+    A what-if may put a mark above a handle call. The line then still stands for the call.
+    """
     bodies = (function.body for function in ir.shader.module.functions.values())
     statements = [*(id for body in bodies for id in body), *ir.shader.handles]
     return {ir.line_as_read(id): id for id in statements}
 
 
 def _without_counters(nodes: Sequence[Node]) -> list[Node]:
-    """In DirectX a counter is a part of its buffer, so the buffer's handle serves for both."""
+    """Drop the counter nodes, and make each counter update use its buffer's handle.
+
+    In DirectX a counter is a part of its buffer, and has no handle.
+    """
     for node in nodes:
         if node.op is Op.COUNT:
             node.operands = [buffer for counter in node.operands for buffer in counter.operands]

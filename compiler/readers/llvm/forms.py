@@ -91,7 +91,10 @@ def _call(callee: str, op: Op, name: str, values: list[str], terms: list[str]) -
 
 
 def _dxil_operation(operation: str, op: Op, name: str, terms: list[str]) -> str:
-    """`terms` are the operands after the opcode. DXIL passes `undef` for those it does not need."""
+    """Write a `dx.op` call as an expression that resembles HLSL.
+
+    `terms` are the operands after the opcode. DXIL passes `undef` for those it does not need.
+    """
     terms = [term for term in terms if term != "undef"]
     if operation in words.SYSTEM_VALUES:
         return words.SYSTEM_VALUES[operation] + "".join(map(words.swizzle, terms))

@@ -136,7 +136,10 @@ def program_of(ir: ProgramIr, options: Options, **fields: object) -> Program:
 def derive_from_ir(
     program: Program, ir: ProgramIr, variables: Mapping[int, Variable] | None = None
 ) -> Program:
-    """`variables` has the declarations in HLSL, by the line of each resource's first call."""
+    """Return the program with its declarations, usage and dataflow taken from `ir`.
+
+    `variables` has the declarations in HLSL, by the line of each resource's first call.
+    """
     blocks = cache(partial(_block_of_type, ir.shader))
     declarations = {}
     for id, group in ir.shader.groups.items():

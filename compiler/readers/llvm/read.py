@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 
 
 def read_ir(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
-    """A sample's HLSL is read in place of its IR, if the options ask for an outline."""
+    """Read a file of LLVM IR as a program.
+
+    If the file is a sample with HLSL and the options ask for an outline, the HLSL is read instead.
+    """
     program = read_ir_text(decode(file), file.name, options, progress)
     if file.hlsl is None:
         return program

@@ -119,7 +119,10 @@ class LoweredHandles:
     def _element(
         self, id: int, resource: int, lower: int, operands: dict[str, str]
     ) -> LoweredHandle:
-        """A handle takes an absolute register, so the start of the range is taken off again."""
+        """Describe a handle by its resource and its index within that resource's range.
+
+        The call takes an absolute register, so `lower`, the start of the range, is subtracted.
+        """
         index = operands["register"]
         if (register := integer(index)) is not None:
             index = str((register - lower) & U32)
@@ -133,7 +136,9 @@ class LoweredHandles:
         return LoweredHandle(resource, index, operands["nonuniform"] != "false")
 
     def _find_loads(self, record: ListedRecord) -> None:
-        """A library takes a descriptor by loading it from the resource's global."""
+        """Record each load from a resource's global as a handle, since that is how a library gets
+        one.
+        """
         flow, code = self._flow, self._module.code
         variable = self._module.variables.get(record.variable or "")
         for user in flow.users.get(variable, ()) if variable is not None else ():

@@ -56,7 +56,10 @@ class ListedEntry(NamedTuple):
 
 
 def read_records(module: Module) -> list[ListedRecord]:
-    """DXC strips the names from the metadata, and prints them only in a table in a comment."""
+    """Read the resources that `!dx.resources` lists.
+
+    DXC strips the names from the metadata, so they are taken from the table in its comment.
+    """
     table = module.text.partition("; Resource Bindings:")[2].partition("\ntarget ")[0]
     names = {prefix + number: name for name, prefix, number in _TABLE_ROW.findall(table)}
     records = []
@@ -106,7 +109,10 @@ def read_profile(module: Module) -> tuple[str, tuple[int, int]] | None:
 
 
 def read_entries(module: Module, shader_type: str) -> list[ListedEntry]:
-    """`shader_type` is the module's, which holds for an entry point that states none."""
+    """Read the entry points that `!dx.entryPoints` lists.
+
+    An entry point that states no shader type gets `shader_type`, which is the module's.
+    """
     entries = []
     for node in node_operands(module, "!dx.entryPoints"):
         with _malformed(module, node, "entry point"):

@@ -31,7 +31,10 @@ _MATRIX = re.compile(r"matrix<([\w ]+), (\d), (\d)> ?")
 
 
 def type_of_record(register_class: RegisterClass, kind: ResourceKind, struct: str) -> ResourceType:
-    """`struct` names the type of the record's symbol, such as `class.Buffer<vector<int, 2> >`."""
+    """Work out the HLSL type of a resource from its record in the metadata.
+
+    `struct` names the type of the record's symbol, such as `class.Buffer<vector<int, 2> >`.
+    """
     is_uav = register_class == RegisterClass.UAV
     if struct and kind not in (ResourceKind.CBuffer, ResourceKind.TBuffer, ResourceKind.Sampler):
         name = _STRUCT_PREFIX.sub("", struct).replace("unsigned int", "uint")

@@ -91,7 +91,10 @@ class Types:
         )
 
     def buffer(self, block: Instruction | None, storage: int, variable: int) -> DescriptorType:
-        """`block` is None where an untyped pointer leaves the contents open."""
+        """Classify a block as a uniform buffer or a storage buffer, and give the reason.
+
+        `block` is None where an untyped pointer leaves the contents open.
+        """
         binary = self._binary
         is_legacy = (
             block is not None and Decoration.BUFFER_BLOCK in binary.decorations[block.result]

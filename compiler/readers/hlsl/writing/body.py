@@ -112,7 +112,10 @@ class BodyWriter:
         return [IrLine("entry:"), *self._lines, IrLine("  ret void")]
 
     def _hoist(self, nodes: set[SourceNode], unused: Sequence[Request]) -> None:
-        """As in clang's output, all but arrays are initialized first, in declaration order."""
+        """Write the handles that come first in the function, in declaration order, as clang does.
+
+        These are the handles of used resources that are not arrays, and of the `unused` requests.
+        """
         named = {node.declared for node in nodes if isinstance(node.declared, Global)}
         counted = {node.operands[0].declared for node in nodes if node.op is Op.COUNTER}
         idle = {id(request) for request in unused}
@@ -263,7 +266,10 @@ class BodyWriter:
         return f"i32 {self._assign(node.name or 'slot', call, [node])}"
 
     def _open_loop(self, joins: list[SourceNode]) -> None:
-        """A loop is written only if a value that matters goes round it."""
+        """Start a loop, with a phi for each join that has sources.
+
+        Without such a join, write nothing.
+        """
         if not (joins := [join for join in joins if join.sources]):
             self._loops.append(None)
             return

@@ -38,18 +38,18 @@ class TypeWriter:
         """The named types that have been used."""
 
     def handle(self, type: HlslType | None, resource: Global | None = None) -> str:
-        own = resource_class(type) if type else None
-        if type is None or own is None:
+        traits = resource_class(type) if type else None
+        if type is None or traits is None:
             return UNKNOWN_TYPES[self._target]
-        if own.kind in (ResourceKind.CBuffer, ResourceKind.TBuffer):
+        if traits.kind in (ResourceKind.CBuffer, ResourceKind.TBuffer):
             block = self._block(type, resource)
             if self._target == DIRECTX:
-                return _target(f"dx.{own.kind.name}", block)
-            return _target("spirv.VulkanBuffer", block, 2 if own.letter == "b" else 12, 0)
-        return self._directx(type, own) if self._target == DIRECTX else self._spirv(type, own)
+                return _target(f"dx.{traits.kind.name}", block)
+            return _target("spirv.VulkanBuffer", block, 2 if traits.letter == "b" else 12, 0)
+        return self._directx(type, traits) if self._target == DIRECTX else self._spirv(type, traits)
 
-    def _directx(self, type: HlslType, own: ResourceClass) -> str:
-        kind, access = own.kind, (int(own.letter == "u"), int(own.is_ordered))
+    def _directx(self, type: HlslType, traits: ResourceClass) -> str:
+        kind, access = traits.kind, (int(traits.letter == "u"), int(traits.is_ordered))
         texel = self._texel(type)
         element, is_signed = self._numeric(texel), int(_is_signed(texel))
         match kind:
@@ -69,8 +69,8 @@ class TypeWriter:
                 return _target("dx.MSTexture", element, access[0], samples, is_signed, kind.value)
         return _target("dx.Texture", element, *access, is_signed, kind.value)
 
-    def _spirv(self, type: HlslType, own: ResourceClass) -> str:
-        kind, is_writable = own.kind, own.letter == "u"
+    def _spirv(self, type: HlslType, traits: ResourceClass) -> str:
+        kind, is_writable = traits.kind, traits.letter == "u"
         match kind:
             case ResourceKind.Sampler:
                 return _target("spirv.Sampler")
@@ -104,7 +104,9 @@ class TypeWriter:
             return f"[{max(type.lengths[0], 1)} x {self._data(type.element)}]"
         if type.struct:
             if type not in self._names:
-                fields = ", ".join(self._data(own) for _, own in type.fields() if holds_data(own))
+                fields = ", ".join(
+                    self._data(field) for _, field in type.fields() if holds_data(field)
+                )
                 self._define(type, f"struct.{type.name}", f"{{ {fields} }}")
             return self._names[type]
         return self._numeric(shape_of(type) or Shape("uint"))
@@ -119,7 +121,10 @@ class TypeWriter:
         return f"i{8 * size}" if "int" in scalar else {2: "half", 4: "float", 8: "double"}[size]
 
     def _block(self, type: HlslType, resource: Global | None) -> str:
-        """A constant buffer's contents, of which only the size is of interest."""
+        """Define the IR type of a constant buffer's contents, and return its name.
+
+        Only the size matters, so the type is an array of bytes.
+        """
         if resource and not type.contents:
             key: object = resource
             name = f"__cblayout_{resource.variable.name}"

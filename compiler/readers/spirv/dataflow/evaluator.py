@@ -229,7 +229,7 @@ class Evaluator:
         return Composite(instruction.type, dict[Step, Value](enumerate(parts)))
 
     def _bitcast(self, instruction: Instruction) -> Value | None:
-        """A cast between signed and unsigned is a plain copy."""
+        """Evaluate `OpBitcast`. A cast between signed and unsigned is a plain copy."""
         operand = self._binary.definitions[instruction.ids[0]]
         if self._binary.op(operand.type) == self._binary.op(instruction.type) == "TypeInt":
             return self.value(operand.result)

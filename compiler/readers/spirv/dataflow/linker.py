@@ -103,7 +103,10 @@ class Linker:
         return [*operands, *(guard for guard in node.guards if isinstance(guard, SpirvNode))]
 
     def _index_node(self, handle: SpirvNode, index: Value) -> SpirvNode:
-        """Each index of a handle is one node, so that it has a name and can be judged."""
+        """Return a handle's index as a node, making a node if the index is another kind of value.
+
+        Only a node can have a name and be judged for uniformity.
+        """
         if isinstance(index, SpirvNode):
             return index
         op = Op.CONSTANT if isinstance(index, Constant) else Op.ARITHMETIC
@@ -112,7 +115,10 @@ class Linker:
         return node
 
     def _number(self, nodes: list[SpirvNode]) -> None:
-        """The first node of an instruction has the place of that instruction as its id."""
+        """Give each node a unique id.
+
+        The first node of an instruction takes that instruction's position in the binary.
+        """
         taken, spare = set(), count(self._builder.binary.length)
         for node in nodes:
             is_first = not node.is_copy and node.origin.at not in taken
@@ -120,7 +126,10 @@ class Linker:
             taken.add(node.id)
 
     def _mark_handles(self) -> None:
-        """Compilers differ in which of the values from the index to the access they decorate."""
+        """Mark each indexed handle behind a value that is decorated `NonUniform`.
+
+        Compilers differ in which of the values between the index and the access they decorate.
+        """
         pointed_at = [
             value.target if isinstance(value, Pointer) else value
             for value in self._builder.decorated

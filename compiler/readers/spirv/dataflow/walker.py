@@ -213,7 +213,10 @@ class _Expansion:
         return merges
 
     def _end_loop(self, loop: Loop, first_order: int, variables: Iterable[int]) -> None:
-        """Lanes may leave a loop in different turns, so what it computed depends on its exits."""
+        """Make the values that leave a loop depend on the loop's exit conditions.
+
+        Lanes may leave in different iterations, and so with different values.
+        """
         exits, memory = self._branches_of(self._blocks.exits(loop)), self._evaluator.memory
 
         def after_loop(value: Value, type: int, variable: int = 0) -> Value:

@@ -30,7 +30,10 @@ class Declared(NamedTuple):
 def find_declaration(
     debug: DebugInfo, variable: int, name: str, binding: int | None
 ) -> Declared | None:
-    """`name` may be that of a part of a global, as Slang's `material.albedo` is."""
+    """Find where the source declares a variable, from the debug information.
+
+    `name` may be that of a part of a global, as Slang's `material.albedo` is.
+    """
     position = debug.declared_at.get(variable)
     whole = re.split(r"[.\[]", name)[0]
     candidates = [
@@ -81,7 +84,10 @@ def _binding_reason(text: SourceText, declared: GlobalName, is_part: bool) -> st
 
 
 def _may_hide_a_macro(code: str) -> bool:
-    """A plain declaration has no words but its qualifiers, its type and its name."""
+    """Say whether a declaration has extra words, which may be a macro that sets the binding.
+
+    A plain declaration has no words but its qualifiers, its type and its name.
+    """
     outside_brackets = re.sub(r"<.*>|\{.*\}|\[.*?\]+|\(.*?\)", " ", code, flags=re.DOTALL)
     words = re.findall(r"\w+", outside_brackets.partition(",")[0])
     return sum(not _USUAL_WORD.fullmatch(word) for word in words) > 2

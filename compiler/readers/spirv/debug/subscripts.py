@@ -139,7 +139,10 @@ class Subscripts:
     def _in_callers_terms(
         self, text: SourceText, inside: Range, calls: Sequence[CallSite]
     ) -> WrittenIndex:
-        """While the index is only a parameter or a member of one, take the argument instead."""
+        """Return an index as the source writes it, traced back through the calls that passed it in.
+
+        While the index is only a parameter or a member of one, the caller's argument replaces it.
+        """
         subscript, index, members, depth = (
             text.span(inside),
             _unmarked(text, inside),

@@ -154,7 +154,10 @@ class SourceText:
         return "," in re.sub(r"<.*>", "", self._top_level[statement.start : statement.end])
 
     def _statements(self) -> Iterator[Range]:
-        """A closing brace ends a statement, unless the name of a block's instance follows it."""
+        """Yield the range of each top-level statement.
+
+        A closing brace ends a statement, unless the name of a block's instance follows it.
+        """
         start = 0
         ends = r";|\}(?!\s*(?:\w+\s*(?:\[\s*\]\s*)*)?;)|\bnamespace\s+[\w:.]+\s*\{"
         for end in re.finditer(ends, self._top_level):

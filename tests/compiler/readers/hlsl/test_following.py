@@ -80,7 +80,7 @@ def test_a_patch_constant_function_is_reached():
 def test_a_function_that_clang_keeps_holds_a_number_and_is_no_use():
     trace = outline(compute(f"{BUFFERS} void idle() {{ A[0] = 1; }}", "B[0] = 1;"))
     first, second = trace.layout()
-    assert [(own.label, own.where, own.used) for own in (first, second)] == [
+    assert [(resource.label, resource.where, resource.used) for resource in (first, second)] == [
         ("A", "0:0", False),
         ("B", "0:1", True),
     ]
@@ -106,7 +106,9 @@ def test_a_function_that_clang_keeps_holds_a_number_and_is_no_use():
 )
 def test_a_heap_takes_its_type_from_where_it_goes(helpers, body):
     trace = outline(compute(f"{BUFFERS} {helpers}", body))
-    assert [own.hlsl_type for own in trace.layout() if own.heap] == ["Texture3D<float>[]"]
+    assert [resource.hlsl_type for resource in trace.layout() if resource.heap] == [
+        "Texture3D<float>[]"
+    ]
 
 
 def test_a_heap_of_unknown_type_is_said_to_be_so():
@@ -116,8 +118,8 @@ def test_a_heap_of_unknown_type_is_said_to_be_so():
             "Elsewhere(ResourceDescriptorHeap[1]);\nBuffer<float> b = ResourceDescriptorHeap[1]; A[0] = b[0];",
         )
     )
-    assert "unknown type[]" in [own.hlsl_type for own in trace.layout()]
-    found = {own.code: own for own in check(trace)}
+    assert "unknown type[]" in [resource.hlsl_type for resource in trace.layout()]
+    found = {finding.code: finding for finding in check(trace)}
     assert found["not-understood"].locations[0].line == 4
     assert found.keys().isdisjoint({"heap-index-conflict", "needs-mutable-descriptor"})
 
@@ -138,7 +140,7 @@ def test_a_heap_of_unknown_type_is_said_to_be_so():
 def test_an_index_that_varies_needs_its_mark(index, is_reported, flags):
     source = "RWBuffer<float> All[]; Buffer<uint> Ids; uint Half(uint x) { return x / 2; }"
     found = check(outline(compute(source, f"All[{index}][0] = 1;"), flags))
-    lines = [own.locations[0].line for own in found if own.code == "missing-nonuniform"]
+    lines = [finding.locations[0].line for finding in found if finding.code == "missing-nonuniform"]
     assert lines == ([4] if is_reported else [])
 
 
@@ -147,7 +149,7 @@ def test_reads_and_writes_are_told_apart():
         "RWBuffer<float> A : register(u0), B : register(u0); RWBuffer<float> Out : register(u1);"
     )
     codes = [
-        [own.code for own in check(outline(compute(source, body)))]
+        [finding.code for finding in check(outline(compute(source, body)))]
         for body in ("Out[0] = A[0] + B[0];", "A[0] += B[0];")
     ]
     assert codes == [["compatible-alias"], ["shared-descriptor"]]
@@ -173,7 +175,9 @@ def test_a_specialization_stands_in_for_its_template():
     static const Table<RWBuffer<float> > buffers; static const Table<SamplerState> samplers; Texture2D T;"""
     bodies = ("buffers[0][0] = 1;", "buffers[0][0] = T.SampleLevel(samplers[0], 0, 0).x;")
     traces = [outline(compute(source, body)) for body in bodies]
-    assert [[own.hlsl_type for own in trace.layout() if own.heap] for trace in traces] == [
+    assert [
+        [resource.hlsl_type for resource in trace.layout() if resource.heap] for trace in traces
+    ] == [
         ["RWBuffer<float>[]"],
         ["RWBuffer<float>[]", "SamplerState[]"],
     ]
