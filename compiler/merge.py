@@ -23,7 +23,10 @@ _NOWHERE = Span("", 0)
 
 
 def merged_application(pipeline: Pipeline) -> Application:
-    """Raise `InputError` if no one layout or root signature can suit the stages."""
+    """Build one pipeline layout or root signature that suits all the stages.
+
+    Raises `InputError` if there is none.
+    """
     first = pipeline.traces[0].program
     for trace in pipeline.traces:
         if (target := trace.program.target) != first.target:

@@ -46,7 +46,10 @@ class StageResource(NamedTuple):
 
 
 class Pipeline:
-    """A stage is known by its position. Each stage has its own options, on its program."""
+    """The traced stages that run together, and the application that binds them, if it is given.
+
+    A stage is identified by its position in `traces`. Each stage's program has its own options.
+    """
 
     def __init__(self, traces: Sequence[Trace], application: Application | None = None):
         """Raise `InputError` if the application is for another API than a stage is."""

@@ -74,7 +74,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def command_module(name: str) -> Command:
-    """Import only the command that runs, because imports are most of a small command's time."""
+    """Import and return the module of one command.
+
+    The other commands are not imported, because imports are most of a small command's time.
+    """
     match name:
         case "layout":
             from .commands import layout

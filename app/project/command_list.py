@@ -29,7 +29,7 @@ _LOG_PREFIX = re.compile(r"\[[^]]*\]|\++|\$|\d+>|\d{4}-\d\d-\d\dT[\d:.]+Z")
 
 
 class CommandList:
-    """Follows the text's `cd` commands and variables, and collects its compilations."""
+    """The compilations in a script or a build log, found by following its `cd`s and variables."""
 
     def __init__(self, path: str):
         """Read the text, in which paths start from the current folder. Raises `InputError`."""

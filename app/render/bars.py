@@ -111,7 +111,10 @@ def _rules(words: str) -> Fragments:
 
 
 def _names(name: str, longest: int, shortest: int) -> Iterator[tuple[str, Fragments]]:
-    """Yield the name with ever more of its start cut off, as its end tells stages apart."""
+    """Yield ever shorter forms of a name.
+
+    The start is cut, since the end tells stages apart.
+    """
     for length in range(min(len(name) - 1, longest), shortest - 1, -1):
         yield "name", [(f" …{name[1 - length :]}", "name")]
 

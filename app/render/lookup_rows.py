@@ -17,7 +17,10 @@ _MOST_CALLS = 3
 
 
 def lookup_cells(trace: Trace, fold: Sequence[Lookup]) -> list[Fragment]:
-    """Return the index, its uniformity, the uses, the place and the calls of equal lookups."""
+    """Return the cells of the one table row that stands for a group of equal lookups.
+
+    The cells are the index, its uniformity, the uses, the source line and the calls.
+    """
     first = fold[0]
     kind = first.judgement.kind
     times = f" ×{len(fold):,}" if len(fold) > 1 else ""
@@ -31,7 +34,7 @@ def lookup_cells(trace: Trace, fold: Sequence[Lookup]) -> list[Fragment]:
 
 
 def place_of(trace: Trace, span: Span | None) -> str:
-    """Name the file too, unless the shader is only one file."""
+    """Return a span's location as `file:12`, or as `line 12` if the shader is only one file."""
     if span is None or not span.line:
         return ""
     has_headers = len(trace.program.sources) > 1

@@ -18,7 +18,7 @@ _COMMENT = re.compile(r"(?://|/\*).*?bindscope: *ignore\b *([\w-]*(?: *, *[\w-]+
 
 
 class Excuse(NamedTuple):
-    """One code in one comment."""
+    """A finding code that a `bindscope: ignore` comment names, with the comment's location."""
 
     file: str
     line: int

@@ -53,7 +53,10 @@ def _names_differ(block: Block, other: Block) -> bool:
 
 
 def _start_alike(block: Block, other: Block) -> bool:
-    """Compare the members that both blocks have, since a stage may leave out those at the end."""
+    """Say whether two blocks agree on the names and offsets of the members that both have.
+
+    A stage may leave out the members at the end of a block.
+    """
     pairs = zip(block.members, other.members, strict=False)
     return all(
         (offset == other_offset or None in (offset, other_offset))

@@ -35,7 +35,10 @@ class Pairs:
         return not any(sampler.resource.label in self._stray_samplers(stage) for stage in stages)
 
     def _layout_combines(self, sampler: StageResource) -> bool | None:
-        """Go by the sampler's binding in the layout, or else by all of the layout's samplers."""
+        """Say whether the layout treats a sampler as combined, or return None if it does not tell.
+
+        The sampler's own binding decides, or else the kind that all of the layout's samplers have.
+        """
         (layout, _), place = self._pipeline.bindings[sampler.stage][0], sampler.resource.place
         if layout is None or place is None:
             return None

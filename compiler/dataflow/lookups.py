@@ -12,7 +12,7 @@ from .uniformity import Judgement, Uniformity
 
 
 class Lookup:
-    """One taking of a descriptor from a heap or an array, along one chain of calls."""
+    """One indexing of a heap or an array of descriptors, reached along one chain of calls."""
 
     def __init__(self, graph: Dataflow, uniformity: Uniformity, handle: Node):
         assert handle.resource is not None, "a handle in a graph has its resource"
@@ -23,7 +23,7 @@ class Lookup:
 
     @cached_property
     def index(self) -> str:
-        """The index in the caller's terms."""
+        """The index as the caller wrote it."""
         return index_text(self.handle)
 
     @property

@@ -38,7 +38,12 @@ class Judgement(NamedTuple):
 
 
 class Uniformity:
-    """In each map a node leads to the input it has a property from, a source to itself."""
+    """Works out whether the index of each handle is uniform, varying or marked as non-uniform.
+
+    A mark is a `NonUniformResourceIndex`. Each property, such as varying by lane, is kept as a map
+    from a node to the input that gave it the property. A node where the property starts maps to
+    itself, so following the map leads to the cause.
+    """
 
     def __init__(self, graph: Dataflow, marks: MarkRule, producer: Uniformity | None = None):
         """`producer` is the analysis of the stage that writes the inputs, if that is known."""
@@ -62,7 +67,7 @@ class Uniformity:
         return Judgement(IndexKind.UNKNOWN if is_unknown else IndexKind.UNIFORM, [])
 
     def variation_of_output(self, location: object) -> Variation:
-        """Say how an output varies. One that is not found is taken to vary, as any input does."""
+        """Say how the output at a location varies. An unknown output is taken to vary by lane."""
         outputs = self._outputs.get(location, [])
         # Where several statements write the output, the choice among them matters too.
         causes = [
@@ -95,17 +100,19 @@ class Uniformity:
 
     @cached_property
     def _past_marks(self) -> dict[Node, Node]:
-        """The marked values, and the values that vary because they are computed from one."""
+        """The marked values, and the values that vary because they are computed from a marked
+        value.
+        """
         return shortest_paths(self._marks, self._takers)
 
     @cached_property
     def _behind_any_mark(self) -> dict[Node, Node]:
-        """The values from which a walk back through all inputs meets a mark, as LLVM's does."""
+        """The values that depend on a mark through any input, which LLVM treats as marked."""
         return shortest_paths(self._marks, self._graph.users)
 
     @cached_property
     def _unknown(self) -> dict[Node, Node]:
-        """The values that depend on an unknown function, or on the parameter of an uncalled one."""
+        """The values that depend on an unknown function, or on an uncalled function's parameter."""
         unknown = (
             node
             for node in self._graph.nodes
@@ -130,7 +137,7 @@ class Uniformity:
 
     @cached_property
     def _sources(self) -> list[tuple[Node, Variation]]:
-        """The nodes that vary whatever their operands are, each with the way in which it does."""
+        """The nodes that vary whatever their operands are, each with its kind of variation."""
         sources = []
         for node in self._graph.nodes:
             if node.op is Op.ATOMIC or node.op is Op.COUNT:

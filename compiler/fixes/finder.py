@@ -32,7 +32,9 @@ _NO_SHIFTS = " (no shift flags put every register where the layout has a place f
 
 
 class FixFinder:
-    """Each fix keeps clear of the places that earlier fixes take, so all can be applied at once.
+    """Finds the fixes for the findings of all pipelines in a project.
+
+    Each fix keeps clear of the places that earlier fixes take, so all can be applied at once.
 
     The findings therefore have a fixed order, and a fix is the same whichever is asked for first.
     Faults go before notes. Pipelines with an application go first, since they have less choice.

@@ -28,7 +28,10 @@ _OWN_FLAGS = "this pipeline's own 'flags' in bindscope.toml"
 
 
 class FlagFinder:
-    """All pipelines of one project file get the same flags, so a change is tried on them all."""
+    """Finds fixes that change the compiler's flags instead of the source.
+
+    All pipelines of one project file get the same flags, so a change is tried on them all.
+    """
 
     def __init__(self, project: Project):
         self._project = project
@@ -217,7 +220,10 @@ def _left_to_do(trial: Trial) -> list[str] | None:
 
 
 def _pair_that_shifts_part(checked: CheckedPipeline) -> str:
-    """Name an image and its sampler on one binding. DXC itself keeps marked pairs together."""
+    """Name an image and its sampler on one binding that shifts would separate, or return "".
+
+    Pairs that are marked as combined do not count, since DXC keeps them together.
+    """
     unmarked = (
         member
         for member in checked.pipeline.all_members
@@ -232,7 +238,10 @@ def _pair_that_shifts_part(checked: CheckedPipeline) -> str:
 
 
 def _spreads(programs: Sequence[Program], given: Sequence[Shift]) -> list[dict[str, int]]:
-    """Give each letter without a shift a run of bindings: first with one letter left at 0."""
+    """Return two choices of shifts that give each unshifted register letter its own bindings.
+
+    The first choice leaves one letter at 0, and the second shifts every letter.
+    """
     variables = [variable for user in programs if user.hlsl for variable in user.hlsl.variables]
     unshifted = {variable.annotations.letter for variable in variables}
     unshifted -= {shift.letter for shift in given}

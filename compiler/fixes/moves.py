@@ -176,7 +176,10 @@ class MoveFinder:
     def _free_place(
         self, group: Group, taken: Sequence[Place], by_register: bool, in_new_set: bool
     ) -> Place:
-        """Keep to the place of an earlier fix, even if this application does not have it yet."""
+        """Choose a free place for a group.
+
+        The place that an earlier fix chose is preferred, even if this application lacks it so far.
+        """
         for agreed in filter(None, map(self._project.agreed, group)):
             start = agreed.place.start
             if not (in_new_set or start in taken or self._places.occupants(group, start)):

@@ -52,7 +52,10 @@ class Request(NamedTuple):
 
 
 class CheckedPipeline(Baseline):
-    """The pipeline and its findings are fetched when a fix first needs them."""
+    """A pipeline of a project, with its findings and the places that accepted fixes give it.
+
+    The pipeline and its findings are fetched when a fix first needs them.
+    """
 
     def __init__(
         self,
@@ -107,7 +110,10 @@ class Harm(NamedTuple):
 
 
 class Project:
-    """A single pipeline is a project too. Nothing is indexed until a fix needs it."""
+    """The pipelines that a fix must suit, and the declarations that they share.
+
+    A single pipeline is a project too. Nothing is indexed until a fix needs it.
+    """
 
     def __init__(self, declared: Mapping[CheckedPipeline, Collection[Site]]):
         """`declared` has the declarations of each pipeline, in the order of the project."""
@@ -179,7 +185,10 @@ class Project:
         }
 
     def harm(self, checked: CheckedPipeline, requests: Mapping[Site, Request]) -> Harm | None:
-        """Try the requests on the other pipelines, once however many pipelines ask for them."""
+        """Return a fault that the requests would cause in a pipeline other than `checked`, if any.
+
+        The trials are cached, since many pipelines may make the same requests.
+        """
         shared = {
             site: request for site, request in requests.items() if len(self._declarers[site]) > 1
         }

@@ -26,7 +26,7 @@ WORK_LIMIT = 100_000
 
 
 class OutOfTrials(Exception):
-    """A pipeline is so large, and has so many findings, that trying a fix for each takes long."""
+    """Raised when a pipeline has used up its allowance of trials for fixes."""
 
 
 class Baseline:
@@ -160,7 +160,10 @@ def _parties(pipeline: Pipeline, finding: Finding) -> frozenset[object]:
 
 
 def _are_of_a_kind(old: Finding, new: Finding) -> bool:
-    """Mending a collision may uncover a lesser fault about the same slot, which it was hiding."""
+    """Say whether a finding after a change is of the same kind as a finding before it.
+
+    Mending a collision may uncover a lesser fault about the same slot, which it was hiding.
+    """
     return (
         old.rule == new.rule
         or (old.rule.judges_application and new.rule.judges_application)

@@ -24,11 +24,12 @@ class Folding(NamedTuple):
 
 
 def fold(graph: Dataflow, nodes: Sequence[Node], apart: Collection[Node] = ()) -> Folding:
-    """Make one node of connected arithmetic that feeds the same landmarks.
+    """Group the nodes of a slice, so that each group can be drawn as one node.
 
-    So a path between two landmarks is in the picture exactly if it is in the code. Reads of one
-    constant buffer that feed the same nodes are folded too, and so are the parts of one `return`.
-    The nodes in `apart` are never folded. `nodes` is in the graph's order.
+    Connected arithmetic is grouped if it feeds the same landmarks (see `Weight`), so a path between
+    two landmarks is in the picture exactly if it is in the code. Reads of one constant buffer that
+    feed the same nodes are grouped too, and so are the parts of one `return`. The nodes in `apart`
+    are never grouped. `nodes` is in the graph's order.
     """
     weights = {node: Weight.LANDMARK if node in apart else weight_of(node) for node in nodes}
     users = {node: [user for user in graph.users(node) if user in weights] for node in nodes}
@@ -85,9 +86,10 @@ def _run(
 def _reads_best_inline(
     graph: Dataflow, run: Sequence[Node], sinks: frozenset[Node], apart: Collection[Node]
 ) -> bool:
-    """Say whether a run is like those in `if (a < b)` or `Scene.Sample(Linear, uv * 2)`.
+    """Say whether a run of arithmetic is better written inside its user than drawn as a node.
 
-    The index of a handle always keeps its own node.
+    Examples are the operands in `if (a < b)` and `Scene.Sample(Linear, uv * 2)`. The index of a
+    handle always keeps its node.
     """
     if len(run) > _MOST_INLINE or len(sinks) != 1:
         return False
@@ -128,7 +130,10 @@ def has_fixed_place(read: Node) -> bool:
 def _sinks(
     graph: Dataflow, weights: dict[Node, Weight], users: dict[Node, list[Node]]
 ) -> dict[Node, frozenset[Node]]:
-    """Return the landmarks that each node feeds. A node that feeds very many counts as one."""
+    """Return the landmarks that each node feeds.
+
+    A node that feeds more than `_MOST_SINKS` is treated as a landmark itself.
+    """
     sinks = {
         node: frozenset([node] if weight is Weight.LANDMARK else [])
         for node, weight in weights.items()

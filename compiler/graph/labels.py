@@ -38,7 +38,10 @@ _MOST_SPELLED = 5
 
 
 class Labels:
-    """A node with source text is quoted. Any other is spelled from the names of its operands."""
+    """The names and the texts of the nodes in a picture.
+
+    A node with source text is quoted. Any other node is spelled from the names of its operands.
+    """
 
     def __init__(self, program: Program, graph: Dataflow, folding: Folding):
         self._program, self._graph, self._folding = program, graph, folding
@@ -56,7 +59,7 @@ class Labels:
         return self._given_name(node) or self._invented.get(node, "")
 
     def doing(self, node: Node) -> str:
-        """Return what a node does, as HLSL would say it. It is empty if the name says it all."""
+        """Return what a node does, written as HLSL, or "" if that would only repeat its name."""
         run, name = self._folding.members[node], self.name(node)
         if self._is_several_reads(node):
             return _some((read.name or spell(read, self.reference) for read in run), 4)
@@ -98,7 +101,7 @@ class Labels:
         return list(dict.fromkeys(names))
 
     def reference(self, node: Node) -> str | None:
-        """Return what another node calls this one, or None if it is spelled out in its place."""
+        """Return the name by which users refer to a node, or None if they spell the node out."""
         if node.op is Op.ADDRESS or node in self._folding.hidden:
             return None
         if name := self._given_name(node):

@@ -36,7 +36,10 @@ class AddedNode(Node):
 
 
 class Pictures:
-    """The same nodes are drawn at every step, so that a picture before and one after line up."""
+    """The picture of one slice of the graph at each step.
+
+    The same nodes are drawn at every step, so that a picture before and one after line up.
+    """
 
     def __init__(self, folding: Folding, history: History | None):
         self._history = history

@@ -27,7 +27,7 @@ def handle_name(program: Program, handle: Node) -> str:
 
 
 def value_name(program: Program, node: Node) -> str:
-    """Return the shortest true words for a node, for a sentence that has no picture beside it."""
+    """Return a node's name, or else a short expression for it, to use in a sentence."""
 
     def refer(operand: Node) -> str | None:
         if operand.op in (Op.HANDLE, Op.COUNTER):

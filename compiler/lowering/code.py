@@ -26,7 +26,11 @@ class Code:
         return History(Module(self.unoptimized, self.shader.module.file))
 
     def history_at(self, step: int) -> History:
-        """Before the step that optimizes it, a module has other statements altogether."""
+        """Return the history that holds the module's statements at `step`.
+
+        Before the step that optimizes it, a module has different statements, with a separate
+        history.
+        """
         return self._history_before_optimizing if step == 0 and self.unoptimized else self.history
 
     def text(self, step: int) -> str:

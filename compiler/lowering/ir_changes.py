@@ -120,7 +120,7 @@ def _drop(rewriter: Rewriter, resource: int) -> None:
 
 
 def _unlist_cbuffer(rewriter: Rewriter, holder: int) -> None:
-    """LLVM looks for the handle of every cbuffer in `!hlsl.cbs`."""
+    """Remove a cbuffer from `!hlsl.cbs`, since LLVM expects a handle for every cbuffer there."""
     module = rewriter.module
     listing, name = module.metadata["!hlsl.cbs"], references(module.statements[holder])[0]
     nodes = re.findall(r"!\d+", rewriter.text(listing))

@@ -11,7 +11,10 @@ from .step import Placement, ShaderFlags, Step
 
 
 class LayoutHistory:
-    """Steps count from 1. Step N means "after N steps", so step 0 is the program as it was read."""
+    """The place of every resource after each step.
+
+    Steps count from 1. Step N means "after N steps", so step 0 is the program as it was read.
+    """
 
     def __init__(self, program: Program, steps: Sequence[Step]):
         self._program = program

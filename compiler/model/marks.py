@@ -4,7 +4,10 @@ from enum import Enum
 
 
 class MarkRule(Enum):
-    """The value of each rule says why a mark that stands elsewhere is lost."""
+    """Where a compiler requires `NonUniformResourceIndex` to stand for the mark to count.
+
+    The value of each rule explains why a mark that stands elsewhere is lost.
+    """
 
     ANYWHERE = ""
     """LLVM walks back from the index through every operand."""

@@ -43,7 +43,10 @@ class Entry(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """What the code uses. A program that has no entry point counts as one, with no name."""
+    """The entry points of a program, and the resources and push constants that its code uses.
+
+    A program without an entry point is treated as having one, with no name.
+    """
 
     entries: Sequence[Entry]
     used: Collection[int]
@@ -58,10 +61,11 @@ def usage_of(entries: Sequence[Entry], push_constants: Sequence[PushConstant] = 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Program:
-    """Ask a program what it has, and never which reader made it.
+    """One shader module as a reader has read it, whatever its format.
 
-    What is slow to work out is a function. Each remembers its result, so that a copy of the
-    program with other options or declarations shares the work.
+    Ask a program what it has, and never which reader made it. Facts that are slow to work out are
+    stored as functions that remember their results, so that a copy of the program with other
+    options or declarations shares the work.
     """
 
     file: str
@@ -121,7 +125,7 @@ class Program:
 
     @property
     def root_signatures(self) -> Mapping[str, Application]:
-        """The root signatures that it brings along, by entry point. Raises `InputError`."""
+        """The root signatures that the program embeds, by entry point. Raises `InputError`."""
         return self.read_root_signatures()
 
     @property
@@ -140,7 +144,7 @@ class Program:
 
     @property
     def is_approximate(self) -> bool:
-        """Whether it may count a use that an optimizer would delete."""
+        """Whether the program may count a use that an optimizer would delete."""
         return self.reader == Reader.OUTLINE
 
     @property
@@ -156,7 +160,7 @@ class Program:
 
     @property
     def inputs(self) -> list[str]:
-        """The files that it was read from, which no output may replace."""
+        """The files that the program was read from, which no output may replace."""
         return [self.file, *self.headers]
 
     def span(self, resource: int) -> Span:

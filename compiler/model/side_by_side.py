@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 
 class ComparedLine(NamedTuple):
-    """Each side is a list of words, so that the very words that differ can be marked."""
+    """One line of a comparison.
+
+    Each side is a list of words, so that differences can be marked.
+    """
 
     key: str
     left: Sequence[str]

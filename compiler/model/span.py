@@ -7,7 +7,9 @@ _COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/|\\$", re.MULTILINE)
 
 
 class Span(NamedTuple):
-    """Lines and columns count from 1, and a column counts characters.
+    """A range of text in one of the user's files.
+
+    Lines and columns count from 1, and a column counts characters.
 
     Where a macro produced the text, the span is the place where the user wrote it: the macro's
     argument if the text came from one, and otherwise the whole use of the macro.

@@ -35,7 +35,10 @@ class _LayerProperties(ctypes.Structure):
 
 
 def is_layer_missing() -> bool:
-    """Ask Vulkan's loader. If no loader is found, the application may still bring its own."""
+    """Say whether Vulkan's loader lacks the recording layer.
+
+    If no loader is found the answer is False, since the application may bring its own.
+    """
     try:
         loader = ctypes.CDLL(_LOADERS.get(sys.platform, "libvulkan.so.1"))
     except OSError:

@@ -102,7 +102,7 @@ def _record(arguments: Namespace, folder: str) -> Recording:
 
 
 def _keep(recording: Recording, program: str, path: str, may_replace: bool) -> Sequence[str]:
-    """Move the recorded files to their names, and return those. The main capture comes first."""
+    """Move the recorded files to their final paths, and return the paths, the main one first."""
     files = [file for file in recording.files if os.path.getsize(file)]
     if not files:
         raise FlagError(

@@ -72,7 +72,10 @@ def bound_sets_height(history: CallHistory) -> int:
 
 
 class _SetTable:
-    """A set's row has its layout and what is bound. Its bindings follow, with their resources."""
+    """Draws the table of a captured pipeline's descriptor sets at one step.
+
+    A set's row shows its layout and what is bound. Its bindings follow, with their resources.
+    """
 
     def __init__(self, view: View, history: CallHistory, stages: Sequence[StageMarks], width: int):
         self._view, self._stages, self._width = view, stages, width
@@ -268,7 +271,7 @@ def _content(bound: BoundSet | None, has_changed: bool) -> Fragment:
 def _distinct(
     users: Sequence[_User], shown: Trace, stages: Sequence[StageMarks]
 ) -> list[_User | None]:
-    """Keep one row for each name. A stage with a fault stands for it, or else the shown stage."""
+    """Keep one user for each resource name, preferring a faulty stage, then the shown stage."""
     ranked = sorted(
         users, key=lambda user: (bool(user.severity), stages[user.stage].trace is shown)
     )

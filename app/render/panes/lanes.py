@@ -18,10 +18,10 @@ Cells = list[tuple[str, Node | None]]
 def draw_lanes(
     order: Sequence[Node], users: Callable[[Node], Iterable[Node] | None], most: int
 ) -> list[Cells]:
-    """Return a row for each node.
+    """Draw a graph's edges as vertical lanes, as `git log --graph` does, with a row per node.
 
-    `users` gives None for a node that is not in this graph: its row only carries the lanes.
-    Edges that point upward are left out, and so are lanes beyond `most`.
+    `users` gives None for a node that is not in this graph: its row only carries the lanes. Edges
+    that point upward are left out, and so are lanes beyond `most`.
     """
     row_of = {node: row for row, node in enumerate(order)}
     lanes: list[Node | None] = []
@@ -63,7 +63,7 @@ def draw_lanes(
 
 
 def touches(above: Cells, below: Cells) -> bool:
-    """Say whether one node stands right on another, so that their edge needs an extra row."""
+    """Say whether a node is directly above another, so that their edge needs an extra row."""
     return any(upper[0] == lower[0] == NODE for upper, lower in zip(above, below, strict=False))
 
 

@@ -55,7 +55,10 @@ def _folds(shown: range, length: int, id_at: Callable[[int], int]) -> tuple[list
 
 
 class _Sheet:
-    """Lays out the columns: the number, a name for each step shown, the type, and remarks."""
+    """Draws the rows of the Sets pane.
+
+    The columns are the number, a name for each step shown, the type, and remarks.
+    """
 
     def __init__(self, view: View, width: int):
         self._view = view

@@ -26,7 +26,10 @@ def phases(trace: Trace) -> list[tuple[str, range]]:
 
 @lru_cache(maxsize=16)
 def _series(trace: Trace) -> dict[int, range]:
-    """Find the long runs of steps that apply one rule to one resource, by their first steps."""
+    """Find each series: a long run of steps that apply one rule to the same resources.
+
+    The result maps the number of a series' first step to the numbers of all its steps.
+    """
     runs, start = {}, 1
     for (_, resources), steps in groupby(trace.steps, attrgetter("rule", "resources")):
         numbers = range(start, start + len(list(steps)))
@@ -38,7 +41,10 @@ def _series(trace: Trace) -> dict[int, range]:
 
 @lru_cache(maxsize=64)
 def _items(trace: Trace, phase: range, opened: int | None) -> list[range]:
-    """Return the steps of each entry in a phase. Each series but the open one is one entry."""
+    """Return the step numbers of each timeline entry in a phase.
+
+    A series is folded into one entry, unless it starts at the step `opened`.
+    """
     items, number = [], phase.start
     while number < phase.stop:
         series = _series(trace).get(number) if number != opened else None

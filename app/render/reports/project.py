@@ -111,7 +111,7 @@ def pipeline_rows(loaded: Reading, width: int) -> list[Row]:
 
 
 def project_report(project: Survey, width: int, shows_notes: bool) -> list[Row]:
-    """Give each error and finding once, under the first pipeline that has it."""
+    """Draw a project's report. Each error and finding stands once, under its first pipeline."""
     occurrences = Occurrences(project.pipelines)
     sections: dict[str, list[Row]] = {}
     for error in occurrences.errors():

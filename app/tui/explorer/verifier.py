@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 
 class Verifier:
-    """Runs the cross-check of each trace once. Its modules are imported after the first frame."""
+    """Cross-checks each trace once, in the background.
+
+    The modules that do the checking are imported only after the first frame.
+    """
 
     def __init__(self, session: Session, on_host: bool, owner: Widget, done: Callable[[], None]):
         self._session = session

@@ -30,7 +30,7 @@ RULES = RUNTIME_ARRAY_NOT_LAST, DEVICE_LIMIT
 
 
 class _Limit(NamedTuple):
-    """The values are the minimums of the Vulkan specification's table of required limits."""
+    """A limit of a Vulkan device, with the minimum that the specification guarantees."""
 
     name: str
     guaranteed: int

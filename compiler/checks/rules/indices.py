@@ -71,9 +71,10 @@ def _producer(pipeline: Pipeline, stage: int) -> Uniformity | None:
 
 
 def _check_marks(pipeline: Pipeline, stage: int, lookups: Sequence[Lookup]) -> Iterator[Finding]:
-    """Give a finding for each place where a caller wrote a varying index.
+    """Report the varying indices that are not marked as non-uniform.
 
-    Without source there is no such place, and then each resource gets one.
+    There is a finding for each place where a caller wrote such an index. Without source, there is a
+    finding for each resource.
     """
     groups: dict[object, list[Lookup]] = {}
     for lookup in lookups:

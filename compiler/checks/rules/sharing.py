@@ -172,7 +172,11 @@ def _where(node: Node) -> str:
 
 
 def compatible_alias(pipeline: Pipeline, members: list[StageResource], kind: str) -> Finding:
-    """Bindless and `Aliased` views show that sharing is meant. Read-only views may be a slip."""
+    """Build the finding for several views of one descriptor.
+
+    Bindless and `Aliased` views show that sharing is meant. Read-only views may be a mistake, so
+    only they get a fix.
+    """
     place, names = members[0].resource.place, labels(members)
     causes = placement_causes(pipeline, members)
     if may_be_a_slip := kind == "read-only":

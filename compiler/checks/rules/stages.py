@@ -67,7 +67,7 @@ class _StageComparison:
                     yield self._mismatch(name, declared)
 
     def _meeting_on(self, slot: Place, members: Members) -> Members:
-        """Leave out the members whose stage has a root parameter of its own for the slot."""
+        """Return the members that share a slot, less the stages with a separate root parameter."""
         if slot.register_class is None or not self._pipeline.applications:
             return members
         pairs = combinations({member.stage for member in members}, 2)

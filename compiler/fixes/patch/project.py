@@ -178,7 +178,10 @@ def _is_worse(listed: PipelineToPatch, faults: list[Finding] | InputError) -> bo
 
 
 def _gained(before: Sequence[Finding], after: Sequence[Finding]) -> list[Finding]:
-    """Compare by code and names, since resources have other ids once a file is read again."""
+    """Return the findings in `after` that are not in `before`.
+
+    Findings are compared by rule and resource names, since ids change when a file is read again.
+    """
     return [
         new
         for new in after

@@ -61,7 +61,11 @@ def _stated_order(module: Module, handles: dict[int, Handle]) -> str | None:
 
 
 def _hint(module: Module, handles: dict[int, Handle], counter: Handle) -> str | None:
-    """A counter lives in its buffer's set, so an operand that alone equals that set is the set."""
+    """Infer the order of the set and binding operands from one counter call, if it shows.
+
+    A counter lives in its buffer's set. So if exactly one operand equals that set, that operand is
+    the set.
+    """
     source = module.resolve(counter.value("main"), counter.id)
     main = None if source is None else handles.get(source)
     if main is None or (counter.set == main.set) == (counter.binding == main.set):

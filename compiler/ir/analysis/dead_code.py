@@ -43,7 +43,10 @@ class LiveValues:
 
     @cached_property
     def _dead(self) -> set[int]:
-        """Few values are dead, so this counts uses and collects the values that have none."""
+        """Return the values that no side effect needs.
+
+        Few values are dead, so this counts uses and collects the values that have none.
+        """
         module, uses = self._flow.module, self._flow.count_uses()
         for value, needs in self._special.items():
             uses.subtract(self._flow.uses(value))

@@ -166,7 +166,10 @@ class Flow(DefUse):
         return [store for store in stores if self._may_load(load, self.arguments(store)[0])]
 
     def _may_load(self, load: int, handle: int | None) -> bool:
-        """A buffer and its counter may share a cell, and then the loaded type tells them apart."""
+        """Say whether a load may yield this handle, judging by the loaded type.
+
+        A buffer and its counter may share a cell, and then the loaded type tells them apart.
+        """
         if handle not in self.handles:
             return True
         wanted = self.handles[handle].ir_type.text

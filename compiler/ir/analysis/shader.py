@@ -234,7 +234,7 @@ class Shader:
 
         @cache
         def reached(functions: frozenset[str]) -> frozenset[int]:
-            """Entry points that call the same functions share this work and its result."""
+            """Return the handles in these functions and in all that they call."""
             called = reachable_from(functions, self.calls.__getitem__)
             return frozenset(id for function in called for id in handles[function])
 

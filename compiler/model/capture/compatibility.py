@@ -32,10 +32,11 @@ class Conflict(NamedTuple):
 
 
 def find_conflict(first: PipelineLayout, second: PipelineLayout, number: int) -> Conflict | None:
-    """Return None if the layouts are "compatible for set `number`", as the specification says.
+    """Return why two layouts are not "compatible for set `number`", or None if they are.
 
-    They are if they have the same push constant ranges, agree on whether their sets are
-    independent, and have identically defined layouts for every set from 0 up to `number`.
+    By the specification, they are compatible if they have the same push constant ranges, agree on
+    whether their sets are independent, and have identically defined layouts for every set from 0 up
+    to `number`.
     """
     if first.definition == second.definition:
         return None
@@ -119,7 +120,7 @@ class SetFault(NamedTuple):
 
     @property
     def cause(self) -> Hashable:
-        """A value that is equal for faults which one change to the application would mend."""
+        """A key that two faults share if one change to the application would mend both."""
         content = self.bound and self.bound.descriptor_set
         set_layout = content.layout if content and self.problem is Problem.WRONG_SET else None
         layouts = (set_layout, *(self.conflict[:2] if self.conflict else ()))

@@ -170,7 +170,7 @@ class StateChange(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Draw:
-    """The first of all the draws or dispatches that ran one pipeline with like sets bound."""
+    """The draws or dispatches that ran one pipeline with equivalent sets, as the first saw it."""
 
     call: Call
     pipeline_bind: Call

@@ -116,7 +116,7 @@ def content_label(bound: BoundSet | None) -> str:
 
 
 def disturbance_reason(bound: BoundSet, number: int, conflict: Conflict | None) -> str:
-    """Say why a set, which is disturbed, was."""
+    """Explain why a bound set was disturbed."""
     assert bound.disturbance, "only a disturbed set has such a reason"
     bind = bound.disturbance.bind
     subject = f"Set {number}, {content_label(bound)}, is disturbed"

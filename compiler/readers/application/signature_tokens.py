@@ -23,7 +23,10 @@ class TextPiece(NamedTuple):
 
 
 class SignatureWords:
-    """A position among the words. `used_at` stands for the text that is in no file."""
+    """A cursor over the words of a root signature.
+
+    `used_at` is the location that is reported for text which is in no file.
+    """
 
     def __init__(self, pieces: Sequence[TextPiece], used_at: Span):
         self._pieces = pieces

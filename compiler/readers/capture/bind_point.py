@@ -29,7 +29,10 @@ _RECENT = 32
 
 
 class BindKind(NamedTuple):
-    """A bind, or None for vkCmdExecuteCommands, with the keys under which like binds fall."""
+    """A bind, with the keys that group equivalent binds.
+
+    `bind` is None for vkCmdExecuteCommands.
+    """
 
     bind: SetBind | None
     layouts: Hashable

@@ -36,7 +36,10 @@ class UncheckedDraws(NamedTuple):
 
 
 class CommandBuffers:
-    """Each public method that takes a call and its fields returns the `Effect` of that call."""
+    """Follows what the command buffers of a capture bind and draw.
+
+    Each public method that takes a call and its fields returns the `Effect` of that call.
+    """
 
     def __init__(self, objects: Objects, layouts: Layouts, pipelines: Pipelines):
         self._objects, self._layouts, self._pipelines = objects, layouts, pipelines

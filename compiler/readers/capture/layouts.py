@@ -30,7 +30,10 @@ _INDEPENDENT_SETS = 0x2
 
 
 class Layouts:
-    """Each public method that takes a call and its fields replays the call of that name."""
+    """Replays the calls that create samplers, layouts and descriptor sets.
+
+    Each public method that takes a call and its fields replays the call of that name.
+    """
 
     def __init__(self, objects: Objects):
         self._objects = objects

@@ -13,7 +13,10 @@ T = TypeVar("T", bound=VulkanObject)
 
 
 class Objects:
-    """The recorder numbers objects of all types with one counter, and never reuses a number."""
+    """The Vulkan objects of a capture, by handle.
+
+    The recorder numbers objects of all types with one counter, and never reuses a number.
+    """
 
     def __init__(self) -> None:
         self._by_handle: dict[int, VulkanObject] = {}

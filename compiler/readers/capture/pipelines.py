@@ -29,7 +29,10 @@ _SHADER_TYPES = {1 << bit: shader_type for bit, shader_type in enumerate(SHADER_
 
 
 class Pipelines:
-    """Each public method that takes a call and its fields replays the call of that name."""
+    """Replays the calls that create shader modules, shader objects and pipelines.
+
+    Each public method that takes a call and its fields replays the call of that name.
+    """
 
     def __init__(self, objects: Objects, layouts: Layouts):
         self._objects, self._layouts = objects, layouts
@@ -75,7 +78,10 @@ class Pipelines:
         self._create_each(call, fields, fields["pShaders"])
 
     def _create_each(self, call: Call, fields: Fields, handles: Sequence[int]) -> None:
-        """Go on past a create info that is not understood, and raise its problem at the end."""
+        """Create a pipeline or a shader object for each create info of a call.
+
+        If a create info is not understood, the rest are still created before the error is raised.
+        """
         self.last_created = call.number
         problems = []
         for info, handle in zip_longest(fields["pCreateInfos"], handles):

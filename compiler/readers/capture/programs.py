@@ -66,7 +66,7 @@ class CaptureReader:
         return PipelinePrograms(programs, errors)
 
     def _reflect(self, file: str, stage: CapturedStage) -> Program:
-        """Many pipelines share a shader, which is then read once."""
+        """Read a stage's SPIR-V as a program. The result is cached, as pipelines share shaders."""
         module, entry, shader_type, specialization = stage
         key = file, module.code, entry, shader_type, *sorted(specialization.items())
         if key not in self._reflected:
@@ -95,7 +95,11 @@ class CaptureReader:
                 )
 
     def _last_stages(self) -> list[CapturedStage]:
-        """Take untaken modules from the last backwards, while they could be in one pipeline."""
+        """Guess the stages of the pipeline that was being created when the capture ended.
+
+        The modules that no pipeline uses are taken, newest first, while they could form one
+        pipeline.
+        """
         stages: dict[str, CapturedStage] = {}
         for module in reversed(self._capture.untaken_modules[-_MOST_GUESSED_MODULES:]):
             count = len(stages)

@@ -101,7 +101,7 @@ class Packer:
         return None
 
     def end_within(self, type: HlslType, path: Sequence[str]) -> int | None:
-        """Do as `end_of` does, for a path that starts inside a value of the given type."""
+        """Return the end offset of the part that `path` reaches within a value of `type`."""
         if path and type.lengths:
             element, skipped = self._measure(type.element), int(path[0]) if path[0].isdigit() else 0
             start = self._repeated(element, skipped + 1).end - element.end

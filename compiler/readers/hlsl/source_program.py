@@ -22,7 +22,7 @@ _ABSENT = 1 << 40
 
 
 def with_source(program: Program, hlsl: Hlsl, outline: Outline | None) -> Program:
-    """Give a program the text, the doubts and the root signatures of its HLSL."""
+    """Return the program with its HLSL's text, unread parts and root signatures added."""
     files = outline.source.files if outline else ()
     has_signatures = hlsl.root_signatures and program.target != SPIRV
     return replace(

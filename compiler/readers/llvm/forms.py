@@ -28,7 +28,10 @@ class _Parts(NamedTuple):
 
 
 def form_of(text: str, op: Op, name: str, slot_of: Callable[[str], int | None]) -> str:
-    """Return a template for `str.format`. `slot_of` gives the position of a local operand."""
+    """Return an instruction's form: a `str.format` template that writes it as an expression.
+
+    `slot_of` gives the position of a local value among the node's operands.
+    """
     opcode, callee, values = _parts(text)
     terms = [_term(value, slot_of) for value in values]
     if operation := operation_of(callee):

@@ -37,7 +37,7 @@ class SourceWords(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ProgramIr:
-    """A program's IR, and the way back from it to the IR as it was first read."""
+    """A program's IR, with the mapping from its lines to those of the IR as it was first read."""
 
     shader: Shader
     text: str
@@ -74,7 +74,7 @@ class ProgramIr:
         return (words and words.subscript) or in_ir
 
     def span(self, statement: int) -> Span | None:
-        """Return where the file has a statement. Optimizing loses that."""
+        """Return the location of a statement in the file, or None if the IR has been optimized."""
         if self.unoptimized or not 0 <= statement < len(self.shader.module.statements):
             return None
         line, whole = self.line_as_read(statement), self.shader.module.statements[statement]
@@ -197,9 +197,10 @@ def _block_of_type(shader: Shader, type: Type) -> Block:
 
 
 def _span_of_name(ir: ProgramIr, group: Group) -> Span:
-    """Optimizing loses the lines of instructions, so a resource then stands where its name does.
+    """Return the line of the unoptimized file that holds a resource's name.
 
-    A handle from a heap has no name, and stands at the first call of its intrinsic.
+    That line stands for the resource, since optimizing loses the lines of instructions. A handle
+    from a heap has no name, so it gets the first call of its intrinsic.
     """
     name, text = (group.owner or group).name or "", ir.unoptimized
     module = ir.shader.module

@@ -43,7 +43,10 @@ def read_ir(file: InputFile, options: Options, progress: Progress = quietly) -> 
 
 
 def _with_source(program: Program, original: ProgramIr, hlsl: Hlsl, options: Options) -> Program:
-    """Return a sample. Its HLSL is parsed only once the graph of the source is asked for."""
+    """Attach a sample's HLSL to the program that was read from its IR.
+
+    The HLSL is parsed only when the graph of the source is asked for.
+    """
     variables = variables_by_line(original.shader, hlsl.variables)
 
     def source_dataflow(ir: ProgramIr) -> "Dataflow":
@@ -93,7 +96,7 @@ def _parse_part(part: ModulePart, file: str) -> Module:
 
 
 def _triple_notes(shader: Shader, options: Options, run_triples: Sequence[str]) -> list[str]:
-    """Say so if the triple was taken from a RUN line."""
+    """Return a note for the user if the triple was taken from a RUN line."""
     module, triple = shader.module, shader.triple.text
     if options.triple or triple == module.target.get("triple") or triple not in run_triples:
         return []
@@ -119,7 +122,10 @@ def _half_lowered(ir: ProgramIr) -> list[Unread]:
 
 
 def _optimized(shader: Shader) -> Shader | None:
-    """Return None if optimizing does not help, so that the fault is shown on the user's lines."""
+    """Have LLVM optimize the module, so that its sets and bindings become constants.
+
+    Return None if that does not help, so that the fault is shown on the user's lines.
+    """
     from ...tools.process import Failed, NoLlvm, ask_llvm  # It imports `subprocess`, which is slow.
 
     module = shader.module

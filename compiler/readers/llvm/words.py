@@ -55,7 +55,10 @@ _COMPONENTS = "xyzw"
 
 
 def short_name(callee: str) -> str:
-    """Return `getpointer` for `@llvm.spv.resource.getpointer.p11.tspirv...`, and so on."""
+    """Strip an intrinsic's prefix and type suffixes.
+
+    `@llvm.spv.resource.getpointer.p11.tspirv...` gives `getpointer`.
+    """
     name = unspell(callee)
     if not name.startswith(("llvm.", "dx.op.")):
         return callee
@@ -68,12 +71,12 @@ def function_word(callee: str) -> str:
 
 
 def method_word(callee: str) -> str:
-    """Return `SampleCmpLevelZero` for the intrinsic `samplecmplevelzero`, and so on."""
+    """Return the HLSL method for an intrinsic: `samplecmplevelzero` gives `SampleCmpLevelZero`."""
     return "".join(map(str.title, _METHOD_WORDS.findall(_METHOD_NOISE.sub("", short_name(callee)))))
 
 
 def demangled(symbol: str) -> str:
-    """Return `Light::shade` for `@_ZN5Light5shadeEv`, and so on."""
+    """Demangle a function's name: `@_ZN5Light5shadeEv` gives `Light::shade`."""
     name = unspell(symbol)
     if not (mangled := _MANGLED.match(name)):
         return name
@@ -85,9 +88,9 @@ def demangled(symbol: str) -> str:
 
 
 def written_name(result: str, opcode: str = "") -> str:
-    """Return a value's name if a person chose it, and not clang, as it does `%12` or `%add.i`.
+    """Return a value's name if it comes from the source, or "" for clang's `%12` or `%add.i`.
 
-    In inlined code, only a phi still has its variable's name, and only a pointer its field's.
+    In inlined code, only a phi keeps its variable's name, and only a pointer keeps its field's.
     """
     name = unspell(result) if result else ""
     stem = name.partition(".")[0]

@@ -41,7 +41,10 @@ class _Description(NamedTuple):
 
 
 class LoweredHandles:
-    """The id of a resource is the statement of its first handle, or else that of its record."""
+    """The handles that a DXIL module creates, and the resources that they belong to.
+
+    The id of a resource is the statement of its first handle, or else that of its record.
+    """
 
     def __init__(self, shader: Shader, records: Sequence[ListedRecord]):
         self._module, self._flow = shader.module, shader.flow

@@ -77,7 +77,10 @@ def _live_handles(shader: Shader, lowered: LoweredHandles) -> dict[int, int]:
 def _entry_points(
     shader: Shader, listed: Sequence[ListedEntry], live_handles: Sequence[int], shader_type: str
 ) -> Iterator[IrEntryPoint]:
-    """Without `!dx.entryPoints`, the attributes of the functions say which are entry points."""
+    """Yield each entry point with the live handles that it reaches.
+
+    Without `!dx.entryPoints`, the attributes of the functions say which are entry points.
+    """
     module = shader.module
     roots = [(entry.name, entry.shader_type, entry.functions) for entry in listed] or [
         (name, type, [function]) for function, name, type in shader.entry_functions
