@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from threading import Lock
 
 from ...dataflow.graph import Dataflow
 from ...dataflow.node import Node, Op, Variation
@@ -107,6 +108,25 @@ class InstructionNode(Node):
         return words.demangled(function.name) if function else ""
 
 
+class _InstructionGraph(Dataflow):
+    """The handles and their indices are read at once, and the other nodes when they are needed.
+
+    A module whose indices are all constant is therefore checked without reading its instructions.
+    """
+
+    def __init__(self, reader: GraphReader):
+        self._reader = reader
+        self.handles = reader.read_nodes(filter(reader.handles.__contains__, reader.ids_in_order()))
+        handle_sets = dict.fromkeys(entry.handles for entry in reader.entry_points)
+        reached = {ids: reader.read_nodes(sorted(ids)) for ids in handle_sets}
+        self.entries = [reached[entry.handles] for entry in reader.entry_points]
+        self.has_source = False
+
+    @cached_property
+    def nodes(self) -> Sequence[Node]:  # type: ignore[override]
+        return self._reader.read_nodes(self._reader.ids_in_order())
+
+
 class GraphReader:
     """Reads IR whose handles are LLVM's intrinsics. A subclass reads the operations of DXIL."""
 
@@ -115,6 +135,8 @@ class GraphReader:
         self.shader, self.span_of = shader, span_of
         self._flow, self._module = shader.flow, shader.module
         self._nodes: dict[int, Node] = {}
+        self._unfilled: list[Node] = []
+        self._lock = Lock()
 
     @property
     def handles(self) -> Collection[int]:
@@ -139,27 +161,43 @@ class GraphReader:
         return f"argument{position + 1}" if unspell(name).isdigit() else unspell(name)
 
     def read(self) -> Dataflow:
-        flow, nodes, handles = self._flow, self._nodes, self.handles
-        for function in _callers_first(self.shader, self.entry_points):
-            nodes |= {id: InstructionNode(Op.JOIN, id, self) for id in function.parameters}
-            for id in function.body:
-                if id in flow.opcodes and (op := self._op(id)):
-                    nodes[id] = InstructionNode(op, id, self)
-        for id, node in nodes.items():
-            if id < 0:
-                node.sources = self._nodes_for(flow.arguments_for(id))
-            elif id in handles:
-                self._fill_handle(node)
-            else:
-                self._fill_instruction(node)
-        handle_sets = dict.fromkeys(entry.handles for entry in self.entry_points)
-        entries = {ids: [nodes[id] for id in sorted(ids)] for ids in handle_sets}
-        return Dataflow(
-            list(nodes.values()), [entries[entry.handles] for entry in self.entry_points]
-        )
+        return _InstructionGraph(self)
 
-    def _nodes_for(self, ids: list[int] | list[int | None]) -> list[Node]:
-        return [self._nodes[id] for id in ids if id in self._nodes]
+    def ids_in_order(self) -> Iterator[int]:
+        """Yield the parameters and the statements of each function, callers first."""
+        for function in _callers_first(self.shader, self.entry_points):
+            yield from function.parameters
+            yield from function.body
+
+    def read_nodes(self, ids: Iterable[int]) -> list[Node]:
+        """Return the nodes of some statements, and read all that their values are made from."""
+        with self._lock:  # The screen asks from more than one thread.
+            nodes, handles = self._nodes_for(ids), self.handles
+            while self._unfilled:
+                node = self._unfilled.pop()
+                if node.id < 0:
+                    node.sources = self._nodes_for(self._flow.arguments_for(node.id))
+                elif node.id in handles:
+                    self._fill_handle(node)
+                else:
+                    self._fill_instruction(node)
+        return nodes
+
+    def _nodes_for(self, ids: Iterable[int | None]) -> list[Node]:
+        """Pass over constants and globals. A node that is new waits to be filled."""
+        known = self._nodes
+        return [node for id in ids if id is not None and (node := known.get(id) or self._add(id))]
+
+    def _add(self, id: int) -> Node | None:
+        if id < 0:
+            op: Op | None = Op.JOIN
+        else:
+            op = self._op(id) if id in self.handles or id in self._flow.opcodes else None
+        if op is None:
+            return None
+        node = self._nodes[id] = InstructionNode(op, id, self)
+        self._unfilled.append(node)
+        return node
 
     def _op(self, id: int) -> Op | None:
         """Return None for a convergence token, which would only clutter the graph."""
@@ -244,7 +282,7 @@ class GraphReader:
         returns: dict[str, list[Node]] = {name: [] for name in self._module.functions}
         for id in self._flow.instructions(["ret"]):
             if (function := self._module.function_of(id)) and self._flow.operands[id]:
-                returns[function.name].append(self._nodes[id])
+                returns[function.name].extend(self._nodes_for([id]))
         return returns
 
     def _has_several_threads(self, id: int, is_flattened: bool) -> bool:
