@@ -25,7 +25,10 @@ _OTHER_STAGE_WORDS = {
 }
 
 _COMMENT = re.compile(rb"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
-_IR_WORDS = rb"(?m)^[ \t]*(?:define|declare|target|source_filename|attributes|[@%!][^ \n]+ =) "
+_IR_WORDS = (
+    rb"(?m)^[ \t]*(?:(?:define|declare) [^\n=]*@|target (?:triple|datalayout)|source_filename "
+    rb"|; ModuleID|attributes #|[@%!][^ \n]+ = (?!Op[A-Z]))"
+)
 _HLSL_WORDS = (
     rb"numthreads|(?i:\bSV_)\w|\[\[vk::|\[shader\(|\bfloat[234]\b|\bcbuffer\b|Buffer\s*<"
     rb"|\bregister\s*\(|#\s*include"
@@ -37,19 +40,20 @@ _SLANG_WORDS = rb"\bParameterBlock\s*<|(?m:^[ \t]*(?:import|module|implementing)
 _ASSEMBLY = rb"(?m)^[ \t]*Op(?:Capability|MemoryModel|EntryPoint)[ \t]+[A-Z]"
 
 _FOREIGN = (
-    ("WGSL", ".wgsl .wesl", rb"@group\s*\(|@(?:vertex|fragment|compute)\b[^;{]*\bfn\b"),
+    ("WGSL", ".wgsl .wesl", rb"@group\s*\(|@(?:vertex|fragment|compute)\s+(?:fn\b|@)"),
     ("Metal", ".metal .msl", rb"<metal_stdlib>|\busing\s+namespace\s+metal\b"),
-    ("Godot's shading language", ".gdshader .gdshaderinc", rb"(?m)^\s*shader_type\s+\w+\s*;"),
-    ("Unity's ShaderLab", ".shadergraph", rb'(?m)^\s*Shader\s+"[^"\n]*"\s*\{'),
+    ("Godot's shading language", ".gdshader .gdshaderinc", rb"(?m)^[ \t]*shader_type\s+\w+\s*;"),
+    ("Unity's ShaderLab", ".shadergraph", rb'(?m)^[ \t]*Shader\s+"[^"\n]*"\s*\{'),
     ("bgfx's shading language", ".sc", rb"(?m)^\$(?:in|out)put\s|<bgfx_\w+\.sh>"),
-    ("O3DE's AZSL", ".azsl .azsli", rb"(?m)^\s*(?:partial\s+)?ShaderResourceGroup\s+\w"),
+    ("O3DE's AZSL", ".azsl .azsli", rb"(?m)^[ \t]*(?:partial\s+)?ShaderResourceGroup\s+\w"),
     ("Stride's SDSL", ".sdsl", None),
     ("CUDA", ".cu .cuh", rb"\b__global__\s"),
     ("OpenCL C", ".cl", rb"\b__kernel\s"),
     (
         "C or C++",
         ".c .cc .cpp .cxx .mm",
-        rb"\bVk[A-Z]\w+\s+\w|\b(?:C?D3DX?12_|ID3D12)\w+|\bvk::Descriptor",
+        rb"\bVk(?:Descriptor|PipelineLayout|PushConstant)|\bvk::Descriptor|\bCD3DX12_|\bID3D12"
+        rb"|\bD3D12_(?:ROOT_PARAMETER|ROOT_SIGNATURE_DESC|DESCRIPTOR_RANGE)",
     ),
     ("Rust", ".rs", None),
     ("C#", ".csx", rb"(?m)^using\s+System\b"),
@@ -91,9 +95,11 @@ def language_of(file: InputFile) -> Language | None:
     if file.suffix == ".slang":
         return SLANG
     code = _code(file)
+    if file.suffix == ".glsl" or re.match(_GLSL_VERSION, code.lstrip()):
+        return GLSL
     if seems_to_be(file) or file.suffix == ".spvasm" or re.search(_ASSEMBLY, code):
         return None
-    if file.suffix == ".glsl" or re.search(_GLSL_VERSION, code):
+    if re.search(_GLSL_VERSION, code):
         return GLSL
     # HLSL is often named after its stage too, so such a name alone says nothing.
     if glsl_stage(file) and re.search(_GLSL_WORDS, code) and not re.search(_ONLY_HLSL, code):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from ...model.change import Bind, Change, MarkNonUniform
+from ...model.declaration import Declaration
 from ...model.language import GLSL
 from ...model.span import Span
 from ...readers.spirv.debug.text import GlobalName, Range, SourceText
@@ -61,8 +62,11 @@ class CompiledSource:
             raise Unpatchable(f"{label} is placed with all of {span.quote}")
         if text.declares_several(declared.statement):
             raise Unpatchable(f"the declaration of {label} is shared with others")
-        write = _layout if self._program.language == GLSL else _attribute
-        return [self._change(text, *edit) for edit in write(text, declared, change)]
+        if self._program.language == GLSL:
+            edits = _layout(text, declared, declaration, change)
+        else:
+            edits = _attribute(text, declared, change)
+        return [self._change(text, *edit) for edit in edits]
 
     def _mark(self, change: MarkNonUniform) -> list[SourceChange]:
         graph = self._program.dataflow
@@ -92,7 +96,9 @@ def _declared_at(text: SourceText, span: Span) -> GlobalName:
     return next(declared for declared in text.global_names[span.quote] if declared.name == name)
 
 
-def _layout(text: SourceText, declared: GlobalName, change: Bind) -> Iterator[_Replacement]:
+def _layout(
+    text: SourceText, declared: GlobalName, old: Declaration, new: Bind
+) -> Iterator[_Replacement]:
     """Rewrite `set` and `binding`, and leave the other qualifiers as they are."""
     body = text.code.find("{", *declared.statement)
     head = Range(declared.statement.start, declared.name.start if body < 0 else body)
@@ -102,19 +108,29 @@ def _layout(text: SourceText, declared: GlobalName, change: Bind) -> Iterator[_R
             if match := re.compile(r"(set|binding)\s*=\s*").match(text.code, *qualifier):
                 written[match[1]] = qualifier, Range(match.end(), qualifier.end)
     if "binding" not in written:
-        where = f"{text.name}:{text.line_of(head.start)}"
-        raise Unpatchable(f"a macro writes the binding of {text.code_in(declared.name)} at {where}")
+        raise _written_by_macro(text, declared)
     if "set" not in written:
         start = written["binding"][0].start
-        yield Range(start, start), f"set = {change.set}, "
-    elif text.code_in(written["set"][1]) != str(change.set):
-        yield written["set"][1], str(change.set)
-    yield written["binding"][1], str(change.binding)
+        yield Range(start, start), f"set = {new.set}, "
+    for name, was, number in ("set", old.set, new.set), ("binding", old.binding, new.binding):
+        if name in written and text.code_in(value := written[name][1]).isdigit():
+            yield value, str(number)
+        elif name in written and number != was:
+            raise _written_by_macro(text, declared)
+
+
+def _written_by_macro(text: SourceText, declared: GlobalName) -> Unpatchable:
+    """The application may share such a macro or constant, so a plain number must not replace it."""
+    name, line = text.code_in(declared.name), text.line_of(declared.statement.start)
+    return Unpatchable(f"a macro or a constant gives the binding of {name} at {text.name}:{line}")
 
 
 def _attribute(text: SourceText, declared: GlobalName, change: Bind) -> Iterator[_Replacement]:
     arguments, start = f"{change.binding}, {change.set}", declared.statement.start
     if match := _VK_BINDING.search(text.code, *declared.statement):
-        yield Range(match.end(), text.closers[match.end() - 1]), arguments
+        inside = Range(match.end(), text.closers[match.end() - 1])
+        if not re.fullmatch(r"[\d\s,]+", text.code_in(inside)):
+            raise _written_by_macro(text, declared)
+        yield inside, arguments
     else:
         yield Range(start, start), f"[[vk::binding({arguments})]] "

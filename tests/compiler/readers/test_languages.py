@@ -219,9 +219,39 @@ def test_what_a_macro_writes_is_left_with_the_reason(lit, run):
         layout(location = 0) flat in int sheet; layout(location = 0) out vec4 color;
         void main() { color = frame.tint * texture(SHEET(sheet), vec2(0)); }"""})  # fmt: skip
     _, patch, left = run("check", "a.frag", "--patch")
-    assert (patch, left.count("not patched"), left.count("a macro writes")) == ("", 2, 2)
+    assert (patch, left.count("not patched"), left.count("a macro")) == ("", 2, 2)
     trace = load("a.frag")
     assert "unless a macro there gives one" in why_number(trace, trace.layout()[0])
+
+
+@pytest.mark.parametrize(("binding", "is_patched"), [("0", True), ("SLOT", False)])
+def test_a_named_set_stays_and_a_named_binding_is_not_replaced(lit, run, binding, is_patched):
+    write({"a.comp": f"""#version 450
+        #define SET 1
+        const int SLOT = 0;
+        layout(set = SET, binding = {binding}) uniform Frame {{ uint step; }};
+        layout(set = SET, binding = {binding}) buffer Total {{ uint total; }};
+        void main() {{ total += step; }}"""})  # fmt: skip
+    _, patch, left = run("check", "a.comp", "--patch")
+    assert ("+        layout(set = SET, binding = 1)" in patch) == is_patched
+    assert ("a macro or a constant gives the binding" in left) != is_patched
+
+
+def test_words_of_other_languages_do_not_hide_a_shader(lit):
+    body = "struct VkDrawIndirectCommand { uint n; };\nVkDrawIndirectCommand draw; uint target;\n"
+    main = "void main() {\ntarget = 1;\n}"
+    write(
+        {"a.comp": f"#version 450\n{body}{main}", "b.comp": f"{body}[numthreads(1, 1, 1)] {main}"}
+    )
+    assert load("a.comp").program.language.name == "GLSL"
+    assert load("b.comp", compiler="dxc").program.language.name == "HLSL"
+
+
+def test_embedded_text_cannot_steer_the_terminal(lit, glslang, run):
+    write({"frame.glsl": FRAME.replace(";\n", "; // \x1b]0;title\x07 [red]\n")})
+    subprocess.run([glslang, "-V", "--quiet", "-gVS", lit, "-o", "a.spv"], check=True)
+    out = run("check", "a.spv")[1]
+    assert "[red]" in out and "\x1b" not in out
 
 
 async def test_the_screen_shows_saves_and_reloads_glsl(lit):
