@@ -223,7 +223,10 @@ def test_push_constants_and_heaps_are_listed(run, glsl):
     assert lines[2:] == [
         "resource heap Out buffer block STORAGE_BUFFER heap",
         "push draw 4 bytes at 16 push constants",
-        "Out is taken from its heap at index 3.",
+        "",
+        "Resource heap · 1 lookup",
+        "buffer block · 1 lookup",
+        "3 constant write",
     ]
     (module,) = json.loads(run("layout", trace.file, "--json")[1])["modules"]
     assert module["push_constants"] == [{"name": "draw", "offset": 16, "size": 4, "used": True, "line": None}]  # fmt: skip

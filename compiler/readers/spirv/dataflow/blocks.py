@@ -142,12 +142,14 @@ class Blocks:
 
 
 def _split(code: Sequence[Instruction]) -> dict[int, list[Instruction]]:
+    """Return the blocks by their labels. Code before the first label is a block too."""
     blocks: dict[int, list[Instruction]] = {}
-    block: list[Instruction] = []
+    label = 0
     for instruction in code:
         if instruction.op == "Label":
-            block = blocks[instruction.result] = []
-        block.append(instruction)
+            label = instruction.result
+        if instruction.op != "FunctionParameter":
+            blocks.setdefault(label, []).append(instruction)
     return blocks
 
 
