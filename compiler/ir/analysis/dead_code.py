@@ -5,7 +5,7 @@ This works on the text, since a layout of 10,000 handles cannot wait for the dat
 
 import re
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, filterfalse
 
 from ...reach import reachable_from
@@ -68,15 +68,18 @@ class LiveValues:
     def _dead_cycles(self, uses: Counter[int], dead: set[int]) -> set[int]:
         """Return the values that only use each other, through a phi or a cbuffer's store."""
         phis = self._flow.instructions(["phi"]) if "phi" in self._flow.module.text else []
-        suspects = reachable_from({*phis, *self._parked} - dead, self._needs)
-        within = Counter(needed for value in suspects for needed in self._needs(value))
+        needs = cache(self._needs)
+        suspects = reachable_from({*phis, *self._parked} - dead, needs)
+        within = Counter(chain.from_iterable(map(needs, suspects)))
         kept = (
             value for value in suspects if uses[value] > within[value] or self.has_effect(value)
         )
-        return suspects - reachable_from(kept, self._needs)
+        return suspects - reachable_from(kept, needs)
 
     def has_effect(self, id: int) -> bool:
-        code = self._flow.module.code[id] if id >= 0 else ""
+        if id < 0 or id in self._flow.handles:
+            return False
+        code = self._flow.module.code[id]
         opcode = head(code)[1]
         if opcode == "call":
             is_void = "void" in code and bool(RETURNS_VOID.match(code))
