@@ -6,13 +6,14 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Protocol
 
 from ...compiler.compilers.options import split_flags
 from ...compiler.errors import InputError
 from ...compiler.paths import with_slashes
 from ..reading_flags import add_reading_flags
-from .output import complain, use_utf8_for_messages, write
+from .output import complain, help_width, use_utf8_for_messages, write
 from .signals import on_termination
 
 COMMANDS = {
@@ -149,7 +150,8 @@ def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
         usage=None if name else _USAGE,
         description=f"{summary[0].upper()}{summary[1:]}.",
         epilog=epilog,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # Without a width, argparse imports shutil and its compressors to find one.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=help_width()),
         allow_abbrev=False,
     )
     dxc, others = split_flags(_disguised(argv[1:] if name else argv, name != "capture"))

@@ -70,6 +70,11 @@ def width() -> int:
     return min(_columns(sys.stdout) or 80, 140) if is_terminal() else _UNWRAPPED
 
 
+def help_width() -> int:
+    """Return the width for `--help`, which is wrapped in a pipe too."""
+    return (_columns(sys.stdout) or 80) - 2
+
+
 def show(rows: Iterable[Row]) -> None:
     if not is_terminal():
         write("".join(plain(row.fragments).rstrip() + "\n" for row in rows))

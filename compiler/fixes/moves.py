@@ -58,6 +58,7 @@ class MoveFinder:
         obstacle = ""
         styles = [True, False] if self._prefers_registers(goal) else [False]
         try:
+            self._checked.require_a_trial()  # Looking for places is slow in a large pipeline too.
             # Pins that the source cannot express are the last resort.
             for pins_all, proposal, by_register in product(
                 (False, True), self._proposals(goal), styles

@@ -93,10 +93,14 @@ class CheckedPipeline(Baseline):
             ]
         )
 
-    def spend_a_trial(self, checks_all: bool = False) -> None:
+    def require_a_trial(self) -> None:
         """Raise `OutOfTrials` once the fixes of this pipeline have had their share of time."""
         if self._work_left <= 0:
             raise OutOfTrials
+
+    def spend_a_trial(self, checks_all: bool = False) -> None:
+        """Count the work of one trial against the limit, or raise `OutOfTrials`."""
+        self.require_a_trial()
         self._work_left -= len(self.pipeline.all_members)
         if checks_all:
             self._work_left -= _RESOURCES_PER_FINDING * len(self.findings)
