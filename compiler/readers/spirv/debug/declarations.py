@@ -39,6 +39,7 @@ def find_declaration(
     candidates = [
         (text, declared)
         for text in debug.texts.values()
+        if whole and whole in text.text  # Most headers need not be scanned.
         for declared in text.global_names.get(whole, ())
     ]
     if len(candidates) > 1:
