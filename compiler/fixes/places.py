@@ -88,7 +88,10 @@ class Places:
         ]
 
     def _gives_way(self, occupant: StageResource) -> bool:
-        """An unused implicit resource slides away, and a misplaced resource must move anyway."""
+        """Say whether the occupant of a place would leave it free for another resource.
+
+        An unused implicit resource slides away, and a misplaced resource must move anyway.
+        """
         if not occupant.resource.used:
             return occupant.resource.origin == Origin.IMPLICIT
         return can_be_placed(occupant) and not self.fits(occupant, occupant.resource.place)
@@ -141,7 +144,10 @@ class Places:
         return place.start
 
     def _follows_runtime_array(self, place: Place) -> bool:
-        """A runtime array that is last in its Vulkan set must stay last, for its variable count."""
+        """Say whether a place lies above a runtime array that is last in its Vulkan set.
+
+        A runtime array that is last in its Vulkan set must stay last, for its variable count.
+        """
         top = self._last_in_set.get(place.set)
         if top is None or place.register_class or top.heap:
             return False
@@ -247,7 +253,10 @@ def _widest(group: Group, start: Place) -> Place:
 
 
 def _may_go_to(member: StageResource, place: Place) -> bool:
-    """`vk::counter_binding` names no set, so a counter stays in the set of its buffer."""
+    """Say whether an annotation can move a resource to the set of `place`.
+
+    `vk::counter_binding` names no set, so a counter stays in the set of its buffer.
+    """
     return not member.resource.is_counter or member.resource.set in (None, place.set)
 
 

@@ -78,7 +78,10 @@ def _code(file: InputFile) -> bytes:
 
 
 def is_ir(file: InputFile) -> bool:
-    """An empty file, and text in a wrong encoding, go to the reader of IR, which says so."""
+    """Say whether a file should be read as LLVM IR.
+
+    An empty file, and text in a wrong encoding, go to the reader of IR, which says so.
+    """
     if file.suffix in (*HLSL_SUFFIXES, ".slang"):
         return not file.data.strip()
     if file.suffix == ".ll" or not file.data.strip() or file.data.startswith(_WIDE_TEXT):

@@ -64,7 +64,10 @@ _SIGNED: dict[str, Callable[..., int]] = {
 
 
 class Constants:
-    """A constant that cannot be worked out, such as a quotient by zero, is left out."""
+    """The values of a binary's constants.
+
+    A constant that cannot be worked out, such as a quotient by zero, is left out.
+    """
 
     def __init__(self, binary: Binary):
         self._binary = binary

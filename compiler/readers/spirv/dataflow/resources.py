@@ -53,7 +53,10 @@ class Resources:
             self.whole(resource)
 
     def index(self, array: Pointer, indices: Sequence[Index]) -> Pointer:
-        """Go on into an array of descriptors. With enough indices, the result has a handle."""
+        """Index an array of descriptors.
+
+        Once every dimension has an index, the result has a handle.
+        """
         indices = (*array.indices, *indices)
         dimensions, type = self._roots[array.variable].dimensions, array.type
         if len(indices) < dimensions:
