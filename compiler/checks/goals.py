@@ -36,7 +36,7 @@ class GiveNames(NamedTuple):
     members: Sequence[StageResource]
 
 
-class DropUnused(NamedTuple):
+class FreeRegisters(NamedTuple):
     """Unused resources must stop holding registers."""
 
     members: Sequence[StageResource]
@@ -92,7 +92,7 @@ Goal = (
     | Unite
     | GivePlaces
     | GiveNames
-    | DropUnused
+    | FreeRegisters
     | MarkIndices
     | FitApplication
     | CoverPushConstants

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import count
 
 from ..checks.finding import Finding
-from ..checks.goals import DropUnused, GiveNames, MarkIndices
+from ..checks.goals import FreeRegisters, GiveNames, MarkIndices
 from ..model.change import Drop, Fix, Rename
 from ..pipeline import StageResource
 from .wording import abridged
 
 
 def needs_trial(finding: Finding) -> bool:
-    return not isinstance(finding.goal, GiveNames | DropUnused | MarkIndices | None)
+    return not isinstance(finding.goal, GiveNames | FreeRegisters | MarkIndices | None)
 
 
 def direct_fixes(finding: Finding) -> list[Fix]:
@@ -20,7 +20,7 @@ def direct_fixes(finding: Finding) -> list[Fix]:
     match finding.goal:
         case GiveNames(members):
             return [_renames(members)]
-        case DropUnused(members):
+        case FreeRegisters(members):
             drops = [(member.stage, Drop(member.resource.id)) for member in members]
             return [Fix(["pass --drop-unused to see that layout"], drops)]
         case MarkIndices(wording, marks):

@@ -21,7 +21,7 @@ from ..prose import listed
 from .application import changes_to_bind
 from .groups import Group, is_tangled
 from .places import Places, shift_of
-from .project import CheckedPipeline, Project, Request, Site
+from .project import CheckedPipeline, PlaceRequest, Project, Site
 from .trial import OutOfTrials, Trial, is_numbered
 from .wording import abridged, can_be_placed, instruction
 
@@ -34,7 +34,7 @@ _MOST_STAYERS = 4
 
 class _Move(NamedTuple):
     member: StageResource
-    request: Request
+    request: PlaceRequest
     remark: str = ""
     """What follows the instruction: the stages that it is for, and why it is needed."""
 
@@ -206,7 +206,7 @@ class MoveFinder:
             place = member.resource.at(start.set, start.binding)
             register = _register_for(member, place) if by_register else None
             agreed = self._project.agreed(member)
-            request = agreed if agreed and agreed.place == place else Request(place, register)
+            request = agreed if agreed and agreed.place == place else PlaceRequest(place, register)
             is_partner = are_image_and_sampler(leader, member)
             why = f", to keep it with {leader.resource.label}" if is_partner else purpose
             yield _Move(member, request, self._scope(member, movers) + why)
@@ -257,7 +257,7 @@ class MoveFinder:
             obstacle=_NO_PLACE if applications else "",
         )
 
-    def _requests(self, moves: Sequence[_Move]) -> dict[Site, Request]:
+    def _requests(self, moves: Sequence[_Move]) -> dict[Site, PlaceRequest]:
         return {self._project.site(move.member): move.request for move in moves}
 
     def _with_pins(
@@ -270,7 +270,7 @@ class MoveFinder:
             trial = Trial(self._checked, declarations)
             pinned_sites = self._requests(moves).keys()
             pins = [
-                _Move(member, Request(before), ", to keep it there")
+                _Move(member, PlaceRequest(before), ", to keep it there")
                 for member, before, after in self._moved_in(trial)
                 if before
                 and member.key not in sliders
@@ -310,7 +310,7 @@ class MoveFinder:
         return abridged(instructions), applications
 
     def _bind(
-        self, trial: Trial, key: ResourceKey, requests: dict[Site, Request]
+        self, trial: Trial, key: ResourceKey, requests: dict[Site, PlaceRequest]
     ) -> tuple[int, Bind]:
         member = self._pipeline.member(*key)
         request = requests[self._project.site(member)]

@@ -43,7 +43,7 @@ class Sites:
         return self._real_path(span.file), span.line, span.text, written.namespace, resource.label
 
 
-class Request(NamedTuple):
+class PlaceRequest(NamedTuple):
     """What a declaration is changed to ask for."""
 
     place: Place
@@ -124,8 +124,8 @@ class Project:
         self.pipelines = list(declared)
         self.site = Sites().of
         self._declared = declared
-        self._agreed: dict[tuple[Site, Target], Request] = {}
-        self._harms: dict[frozenset[tuple[Site, Request]], list[Harm]] = {}
+        self._agreed: dict[tuple[Site, Target], PlaceRequest] = {}
+        self._harms: dict[frozenset[tuple[Site, PlaceRequest]], list[Harm]] = {}
         self._members = cache(self._find_members)
         self._use_count = cache(self._count_uses)
 
@@ -166,11 +166,11 @@ class Project:
         """Return the pipelines that have the declaration of any of these resources."""
         return {checked for member in members for checked in self._declarers[self.site(member)]}
 
-    def agreed(self, member: StageResource) -> Request | None:
+    def agreed(self, member: StageResource) -> PlaceRequest | None:
         """Return where an earlier fix moves this declaration, so that later fixes can agree."""
         return self._agreed.get((self.site(member), member.trace.program.target))
 
-    def agree(self, member: StageResource, request: Request) -> None:
+    def agree(self, member: StageResource, request: PlaceRequest) -> None:
         if self.agreed(member) is None:
             site = self.site(member)
             self._agreed[site, member.trace.program.target] = request
@@ -178,7 +178,7 @@ class Project:
                 checked.promised[site] = request.place
 
     def redeclared(
-        self, checked: CheckedPipeline, requests: Mapping[Site, Request]
+        self, checked: CheckedPipeline, requests: Mapping[Site, PlaceRequest]
     ) -> dict[ResourceKey, Declaration]:
         """Return the declarations of one pipeline that the requests would change, as changed."""
         return {
@@ -188,7 +188,7 @@ class Project:
             if (declaration := _redeclared(member, request))
         }
 
-    def harm(self, checked: CheckedPipeline, requests: Mapping[Site, Request]) -> Harm | None:
+    def harm(self, checked: CheckedPipeline, requests: Mapping[Site, PlaceRequest]) -> Harm | None:
         """Return a fault that the requests would cause in a pipeline other than `checked`, if any.
 
         The trials are cached, since many pipelines may make the same requests.
@@ -202,7 +202,7 @@ class Project:
             self._harms[key] = list(islice(self._try_on_all(shared), 2))
         return next((harm for harm in self._harms[key] if harm.victim is not checked), None)
 
-    def _try_on_all(self, requests: Mapping[Site, Request]) -> Iterator[Harm]:
+    def _try_on_all(self, requests: Mapping[Site, PlaceRequest]) -> Iterator[Harm]:
         for checked in dict.fromkeys(user for site in requests for user in self._declarers[site]):
             try:
                 gained = Trial(checked, self.redeclared(checked, requests)).gained
@@ -216,7 +216,7 @@ def describe_fault(fault: Finding) -> str:
     return f"{fault.severity}[{fault.code}]: {fault.summary}"
 
 
-def _redeclared(member: StageResource, request: Request) -> Declaration | None:
+def _redeclared(member: StageResource, request: PlaceRequest) -> Declaration | None:
     """Return a declaration as one stage reads it after an edit, unless that stage ignores it."""
     program, declaration, place = member.trace.program, member.declaration, request.place
     register = (place.binding, place.set) if place.register_class else request.register

@@ -10,7 +10,7 @@ from ..checks.finding import Finding
 from ..errors import InputError
 from ..model.permutation import spell_condition
 from ..prose import counted, listed
-from .survey import Reading
+from .survey import ReportedPipeline
 
 _MOST_FAMILIES = 3
 """A condition is spelled out for this many pipelines."""
@@ -19,7 +19,7 @@ _MOST_FAMILIES = 3
 class SharedFinding(NamedTuple):
     finding: Finding
     """The finding as the first pipeline has it. Its causes say in which permutations it arises."""
-    pipelines: Sequence[Reading]
+    pipelines: Sequence[ReportedPipeline]
     shaders: Sequence[str]
     """The titles of the shaders that the finding points into."""
 
@@ -27,27 +27,29 @@ class SharedFinding(NamedTuple):
 class SharedError(NamedTuple):
     errors: Sequence[InputError]
     """These errors have one message, and each has its own place."""
-    pipelines: Sequence[Reading]
+    pipelines: Sequence[ReportedPipeline]
     files: Sequence[str]
     """The shaders that were not read, or else the unreadable files themselves."""
     condition: str
 
 
 class Occurrences:
-    def __init__(self, pipelines: Sequence[Reading]):
+    def __init__(self, pipelines: Sequence[ReportedPipeline]):
         self._pipelines = pipelines
         self._real_path = cache(os.path.realpath)
-        self._families: dict[str, list[Reading]] = {}
+        self._families: dict[str, list[ReportedPipeline]] = {}
         for loaded in pipelines:
             self._families.setdefault(loaded.family, []).append(loaded)
 
     def findings(
         self,
         across_pipelines: bool,
-        findings_of: Callable[[Reading], Sequence[Finding]] = lambda loaded: loaded.findings,
+        findings_of: Callable[[ReportedPipeline], Sequence[Finding]] = lambda loaded: (
+            loaded.findings
+        ),
     ) -> list[SharedFinding]:
         """Give each finding once for all permutations and, if asked, once for all pipelines."""
-        groups: dict[Hashable, list[tuple[Reading, Finding]]] = {}
+        groups: dict[Hashable, list[tuple[ReportedPipeline, Finding]]] = {}
         for loaded in self._pipelines:
             seen: set[Hashable] = set()
             for finding in findings_of(loaded):
@@ -65,7 +67,7 @@ class Occurrences:
         places = frozenset((self._real_path(span.file), span.line, span.column) for span in spans)
         return finding.code, finding.summary, places
 
-    def _shared(self, group: Sequence[tuple[Reading, Finding]]) -> SharedFinding:
+    def _shared(self, group: Sequence[tuple[ReportedPipeline, Finding]]) -> SharedFinding:
         pipelines, first = [loaded for loaded, _ in group], group[0][1]
         shaders = {
             loaded.stages[location.stage].title: None
@@ -79,7 +81,7 @@ class Occurrences:
 
     def errors(self) -> list[SharedError]:
         """Give each message once, so that a header which stops many shaders is named once."""
-        groups: dict[str, list[tuple[Reading, InputError]]] = {}
+        groups: dict[str, list[tuple[ReportedPipeline, InputError]]] = {}
         for loaded in self._pipelines:
             for error in loaded.errors:
                 groups.setdefault(error.message, []).append((loaded, error))
@@ -93,9 +95,11 @@ class Occurrences:
             for group in groups.values()
         ]
 
-    def _condition(self, pipelines: Sequence[Reading], is_known: Callable[[Reading], bool]) -> str:
+    def _condition(
+        self, pipelines: Sequence[ReportedPipeline], is_known: Callable[[ReportedPipeline], bool]
+    ) -> str:
         """Say which values set these permutations apart from the others of their pipelines."""
-        chosen: dict[str, list[Reading]] = {}
+        chosen: dict[str, list[ReportedPipeline]] = {}
         for loaded in pipelines:
             if loaded.permutation:
                 chosen.setdefault(loaded.family, []).append(loaded)
@@ -117,7 +121,7 @@ class Occurrences:
         return "; ".join(cases)
 
 
-def unread_files(errors: Iterable[tuple[Reading, InputError]]) -> list[str]:
+def unread_files(errors: Iterable[tuple[ReportedPipeline, InputError]]) -> list[str]:
     """Return each shader that the errors stop. An error that stops none stands for its own file."""
     files = (loaded.stopped.get(str(error), [error.file]) for loaded, error in errors)
     return list(dict.fromkeys(file for stopped in files for file in stopped))

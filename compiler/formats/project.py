@@ -8,10 +8,10 @@ from .layout import SCHEMA, layout_entry, read_modules
 from .occurrences import Occurrences, SharedFinding
 from .reports import Document, diff_document, findings_document
 from .sarif import notification, sarif_document
-from .survey import Reading, Survey
+from .survey import ReportedPipeline, ReportedProject
 
 
-def pipelines_entry(pipelines: Iterable[Reading]) -> list[Document]:
+def pipelines_entry(pipelines: Iterable[ReportedPipeline]) -> list[Document]:
     return [
         {
             "name": result.name,
@@ -30,7 +30,7 @@ def _where(shared: SharedFinding) -> Document:
     return where | {"permutations": permutations} if permutations else where
 
 
-def project_findings(project: Survey) -> Document:
+def project_findings(project: ReportedProject) -> Document:
     findings = [
         findings_document([shared.finding])["findings"][0] | _where(shared)
         for shared in Occurrences(project.pipelines).findings(across_pipelines=False)
@@ -46,7 +46,7 @@ def project_findings(project: Survey) -> Document:
     }
 
 
-def project_sarif(pipelines: Sequence[Reading], version: str) -> Document:
+def project_sarif(pipelines: Sequence[ReportedPipeline], version: str) -> Document:
     """Build the SARIF document for the findings of a whole project.
 
     A file that could not be read is a notification from the tool, and not a result.
@@ -64,7 +64,7 @@ def project_sarif(pipelines: Sequence[Reading], version: str) -> Document:
     return document
 
 
-def project_layout(pipelines: Sequence[Reading]) -> Document:
+def project_layout(pipelines: Sequence[ReportedPipeline]) -> Document:
     modules = [
         {"pipeline": result.name, "entry": trace.program.options.entry} | layout_entry(trace)
         for result in pipelines
@@ -82,7 +82,9 @@ def read_lock(text: bytes, file: str) -> list[Module]:
     ]
 
 
-def project_changes(changes: Iterable[ModuleChanges], pipelines: Sequence[Reading]) -> Document:
+def project_changes(
+    changes: Iterable[ModuleChanges], pipelines: Sequence[ReportedPipeline]
+) -> Document:
     entries, annotations = [], list[str]()
     for module, _, differences, to_agree in changes:
         where = {"pipeline": module.pipeline or None, "file": module.file}

@@ -27,7 +27,7 @@ class StageSummary(NamedTuple):
     """The macros of the pipeline's permutation that can affect this shader."""
 
 
-class Reading(Protocol):
+class ReportedPipeline(Protocol):
     """A pipeline of a project, with the stages that could be read and the errors of the rest."""
 
     @property
@@ -52,11 +52,11 @@ class Reading(Protocol):
     def ignored(self) -> Sequence[Finding]: ...
 
 
-class Survey(Protocol):
+class ReportedProject(Protocol):
     """The pipelines of a project, and what was passed over."""
 
     @property
-    def pipelines(self) -> Sequence[Reading]: ...
+    def pipelines(self) -> Sequence[ReportedPipeline]: ...
     @property
     def skipped(self) -> Sequence[tuple[str, Enum]]: ...
     @property

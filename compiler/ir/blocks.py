@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .calls import parse_call
-from .module import Function, Module
+from .module import IrFunction, Module
 from .tokens import NAME, OPCODE, blank_comments, references
 from .types import Malformed, first_type
 
@@ -22,7 +22,7 @@ def head(text: str) -> tuple[str, str]:
     return match[1] or "", match[2] or ""
 
 
-def number_unnamed(module: Module, function: Function) -> None:
+def number_unnamed(module: Module, function: IrFunction) -> None:
     """Give blocks without a label, and results without a name, the numbers that LLVM would."""
     labels = {id: name for name, id in function.labels.items()}
     number = sum(module.parameters[~p].name[1:].isdigit() for p in function.parameters)
@@ -38,7 +38,7 @@ def number_unnamed(module: Module, function: Function) -> None:
             number = int(name[1:]) + 1
 
 
-def unreachable(module: Module, function: Function) -> set[int]:
+def unreachable(module: Module, function: IrFunction) -> set[int]:
     """Return the statements of the blocks that no path from the entry block reaches."""
     if len(function.labels) <= 1 and len(_ENDS_BLOCK.findall(function.text)) <= 1:
         last = next((id for id in reversed(function.body) if head(module.code[id])[1]), None)
@@ -61,7 +61,7 @@ def _ends_block(module: Module, id: int) -> bool:
     return head(module.code[id])[1] in _TERMINATORS
 
 
-def _walk(module: Module, function: Function) -> Iterator[tuple[int, bool]]:
+def _walk(module: Module, function: IrFunction) -> Iterator[tuple[int, bool]]:
     """Yield the labels and instructions of a function, each with whether it starts a block."""
     labels = set(function.labels.values())
     closed = True

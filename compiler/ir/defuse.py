@@ -6,7 +6,7 @@ from functools import cached_property
 
 from .blocks import head
 from .calls import callee_of, instruction_operands, parse_call, value_of
-from .module import Function, Module
+from .module import IrFunction, Module
 from .tokens import canonical, code_tokens, references, value_tokens
 
 _DEBUG = "@llvm.dbg."
@@ -50,7 +50,7 @@ class DefUse:
         )
 
     @cached_property
-    def _ambiguous(self) -> set[Function]:
+    def _ambiguous(self) -> set[IrFunction]:
         """The functions in which a value has the name of a type."""
         functions = self.module.functions.values()
         return {
@@ -64,7 +64,7 @@ class DefUse:
         function = self.module.function_of(id)
         return self._uses(function, id) if function and id > function.id else []
 
-    def _uses(self, function: Function, id: int) -> list[int]:
+    def _uses(self, function: IrFunction, id: int) -> list[int]:
         code, variables = self.module.code[id], self.module.variables
         names = value_names(code) if function in self._ambiguous else references(code)
         names = names[1:] if self.module.leads[id] else names
@@ -134,7 +134,7 @@ class DefUse:
         return [self.module.resolve(value_of(part), id) for part in parts]
 
 
-def _mentions_are_uses(function: Function) -> bool:
+def _mentions_are_uses(function: IrFunction) -> bool:
     """Return whether every name in the text is a use. Quoted names and strings can spoil that."""
     parts = function.text.split('"')
     quoted = "".join(parts[1::2]) + "".join([before[-1:] for before in parts[:-1:2]])

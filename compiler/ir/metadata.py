@@ -3,7 +3,7 @@
 import re
 
 from .calls import operand_list
-from .module import Function, Module
+from .module import IrFunction, Module
 from .tokens import unescape
 from .types import Malformed
 
@@ -16,7 +16,7 @@ def named_nodes(module: Module, name: str) -> list[list[str]]:
     return [node_operands(module, node) for node in node_operands(module, name)]
 
 
-def string_attributes(module: Module, function: Function) -> dict[str, str]:
+def string_attributes(module: Module, function: IrFunction) -> dict[str, str]:
     header = module.code[function.id]
     groups = [module.attribute_groups.get(group) for group in re.findall(r"#\d+", header)]
     texts = [header, *(module.code[id] for id in groups if id is not None)]

@@ -52,7 +52,7 @@ class UsedNames(NamedTuple):
     others: list[str]
 
 
-class Function:
+class IrFunction:
     def __init__(self, id: int, name: str):
         self.id = id
         self.name = name
@@ -77,7 +77,7 @@ class Function:
 
 
 class Parameter(NamedTuple):
-    function: Function
+    function: IrFunction
     position: int
     name: str
 
@@ -94,7 +94,7 @@ class Module:
         self.statements = statements or split(text)
         self._breaks = list(map(str.count, self.statements, repeat("\n")))
         self.code = plain_statements(text, self.statements, self._breaks)
-        self.functions: dict[str, Function] = {}
+        self.functions: dict[str, IrFunction] = {}
         self.declarations: dict[str, int] = {}
         self.variables: dict[str, int] = {}
         self.types: dict[str, int] = {}
@@ -145,7 +145,7 @@ class Module:
         column = len(before) - before.rfind("\n")
         return InputError(self.file, message, before.count("\n") + self.first_line, column)
 
-    def function_of(self, id: int) -> Function | None:
+    def function_of(self, id: int) -> IrFunction | None:
         if id < 0:
             return self.parameters[~id].function
         position = bisect_right(self._starts, id) - 1
@@ -237,7 +237,7 @@ class Module:
         raise self.error(id, "expected a function's name and parameters; is the file cut short?")
 
     def _index_function(self, header: int) -> int:
-        function = Function(header, self._function_name(header))
+        function = IrFunction(header, self._function_name(header))
         if self.functions.setdefault(function.name, function) is not function:
             raise self.error(header, f"'{function.name}' is defined twice")
         self._index_parameters(function)
@@ -257,7 +257,7 @@ class Module:
                 raise self.error(id, f"'{name}' is defined twice")
         return function.end
 
-    def _index_parameters(self, function: Function) -> None:
+    def _index_parameters(self, function: IrFunction) -> None:
         code = self.code[function.id]
         name = next(token for token in code_tokens(code) if token.kind == "global")
         try:

@@ -4,7 +4,7 @@ import re
 
 from ..errors import InputError
 from .blocks import number_unnamed
-from .module import Function, Module
+from .module import IrFunction, Module
 from .tokens import REFERENCE, canonical, mentioned, open_brackets, unspell
 
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7}) ")
@@ -37,7 +37,7 @@ def _require_closed_comments(text: str, file: str, first_line: int) -> None:
             raise InputError(file, "this comment is never closed", line, column)
 
 
-def _check(module: Module, ids: range, function: Function | None) -> None:
+def _check(module: Module, ids: range, function: IrFunction | None) -> None:
     if function:
         _require_matching_brackets(module, function)
         used = [*mentioned(module.code[function.id]), *function.mentions.others]
@@ -57,14 +57,14 @@ def _check(module: Module, ids: range, function: Function | None) -> None:
                 raise module.error(id, f"'{use[0]}' is used but never defined{hint}", use.start())
 
 
-def _require_matching_brackets(module: Module, function: Function) -> None:
+def _require_matching_brackets(module: Module, function: IrFunction) -> None:
     if function.text.count("(") != function.text.count(")"):
         for id in function.body:
             if open_brackets(module.statements[id]):
                 raise module.error(id, "the brackets of this instruction do not match")
 
 
-def _defined(module: Module, function: Function | None, name: str) -> bool:
+def _defined(module: Module, function: IrFunction | None, name: str) -> bool:
     name = canonical(name)
     if name[0] == "@":
         # LLVM's parser declares an intrinsic at its first call.

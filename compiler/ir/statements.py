@@ -13,7 +13,7 @@ from .tokens import (
     CLOSERS,
     NAME,
     OPENERS,
-    Token,
+    IrToken,
     blank_comments,
     code_tokens,
     open_brackets,
@@ -126,7 +126,7 @@ def _cut(chunk: str) -> Iterator[str]:
     yield chunk[start:]
 
 
-def _begins(chunk: str, tokens: list[Token], first: int, position: int) -> bool:
+def _begins(chunk: str, tokens: list[IrToken], first: int, position: int) -> bool:
     """Return whether `tokens[position]`, which is outside all brackets, starts a new statement."""
     head, previous, token = tokens[first], tokens[position - 1], tokens[position]
     if head.text == "}" or "label" in (head.kind, token.kind) or token.text == "}":
@@ -157,7 +157,7 @@ def _begins(chunk: str, tokens: list[Token], first: int, position: int) -> bool:
     return operand is not None and starts_type(operand) and _may_be_whole(tokens[first:position])
 
 
-def _may_be_whole(tokens: list[Token]) -> bool:
+def _may_be_whole(tokens: list[IrToken]) -> bool:
     """Return whether the tokens could be a complete instruction."""
     head, last = tokens[0], tokens[-1]
     if head.kind in ("global", "metadata") or head.text in _ENTITIES:

@@ -41,22 +41,22 @@ CLOSERS = frozenset(")]}>")
 _BEFORE_TYPE = frozenset({"x", "to", "load", "alloca", "getelementptr", "inbounds", "nuw", "phi"})
 
 
-class Token(NamedTuple):
+class IrToken(NamedTuple):
     kind: str
     text: str
     start: int
 
 
-def tokenize(text: str) -> Iterator[Token]:
+def tokenize(text: str) -> Iterator[IrToken]:
     for match in _TOKEN.finditer(text):
-        yield Token(match.lastgroup or "mark", match[0], match.start())
+        yield IrToken(match.lastgroup or "mark", match[0], match.start())
 
 
-def code_tokens(text: str) -> list[Token]:
+def code_tokens(text: str) -> list[IrToken]:
     return [token for token in tokenize(text) if token.kind != "comment"]
 
 
-def value_tokens(tokens: list[Token]) -> Iterator[Token]:
+def value_tokens(tokens: list[IrToken]) -> Iterator[IrToken]:
     """Return the names of values in an instruction, without the names of types, which look the
     same.
     """

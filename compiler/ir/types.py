@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..limits import TYPE_DEPTH
-from .tokens import Token, canonical, code_tokens, escape, unescape, unspell
+from .tokens import IrToken, canonical, code_tokens, escape, unescape, unspell
 
 _FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64", "fp128": "f128"}
 _SCALAR = re.compile(rf"[ib]\d{{1,7}}|{'|'.join(_FLOATS)}|void|token|label|metadata")
@@ -33,7 +33,7 @@ class Type(NamedTuple):
         return self.kind in ("named", "struct", "packed")
 
 
-def starts_type(token: Token) -> bool:
+def starts_type(token: IrToken) -> bool:
     return (
         token.text in ("ptr", "target", "[", "<", "{")
         or token.kind == "local"
@@ -72,14 +72,14 @@ def mangle(type: Type) -> str:
 
 
 class _Reader:
-    def __init__(self, tokens: list[Token]):
+    def __init__(self, tokens: list[IrToken]):
         self._tokens = tokens
         self._at = 0
 
-    def peek(self) -> Token:
-        return self._tokens[self._at] if self._at < len(self._tokens) else Token("end", "", 0)
+    def peek(self) -> IrToken:
+        return self._tokens[self._at] if self._at < len(self._tokens) else IrToken("end", "", 0)
 
-    def take(self) -> Token:
+    def take(self) -> IrToken:
         token = self.peek()
         if token.kind == "end":
             raise Malformed("a type is missing or cut short")

@@ -19,7 +19,7 @@ _SECONDS_TO_QUIT = 2
 _WINDOWS_CRASH = 0x80000000
 
 
-class Recording(NamedTuple):
+class RecordedRun(NamedTuple):
     files: Sequence[str]
     """The largest comes first. There is a file for each process and each Vulkan instance."""
     ending: str
@@ -66,7 +66,7 @@ def recording_environment(environment: Mapping[str, str], folder: str) -> dict[s
     }
 
 
-def record(command: Sequence[str], folder: str, output: IO[str] | None = None) -> Recording:
+def record(command: Sequence[str], folder: str, output: IO[str] | None = None) -> RecordedRun:
     """Run the command until it ends or the user interrupts it, recording into an empty folder.
 
     `output` takes the application's standard output. Raises `OSError` if it cannot be started.
@@ -80,7 +80,7 @@ def record(command: Sequence[str], folder: str, output: IO[str] | None = None) -
     finally:
         _stop(application)
     files = [entry.path for entry in os.scandir(folder) if entry.name.endswith(".gfxr")]
-    return Recording(sorted(files, key=os.path.getsize, reverse=True), ending)
+    return RecordedRun(sorted(files, key=os.path.getsize, reverse=True), ending)
 
 
 def _stop(application: subprocess.Popen[bytes]) -> None:

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from ....compiler.errors import FlagError, InputError
 from ....compiler.readers.capture.read import read_capture
 from ....compiler.readers.read import CAPTURE_SUFFIX
-from ....compiler.tools.recorder import LAYER, Recording, is_layer_missing, record
+from ....compiler.tools.recorder import LAYER, RecordedRun, is_layer_missing, record
 from .. import output
 from ..flags import add_theme, ignores_of
 from ..screen import open_screen
@@ -84,7 +84,7 @@ def _free_names(path: str) -> Iterator[str]:
             yield name
 
 
-def _record(arguments: Namespace, folder: str) -> Recording:
+def _record(arguments: Namespace, folder: str) -> RecordedRun:
     """Run the user's program and record its Vulkan calls in `folder`.
 
     A termination signal, as from `timeout`, ends the program and keeps what was recorded.
@@ -101,7 +101,7 @@ def _record(arguments: Namespace, folder: str) -> Recording:
         raise FlagError(arguments.command[0], f"cannot run it: {error.strerror}") from None
 
 
-def _keep(recording: Recording, program: str, path: str, may_replace: bool) -> Sequence[str]:
+def _keep(recording: RecordedRun, program: str, path: str, may_replace: bool) -> Sequence[str]:
     """Move the recorded files to their final paths, and return the paths, the main one first."""
     files = [file for file in recording.files if os.path.getsize(file)]
     if not files:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 
 from ....compiler.formats.occurrences import Occurrences, SharedError, SharedFinding, unread_files
-from ....compiler.formats.survey import Reading, Survey
+from ....compiler.formats.survey import ReportedPipeline, ReportedProject
 from ....compiler.prose import counted, listed
 from ..rows import Fragment, Row, paragraph, table, wrap
 from .findings import finding_rows, tally
@@ -21,14 +21,14 @@ _HINTS = {
 }
 
 
-def mark(loaded: Reading) -> Fragment:
+def mark(loaded: ReportedPipeline) -> Fragment:
     if loaded.errors:
         return "? ", "error"
     role = loaded.findings[0].severity if loaded.findings else "ok"
     return _MARKS[role], role
 
 
-def verdict(pipelines: Sequence[Reading]) -> list[Fragment]:
+def verdict(pipelines: Sequence[ReportedPipeline]) -> list[Fragment]:
     """Count the findings and unread files. If a file was not read, never say "no findings"."""
     occurrences = Occurrences(pipelines)
     findings = [shared.finding for shared in occurrences.findings(across_pipelines=True)]
@@ -46,7 +46,7 @@ def passed_over(skipped: Sequence[tuple[str, Enum]]) -> str:
     return listed(counted(number, why.value) for why, number in numbers.items())
 
 
-def note_rows(project: Survey, width: int) -> list[Row]:
+def note_rows(project: ReportedProject, width: int) -> list[Row]:
     """List what was passed over or left unpaired, which a clean verdict does not cover."""
     skipped: dict[Enum, list[str]] = {}
     for file, why in project.skipped:
@@ -69,11 +69,11 @@ def note_rows(project: Survey, width: int) -> list[Row]:
     return [row for note in notes for row in paragraph(note, width, "", [("note: ", "note")])]
 
 
-def scope_rows(project: Survey, width: int) -> list[Row]:
+def scope_rows(project: ReportedProject, width: int) -> list[Row]:
     return [*note_rows(project, width), *extent_rows(project, width)]
 
 
-def extent_rows(project: Survey, width: int) -> list[Row]:
+def extent_rows(project: ReportedProject, width: int) -> list[Row]:
     """Say how many shaders were read and how, and how many files were passed over."""
     pipelines, skipped = project.pipelines, project.skipped
     # The permutations of a pipeline have the same shaders.
@@ -96,12 +96,12 @@ def heading(name: str, noun: str = "pipeline") -> Row:
     return Row([(f"{noun} ", "muted"), (name, "title")])
 
 
-def unread_rows(loaded: Reading, width: int) -> list[Row]:
+def unread_rows(loaded: ReportedPipeline, width: int) -> list[Row]:
     lead = [("not read: ", "error")]
     return [row for error in loaded.errors for row in paragraph(str(error), width, "", lead)]
 
 
-def pipeline_rows(loaded: Reading, width: int) -> list[Row]:
+def pipeline_rows(loaded: ReportedPipeline, width: int) -> list[Row]:
     """Draw a pipeline's read errors and findings, with an empty row after each."""
     parts = [
         unread_rows(loaded, width),
@@ -110,7 +110,7 @@ def pipeline_rows(loaded: Reading, width: int) -> list[Row]:
     return [row for part in parts if part for row in (*part, Row())]
 
 
-def project_report(project: Survey, width: int, shows_notes: bool) -> list[Row]:
+def project_report(project: ReportedProject, width: int, shows_notes: bool) -> list[Row]:
     """Draw a project's report. Each error and finding stands once, under its first pipeline."""
     occurrences = Occurrences(project.pipelines)
     sections: dict[str, list[Row]] = {}
@@ -163,7 +163,7 @@ def _shared_error_rows(shared: SharedError, width: int) -> list[Row]:
     return rows
 
 
-def project_layouts(project: Survey, width: int) -> list[Row]:
+def project_layouts(project: ReportedProject, width: int) -> list[Row]:
     rows = []
     for loaded in project.pipelines:
         parts = [
@@ -174,7 +174,7 @@ def project_layouts(project: Survey, width: int) -> list[Row]:
     return rows + scope_rows(project, width)
 
 
-def project_list(project: Survey, width: int) -> list[Row]:
+def project_list(project: ReportedProject, width: int) -> list[Row]:
     pipelines = project.pipelines
     lines = table(
         [[(loaded.name, "name"), (counted(len(loaded.files), "file"), "")] for loaded in pipelines]

@@ -14,7 +14,7 @@ from ...numbering.rules import Quote
 from ...pipeline import Pipeline, StageResource
 from ...prose import listed
 from ..finding import Finding, Rule, Severity
-from ..goals import DropUnused
+from ..goals import FreeRegisters
 from ..members import labels, locate, mention
 
 COUNTER_DIRECTION = Rule(
@@ -174,5 +174,5 @@ def _dead_handles(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Fi
                 "LLVM's main branch deletes unused handles before it allocates, which moves"
                 f" {listed(moves)}."
             ],
-            DropUnused(members),
+            FreeRegisters(members),
         )

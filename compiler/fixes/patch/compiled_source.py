@@ -8,7 +8,7 @@ from ...model.change import Bind, Change, MarkNonUniform
 from ...model.declaration import Declaration
 from ...model.language import GLSL
 from ...model.span import Span
-from ...readers.spirv.debug.text import GlobalName, Range, SourceText
+from ...readers.spirv.debug.text import CompiledSourceText, GlobalName, Range
 from ...trace import Trace
 from .edits import FileBytes, Unpatchable
 from .shader import SourceChange
@@ -36,15 +36,17 @@ class CompiledSource:
             return self._mark(change)
         raise Unpatchable(f"only bindings and marks are written in {self._program.language.name}")
 
-    def _text_of(self, file: str) -> SourceText:
+    def _text_of(self, file: str) -> CompiledSourceText:
         if file not in self._program.inputs or not os.path.isfile(file):
             raise Unpatchable(f"{file} is not a file of {self._program.language.name}")
-        text = SourceText(file, self._read(os.path.realpath(file)).data.decode(errors="replace"))
+        text = CompiledSourceText(
+            file, self._read(os.path.realpath(file)).data.decode(errors="replace")
+        )
         if text.text.rstrip() != self._program.sources.get(file, "").rstrip():
             raise Unpatchable(f"{file} has changed since it was read")
         return text
 
-    def _change(self, text: SourceText, range: Range, replacement: str) -> SourceChange:
+    def _change(self, text: CompiledSourceText, range: Range, replacement: str) -> SourceChange:
         path = os.path.realpath(text.name)
         file = self._read(path)
         if b"\r\n" in file.data:
@@ -82,7 +84,7 @@ class CompiledSource:
             *(self._extension(text) if self._program.language == GLSL else ()),
         ]
 
-    def _extension(self, marked: SourceText) -> Iterator[SourceChange]:
+    def _extension(self, marked: CompiledSourceText) -> Iterator[SourceChange]:
         """Enable the extension in the marked file, so that a header serves all its includers."""
         if _HAS_EXTENSION.search(marked.without_comments):
             return
@@ -91,13 +93,13 @@ class CompiledSource:
         yield self._change(marked, Range(start, start), f"#extension {_EXTENSION} : require\n")
 
 
-def _declared_at(text: SourceText, span: Span) -> GlobalName:
+def _declared_at(text: CompiledSourceText, span: Span) -> GlobalName:
     name = text.range_of(span)
     return next(declared for declared in text.global_names[span.quote] if declared.name == name)
 
 
 def _layout(
-    text: SourceText, declared: GlobalName, old: Declaration, new: Bind
+    text: CompiledSourceText, declared: GlobalName, old: Declaration, new: Bind
 ) -> Iterator[_Replacement]:
     """Rewrite `set` and `binding`, and leave the other qualifiers as they are."""
     body = text.code.find("{", *declared.statement)
@@ -119,13 +121,15 @@ def _layout(
             raise _written_by_macro(text, declared)
 
 
-def _written_by_macro(text: SourceText, declared: GlobalName) -> Unpatchable:
+def _written_by_macro(text: CompiledSourceText, declared: GlobalName) -> Unpatchable:
     """The application may share such a macro or constant, so a plain number must not replace it."""
     name, line = text.code_in(declared.name), text.line_of(declared.statement.start)
     return Unpatchable(f"a macro or a constant gives the binding of {name} at {text.name}:{line}")
 
 
-def _attribute(text: SourceText, declared: GlobalName, change: Bind) -> Iterator[_Replacement]:
+def _attribute(
+    text: CompiledSourceText, declared: GlobalName, change: Bind
+) -> Iterator[_Replacement]:
     arguments, start = f"{change.binding}, {change.set}", declared.statement.start
     if match := _VK_BINDING.search(text.code, *declared.statement):
         inside = Range(match.end(), text.closers[match.end() - 1])

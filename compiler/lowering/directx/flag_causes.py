@@ -35,7 +35,7 @@ class Cause(NamedTuple):
     """The instruction that sets the flag, or None for a flag that every function starts with."""
 
 
-class Causes:
+class FlagCauses:
     def __init__(self, shader: Shader, records: Records, value_words: ValueWords):
         self._value_words = value_words
         self._shader = shader

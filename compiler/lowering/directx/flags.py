@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from ...ir.analysis.shader import Shader
 from ...ir.tokens import unspell
 from ...model.step import Mask, Step
-from .flag_causes import Causes, ValueWords
+from .flag_causes import FlagCauses, ValueWords
 from .flag_steps import FLAGS, FunctionFlag, GlobalFlag, InheritFlags, ModuleFlags, flag_names
 from .records import Records
 
 
 def set_flags(shader: Shader, records: Records, value_words: ValueWords) -> Iterator[Step]:
     masks = dict.fromkeys(shader.module.functions, 0)
-    for flag, because, statement in Causes(shader, records, value_words):
+    for flag, because, statement in FlagCauses(shader, records, value_words):
         bit = 1 << FLAGS[flag][0]
         if statement is None:
             masks = {name: mask | bit for name, mask in masks.items()}

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from .values import (
     BoundSet,
     BoundSets,
-    Call,
     CapturedPipeline,
     Disturbance,
     Draw,
     PipelineLayout,
+    RecordedCall,
     SetBind,
     SetLayout,
     bound_at,
@@ -77,14 +77,14 @@ def after_bind(before: BoundSets, bind: SetBind, call: int) -> BoundSets:
             and disturbing_conflict(bound, number, bind)
         ):
             after[number] = bound._replace(
-                disturbance=Disturbance(Call(call, bind.call_name), bind)
+                disturbance=Disturbance(RecordedCall(call, bind.call_name), bind)
             )
     after += [None] * (bind.first - len(after))
     after[bind.first : replaced.stop] = [BoundSet(content, bind, call) for content in bind.sets]
     return tuple(after)
 
 
-def after_secondaries(before: BoundSets, call: Call) -> BoundSets:
+def after_secondaries(before: BoundSets, call: RecordedCall) -> BoundSets:
     """Return what a bind point holds after vkCmdExecuteCommands, which disturbs every set."""
     disturbance = Disturbance(call, None)
     return tuple(

@@ -11,10 +11,10 @@ from .history import CallHistory, SetUsers
 from .values import (
     BoundSet,
     BoundSets,
-    Call,
     CapturedPipeline,
     Draw,
     PipelineLayout,
+    RecordedCall,
     SetBind,
     SetLayout,
     bound_at,
@@ -36,7 +36,7 @@ _FAULTY_DRAWS = 50
 
 @step_class
 class CallStep(Step):
-    call: Call
+    call: RecordedCall
     before: BoundSets
     after: BoundSets
 
@@ -283,7 +283,7 @@ def call_steps(history: CallHistory) -> list[CallStep]:
     """Return the calls that create the pipeline, and then those that lead to each chosen draw."""
     draws = _examples(history)
     steps = list(_creation(history, draws))
-    shown: set[Call] = set()
+    shown: set[RecordedCall] = set()
     for draw in draws:  # A draw goes on from the one before it, if the two share their binds.
         binding = list(_binding(history, draw))
         steps += [step for step in binding if step.call not in shown]

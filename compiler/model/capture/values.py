@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...prose import listed
 
 
-class Call(NamedTuple):
+class RecordedCall(NamedTuple):
     number: int
     name: str
 
@@ -23,7 +23,7 @@ class VulkanObject:
     noun: str
     handle: int
     """The recorder's id for the object, or 0 for an object that Vulkan gives no handle."""
-    call: Call
+    call: RecordedCall
     name: str = ""
     """The debug name, which a later call gives."""
 
@@ -132,7 +132,7 @@ class SetBind(NamedTuple):
 class Disturbance(NamedTuple):
     """The call after which a bound set could no longer be used."""
 
-    call: Call
+    call: RecordedCall
     bind: SetBind | None
     """None if the call ran secondary command buffers, which leaves every binding undefined."""
 
@@ -161,7 +161,7 @@ def bound_at(sets: BoundSets, number: int) -> BoundSet | None:
 class StateChange(NamedTuple):
     """A call that changed the bound sets, with the sets before and after the call."""
 
-    call: Call
+    call: RecordedCall
     bind: SetBind | None
     """None for vkCmdExecuteCommands."""
     before: BoundSets
@@ -172,8 +172,8 @@ class StateChange(NamedTuple):
 class Draw:
     """The draws or dispatches that ran one pipeline with equivalent sets, as the first saw it."""
 
-    call: Call
-    pipeline_bind: Call
+    call: RecordedCall
+    pipeline_bind: RecordedCall
     sets_at_pipeline_bind: BoundSets
     sets: BoundSets
     changes: Sequence[StateChange]
@@ -207,10 +207,10 @@ class CapturedPipeline(VulkanObject):
     """The draws, by a key that stands for everything on which their validity depends."""
 
 
-class Gap(NamedTuple):
+class CaptureGap(NamedTuple):
     """Something in the capture that was not checked."""
 
-    call: Call
+    call: RecordedCall
     problem: str
     total: int = 1
     """How many calls of this name had the same problem."""
@@ -224,7 +224,7 @@ class Capture(NamedTuple):
     untaken_layouts: Sequence[PipelineLayout]
     suspect_layouts: Sequence[PipelineLayout]
     """If the run may have died while it created a pipeline, the layouts that it may have used."""
-    gaps: Sequence[Gap]
+    gaps: Sequence[CaptureGap]
     last_call: int
     is_cut_short: bool
     may_have_crashed: bool

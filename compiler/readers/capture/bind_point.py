@@ -13,10 +13,10 @@ from ...model.capture.compatibility import after_bind, after_secondaries
 from ...model.capture.values import (
     BoundSet,
     BoundSets,
-    Call,
     CapturedPipeline,
     DescriptorSet,
     Draw,
+    RecordedCall,
     SetBind,
     StateChange,
 )
@@ -51,7 +51,7 @@ SECONDARIES = BindKind(None, "", "")
 
 def _after(before: BoundSets, bind: SetBind | None, number: int) -> BoundSets:
     if bind is None:
-        return after_secondaries(before, Call(number, _EXECUTE))
+        return after_secondaries(before, RecordedCall(number, _EXECUTE))
     return after_bind(before, bind, number)
 
 
@@ -136,12 +136,12 @@ class BindPoint:
         """The number of the last call that bound a pipeline, or a set that no example has yet."""
         return max(self._log[-1][0] if self._log else -1, self.pipeline_bind[0])
 
-    def example(self, call: Call, set_count: int) -> Draw:
+    def example(self, call: RecordedCall, set_count: int) -> Draw:
         """Describe a draw that happens now, with a pipeline whose layout has so many sets."""
         self._apply_log()
         self._described = call.number
         relevant = _changes_behind(self._sets[:set_count], self._changes)
-        pipeline_bind = Call(*self.pipeline_bind)
+        pipeline_bind = RecordedCall(*self.pipeline_bind)
         return Draw(call, pipeline_bind, self._sets_at_pipeline_bind, self._sets, relevant)
 
     def _apply_log(self) -> None:
@@ -152,7 +152,7 @@ class BindPoint:
             self._sets_at_pipeline_bind = self._sets
         for number, (bind, _, _) in self._log:
             before, self._sets = self._sets, _after(self._sets, bind, number)
-            call = Call(number, bind.call_name if bind else _EXECUTE)
+            call = RecordedCall(number, bind.call_name if bind else _EXECUTE)
             self._changes.append(StateChange(call, bind, before, self._sets))
             if number < pipeline_call:
                 self._sets_at_pipeline_bind = self._sets

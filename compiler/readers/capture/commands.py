@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...model.capture.values import (
-    Call,
     CapturedPipeline,
     DescriptorSet,
     Draw,
     PipelineLayout,
+    RecordedCall,
     SetBind,
 )
 from . import limits
@@ -31,7 +31,7 @@ Effect = Callable[[int], None]
 
 
 class UncheckedDraws(NamedTuple):
-    first: Call
+    first: RecordedCall
     total: int
 
 
@@ -75,7 +75,7 @@ class CommandBuffers:
             point = points.get(arguments[:_HANDLE_BYTES])
             if point and (
                 draw := point.state.draws.get(point.pipeline)
-                or self._example(arguments[:_HANDLE_BYTES], point, Call(number, name))
+                or self._example(arguments[:_HANDLE_BYTES], point, RecordedCall(number, name))
             ):
                 draw.count += 1
             else:
@@ -84,10 +84,10 @@ class CommandBuffers:
         return count_draw
 
     def skip_draw(self, name: str, number: int, arguments: bytes) -> None:
-        first, total = self.unchecked or (Call(number, name), 0)
+        first, total = self.unchecked or (RecordedCall(number, name), 0)
         self.unchecked = UncheckedDraws(first, total + 1)
 
-    def _example(self, buffer: bytes, point: BindPoint, call: Call) -> Draw | None:
+    def _example(self, buffer: bytes, point: BindPoint, call: RecordedCall) -> Draw | None:
         """Return the first draw in a state like this one, or None if the pipeline is not known."""
         if (pipeline := point.pipeline or self._combine_shaders(point)) is None:
             return None
@@ -113,7 +113,9 @@ class CommandBuffers:
     def _combine_shaders(self, point: BindPoint) -> CapturedPipeline | None:
         shaders = tuple(shader for _, shader in sorted(point.shaders.items()) if shader)
         if shaders and len(shaders) == len(point.shaders):
-            point.pipeline = self._pipelines.combination(shaders, Call(*point.pipeline_bind))
+            point.pipeline = self._pipelines.combination(
+                shaders, RecordedCall(*point.pipeline_bind)
+            )
         return point.pipeline
 
     def add_missing_draws(self, last_call: int) -> None:
@@ -124,11 +126,13 @@ class CommandBuffers:
         for point_kind, points in self._points.items():
             for buffer, point in points.items():
                 if point.last_call == last_call:
-                    self._example(buffer, point, Call(last_call + 1, _DRAW_NAMES[point_kind]))
+                    self._example(
+                        buffer, point, RecordedCall(last_call + 1, _DRAW_NAMES[point_kind])
+                    )
 
     # These calls are decoded.
 
-    def bind_pipeline(self, call: Call, fields: Fields) -> Effect:
+    def bind_pipeline(self, call: RecordedCall, fields: Fields) -> Effect:
         buffer, points = _buffer(fields), self._points.get(fields["pipelineBindPoint"], {})
         pipeline = self._pipelines.by_handle.get(fields["pipeline"])
 
@@ -139,7 +143,7 @@ class CommandBuffers:
 
         return effect
 
-    def bind_shaders(self, call: Call, fields: Fields) -> Effect:
+    def bind_shaders(self, call: RecordedCall, fields: Fields) -> Effect:
         buffer = _buffer(fields)
         handles = fields["pShaders"] or [0] * len(fields["pStages"])
         targets = [
@@ -158,7 +162,7 @@ class CommandBuffers:
 
         return effect
 
-    def bind_sets(self, call: Call, fields: Fields) -> Effect:
+    def bind_sets(self, call: RecordedCall, fields: Fields) -> Effect:
         """Return the effect of a call that binds sets, in its original or its maintenance6 form."""
         buffer, info = _buffer(fields), _bind_info(fields)
         bind = self._set_bind(call, info)
@@ -172,7 +176,7 @@ class CommandBuffers:
 
         return effect
 
-    def _set_bind(self, call: Call, info: Fields) -> SetBind:
+    def _set_bind(self, call: RecordedCall, info: Fields) -> SetBind:
         chained = info.get("pNext", {}).get("VkPipelineLayoutCreateInfo")
         if chained and not info["layout"]:
             layout = self._layouts.layout_from(call, chained)
@@ -193,7 +197,7 @@ class CommandBuffers:
             ]
         return SetBind(call.name, layout, first, sets)
 
-    def _descriptor_set(self, call: Call, handle: int) -> DescriptorSet | None:
+    def _descriptor_set(self, call: RecordedCall, handle: int) -> DescriptorSet | None:
         """Look up a descriptor set by its handle. VK_NULL_HANDLE gives None.
 
         A set whose allocation is not in the capture counts as bound, with no known layout.

@@ -5,11 +5,11 @@ from itertools import zip_longest
 
 from ...model.binding_flags import BINDING_FLAGS, flag_names
 from ...model.capture.values import (
-    Call,
     ConstantRange,
     DescriptorSet,
     LayoutBinding,
     PipelineLayout,
+    RecordedCall,
     SetLayout,
 )
 from ...model.vulkan import COMBINED, DESCRIPTOR_TYPES, MUTABLE
@@ -50,18 +50,18 @@ class Layouts:
         """Return a number, never 0, that is the same whenever the arguments are."""
         return self._definitions.setdefault(arguments, len(self._definitions) + 1)
 
-    def create_sampler(self, call: Call, fields: Fields) -> None:
+    def create_sampler(self, call: RecordedCall, fields: Fields) -> None:
         for handle in fields["pSampler"]:
             self._objects.spend(call, 1)
             self._samplers[handle] = self._first_samplers.setdefault(
                 repr(fields["pCreateInfo"]), handle
             )
 
-    def create_template(self, call: Call, fields: Fields) -> None:
+    def create_template(self, call: RecordedCall, fields: Fields) -> None:
         for info, handle in _created(fields, "pDescriptorUpdateTemplate"):
             self.template_points[handle] = info["pipelineBindPoint"]
 
-    def create_set_layout(self, call: Call, fields: Fields) -> None:
+    def create_set_layout(self, call: RecordedCall, fields: Fields) -> None:
         for info, handle in _created(fields, "pSetLayout"):
             bindings = tuple(sorted(self._bindings(info)))
             samplers = sum(len(binding.immutable_samplers) for binding in bindings)
@@ -105,12 +105,16 @@ class Layouts:
                 tuple(self._samplers.get(sampler, 0) for sampler in samplers),
             )
 
-    def create_pipeline_layout(self, call: Call, fields: Fields) -> None:
+    def create_pipeline_layout(self, call: RecordedCall, fields: Fields) -> None:
         for info, handle in _created(fields, "pPipelineLayout"):
             self._objects.add(self.layout_from(call, info, handle))
 
     def layout_from(
-        self, call: Call, info: Fields, handle: int = 0, independent_bit: int = _INDEPENDENT_SETS
+        self,
+        call: RecordedCall,
+        info: Fields,
+        handle: int = 0,
+        independent_bit: int = _INDEPENDENT_SETS,
     ) -> PipelineLayout:
         """Read a structure that lists set layouts and push constant ranges."""
         if len(info["pSetLayouts"]) > limits.SETS:
@@ -122,7 +126,7 @@ class Layouts:
         ]
         return self._layout(call, handle, sets, ranges, bool(info["flags"] & independent_bit))
 
-    def union(self, call: Call, layouts: Sequence[PipelineLayout]) -> PipelineLayout:
+    def union(self, call: RecordedCall, layouts: Sequence[PipelineLayout]) -> PipelineLayout:
         """Return the layout of a pipeline whose parts may each leave some sets out."""
         first = layouts[0]
         columns = zip_longest(*(layout.sets for layout in layouts))
@@ -133,7 +137,7 @@ class Layouts:
 
     def _layout(
         self,
-        call: Call,
+        call: RecordedCall,
         handle: int,
         sets: Sequence[SetLayout | None],
         ranges: Iterable[ConstantRange],
@@ -151,7 +155,7 @@ class Layouts:
             definition=self._definition(definitions, push_ranges, has_independent_sets),
         )
 
-    def allocate_sets(self, call: Call, fields: Fields) -> None:
+    def allocate_sets(self, call: RecordedCall, fields: Fields) -> None:
         for info in fields["pAllocateInfo"]:
             pool = self._pools.setdefault(info["descriptorPool"], set())
             for handle, layout in zip(fields["pDescriptorSets"], info["pSetLayouts"], strict=False):
@@ -163,13 +167,13 @@ class Layouts:
                 )
                 pool.add(handle)
 
-    def free_sets(self, call: Call, fields: Fields) -> None:
+    def free_sets(self, call: RecordedCall, fields: Fields) -> None:
         self._pools.get(fields["descriptorPool"], set()).difference_update(
             fields["pDescriptorSets"]
         )
         self._objects.forget(fields["pDescriptorSets"])
 
-    def empty_pool(self, call: Call, fields: Fields) -> None:
+    def empty_pool(self, call: RecordedCall, fields: Fields) -> None:
         self._objects.forget(self._pools.pop(fields["descriptorPool"], ()))
 
 

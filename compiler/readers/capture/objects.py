@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from ...model.capture.values import Call, VulkanObject
+from ...model.capture.values import RecordedCall, VulkanObject
 from . import limits
 from .decoder import FalseLength, Fields, Undecodable
 
@@ -27,7 +27,7 @@ class Objects:
         if created.handle:
             self._by_handle[created.handle] = created
 
-    def spend(self, call: Call, parts: int) -> None:
+    def spend(self, call: RecordedCall, parts: int) -> None:
         """Count bindings, stages and the like, which are kept to the end, against the limit."""
         self._parts += parts
         if self._parts + len(self._by_handle) > limits.OBJECTS:
@@ -58,7 +58,7 @@ class Objects:
         """Return the objects of one type, in the order of their creation."""
         return [known for known in self._by_handle.values() if isinstance(known, kind)]
 
-    def set_name(self, call: Call, fields: Fields) -> None:
+    def set_name(self, call: RecordedCall, fields: Fields) -> None:
         """Replay the call of VK_EXT_debug_utils, or the older one of VK_EXT_debug_marker."""
         for info in fields["pNameInfo"]:
             if named := self._by_handle.get(info.get("objectHandle", info.get("object"))):

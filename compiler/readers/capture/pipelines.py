@@ -6,10 +6,10 @@ from itertools import zip_longest
 from ...limits import MIB
 from ...model.application import SHADER_TYPES
 from ...model.capture.values import (
-    Call,
     CapturedPipeline,
     CapturedStage,
     PipelineLayout,
+    RecordedCall,
     ShaderModule,
     VulkanObject,
 )
@@ -56,14 +56,14 @@ class Pipelines:
             if pipeline.stages and (pipeline.draws or pipeline not in self.taken)
         ]
 
-    def create_module(self, call: Call, fields: Fields) -> None:
+    def create_module(self, call: RecordedCall, fields: Fields) -> None:
         for info, handle in zip(fields["pCreateInfo"], fields["pShaderModule"], strict=False):
             self._objects.add(self._module(call, "module", handle, info["pCode"]))
 
-    def destroy_module(self, call: Call, fields: Fields) -> None:
+    def destroy_module(self, call: RecordedCall, fields: Fields) -> None:
         self._objects.forget([fields["shaderModule"]])
 
-    def _module(self, call: Call, noun: str, handle: int, code: bytes) -> ShaderModule:
+    def _module(self, call: RecordedCall, noun: str, handle: int, code: bytes) -> ShaderModule:
         if code not in self._code:
             self._code[code] = code
             self._code_bytes += len(code)
@@ -71,13 +71,13 @@ class Pipelines:
                 raise FalseLength(f"the shaders pass the limit of {limits.SHADER_BYTES // MIB} MiB")
         return ShaderModule(noun=noun, handle=handle, call=call, code=self._code[code])
 
-    def create_pipelines(self, call: Call, fields: Fields) -> None:
+    def create_pipelines(self, call: RecordedCall, fields: Fields) -> None:
         self._create_each(call, fields, fields["pPipelines"])
 
-    def create_shader_objects(self, call: Call, fields: Fields) -> None:
+    def create_shader_objects(self, call: RecordedCall, fields: Fields) -> None:
         self._create_each(call, fields, fields["pShaders"])
 
-    def _create_each(self, call: Call, fields: Fields, handles: Sequence[int]) -> None:
+    def _create_each(self, call: RecordedCall, fields: Fields, handles: Sequence[int]) -> None:
         """Create a pipeline or a shader object for each create info of a call.
 
         If a create info is not understood, the rest are still created before the error is raised.
@@ -95,7 +95,7 @@ class Pipelines:
         if problems:
             raise problems[0]
 
-    def _pipeline(self, call: Call, info: Fields, handle: int) -> CapturedPipeline:
+    def _pipeline(self, call: RecordedCall, info: Fields, handle: int) -> CapturedPipeline:
         linked = info.get("pLibraryInfo") or [info["pNext"].get("VkPipelineLibraryCreateInfoKHR")]
         libraries = [
             self._library(library) for part in linked if part for library in part["pLibraries"]
@@ -122,7 +122,7 @@ class Pipelines:
         return self.by_handle[handle]
 
     def _merged(
-        self, call: Call, layouts: Iterable[PipelineLayout | None]
+        self, call: RecordedCall, layouts: Iterable[PipelineLayout | None]
     ) -> PipelineLayout | None:
         """Return the layout of a pipeline that is linked from libraries.
 
@@ -134,7 +134,7 @@ class Pipelines:
             return self._layouts.union(call, given)
         return given[0] if given else None
 
-    def _stage(self, call: Call, info: Fields) -> CapturedStage:
+    def _stage(self, call: RecordedCall, info: Fields) -> CapturedStage:
         chain = info["pNext"]
         if info["module"]:
             module = self._objects.require(ShaderModule, info["module"])
@@ -146,7 +146,7 @@ class Pipelines:
             raise Undecodable("a stage has no SPIR-V, only an identifier or a driver's binary")
         return _stage_of(module, info)
 
-    def _shader_object(self, call: Call, info: Fields, handle: int) -> CapturedPipeline:
+    def _shader_object(self, call: RecordedCall, info: Fields, handle: int) -> CapturedPipeline:
         if info["codeType"] != _SPIRV_CODE:
             raise Undecodable("a shader object has no SPIR-V, only a driver's binary")
         module = self._module(call, "shader object", handle, info["pCode"])
@@ -160,7 +160,9 @@ class Pipelines:
             has_failed=not handle,
         )
 
-    def combination(self, shaders: tuple[CapturedPipeline, ...], call: Call) -> CapturedPipeline:
+    def combination(
+        self, shaders: tuple[CapturedPipeline, ...], call: RecordedCall
+    ) -> CapturedPipeline:
         """Return the pipeline that stands for shader objects which `call` has bound together."""
         if len(shaders) == 1:
             return shaders[0]

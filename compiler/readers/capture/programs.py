@@ -10,10 +10,10 @@ from ...errors import InputError
 from ...model.application import GRAPHICS, RAY_TRACING, SHADER_TYPES, Application, PushRange, Slot
 from ...model.capture.history import CallHistory
 from ...model.capture.values import (
-    Call,
     Capture,
     CapturedPipeline,
     CapturedStage,
+    RecordedCall,
     ShaderModule,
 )
 from ...model.capture.wording import call_span, shader_types
@@ -84,7 +84,7 @@ class CaptureReader:
         capture = self._capture
         if capture.may_have_crashed and (stages := self._last_stages()):
             for layout in capture.suspect_layouts:
-                call = Call(capture.last_call + 1, "a call that was not recorded")
+                call = RecordedCall(capture.last_call + 1, "a call that was not recorded")
                 yield CapturedPipeline(
                     noun="a pipeline",
                     handle=0,

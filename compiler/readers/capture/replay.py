@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import BinaryIO
 
-from ...model.capture.values import Call, Capture, Gap, PipelineLayout, ShaderModule
+from ...model.capture.values import Capture, CaptureGap, PipelineLayout, RecordedCall, ShaderModule
 from .blocks import BlockReader, Handler
 from .commands import COMPUTE, GRAPHICS, RAY_TRACING, CommandBuffers, Effect
 from .decoder import FalseLength, Fields, Undecodable, registry
@@ -42,7 +42,7 @@ class _Replay:
         self._layouts = Layouts(self._objects)
         self._pipelines = Pipelines(self._objects, self._layouts)
         self._commands = CommandBuffers(self._objects, self._layouts, self._pipelines)
-        self._gaps: dict[tuple[str, str], Gap] = {}
+        self._gaps: dict[tuple[str, str], CaptureGap] = {}
         self._last_sign_of_life = 0
         """The last call that shows the run to be past creating objects: a submit, or a shutdown."""
 
@@ -100,14 +100,21 @@ class _Replay:
         return self._note_life
 
     def _create(
-        self, id: int, name: str, create: Callable[[Call, Fields], None], number: int, data: bytes
+        self,
+        id: int,
+        name: str,
+        create: Callable[[RecordedCall, Fields], None],
+        number: int,
+        data: bytes,
     ) -> None:
         try:
-            create(Call(number, name), registry().decode(id, data))
+            create(RecordedCall(number, name), registry().decode(id, data))
         except Undecodable as problem:
-            self._skip(Call(number, name), str(problem))
+            self._skip(RecordedCall(number, name), str(problem))
 
-    def _binder(self, id: int, name: str, prepare: Callable[[Call, Fields], Effect]) -> Handler:
+    def _binder(
+        self, id: int, name: str, prepare: Callable[[RecordedCall, Fields], Effect]
+    ) -> Handler:
         """Return a handler that decodes the same bytes only once, as long as it remembers them."""
         effects: dict[bytes, Effect] = {}
         deciding_bytes = _DECIDING_BYTES.get(_VENDOR.sub("", name), len)
@@ -116,9 +123,9 @@ class _Replay:
             key = arguments[: deciding_bytes(arguments)]
             if (effect := effects.get(key)) is None:
                 try:
-                    effect = prepare(Call(number, name), registry().decode(id, arguments))
+                    effect = prepare(RecordedCall(number, name), registry().decode(id, arguments))
                 except Undecodable as problem:
-                    self._skip(Call(number, name), str(problem))
+                    self._skip(RecordedCall(number, name), str(problem))
                     return self._commands.end(number, arguments)
                 if len(effects) == _REMEMBERED_CALLS:
                     effects.clear()
@@ -135,7 +142,9 @@ class _Replay:
         """
 
         def handle(number: int, arguments: bytes) -> None:
-            self._skip(Call(number, f"the call with id {id:#x}"), "it is newer than bindscope")
+            self._skip(
+                RecordedCall(number, f"the call with id {id:#x}"), "it is newer than bindscope"
+            )
             self._commands.end(number, arguments)
 
         return handle
@@ -143,12 +152,12 @@ class _Replay:
     def _note_life(self, number: int, arguments: bytes) -> None:
         self._last_sign_of_life = number
 
-    def _skip(self, call: Call, problem: str) -> None:
+    def _skip(self, call: RecordedCall, problem: str) -> None:
         key = call.name, problem
         if len(self._gaps) >= _MOST_GAPS and key not in self._gaps:
-            call, problem = Call(call.number, "another call"), "it cannot be decoded"
+            call, problem = RecordedCall(call.number, "another call"), "it cannot be decoded"
             key = call.name, problem
-        first = self._gaps.get(key, Gap(call, problem, 0))
+        first = self._gaps.get(key, CaptureGap(call, problem, 0))
         self._gaps[key] = first._replace(total=first.total + 1)
 
     def _capture(self) -> Capture:
@@ -161,10 +170,12 @@ class _Replay:
         gaps = list(self._gaps.values())
         if unchecked := self._commands.unchecked:
             problem = "bindscope does not know what was bound at that point"
-            gaps.append(Gap(unchecked.first, problem, unchecked.total))
+            gaps.append(CaptureGap(unchecked.first, problem, unchecked.total))
         if blocks.asset_block is not None:
             problem = "the calls are in an asset file, which bindscope does not open"
-            gaps.append(Gap(Call(blocks.asset_block, "a reference to other calls"), problem))
+            gaps.append(
+                CaptureGap(RecordedCall(blocks.asset_block, "a reference to other calls"), problem)
+            )
         return Capture(
             file=self._file,
             pipelines=self._pipelines.listed(),

@@ -17,7 +17,7 @@ from ...model.target import DIRECTX
 from ..file import InputFile, Progress, quietly
 from .container import Container
 from .signature import container_signature
-from .tables import ResourceRecord, library_resources, shader_kind, shader_resources
+from .tables import ContainerResource, library_resources, shader_kind, shader_resources
 
 _HEAP_FEATURES = {Heap.RESOURCE: 1 << 25, Heap.SAMPLER: 1 << 26}
 _TYPE_NAMES = {
@@ -73,7 +73,7 @@ def _why_not(parts: Collection[str]) -> str:
     return "this container has no shader with a table of its resources"
 
 
-def _declaration(file: str, id: int, record: ResourceRecord) -> Declaration:
+def _declaration(file: str, id: int, record: ContainerResource) -> Declaration:
     if record.upper < record.lower != U32:
         raise InputError(file, f"the range of resource {id} ends before it starts")
     is_uav, is_bound = record.register_class == RegisterClass.UAV, record.lower != U32

@@ -31,7 +31,7 @@ _PSV_WITH_COUNTER = 9
 _STRINGS, _INDICES, _RESOURCES, _FUNCTIONS = 1, 2, 3, 4
 
 
-class ResourceRecord(NamedTuple):
+class ContainerResource(NamedTuple):
     """One resource, as either `PSV0` or `RDAT` records it."""
 
     name: str | None
@@ -49,7 +49,7 @@ def shader_kind(blob: Blob, number: int) -> str:
     return SHADER_KINDS[number]
 
 
-def shader_resources(blob: Blob) -> list[ResourceRecord]:
+def shader_resources(blob: Blob) -> list[ContainerResource]:
     at = 4 + blob.word(0)
     count = blob.word(at)
     resources = []
@@ -61,14 +61,14 @@ def shader_resources(blob: Blob) -> list[ResourceRecord]:
         register_class, kind = _PSV_TYPES[type]
         kind = _kind(more[0]) if more else kind
         resources.append(
-            ResourceRecord(
+            ContainerResource(
                 None, register_class, kind, space, lower, upper, type == _PSV_WITH_COUNTER
             )
         )
     return resources
 
 
-def library_resources(blob: Blob) -> tuple[list[ResourceRecord], list[Entry]]:
+def library_resources(blob: Blob) -> tuple[list[ContainerResource], list[Entry]]:
     parts: dict[int, Blob] = defaultdict(lambda: Blob(blob.file, blob.name, memoryview(bytes(8))))
     for (offset,) in blob.records(8, blob.word(4), 4, 1):
         parts[blob.word(offset)] = blob.part(blob.name, offset + 8, blob.word(offset + 4))
@@ -94,7 +94,7 @@ def library_resources(blob: Blob) -> tuple[list[ResourceRecord], list[Entry]]:
             raise blob.error(f"has a resource of class {number}, which there is not")
         register_class = list(RegisterClass)[number]
         resources.append(
-            ResourceRecord(
+            ContainerResource(
                 string(name), register_class, _kind(kind), space, lower, upper, bool(flags & 2)
             )
         )

@@ -14,7 +14,7 @@ from ...ir.analysis.shader import IrEntryPoint, Shader
 from ...ir.blocks import head
 from ...ir.calls import integer, parse_call, value_of
 from ...ir.metadata import string_attributes
-from ...ir.module import Function
+from ...ir.module import IrFunction
 from ...ir.tokens import references, unspell
 from ...model.span import Span
 from . import words
@@ -316,7 +316,7 @@ def _is_per_lane(callee: str) -> bool:
     return _PER_LANE.search(callee) is not None
 
 
-def _callers_first(shader: Shader, entry_points: Sequence[IrEntryPoint]) -> list[Function]:
+def _callers_first(shader: Shader, entry_points: Sequence[IrEntryPoint]) -> list[IrFunction]:
     """Return the entry points, then what they call, level by level, and last what nothing calls."""
     functions = shader.module.functions
     entries = {entry.name for entry in entry_points}

@@ -8,7 +8,7 @@ from ...model.heap import Heap
 from ...model.resource_type import ResourceType
 from ...reach import reachable
 from .binary import Binary
-from .instructions import Instruction, Storage
+from .instructions import Instruction, StorageClass
 from .pointers import chain_of
 from .types import DescriptorType, Types
 
@@ -63,7 +63,7 @@ def _points_at_heap(binary: Binary, value: int) -> bool:
     type = instruction and binary.definitions.get(instruction.type)
     if type is None or type.op != "TypeUntypedPointerKHR":
         return False
-    return type.words[0] == Storage.UNIFORM_CONSTANT
+    return type.words[0] == StorageClass.UNIFORM_CONSTANT
 
 
 def _block(binary: Binary, buffer: Instruction) -> Instruction | None:

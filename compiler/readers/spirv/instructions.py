@@ -29,7 +29,7 @@ class Decoration(IntEnum):
     COUNTER_BUFFER = 5634
 
 
-class Storage(IntEnum):
+class StorageClass(IntEnum):
     UNIFORM_CONSTANT = 0
     INPUT = 1
     UNIFORM = 2

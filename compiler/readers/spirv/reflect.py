@@ -23,7 +23,7 @@ from .constants import Constants
 from .debug.declarations import find_declaration
 from .debug.records import DebugInfo
 from .heaps import HEAPS, HeapLoad, heap_loads
-from .instructions import Decoration, Instruction, Storage
+from .instructions import Decoration, Instruction, StorageClass
 from .roots import Root
 from .static_use import StaticUse
 from .types import Types
@@ -159,7 +159,7 @@ def _push_constants(
     binary: Binary, types: Types, debug: DebugInfo, used: set[int]
 ) -> Iterator[PushConstant]:
     for id, variable in binary.variables.items():
-        if variable.words[0] == Storage.PUSH_CONSTANT:
+        if variable.words[0] == StorageClass.PUSH_CONSTANT:
             block = types.element_of(binary.contents(variable))[0].result
             first, end = types.extent(block)
             name = binary.names.get(id) or binary.names.get(block) or None
@@ -193,9 +193,9 @@ def _lacks_binding(binary: Binary, variable: Instruction) -> bool:
     if Decoration.BINDING in binary.decorations[variable.result]:
         return False
     storage = variable.words[0]
-    if storage == Storage.UNIFORM_CONSTANT and variable.op == "Variable":
+    if storage == StorageClass.UNIFORM_CONSTANT and variable.op == "Variable":
         return binary.is_opaque(binary.contents(variable))
-    return storage in (Storage.UNIFORM, Storage.STORAGE_BUFFER)
+    return storage in (StorageClass.UNIFORM, StorageClass.STORAGE_BUFFER)
 
 
 def _recognize_counters(binary: Binary, declarations: dict[int, Declaration]) -> None:

@@ -8,7 +8,7 @@ from ...model.language import GLSL
 from ...model.resource_type import ResourceType, image_type
 from .binary import Binary
 from .constants import Constants
-from .instructions import ARRAYS, Decoration, Instruction, Storage, Words
+from .instructions import ARRAYS, Decoration, Instruction, StorageClass, Words
 
 
 class DescriptorType(NamedTuple):
@@ -99,7 +99,7 @@ class Types:
         is_legacy = (
             block is not None and Decoration.BUFFER_BLOCK in binary.decorations[block.result]
         )
-        if storage == Storage.UNIFORM and not is_legacy:
+        if storage == StorageClass.UNIFORM and not is_legacy:
             reason = "It is a Block in the Uniform storage class."
             return DescriptorType(ResourceType("cbuffer", "UNIFORM_BUFFER"), reason)
         reason = "It is a Block in the StorageBuffer storage class."

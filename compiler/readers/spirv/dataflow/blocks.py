@@ -15,7 +15,7 @@ _RETURNS = ("Return", "ReturnValue")
 _MERGES = ("SelectionMerge", "LoopMerge")
 
 
-class Loop(NamedTuple):
+class LoopOfBlocks(NamedTuple):
     header: int
     latch: int
     """The block that branches back to the header."""
@@ -35,7 +35,7 @@ class Blocks:
         self.successors: list[list[int]] = [[] for _ in labels]
         """The later blocks to which each block branches. A block that never runs has none."""
         self.predecessors: list[list[int]] = [[] for _ in range(self.exit + 1)]
-        self.loops: dict[int, Loop] = {}
+        self.loops: dict[int, LoopOfBlocks] = {}
         """The loops that can repeat, by their headers."""
         for block, label in enumerate(labels):
             if block == 0 or self.predecessors[block]:
@@ -64,7 +64,7 @@ class Blocks:
                 self.successors[block].append(target)
                 self.predecessors[target].append(block)
             elif merges := _merge_labels(self.code[target]):
-                self.loops[target] = Loop(target, block, self.position[merges[0]])
+                self.loops[target] = LoopOfBlocks(target, block, self.position[merges[0]])
 
     def deciders(self, block: int, outcomes: tuple[int | None, ...]) -> list[int]:
         """Return the blocks whose branches choose among the ways into `block`.
@@ -81,7 +81,7 @@ class Blocks:
             self._deciders[block, outcomes] = self._choosing_among(edges, 0)
         return self._deciders[block, outcomes]
 
-    def exits(self, loop: Loop) -> list[int]:
+    def exits(self, loop: LoopOfBlocks) -> list[int]:
         """Return the blocks whose branches choose between another turn and the end of a loop."""
         edges = {(source, loop.merge): 0 for source in self.predecessors[loop.merge]}
         return self._choosing_among({**edges, (loop.latch, loop.header): 1}, loop.header)
@@ -122,11 +122,11 @@ class Blocks:
             post_dominator[block] = min(ways, default=self.exit)
         return guards
 
-    def body(self, loop: Loop) -> Iterator[Instruction]:
+    def body(self, loop: LoopOfBlocks) -> Iterator[Instruction]:
         for code in self.code[loop.header : loop.merge]:
             yield from code
 
-    def escaping(self, loop: Loop) -> list[int]:
+    def escaping(self, loop: LoopOfBlocks) -> list[int]:
         """Return the ids that a loop computes and that are used after it."""
         results = (instruction.result for instruction in self.body(loop) if instruction.type)
         return [result for result in results if self._last_uses.get(result, 0) >= loop.merge]

@@ -12,7 +12,18 @@ from ..debug.records import DebugInfo
 from ..instructions import UNKNOWN, Instruction
 from .locating import Locator
 from .spelling import Spelling
-from .values import UNDEFINED, Call, Composite, Constant, Index, Merge, Part, SpirvNode, Step, Value
+from .values import (
+    UNDEFINED,
+    Composite,
+    Constant,
+    ExpandedCall,
+    Index,
+    Merge,
+    NodePart,
+    SpirvNode,
+    Step,
+    Value,
+)
 
 _AnyNode = TypeVar("_AnyNode", bound=SpirvNode)
 _ROOTS = frozenset(Op) - {Op.JOIN, Op.INPUT, Op.CONSTANT, Op.ARITHMETIC, Op.WAVE}
@@ -21,7 +32,7 @@ _STEPS_PER_INSTRUCTION = 4
 
 
 class Builder:
-    call: Call
+    call: ExpandedCall
     """The expansion of a function that is being followed."""
 
     def __init__(self, binary: Binary, constants: Constants, debug: DebugInfo):
@@ -85,9 +96,9 @@ class Builder:
                 return value
             if value.is_divisible and len(value.path) < TYPE_DEPTH:
                 return self._divide(value, step, type)
-            return Part(value, (step,), type)
-        if isinstance(value, Part) and (type := self.binary.part_type(value.type, step)):
-            return Part(value.node, (*value.path, step), type)
+            return NodePart(value, (step,), type)
+        if isinstance(value, NodePart) and (type := self.binary.part_type(value.type, step)):
+            return NodePart(value.node, (*value.path, step), type)
         is_listed = isinstance(value, Constant) and self.binary.op(value.id).endswith("Composite")
         if is_listed and isinstance(value, Constant) and step is not None:
             members = self.binary.definitions[value.id].words

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from ....dataflow.node import Op, Variation
 from ..heaps import HEAPS
-from ..instructions import VARIABLES, Instruction, Storage
+from ..instructions import VARIABLES, Instruction, StorageClass
 from ..pointers import chain_of
 from .builder import Builder
 from .operations import differs_by_lane, operation_of, works_by_component
@@ -13,9 +13,9 @@ from .resources import Resources
 from .stage import Stage
 from .values import (
     UNDEFINED,
-    Call,
     Composite,
     Constant,
+    ExpandedCall,
     Index,
     Merge,
     Pointer,
@@ -34,7 +34,7 @@ _COPIES = ("CopyObject", "CopyLogical", "FreezeKHR", "ExpectKHR")
 _COUNTER_STEPS = {"AtomicIAdd": 1, "AtomicISub": -1, "AtomicIIncrement": 1, "AtomicIDecrement": -1}
 
 
-class Evaluator:
+class InstructionEvaluator:
     def __init__(self, builder: Builder, resources: Resources, stage: Stage):
         self._builder, self._binary = builder, builder.binary
         self._resources, self._stage = resources, stage
@@ -42,7 +42,7 @@ class Evaluator:
         """The values of the ids of the function that is being followed."""
         self.memory: Memory = {}
         self._globals: dict[int, Value] = {}
-        self._last_stores: dict[int, tuple[Instruction, Call]] = {}
+        self._last_stores: dict[int, tuple[Instruction, ExpandedCall]] = {}
         self._rules: dict[str, Callable[[Instruction], Value | None]] = {
             **dict.fromkeys(_WITHOUT_VALUE, lambda _: None),
             **dict.fromkeys(_COPIES, lambda copy: self.value(copy.ids[0])),
@@ -67,7 +67,7 @@ class Evaluator:
         return {
             id: self._initializer(variable)
             for id, variable in self._binary.variables.items()
-            if variable.words[0] in (Storage.PRIVATE, Storage.OUTPUT)
+            if variable.words[0] in (StorageClass.PRIVATE, StorageClass.OUTPUT)
         }
 
     def write_outputs(self) -> None:
@@ -182,7 +182,7 @@ class Evaluator:
             return
         variable, _, type, indices = pointer
         self.memory[variable] = builder.replace(self.memory[variable], type, indices, value)
-        if self._binary.definitions[variable].words[0] == Storage.OUTPUT:
+        if self._binary.definitions[variable].words[0] == StorageClass.OUTPUT:
             self._last_stores[variable] = builder.instruction, builder.call
         elif isinstance(value, SpirvNode) and not (indices or value.variable or value.path):
             value.variable = variable if builder.spelling.variable_name(variable) else 0

@@ -9,7 +9,7 @@ from ..debug.records import DebugInfo
 from ..roots import Root
 from ..static_use import StaticUse
 from .builder import Builder
-from .evaluator import Evaluator
+from .evaluator import InstructionEvaluator
 from .linker import Linker
 from .resources import Resources
 from .stage import Stage
@@ -28,7 +28,7 @@ def read_dataflow(
     try:
         for entry in [*binary.entry_points] or _LIBRARY:
             resources = Resources(builder, roots)
-            evaluator = Evaluator(builder, resources, Stage(builder, entry))
+            evaluator = InstructionEvaluator(builder, resources, Stage(builder, entry))
             for function in [entry.function] if entry else _uncalled_functions(binary):
                 walker.walk(function, entry.name if entry else binary.spell(function), evaluator)
             resources.add_untouched(static_use.resources(entry))

@@ -9,7 +9,7 @@ from ....model.language import GLSL
 from ..binary import Binary
 from ..constants import Constants
 from ..heaps import HEAPS
-from ..instructions import UNKNOWN, Instruction, Storage
+from ..instructions import UNKNOWN, Instruction, StorageClass
 from .operations import extended_name
 from .values import (
     UNDEFINED,
@@ -17,7 +17,7 @@ from .values import (
     Constant,
     Index,
     Merge,
-    Part,
+    NodePart,
     Pointer,
     SpirvNode,
     Value,
@@ -61,7 +61,7 @@ class Spelling:
             return name
         if id not in binary.variables:
             return f"%{id}"
-        is_pushed = binary.variables[id].words[0] == Storage.PUSH_CONSTANT
+        is_pushed = binary.variables[id].words[0] == StorageClass.PUSH_CONSTANT
         block = binary.names.get(binary.pointee(id))
         return "push_constants" if is_pushed else block or f"%{id}"
 
@@ -248,7 +248,7 @@ class _Expression:
             return self._placeholders[value]
         if isinstance(value, Constant):
             return spelling.constant(value.id)
-        if isinstance(value, Part):
+        if isinstance(value, NodePart):
             return self._placeholders[value.node] + spelling.steps(
                 value.node.value_type, value.path
             )

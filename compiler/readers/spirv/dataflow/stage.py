@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ....dataflow.node import Op, Variation
 from ..binary import EntryPoint
-from ..instructions import Decoration, Storage
+from ..instructions import Decoration, StorageClass
 from .builder import Builder
 from .values import UNDEFINED, Index, Pointer, SpirvNode, Step, Value, variable_indices
 
@@ -20,10 +20,10 @@ _WORKGROUP_SIZE = 25
 _LOCAL_SIZE, _LOCAL_SIZE_ID = 17, 38
 _FRAGMENT = 4
 _PER_LANE = (
-    Storage.INPUT,
-    Storage.HIT_ATTRIBUTE,
-    Storage.INCOMING_RAY_PAYLOAD,
-    Storage.INCOMING_CALLABLE_DATA,
+    StorageClass.INPUT,
+    StorageClass.HIT_ATTRIBUTE,
+    StorageClass.INCOMING_RAY_PAYLOAD,
+    StorageClass.INCOMING_CALLABLE_DATA,
 )
 _OUTPUT_PARTS = 128
 """No device passes more components than this from one stage to the next."""
@@ -85,7 +85,11 @@ class Stage:
         block = self._binary.contents(self._binary.variables[variable])
         if Decoration.LOCATION not in decorations and path and isinstance(path[0], int):
             decorations, path = self._binary.member_decorations[block, path[0]], path[1:]
-        side = Storage.INPUT if self._entry and self._entry.model == _FRAGMENT else Storage.OUTPUT
+        side = (
+            StorageClass.INPUT
+            if self._entry and self._entry.model == _FRAGMENT
+            else StorageClass.OUTPUT
+        )
         if (
             self._binary.variables[variable].words[0] != side
             or Decoration.LOCATION not in decorations

@@ -30,7 +30,7 @@ class Constant(NamedTuple):
 UNDEFINED = Constant(0)
 
 
-class Part(NamedTuple):
+class NodePart(NamedTuple):
     """A part of a node that cannot be divided, such as one member of a struct that was read."""
 
     node: SpirvNode
@@ -61,17 +61,17 @@ class Pointer(NamedTuple):
     indices: tuple[Index, ...] = ()
 
 
-class Call(NamedTuple):
+class ExpandedCall(NamedTuple):
     """One expansion of a function."""
 
     spelling: Spelling
     locator: Locator
     entry: str
     function: int
-    caller: Call | None = None
+    caller: ExpandedCall | None = None
     instruction: Instruction | None = None
 
-    def chain(self) -> list[Call]:
+    def chain(self) -> list[ExpandedCall]:
         """Return the calls that lead from the entry point to this expansion, outermost first."""
         calls, call = [], self
         while call.caller:
@@ -99,7 +99,12 @@ class SpirvNode(Node):
     """The first named variable in which the value is stored."""
 
     def __init__(
-        self, op: Op, arguments: list[Value], origin: Instruction, value_type: int, call: Call
+        self,
+        op: Op,
+        arguments: list[Value],
+        origin: Instruction,
+        value_type: int,
+        call: ExpandedCall,
     ):
         super().__init__(op, ())
         self.arguments = arguments
@@ -165,7 +170,7 @@ class Merge(SpirvNode):
     conditions: Sequence[Value] = ()
 
 
-Value: TypeAlias = SpirvNode | Constant | Part | Composite | Pointer
+Value: TypeAlias = SpirvNode | Constant | NodePart | Composite | Pointer
 Index: TypeAlias = int | Value
 
 
@@ -182,7 +187,7 @@ def nodes_in(
         value = resolve(pending.pop())
         if isinstance(value, SpirvNode):
             yield value
-        elif isinstance(value, Part):
+        elif isinstance(value, NodePart):
             yield value.node
         elif isinstance(value, Pointer):
             pending += reversed([value.target, *variable_indices(value.indices)])

@@ -9,10 +9,10 @@ from ....dataflow.node import Op
 from ....reach import reachable_from
 from ..instructions import Instruction
 from ..pointers import base_of
-from .blocks import Blocks, Loop
+from .blocks import Blocks, LoopOfBlocks
 from .builder import Builder
-from .evaluator import Evaluator, Memory
-from .values import UNDEFINED, Call, Merge, Pointer, SpirvNode, Value
+from .evaluator import InstructionEvaluator, Memory
+from .values import UNDEFINED, ExpandedCall, Merge, Pointer, SpirvNode, Value
 
 
 class Walker:
@@ -23,10 +23,13 @@ class Walker:
         self.blocks = cache(partial(Blocks, builder.binary, builder.constants))
         self._effects_of = cache(lambda function: self._effects(self._binary.functions[function]))
 
-    def walk(self, function: int, name: str, evaluator: Evaluator) -> None:
+    def walk(self, function: int, name: str, evaluator: InstructionEvaluator) -> None:
         """Follow a function that nothing calls. A stack of our own lets calls nest to any depth."""
         builder = self.builder
-        builder.call, builder.guards = Call(builder.spelling, builder.locator, name, function), ()
+        builder.call, builder.guards = (
+            ExpandedCall(builder.spelling, builder.locator, name, function),
+            (),
+        )
         builder.instruction = self._binary.definitions[function]
         unknown = [builder.node(Op.JOIN, [], 0) for _ in self._binary.parameters[function]]
         evaluator.memory = evaluator.initial_memory()
@@ -65,8 +68,8 @@ class _Expansion:
     def __init__(
         self,
         walker: Walker,
-        evaluator: Evaluator,
-        call: Call,
+        evaluator: InstructionEvaluator,
+        call: ExpandedCall,
         arguments: Sequence[Value],
         running: set[int],
     ):
@@ -81,7 +84,7 @@ class _Expansion:
         self._memory_after: dict[int, Memory] = {}
         self._branches: dict[int, SpirvNode] = {}
         self._returned: dict[int, Value] = {}
-        self._open_loops: dict[int, tuple[Loop, int, dict[int, Merge]]] = {}
+        self._open_loops: dict[int, tuple[LoopOfBlocks, int, dict[int, Merge]]] = {}
         """By its merge block, each loop with the order of its first node and its variables."""
         self._back_edges: dict[int, list[tuple[Merge, int]]] = {}
         """By latch, the phis at the head of its loop, each with the id that the latch gives."""
@@ -199,7 +202,7 @@ class _Expansion:
             self._back_edges.setdefault(loop.latch, []).append((value, ids.get(loop.latch, 0)))
         self._evaluator.define(phi.result, value)
 
-    def _loop_variables(self, loop: Loop) -> dict[int, Merge]:
+    def _loop_variables(self, loop: LoopOfBlocks) -> dict[int, Merge]:
         """Give each variable that a loop may change a value that can also come by the back edge."""
         memory = self._evaluator.memory
         written = self._walker.written_by(self._blocks.body(loop))
@@ -212,7 +215,7 @@ class _Expansion:
         memory.update(merges)
         return merges
 
-    def _end_loop(self, loop: Loop, first_order: int, variables: Iterable[int]) -> None:
+    def _end_loop(self, loop: LoopOfBlocks, first_order: int, variables: Iterable[int]) -> None:
         """Make the values that leave a loop depend on the loop's exit conditions.
 
         Lanes may leave in different iterations, and so with different values.

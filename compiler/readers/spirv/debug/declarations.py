@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ....model.span import Span, tidy
 from .records import DebugInfo, Position
-from .text import GlobalName, SourceText
+from .text import CompiledSourceText, GlobalName
 
 _ANNOTATIONS = (
     re.compile(r"\[\[?\s*vk(?:::|_)binding\s*\([^]]*\]\]?"),
@@ -55,17 +55,17 @@ def find_declaration(
     return Declared(text.span(declared.name), _binding_reason(text, declared, whole != name))
 
 
-def _is_at(text: SourceText, declared: GlobalName, position: Position | None) -> bool:
+def _is_at(text: CompiledSourceText, declared: GlobalName, position: Position | None) -> bool:
     first, last = map(text.line_of, declared.statement)
     return position is not None and position.file == text.name and first <= position.line <= last
 
 
-def _annotation(text: SourceText, declared: GlobalName) -> str:
+def _annotation(text: CompiledSourceText, declared: GlobalName) -> str:
     code = text.code_in(declared.statement)
     return next((tidy(match[0]) for form in _ANNOTATIONS if (match := form.search(code))), "")
 
 
-def _binding_reason(text: SourceText, declared: GlobalName, is_part: bool) -> str:
+def _binding_reason(text: CompiledSourceText, declared: GlobalName, is_part: bool) -> str:
     name, annotation = text.code_in(declared.name), _annotation(text, declared)
     where = f"{text.name}:{text.line_of(declared.statement.start)}"
     code = text.code_in(declared.statement)

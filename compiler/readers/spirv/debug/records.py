@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ....model.span import Span
 from ..binary import Binary, decode_string, string_bytes
 from ..instructions import Instruction, Words
-from .text import SourceText
+from .text import CompiledSourceText
 
 _GLSLANG_PREAMBLE = re.compile(r"\A(?:// OpModuleProcessed .*\n)+#line 1\n")
 """For SPIR-V 1.0, glslang puts its options before the text."""
@@ -54,7 +54,7 @@ class DebugInfo:
         self._embedded_in = "" if rename else binary.file
 
     @cached_property
-    def texts(self) -> dict[str, SourceText]:
+    def texts(self) -> dict[str, CompiledSourceText]:
         """The embedded files by name, with the main file first."""
         pieces: dict[str, list[Words]] = {}
         last: list[Words] = []
@@ -67,7 +67,7 @@ class DebugInfo:
             for file, parts in pieces.items()
         }
         return {
-            file: SourceText(file, _GLSLANG_PREAMBLE.sub("", text), self._embedded_in)
+            file: CompiledSourceText(file, _GLSLANG_PREAMBLE.sub("", text), self._embedded_in)
             for file, text in texts.items()
             if text
         }

@@ -13,7 +13,7 @@ from ..constants import Constants
 from ..instructions import Instruction
 from ..pointers import chain_of
 from .records import DebugInfo, Position
-from .text import Range, SourceText
+from .text import CompiledSourceText, Range
 
 _MARKED = re.compile(r"(?:nonuniformEXT|NonUniformResourceIndex)\s*\(")
 _ASSIGNMENT, _STEP = r"(?:[-+*/%&|^]|<<|>>)?=(?!=)", r"\+\+|--"
@@ -71,7 +71,7 @@ class Subscripts:
 
     def _choose(
         self,
-        text: SourceText,
+        text: CompiledSourceText,
         candidates: list[_Subscript],
         instruction: Instruction,
         position: Position,
@@ -137,7 +137,7 @@ class Subscripts:
         return words
 
     def _in_callers_terms(
-        self, text: SourceText, inside: Range, calls: Sequence[CallSite]
+        self, text: CompiledSourceText, inside: Range, calls: Sequence[CallSite]
     ) -> WrittenIndex:
         """Return an index as the source writes it, traced back through the calls that passed it in.
 
@@ -166,7 +166,7 @@ class Subscripts:
             argument=subscript,
         )
 
-    def _argument(self, call: CallSite, number: int) -> tuple[SourceText, Range] | None:
+    def _argument(self, call: CallSite, number: int) -> tuple[CompiledSourceText, Range] | None:
         if not (call.span and (text := self._debug.texts.get(call.span.file))):
             return None
         name = re.split(r"::|\.", call.function)[-1]
@@ -175,7 +175,9 @@ class Subscripts:
         return (text, arguments[number]) if number < len(arguments) else None
 
 
-def _subscripts_of(text: SourceText, array: str, line: int, dimensions: int) -> list[_Subscript]:
+def _subscripts_of(
+    text: CompiledSourceText, array: str, line: int, dimensions: int
+) -> list[_Subscript]:
     subscripts = []
     for start, first in text.brackets_after(array, "[", text.statement_from(line)):
         indices = [first]
@@ -190,13 +192,13 @@ def _subscripts_of(text: SourceText, array: str, line: int, dimensions: int) -> 
     return subscripts
 
 
-def _index_text(text: SourceText, subscript: _Subscript) -> str:
+def _index_text(text: CompiledSourceText, subscript: _Subscript) -> str:
     return "".join(
         text.code_in(Range(subscript.indices[0].start, subscript.indices[-1].end)).split()
     )
 
 
-def _words_in(text: SourceText, subscript: _Subscript) -> set[str]:
+def _words_in(text: CompiledSourceText, subscript: _Subscript) -> set[str]:
     return set(re.findall(r"\d+|\w+", text.code_in(_unmarked(text, subscript.indices[0]))))
 
 
@@ -204,7 +206,7 @@ def _likeness(first: set[str], second: set[str]) -> float:
     return len(first & second) / (len(first | second) or 1)
 
 
-def _unmarked(text: SourceText, index: Range) -> Range:
+def _unmarked(text: CompiledSourceText, index: Range) -> Range:
     """Return what stands inside a mark that encloses a whole index, or else the index."""
     index = text.trimmed(*index)
     mark = _MARKED.match(text.code, *index)
@@ -212,7 +214,7 @@ def _unmarked(text: SourceText, index: Range) -> Range:
     return text.trimmed(mark.end(), index.end - 1) if mark and is_whole else index
 
 
-def _parameter_number(text: SourceText, function: str, name: str, use: int) -> int | None:
+def _parameter_number(text: CompiledSourceText, function: str, name: str, use: int) -> int | None:
     """Return the position of a parameter of the function around `use`, if it is never assigned."""
     headers = text.brackets_after(re.split(r"::|\.", function)[-1], "(", Range(0, use))
     for _, parameters in reversed(list(headers)):

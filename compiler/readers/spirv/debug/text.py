@@ -36,7 +36,7 @@ def _blank(match: re.Match[str]) -> str:
     return re.sub(r"[^\n]", " ", match[0])
 
 
-class SourceText:
+class CompiledSourceText:
     def __init__(self, name: str, text: str, binary: str = ""):
         """`binary` names the binary that has the text embedded, if the user opened a binary."""
         self.name, self._binary = name, binary
