@@ -18,6 +18,8 @@ MARKS = {"error": "✗", "warning": "!", "note": "·"}
 
 
 class Selection(NamedTuple):
+    """The one thing that the user has chosen. Every pane marks it, and every key acts on it."""
+
     resource: int | None = None
     statement: int | None = None
     """A statement of the IR, or a node of the graph. The two share their ids."""
@@ -29,6 +31,14 @@ class Selection(NamedTuple):
     """Whether `statement` was itself chosen, and does not merely stand for its resource."""
     call: int | None = None
     """For a lookup whose calls are unfolded, how many of them the user has walked down."""
+    finding: int | None = None
+    """The position of the finding that was chosen, or else of the gravest one on what was."""
+    is_of_finding: bool = False
+    """Whether the finding was itself chosen, so that `resource` is only its first party."""
+
+    @property
+    def is_empty(self) -> bool:
+        return self.resource is None and self.statement is None and self.finding is None
 
 
 class View(NamedTuple):
@@ -100,7 +110,7 @@ class View(NamedTuple):
         return self._in_focus(self.subjects, self.selection.statement)
 
     def _in_focus(self, of_step: Sequence[int], selected: int | None) -> int | None:
-        return of_step[0] if of_step and (self.following or selected is None) else selected
+        return of_step[0] if of_step and (self.following or self.selection.is_empty) else selected
 
     @property
     def graph_seeds(self) -> tuple[int, ...]:

@@ -32,10 +32,6 @@ class Session(Observable):
         """For each stage with a question ahead, the last step that may be shown."""
         self.stage = 0
         self.view = View(workspace.traces[0], 0, severities=workspace.severities[0])
-        self.chosen: int | None = 0 if workspace.findings else None
-        """The finding that the findings pane spells out."""
-        self.followed: Finding | None = None
-        """The finding whose cause is on screen."""
         self._steps: dict[int, int] = {}
         self._undo = [workspace.unedited] if workspace.unedited else []
         self._redo: list[Workspace] = []
@@ -45,17 +41,27 @@ class Session(Observable):
         return self.view.trace
 
     @property
+    def selection(self) -> Selection:
+        return self.view.selection
+
+    @property
     def finding(self) -> Finding | None:
-        return None if self.chosen is None else self.workspace.findings[self.chosen]
+        """The selected finding."""
+        position = self.selection.finding
+        return None if position is None else self.workspace.findings[position]
+
+    @property
+    def followed(self) -> Finding | None:
+        """The selected finding, if the user chose the finding itself and has not stepped since."""
+        return self.finding if self.selection.is_of_finding and not self.view.following else None
 
     @property
     def resource(self) -> Resource | None:
-        """The selected resource, or else the step's."""
-        id = self.view._replace(following=False).resource_in_focus
+        """The selected resource."""
+        id = self.selection.resource
         return None if id is None else self.trace.resources.get(id)
 
     def go(self, step: int) -> None:
-        self.followed = None
         self.view = self.view._replace(step=self._within_reach(step), following=True)
 
     def _within_reach(self, step: int) -> int:
@@ -66,11 +72,11 @@ class Session(Observable):
         if horizons == self.horizons:
             return
         self.horizons, self.workspace = horizons, hide_answers(self.whole, horizons)
-        self.chosen, self.followed = 0 if self.workspace.findings else None, None
         self.view = self.view._replace(
             trace=self.workspace.traces[self.stage],
             severities=self.workspace.severities[self.stage],
             step=self._within_reach(self.view.step),
+            selection=self._with_its_finding(self.selection),
         )
 
     def switch(self, stage: int) -> None:
@@ -82,7 +88,6 @@ class Session(Observable):
         self._show(self.view.step if is_shared else self._steps.get(stage, 0), Selection())
 
     def clear(self) -> None:
-        self.followed = None
         self.view = self.view._replace(selection=Selection(), seeds=(), following=True, search="")
 
     def pick(self, pick: Pick, recut: bool = True) -> None:
@@ -91,8 +96,7 @@ class Session(Observable):
             self.go(pick.value)
             return
         if pick.kind == PickKind.FINDING:
-            self.chosen = pick.value
-            self._select_finding(self.workspace.findings[pick.value])
+            self._select_finding(pick.value)
             return
         if pick.kind in (PickKind.CALL, PickKind.RELATED):
             is_call = pick.kind == PickKind.CALL
@@ -102,11 +106,43 @@ class Session(Observable):
             return
         if pick.stage is not None:
             self.switch(pick.stage)
-        self.followed = None
         is_resource = pick.kind == PickKind.RESOURCE
         selection = self._resource(pick.value) if is_resource else self._statement(pick.value)
         seeds = self._seeds(selection, is_resource) if recut else self.view.graph_seeds
+        selection = self._with_its_finding(selection)
         self.view = self.view._replace(selection=selection, seeds=seeds, following=False)
+
+    def _with_its_finding(self, selection: Selection) -> Selection:
+        """Add the gravest finding on the selected statement, or else on the selected resource.
+
+        A finding about the path to one lookup is not about the other lookups of the same array.
+        """
+        on_resource = None
+        for position, finding in enumerate(self.workspace.findings):
+            for location in finding.locations:
+                if location.stage != self.stage:
+                    continue
+                if selection.is_direct and location.statement == selection.statement:
+                    return selection._replace(finding=position, is_of_finding=False)
+                is_same = selection.resource is not None and location.resource == selection.resource
+                is_of_other_lookup = selection.is_direct and finding.is_about_a_path
+                if on_resource is None and is_same and not is_of_other_lookup:
+                    on_resource = position
+        return selection._replace(finding=on_resource, is_of_finding=False)
+
+    def select_subject(self) -> None:
+        """If nothing is selected, select the resource that the step is about."""
+        if self.selection.is_empty and (id := self.view.resource_in_focus) in self.trace.resources:
+            self.pick(Pick(PickKind.RESOURCE, id))
+
+    def select_first_finding(self) -> None:
+        """If nothing is selected, select the first finding, which Findings then shows whole."""
+        if self.selection.is_empty and self.workspace.findings:
+            self._select_finding(0)
+
+    def show_selection(self) -> None:
+        """Turn the panes from the step to the selection, if there is one."""
+        self.view = self.view._replace(following=self.selection.is_empty)
 
     def select(self, named: Named) -> None:
         if named.handle is None:
@@ -115,17 +151,18 @@ class Session(Observable):
             self.pick(Pick(PickKind.STATEMENT, named.handle))
 
     def follow_finding(self) -> None:
-        """Go to the step that caused the chosen finding."""
-        if (finding := self.finding) is None:
+        """Go to the step that caused the selected finding."""
+        if (position := self.selection.finding) is None:
             return
-        self._select_finding(finding)
+        self._select_finding(position)
+        finding = self.workspace.findings[position]
         decided = (
-            self.trace.layouts.decided_at.get(location.resource or -1, 0)
+            self.trace.layouts.decided_at.get(location.resource, 0)
             for location in finding.locations
-            if location.stage == self.stage
+            if location.stage == self.stage and location.resource is not None
         )
-        self.view = self.view._replace(step=max(decided) if finding.step is None else finding.step)
-        self.followed = finding
+        step = max(decided, default=0) if finding.step is None else finding.step
+        self.view = self.view._replace(step=step)
 
     def follow_selection(self) -> None:
         """Go to the step that gave the selected resource its number, or that rewrites the line."""
@@ -137,7 +174,8 @@ class Session(Observable):
             step = edits[0][0]
         self.view = self.view._replace(step=self._within_reach(step or self.view.step))
 
-    def _select_finding(self, finding: Finding) -> None:
+    def _select_finding(self, position: int) -> None:
+        finding = self.workspace.findings[position]
         first = finding.locations[0]
         self.switch(first.stage)
         statements = [
@@ -154,9 +192,13 @@ class Session(Observable):
             and (lookup := self.trace.lookup_of(node))
         ):
             path += [node.id for node in lookup.judgement.path]
-        is_direct = finding.is_about_a_path
         selection = Selection(
-            first.resource, first.statement, path[:_LONGEST_PATH], is_direct=is_direct
+            first.resource,
+            first.statement,
+            path[:_LONGEST_PATH],
+            is_direct=finding.is_about_a_path,
+            finding=position,
+            is_of_finding=True,
         )
         self.view = self.view._replace(selection=selection, seeds=selection.path, following=False)
 
@@ -227,13 +269,9 @@ class Session(Observable):
 
     def adopt(self, workspace: Workspace) -> None:
         """Take other modules, and keep the step and the selection as far as they still exist."""
-        old, step = self.trace, self.view.step
-        selected = old.resources.get(self.view.selection.resource or -1)
+        old, step, selected = self.trace, self.view.step, self.resource
         self.whole = self.workspace = workspace
-        self.horizons, self.followed = {}, None
-        self.chosen = (
-            min(self.chosen or 0, len(workspace.findings) - 1) if workspace.findings else None
-        )
+        self.horizons = {}
         at_end = step > 0 and step == len(old.steps)
         self._show(len(workspace.traces[self.stage].steps) if at_end else step, Selection())
         twins = [

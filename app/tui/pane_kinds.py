@@ -44,9 +44,13 @@ def _graph(session: Session, width: int) -> Content:
     return import_graph_pane()(session.view, width)
 
 
+def _findings(session: Session, width: int) -> Content:
+    return findings_list(session.workspace.findings, session.selection.finding, width)
+
+
 def _stages(session: Session, width: int) -> Content:
     pipeline, findings = session.workspace.pipeline, session.workspace.findings
-    return stages(pipeline, findings, session.stage, session.view.resource_in_focus, width)
+    return stages(pipeline, findings, session.stage, session.selection.resource, width)
 
 
 def _changes(session: Session, width: int) -> Content:
@@ -63,7 +67,7 @@ def _changes(session: Session, width: int) -> Content:
     for stage, differences in enumerate(workspace.differences):
         if differences and len(workspace.traces) > 1:
             rows.append(Row([(workspace.traces[stage].file, "title")]))
-        selected = session.view.selection.resource if stage == session.stage else None
+        selected = session.selection.resource if stage == session.stage else None
         rows += difference_rows(differences, width, stage, selected)
     if not any(workspace.differences):
         rows += paragraph("The layout is the same.", width, "muted")
@@ -156,7 +160,7 @@ KINDS = {
         "Errors, warnings and notes, as `bindscope check` prints them. Enter goes to the step that"
         " caused one, and a applies its fix as a what-if.",
         ("enter", "fix", "undo", "findings", "next_pane", "zoom"),
-        lambda session, width: findings_list(session.workspace.findings, session.chosen, width),
+        _findings,
         lambda session: not session.horizons,
     ),
     "stages": PaneKind(

@@ -1,4 +1,4 @@
-"""The Findings pane."""
+"""Draws the Findings pane."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,20 +10,21 @@ from ..rows import Content, Pick, PickKind, Row, folds, paragraph, window
 _MOST_LISTED = 60
 
 
-def findings_list(findings: Sequence[Finding], chosen: int | None, width: int) -> Content:
-    """List the headline of each finding, and show the chosen finding whole."""
+def findings_list(findings: Sequence[Finding], selected: int | None, width: int) -> Content:
+    """List the headline of each finding. Show the selected finding whole, or else the first."""
     if not findings:
         return Content("Findings", paragraph("No findings.", width, "ok"))
-    shown = window(len(findings), chosen or 0, _MOST_LISTED)
+    whole, is_marked = selected or 0, selected is not None
+    shown = window(len(findings), whole, _MOST_LISTED)
     above, below = folds(shown, len(findings), "finding", partial(Pick, PickKind.FINDING))
     rows: list[Row] = []
     for position in shown:
         finding, pick = findings[position], Pick(PickKind.FINDING, position)
-        if position != chosen:
+        if position != whole:
             rows += [Row(row.fragments, pick) for row in headline(finding, width)]
             continue
         rows += [
-            Row(row.fragments, pick, "plain-line" if number else "", selected=True, anchor=True)
+            Row(row.fragments, pick, "plain-line" if number else "", is_marked, anchor=True)
             for number, row in enumerate(finding_rows(finding, width))
         ]
         if position != shown[-1]:

@@ -63,15 +63,15 @@ def step_rows(view: View, width: int) -> list[Row]:
 def why(view: View, width: int, finding: Finding | None = None) -> Content:
     sections = [step_rows(view, width)]
     if finding:
-        about_selection = [
+        about_finding = [
             *headline(finding, width),
-            *_parties(finding, width),
             *fix_rows(finding, width),
+            *_parties(finding, width),
         ]
-        sections.insert(0, about_selection)
+        sections.insert(0, about_finding)
     elif view.selection.resource is not None:
-        about_selection = _resource_rows(view, view.selection.resource, width)
-        sections.insert(1 if view.following else 0, about_selection)
+        about_resource = _resource_rows(view, view.selection.resource, width)
+        sections.insert(1 if view.following else 0, about_resource)
     rows = [row for section in sections if section for row in (Row(), *section)]
     return Content("Why", rows[1:])
 
@@ -79,9 +79,9 @@ def why(view: View, width: int, finding: Finding | None = None) -> Content:
 def _parties(finding: Finding, width: int) -> list[Row]:
     """The other panes show one stage at a time, so a finding between stages names each here."""
     rows: list[Row] = []
-    for at in finding.locations[:_MOST_PARTIES] if finding.has_two_sides else ():
-        where = os.path.basename(at.file) + (f":{at.line}" if at.line else "")
-        rows += map(Row, wrap([(f"{where}  ", "muted"), *prose(at.label)], width, 2))
+    for party in finding.locations[:_MOST_PARTIES] if finding.has_two_sides else ():
+        where = os.path.basename(party.file) + (f":{party.line}" if party.line else "")
+        rows += map(Row, wrap([(f"{where}  ", "muted"), *prose(party.label)], width, 2))
     return rows
 
 

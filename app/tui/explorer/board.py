@@ -91,9 +91,13 @@ class Board(Container):
         )
 
     def _reports(self) -> list[str]:
-        """Return the open reports. A finding with two sides also opens Stages, which shows both."""
-        report, finding = self._state.panes.report, self._state.session.finding
-        if report == "findings" and finding and finding.has_two_sides:
+        """Return the open reports. A finding with two sides also opens Stages, which shows both.
+
+        The selection has no say in this, so that a click does not move the panes.
+        """
+        report, workspace = self._state.panes.report, self._state.session.workspace
+        is_two_sided = (finding.has_two_sides for finding in workspace.findings)
+        if report == "findings" and workspace.has_sides and any(is_two_sided):
             return [report, "stages"]
         return [report] if report else []
 

@@ -10,6 +10,7 @@ from ....compiler.model.resource import Resource
 from ....compiler.prose import sentences
 from ...course.quiz import wrong_range
 from ...inputs import read_side
+from ...render.rows import Pick, PickKind
 from ...state.workspace import Workspace
 from ..actions import Handlers
 from ..screens.dialogs import Prompt
@@ -70,6 +71,7 @@ class Editor:
         session, left = self._session, self._session.view.step
         session.replace(workspace)
         session.go(session.trace.layouts.last_step)
+        session.show_selection()
         self._state.show("changes")
         if (step := session.view.step) == left:
             return ""
@@ -78,6 +80,7 @@ class Editor:
     def _bind(self) -> None:
         from ....compiler.fixes.whatif import declared_alike
 
+        self._session.select_subject()
         if (resource := self._subject(self._session.resource)) is None:
             return
         if resource.is_heap_view:
@@ -114,15 +117,19 @@ class Editor:
         name.
         """
         session = self._session
-        is_selected = session.view.selection.resource is not None
-        if resource := self._subject(session.resource if is_selected else None):
+        if resource := self._subject(session.resource):
             session.clear()
             self._try(f"drop {resource.label}", [(session.stage, Drop(resource.id))])
 
     def _fix(self) -> None:
-        finding = self._session.followed or self._session.finding
-        if finding is None:
+        session = self._session
+        session.select_first_finding()
+        if not session.workspace.findings:
             self._notice.say("There is no finding to fix.")
+        elif (finding := session.finding) is None:
+            session.pick(Pick(PickKind.FINDING, 0))
+            self._state.show("findings")
+            self._notice.say("What was selected has no finding. Press a again to fix this one.")
         elif not finding.changes:
             why = "This is not a change to the bindings, so it cannot be tried here."
             self._notice.say(f"{why}\nFix: {finding.fix}")

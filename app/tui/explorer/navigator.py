@@ -77,7 +77,9 @@ class Navigator:
     def follow(self) -> None:
         """Go to the step that decided the selection."""
         state, session = self._state, self._session
-        front, statement = state.panes.front, session.view.selection.statement
+        front, statement = state.panes.front, session.selection.statement
+        if front == "findings":
+            session.select_first_finding()
         if front == "findings" and (finding := session.finding):
             session.follow_finding()
             if finding.is_about_a_path:

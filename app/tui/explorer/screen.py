@@ -86,6 +86,7 @@ class Explorer(FullScreen):
         if session.view.step == 0 and any(
             finding.severity == Severity.ERROR for finding in workspace.findings
         ):
+            session.select_first_finding()
             session.follow_finding()
             return "findings"
         has_sides = len(workspace.traces) > 1 or workspace.application
