@@ -68,6 +68,21 @@ class Trace:
 
     # The rest serves the checks and the screen.
 
+    def is_rebound(self, resource: Resource) -> bool:
+        """Return whether a what-if, and not the user's file, gave a resource its place."""
+        if (ir := self.program.ir) is None or self.code is None:
+            return self.program.declarations[resource.id].is_rebound
+        calls = self.code.calls(resource.id) if ir.pinned_lines else ()
+        return any(ir.line_as_read(call) in ir.pinned_lines for call in calls)
+
+    def summary(self, resource: Resource, scope: str = "") -> str:
+        """Return a sentence on how a resource got its place. `scope` names its stage."""
+        if not self.is_rebound(resource):
+            return self.numbering.summary(resource, scope)
+        return (
+            f"A what-if has put {resource.subject} at {resource.where}{scope and f' in {scope}'}."
+        )
+
     def require_step(self, step: int | None) -> int:
         if step is None:
             return self.layouts.last_step

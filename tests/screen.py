@@ -109,6 +109,11 @@ class User:
     async def enter(self, text):
         await self.burst(*text, "enter")
 
+    async def apply_best_fix(self):
+        await self.press("a")
+        if "Which fix" in self.text:
+            await self.press("enter")
+
     async def click(self, words, pane=None, times=1):
         await self.pilot.click(offset=self.where(words, pane), times=times)
         await self.settle()

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from ...compiler.model.layout import LayoutHistory
 from ...compiler.model.step import Decision, Step
-from ...compiler.pipeline import Pipeline
 from ...compiler.trace import Trace
 from .workspace import Workspace
 
@@ -39,7 +38,7 @@ def hide_answers(workspace: Workspace, horizons: Mapping[int, int]) -> Workspace
         for stage, trace in enumerate(workspace.traces)
     ]
     return Workspace(
-        Pipeline(traces, workspace.application), (), [{} for _ in traces], workspace.edits
+        workspace.pipeline.changed(traces, {}), (), [{} for _ in traces], workspace.edits
     )
 
 

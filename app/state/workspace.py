@@ -1,6 +1,6 @@
 """A workspace is the open modules with their findings. An edit or a reload makes a new one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...compiler.checks.finding import Finding, Severity
@@ -8,7 +8,7 @@ from ...compiler.checks.ignoring import Ignore
 from ...compiler.fixes.review import check
 from ...compiler.graph.lookup_groups import is_bindless
 from ...compiler.model.application import Application
-from ...compiler.model.change import Change
+from ...compiler.model.change import Change, Fix
 from ...compiler.model.compiler import Compiler
 from ...compiler.pipeline import Pipeline
 from ...compiler.readers.file import Progress, quietly
@@ -20,6 +20,7 @@ from ..render.panes.occupancy import sets_height
 from ..render.panes.timeline import phases
 
 if TYPE_CHECKING:  # Comparing and editing are imported on first use, to speed up the first frame.
+    from ...compiler.diff.agreement import Advice
     from ...compiler.diff.layouts import Difference, Side
 
 LARGE = 400_000
@@ -43,8 +44,8 @@ class Workspace(NamedTuple):
     comparison: Comparison | None = None
     differences: Sequence[Sequence["Difference"]] = ()
     unedited: "Workspace | None" = None
-    annotations: Sequence[str] = ()
-    """In a comparison between two compilers, the annotations that would make them agree."""
+    advice: Sequence["Advice"] = ()
+    """In a comparison between two compilers, what would make them agree."""
     changes: Sequence[Sequence[tuple[Trace, Change]]] = ()
     """For each of `edits`, its changes, each with the stage's trace from before the edit."""
     ignores: Sequence[Ignore] = ()
@@ -63,28 +64,55 @@ class Workspace(NamedTuple):
         return len(self.traces) > 1 or bool(self.pipeline.applications)
 
     @property
+    def annotations(self) -> list[str]:
+        """The advice in words. Stages that share a header share its advice."""
+        return list(dict.fromkeys(advice.instruction for advice in self.advice))
+
+    @property
+    def can_agree(self) -> bool:
+        return any(advice.changes for advice in self.advice)
+
+    @property
+    def edited_applications(self) -> list[tuple[Application, Application]]:
+        """Each layout or root signature that the edits changed, as it was read and as it is now."""
+        read = (self.unedited or self).pipeline
+        pairs = (
+            (read.application_of(stage, entry), self.pipeline.application_of(stage, entry))
+            for stage, entry in (self.pipeline.entries() if self.unedited else ())
+        )
+        return [(old, new) for old, new in dict.fromkeys(pairs) if old and new and old is not new]
+
+    @property
+    def edited_flags(self) -> list[str]:
+        """Each distinct line of DXC's flags that the edits changed."""
+        pairs = zip((self.unedited or self).traces, self.traces, strict=True)
+        return list(
+            dict.fromkeys(
+                " ".join(words)
+                for old, new in pairs
+                if (words := new.program.options.dxc.words) != old.program.options.dxc.words
+            )
+        )
+
+    @property
     def is_large(self) -> bool:
         return (
             sum(len(trace.code.history.module.text) for trace in self.traces if trace.code) > LARGE
         )
 
     def compared_with(self, comparison: Comparison) -> "Workspace":
-        from ...compiler.diff.agreement import annotations_to_agree
+        from ...compiler.diff.agreement import advice_to_agree
         from ...compiler.diff.layouts import compilers_differ, diff
 
         pairs = zip(comparison.sides, self.traces, strict=True)
         differences = [[] if old is None or old is new else diff(old, new) for old, new in pairs]
-        annotations = [
-            line
+        advice = [
+            advice
             for old, new in zip(comparison.sides, self.traces, strict=True)
             if old is not None and compilers_differ(old, new)
-            for line in annotations_to_agree(old, new)
+            for advice in advice_to_agree(old, new)
         ]
-        return self._replace(
-            comparison=comparison,
-            differences=differences,
-            annotations=list(dict.fromkeys(annotations)),
-        )
+        return self._replace(comparison=comparison, differences=differences, advice=advice)
 
     def against(self, stage: int, title: str, side: "Side") -> "Workspace":
         sides = [side if index == stage else None for index in range(len(self.traces))]
@@ -92,15 +120,45 @@ class Workspace(NamedTuple):
         return self.compared_with(Comparison(f"since {title}", sides, findings))
 
     def edited(self, description: str, changes: Sequence[tuple[int, Change]]) -> "Workspace":
-        from ...compiler.fixes.whatif import what_if_each
+        return self.fixed(Fix([description], changes))
 
-        traces = what_if_each(self.traces, changes)
-        edited = self._with(traces)._replace(
-            edits=(*self.edits, description),
-            changes=(*self.changes, [(self.traces[stage], change) for stage, change in changes]),
+    def fixed(self, fix: Fix) -> "Workspace":
+        """Make all of a fix as one edit: in the shaders, in their flags and in the application."""
+        from ...compiler.fixes.whatif import with_fix
+
+        changes = [(self.traces[stage], change) for stage, change in fix.changes]
+        edited = self._after(with_fix(self.pipeline, fix), {"; ".join(fix.instructions): changes})
+        return edited.compared_with(self._as_read("what if"))
+
+    def agreed(self) -> "Workspace":
+        """Follow the advice under both compilers, and compare the two again."""
+        from ...compiler.fixes.whatif import what_if
+
+        assert self.comparison, "the advice comes from a comparison"
+        edits: dict[str, list[tuple[Trace, Change]]] = {}
+        by_trace: dict[Trace, list[Change]] = {}
+        for advice in self.advice:
+            for trace, change in advice.changes:
+                edits.setdefault(advice.instruction, []).append((trace, change))
+                by_trace.setdefault(trace, []).append(change)
+        after = {trace: what_if(trace, changes) for trace, changes in by_trace.items()}
+        traces = [after.get(trace, trace) for trace in self.traces]
+        sides = [
+            after.get(side, side) if isinstance(side, Trace) else side
+            for side in self.comparison.sides
+        ]
+        edited = self._after(self.pipeline.changed(traces, {}), edits)
+        return edited.compared_with(Comparison(self.comparison.title, sides, self.findings))
+
+    def _after(
+        self, pipeline: Pipeline, edits: Mapping[str, Sequence[tuple[Trace, Change]]]
+    ) -> "Workspace":
+        """Return the workspace of an edited pipeline. `edits` has each description's changes."""
+        return _checked(pipeline, quietly, self.ignores)._replace(
+            edits=(*self.edits, *edits),
+            changes=(*self.changes, *edits.values()),
             unedited=self.unedited or self,
         )
-        return edited.compared_with(self._as_read("what if"))
 
     def rebound(self, requests: Sequence[str]) -> "Workspace":
         """Apply the command line's `--bind` requests as one edit, which the user can undo."""
@@ -131,7 +189,8 @@ class Workspace(NamedTuple):
         return self._with(traces).compared_with(self._as_read(title))
 
     def _with(self, traces: Sequence[Trace], application: Application | None = None) -> "Workspace":
-        return open_workspace(traces, quietly, application or self.application, self.ignores)
+        application = application or (self.unedited or self).application
+        return open_workspace(traces, quietly, application, self.ignores)
 
     def _as_read(self, title: str) -> Comparison:
         read = self.unedited or self
@@ -144,9 +203,13 @@ def open_workspace(
     application: Application | None = None,
     ignores: Sequence[Ignore] = (),
 ) -> Workspace:
+    return _checked(Pipeline(traces, application), progress, ignores)
+
+
+def _checked(pipeline: Pipeline, progress: Progress, ignores: Sequence[Ignore]) -> Workspace:
     """Run the checks and build the panes' indexes now, so that no key press has to wait."""
     progress("Checking")
-    pipeline = Pipeline(traces, application)
+    traces = pipeline.traces
     findings = check(pipeline, ignores)
     severities: list[dict[int, str]] = [{} for _ in traces]
     for finding in reversed(findings):

@@ -9,7 +9,10 @@ REPORTS = ("findings", "stages", "changes")
 _WIDE = 120, 33
 _LEAST_PANE = 4
 _LEAST_GRAPH = 9
-_LEAST_STAGES = 7
+_LEAST_EXTRA = 6
+"""A pane that is only there to use spare room is left out if it would be cut to fewer rows."""
+_FILLERS = ("graph", "ir", "hlsl")
+"""These panes have a use for any height."""
 _LEAST_WHY = 7
 """Most reasons fit in this many rows, so the panes do not move from step to step."""
 
@@ -35,6 +38,8 @@ class PaneNeeds(NamedTuple):
     """Gives the height that the named pane would like at a given width."""
     zoomed: bool = False
     wide: bool = False
+    tall: bool = False
+    """Whether a narrow screen fills its spare rows with more panes."""
 
 
 def is_wide(width: int, height: int) -> bool:
@@ -43,6 +48,10 @@ def is_wide(width: int, height: int) -> bool:
     This takes the size of the whole screen, so that a passing message does not rearrange the panes.
     """
     return width >= _WIDE[0] and height >= _WIDE[1]
+
+
+def is_tall(height: int) -> bool:
+    return height >= _WIDE[1]
 
 
 def arrange(width: int, height: int, needs: PaneNeeds) -> dict[str, Box]:
@@ -56,24 +65,49 @@ def arrange(width: int, height: int, needs: PaneNeeds) -> dict[str, Box]:
 
 def _narrow(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
     text = "lesson" if "lesson" in needs.offered else "why"
-    if text == "why" and needs.front == "findings" and "stages" in needs.reports:
-        findings = needs.height("findings", whole.width)
-        if whole.height - findings >= _LEAST_STAGES:
-            return _stack(whole, {"findings": findings, "stages": None})
-    if text == "why" and needs.front in (*REPORTS, "why"):
+    if text == "why" and needs.front == "why":
         return {needs.front: whole}
+    if text == "why" and needs.front in REPORTS:
+        extras = ["sets", "why", "hlsl"] if needs.tall else []
+        return _stack(whole, _by_need(whole, [needs.front, *needs.reports, *extras], needs))
     least = _LEAST_WHY if text == "why" and needs.front != "graph" else 4
-    wanted = max(needs.height(text, whole.width), least)
-    return _stack(whole, {needs.front: None, text: min(wanted, whole.height // 2)})
+    below = min(max(needs.height(text, whole.width), least), whole.height // 2)
+    names = [needs.front]
+    if needs.tall and needs.front in ("sets", "heap"):  # Their heights are the same at every step.
+        names += [*needs.reports, "sets", "ir", "hlsl"]
+    above = _by_need(whole._replace(height=whole.height - below), names, needs)
+    return _stack(whole, above | {text: below})
+
+
+def _by_need(box: Box, names: Sequence[str], needs: PaneNeeds) -> dict[str, int | None]:
+    """Give each pane in turn the height that it needs, until the room runs out.
+
+    The last pane that gets any room also gets the rows that are left over.
+    """
+    heights: dict[str, int | None] = {}
+    room = box.height
+    for name in dict.fromkeys(name for name in names if name in needs.offered):
+        is_filler = name in _FILLERS
+        wanted = box.height if is_filler else needs.height(name, box.width)
+        if heights and room < min(wanted, _LEAST_GRAPH if is_filler else _LEAST_EXTRA):
+            continue
+        heights[name] = min(wanted, room)
+        room -= min(wanted, room)
+    last = list(heights)[-1]
+    return heights | {last: (heights[last] or 0) + room}
 
 
 def _wide(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
     bottom = 0
     if "ir" in needs.offered:
         bottom = max(9, whole.height * (2 if needs.front == "graph" else 3) // 10)
+    has_left = "lesson" in needs.offered or "steps" in needs.offered
+    left = max(38, min(whole.width * 28 // 100, 60)) if has_left else 0
+    if needs.front in REPORTS:
+        spare = whole.height - sum(needs.height(name, whole.width - left) for name in needs.reports)
+        bottom = min(bottom, spare) if spare >= _LEAST_EXTRA else 0
     top = whole.height - bottom
-    if "lesson" in needs.offered or "steps" in needs.offered:
-        left = max(38, min(whole.width * 28 // 100, 60))
+    if has_left:
         boxes = _left_column(Box(0, 0, left, top), needs)
         boxes |= _main(Box(left, 0, whole.width - left, top), needs, [])
     else:
@@ -89,7 +123,8 @@ def _wide(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
 
 def _left_column(box: Box, needs: PaneNeeds) -> dict[str, Box]:
     if "lesson" not in needs.offered:
-        return _stack(box, {"steps": box.height * 52 // 100, "why": None})
+        steps = min(needs.height("steps", box.width), box.height * 52 // 100)
+        return _stack(box, {"steps": steps, "why": None})
     lesson = min(max(needs.height("lesson", box.width), box.height // 2), box.height - 6)
     return _stack(box, {"lesson": lesson, "steps" if needs.front == "steps" else "why": None})
 
@@ -102,6 +137,11 @@ def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
     heap = ["heap"] if "heap" in needs.offered and not needs.reports else []
     # A binary has no steps, so its Sets pane would only repeat a column of Stages.
     repeats = "stages" in needs.reports and "steps" not in needs.offered and needs.front != "sets"
+    if needs.front in REPORTS:
+        why = min(needs.height("why", box.width), box.height // 4) if last else 0
+        names = [needs.front, *needs.reports, *([] if repeats else ["sets"]), "graph"]
+        above = _by_need(box._replace(height=box.height - why), names, needs)
+        return _stack(box, above | dict.fromkeys(last, why))
     tables = [*needs.reports, *([] if repeats else ["sets"]), *heap]
     wishes = {name: needs.height(name, box.width) for name in tables}
     wishes |= {name: max(needs.height(name, box.width), _LEAST_PANE) for name in last}

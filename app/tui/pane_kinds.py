@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...compiler.graph.lookup_groups import is_bindless
+from ..render.panes.application import edit_rows
 from ..render.panes.findings import findings_list
 from ..render.panes.heap import heap
 from ..render.panes.hlsl import hlsl
@@ -49,8 +50,10 @@ def _findings(session: Session, width: int) -> Content:
 
 
 def _stages(session: Session, width: int) -> Content:
-    pipeline, findings = session.workspace.pipeline, session.workspace.findings
-    return stages(pipeline, findings, session.stage, session.selection.resource, width)
+    workspace, selected = session.workspace, session.selection.resource
+    pane = stages(workspace.pipeline, workspace.findings, session.stage, selected, width)
+    edits = edit_rows(workspace.edited_applications, workspace.edited_flags, width)
+    return pane._replace(rows=[*pane.rows, *edits])
 
 
 def _changes(session: Session, width: int) -> Content:
@@ -70,7 +73,8 @@ def _changes(session: Session, width: int) -> Content:
         selected = session.selection.resource if stage == session.stage else None
         rows += difference_rows(differences, width, stage, selected)
     if not any(workspace.differences):
-        rows += paragraph("The layout is the same.", width, "muted")
+        same = "No resource moved." if workspace.edited_applications else "The layout is the same."
+        rows += paragraph(same, width, "muted")
     if workspace.comparison.findings is not None:
         rows += finding_changes(workspace.comparison.findings, workspace.findings, width)
     rows += agreement_rows(workspace.annotations, width)
@@ -158,7 +162,7 @@ KINDS = {
         "Findings",
         "8",
         "Errors, warnings and notes, as `bindscope check` prints them. Enter goes to the step that"
-        " caused one, and a applies its fix as a what-if.",
+        " caused one, and a tries its fix as a what-if. If it has several, you choose.",
         ("enter", "fix", "undo", "findings", "next_pane", "zoom"),
         _findings,
         lambda session: not session.horizons,
@@ -171,13 +175,14 @@ KINDS = {
         " is also drawn as bars over the registers.",
         ("enter", "findings", "bind", "next_pane"),
         _stages,
-        lambda session: session.workspace.has_sides,
+        lambda session: session.workspace.has_sides or session.workspace.edited_flags,
     ),
     "changes": PaneKind(
         "Changes",
         "0",
         "What moved and why, and which findings came and went: since your what-if edits, since the"
-        " file changed on disk, or against another file.",
+        " file changed on disk, or against another file. After C, a tries the advice that makes"
+        " the two compilers agree.",
         ("undo", "redo", "save", "findings", "enter", "next_pane"),
         _changes,
         lambda session: session.workspace.comparison,

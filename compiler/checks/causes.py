@@ -16,13 +16,16 @@ def placement_causes(pipeline: Pipeline, members: Sequence[StageResource]) -> li
     spans_stages = len({member.stage for member in members}) > 1
     place, names = members[0].resource.place, labels(members)
     all_ask_for_it = all(
-        resource.origin == Origin.EXPLICIT and resource.place == place for _, _, resource in members
+        resource.origin == Origin.EXPLICIT
+        and resource.place == place
+        and not trace.is_rebound(resource)
+        for _, trace, resource in members
     )
     if len(names) > 1 and not spans_stages and all_ask_for_it:
         causes = [f"{listed(names)} each ask for {place}."]
     else:
         causes = [
-            trace.numbering.summary(resource, pipeline.titles[stage] if spans_stages else "")
+            trace.summary(resource, pipeline.titles[stage] if spans_stages else "")
             for stage, trace, resource in members[:SHOWN]
         ]
     causes += [cause for member in members[:SHOWN] for cause in _root_causes(member)]
@@ -90,7 +93,8 @@ def _root_causes(member: StageResource) -> Iterator[str]:
     if label == GLOBALS and written and written.members:
         yield (
             f"{GLOBALS} exists because of {listed(written.members, 3)}: a global without `static`"
-            " is a uniform, even if it is `const` or has an initial value."
+            " is a uniform, even if it is `const` or has an initial value. A constant is"
+            " `static const`."
         )
     for counter in _idle_counters(member):
         yield f"{counter.label} takes a binding, though nothing counts with it. {counter.turn}"

@@ -70,6 +70,8 @@ class Finding:
     advice: Sequence[str] = ()
     """Ways out that only the user can take. Each is enough alone."""
     quote: Quote | None = None
+    reference: str = ""
+    """A sentence that names the fault as the validation layer does. It is shown after the fixes."""
     step: int | None = None
     """The step to show in the first location's stage, if not the one that placed its resource."""
     path: Sequence[int] = ()
@@ -105,7 +107,7 @@ class Finding:
     @property
     def message(self) -> str:
         quote = self.quote and f"{self.quote.compiler} says: {self.quote.message}"
-        return sentences(f"{self.summary}.", *self.causes, quote)
+        return sentences(f"{self.summary}.", *self.causes, self.reference, quote)
 
     @property
     def has_two_sides(self) -> bool:

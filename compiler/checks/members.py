@@ -25,6 +25,8 @@ def locate(member: StageResource, label: str = "", statement: int | None = None)
     stage, trace, resource = member
     place = f" at {resource.place}" if resource.place else ""
     label = label or f"{resource.label}: {resource.hlsl_type}, {resource.type.category}{place}"
+    if trace.is_rebound(resource):
+        label += ", after a what-if; this line is as it was read"
     span = None if statement is None else trace.program.statement_span(statement)
     if statement is None and trace.code:
         statement = next(iter(trace.code.calls(resource.id)), None)

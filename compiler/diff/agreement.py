@@ -12,6 +12,7 @@ from ..fixes.whatif import what_if
 from ..model.change import Bind
 from ..model.declaration import Origin
 from ..model.hlsl import GLOBALS
+from ..model.place import Place
 from ..model.resource import Resource
 from ..prose import listed
 from ..trace import Trace
@@ -33,7 +34,19 @@ class _Twins(NamedTuple):
         return Origin.IMPLICIT in (self.reference.origin, self.follower.origin)
 
 
+class Advice(NamedTuple):
+    """One thing to write, and what it changes for each of the two compilers."""
+
+    instruction: str
+    changes: Sequence[tuple[Trace, Bind]] = ()
+    """These are empty if the advice cannot be tried."""
+
+
 def annotations_to_agree(first: Side, second: Side) -> list[str]:
+    return list(dict.fromkeys(advice.instruction for advice in advice_to_agree(first, second)))
+
+
+def advice_to_agree(first: Side, second: Side) -> list[Advice]:
     """Return the advice that makes the two sides agree, if two compilers numbered them."""
     if not (
         isinstance(first, Trace) and isinstance(second, Trace) and compilers_differ(first, second)
@@ -50,16 +63,27 @@ def annotations_to_agree(first: Side, second: Side) -> list[str]:
         # A resource that stays implicit could slide into a place that a pinned one has left.
         pins = [pair for pair in pinnable if pair.differ or pair.may_move]
     advice = [
-        follower.numbering.pin(pair.follower, pair.reference.place)
+        Advice(
+            follower.numbering.pin(pair.follower, place),
+            [(follower, _bind(pair.follower, place)), (reference, _bind(pair.reference, place))],
+        )
         for pair in pins
-        if pair.reference.place
+        if (place := pair.reference.place)
     ]
     unpinnable = [
         pair for pair in _after(pins, reference, follower) if not _can_pin(follower, pair.follower)
     ]
     if any(pair.differ for pair in unpinnable):
-        advice += [_tell_reference(reference, follower, pair) for pair in unpinnable]
-    return list(dict.fromkeys([*advice, *_unmatched(reference, follower)]))
+        as_read = _by_name(reference)
+        advice += [
+            _tell_reference(reference, follower, as_read[pair.reference.label], pair.follower)
+            for pair in unpinnable
+        ]
+    return [*advice, *_unmatched(reference, follower)]
+
+
+def _bind(resource: Resource, place: Place) -> Bind:
+    return Bind(resource.id, place.set, place.binding)
 
 
 def _by_name(trace: Trace) -> dict[str, Resource]:
@@ -86,36 +110,41 @@ def _after(pins: Sequence[_Twins], reference: Trace, follower: Trace) -> list[_T
     for_reference, for_follower = [], []
     for pair in pins:
         if place := pair.reference.place:
-            for_reference.append(Bind(pair.reference.id, place.set, place.binding))
-            for_follower.append(Bind(pair.follower.id, place.set, place.binding))
+            for_reference.append(_bind(pair.reference, place))
+            for_follower.append(_bind(pair.follower, place))
     return _twins(what_if(reference, for_reference), what_if(follower, for_follower))
 
 
-def _tell_reference(reference: Trace, follower: Trace, pair: _Twins) -> str:
-    resource, place = pair.reference, pair.follower.place
+def _tell_reference(
+    reference: Trace, follower: Trace, resource: Resource, in_follower: Resource
+) -> Advice:
+    place = in_follower.place
     assert place, "only placed resources are compared"
     if resource.is_counter:
-        advice = reference.numbering.pin_counter(resource, place)
+        how = reference.numbering.pin_counter(resource, place)
     elif reference.numbering.can_pin(resource):
-        advice = reference.numbering.pin(resource, place)
+        how = reference.numbering.pin(resource, place)
     elif resource.label == GLOBALS:
-        return f"put the loose variables of {GLOBALS} in a cbuffer with a register"
+        return Advice(f"put the loose variables of {GLOBALS} in a cbuffer with a register")
     else:
-        return f"take {resource.label} out of its struct, and give it a place of its own"
-    return (
-        f"{advice}; {_title(follower)} cannot be told where {resource.subject} goes, so bind it"
-        f" at {place} for both"
+        return Advice(f"take {resource.label} out of its struct, and give it a place of its own")
+    return Advice(
+        f"{how}; {_title(follower)} cannot be told where {resource.subject} goes, so bind it"
+        f" at {place} for both",
+        [(reference, _bind(resource, place))],
     )
 
 
-def _unmatched(reference: Trace, follower: Trace) -> list[str]:
+def _unmatched(reference: Trace, follower: Trace) -> list[Advice]:
     followers = _by_name(follower)
     flattened = [name for name in _by_name(reference) if "[" in name and name not in followers]
     if not flattened:
         return []
     return [
-        f"nothing can match {listed(flattened, 3)}: {_title(reference)} flattens the array, and"
-        f" {_title(follower)} does not"
+        Advice(
+            f"nothing can match {listed(flattened, 3)}: {_title(reference)} flattens the array,"
+            f" and {_title(follower)} does not"
+        )
     ]
 
 

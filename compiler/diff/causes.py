@@ -74,6 +74,8 @@ class Causes:
         return f": see the {name_effect(trace, update)} at {span.file}:{span.line}"
 
     def why_moved(self, old: Resource, new: Resource) -> str:
+        if self._trace and self._trace.code is None and self._trace.is_rebound(new):
+            return "a what-if put it there"
         if new.origin == Origin.EXPLICIT:
             return (
                 "it now has an explicit binding"

@@ -55,8 +55,10 @@ def diff(old: Side | Sequence[Resource], new: Side | Sequence[Resource]) -> list
     )
     if first.is_outline and second.is_outline:
         before, after = (list(map(_as_declared, side)) for side in (before, after))
+    if isinstance(old, Trace) and isinstance(new, Trace):
+        before = _with_names_of_what_if(before, old, new)
     differences, pairs = list(_push_changes(first, second)), list[Pair]()
-    for old_resource, new_resource in match(before, after):
+    for old_resource, new_resource in match(before, after, other_rules):
         if old_resource and new_resource and _same(old_resource, new_resource):
             differences += _use_change(old_resource, new_resource, first, second)
         else:
@@ -76,6 +78,28 @@ def diff(old: Side | Sequence[Resource], new: Side | Sequence[Resource]) -> list
 def compilers_differ(old: Side, new: Side) -> bool:
     compilers = {side.program.compiler for side in (old, new) if isinstance(side, Trace)}
     return len(compilers - {None}) == 2
+
+
+def _with_names_of_what_if(before: list[Resource], old: Trace, new: Trace) -> list[Resource]:
+    """Give old resources the names that a what-if gave them, so that none seems to come or go."""
+    old_ir, new_ir = old.program.ir, new.program.ir
+    if not (old_ir and new_ir and new.program.is_edited and old_ir.text is new_ir.text):
+        return before
+    old_labels = {resource.label for resource in before}
+    renamed = {
+        new_ir.line_as_read(resource.id): resource
+        for resource in new.resources.values()
+        if resource.label not in old_labels and new.code and new.code.calls(resource.id)
+    }
+    return [
+        replace(resource, name=twin.name, label=twin.label, counter_of=twin.counter_of)
+        if renamed
+        and old.code
+        and old.code.calls(resource.id)
+        and (twin := renamed.get(old_ir.line_as_read(resource.id)))
+        else resource
+        for resource in before
+    ]
 
 
 def _snapshot(side: Side | Sequence[Resource]) -> Snapshot:

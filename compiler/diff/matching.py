@@ -21,18 +21,23 @@ _AMONG_NAMESAKES: tuple[_Key, ...] = (
 )
 
 
-def match(before: list[Resource], after: list[Resource]) -> Iterator[Pair]:
+def match(
+    before: list[Resource], after: list[Resource], is_one_source: bool = False
+) -> Iterator[Pair]:
     """Yield each old resource with its new self, and then the resources that are only new.
 
     Resources match by name. Among namesakes, equal resources match first, then those of one type,
     and then the rest in order. Where a side has no name, as after a build that strips names, they
-    match by place and type.
+    match by place and type. If two compilers read one source, a name also matches without its
+    namespace, which LLVM's IR does not keep.
     """
     matches = _Matches(before, after)
     for key in _AMONG_NAMESAKES:
         matches.pair(
             lambda resource, key=key: resource.name and (common_name(resource), key(resource))
         )
+    for key in _AMONG_NAMESAKES if is_one_source else ():
+        matches.pair(lambda resource, key=key: resource.name and (resource.name, key(resource)))
     matches.pair(
         lambda resource: (
             start_of(resource),

@@ -71,15 +71,15 @@ def _change_parameters(
     covering = signature.covering(place)
     if descriptor := next((slot for slot in covering if slot in seen), None):
         words = f"put {spell_table([place], descriptor.stages)} in place of {descriptor.name}"
-        yield _with_slot(
-            [words], signature, _table(signature, place, descriptor.stages), [descriptor]
-        )
+        table = _table(signature, place, descriptor.stages)._replace(parameter=descriptor.parameter)
+        yield _with_slot([words], signature, table, [descriptor])
     elif partial := [slot for slot in seen if slot.place.overlaps(needed)]:
         whole = _spanning([needed, *(slot.place for slot in partial)])
         ranges = listed(str(slot.place) for slot in partial)
         words = f"put {spell_range(whole)} in a table, in place of {ranges}"
+        index = next((slot.parameter for slot in partial if slot.parameter is not None), None)
         table = _table(signature, whole, stages.union(*(slot.stages for slot in partial)))
-        yield _with_slot([words], signature, table, partial)
+        yield _with_slot([words], signature, table._replace(parameter=index), partial)
     else:
         for hidden in covering[:1]:
             words = (

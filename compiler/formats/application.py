@@ -9,18 +9,19 @@ from typing import Any
 from ..errors import FlagError
 from ..model.application import EVERY_STAGE, RAY_TRACING, Application, Slot
 from ..model.heap import MUTABLE_EXTENSION
-from ..model.needs import UNBOUNDED_COUNT, spell_table
+from ..model.needs import UNBOUNDED_COUNT, spell_range, spell_table
 from ..model.place import RegisterClass
-from ..model.root_signature import ROOT_FLAGS, visibility_of
+from ..model.root_signature import ROOT_FLAGS, RootKind, visibility_of
 from ..model.vulkan import STAGE_NAMES, stage_names
 
 _MOST_SETS = 64
 
 
 def application_document(layout: Application) -> dict[str, Any]:
+    in_order = sorted(layout.slots, key=lambda slot: slot.place.rank)
     sets = [
         {"set": set, "bindings": list(map(_binding, slots))}
-        for set, slots in groupby(layout.slots, lambda slot: slot.place.set)
+        for set, slots in groupby(in_order, lambda slot: slot.place.set)
     ]
     ranges = [
         {"stageFlags": stage_names(range.stages), "offset": range.offset, "size": range.size}
@@ -39,6 +40,8 @@ def _binding(slot: Slot) -> dict[str, Any]:
     }
     if slot.mutable_types:
         binding["mutableDescriptorTypes"] = list(slot.mutable_types)
+    if slot.flags:
+        binding["bindingFlags"] = list(slot.flags)
     return binding
 
 
@@ -54,6 +57,46 @@ def signature_macro(signature: Application, has_vertex_stage: bool) -> str:
     parts += [
         spell_table([slot.place for slot in slots], slots[0].stages) for slots in tables.values()
     ]
+    return _macro(parts)
+
+
+def exact_signature_macro(signature: Application) -> str:
+    """Write a root signature with its own parameters, each of which keeps its index.
+
+    New parameters come last. So does a range that no longer has the visibility of its table.
+    """
+    groups: dict[object, list[Slot]] = defaultdict(list)
+    for slot in signature.slots:
+        groups[slot if slot.parameter is None else (slot.name, slot.stages)].append(slot)
+    numbered: dict[int, list[Slot]] = {}
+    added = []
+    for slots in groups.values():
+        if (index := slots[0].parameter) is None or index in numbered:
+            added.append(slots)
+        else:
+            numbered[index] = slots
+    parameters = [*(numbered[index] for index in sorted(numbered)), *added]
+    flags = f"RootFlags({' | '.join(sorted(signature.flags)) or 0})"
+    return _macro([flags, *map(_parameter, parameters)])
+
+
+def _parameter(slots: Sequence[Slot]) -> str:
+    first, visibility = slots[0], visibility_of(slots[0].stages)
+    visible = [] if visibility.endswith("_ALL") else [f"visibility = {visibility}"]
+    if first.kind == RootKind.TABLE:
+        ranges = (spell_range(slot.place, slot.arguments or ()) for slot in slots)
+        return f"DescriptorTable({', '.join([*ranges, *visible])})"
+    arguments = [*(first.arguments or ()), *visible]
+    if first.kind == RootKind.CONSTANTS:
+        arguments.insert(0, f"num32BitConstants = {first.length}")
+    keywords: dict[str, str] = {
+        RootKind.CONSTANTS: "RootConstants",
+        RootKind.SAMPLER: "StaticSampler",
+    }
+    return spell_range(first.place, arguments, keywords.get(first.kind))
+
+
+def _macro(parts: Sequence[str]) -> str:
     # Break the line after each part and after each range, then put each line in quotes.
     text = re.sub(r"(?<=\), )(?=[A-Za-z])", "\n    ", ", \n".join(parts))
     lines = [re.sub(r"( *)(.*)", r'  \1"\2"', line, count=1) for line in text.split("\n")]

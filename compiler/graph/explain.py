@@ -35,7 +35,7 @@ _EFFECT_NOUNS = {
 def why_number(trace: Trace, resource: Resource) -> str:
     """Return the whole reason for a resource's place, from the step that decided it."""
     step = trace.layouts.deciding_step(resource.id)
-    reason = step.reason if step else trace.numbering.summary(resource)
+    reason = step.reason if step else trace.summary(resource)
     return sentences(reason, trace.numbering.caveat(resource))
 
 

@@ -36,6 +36,10 @@ class Slot(NamedTuple):
     """The descriptor types that a mutable binding may hold, if the layout lists them."""
     flags: tuple[str, ...] = ()
     """A Vulkan binding's flags, as `binding_flags` names them."""
+    parameter: int | None = None
+    """The index of the root parameter. A static sampler and an added table have none."""
+    arguments: tuple[str, ...] | None = ()
+    """The root signature's arguments that no check reads, in HLSL, or None if they are unknown."""
 
     def is_visible_to(self, shader_type: str) -> bool:
         """Say whether a shader of a type can see the slot.

@@ -93,5 +93,9 @@ class Fix(NamedTuple):
     """Why changing the shaders alone does not do, as a clause that can follow `since`."""
 
     @property
+    def can_be_tried(self) -> bool:
+        return bool(self.changes or self.flags or self.applications)
+
+    @property
     def changes_only_shaders(self) -> bool:
         return bool(self.changes) and self.flags is None and not self.applications

@@ -68,6 +68,8 @@ class Declaration(NamedTuple):
     """Whether a DXIL container says that this buffer has a counter."""
     turn: str = ""
     """A sentence that explains `order`, where that is not the order of the declarations."""
+    is_rebound: bool = False
+    """Whether a what-if has given a binary's resource its place. Edited IR records that itself."""
 
     def at(self, set: int, binding: int) -> Place:
         return place_of(self.type.register_class, self.length, set, binding)

@@ -39,14 +39,14 @@ def needed_slot(place: Place, users: Sequence[tuple[Resource, str]]) -> Slot:
     )
 
 
-def spell_range(place: Place) -> str:
+def spell_range(place: Place, arguments: Sequence[str] = (), keyword: str | None = None) -> str:
     assert place.register_class, "a range is of registers"
     parts = [f"{place.register_class.letter}{place.binding}"]
     if place.slots != 1:
         parts.append(f"numDescriptors = {place.slots or 'unbounded'}")
     if place.set:
         parts.append(f"space = {place.set}")
-    return f"{place.register_class}({', '.join(parts)})"
+    return f"{keyword or place.register_class}({', '.join([*parts, *arguments])})"
 
 
 def spell_table(places: Sequence[Place], stages: Collection[str]) -> str:

@@ -65,6 +65,13 @@ def visibility_of(stages: Collection[str]) -> str:
     return f"SHADER_VISIBILITY_{(only if only in VISIBILITIES else 'all').upper()}"
 
 
+def _arguments(flags: int, offset: int = APPEND) -> tuple[str, ...]:
+    """Spell a descriptor's flags and offset as HLSL does, unless they have their defaults."""
+    names = " | ".join(name for name, bit in DATA_FLAGS.items() if flags & bit)
+    spelled = [names and f"flags = {names}", "" if offset == APPEND else f"offset = {offset}"]
+    return tuple(filter(None, spelled))
+
+
 class SignatureBuilder:
     """The builder takes the parameters in order, whether from text, metadata or a container."""
 
@@ -83,14 +90,20 @@ class SignatureBuilder:
         self._count(dwords)
 
     def descriptor(self, place: Register, flags: int, visibility: int, span: Span) -> None:
-        self._add(place, RootKind.DESCRIPTOR, 1, visibility, span)
+        self._add(place, RootKind.DESCRIPTOR, 1, visibility, span, _arguments(flags))
         self._check_flags(place, flags, span)
         self._count(2)
 
-    def sampler(self, register: int, space: int, visibility: int, span: Span) -> None:
-        self._add(
-            Register(space, register, RegisterClass.SAMPLER), RootKind.SAMPLER, 1, visibility, span
-        )
+    def sampler(
+        self,
+        register: int,
+        space: int,
+        visibility: int,
+        span: Span,
+        state: tuple[str, ...] | None = None,
+    ) -> None:
+        place = Register(space, register, RegisterClass.SAMPLER)
+        self._add(place, RootKind.SAMPLER, 1, visibility, span, state)
 
     def table(self, ranges: Sequence[TableRange], visibility: int, span: Span) -> None:
         if len({table_range.register_class == RegisterClass.SAMPLER for table_range in ranges}) > 1:
@@ -127,7 +140,8 @@ class SignatureBuilder:
                     "shorten it",
                 )
             self._check_flags(place, table_range.flags, table_range.span)
-            self._add(place, RootKind.TABLE, length, visibility, table_range.span)
+            arguments = _arguments(table_range.flags, table_range.offset)
+            self._add(place, RootKind.TABLE, length, visibility, table_range.span, arguments)
         self._count(1)
 
     def finish(self) -> Application:
@@ -144,15 +158,24 @@ class SignatureBuilder:
         return Application(DIRECTX, self._span, self._slots, flags=flags, flaws=self._flaws)
 
     def _add(
-        self, place: Register, kind: RootKind, count: int, visibility: int, span: Span
+        self,
+        place: Register,
+        kind: RootKind,
+        count: int,
+        visibility: int,
+        span: Span,
+        arguments: tuple[str, ...] | None = (),
     ) -> None:
         if visibility >= len(VISIBILITIES):
             raise InputError(span.file, f"{visibility} is not a shader visibility", span.line or 1)
         if place.set >= _FIRST_RESERVED_SPACE:
             self.add_flaw(span, f"space{place.set} is reserved for the system", "use a lower space")
         stages = frozenset({VISIBILITIES[visibility]}) if visibility else EVERY_STAGE
-        name = "" if kind == RootKind.SAMPLER else f"parameter {self._parameters}"
-        self._slots.append(Slot(place, kind, count, stages, span, name))
+        index = None if kind == RootKind.SAMPLER else self._parameters
+        name = "" if index is None else f"parameter {index}"
+        self._slots.append(
+            Slot(place, kind, count, stages, span, name, parameter=index, arguments=arguments)
+        )
 
     def _check_flags(self, place: Register, flags: int, span: Span) -> None:
         data, is_volatile = flags & _ABOUT_DATA, flags & DATA_FLAGS["DESCRIPTORS_VOLATILE"]

@@ -1,7 +1,7 @@
 """A step is one rule applied once. Each rule is a dataclass of what it saw and decided."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple, TypeVar, dataclass_transform
 
@@ -15,6 +15,8 @@ class Excerpt(NamedTuple):
 
     title: str
     lines: list[tuple[str, str]]
+    decided: Collection[str] = ()
+    """The lines that this step decided, if the others only give them context."""
 
 
 class Placement(NamedTuple):

@@ -27,7 +27,7 @@ def changed_binary(program: Program, changes: Sequence[Change]) -> Program:
             for id, declaration in declarations.items():
                 if id == change.resource or (heap and declaration.heap == heap):
                     declarations[id] = declaration._replace(
-                        set=change.set, binding=change.binding, binding_reason=""
+                        set=change.set, binding=change.binding, binding_reason="", is_rebound=True
                     )
     entries = [
         entry._replace(resources=entry.resources.intersection(declarations))

@@ -1,9 +1,9 @@
 """Draws the application's column in the Stages pane, and the push constants below the table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ....compiler.model.application import EVERY_STAGE, Application, Slot
+from ....compiler.model.application import EVERY_STAGE, Application, PushRange, Slot
 from ....compiler.model.place import Place
 from ....compiler.model.target import SPIRV
 from ....compiler.model.vulkan import stage_names
@@ -57,6 +57,38 @@ def _describe(slot: Slot, role: str) -> list[Fragment]:
     ]
 
 
+def edit_rows(
+    applications: Sequence[tuple[Application, Application]], flags: Sequence[str], width: int
+) -> list[Row]:
+    """List how what-ifs have changed the flags, and each application from its first version."""
+    lines: list[list[Fragment]] = [[("  DXC's flags  ", "muted"), (line, "")] for line in flags]
+    for old, new in applications:
+        lines += [[("  - ", "removed"), *part] for part in _parts_only_in(old, new)]
+        lines += [[("  + ", "added"), *part] for part in _parts_only_in(new, old)]
+    rows = [Row(part) for line in lines for part in wrap(line, width, 4)]
+    return [Row([("✎ Edited", "title")]), *rows] if rows else []
+
+
+def _parts_only_in(application: Application, other: Application) -> Iterator[list[Fragment]]:
+    shared = set(other.slots)
+    for slot in application.slots:
+        if slot not in shared:
+            place = [] if slot.place.register_class else [(f"{slot.place}  ", "place")]
+            yield [*place, *_describe(slot, "")]
+    for push_range in application.push_ranges:
+        if push_range not in other.push_ranges:
+            yield [("push constants  ", "muted"), *_describe_range(push_range)]
+    for flag in sorted(application.flags - other.flags):
+        yield [("RootFlags  ", "muted"), (flag, "")]
+
+
+def _describe_range(push_range: PushRange) -> list[Fragment]:
+    return [
+        (f"{push_range.size:,} bytes at {push_range.offset:,}", ""),
+        (f"  {'|'.join(stage_names(push_range.stages))}", "muted"),
+    ]
+
+
 def push_constant_rows(pipeline: Pipeline, width: int) -> list[Row]:
     lines = [
         [
@@ -69,11 +101,7 @@ def push_constant_rows(pipeline: Pipeline, width: int) -> list[Row]:
         if block.used
     ]
     lines += [
-        [
-            ("  layout  ", "muted"),
-            (f"{push_range.size:,} bytes at {push_range.offset:,}", ""),
-            (f"  {'|'.join(stage_names(push_range.stages))}", "muted"),
-        ]
+        [("  layout  ", "muted"), *_describe_range(push_range)]
         for application in pipeline.applications
         for push_range in application.push_ranges
     ]

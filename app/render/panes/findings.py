@@ -8,6 +8,17 @@ from ..reports.findings import finding_rows, headline
 from ..rows import Content, Pick, PickKind, Row, folds, paragraph, window
 
 _MOST_LISTED = 60
+_MEASURED = 4
+"""The pane is as tall as the tallest of this many findings needs, so that it holds its height."""
+
+
+def findings_height(findings: Sequence[Finding], selected: int | None, width: int) -> int:
+    """Return the rows that show any of the first findings, or the selected finding, whole."""
+    first = findings[:_MEASURED]
+    heights = [len(findings_list(first, whole, width).rows) for whole in range(len(first) or 1)]
+    if selected is not None and selected >= _MEASURED:
+        heights.append(len(finding_rows(findings[selected], width)))
+    return max(heights)
 
 
 def findings_list(findings: Sequence[Finding], selected: int | None, width: int) -> Content:

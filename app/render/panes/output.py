@@ -23,7 +23,12 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
         fragments = coloured(code)
         note: list[Fragment] = [(f"  ; {remark}", "comment")] if remark else []
         padding = column - width_of(fragments) if column + width_of(note) <= width else 0
-        rows += map(Row, wrap([*fragments, (" " * padding if note else "", ""), *note], width, 4))
+        lines = wrap([*fragments, (" " * padding if note else "", ""), *note], width, 4)
+        is_decided = code in excerpt.decided
+        rows += (
+            Row(line, None, "changed-line" if is_decided else "", anchor=is_decided)
+            for line in lines
+        )
     return Content(excerpt.title, rows)
 
 

@@ -31,8 +31,9 @@ def introduction(trace: Trace) -> str:
             f" its {counted(len(trace.resources), 'resource')}, so there are no steps."
         )
     if trace.program.compiler is None:
+        subject = "This lowered DXIL" if trace.code else "A binary"
         return (
-            "A binary has no steps: its compiler chose the numbers of its"
+            f"{subject} has no steps: its compiler chose the numbers of its"
             f" {counted(len(trace.resources), 'resource')} already."
         )
     program = trace.program

@@ -99,11 +99,13 @@ def finding_rows(finding: Finding, width: int) -> list[Row]:
     notes = [("why", cause) for cause in finding.causes if cause]
     if finding.quote:
         notes.append(finding.quote)
+    equals: Fragment = " " * margin + "= ", "border"
     for name, text in notes:
-        rows += paragraph(
-            text, width, "", [(" " * margin + "= ", "border"), (f"{name}: ", "accent")]
-        )
-    return rows + fix_rows(finding, width, margin)
+        rows += paragraph(text, width, "", [equals, (f"{name}: ", "accent")])
+    rows += fix_rows(finding, width, margin)
+    if finding.reference:
+        rows += paragraph(finding.reference, width, "muted", [equals, ("see: ", "muted")])
+    return rows
 
 
 def _excerpt(line: Sequence[Location], severity: str, margin: int, width: int) -> list[Row]:

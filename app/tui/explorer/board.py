@@ -8,10 +8,11 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from ...render.frame import MARGIN
+from ...render.panes.findings import findings_height
 from ...render.panes.heap import heap_height
 from ...render.panes.occupancy import sets_height
 from ...render.rows import Content, Row
-from ..arrangement import Box, PaneNeeds, arrange, is_wide
+from ..arrangement import Box, PaneNeeds, arrange, is_tall, is_wide
 from ..pane_kinds import KINDS, import_graph_pane
 from ..widgets.canvas import backdrop
 from ..widgets.listing import ListingPane
@@ -88,6 +89,7 @@ class Board(Container):
             height=self._height,
             zoomed=panes.zoomed,
             wide=self._is_wide,
+            tall=is_tall(self.app.size.height) and not state.presenting,
         )
 
     def _reports(self) -> list[str]:
@@ -98,6 +100,8 @@ class Board(Container):
         report, workspace = self._state.panes.report, self._state.session.workspace
         is_two_sided = (finding.has_two_sides for finding in workspace.findings)
         if report == "findings" and workspace.has_sides and any(is_two_sided):
+            return [report, "stages"]
+        if report == "changes" and (workspace.edited_applications or workspace.edited_flags):
             return [report, "stages"]
         return [report] if report else []
 
@@ -110,6 +114,10 @@ class Board(Container):
             return bound_sets_height(calls) + 2
         if name == "sets":
             return sets_height(trace) + 2
+        if name == "findings":
+            session = self._state.session
+            findings, selected = session.workspace.findings, session.selection.finding
+            return findings_height(findings, selected, width - MARGIN) + 2
         if name == "heap":
             return heap_height(trace, width - MARGIN) + 2
         return len(self._content(name, width - MARGIN).rows) + 2

@@ -1,10 +1,12 @@
 """Performs the what-if actions, and compares the open module with another file."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
+from ....compiler.checks.finding import Finding
 from ....compiler.compilers.table import next_compiler
-from ....compiler.model.change import Bind, Change, Drop
+from ....compiler.model.change import Bind, Drop, Fix
 from ....compiler.model.place import parse_place
 from ....compiler.model.resource import Resource
 from ....compiler.prose import sentences
@@ -13,7 +15,7 @@ from ...inputs import read_side
 from ...render.rows import Pick, PickKind
 from ...state.workspace import Workspace
 from ..actions import Handlers
-from ..screens.dialogs import Prompt
+from ..screens.dialogs import Choice, Prompt
 from ..services import AppServices
 from ..widgets.bar import Notice
 from .state import ExplorerState
@@ -49,8 +51,7 @@ class Editor:
             return None
         return resource
 
-    def _try(self, description: str, changes: Sequence[tuple[int, Change]]) -> None:
-        workspace = self._session.workspace
+    def _try(self, edit: Callable[[], Workspace]) -> None:
         self._stepper.pause()
 
         def done(edited: Workspace) -> None:
@@ -58,9 +59,9 @@ class Editor:
 
         self._services.perform(
             "Running the passes again",
-            lambda _: workspace.edited(description, changes),
+            lambda _: edit(),
             done,
-            workspace.is_large,
+            self._session.workspace.is_large,
         )
 
     def _show_result(self, workspace: Workspace) -> str:
@@ -105,7 +106,8 @@ class Editor:
                 twins = declared_alike(session.workspace.traces, session.stage, resource)
                 changes = [(stage, Bind(id, place.set, place.binding)) for stage, id in twins]
                 where = resource.at(place.set, place.binding).start
-                self._try(f"bind {resource.subject} to {where}", changes)
+                description = f"bind {resource.subject} to {where}"
+                self._try(partial(session.workspace.edited, description, changes))
 
         question = f"What if {resource.subject}, now at {resource.where}, were at … ({form})"
         self._notice.app.push_screen(Prompt(question, judge), apply)
@@ -119,27 +121,54 @@ class Editor:
         session = self._session
         if resource := self._subject(session.resource):
             session.clear()
-            self._try(f"drop {resource.label}", [(session.stage, Drop(resource.id))])
+            changes = [(session.stage, Drop(resource.id))]
+            self._try(partial(session.workspace.edited, f"drop {resource.label}", changes))
 
     def _fix(self) -> None:
-        session = self._session
+        """Try a fix of the selected finding. In Changes, try the advice that the pane gives."""
+        session, workspace = self._session, self._session.workspace
+        if self._state.panes.front == "changes" and workspace.can_agree:
+            self._try(workspace.agreed)
+            return
         session.select_first_finding()
-        if not session.workspace.findings:
+        if not workspace.findings:
             self._notice.say("There is no finding to fix.")
         elif (finding := session.finding) is None:
             session.pick(Pick(PickKind.FINDING, 0))
             self._state.show("findings")
             self._notice.say("What was selected has no finding. Press a again to fix this one.")
-        elif not finding.changes:
-            why = "This is not a change to the bindings, so it cannot be tried here."
-            self._notice.say(f"{why}\nFix: {finding.fix}")
+        elif fixes := [fix for fix in finding.fixes if fix.can_be_tried]:
+            self._choose(finding, fixes)
         else:
-            self._try("; ".join(finding.fixes[0].instructions), finding.changes)
+            advice = finding.fix and f"\nFix: {finding.fix}"
+            self._notice.say(f"This needs a change that only you can make.{advice}")
+
+    def _choose(self, finding: Finding, fixes: Sequence[Fix]) -> None:
+        workspace = self._session.workspace
+
+        def apply(position: int | None) -> None:
+            if self._session.workspace is not workspace:
+                self._notice.say("The file changed while you chose. Press a again.", "warning")
+            elif position is not None:
+                self._try(partial(workspace.fixed, fixes[position]))
+
+        if len(fixes) == 1:
+            apply(0)
+        else:
+            options = ["; ".join(fix.instructions) for fix in fixes]
+            question = f"Which fix should be tried? {finding.summary}."
+            self._notice.app.push_screen(Choice(question, options), apply)
 
     def _travelled(self, moved: bool, verb: str) -> None:
-        edits = self._session.workspace.edits
-        now = f"The last edit is now: {edits[-1]}." if edits else "The module is as it was read."
-        self._notice.say(now if moved else f"There is nothing to {verb}.")
+        workspace, trace = self._session.workspace, self._session.trace
+        if not moved:
+            self._notice.say(f"There is nothing to {verb}.")
+        elif workspace.edits:
+            self._notice.say(f"The last edit is now: {workspace.edits[-1]}.")
+        elif workspace.comparison and trace.program.hlsl:
+            self._notice.say(f"There are no edits, and these are {trace.numbering.name}'s rules.")
+        else:
+            self._notice.say("The module is as it was read.")
 
     def _switch_compiler(self) -> None:
         session, program = self._session, self._session.trace.program
@@ -154,7 +183,8 @@ class Editor:
             moved = self._show_result(switched)
             now = f"These are now {session.trace.numbering.name}'s rules; C switches back."
             left = workspace.edits and "Your edits are left out; u brings them back."
-            self._notice.say(sentences(now, left, moved), "ok")
+            agree = switched.can_agree and "a tries the advice."
+            self._notice.say(sentences(now, left, agree, moved), "ok")
 
         self._services.perform(
             "Switching compilers", lambda _: workspace.switched(other, on_host), done

@@ -1,6 +1,7 @@
 """Chooses the keys that the explorer's footer offers in the current state."""
 
 from ...render.bars import Hint
+from ...state.session import Session
 from ..actions import BY_NAME, shown_keys
 from ..pane_kinds import KINDS
 from .state import ExplorerState
@@ -16,6 +17,10 @@ def footer_hints(state: ExplorerState, on_host: bool, lesson_overflows: bool) ->
         names = [name for name in names if name not in _STEPPING]
     if session.followed:
         names = ["fix", "findings", *names]
+    if panes.front == "changes" and session.workspace.can_agree:
+        names.insert(0, "fix")
+    elif "fix" in names and not _has_fix_to_try(session):
+        names = [name for name in names if name != "fix"]
     if session.trace.program.is_source:
         names.insert(2, "compiler")
     if len(session.workspace.traces) > 1:
@@ -40,6 +45,11 @@ def footer_hints(state: ExplorerState, on_host: bool, lesson_overflows: bool) ->
     if panes.zoomed:
         hints.insert(0, _hint("zoom", "unzoom"))
     return hints
+
+
+def _has_fix_to_try(session: Session) -> bool:
+    finding = session.finding or next(iter(session.workspace.findings), None)
+    return finding is not None and any(fix.can_be_tried for fix in finding.fixes)
 
 
 def _hint(name: str, word: str) -> Hint:

@@ -11,6 +11,7 @@ from ....compiler.errors import InputError
 from ....compiler.prose import sentences
 from ....compiler.trace import Trace
 from ...inputs import SAMPLE
+from ...state.edited_files import EditedFile, edited_files
 from ...state.saving import save
 from ...state.workspace import Workspace
 from ..actions import Handlers
@@ -30,7 +31,7 @@ class Saver:
         self._session = state.session
         self._services = services
         self._notice = notice
-        self._saved: set[Trace] = set()
+        self._saved: set[Trace | EditedFile] = set()
         self._warned_of: Workspace | None = None
 
     def actions(self) -> Handlers:
@@ -40,8 +41,22 @@ class Saver:
         edited = (trace for trace in self._session.whole.traces if trace.program.is_edited)
         return [trace for trace in edited if _can_be_saved(trace) and trace not in self._saved]
 
+    def _unsaved_files(self) -> list[EditedFile]:
+        return [file for file in edited_files(self._session.whole) if file not in self._saved]
+
+    def _save_file(self, file: EditedFile) -> None:
+        def saved() -> None:
+            self._saved.add(file)
+            if self._unsaved_files() or self._unsaved():
+                self._notice.call_later(self._save)
+
+        self._ask(file.question, self._session.trace, file.suffix, file.text, saved)
+
     def _save(self) -> None:
-        """Offer to save each edited stage of the pipeline in turn."""
+        """Offer to save the edited application and flags, and then each edited stage, in turn."""
+        if files := self._unsaved_files():
+            self._save_file(files[0])
+            return
         if not (unsaved := self._unsaved()):
             can_save = _can_be_saved(self._session.trace)
             why = "There are no unsaved edits." if can_save else "A binary cannot be saved."
@@ -92,7 +107,11 @@ class Saver:
 
     def _leave(self) -> None:
         could_save = self._services.catalog.on_host and not self._state.tutor
-        if could_save and self._unsaved() and self._warned_of is not self._session.whole:
+        if (
+            could_save
+            and (self._unsaved() or self._unsaved_files())
+            and self._warned_of is not self._session.whole
+        ):
             self._warned_of = self._session.whole
             self._notice.say("The edits are not saved: s saves them, and q again quits.", "warning")
         else:
@@ -105,7 +124,9 @@ class Saver:
     def _ask(
         self, question: str, trace: Trace, suffix: str, text: str | bytes, saved: Callable[[], None]
     ) -> None:
-        inputs = [file for stage in self._session.workspace.traces for file in stage.program.inputs]
+        pipeline = self._session.workspace.pipeline
+        inputs = [file for stage in pipeline.traces for file in stage.program.inputs]
+        inputs += [file for application in pipeline.applications for file in application.files]
         if trace.file.startswith(SAMPLE):
             stem = trace.file.removeprefix(SAMPLE)
         else:

@@ -193,7 +193,8 @@ class Explorer(FullScreen):
 
     def _tabs(self, width: int) -> list[bars.Item]:
         state, front = self.state, self.state.panes.front
-        titles = {"sets": state.session.trace.program.target.layout_title}
+        program = state.session.trace.program
+        titles = {"sets": program.target.layout_title, "hlsl": program.language.name}
         names = [name for name in state.offered if name != "why" or name == front]
         panes = [(name, KINDS[name].digit, titles.get(name, KINDS[name].tab)) for name in names]
         return bars.tabs(panes, front, list(self.board.boxes), width)

@@ -1,6 +1,6 @@
 """Dialogs open over a screen to ask a question, show a page of text, or report progress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from textual import events
@@ -13,7 +13,7 @@ from textual.widgets import Input
 
 from ...render.bars import Hint, footer
 from ...render.frame import Line, tinted
-from ...render.rows import Content, fit
+from ...render.rows import Content, Pick, PickKind, Row, fit, paragraph
 from ..widgets.bar import Bar, Notice
 from ..widgets.canvas import Canvas
 
@@ -133,6 +133,60 @@ class TextSheet(Canvas):
 
     def lines(self, width: int, height: int) -> list[Line]:
         return [tinted(fit(row.fragments, width)) for row in self._make_content(width).rows]
+
+
+class Choice(Dialog[int]):
+    """Asks for one of a few options, by its digit, the arrows or a click. Gives its position."""
+
+    DEFAULT_CSS = """
+    Choice { background: transparent; }
+    Choice > Vertical { dock: bottom; height: auto; background: $panel; }
+    """
+    BINDINGS = [
+        Binding("down,j", "move(1)", show=False),
+        Binding("up,k", "move(-1)", show=False),
+        Binding("enter", "submit", show=False),
+        *(Binding(str(digit), f"choose({digit - 1})", show=False) for digit in range(1, 10)),
+    ]
+
+    def __init__(self, question: str, options: Sequence[str]):
+        super().__init__()
+        self._question = question
+        self._options = options
+        self._cursor = 0
+        self._sheet = TextSheet(self._listed)
+
+    def _listed(self, width: int) -> Content:
+        rows: list[Row] = []
+        for position, option in enumerate(self._options):
+            is_at_cursor = position == self._cursor
+            lead = [(f" {'›' if is_at_cursor else ' '} {position + 1}  ", "accent")]
+            lines = paragraph(option, width - 1, "name" if is_at_cursor else "", lead)
+            rows += (Row(line.fragments, Pick(PickKind.COMMAND, position)) for line in lines)
+        return Content("", rows)
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(Notice(), self._sheet, buttons(Hint("enter", "try it", "submit"), BACK))
+
+    def on_mount(self) -> None:
+        self.query_one(Notice).say(self._question)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._sheet:
+            sheet = self._sheet.region
+            pick = self._listed(sheet.width).rows[event.screen_y - sheet.y].pick
+            self.close(pick.value if pick else None)
+
+    def action_move(self, by: int) -> None:
+        self._cursor = (self._cursor + by) % len(self._options)
+        self._sheet.repaint()
+
+    def action_choose(self, position: int) -> None:
+        if position < len(self._options):
+            self.close(position)
+
+    def action_submit(self) -> None:
+        self.close(self._cursor)
 
 
 class Reader(Dialog[None]):

@@ -81,10 +81,8 @@ def _misplaced_variable_counts(layout: Application) -> Iterator[Finding]:
                     Location(binding.span, f"the layout has {describe_binding(binding)}", 0)
                     for binding in (slot, highest)
                 ],
-                [
-                    "Only a set's highest binding can have a variable descriptor count.",
-                    f"The validation layer calls this {_VARIABLE_COUNT_VUID}.",
-                ],
+                ["Only a set's highest binding can have a variable descriptor count."],
+                reference=f"The validation layer calls this {_VARIABLE_COUNT_VUID}.",
                 advice=[f"remove {VARIABLE_COUNT} from the flags of {place} in the layout"],
             )
 
@@ -118,8 +116,9 @@ def _binding_finding(
         summary,
         labels(members),
         [*map(locate, members), in_layout],
-        [*causes, _vuid(demands[0].shader_type, _VUIDS[misfit])],
+        causes,
         FitApplication(layout, demands, last_resort),
+        reference=_vuid(demands[0].shader_type, _VUIDS[misfit]),
     )
 
 
@@ -207,9 +206,9 @@ def _push_finding(
         summary,
         [block.label],
         [Location(block.span, needs, stage), *in_layout],
-        [_vuid(shader_type, _PUSH_BYTES_VUID if visible else _PUSH_STAGE_VUID)],
-        CoverPushConstants(layout, block, shader_type),
-        [f"keep {block.label} within what the layout gives that stage"],
+        goal=CoverPushConstants(layout, block, shader_type),
+        advice=[f"keep {block.label} within what the layout gives that stage"],
+        reference=_vuid(shader_type, _PUSH_BYTES_VUID if visible else _PUSH_STAGE_VUID),
     )
 
 

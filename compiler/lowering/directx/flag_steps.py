@@ -1,5 +1,7 @@
 """The resource flags, their bits, and the steps that set them."""
 
+from collections.abc import Sequence
+
 from ...model.step import Excerpt, Mask, ShaderFlags, Step, step_class
 from ...prose import listed, sentences
 
@@ -28,10 +30,10 @@ def _bits(flag: str) -> str:
     return f"bit {bit}" + ("" if sfi0 is None else f", SFI0 bit {sfi0}")
 
 
-def _excerpt(owner: str, mask: Mask, *more: str) -> Excerpt:
+def _excerpt(owner: str, mask: Mask, gained: Sequence[str], *more: str) -> Excerpt:
     flags = [(f"  {flag}", _bits(flag)) for flag in flag_names(mask)]
     lines = [(f"{owner} = {mask}", ""), *flags, *((line, "") for line in more)]
-    return Excerpt("Resource flags", lines)
+    return Excerpt("Resource flags", lines, [*(f"  {flag}" for flag in gained), *more])
 
 
 @step_class
@@ -61,7 +63,7 @@ class GlobalFlag(Step):
 
     @property
     def excerpt(self) -> Excerpt:
-        return _excerpt("module", self.mask)
+        return _excerpt("module", self.mask, [self.flag])
 
 
 @step_class
@@ -76,7 +78,7 @@ class FunctionFlag(GlobalFlag):
 
     @property
     def excerpt(self) -> Excerpt:
-        return _excerpt(self.function, self.mask)
+        return _excerpt(self.function, self.mask, [self.flag])
 
 
 @step_class
@@ -105,7 +107,7 @@ class InheritFlags(Step):
 
     @property
     def excerpt(self) -> Excerpt:
-        return _excerpt(self.function, self.mask)
+        return _excerpt(self.function, self.mask, self.gained)
 
 
 @step_class
@@ -132,7 +134,7 @@ class ModuleFlags(Step):
 
     @property
     def excerpt(self) -> Excerpt:
-        return _excerpt("module", self.mask, f"SFI0 = {self.sfi0}")
+        return _excerpt("module", self.mask, [], f"SFI0 = {self.sfi0}")
 
     @property
     def flags(self) -> ShaderFlags:

@@ -72,7 +72,7 @@ class EmitVariable(Step):
         pointee = "%type" if self.length == 1 else "%array"
         lines.append(f"%ptr = OpTypePointer {self.storage_class} {pointee}")
         lines.append(f"%var = OpVariable %ptr {self.storage_class}")
-        return Excerpt(EXCERPT_TITLE, [(line, "") for line in lines])
+        return Excerpt(EXCERPT_TITLE, [(line, "") for line in lines], lines[1:3])
 
 
 @step_class

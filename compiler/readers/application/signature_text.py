@@ -52,6 +52,8 @@ class _SignatureParser:
         self._is_global, self._has_flags = is_global, has_flags
         self._builder = SignatureBuilder(words.span(0, 0))
         self._has_root_flags = False
+        self._spelled: dict[str, str] = {}
+        """The text of each named argument as it was last written."""
 
     def parse(self) -> Application:
         while self._words.peek():
@@ -130,7 +132,12 @@ class _SignatureParser:
     def _sampler(self) -> None:
         builder, element = self._builder, self._element(RegisterClass.SAMPLER, SAMPLER_ARGUMENTS)
         register, values, span = element
-        builder.sampler(register, element.number("space"), element.number("visibility"), span)
+        state = tuple(
+            f"{key} = {self._spelled[key]}" for key in values if key not in ("space", "visibility")
+        )
+        builder.sampler(
+            register, element.number("space"), element.number("visibility"), span, state
+        )
         if (anisotropy := element.number("maxAnisotropy")) > _MOST_ANISOTROPY:
             what = f"maxAnisotropy is {anisotropy}, and the limit is {_MOST_ANISOTROPY}"
             builder.add_flaw(span, what, f"use {_MOST_ANISOTROPY} or less")
@@ -174,4 +181,6 @@ class _SignatureParser:
             raise words.error("version 1.0 has no flags on descriptors")
         words.take()
         words.expect("=")
+        first = words.index
         values[key] = known[key](words)
+        self._spelled[key] = " ".join(map(words.peek, range(first - words.index, 0)))

@@ -24,7 +24,7 @@ async def test_going_back_keeps_an_answer_and_a_fix():
     async with opened("learn", "fix") as user:
         await user.burst(">", *"0:1", "enter", "<", ">")
         assert "Right: Offsets lands on 0:1" in user.text
-        await user.burst(">", "a", "<", ">", ">", "<")
+        await user.burst(">", "a", "enter", "<", ">", ">", "<")
         assert "Solved." in user.text
         await user.burst(">", ">")
         assert "You have finished" in user.text
@@ -50,7 +50,7 @@ async def test_skipping_and_reopening_does_not_finish_a_lesson():
         assert "You skipped 1 question" in user.text
     assert not is_done("fix")
     async with opened("learn", "fix") as user:
-        await user.burst("a", "enter", "enter")
+        await user.burst("a", "enter", "enter", "enter")
     assert is_done("fix")
 
 
@@ -190,7 +190,7 @@ async def test_a_question_mark_shows_the_answer_and_f1_still_opens_the_help():
 
 async def test_a_goal_stays_solved_after_leaving_for_the_gallery():
     async with opened("learn", "fix") as user:
-        await user.burst(">", *"0:1", "enter", ">", "a")
+        await user.burst(">", *"0:1", "enter", ">", "a", "enter")
         await user.press("o")
     async with opened("learn", "fix") as user:
         assert "You solved this earlier. Enter goes on." in user.text

@@ -36,7 +36,7 @@ async def test_every_lesson_is_played_to_its_end(key):
             if page.goal:
                 await user.press("enter")
                 assert tutor.number == number
-                await user.press("a")
+                await user.apply_best_fix()
                 tasks += 1
             await user.press("enter")
         assert "You have finished" in user.text

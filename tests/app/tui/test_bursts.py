@@ -39,7 +39,7 @@ async def test_each_key_of_a_burst_goes_where_it_would_alone(inputs, words):
 
 async def test_a_click_on_a_finding_that_a_key_has_just_fixed():
     async with opened("sample:type-collision") as user:
-        await user.burst("a", user.where("error[type-collision]"))
+        await user.burst("a", "enter", user.where("error[type-collision]"))
         assert "no findings" in user.text
 
 

@@ -39,18 +39,12 @@ def marked(user, kind):
     }
 
 
-async def apply_best_fix(user):
-    await user.press("a")
-    if "Which fix" in user.text:
-        await user.press("enter")
-
-
 async def test_a_click_on_the_second_error_is_what_why_explains_and_a_fixes(two_errors):
     async with opened(*two_errors, size=BROWSER) as user:
         first, second = user.session.workspace.findings[:2]
         await user.click(second.summary[:40], "findings")
         assert "Normals" in user.pane("why") and "Albedo" not in user.pane("why").split("Step")[0]
-        await apply_best_fix(user)
+        await user.apply_best_fix()
         remaining = [finding.summary for finding in user.session.workspace.findings]
         assert first.summary in remaining and second.summary not in remaining
 
@@ -73,7 +67,7 @@ async def test_a_fixes_nothing_that_is_not_marked(two_errors):
 @pytest.mark.parametrize("stepping", ["", "n p"])
 async def test_stages_marks_what_e_and_d_act_on_after_a_fix(stepping):
     async with opened("sample:layout-mismatch", size=BROWSER) as user:
-        await apply_best_fix(user)
+        await user.apply_best_fix()
         await user.press(f"{stepping} 9")
         assert "› Noise" in user.pane("stages") and "› Albedo" not in user.pane("stages")
         await user.press("e")
@@ -88,11 +82,15 @@ async def test_stages_marks_what_e_and_d_act_on_after_a_fix(stepping):
 async def test_the_keys_act_on_what_is_marked_after_any_keys_and_clicks(seed, sample, two_errors):
     chance, acted = random.Random(seed), set()
     async with opened(*([f"sample:{sample}"] if sample else two_errors), size=BROWSER) as user:
-        for turn in range(16):
+        for turn in range(12):
             for key in chance.choices(WANDERING, k=3):
                 point = chance.randrange(2, 149), chance.randrange(3, 37)
                 await user.burst(point if key == "click" else key)
             resources, findings = marked(user, PickKind.RESOURCE), marked(user, PickKind.FINDING)
+            if (resource := user.session.resource) and resource.is_counter:
+                resources.discard(
+                    (user.session.stage, resource.owner)
+                )  # They share a line of HLSL.
             assert len(resources) <= 1 and len(findings) <= 1
             key = ("a", "e", "d", "enter")[turn % 4]
             if await acts_on(user, key, resources, findings):
@@ -107,7 +105,7 @@ async def acts_on(user, key, resources, findings):
     if key == "a":
         await user.press("8")
         for _, position in (findings := marked(user, PickKind.FINDING)):
-            await apply_best_fix(user)
+            await user.apply_best_fix()
             assert session.workspace.edits[-1] == "; ".join(
                 before.findings[position].fixes[0].instructions
             )

@@ -73,10 +73,10 @@ async def test_an_edit_reaches_every_stage_with_that_declaration_and_says_where_
         assert "Went from" not in user.text
 
 
-@pytest.mark.parametrize("key", "ad")
-async def test_a_fix_and_a_drop_say_where_they_went(key):
+@pytest.mark.parametrize("keys", ["a enter", "d"])
+async def test_a_fix_and_a_drop_say_where_they_went(keys):
     async with pair("-spirv") as user:
-        await user.press(f"g {key}")
+        await user.press(f"g {keys}")
         assert f"Went from step 0 to {user.session.view.step}," in user.text
 
 
