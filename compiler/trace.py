@@ -128,7 +128,10 @@ class Trace:
         return {lookup.handle: lookup for lookup in self.shown_lookups}
 
     def _lookups_in(self, read_graph: Callable[[], Dataflow | None]) -> Sequence[Lookup]:
-        """The graph is built only if the program has an array or a heap."""
+        """Return the lookups in the program's heaps and arrays.
+
+        The graph is built only if the program has an array or a heap.
+        """
         has_arrays = any(
             declaration.length != 1 for declaration in self.program.declarations.values()
         )

@@ -15,7 +15,7 @@ from .goals import Goal
 
 
 class Severity(Word):
-    """The gravest severity comes first."""
+    """How serious a finding is. The gravest severity comes first."""
 
     ERROR = "error"
     WARNING = "warning"
@@ -59,7 +59,10 @@ class Location(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`code`, `severity`, `message`, `resources`, `locations` and `fix` are public."""
+    """A problem or a remark that a check reports.
+
+    `code`, `severity`, `message`, `resources`, `locations` and `fix` are public.
+    """
 
     rule: Rule
     summary: str

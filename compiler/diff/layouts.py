@@ -133,7 +133,10 @@ def _same_type(old_resource: Resource, new_resource: Resource) -> bool:
 
 
 def _shape(resource: Resource) -> str:
-    """Return the part of a type that a view must match, if every reader spells that part alike."""
+    """Return the shape in a resource's type, such as `Texture2D`, which a view must match.
+
+    The result is empty for a uniform or storage block, whose type each reader spells differently.
+    """
     name = resource.type.hlsl.partition("<")[0]
     is_block = resource.type.category in ("UNIFORM_BUFFER", "STORAGE_BUFFER", RegisterClass.CBV)
     return shape[0] if not is_block and (shape := _SHAPE.search(name)) else ""

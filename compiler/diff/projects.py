@@ -79,9 +79,10 @@ def _name_if_unique(modules: Sequence[Module]) -> Callable[[Module], object]:
 
 
 def diff_pairs(pairs: Sequence[Pair], unread: Collection[str] = ()) -> list[ModuleChanges]:
-    """Compare the pairs that could be read.
+    """Return the changes of each module that differs, was added or was removed.
 
-    `unread` names the pipelines with an unreadable module.
+    `unread` names the pipelines with an unreadable module. Their modules are never reported as
+    added or removed, since the unreadable module may be the counterpart.
     """
     compared = []
     for old, new in pairs:

@@ -55,7 +55,10 @@ def _change_binding(layout: Application, place: Place, demands: Sequence[Demand]
 
 
 def _end_variable_count(layout: Application, last: Slot, added: Slot, addition: str) -> Fix:
-    """A binding may have a variable count only while no binding is added above it."""
+    """Build the fix that adds a binding and takes the variable count off the last binding.
+
+    A binding may have a variable count only while no binding is added above it.
+    """
     fixed = last._replace(flags=tuple(flag for flag in last.flags if flag != VARIABLE_COUNT))
     slots = [fixed if slot is last else slot for slot in layout.slots if slot.place != added.place]
     changed = replace(layout, slots=[*slots, added._replace(span=layout.span)])
@@ -97,7 +100,10 @@ def _spanning(places: Sequence[Place]) -> Place:
 
 
 def _table(signature: Application, place: Place, stages: Collection[str]) -> Slot:
-    """A root parameter is visible to one graphics stage, or else to all stages."""
+    """Return a descriptor table for a place, visible to `stages`.
+
+    A root parameter is visible to one graphics stage, or else to all stages.
+    """
     is_for_one = len(stages) == 1 and set(stages) <= set(VISIBILITIES)
     visible = frozenset(stages) if is_for_one else EVERY_STAGE
     return Slot(
@@ -113,7 +119,10 @@ def _with_slot(
 
 
 def _is_within_budget(fix: Fix) -> bool:
-    """A root signature may take 64 DWORDs. One that takes more already has an error of its own."""
+    """Say whether a fix keeps each root signature within 64 DWORDs.
+
+    A signature that is already larger has an error of its own, and only must not grow.
+    """
     return all(
         _dwords(new) <= max(_dwords(old), MOST_DWORDS) for old, new in fix.applications.items()
     )
@@ -147,7 +156,10 @@ def changes_to_cover(
 
 
 def _change_push_ranges(goal: CoverPushConstants) -> Fix:
-    """Vulkan allows a stage only one range, so the ranges that it has become one."""
+    """Build the fix that makes a stage's push constant range cover a block.
+
+    Vulkan allows a stage only one range, so its existing ranges are merged.
+    """
     layout, block, shader_type = goal
     old, stages = visible_ranges(layout, shader_type), stages_of([shader_type])
     start = min([block.offset, *(range.offset for range in old)]) // 4 * 4

@@ -46,7 +46,10 @@ def _binding(slot: Slot) -> dict[str, Any]:
 
 
 def signature_macro(signature: Application, has_vertex_stage: bool) -> str:
-    """Each visibility gets a table. Samplers get another, and so does each unbounded range."""
+    """Write a root signature as an HLSL macro.
+
+    Each visibility gets a table. Samplers get another, and so does each unbounded range.
+    """
     flags = sorted(signature.flags | ({ROOT_FLAGS[0]} if has_vertex_stage else set()))
     tables: dict[object, list[Slot]] = defaultdict(list)
     for slot in signature.slots:

@@ -78,7 +78,7 @@ def why(view: View, width: int, finding: Finding | None = None) -> Content:
 
 
 def _parties(finding: Finding, width: int) -> list[Row]:
-    """The other panes show one stage at a time, so a finding between stages names each here."""
+    """Draw a row for each side of a finding, since the other panes show one stage at a time."""
     rows: list[Row] = []
     for party in finding.locations[:_MOST_PARTIES] if finding.has_two_sides else ():
         where = os.path.basename(party.file) + (f":{party.line}" if party.line else "")
@@ -106,7 +106,10 @@ def _resource_rows(view: View, id: int, width: int) -> list[Row]:
 
 
 def _selected_lookup(view: View) -> Lookup | None:
-    """A heap's array is no more than its lookups, so one that has only one is shown as that."""
+    """Return the lookup that the selection stands for, if any.
+
+    A heap's array that has only one lookup is shown as that lookup.
+    """
     trace, selection = view.trace, view.selection
     resource = trace.resources[selection.resource or 0]
     if not (resource.count != 1 and trace.graph) or resource.is_counter:

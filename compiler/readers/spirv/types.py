@@ -18,7 +18,10 @@ class DescriptorType(NamedTuple):
 
 
 class Types:
-    """Each method raises `LookupError` if a type is missing or incomplete."""
+    """Works out descriptor types and sizes from the types of a binary.
+
+    Each method raises `LookupError` if a type is missing or incomplete.
+    """
 
     def __init__(self, binary: Binary, constants: Constants):
         self._binary, self._constants = binary, constants

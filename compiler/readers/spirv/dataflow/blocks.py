@@ -87,7 +87,10 @@ class Blocks:
         return self._choosing_among({**edges, (loop.latch, loop.header): 1}, loop.header)
 
     def _choosing_among(self, edges: Mapping[tuple[int, int], int], first: int) -> list[int]:
-        """Go back from the edges until all ways have met, and collect the blocks where they do."""
+        """Return the blocks whose branches decide which of the edges is taken.
+
+        The search goes backwards from the edges until all paths have met.
+        """
         outcomes: dict[int, set[int]] = {}
         for (source, _), outcome in edges.items():
             outcomes.setdefault(source, set()).add(outcome)

@@ -46,7 +46,10 @@ class InlinedCall(NamedTuple):
 
 
 class DebugInfo:
-    """Debug information never makes a binary unreadable: a damaged record is passed over."""
+    """The source texts and positions that a binary's debug information records.
+
+    A damaged record is skipped, so debug information never makes a binary unreadable.
+    """
 
     def __init__(self, binary: Binary, rename: Callable[[str], str] | None = None):
         """`rename` is given if we compiled the binary, and maps its paths to the user's."""
