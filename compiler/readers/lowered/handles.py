@@ -27,7 +27,7 @@ _ELEMENT = re.compile(r"@.*, i\d+ 0, i\d+ ([^,)\s]+)")
 
 class LoweredHandle(NamedTuple):
     resource: int
-    index: str
+    subscript: str
     """The index into the array or the heap, as a name or a number."""
     is_marked: bool
 
