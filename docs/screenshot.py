@@ -13,12 +13,13 @@ from bindscope.app.tui.explorer.saver import picture
 
 
 async def main() -> None:
-    command, arguments = parse(["sample:heap-counters", "--step", "7"])
+    command, arguments = parse(["sample:engine"])
     start = command.start(arguments)
     app = Bindscope(start, Catalog(), Settings(), find_theme("dark"))
     async with app.run_test(size=(160, 48)) as pilot:
         await pilot.pause(1)
         await app.workers.wait_for_complete()
+        await pilot.press("3", "slash", *"material.normal.id", "enter")
         await pilot.pause()
         svg = picture(app)
     Path(__file__).with_suffix(".svg").write_text(re.sub(r"terminal-\d+", "terminal", svg))

@@ -44,6 +44,7 @@ def test_commands_print_what_is_shown(run, page, tmp_path, monkeypatch):
     if page == "ci.md":
         shutil.copytree(ROOT / "tests/formats/v1/project", "shaders")
         Path("shaders/bindscope.toml").write_text(blocks(PAGES[page], "toml")[0], "utf-8")
+    if page in ("builds.md", "ci.md", "fixes.md"):
         shutil.copy(ROOT / "samples/faults/type-collision.hlsl", "blur.hlsl")
     for command, shown in re.findall(
         r"(?m)^\$ bindscope (.*)\n((?:[^$\n].*\n|\n)*)", "".join(blocks(PAGES[page], "console"))
@@ -82,10 +83,11 @@ def test_the_python_example(monkeypatch):
 
 
 def test_the_lesson_and_the_theme_shown(tmp_path):
+    lesson, theme = blocks(PAGES["formats.md"], "toml")
     path = tmp_path / "a.toml"
-    path.write_text(blocks(PAGES["workshops.md"], "toml")[0], "utf-8")
+    path.write_text(lesson, "utf-8")
     assert [page.step for page in read_lesson(str(path), Options(CLANG)).pages] == [0, 3]
-    path.write_text(blocks(PAGES["screen.md"], "toml")[0], "utf-8")
+    path.write_text(theme, "utf-8")
     assert not find_theme(str(path)).dark
 
 
@@ -99,16 +101,27 @@ def test_the_tables_are_whole():
         *(action.title for action in BY_NAME.values()),
         *(kind.help for kind in KINDS.values()),
     ]
-    assert [entry for entry in entries if f"| {entry} |" not in PAGES["screen.md"]] == []
+    assert [entry for entry in entries if f"| {entry} |" not in PAGES["keys.md"]] == []
+
+
+def anchors(text):
+    """Return the anchors that GitHub gives to the headings of a page."""
+    headings = re.findall(r"(?m)^#+ (.*)", text)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def test_links_lead_somewhere():
     for name, text in PAGES.items():
-        for target in re.findall(r"\]\(([\w./-]+)", text):
-            assert (ROOT / ("" if name == "README.md" else "docs") / target).exists(), (
-                name,
-                target,
-            )
+        folder = ROOT if name == "README.md" else ROOT / "docs"
+        for file, anchor in re.findall(r"\]\((?!https://)([^#)]*)#?([^)]*)\)", text):
+            target = folder / (file or name)
+            assert target.exists(), (name, file)
+            assert not anchor or anchor in anchors(PAGES[target.name]), (name, file, anchor)
+
+
+def test_the_readme_links_to_every_page():
+    linked = re.findall(r"\]\(docs/([\w.]+\.md)", PAGES["README.md"])
+    assert {"README.md", *linked} == set(PAGES)
 
 
 def test_the_examples_of_help_that_use_samples_run(run, tmp_path, monkeypatch):
