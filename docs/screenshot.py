@@ -13,7 +13,7 @@ from bindscope.app.tui.explorer.saver import picture
 
 
 async def main() -> None:
-    command, arguments = parse(["sample:engine"])
+    command, arguments = parse(["sample:engine", "--step", "7"])
     start = command.start(arguments)
     app = Bindscope(start, Catalog(), Settings(), find_theme("dark"))
     async with app.run_test(size=(160, 48)) as pilot:
