@@ -35,10 +35,11 @@ def only_stage(traces: Sequence[Trace], arguments: Namespace) -> Trace:
     """Return the only trace, or raise `InputError` if the command's file is a pipeline."""
     trace, *others = traces
     if others:
-        names = ", ".join(stage.file for stage in (trace, *others))
-        raise InputError(
-            arguments.files[0], f"this is a pipeline; name one of its modules: {names}"
-        )
+        files = list(dict.fromkeys(stage.file for stage in traces))
+        advice = "choose one entry point with -E"
+        if len(files) > 1:
+            advice = f"name one of its modules: {', '.join(files)}"
+        raise InputError(arguments.files[0], f"this is a pipeline; {advice}")
     return trace
 
 

@@ -67,3 +67,12 @@ def _computed(index: Node) -> str:
     text = refer(index) or spell(index, refer)
     is_clear = ELSEWHERE not in text and len(text) <= _LONGEST_INDEX
     return text if is_clear else index.instruction.strip().partition(" ")[0] or ELSEWHERE
+
+
+def has_several_subscripts(index: str) -> bool:
+    """The index into an array of arrays keeps its brackets, as in `[1][row]`."""
+    return index.startswith("[")
+
+
+def element_text(array: str, index: str) -> str:
+    return array + (index if has_several_subscripts(index) else f"[{index}]")

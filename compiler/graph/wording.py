@@ -3,7 +3,7 @@
 import os
 
 from ..dataflow.node import Node, Op
-from ..dataflow.spelling import ELSEWHERE, index_text, spell
+from ..dataflow.spelling import ELSEWHERE, element_text, index_text, spell
 from ..model.heap import COUNTER_SUFFIX
 from ..model.program import Program
 from ..model.span import Span
@@ -19,7 +19,7 @@ def handle_name(program: Program, handle: Node) -> str:
     if not handle.is_element:
         return declaration.label
     if not declaration.heap:
-        return f"{declaration.label}[{index_text(handle)}]"
+        return element_text(declaration.label, index_text(handle))
     if handle.name:
         return handle.name
     index = index_text(handle)
@@ -36,6 +36,9 @@ def value_name(program: Program, node: Node) -> str:
 
     if node.op in (Op.HANDLE, Op.COUNTER):
         return handle_name(program, node)
+    member = node.member.rpartition(".")[2] if node.op is Op.READ and not node.name else ""
+    if node.quote and member not in node.quote and node.operands[0].op is Op.HANDLE:
+        return handle_name(program, node.operands[0]) + node.member  # The quote is only a macro.
     return node.name or brief(spell(node, refer))
 
 

@@ -17,7 +17,7 @@ class Language(NamedTuple):
 HLSL = Language(
     "HLSL",
     "[[vk::binding({binding}, {set})]]",
-    "write {array}[NonUniformResourceIndex(index)]",
+    "write {array}[NonUniformResourceIndex({index})]",
     "NonUniformResourceIndex",
     True,
 )
@@ -25,7 +25,7 @@ SLANG = HLSL._replace(name="Slang")
 GLSL = Language(
     "GLSL",
     "layout(set = {set}, binding = {binding})",
-    "write {array}[nonuniformEXT(index)]",
+    "write {array}[nonuniformEXT({index})]",
     "nonuniformEXT",
 )
 UNKNOWN = Language(

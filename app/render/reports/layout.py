@@ -60,7 +60,7 @@ def layout_report(trace: Trace, step: int | None) -> list[Row]:
         rows.append(Row([("resource flags ", "muted"), (str(flags.module), "number")]))
     rows += [Row([(line, "muted")]) for line in _remarks(trace, resources)]
     # For IR, `graph` and `steps` show the indices, and a large module's layout stays quick.
-    has_lookups = (trace.program.is_source or trace.code is None) and is_bindless(trace)
+    has_lookups = (trace.program.is_source or trace.program.compiler is None) and is_bindless(trace)
     return [*rows, *_lookup_rows(trace)] if has_lookups else rows
 
 

@@ -66,10 +66,17 @@ def _finding(
         ],
         reference=_vuids(fault, draw),
         advice=_advice(layout, fault, draw),
-        step=history.step_of(draw),
+        step=history.step_of_cause(draw, _causing_call(fault)),
         comparison=compare_fault(layout, fault),
         occurrences=total,
     )
+
+
+def _causing_call(fault: SetFault) -> int | None:
+    """Return the call that disturbed a set, or that bound the wrong one."""
+    if fault.bound is None:
+        return None
+    return fault.bound.disturbance.call.number if fault.bound.disturbance else fault.bound.call
 
 
 def _calls(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...dataflow.lookups import Lookup, lookups_in
 from ...dataflow.node import Node, Op
+from ...dataflow.spelling import element_text, has_several_subscripts
 from ...dataflow.uniformity import IndexKind, Uniformity
 from ...graph.wording import value_name
 from ...model.change import MarkNonUniform
@@ -172,17 +173,17 @@ def _place_for_mark(trace: Trace, lookup: Lookup) -> Span | None:
 def _how_to_mark(trace: Trace, member: StageResource, lookup: Lookup) -> str:
     array, span = member.resource.heap or member.resource.label, _place_for_mark(trace, lookup)
     if span is None or lookup.handle.index is None:
-        index = lookup.index if lookup.index.isidentifier() else "index"
-        return trace.program.language.nonuniform.format(array=array).replace(
-            "(index)", f"({index})"
-        )
+        index = lookup.index if lookup.index.isidentifier() else "…"
+        return trace.program.language.nonuniform.format(array=array, index=index)
     mark = f"{trace.program.language.mark}({tidy(span.quote)})"
     written = lookup.handle.index
     if span != written.subscript:
         return f"pass {mark}"
-    return (
-        f"write {mark} in {written.via[-1].function}" if written.via else f"write {array}[{mark}]"
-    )
+    if written.via:
+        return f"write {mark} in {written.via[-1].function}"
+    if has_several_subscripts(written.text):
+        return f"write {mark} in {element_text(array, written.text)}"
+    return f"write {element_text(array, mark)}"
 
 
 def _check_constants(

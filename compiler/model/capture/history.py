@@ -55,3 +55,11 @@ class CallHistory:
         """Return the number of the step that makes a draw, or that creates the pipeline."""
         numbers = (number for number, step in enumerate(self.steps, 1) if step.subject is subject)
         return next(numbers, None)
+
+    def step_of_cause(self, draw: Draw, cause: int | None) -> int | None:
+        """Return the step of the call numbered `cause` on the way to a draw, or else the draw's."""
+        at_draw = self.step_of(draw)
+        earlier = enumerate(self.steps[: at_draw or 0], 1)
+        return max(
+            (number for number, step in earlier if step.call.number == cause), default=at_draw
+        )

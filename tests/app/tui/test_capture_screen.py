@@ -84,6 +84,12 @@ async def test_sets_shows_before_and_after_and_why_a_set_is_disturbed(size):
         assert (user.session.stage, user.session.view.step) == (1, 9)
 
 
+async def test_enter_on_a_finding_goes_to_the_call_that_disturbed_the_set():
+    async with opened("sample:disturbed-set", size=LARGE) as user:
+        await user.press("enter")
+        assert "disturbs" in user.session.view.current.title
+
+
 async def test_every_step_of_every_kind_of_pipeline_is_drawn(tmp_path):
     async with opened(everything().save(tmp_path / "a.gfxr")) as user:
         await user.sees("5 pipelines")

@@ -141,6 +141,7 @@ def test_the_fix_removes_the_finding(code, make):
         name
         for name, listing in samples.catalog().items()
         if listing.group != "Faults" and name not in RULES and not listing.is_capture
+        if name != "engine"  # Its lesson is about the mark that it lacks.
     ],
 )
 def test_correct_samples_have_no_warning_or_error(name):

@@ -6,6 +6,8 @@ import pytest
 from hlsl import compute, outline
 
 from bindscope import check
+from bindscope.bindscope.compiler.graph.lookup_groups import origin_of
+from bindscope.bindscope.compiler.graph.wording import value_name
 from bindscope.compiler.dataflow.accesses import accesses_to
 from bindscope.compiler.dataflow.node import Op
 from bindscope.compiler.graph.explain import why_alive, why_number
@@ -52,3 +54,22 @@ def test_someone_who_wrote_hlsl_reads_no_name_from_the_ir(flags):
         prose += [finding.summary, finding.fix or "", *finding.causes]
         prose += [location.label for location in finding.locations]
     assert [text for text in prose if re.search(r"(?<!\w)%(?!dx\.types)\w", text)] == []
+
+
+def test_an_array_of_arrays_is_quoted_with_all_its_subscripts():
+    declared = "Buffer<uint> Grid[2][3]; RWBuffer<uint> Out;"
+    (finding,) = check(outline(compute(declared, "Out[0] = Grid[1][tid.x][0];"), "--compiler dxc"))
+    assert finding.summary.startswith("[1][tid.x], an index into Grid")
+    assert finding.fix == "write NonUniformResourceIndex(tid.x) in Grid[1][tid.x]"
+
+
+def test_the_origin_of_an_index_is_followed_through_a_macro():
+    declared = """struct Push { uint material; }; ConstantBuffer<Push> push; RWBuffer<uint> Out;
+        Buffer<uint> Materials, Maps[];
+        #define CURRENT Materials[push.material]"""
+    trace = outline(
+        compute(declared + "\n", "uint map = CURRENT; Out[0] = Maps[map][0];"), "-spirv"
+    )
+    (lookup,) = trace.shown_lookups
+    origin = [value_name(trace.program, node) for node in origin_of(lookup)]
+    assert origin == ["map", "push.material"]
