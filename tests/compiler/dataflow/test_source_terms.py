@@ -6,12 +6,12 @@ import pytest
 from hlsl import compute, outline
 
 from bindscope import check
-from bindscope.bindscope.compiler.graph.lookup_groups import origin_of
-from bindscope.bindscope.compiler.graph.wording import value_name
 from bindscope.compiler.dataflow.accesses import accesses_to
 from bindscope.compiler.dataflow.node import Op
 from bindscope.compiler.graph.explain import why_alive, why_number
+from bindscope.compiler.graph.lookup_groups import origin_of
 from bindscope.compiler.graph.named import resources_named
+from bindscope.compiler.graph.wording import value_name
 
 from modules import sample
 
