@@ -42,7 +42,7 @@ async def test_a_click_in_a_scrolled_pane_does_not_scroll_it(tmp_path, key, pane
 
 
 async def test_a_click_in_a_scrolled_why_does_not_throw_it_back():
-    async with opened("sample:not-in-root-signature", size=(150, 38)) as user:
+    async with opened("sample:not-in-root-signature", size=(151, 40)) as user:
         region = user.app.screen.board.panes["why"].region
         user.mouse(MouseScrollDown, region.x + 5, region.y + 2)
         await user.settle()
