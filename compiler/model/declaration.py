@@ -60,6 +60,10 @@ class Declaration(NamedTuple):
     """Its declaration in HLSL, if there is one."""
     span: Span | None = None
     """Where the user's files declare it. A binary tells only in its debug information."""
+    first_lookup: Span | None = None
+    """For a view of a heap in source, where a caller first chooses an index into it."""
+    label_in_ir: str = ""
+    """For a view of a heap whose label is in the source's terms, the label that orders it."""
     type_reason: str = ""
     """Why it has its descriptor type, if no source shows that."""
     binding_reason: str = ""

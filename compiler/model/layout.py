@@ -69,9 +69,15 @@ class LayoutHistory:
     def at(self, step: int) -> list[Resource]:
         """Return the resources after a step, in the order of their places."""
         if step >= self.last_step:
-            return sorted(self.final.values(), key=place_order)
+            return sorted(self.final.values(), key=self._order)
         resources = (self.resource(id, step) for id in self._program.declarations)
-        return sorted(filter(None, resources), key=place_order)
+        return sorted(filter(None, resources), key=self._order)
+
+    def _order(self, resource: Resource) -> tuple[object, ...]:
+        """JSON lists the views of a heap in the order of their names in the IR."""
+        is_unbound, rank, label, id = place_order(resource)
+        in_ir = self._program.declarations[id].label_in_ir
+        return is_unbound, rank, (in_ir or label) if resource.place is None else label, id
 
     def _placement(self, id: int, step: int) -> Placement | None:
         return self.placements[id] if 0 < self.placed_at.get(id, 0) <= step else None
@@ -93,7 +99,7 @@ class LayoutHistory:
             origin=declaration.origin,
             counter_of=counter_of,
             used=id in self._program.used,
-            line=self._program.span(id).main_line,
+            line=(declaration.span or self._program.span(id)).main_line,
             id=id,
             type=declaration.type,
             label=name if name and name != declaration.name else declaration.label,

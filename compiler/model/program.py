@@ -164,8 +164,9 @@ class Program:
         return [self.file, *self.headers]
 
     def span(self, resource: int) -> Span:
-        """Return where the user's files declare a resource."""
-        return self.declarations[resource].span or Span(self.file, 0)
+        """Return where the user's files declare a resource, or first take it from a heap."""
+        declaration = self.declarations[resource]
+        return declaration.first_lookup or declaration.span or Span(self.file, 0)
 
     def statement_span(self, statement: int) -> Span | None:
         """Return where the user's files have a statement of the IR, or a node of the graph."""

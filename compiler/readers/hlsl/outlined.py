@@ -18,7 +18,7 @@ from ..llvm.program import ProgramIr, SourceWords, derive_from_ir, program_of
 from .following.recording import SourceNode
 from .linking import source_dataflow
 from .outline import Outline
-from .source_program import absent_resources, notes_on_options, with_source
+from .source_program import absent_resources, notes_on_options, unused_heap_handles, with_source
 from .writing.listing import IrLine
 from .writing.module import write_module
 
@@ -70,6 +70,8 @@ class _WrittenOutline:
         ]
         if not self._is_annotated:
             declarations += absent_resources(self._outline, declarations, program.target)
+        elif program.target not in program.options.hlsl_compiler.keeps_unused_heap_handles:
+            declarations += unused_heap_handles(self._outline, program.target)
         dataflow = cache(partial(source_dataflow, self._outline, self._links, ir))
         return replace(
             with_source(program, self._hlsl, self._outline),
@@ -148,9 +150,11 @@ class _WrittenOutline:
             type = type._replace(hlsl=first.type)
         label = declaration.label
         if declaration.name is None:
+            # A variable inside a wrapper says nothing about what the caller takes.
+            is_in_wrapper = first.index and first.index.via
             label = (
                 first.name
-                if len(handles) == 1 and first.name
+                if len(handles) == 1 and first.name and not is_in_wrapper
                 else f"{first.declared}<{first.type or type.hlsl}>"
             )
             label += COUNTER_SUFFIX * declaration.is_counter
@@ -161,5 +165,11 @@ class _WrittenOutline:
             if isinstance(named_heap, Heap) and not type.register_class
             else declaration.heap
         )
-        span = first.index.span if first.index else first.span
-        return declaration._replace(type=type, label=label, heap=heap, span=span)
+        return declaration._replace(
+            type=type,
+            label=label,
+            label_in_ir=declaration.label if declaration.name is None else "",
+            heap=heap,
+            span=first.span,
+            first_lookup=first.index.span if first.index else None,
+        )

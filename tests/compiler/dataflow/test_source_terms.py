@@ -73,3 +73,9 @@ def test_the_origin_of_an_index_is_followed_through_a_macro():
     (lookup,) = trace.shown_lookups
     origin = [value_name(trace.program, node) for node in origin_of(lookup)]
     assert origin == ["map", "push.material"]
+
+
+def test_a_heap_view_that_nothing_uses_is_listed_under_dxc():
+    body = "Buffer<uint> idle = ResourceDescriptorHeap[0];"
+    (view,) = outline(compute("", body), "--compiler dxc -T cs_6_6").layout()
+    assert (view.label, view.used) == ("idle", False)

@@ -54,7 +54,7 @@ def written_index(subscripts: Sequence[Subscript]) -> WrittenIndex:
     chosen = max(varying, default=len(subscripts) - 1)
     (expression, frame), (_, span, outermost) = subscripts[chosen], traced[chosen]
     return WrittenIndex(
-        "][".join(index.text for index in traced),
+        "".join(f"[{index.text}]" for index in traced) if traced[1:] else traced[0].text,
         span,
         frame.calls[len(outermost.calls) :],
         _span(expression, frame),
