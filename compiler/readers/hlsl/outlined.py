@@ -24,7 +24,10 @@ from .writing.module import write_module
 
 
 def outline_program(outline: Outline, file: str, fallback: str = "") -> Program:
-    """`fallback` says why clang did not read the file, if that was tried."""
+    """Build a program from an outline, by writing IR for the outline and reading that IR.
+
+    `fallback` says why clang did not read the file, if that was tried.
+    """
     options, compiler = outline.options, outline.options.hlsl_compiler
     hlsl = outline.hlsl()._replace(consults_macro=cache(outline.source.preprocessor.has_consulted))
     written = _WrittenOutline(outline, write_module(outline), hlsl)
