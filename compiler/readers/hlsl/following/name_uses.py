@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from ....reach import reachable
 from ..parsing.builtin_names import is_builtin_name
-from ..parsing.symbols import BufferBlock, Function, VariableSymbol
+from ..parsing.symbols import BufferBlock, Function, HlslType, Scope, Struct, Symbol, VariableSymbol
 from ..parsing.syntax import (
     Cast,
     Expression,
@@ -30,6 +30,11 @@ class NameUses:
         for function in unit.functions:
             self._functions[function.name].append(function)
         self._operators = [name for name in self._functions if name.startswith("operator")]
+        self._operator_owners = {
+            function.owner for name in self._operators for function in self._functions[name]
+        }
+        self._leading_structs: dict[Struct, bool] = {}
+        self._called: dict[Function, list[Function]] = {}
         variables = (
             variable
             for declared in unit.globals
@@ -71,8 +76,48 @@ class NameUses:
         return self._names[function]
 
     def _callees(self, function: Function) -> list[Function]:
-        names = [name for name in self._named_in(function) if name in self._functions]
-        return [callee for name in (*names, *self._operators) for callee in self._functions[name]]
+        if function not in self._called:
+            names = [*self._functions.keys() & self._named_in(function)]
+            if self._operators and self._may_hold_an_operand(function):
+                names += self._operators
+            self._called[function] = [callee for name in names for callee in self._functions[name]]
+        return self._called[function]
+
+    def _may_hold_an_operand(self, function: Function) -> bool:
+        """Say whether a function may have a value of a struct that overloads an operator.
+
+        A use of an operator has no name to go by, but the value must come from something named.
+        """
+        if function.owner or function.template_parameters or None in self._operator_owners:
+            return True
+        symbols = map(function.outer.lookup, self._named_in(function))
+        return any(map(self._leads_to_operators, filter(None, symbols)))
+
+    def _leads_to_operators(self, symbol: Symbol) -> bool:
+        if isinstance(symbol, list):
+            return any(self._has_operators(function.returns) for function in symbol)
+        if isinstance(symbol, Scope):
+            return True
+        return self._has_operators(symbol if isinstance(symbol, HlslType) else symbol.type)
+
+    def _has_operators(self, type: HlslType) -> bool:
+        """Say whether a type, or anything that can be reached through it, overloads an operator."""
+        if type.alias or type.owner:
+            return True
+        arguments = (argument for argument in type.arguments if isinstance(argument, HlslType))
+        if any(map(self._has_operators, arguments)):
+            return True
+        if (struct := type.struct) is None:
+            return False
+        if struct not in self._leading_structs:
+            self._leading_structs[struct] = False  # The methods of a struct may return that struct.
+            members = struct.scope.names.values()
+            self._leading_structs[struct] = (
+                struct in self._operator_owners
+                or bool(struct.specializations or struct.body.bases)
+                or any(map(self._leads_to_operators, members))
+            )
+        return self._leading_structs[struct]
 
     def _is_pure(self, function: Function) -> bool:
         """Judge the function's own body, and leave aside the functions that it calls."""
