@@ -52,6 +52,12 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     repeated("-E", dest="entries", metavar="NAME", help=entry)
     repeated("-D", dest="defines", metavar="NAME[=VALUE]", help="define a macro")
     repeated("-I", dest="includes", metavar="FOLDER", help="search for includes there")
+    add = parser.add_argument_group(
+        "reading GLSL and Slang", "-D, -I, -T and -E apply too."
+    ).add_argument
+    where = "(else BINDSCOPE_{}, PATH, or the Vulkan SDK)"
+    add("--glslang", metavar="PATH", help=f"glslang or glslc {where.format('GLSLANG')}")
+    add("--slangc", metavar="PATH", help=f"slangc {where.format('SLANGC')}")
 
 
 def options_of(arguments: Namespace) -> Options:
@@ -72,6 +78,8 @@ def options_of(arguments: Namespace) -> Options:
         prefers_directx=prefers_directx(compilers, arguments.dxc),
         dxc=arguments.dxc,
         dxc_path=arguments.dxc_path,
+        glslang=arguments.glslang,
+        slangc=arguments.slangc,
         llc=arguments.llc,
         part=next(iter(arguments.parts), None),
     )
