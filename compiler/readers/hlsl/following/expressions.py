@@ -46,6 +46,7 @@ from .recording import Recording, SourceNode
 from .resource_access import ResourceAccess
 from .state import State
 from .values import (
+    NUMBERS,
     AXES,
     UNKNOWN,
     Contents,
@@ -105,18 +106,22 @@ class Evaluator:
 
     def value(self, expression: Expression) -> Value:
         match expression:
-            case Name(variable, written):
-                return self._read(variable, written)
-            case Literal(number):
-                return Data((), number)
-            case SizeOf():
-                return Data((), constant_of(expression, self._state.bindings))
+            case Name():  # The commonest kinds come first.
+                return self._read(expression.variable, expression.written)
             case Member() | Index() | StaticMember():
                 return self.reference(expression).read()
-            case Builtin(name, written):
-                return self._builtin(name, written)
+            case Operation():
+                return self._operation(expression)
+            case Literal():
+                return Data((), expression.value)
             case Invocation():
                 return self.call(expression)
+            case Assignment():
+                return self._assignment(expression)
+            case SizeOf():
+                return Data((), constant_of(expression, self._state.bindings))
+            case Builtin(name, written):
+                return self._builtin(name, written)
             case Cast(type, arguments, written):
                 values = [self.value(argument) for argument in arguments]
                 type = type.bound(self._state.bindings)
@@ -124,12 +129,8 @@ class Evaluator:
             case Unary(symbol, operand):
                 numbers = self._numbers(self.value(operand), operand.written)
                 return by_component([numbers], partial(_apply_unary, symbol))
-            case Operation():
-                return self._operation(expression)
             case Conditional():
                 return self._conditional(expression)
-            case Assignment():
-                return self._assignment(expression)
             case Initializers(items):
                 return Elements(tuple(map(self.value, items)))
 
@@ -137,7 +138,7 @@ class Evaluator:
         return self._access.data(self.value(expression), expression.written)
 
     def _numbers(self, value: Value, written: TokenRange) -> Data | Vector:
-        return value if isinstance(value, Data | Vector) else self._access.data(value, written)
+        return value if isinstance(value, NUMBERS) else self._access.data(value, written)
 
     def _builtin(self, name: str, written: TokenRange) -> Value:
         if name in HEAPS:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -76,6 +76,8 @@ class Elements(NamedTuple):
 
 
 Value = Data | Vector | Handles | StructValue | Elements
+NUMBERS = Data, Vector
+"""The values that can hold no resource. `isinstance` is quicker with a tuple than with a union."""
 UNKNOWN = Data()
 Update = Callable[[Value], Value]
 
@@ -109,29 +111,27 @@ def value_of(node: SourceNode) -> Data:
 
 def join(values: Iterable[Data]) -> Data:
     """Return data that is computed from all of the values."""
-    return Data(tuple({node: None for value in values for node in value.sources}))
+    sources = [node for value in values for node in value.sources]
+    return Data(tuple(dict.fromkeys(sources) if len(sources) > 1 else sources))
 
 
-def leaves(value: Value) -> Iterator[Data | Handles]:
-    match value:
-        case Data():
-            yield value
-        case Handles():
-            yield from (value, value.condition)
-        case Vector(components):
-            yield from components
-        case Elements(items):
-            for item in items:
-                yield from leaves(item)
-        case StructValue(_, known, rest):
-            for member in known.values():
-                yield from leaves(member)
-            yield rest
+def leaves(value: Value) -> Sequence[Data | Handles]:
+    if isinstance(value, Data):
+        return [value]
+    if isinstance(value, Vector):
+        return value.components
+    if isinstance(value, Handles):
+        return [value, value.condition]
+    parts = value.items if isinstance(value, Elements) else [*value.known.values(), value.rest]
+    all_leaves: list[Data | Handles] = []
+    for part in parts:
+        all_leaves += [part] if isinstance(part, Data) else leaves(part)
+    return all_leaves
 
 
 def choices_in(value: Value) -> tuple[SourceNode | SubArray, ...]:
     """Return all the resources that a value, or any part of it, may be."""
-    if isinstance(value, Data | Vector):
+    if isinstance(value, NUMBERS):
         return ()
     if isinstance(value, Handles):
         return value.choices
@@ -143,7 +143,7 @@ def data_in(value: Value) -> Data:
     """Return all the plain data in a value as one."""
     if isinstance(value, Data):
         return value
-    return join(leaf for leaf in leaves(value) if isinstance(leaf, Data))
+    return join([leaf for leaf in leaves(value) if isinstance(leaf, Data)])
 
 
 def map_data(value: Value, change: Callable[[Data], Data]) -> Value:
@@ -180,7 +180,7 @@ def shortened(value: Value, recording: Recording, written: TokenRange) -> Value:
             return data
         return Data((recording.add(Op.ARITHMETIC, data.sources, written),))
 
-    lengths = (len(leaf.sources) for leaf in leaves(value) if isinstance(leaf, Data))
+    lengths = [len(leaf.sources) for leaf in leaves(value) if isinstance(leaf, Data)]
     return map_data(value, shorten) if max(lengths, default=0) > _MOST_SOURCES else value
 
 
@@ -194,25 +194,29 @@ def merge(values: Sequence[Value], condition: Data = UNKNOWN) -> Value:
     Only the very same object counts as the same value. Equal `Data` only has the same sources.
     """
     first = values[0]
-    if all(value is first for value in values):
+    if _are_one_object(values):
         return first
     if structs := [value for value in values if isinstance(value, StructValue)]:
         return _merge_structs(values, structs, condition)
     if arrays := [value for value in values if isinstance(value, Elements)]:
         return _merge_arrays(values, arrays, condition)
-    if choices := choices_in(Elements(tuple(values))):
+    numbers = [value for value in values if isinstance(value, NUMBERS)]
+    if len(numbers) < len(values) and (choices := choices_in(Elements(tuple(values)))):
         conditions = [*map(data_in, values), condition] if len(choices) > 1 else []
         return Handles(choices, join(conditions))
 
     def merge_data(*parts: Data) -> Data:
         is_one_constant = parts[0].constant is not None and len(set(parts)) == 1
-        if is_one_constant or all(part is parts[0] for part in parts):
+        if is_one_constant or _are_one_object(parts):
             return parts[0]
-        return join([*parts, condition])._replace(
-            copies_mark=any(part.copies_mark for part in parts)
-        )
+        sources = join([*parts, condition]).sources
+        return Data(sources, copies_mark=any(part.copies_mark for part in parts))
 
-    return by_component([value for value in values if isinstance(value, Data | Vector)], merge_data)
+    return by_component(numbers, merge_data)
+
+
+def _are_one_object(values: Sequence[Value]) -> bool:
+    return len(set(map(id, values))) == 1
 
 
 def _merge_structs(values: Sequence[Value], structs: list[StructValue], condition: Data) -> Value:
@@ -221,10 +225,16 @@ def _merge_structs(values: Sequence[Value], structs: list[StructValue], conditio
         value if isinstance(value, StructValue) else StructValue(type, {}, data_in(value))
         for value in values
     ]
-    known = {
-        name: merge([member(struct, name) for struct in alike], condition)
-        for name in dict.fromkeys(name for struct in structs for name in struct.known)
+    # A branch changes few members of a large struct, so the others are set aside first.
+    known = dict(structs[0].known)
+    differing = {
+        name: None
+        for struct in alike
+        for name in (known | dict(struct.known))
+        if struct.known.get(name) is not known.get(name)
     }
+    for name in differing:
+        known[name] = merge([member(struct, name) for struct in alike], condition)
     return StructValue(type, known, data_in(merge([struct.rest for struct in alike], condition)))
 
 
@@ -275,7 +285,7 @@ def _components_named(letters: str, width: int) -> list[int] | None:
 def with_member(whole: Value, type: HlslType | None, name: str, value: Value) -> Value:
     """Return `whole`, whose type is `type`, with a member or some components replaced."""
     if isinstance(whole, StructValue):
-        return whole._replace(known={**whole.known, name: value})
+        return StructValue(whole.type, {**whole.known, name: value}, whole.rest)
     if isinstance(whole, Data) and type and (width := vector_width(type)):
         whole = Vector((Data(whole.sources),) * width)
     if isinstance(whole, Vector) and (places := _components_named(name, len(whole.components))):

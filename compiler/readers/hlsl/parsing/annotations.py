@@ -24,11 +24,11 @@ _UNEVALUATED = ("clipplanes", "maxrecordssharedwith", "rootsignature")
 def read_prefix(cursor: Cursor, parser: ExpressionParser) -> tuple[Attributes, set[str]]:
     attributes, qualifiers = NO_ATTRIBUTES, set[str]()
     while True:
-        if cursor.next == "[":
+        if (text := cursor.next) == "[":
             attributes = attributes or Attributes()
             _read_attribute_list(cursor, parser, attributes)
         # Some qualifiers, such as `sample` and `point`, are also good names for variables.
-        elif cursor.next in _QUALIFIERS and _is_followed_by_more(cursor):
+        elif text in _QUALIFIERS and _is_followed_by_more(cursor):
             qualifiers.add(cursor.take())
         else:
             return attributes, qualifiers

@@ -106,8 +106,8 @@ class ExpressionParser:
         cursor, start = self._cursor, self._cursor.at
         left = self._unary()
         while (
-            cursor.next in _PRECEDENCE
-            and cursor.next != closer
+            (text := cursor.next) in _PRECEDENCE
+            and text != closer
             and (level := _PRECEDENCE.get(self._operator(), -1)) >= lowest
         ):
             rest = []

@@ -162,6 +162,8 @@ class HlslType(NamedTuple):
         """Return the type of a field or a static member in this instance."""
         if self.struct is None:
             return None
+        if not self.struct.parameters and (declared := self.struct.scope.names.get(name)):
+            return declared.type if isinstance(declared, VariableSymbol) else None
         member, holder = self.member(name)
         return member.type.bound(holder.bindings) if isinstance(member, VariableSymbol) else None
 
