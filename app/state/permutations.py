@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...compiler.model.application import Application
 from ...compiler.model.options import Options
-from ...compiler.model.permutation import Permutation, macros_of, spell_difference
+from ...compiler.model.permutation import Permutation, macros_of, spell_difference, with_permutation
 from ...compiler.model.program import Program, Reader
 from ...compiler.prose import listed
 from ...compiler.trace import Trace
+from ..inputs import open_names
 
 _MOST_TESTS = 3
 """An explanation quotes this many of the directives that test a macro."""
@@ -54,6 +56,21 @@ def reused(trace: Trace, options: Options) -> Trace | None:
     twin = copy.copy(trace)
     twin.program = replace(trace.program, options=options)
     return twin
+
+
+def in_permutation(trace: Trace, permutation: Permutation) -> Trace:
+    """Return a stage as another permutation has it. Raises `InputError`."""
+    options = with_permutation(trace.program.options, permutation)
+    return reused(trace, options) or open_names([trace.file], options)[0]
+
+
+def application_for(application: Application | None, first_stage: Trace) -> Application | None:
+    """Read a layout file again, since the macros of the first stage apply to a root signature."""
+    if application is None:
+        return None
+    from ...compiler.readers.application.read import read_application
+
+    return read_application(application.name, first_stage.program.options)
 
 
 class TraceCache:

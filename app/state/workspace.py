@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...compiler.checks.finding import Finding, Severity
 from ...compiler.checks.ignoring import Ignore
+from ...compiler.errors import InputError
 from ...compiler.fixes.review import check
 from ...compiler.graph.lookup_groups import is_bindless
 from ...compiler.model.application import Application
 from ...compiler.model.change import Change, Fix
 from ...compiler.model.compiler import Compiler
+from ...compiler.model.permutation import spell_settings
 from ...compiler.pipeline import Pipeline
 from ...compiler.readers.file import Progress, quietly
 from ...compiler.trace import Trace
@@ -18,6 +20,7 @@ from ..inputs import reopen
 from ..render.panes.lookup_table import lookup_table
 from ..render.panes.occupancy import sets_height
 from ..render.panes.timeline import phases
+from .permutations import Permutations, application_for, explain_step, in_permutation
 
 if TYPE_CHECKING:  # Comparing and editing are imported on first use, to speed up the first frame.
     from ...compiler.diff.agreement import Advice
@@ -33,6 +36,8 @@ class Comparison(NamedTuple):
     """The old version of each stage, or None for a stage that is not compared."""
     findings: Sequence[Finding] | None
     """The findings of the old version, or None if that version is only a saved layout."""
+    causes: Sequence[str] = ()
+    """Sentences that say why the two versions differ."""
 
 
 class Workspace(NamedTuple):
@@ -49,6 +54,7 @@ class Workspace(NamedTuple):
     changes: Sequence[Sequence[tuple[Trace, Change]]] = ()
     """For each of `edits`, its changes, each with the stage's trace from before the edit."""
     ignores: Sequence[Ignore] = ()
+    permutations: Permutations = Permutations()
 
     @property
     def traces(self) -> Sequence[Trace]:
@@ -154,10 +160,14 @@ class Workspace(NamedTuple):
         self, pipeline: Pipeline, edits: Mapping[str, Sequence[tuple[Trace, Change]]]
     ) -> "Workspace":
         """Return the workspace of an edited pipeline. `edits` has each description's changes."""
-        return _checked(pipeline, quietly, self.ignores)._replace(
-            edits=(*self.edits, *edits),
-            changes=(*self.changes, *edits.values()),
-            unedited=self.unedited or self,
+        return (
+            _checked(pipeline, quietly, self.ignores)
+            ._replace(permutations=self.permutations)
+            ._replace(
+                edits=(*self.edits, *edits),
+                changes=(*self.changes, *edits.values()),
+                unedited=self.unedited or self,
+            )
         )
 
     def rebound(self, requests: Sequence[str]) -> "Workspace":
@@ -188,9 +198,31 @@ class Workspace(NamedTuple):
         title = f"from {before and before.title} to {compiler.title}"
         return self._with(traces).compared_with(self._as_read(title))
 
+    def permuted(self) -> "Workspace":
+        """Go to the next permutation that can be read, without the edits. Raises `InputError`."""
+        read, old, skipped = self.unedited or self, self.permutations.current, list[str]()
+        errors: list[InputError] = []
+        for permutations in read.permutations.later():
+            new = permutations.current
+            try:
+                traces = [in_permutation(trace, new) for trace in read.traces]
+                workspace = read._with(traces, application_for(read.application, traces[0]))
+            except InputError as error:
+                errors.append(error)
+                skipped.append(f"{spell_settings(new)} was skipped: {error}.")
+                continue
+            title = f"from {spell_settings(old)} to {spell_settings(new)}"
+            causes = [*explain_step(old, new, traces), *skipped[:1]]
+            if len(skipped) > 1:
+                causes.append(f"In all, {len(skipped):,} permutations were skipped.")
+            comparison = self._as_read(title)._replace(causes=causes)
+            return workspace._replace(permutations=permutations).compared_with(comparison)
+        raise errors[0]
+
     def _with(self, traces: Sequence[Trace], application: Application | None = None) -> "Workspace":
         application = application or (self.unedited or self).application
-        return open_workspace(traces, quietly, application, self.ignores)
+        opened = open_workspace(traces, quietly, application, self.ignores)
+        return opened._replace(permutations=self.permutations)
 
     def _as_read(self, title: str) -> Comparison:
         read = self.unedited or self

@@ -87,6 +87,7 @@ ACTIONS = {
         KeyAction("drop", "d,delete", "Drop the resource"),
         KeyAction("fix", "a", "Apply the finding's fix", "apply fix"),
         KeyAction("compiler", "C", "Switch between DXC's rules and clang's", "compiler"),
+        KeyAction("permutation", "M", "Next permutation of the macros", "permutation"),
         KeyAction("undo", "u", "Undo", "undo"),
         KeyAction("redo", "U,ctrl+r", "Redo", "redo"),
         KeyAction("save", "s", "Save the edited module under a new name", "save", True),

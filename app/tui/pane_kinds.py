@@ -67,6 +67,8 @@ def _changes(session: Session, width: int) -> Content:
         for edit in workspace.edits
         for row in paragraph(edit, width, "", [("✎ edit    ", "accent")])
     ]
+    for cause in workspace.comparison.causes:
+        rows += paragraph(cause, width, "", [("? why     ", "accent")])
     for stage, differences in enumerate(workspace.differences):
         if differences and len(workspace.traces) > 1:
             rows.append(Row([(workspace.traces[stage].file, "title")]))

@@ -77,6 +77,7 @@ class ProjectHost:
             if loaded.errors or not loaded.pipeline.traces:
                 raise (loaded.errors or listed.errors)[0]
             pipeline, ignores = loaded.pipeline, loaded.plan.ignores
-            return open_workspace(pipeline.traces, progress, pipeline.application, ignores)
+            workspace = open_workspace(pipeline.traces, progress, pipeline.application, ignores)
+            return workspace._replace(permutations=loaded.plan.permutations)
 
         self._services.perform(listed.name, work, self._explore)

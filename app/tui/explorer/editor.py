@@ -7,6 +7,7 @@ from functools import partial
 from ....compiler.checks.finding import Finding
 from ....compiler.compilers.table import next_compiler
 from ....compiler.model.change import Bind, Drop, Fix
+from ....compiler.model.permutation import spell_settings
 from ....compiler.model.place import parse_place
 from ....compiler.model.resource import Resource
 from ....compiler.prose import sentences
@@ -41,6 +42,7 @@ class Editor:
             "redo": lambda: self._travelled(self._session.redo(), "redo"),
             "compare": self._compare,
             "compiler": self._switch_compiler,
+            "permutation": self._next_permutation,
         }
 
     def _subject(self, resource: Resource | None) -> Resource | None:
@@ -189,6 +191,25 @@ class Editor:
         self._services.perform(
             "Switching compilers", lambda _: workspace.switched(other, on_host), done
         )
+
+    def _next_permutation(self) -> None:
+        workspace = self._session.workspace
+        if len(workspace.permutations.all) < 2:
+            self._notice.say("There is one permutation. --permute NAME=A,B gives more.", "warning")
+            return
+        self._stepper.pause()
+
+        def done(permuted: Workspace) -> None:
+            self._show_result(permuted)
+            permutations = permuted.permutations
+            now = (
+                f"Permutation {permutations.position + 1:,} of {len(permutations.all):,}:"
+                f" {spell_settings(permutations.current)}."
+            )
+            left = workspace.edits and "Your edits are left out; u brings them back."
+            self._notice.say(sentences(now, left), "ok")
+
+        self._services.perform("Reading the next permutation", lambda _: workspace.permuted(), done)
 
     def _compare(self) -> None:
         session, options = self._session, self._services.catalog.options

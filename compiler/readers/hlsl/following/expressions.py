@@ -46,8 +46,8 @@ from .recording import Recording, SourceNode
 from .resource_access import ResourceAccess
 from .state import State
 from .values import (
-    NUMBERS,
     AXES,
+    NUMBERS,
     UNKNOWN,
     Contents,
     Data,
