@@ -160,14 +160,11 @@ class Workspace(NamedTuple):
         self, pipeline: Pipeline, edits: Mapping[str, Sequence[tuple[Trace, Change]]]
     ) -> "Workspace":
         """Return the workspace of an edited pipeline. `edits` has each description's changes."""
-        return (
-            _checked(pipeline, quietly, self.ignores)
-            ._replace(permutations=self.permutations)
-            ._replace(
-                edits=(*self.edits, *edits),
-                changes=(*self.changes, *edits.values()),
-                unedited=self.unedited or self,
-            )
+        return _checked(pipeline, quietly, self.ignores)._replace(
+            permutations=self.permutations,
+            edits=(*self.edits, *edits),
+            changes=(*self.changes, *edits.values()),
+            unedited=self.unedited or self,
         )
 
     def rebound(self, requests: Sequence[str]) -> "Workspace":
