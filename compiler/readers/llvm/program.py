@@ -78,11 +78,20 @@ class ProgramIr:
         if self.unoptimized or not 0 <= statement < len(self.shader.module.statements):
             return None
         line, whole = self.line_as_read(statement), self.shader.module.statements[statement]
-        text = self._text_lines[line - 1].rstrip("\r")
+        text = self._first_line(statement).rstrip("\r")
         if whole.count("\n") > 1 and whole.startswith(text):
             return Span(self.shader.module.file, line, " ".join(blank_comments(whole).split()))
         start, end = len(text) - len(text.lstrip()), len(text.rstrip())
         return Span(self.shader.module.file, line, text, 0, start + 1, line, end + 1)
+
+    def _first_line(self, statement: int) -> str:
+        """Return the line of `text` on which a statement starts. Most statements are that line."""
+        statements = self.shader.module.statements
+        starts_line = statement == 0 or statements[statement - 1].endswith("\n")
+        line, newline, _ = statements[statement].partition("\n")
+        if starts_line and newline and not self.lines:
+            return line
+        return self._text_lines[self.line_as_read(statement) - 1]
 
     @cached_property
     def _text_lines(self) -> list[str]:
