@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 
 COMMAND = str(Path(sys.executable).with_name("bindscope"))
+IS_BUSY = bool(os.environ.get("BINDSCOPE_BENCH_BUSY"))
+"""On a busy machine commands are timed by their CPU time, and run at most three times."""
 
 
 def measure(command):
@@ -16,11 +18,13 @@ def measure(command):
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1000
+    seconds = usage.ru_utime + usage.ru_stime if IS_BUSY else time.perf_counter() - started
+    return seconds, usage.ru_maxrss / 1000
 
 
 def in_turns(commands, rounds):
     """Return each command's best run. The commands take turns, so that noise hits them alike."""
+    rounds = min(rounds, 3) if IS_BUSY else rounds
     runs = [{name: measure(command) for name, command in commands.items()} for _ in range(rounds)]
     return {name: min(run[name] for run in runs) for name in commands}
 
