@@ -57,7 +57,10 @@ def check_in_pool(plans: Sequence[Plan], jobs: int) -> Generator[list[LoadedPipe
 
 
 def _start_worker(stop: Event) -> None:
-    """Leave Ctrl+C to the main process, which lets each worker finish its shader and clean up."""
+    """Set up a worker process.
+
+    The worker ignores Ctrl+C, so that the main process can let it finish its shader and clean up.
+    """
     global _stop
     _stop = stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -200,7 +200,10 @@ def _furthest_read(
 
 
 def _drop_shared_names(nodes: list[SourceNode]) -> None:
-    """All the lookups through one wrapper get its variable's name, which tells none apart."""
+    """Clear the variable name of heap lookups that share one site in the source.
+
+    All the lookups through one wrapper would get the same name, which tells none apart.
+    """
     from_heaps = [node for node in nodes if isinstance(node.declared, Heap)]
     uses_of_site = Counter(node.written for node in from_heaps)
     for node in from_heaps:

@@ -130,7 +130,10 @@ class BuiltinCalls:
         return by_component(operands, apply)
 
     def _fill(self, targets: list[Reference], data: Data, written: TokenRange) -> None:
-        """The arguments may be `out` ones. As that is not certain, they keep what they had too."""
+        """Make the arguments depend on `data`, since they may be `out` arguments.
+
+        As that is not certain, each also keeps the value that it had.
+        """
         for target in targets:
             if isinstance(old := target.read(), Data | Vector):
                 self._assign(
@@ -141,7 +144,7 @@ class BuiltinCalls:
 
 
 def _ends_in_status(arguments: list[Reference]) -> bool:
-    """The last argument of a load is its status if that is a variable which has no value yet."""
+    """Say whether a load's last argument is its status: an integer variable with no value yet."""
     last = arguments[-1] if len(arguments) > 1 else None
     if last is None or last.inside or not (last.type and is_whole_number(last.type)):
         return False

@@ -29,7 +29,7 @@ class Converter:
         self._access = access
 
     def convert(self, value: Value, type: HlslType, written: TokenRange) -> Value:
-        """This is also what gives a handle from a heap its type."""
+        """Convert a value to a type. This is also how a handle from a heap gets its type."""
         if type.is_parameter or type.name == "auto":
             return value._replace(constant=None) if isinstance(value, Data) else value
         if isinstance(value, Elements) and type.lengths and (type.struct or resource_class(type)):
@@ -77,7 +77,10 @@ class Converter:
         return value if isinstance(value, Handles) else Handles(choices, data_in(value))
 
     def _array(self, array: Elements, type: HlslType, written: TokenRange) -> Value:
-        """Inner braces may be left out, and then the initializers are not the elements."""
+        """Convert a list of initializers to an array type.
+
+        Inner braces may be left out, and then the initializers are not the elements.
+        """
         length, items = type.lengths[0], array.items
         if len(items) == length or (length == UNBOUNDED and not type.struct):
             return Elements(tuple(self.convert(item, type.element, written) for item in items))

@@ -209,7 +209,10 @@ class Evaluator:
     def assign(
         self, target: Reference, value: Value, written: TokenRange, given: TokenRange | None = None
     ) -> Value:
-        """`written` is the whole assignment, and `given` its right side if that is all there is."""
+        """Store a value in `target`, converted to its type, and return the stored value.
+
+        `written` is the whole assignment, and `given` its right side if that is all there is.
+        """
         if target.type:
             value = self.convert(value, target.type, written)
         if target.name:
@@ -286,7 +289,10 @@ class Evaluator:
         return read_only(UNKNOWN)
 
     def _must_have(self, type: HlslType | None, name: str, at: int) -> None:
-        """A template may inherit from its parameter, so its members are not all known."""
+        """Report a member that a struct does not have, if all of its members are known.
+
+        A template may inherit from its parameter, so its members are not all known.
+        """
         if type is None or type.lengths or not (struct := type.struct) or struct.parameters:
             return
         if struct.is_complete and not (struct.scope.member(name) or type.member(name)[0]):
@@ -331,7 +337,10 @@ class Evaluator:
     def _initial_value(
         self, variable: VariableSymbol, initializer: Expression, type: HlslType
     ) -> Value:
-        """A static global is initialized before the entry point runs, outside every call."""
+        """Evaluate the initializer of a static global.
+
+        A static global is initialized before the entry point runs, outside every call.
+        """
         recording, frame = self._recording, self._recording.frame
         recording.frame = frame.entry
         value = self.convert(self.value(initializer), type, initializer.written)
@@ -363,7 +372,7 @@ class Evaluator:
         return Reference(lambda: value, update, type, full_name)
 
     def _viewed_as(self, base: Reference, type: HlslType, written: TokenRange) -> Reference:
-        """A cast can be assigned to, and the assignment then changes a part of what is cast."""
+        """Return a reference to `base` cast to a type. Assigning to the cast changes `base`."""
         value = self.convert(base.read(), type, written)
 
         def update(change: Update, assignment: TokenRange) -> None:
@@ -490,7 +499,10 @@ def _flat(value: Value) -> Value:
 
 
 def _read_once(reference: Reference, expression: Expression) -> Reference:
-    """Each reading of a uniform records a read, and an argument is looked at several times."""
+    """Return a reference that reads a uniform only once, however often it is looked at.
+
+    Each reading of a uniform records a read, and an argument is looked at several times.
+    """
     if isinstance(expression, Name) and expression.variable.storage == Storage.UNIFORM:
         value = reference.read()
         return reference._replace(read=lambda: value)

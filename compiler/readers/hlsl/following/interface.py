@@ -48,7 +48,10 @@ def stage_input(
 
 
 def _thread_id(recording: Recording, variable: VariableSymbol, name: str, axis: int) -> Data:
-    """A thread's ID does not vary along an axis on which the workgroup is one thread wide."""
+    """Declare one component of a thread's ID as an input.
+
+    A thread's ID does not vary along an axis on which the workgroup is one thread wide.
+    """
     node = recording.declare(Op.INPUT, variable, name)
     node.thread_axis = axis
     sizes = recording.frame.function.attributes.get("numthreads", [])
@@ -70,7 +73,10 @@ def stage_outputs(
 
 
 def _location(semantic: str) -> str | None:
-    """A system value comes from the pipeline, whatever the stage before has written to it."""
+    """Return the key that matches an input to the previous stage's output, such as `texcoord0`.
+
+    A system value has no key, since it comes from the pipeline whatever that stage wrote.
+    """
     if not semantic or semantic.startswith("sv_"):
         return None
     return semantic if semantic[-1].isdigit() else f"{semantic}0"

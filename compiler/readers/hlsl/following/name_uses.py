@@ -139,7 +139,7 @@ class NameUses:
 
 
 def _is_plain_constant(variable: VariableSymbol) -> bool:
-    """A `static const` may still be made from a uniform or from a resource."""
+    """Say whether a variable is a `static const` that depends on no uniform or resource."""
     return variable.is_static_const and _is_constant(variable.initializer)
 
 

@@ -138,7 +138,10 @@ def _is_best(
     shapes: Sequence[Shape | None],
     is_alike: Callable[[Shape, Shape], bool],
 ) -> bool:
-    """An argument of unknown shape must not matter, so all the rivals must take one type there."""
+    """Say whether an overload fits the arguments wherever it differs from its rivals.
+
+    An argument of unknown shape must not matter, so all the rivals must take one type there.
+    """
     for position, (given, parameter) in enumerate(zip(shapes, function.parameters, strict=False)):
         wanted = _shape(parameter.type)
         if all(rival.parameters[position].type == parameter.type for rival in rivals):
@@ -149,7 +152,11 @@ def _is_best(
 
 
 def written_shape(argument: Expression, type: HlslType | None) -> Shape | None:
-    """`type` is that of a variable or a member. A literal is a scalar of no certain type."""
+    """Return the shape of an argument, for choosing among overloads.
+
+    `type` is the argument's type if it is a variable or a member. A literal is a scalar of no
+    certain type.
+    """
     if isinstance(argument, Literal):
         return Shape("literal")
     return _shape(argument.type if isinstance(argument, Cast) else type)

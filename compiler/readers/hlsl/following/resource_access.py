@@ -52,7 +52,10 @@ class ResourceAccess:
         return self._global_part(symbol, symbol.type, "", data)
 
     def _global_part(self, symbol: VariableSymbol, type: HlslType, path: str, data: Data) -> Value:
-        """A global struct may hold both resources and data."""
+        """Return the value of the part of a global that `path` names.
+
+        A global struct may hold both resources and data.
+        """
         if resource := self._globals.by_path.get((symbol, path)):
             return Handles((SubArray(resource) if type.lengths else self._single_handle(resource),))
         if resource_class(type):  # A push constant or shader record, written as a ConstantBuffer.

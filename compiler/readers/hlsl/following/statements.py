@@ -137,7 +137,10 @@ class Executor:
 
     @contextmanager
     def _region(self, head: TokenRange) -> Iterator[None]:
-        """The branches made in a region stop mattering at its end, unless they may leave it."""
+        """Limit the branches made inside the `with` block to guarding that block.
+
+        A branch that may leave the block early also guards the code after it.
+        """
         guards = self._recording.guards
         depth, earlier = len(guards), len(self._leaving)
         yield

@@ -24,7 +24,7 @@ _MOST_SOURCES = 64
 
 
 class Data(NamedTuple):
-    """Plain data, which is known only by the nodes that it is computed from."""
+    """A value that is not a resource: the nodes it is computed from, and its constant if known."""
 
     sources: tuple[SourceNode, ...] = ()
     constant: Number | None = None

@@ -146,7 +146,7 @@ class Walk:
         receiver: Reference | None,
         arguments: list[Reference],
     ) -> Value:
-        """Where several overloads remain, any of them may be the one that is called."""
+        """Follow a call into each overload that it may mean, and merge the results."""
         state, results, paths = self._state, list[Value](), []
         before, start = state.variables, state.moment()
         if before is None:

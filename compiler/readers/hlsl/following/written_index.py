@@ -48,7 +48,10 @@ class _Traced(NamedTuple):
 
 
 def written_index(subscripts: Sequence[Subscript]) -> WrittenIndex:
-    """An array of arrays has several subscripts. The last that is not constant gives the place."""
+    """Return the index of a lookup as the source writes it, with its location.
+
+    An array of arrays has several subscripts. The last that is not constant gives the location.
+    """
     traced = [_trace(*subscript) for subscript in subscripts]
     varying = [at for at, (index, _) in enumerate(subscripts) if constant_of(index) is None]
     chosen = max(varying, default=len(subscripts) - 1)

@@ -222,7 +222,10 @@ class _StatementParser:
         return Switch(selector, cases, head)
 
     def _case_label(self) -> Expression | None:
-        """Statements before the first label get a label whose value is not known."""
+        """Parse the label of a `case`. `default` gives None.
+
+        Statements before the first label get a label whose value is not known.
+        """
         cursor = self._cursor
         if cursor.next not in ("case", "default"):
             return Literal(None, TokenRange(cursor.at, cursor.at))

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class BoundedCache(Generic[T]):
-    """The cache is emptied when a new value would take its total size past `capacity`."""
+    """A cache that empties itself when a new value would take its total size past `capacity`."""
 
     def __init__(self, capacity: int):
         self._capacity = capacity

@@ -50,7 +50,10 @@ def evaluate_condition(tokens: Sequence[Token], directive_start: int) -> bool:
 
 
 class _ConditionParser:
-    """An operand that `&&`, `||` or `?:` skips is not live, so it may divide by zero."""
+    """Parses and evaluates the condition of an `#if`.
+
+    An operand that `&&`, `||` or `?:` skips is not live, so it may divide by zero.
+    """
 
     def __init__(self, tokens: Sequence[Token], directive_start: int):
         self._tokens = [*tokens, Token("", directive_start, directive_start)]
@@ -145,7 +148,10 @@ def _literal(text: str) -> _Integer | None:
 
 
 def _character_literal(text: str) -> _Integer:
-    """One character is a signed `char`, and several fill an `int` from the right."""
+    """Return the value of a character literal.
+
+    One character is a signed `char`, and several fill an `int` from the right.
+    """
     codes = bytes(_character_code(character) & 0xFF for character in _CHARACTER.findall(text))
     is_signed = len(codes) == 1 or len(codes) >= 4
     return _Integer(int.from_bytes(codes[-4:], "big", signed=is_signed))

@@ -57,7 +57,10 @@ class Expansion(NamedTuple):
 
 
 class Passage:
-    """A finished passage is shared between shaders, so nothing may change it."""
+    """A run of preprocessed tokens from one file.
+
+    A finished passage is shared between shaders, so nothing may change it.
+    """
 
     def __init__(self) -> None:
         self.texts: list[str] = []

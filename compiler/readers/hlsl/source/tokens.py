@@ -28,7 +28,10 @@ class PlacedPassage(NamedTuple):
 
 
 class Tokens:
-    """A token is known by its index in `texts`. A range from `first` to `last` includes both."""
+    """All the tokens of a preprocessed shader.
+
+    A token is known by its index in `texts`. A range from `first` to `last` includes both.
+    """
 
     def __init__(
         self,
