@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from ...compiler.diff.projects import Module, diff_pairs, pair_modules
+from ...compiler.diff.projects import ProjectModule, diff_pairs, pair_modules
 from ...compiler.errors import FlagError
 from ...compiler.formats.project import project_changes
 from ...compiler.trace import Trace
@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> int:
 
 def _load_side(
     name: str, arguments: Namespace, side: int
-) -> tuple[list[Module], Sequence[LoadedPipeline]]:
+) -> tuple[list[ProjectModule], Sequence[LoadedPipeline]]:
     """Return the modules of one side and, if that side is a project, its pipelines."""
     if not is_project(name):
         return lock_modules(name, "a project is compared with another, or with a lock file"), []

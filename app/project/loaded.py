@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...compiler.checks.finding import Finding
 from ...compiler.checks.ignoring import Ignore
 from ...compiler.errors import InputError
-from ...compiler.formats.survey import StageSummary
+from ...compiler.formats.reported import StageSummary
 from ...compiler.model.permutation import Permutation, spell_settings
 from ...compiler.pipeline import Pipeline
 from ...compiler.trace import Trace

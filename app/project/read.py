@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...compiler.checks.run import judge
 from ...compiler.errors import InputError, NoEntryPoint
-from ...compiler.formats.survey import StageSummary
+from ...compiler.formats.reported import StageSummary
 from ...compiler.pipeline import Pipeline, kind_of
 from ...compiler.trace import Trace
 from ...compiler.tracing import trace_program

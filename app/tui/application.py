@@ -34,7 +34,7 @@ from .escape_key import separate_escape_from_next_key
 from .explorer.screen import Explorer
 from .input_queue import InputQueue
 from .pane_kinds import KINDS
-from .screens.dialogs import Confirm, Reader
+from .screens.dialogs import Confirm, TextDialog
 from .screens.files import FilePicker
 from .screens.full_screen import FullScreen
 from .screens.gallery import Gallery
@@ -179,7 +179,7 @@ class Bindscope(App[None]):
             def page(width: int) -> Content:
                 return Content("Error", [row for line in lines for row in paragraph(line, width)])
 
-            self.push_screen(Reader(page))
+            self.push_screen(TextDialog(page))
 
     def _tell(self, message: str, role: str) -> None:
         if not isinstance(self.screen, FullScreen):
@@ -287,7 +287,7 @@ class Bindscope(App[None]):
             ]
             for group, actions in ACTIONS.items()
         }
-        self.push_screen(Reader(partial(help_page, lead, keys, GLOSSARY)))
+        self.push_screen(TextDialog(partial(help_page, lead, keys, GLOSSARY)))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """List only our commands.

@@ -10,7 +10,7 @@ from .agreement import annotations_to_agree
 from .layouts import Difference, Side, diff
 
 
-class Module(NamedTuple):
+class ProjectModule(NamedTuple):
     pipeline: str
     """The name of the module's pipeline, or "" outside a project."""
     file: str
@@ -21,7 +21,7 @@ class Module(NamedTuple):
 
 
 class ModuleChanges(NamedTuple):
-    module: Module
+    module: ProjectModule
     """The new module, or the old one if the module was removed."""
     remark: str
     """The word `added` or `removed` if the module is on one side only, and otherwise ""."""
@@ -29,20 +29,20 @@ class ModuleChanges(NamedTuple):
     annotations: Sequence[str] = ()
 
 
-Pair = tuple[Module | None, Module | None]
+Pair = tuple[ProjectModule | None, ProjectModule | None]
 _CALL_NUMBER = re.compile(r" at call \d+( \(\d+\))?$")
 _NOTHING = Snapshot([], [])
 
 
-def _name(module: Module) -> str:
+def _name(module: ProjectModule) -> str:
     return os.path.basename(module.file.replace("\\", "/"))
 
 
-def _path(module: Module) -> str:
+def _path(module: ProjectModule) -> str:
     return os.path.abspath(module.file.replace("\\", "/"))
 
 
-_KEYS: tuple[Callable[[Module], object], ...] = (
+_KEYS: tuple[Callable[[ProjectModule], object], ...] = (
     lambda module: (module.pipeline, _path(module), module.entry),
     # Within a pipeline the folder does not count, so that a project may be moved or copied.
     lambda module: module.pipeline and (module.pipeline, _name(module), module.entry),
@@ -54,9 +54,9 @@ _KEYS: tuple[Callable[[Module], object], ...] = (
 )
 
 
-def pair_modules(olds: Sequence[Module], news: Sequence[Module]) -> list[Pair]:
+def pair_modules(olds: Sequence[ProjectModule], news: Sequence[ProjectModule]) -> list[Pair]:
     """Pair each new module with its old self, and then list the old modules that are left."""
-    waiting, partners = dict(enumerate(olds)), dict[int, Module]()
+    waiting, partners = dict(enumerate(olds)), dict[int, ProjectModule]()
     keys = list(_KEYS)
     if not all(module.pipeline for module in (*olds, *news)):
         keys.append(_name_if_unique(olds))
@@ -71,7 +71,7 @@ def pair_modules(olds: Sequence[Module], news: Sequence[Module]) -> list[Pair]:
     return pairs + [(old, None) for old in waiting.values()]
 
 
-def _name_if_unique(modules: Sequence[Module]) -> Callable[[Module], object]:
+def _name_if_unique(modules: Sequence[ProjectModule]) -> Callable[[ProjectModule], object]:
     paths: dict[str, set[str]] = {}
     for module in modules:
         paths.setdefault(_name(module), set()).add(_path(module))

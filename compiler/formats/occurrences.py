@@ -10,7 +10,7 @@ from ..checks.finding import Finding
 from ..errors import InputError
 from ..model.permutation import spell_condition
 from ..prose import counted, listed
-from .survey import ReportedPipeline
+from .reported import ReportedPipeline
 
 _MOST_FAMILIES = 3
 """A condition is spelled out for this many pipelines."""

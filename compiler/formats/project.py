@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from ..diff.projects import Module, ModuleChanges
+from ..diff.projects import ModuleChanges, ProjectModule
 from .layout import SCHEMA, layout_entry, read_modules
 from .occurrences import Occurrences, SharedFinding
+from .reported import ReportedPipeline, ReportedProject
 from .reports import Document, diff_document, findings_document
 from .sarif import notification, sarif_document
-from .survey import ReportedPipeline, ReportedProject
 
 
 def pipelines_entry(pipelines: Iterable[ReportedPipeline]) -> list[Document]:
@@ -73,11 +73,11 @@ def project_layout(pipelines: Sequence[ReportedPipeline]) -> Document:
     return {"schema": SCHEMA, "modules": modules, "pipelines": pipelines_entry(pipelines)}
 
 
-def read_lock(text: bytes, file: str) -> list[Module]:
+def read_lock(text: bytes, file: str) -> list[ProjectModule]:
     """Read every module of a saved `layout --json`, whether of a project or of some files."""
     modules = read_modules(text, file)
     return [
-        Module(str(entry.get("pipeline") or ""), name, str(entry.get("entry") or ""), saved)
+        ProjectModule(str(entry.get("pipeline") or ""), name, str(entry.get("entry") or ""), saved)
         for (name, saved), entry in zip(modules, json.loads(text)["modules"], strict=True)
     ]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 
 from ....compiler.formats.occurrences import Occurrences, SharedError, SharedFinding, unread_files
-from ....compiler.formats.survey import ReportedPipeline, ReportedProject
+from ....compiler.formats.reported import ReportedPipeline, ReportedProject
 from ....compiler.prose import counted, listed
 from ..rows import Fragment, Row, paragraph, table, wrap
 from .findings import finding_rows, tally

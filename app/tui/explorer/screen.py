@@ -13,7 +13,7 @@ from ...render.rows import Pick
 from ...state.session import Session
 from ..actions import BY_NAME, Handlers
 from ..pane_kinds import KINDS
-from ..screens.dialogs import Reader
+from ..screens.dialogs import TextDialog
 from ..screens.full_screen import FullScreen
 from ..services import NOT_FOR_VISITORS, AppServices
 from ..widgets.bar import Bar, Notice
@@ -138,7 +138,7 @@ class Explorer(FullScreen):
 
     def _show_verdict(self) -> None:
         self._bars[0].repaint()
-        if isinstance(self.app.screen, Reader):
+        if isinstance(self.app.screen, TextDialog):
             self.app.screen.update()
 
     def allows(self, name: str) -> bool:

@@ -13,7 +13,7 @@ from ....compiler.trace import Trace
 from ...render.rows import Content, Fragment, Row, paragraph
 from ...state.session import Session
 from ..actions import Handlers
-from ..screens.dialogs import Reader
+from ..screens.dialogs import TextDialog
 
 if TYPE_CHECKING:
     from ....compiler.verify.verdict import Part
@@ -34,7 +34,7 @@ class Verifier:
         self._worker: Worker[None] | None = None
 
     def actions(self) -> Handlers:
-        return {"verdict": lambda: self._owner.app.push_screen(Reader(self._page))}
+        return {"verdict": lambda: self._owner.app.push_screen(TextDialog(self._page))}
 
     def poll(self) -> None:
         trace = self._session.trace

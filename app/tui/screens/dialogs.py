@@ -189,12 +189,12 @@ class Choice(Dialog[int]):
         self.close(self._cursor)
 
 
-class Reader(Dialog[None]):
+class TextDialog(Dialog[None]):
     """Shows a scrolling page of text, such as the help."""
 
     DEFAULT_CSS = """
-    Reader { align: center middle; }
-    Reader VerticalScroll {
+    TextDialog { align: center middle; }
+    TextDialog VerticalScroll {
         max-width: 110; height: 100%; max-height: 44; padding: 0 1; background: $background;
         border: heavy $accent; border-title-style: bold; scrollbar-size-vertical: 1;
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .lexing import BodyToken, Code, PreprocessingError, Token, spell
+from .lexing import BodyToken, CodeStretch, PreprocessingError, Token, spell
 
 VARIADIC = "__VA_ARGS__"
 
@@ -48,7 +48,7 @@ class Macro:
     """All the tokens that follow `#define`."""
 
 
-def macro_name(operands: Code, directive: str) -> str:
+def macro_name(operands: CodeStretch, directive: str) -> str:
     """Return the name that `#define`, `#undef`, `#ifdef` and the like must start with."""
     texts = operands.lexed.texts
     if not texts or not texts[0].isidentifier():
@@ -56,7 +56,7 @@ def macro_name(operands: Code, directive: str) -> str:
     return texts[0]
 
 
-def parse_definition(operands: Code) -> Macro:
+def parse_definition(operands: CodeStretch) -> Macro:
     """Parse what follows `#define`. Raises `PreprocessingError`."""
     name, tokens = macro_name(operands, "define"), operands.tokens()
     parameters, is_variadic, body_start = None, False, 1

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from ....limits import MACRO_DEPTH, MACRO_TOKENS
 from ....prose import counted
 from .definitions import BodyPart, Macro, PartKind
-from .lexing import BodyToken, Code, PreprocessingError, Token, spell, token_texts
+from .lexing import BodyToken, CodeStretch, PreprocessingError, Token, spell, token_texts
 from .passage import Extent, MacroCall, Passage
 
 ComputeBuiltin = Callable[[Token, list[Token]], str]
@@ -20,7 +20,7 @@ _NEEDS_ESCAPE = re.compile(r'["\\]')
 class _FileReader:
     """Reads a file's code. Only a macro's arguments go on past the next directive."""
 
-    def __init__(self, code: Code, later_code: Iterator[Code]):
+    def __init__(self, code: CodeStretch, later_code: Iterator[CodeStretch]):
         self.lexed = code.lexed
         self.index = 0
         self._later_code = later_code
@@ -100,7 +100,7 @@ class Expander:
         self._argument_depth = 0
         self._calls: list[MacroCall] = []
 
-    def expand_code(self, code: Code, later_code: Iterator[Code]) -> Passage:
+    def expand_code(self, code: CodeStretch, later_code: Iterator[CodeStretch]) -> Passage:
         """Expand the code. `later_code` is read only while a macro's arguments are not closed."""
         passage, file, macros = Passage(), _FileReader(code, later_code), self._macros
         while file.peek():

@@ -65,7 +65,7 @@ class Lexed(NamedTuple):
         return Token(self.texts[index], start, self.ends[index], follows_space)
 
 
-class Code:
+class CodeStretch:
     """A stretch of a file. It is split into tokens on first use, so skipped code costs nothing."""
 
     def __init__(self, text: str, start: int = 0):
@@ -84,7 +84,7 @@ class Code:
 
 class Directive(NamedTuple):
     name: str
-    operands: Code
+    operands: CodeStretch
     start: int
     """The offset of the `#`."""
 
@@ -113,15 +113,15 @@ def _blank(match: re.Match[str]) -> str:
     return " " * len(piece)
 
 
-def split_sections(text: str) -> Iterator[Code | Directive]:
+def split_sections(text: str) -> Iterator[CodeStretch | Directive]:
     """Yield the directives of a text that has no comments, and the code between them."""
     done = 0
     # The added line feed lets a directive stand on the first line, and adds 1 to each offset.
     for match in _DIRECTIVE.finditer("\n" + text):
         start, operands_start, end = match.start(1) - 1, match.end(2) - 1, match.end() - 1
         if text[done:start].strip():
-            yield Code(text[done:start], done)
-        yield Directive(match[2], Code(text[operands_start:end], operands_start), start)
+            yield CodeStretch(text[done:start], done)
+        yield Directive(match[2], CodeStretch(text[operands_start:end], operands_start), start)
         done = end
     if text[done:].strip():
-        yield Code(text[done:], done)
+        yield CodeStretch(text[done:], done)

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from .conditions import evaluate_condition
 from .definitions import VARIADIC, Macro, parse_definition
 from .expansion import ComputeBuiltin, Expander
-from .lexing import Code, Directive, Token, blank_comments
+from .lexing import CodeStretch, Directive, Token, blank_comments
 from .passage import Passage
 
 T = TypeVar("T")
@@ -47,14 +47,14 @@ class _Result(NamedTuple, Generic[T]):
 
 
 # Each entry lives as long as its code, which `SourceText` holds.
-_passages = WeakKeyDictionary[Code, list[_Result[Passage]]]()
-_conditions = WeakKeyDictionary[Code, list[_Result[bool]]]()
-_definitions = WeakKeyDictionary[Code, Macro]()
+_passages = WeakKeyDictionary[CodeStretch, list[_Result[Passage]]]()
+_conditions = WeakKeyDictionary[CodeStretch, list[_Result[bool]]]()
+_definitions = WeakKeyDictionary[CodeStretch, Macro]()
 
 
 @lru_cache(maxsize=1024)
 def _predefined_macro(definition: str) -> Macro:
-    return parse_definition(Code(blank_comments(definition)))
+    return parse_definition(CodeStretch(blank_comments(definition)))
 
 
 class MacroTable:
@@ -72,7 +72,7 @@ class MacroTable:
         macro = _predefined_macro(f"{name} {value}")
         self._macros[macro.name] = macro
 
-    def define(self, operands: Code) -> Macro:
+    def define(self, operands: CodeStretch) -> Macro:
         if (macro := _definitions.get(operands)) is None:
             macro = _definitions[operands] = parse_definition(operands)
         self._macros[macro.name] = macro
@@ -106,11 +106,11 @@ class MacroTable:
         return self._reuse([], lambda: self._expander.expand(tokens)).value
 
     def expand_code(
-        self, code: Code, later_code: Iterator[Code]
+        self, code: CodeStretch, later_code: Iterator[CodeStretch]
     ) -> tuple[Passage, Mapping[str, Macro]]:
         """Return the expanded code, and the macros that took part in it."""
 
-        def read_on() -> Iterator[Code]:
+        def read_on() -> Iterator[CodeStretch]:
             self._unrepeatable_steps += 1
             while (following := next(later_code, None)) is not None:
                 yield following

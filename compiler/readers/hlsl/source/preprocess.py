@@ -13,7 +13,7 @@ from ....model.hlsl import Unread
 from ...file import InputFile, read_file
 from .definitions import macro_name
 from .includes import find_include
-from .lexing import Code, Directive, PreprocessingError, Token, spell
+from .lexing import CodeStretch, Directive, PreprocessingError, Token, spell
 from .macro_table import MacroTable
 from .passage import PRAGMA
 from .text import TOO_LARGE, SourceFile
@@ -87,7 +87,7 @@ class Preprocessor:
         use = SourceFile(InputFile(self.files[0].name, name.encode()))
         self._open.append(_OpenFile(use, '""'))
         try:
-            passage, macros = self._macros.expand_code(Code(name), iter(()))
+            passage, macros = self._macros.expand_code(CodeStretch(name), iter(()))
         except PreprocessingError as error:
             raise InputError(use.name, str(error)) from None
         finally:
@@ -121,12 +121,12 @@ class Preprocessor:
         self._guards[file.name] = file.source.guard
         self._open.pop()
 
-    def _active_code(self, file: SourceFile) -> Iterator[Code]:
+    def _active_code(self, file: SourceFile) -> Iterator[CodeStretch]:
         """Yield the code that the conditionals let through, following each directive on the way."""
         conditionals: list[_Conditional] = []
         for section in file.sections():
             is_active = not conditionals or conditionals[-1].is_active
-            if isinstance(section, Code):
+            if isinstance(section, CodeStretch):
                 if is_active:
                     yield section
             elif section.name in _OPENS_CONDITIONAL:
@@ -227,7 +227,7 @@ class Preprocessor:
             return f"there are more than {INCLUDES:,} includes, which is the limit"
         return TOO_LARGE if self._byte_count + len(header.data) > HLSL_BYTES else None
 
-    def _header_name(self, operands: Code, start: int) -> str:
+    def _header_name(self, operands: CodeStretch, start: int) -> str:
         """Return the name in `"name"` or `<name>`, which a macro may expand to."""
         match = _HEADER_NAME.match(operands.text)
         if match is None:
@@ -253,7 +253,7 @@ class Preprocessor:
             case "__COUNTER__":
                 return str(next(self._counter))
             case "__has_include":
-                header = self._header_name(Code(spell(argument)), name.start)
+                header = self._header_name(CodeStretch(spell(argument)), name.start)
                 return "1" if self._find_header(header) else "0"
             case "_Pragma":
                 literal = spell(self._macros.expand_operands(argument))

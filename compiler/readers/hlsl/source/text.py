@@ -11,7 +11,7 @@ from ....limits import HLSL_BYTES, MIB
 from ....model.span import Span
 from ...file import InputFile
 from .cache import BoundedCache
-from .lexing import Code, Directive, PreprocessingError, blank_comments, split_sections
+from .lexing import CodeStretch, Directive, PreprocessingError, blank_comments, split_sections
 
 TOO_LARGE = f"with its headers, the shader is over the limit of {HLSL_BYTES // MIB} MiB"
 _CONTINUATION = re.compile(r"(\\[ \t]*\n)")
@@ -36,7 +36,7 @@ class SourceText:
         return blank_comments(self.joined)
 
     @cached_property
-    def sections(self) -> list[Code | Directive]:
+    def sections(self) -> list[CodeStretch | Directive]:
         return list(split_sections(self.without_comments))
 
     @cached_property
@@ -90,7 +90,7 @@ class SourceFile:
         text = "\n".join(self.source.lines[line - 1 : end_line])
         return Span(self.name, line, text, self.included_at, column, end_line, last_column + 1)
 
-    def sections(self) -> list[Code | Directive]:
+    def sections(self) -> list[CodeStretch | Directive]:
         """Return the file's directives and the code between them. Raises `InputError`."""
         try:
             return self.source.sections
