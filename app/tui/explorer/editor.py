@@ -16,7 +16,7 @@ from ...inputs import read_side
 from ...render.rows import Pick, PickKind
 from ...state.workspace import Workspace
 from ..actions import Handlers
-from ..screens.dialogs import Choice, Prompt
+from ..screens.dialogs import ChoiceDialog, Prompt
 from ..services import AppServices
 from ..widgets.bar import Notice
 from .state import ExplorerState
@@ -159,7 +159,7 @@ class Editor:
         else:
             options = ["; ".join(fix.instructions) for fix in fixes]
             question = f"Which fix should be tried? {finding.summary}."
-            self._notice.app.push_screen(Choice(question, options), apply)
+            self._notice.app.push_screen(ChoiceDialog(question, options), apply)
 
     def _travelled(self, moved: bool, verb: str) -> None:
         workspace, trace = self._session.workspace, self._session.trace

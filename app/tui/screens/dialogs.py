@@ -135,12 +135,12 @@ class TextSheet(Canvas):
         return [tinted(fit(row.fragments, width)) for row in self._make_content(width).rows]
 
 
-class Choice(Dialog[int]):
+class ChoiceDialog(Dialog[int]):
     """Asks for one of a few options, by its digit, the arrows or a click. Gives its position."""
 
     DEFAULT_CSS = """
-    Choice { background: transparent; }
-    Choice > Vertical { dock: bottom; height: auto; background: $panel; }
+    ChoiceDialog { background: transparent; }
+    ChoiceDialog > Vertical { dock: bottom; height: auto; background: $panel; }
     """
     BINDINGS = [
         Binding("down,j", "move(1)", show=False),
