@@ -37,24 +37,6 @@ def binaries(folder):
     row(work, best["ours"][0], "`spirv-cross --reflect` on each", best["theirs"][0], 0.7)
 
 
-def project(folder):
-    work = "`check`, 200 HLSL shaders"
-    dxc = shutil.which(os.environ.get("BINDSCOPE_DXC") or "dxc")
-    if not dxc:
-        return skipped(work, "dxc, on PATH or in `BINDSCOPE_DXC`")
-    jobs = [word for shader in write_project(folder) for word in (shader.stem[-2:].lower(), shader)]
-    script = """dxc=$1 output=$2; shift 2
-        while [ $# -gt 0 ]; do
-            "$dxc" -T "$1_6_0" "$2" -Fo "$output" 2>/dev/null || exit; shift 2
-        done"""
-    commands = {
-        "ours": [COMMAND, "check", folder, "--compiler", "dxc"],
-        "theirs": shell(script, dxc, folder.with_suffix(".out"), *jobs),
-    }
-    best = in_turns(commands, 3)
-    row(work, best["ours"][0], "dxc on each", best["theirs"][0], 0.25)
-
-
 def saving(folder):
     """Time a save that moves a resource, up to the frame that reports the move."""
     shader = write_project(folder, shaders=1)[0]

@@ -19,6 +19,7 @@ from pathlib import Path
 from statistics import median
 
 import captures
+import engines
 import projects
 from shapes import SHAPES
 from timing import COMMAND, in_turns, row, skipped
@@ -171,6 +172,10 @@ def engine_keys(scratch):
         row(f"Key to paint, {key}, an engine's shader", large, "a sample", small, 2)
 
 
+def in_folder(name, rows, scratch):
+    rows(Path(scratch, name))
+
+
 WORKS = {"legalize": "legalize", "layout": "layout --json", "check": "check", "graph": "graph"}
 BENCHMARKS = {
     "captures": captures.rows,
@@ -186,7 +191,7 @@ BENCHMARKS = {
         for work in ("check", "graph")
     },
     "binaries": lambda scratch: projects.binaries(Path(scratch, "binaries")),
-    "project": lambda scratch: projects.project(Path(scratch, "project")),
+    **{name: partial(in_folder, name, rows) for name, rows in engines.ROWS.items()},
     "saving": lambda scratch: projects.saving(Path(scratch, "saving")),
     "first-frame": first_frame,
     "keys": keys,
