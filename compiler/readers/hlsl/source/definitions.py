@@ -35,7 +35,10 @@ class BodyPart(NamedTuple):
 
 @dataclass(frozen=True)
 class Macro:
-    """Two macros are equal if their definitions are spelled alike, wherever those stand."""
+    """The definition of a macro.
+
+    Two macros are equal if their definitions are spelled alike, wherever those stand.
+    """
 
     name: str
     spelling: str
