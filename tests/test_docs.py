@@ -44,7 +44,7 @@ def test_commands_print_what_is_shown(run, page, tmp_path, monkeypatch):
     if page == "ci.md":
         shutil.copytree(ROOT / "tests/formats/v1/project", "shaders")
         Path("shaders/bindscope.toml").write_text(blocks(PAGES[page], "toml")[0], "utf-8")
-    if page in ("builds.md", "ci.md", "fixes.md"):
+    if page in ("builds.md", "fixes.md"):
         shutil.copy(ROOT / "samples/faults/type-collision.hlsl", "blur.hlsl")
     for command, shown in re.findall(
         r"(?m)^\$ bindscope (.*)\n((?:[^$\n].*\n|\n)*)", "".join(blocks(PAGES[page], "console"))
