@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..checks.finding import Finding
 from ..errors import InputError
 from ..model.permutation import spell_condition
+from ..model.span import Span
 from ..prose import counted, listed
 from .reported import ReportedPipeline
 
@@ -48,24 +49,31 @@ class Occurrences:
             loaded.findings
         ),
     ) -> list[SharedFinding]:
-        """Give each finding once for all permutations and, if asked, once for all pipelines."""
+        """Give each finding once for all permutations and, if asked, once for all pipelines.
+
+        Across pipelines, findings that lead to one root count as one, since one edit mends them.
+        """
         groups: dict[Hashable, list[tuple[ReportedPipeline, Finding]]] = {}
+        across_pipelines = across_pipelines and len(self._families) > 1
         for loaded in self._pipelines:
             seen: set[Hashable] = set()
             for finding in findings_of(loaded):
                 # Without a line, nothing shows that two pipelines have the same fault.
                 is_shared = across_pipelines and finding.locations[0].span.line
-                key: Hashable = "" if is_shared else loaded.family, self._identity(finding)
-                while key in seen:  # Two findings of one pipeline are never the same.
-                    key = (key,)
-                seen.add(key)
+                key: Hashable
+                if is_shared and finding.root:
+                    key = finding.code, self._position(finding.root)
+                else:
+                    places = frozenset(self._position(place.span) for place in finding.locations)
+                    key = "" if is_shared else loaded.family, finding.code, finding.summary, places
+                    while key in seen:  # Two findings of one pipeline may read alike.
+                        key = (key,)
+                    seen.add(key)
                 groups.setdefault(key, []).append((loaded, finding))
         return list(map(self._shared, groups.values()))
 
-    def _identity(self, finding: Finding) -> Hashable:
-        spans = [finding.root] if finding.root else [place.span for place in finding.locations]
-        places = frozenset((self._real_path(span.file), span.line, span.column) for span in spans)
-        return finding.code, finding.summary, places
+    def _position(self, span: Span) -> tuple[str, int, int]:
+        return self._real_path(span.file), span.line, span.column
 
     def _shared(self, group: Sequence[tuple[ReportedPipeline, Finding]]) -> SharedFinding:
         pipelines, first = [loaded for loaded, _ in group], group[0][1]
@@ -75,6 +83,9 @@ class Occurrences:
             for location in finding.locations
             if loaded.stages
         }
+        if (others := len({finding.summary for _, finding in group}) - 1) > 0:
+            remark = f"The same fix mends {counted(others, 'other lookup')}, which JSON lists."
+            first = replace(first, causes=[*first.causes, remark])
         if condition := self._condition(pipelines, lambda loaded: not loaded.errors):
             first = replace(first, causes=[*first.causes, f"It arises {condition}."])
         return SharedFinding(first, pipelines, list(shaders))

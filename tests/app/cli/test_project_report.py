@@ -50,6 +50,13 @@ def test_a_finding_in_a_shared_header_is_given_once_and_json_keeps_each(check, h
     assert len(codes(check(".", "--format", "json"))) == 3
 
 
+def test_lookups_that_one_mark_mends_are_one_finding(check):
+    write(TABLES + LOOKUP, VARYING, VARYING.replace("look(id)", "look(id + 1)"))
+    out = check(".")[1]
+    assert out.count("warning[") == 1
+    assert "The same fix mends 1 other lookup" in out
+
+
 def test_findings_that_read_alike_in_different_files_are_each_given(check):
     write("", COLLISION + STORES, COLLISION + STORES)
     assert check(".")[1].count("error[register-overlap]") == 2
