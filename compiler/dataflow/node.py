@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -80,6 +80,8 @@ class WrittenIndex(NamedTuple):
     """What stands in the brackets where the array or the heap is indexed."""
     argument: Span
     """The outermost expression that is passed on unchanged to be the subscript."""
+    in_macros: Mapping[Span, str] = {}
+    """For a span that is only the use of a macro, the part of the macro's body that is meant."""
 
 
 class Node:

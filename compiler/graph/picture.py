@@ -121,7 +121,9 @@ class Pictures:
         users = {user: edge for user, edge in picture.succ[node].items() if user is not node}
         picture.remove_node(node)
         if not chain:
-            picture.add_edges_from(product(values, users), operand=True)
+            for value, user in product(values, users):
+                is_operand = values[value]["operand"] and users[user]["operand"]
+                picture.add_edge(value, user, operand=is_operand)
             return
         links = list(chain)
         results = {head(text)[0]: link for link, text in chain.items()}

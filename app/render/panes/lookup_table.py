@@ -14,7 +14,6 @@ from ..rows import Fragment, Pick, PickKind, fit, widest, width_of, window, wrap
 _MEASURED = 300
 """The columns are as wide as the first this many rows need."""
 _GAP = 2
-_LEAST_INDEX = 12
 _LEAST_VIA = 12
 
 
@@ -70,12 +69,13 @@ class LookupTable:
                 if wide
                 for fragment in fit([cell], max(wide, width_of([cell])) + _GAP)
             ]
-            column = max(min(self._widths[0] + _GAP, width - width_of(rest)), _LEAST_INDEX)
+            column = max(min(self._widths[0] + _GAP, width - width_of(rest)), 0)
             is_inline = width_of([index]) + _GAP <= column
             line = [*fit([index] if is_inline else [], column), *rest]
             if (room := width - width_of(line)) >= _LEAST_VIA:
                 line += fit([calls], room)
-            self._lines[fold[0], width] = [*([] if is_inline else wrap([index], width, 2)), line]
+            lines = [line] if width_of(line) <= width else wrap(line, width, 2)
+            self._lines[fold[0], width] = lines if is_inline else [*wrap([index], width, 2), *lines]
         return self._lines[fold[0], width]
 
 

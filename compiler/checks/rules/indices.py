@@ -175,8 +175,10 @@ def _how_to_mark(trace: Trace, member: StageResource, lookup: Lookup) -> str:
     if span is None or lookup.handle.index is None:
         index = lookup.index if lookup.index.isidentifier() else "…"
         return trace.program.language.nonuniform.format(array=array, index=index)
-    mark = f"{trace.program.language.mark}({tidy(span.quote)})"
     written = lookup.handle.index
+    mark = f"{trace.program.language.mark}({written.in_macros.get(span) or tidy(span.quote)})"
+    if span in written.in_macros:
+        return f"write {mark} in the macro {span.quote.partition('(')[0].strip()}"
     if span != written.subscript:
         return f"pass {mark}"
     if written.via:

@@ -210,7 +210,7 @@ async def test_a_binary_has_a_graph_on_screen(glsl, run):
             user.pane("graph"),
         )
         await user.press("x")
-        assert "sample(%sheets, %wrap" in user.pane("graph")
+        assert "OpImageSampleImplicitLod" in user.pane("graph")
 
 
 def test_a_binarys_variables_do_not_hide_where_a_value_goes(glsl):

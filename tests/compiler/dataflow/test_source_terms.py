@@ -79,3 +79,13 @@ def test_a_heap_view_that_nothing_uses_is_listed_under_dxc():
     body = "Buffer<uint> idle = ResourceDescriptorHeap[0];"
     (view,) = outline(compute("", body), "--compiler dxc -T cs_6_6").layout()
     assert (view.label, view.used) == ("idle", False)
+
+
+def test_a_subscript_in_a_macro_is_marked_there_and_not_around_the_macro(run, tmp_path):
+    declared = "Buffer<uint> Tiles[8]; RWBuffer<uint> Out;\n#define TILE(at) Tiles[at + 1][0]\n"
+    source = compute(declared, "Out[0] = TILE(tid.x);")
+    (finding,) = check(outline(source, "-spirv"))
+    assert finding.fix == "write NonUniformResourceIndex(tid.x + 1) in the macro TILE"
+    (tmp_path / "a.hlsl").write_text(source)
+    patch = run("check", tmp_path / "a.hlsl", "-spirv", "--patch")[1]
+    assert "NonUniformResourceIndex(TILE" not in patch

@@ -8,6 +8,7 @@ import pytest
 
 from bindscope import InputError, check, load
 from bindscope.compiler.graph.explain import why_number
+from bindscope.compiler.tools.dxc import dxc_version
 
 from screen import LARGE, opened
 
@@ -132,8 +133,9 @@ def test_the_debug_information_of_dxc(dxc, flag, index):
         cbuffer Frame { float4 tint; };
         float4 main(nointerpolation uint slot : S) : SV_Target {
             return tint * Fetch(slot); }"""})  # fmt: skip
-    if subprocess.run([dxc, "-spirv", "-T", "ps_6_0", flag, "a.hlsl", "-Fo", "a.spv"]).returncode:
-        pytest.skip(f"this dxc does not take {flag}")
+    if (dxc_version(dxc) or (0, 0)) <= (1, 6):
+        pytest.skip("this dxc is too old to embed the source")
+    subprocess.run([dxc, "-spirv", "-T", "ps_6_0", flag, "a.hlsl", "-Fo", "a.spv"], check=True)
     trace = load("a.spv")
     assert declared(trace) == {"Tex": ("a.hlsl", 1, "Tex"), "Frame": ("a.hlsl", 3, "Frame")}
     assert indices(trace) == [index]

@@ -56,12 +56,18 @@ def written_index(subscripts: Sequence[Subscript]) -> WrittenIndex:
     varying = [at for at, (index, _) in enumerate(subscripts) if constant_of(index) is None]
     chosen = max(varying, default=len(subscripts) - 1)
     (expression, frame), (_, span, outermost) = subscripts[chosen], traced[chosen]
+    argument = _outermost_copy(expression, frame)
+    spelled = {
+        _span(part, within): _as_written(within.tokens, part.written)
+        for part, within in ((expression, frame), argument)
+    }
     return WrittenIndex(
         "".join(f"[{index.text}]" for index in traced) if traced[1:] else traced[0].text,
         span,
         frame.calls[len(outermost.calls) :],
         _span(expression, frame),
-        _span(*_outermost_copy(expression, frame)),
+        _span(*argument),
+        {span: text for span, text in spelled.items() if text != tidy(span.quote)},
     )
 
 
