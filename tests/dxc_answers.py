@@ -53,13 +53,13 @@ def dxc_answers(dxc, cases):
             source, flags = case.generate()
             (folder / f"{case}.hlsl").write_text(source)
             jobs.append([*flags.split(), str(folder / f"{case}.hlsl")])
-        _compile_all(dxc, jobs, folder)
+        compile_all(dxc, jobs, folder)
         answers = {case: _read_answer(folder / str(number)) for number, case in enumerate(cases)}
     # DXC has a bug of its own with a few braced initializers, and then has no answer.
     return {case: text for case, text in answers.items() if "SPIR-V is invalid" not in text}
 
 
-def _compile_all(dxc, jobs, folder):
+def compile_all(dxc, jobs, folder):
     """Leave N.bin, N.txt and N.log in the folder for job N.
 
     A dxc that starts slowly can be wrapped in a program that takes `--batch FOLDER`, reads the

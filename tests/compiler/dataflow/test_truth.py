@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
+from dxc_answers import compile_all
 from hlsl import outline
 from random_shaders import ARRAYS, random_shader
 
 from bindscope import check, load
-from bindscope.compiler.tools.dxc import run_dxc
 
 from modules import sample
 
@@ -59,9 +59,10 @@ def unmarked_arrays(trace):
 def test_the_source_and_its_binary_have_the_same_unmarked_indices(dxc, tmp_path):
     flags, seeds, warnings = "-spirv -T cs_6_0 -fspv-target-env=vulkan1.2", range(24), 0
     for seed in seeds:
-        source = random_shader(seed)
-        (tmp_path / "a.spv").write_bytes(run_dxc(dxc, "none", source, flags.split(), "-Fo"))
-        in_source = unmarked_arrays(outline(source, flags))
-        assert in_source == unmarked_arrays(load(tmp_path / "a.spv")), source
+        (tmp_path / f"{seed}.hlsl").write_text(random_shader(seed))
+    compile_all(dxc, [[*flags.split(), str(tmp_path / f"{seed}.hlsl")] for seed in seeds], tmp_path)
+    for seed in seeds:
+        in_source = unmarked_arrays(outline(random_shader(seed), flags))
+        assert in_source == unmarked_arrays(load(tmp_path / f"{seed}.bin")), random_shader(seed)
         warnings += len(in_source)
     assert 0.1 < warnings / (ARRAYS * len(seeds)) < 0.9, "the shaders try both verdicts"
