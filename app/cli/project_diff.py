@@ -21,7 +21,12 @@ def run(arguments: Namespace) -> int:
         raise FlagError("--screen", "this flag compares two modules, and cannot show a project")
     old: Sequence[LoadedPipeline] = []
     new: Sequence[LoadedPipeline] = []
-    if arguments.more:
+    if arguments.commands or (arguments.permute and not is_project(arguments.new)):
+        locked = lock_modules(arguments.old, "a build is compared with a lock file")
+        flags = Namespace(**vars(arguments), files=[arguments.new, *arguments.more])
+        new = load_project(arguments.commands or arguments.new, flags, checks=False).pipelines
+        pairs = pair_modules(locked, project_modules(new))
+    elif arguments.more:
         locked = lock_modules(arguments.old, "several stages are compared with a lock file")
         traces = load_pipeline(Namespace(**vars(arguments), files=[arguments.new, *arguments.more]))
         pairs = pair_with_lock(arguments.old, locked, traces)

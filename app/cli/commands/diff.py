@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ....compiler.diff.agreement import annotations_to_agree
 from ....compiler.diff.layouts import Side, diff
-from ....compiler.errors import InputError
+from ....compiler.errors import FlagError, InputError
 from ....compiler.formats.reports import diff_document
 from ....compiler.trace import Trace
 from ...inputs import read_side, rebind
@@ -13,7 +13,7 @@ from ...render.reports.basis import basis_rows
 from ...render.reports.changes import agreement_rows, difference_rows
 from ...render.rows import Row
 from .. import output
-from ..flags import add_bind, add_json, add_theme, is_project
+from ..flags import add_bind, add_build, add_json, add_theme, is_project
 from ..loading import announce, exit_status
 from ..screen import Start, open_screen
 
@@ -29,9 +29,12 @@ EXAMPLES = (
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", help="a module, a project or a saved layout")
-    parser.add_argument("new", metavar="NEW", help="a module, a project or a saved layout")
+    parser.add_argument(
+        "new", nargs="?", metavar="NEW", help="a module, a project or a saved layout"
+    )
     help = "more stages, if OLD is a saved layout"
     parser.add_argument("more", nargs="*", default=[], metavar="STAGE", help=help)
+    add_build(parser)
     add_json(parser)
     parser.add_argument("--screen", action="store_true", help="show the changes on the screen")
     add_theme(parser)
@@ -39,7 +42,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.more or is_project(arguments.old) or is_project(arguments.new):
+    if (arguments.new is None) != bool(arguments.commands):
+        raise FlagError("NEW", "name it, or give --commands in its place")
+    is_build = arguments.commands or arguments.permute
+    if is_build or arguments.more or is_project(arguments.old) or is_project(arguments.new):
         from .. import project_diff
 
         return project_diff.run(arguments)

@@ -161,6 +161,20 @@ def test_a_lock_file_holds_every_permutation(run):
     assert run("diff", "lock.json", "bindscope.toml")[:2] == (0, "no changes in 2 shaders\n")
 
 
+@pytest.mark.parametrize("source", [["."], ["a.hlsl"], ["--commands", "log"]])
+def test_diff_takes_the_flags_with_which_a_lock_file_was_written(run, source):
+    Path("a.hlsl").write_text(SHADER.format(condition="MODE == 3"))
+    Path("log").write_text("dxc -T cs_6_0 a.hlsl\n")
+    words = *source, "--compiler", "dxc", "--permute", "MODE=0,1"
+    Path("lock.json").write_text(run("layout", *words, "--json")[1])
+    assert run("diff", "lock.json", *words)[:2] == (0, "no changes in 2 shaders\n")
+    Path("a.hlsl").write_text(
+        SHADER.format(condition="MODE == 1").replace("B : register(u0", "B : register(u1")
+    )
+    status, out, _ = run("diff", "lock.json", *words)
+    assert (status, out.count("[MODE=1]"), "[MODE=0]" in out) == (1, 1, False)
+
+
 def test_the_frozen_project_file_with_permutations_opens(run):
     project = Path(__file__).parents[2] / "formats/project-1-permute/bindscope.toml"
     document = json.loads(run("check", str(project), "--format", "json")[1])
