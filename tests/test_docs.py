@@ -36,16 +36,13 @@ def blocks(text, language):
 )
 def test_commands_print_what_is_shown(run, page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if page == "README.md":
-        Path("blur.hlsl").write_text(blocks(PAGES[page], "hlsl")[0], "utf-8")
+    Path("blur.hlsl").write_text(blocks(PAGES["README.md"], "hlsl")[0], "utf-8")
     if page == "findings.md":
         shutil.copy(ROOT / "tests/captures/crash.gfxr", "crash.gfxr")
         Path("cut.gfxr").write_bytes(Path("crash.gfxr").read_bytes()[:-1])
     if page == "ci.md":
         shutil.copytree(ROOT / "tests/formats/v1/project", "shaders")
         Path("shaders/bindscope.toml").write_text(blocks(PAGES[page], "toml")[0], "utf-8")
-    if page in ("builds.md", "fixes.md"):
-        shutil.copy(ROOT / "samples/faults/type-collision.hlsl", "blur.hlsl")
     for command, shown in re.findall(
         r"(?m)^\$ bindscope (.*)\n((?:[^$\n].*\n|\n)*)", "".join(blocks(PAGES[page], "console"))
     ):
