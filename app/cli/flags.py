@@ -13,7 +13,9 @@ from ..reading_flags import options_of
 if TYPE_CHECKING:
     from ...compiler.checks.ignoring import Ignore
 
-FILE_HELP = "LLVM IR, bitcode, HLSL or SPIR-V; - for standard input; or sample:NAME"
+FILE_HELP = (
+    "HLSL, GLSL, Slang, LLVM IR, bitcode, SPIR-V or DXIL; - for standard input; or sample:NAME"
+)
 PROJECT_HELP = f"{FILE_HELP}. Or one folder, bindscope.toml, ShaderMake .cfg or .gfxr capture"
 SHADERMAKE_SUFFIX = ".cfg"
 

@@ -45,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--format", choices=("text", "json", "sarif"), default="text")
     add("--strict", action="store_true", help="exit 1 on a warning too")
-    add("--patch", action="store_true", help="print the fixes as a diff of the HLSL")
+    add("--patch", action="store_true", help="print the fixes as a diff of the source")
     help = "leave out findings with this code; with CODE:Resource, those that one resource causes"
     add("--ignore", action="append", default=[], metavar="CODE", help=help)
     add("--notes", action="store_true", help="print a project's notes, and not just their number")

@@ -89,3 +89,15 @@ def test_a_subscript_in_a_macro_is_marked_there_and_not_around_the_macro(run, tm
     (tmp_path / "a.hlsl").write_text(source)
     patch = run("check", tmp_path / "a.hlsl", "-spirv", "--patch")[1]
     assert "NonUniformResourceIndex(TILE" not in patch
+
+
+@pytest.mark.parametrize(("written", "warnings"), [("slot", 0), ("vertex", 1)])
+def test_a_pixel_input_is_as_uniform_as_what_the_vertex_shader_writes(
+    run, tmp_path, written, warnings
+):
+    (tmp_path / "a.hlsl").write_text(f"""cbuffer Draw {{ uint slot; }}; Buffer<float4> Maps[8];
+        struct Link {{ float4 at : SV_Position; nointerpolation uint map : MAP; }};
+        Link VS(uint vertex : SV_VertexID) {{ Link link = {{ 0, 0, 0, 1, {written} }}; return link; }}
+        float4 PS(Link link) : SV_Target {{ return Maps[link.map][0]; }}""")
+    report = run("check", tmp_path / "a.hlsl", "-spirv", "-E", "VS", "-E", "PS")[1]
+    assert report.count("[missing-nonuniform]") == warnings
