@@ -23,6 +23,8 @@ _MOST_OVERLAPS = 1000
 
 
 class _Range(NamedTuple):
+    """The registers that one resource takes."""
+
     place: Place
     member: StageResource
 
@@ -40,7 +42,7 @@ def _ranges(members: Iterable[StageResource]) -> list[_Range]:
     for member in members:
         resource = member.resource
         if place := resource.place:
-            distinct.setdefault((place, resource.name, resource.type), _Range(place, member))
+            distinct.setdefault((place, resource.known_as, resource.type), _Range(place, member))
     return sorted(distinct.values(), key=_record_order)
 
 
@@ -55,9 +57,16 @@ def _overlapping(ranges: list[_Range]) -> Iterator[tuple[_Range, _Range]]:
             upper = ranges[later]
             if not lower.place.overlaps(upper.place):
                 break
-            same_symbol = lower.member.declaration.symbol == upper.member.declaration.symbol
-            if not (same_symbol and lower.place == upper.place):
+            if _identity(lower) != _identity(upper):
                 yield lower, upper
+
+
+def _identity(range: _Range) -> tuple[object, ...]:
+    """Return a key that two ranges share if the compiler takes them for one resource.
+
+    LLVM goes by the symbol that holds the name. DXC also tells namespaces apart.
+    """
+    return range.place, range.member.declaration.symbol, range.member.resource.known_as
 
 
 def _overlap(pipeline: Pipeline, lower: _Range, upper: _Range) -> Finding:

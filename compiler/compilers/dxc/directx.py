@@ -126,8 +126,8 @@ class DxcDirectX(DxcNumbering):
             (lower, upper), key=lambda resource: self.program.declarations[resource.id].order or 0
         )
         message = (
-            f"resource {second.label} at register {second.binding} overlaps with resource"
-            f" {first.label} at register {first.binding}, space {first.set}"
+            f"resource {second.name} at register {second.binding} overlaps with resource"
+            f" {first.name} at register {first.binding}, space {first.set}"
         )
         return Quote(self.name, message), ""
 

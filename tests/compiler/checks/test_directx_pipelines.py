@@ -1,6 +1,7 @@
 """DirectX stages that share a root signature, and register layouts that come with no IR."""
 
 import pytest
+from hlsl import compute, outline
 
 from bindscope import check
 from bindscope.app.state.workspace import open_workspace
@@ -60,3 +61,28 @@ def test_overlaps_are_found_without_ir():
     (finding,) = check(trace_program(program))
     assert (finding.code, finding.summary) == ("register-overlap", "Maps and Noise overlap at t2")
     assert finding.fix == "declare Noise : register(t4, space0)"
+
+
+def namesakes(second_type, flags):
+    declared = (
+        "namespace A { RWBuffer<int> O : register(u1); }"
+        f" namespace B {{ {second_type}<int> O : register(u1); }}"
+    )
+    return outline(compute(declared, "A::O[0] = B::O[0];"), flags)
+
+
+@pytest.mark.parametrize("second_type", ["RWBuffer", "RWTexture1D"])
+def test_dxc_refuses_namesakes_of_two_namespaces_on_one_register(second_type):
+    workspace = open_workspace([namesakes(second_type, "--compiler dxc")])
+    (finding,) = workspace.findings
+    assert (finding.code, sorted(finding.resources)) == ("register-overlap", ["A::O", "B::O"])
+    assert finding.quote.message == (
+        "resource O at register 1 overlaps with resource O at register 1, space 0"
+    )
+    assert finding.fix == "declare B::O : register(u0, space0)"
+    assert workspace.edited("fix", finding.changes).findings == []
+
+
+def test_for_vulkan_dxc_lets_such_namesakes_share_their_binding():
+    assert faults(namesakes("RWBuffer", "-spirv")) == ["shared-descriptor"]
+    assert faults(namesakes("RWTexture1D", "-spirv")) == ["type-collision"]
