@@ -26,7 +26,10 @@ CRASH_GUESS = Rule(
 NOT_CHECKED = Rule(
     "not-checked", Severity.NOTE, "Part of a capture is missing or cannot be judged."
 )
-RULES = (BOUND_SET_MISMATCH, SET_NOT_BOUND, CRASH_GUESS, NOT_CHECKED)
+NOTHING_CHECKED = Rule(
+    "nothing-checked", Severity.WARNING, "What could be read of a capture has no pipeline to check."
+)
+RULES = (BOUND_SET_MISMATCH, SET_NOT_BOUND, CRASH_GUESS, NOT_CHECKED, NOTHING_CHECKED)
 
 
 def check_bound_sets(pipeline: Pipeline) -> Iterator[Finding]:

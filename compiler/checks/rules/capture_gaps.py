@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 
 from ...model.capture.values import Capture, VulkanObject
-from ...model.capture.wording import (
-    call_span,
-)
+from ...model.capture.wording import call_span
 from ...prose import counted, listed
 from ..finding import Finding, Location
 from ..members import SHOWN
-from .capture import CRASH_GUESS, NOT_CHECKED
+from .capture import CRASH_GUESS, NOT_CHECKED, NOTHING_CHECKED
 
 UNRECORDED = "The recorder writes a call after it returns, so a call that crashes is not recorded."
 
@@ -19,8 +17,28 @@ def creation_of(file: str, made: VulkanObject, label: str) -> Location:
     return Location(call_span(file, made.call.number, made.call_text), label, 0)
 
 
-def check_capture(capture: Capture) -> Iterator[Finding]:
-    """Yield the notes that are about the whole capture, and not about one of its pipelines."""
+def check_capture(capture: Capture) -> list[Finding]:
+    """Return the findings that are about the whole capture, and not about one of its pipelines.
+
+    Notes alone would let `--strict` pass. So if they leave no pipeline to check, not even a guessed
+    one, a warning comes before them.
+    """
+    notes = list(_notes(capture))
+    has_guess = capture.may_have_crashed and capture.untaken_modules and capture.suspect_layouts
+    if not notes or capture.pipelines or has_guess:
+        return notes
+    warning = Finding(
+        NOTHING_CHECKED,
+        "no pipeline could be read from the capture, so nothing is checked",
+        [],
+        notes[0].locations[:1],
+        ["The application may have any fault. The notes say what is missing from the capture."],
+        advice=["remove the cause that the notes give, and record again"],
+    )
+    return [warning, *notes]
+
+
+def _notes(capture: Capture) -> Iterator[Finding]:
     file = capture.file
     if capture.is_cut_short:
         last = call_span(file, max(capture.last_call, 0), "the last whole block")
@@ -55,10 +73,9 @@ def check_capture(capture: Capture) -> Iterator[Finding]:
         )
     if capture.may_have_crashed and (modules := capture.untaken_modules):
         layouts = capture.untaken_layouts
-        kinds = [
-            counted(len(modules), "module"),
-            *[counted(len(layouts), "layout")] * bool(layouts),
-        ]
+        kinds = [counted(len(modules), "module")]
+        if layouts:
+            kinds.append(counted(len(layouts), "layout"))
         untaken: list[VulkanObject] = [*layouts[-SHOWN:], *modules[-SHOWN:]]
         yield Finding(
             CRASH_GUESS,

@@ -5,8 +5,7 @@ import pytest
 from bindscope import check, legalize, samples
 from bindscope.app.state.workspace import open_workspace
 from bindscope.compiler.checks.catalog import RULES
-from bindscope.compiler.verify.crosscheck import crosscheck
-from bindscope.compiler.verify.verdict import Verdict
+from bindscope.compiler.tools import child
 
 from modules import (
     DXIL,
@@ -96,6 +95,7 @@ NOT_FROM_IR = {
     "unused-ignore",
     "crash-guess",
     "not-checked",
+    "nothing-checked",
     "compiler-differs",
     "not-understood",
     "unread-code",
@@ -132,7 +132,7 @@ def test_the_fix_removes_the_finding(code, make):
     fixed = workspace.edited("fix", finding.changes)
     assert faults(*fixed.traces) == []
     assert code not in [finding.code for finding in fixed.findings]
-    assert crosscheck(fixed.traces[0], may_run_compiler=False)[0].verdict == Verdict.AGREES
+    assert child.verify(fixed.traces[0].code.shader.module.text) == [{}]
 
 
 @pytest.mark.parametrize(

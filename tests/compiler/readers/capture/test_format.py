@@ -66,6 +66,16 @@ def test_a_file_that_is_cut_short_has_a_note_and_never_no_findings(run, tmp_path
     assert "the file was cut short" in run("layout", path)[2]
 
 
+def test_strict_fails_a_cut_capture_only_if_no_pipeline_comes_before_the_cut(run, tmp_path):
+    early, late = Writer(), Scene()
+    early.set_layout((0, STORAGE, 1, COMPUTE))
+    del early.data[-3:], late.data[-3:]
+    path = early.save(tmp_path / "early.gfxr")
+    assert [code for code, _ in findings(run, path)] == ["nothing-checked", "not-checked"]
+    assert (run("check", path)[0], run("check", "--strict", path)[0]) == (0, 1)
+    assert run("check", "--strict", late.save(tmp_path / "late.gfxr"))[0] == 0
+
+
 def test_calls_and_skipped_blocks_may_be_larger_than_a_chunk():
     scene = Scene()
     scene.block(3, u32(0x10002) + bytes(3 << 20))
@@ -156,7 +166,7 @@ def test_a_call_that_cannot_be_decoded_is_named_and_so_is_what_depends_on_it(run
         in said
     )
     assert "vkCreatePipelineLayout is not checked, because it uses an object" in said
-    assert (status, out.splitlines()[-1]) == (0, "2 notes")
+    assert (status, out.splitlines()[-1]) == (0, "1 warning · 2 notes")
 
 
 @pytest.mark.parametrize("id", [0x1067, 0x1FFF], ids=["a damaged bind", "a newer call"])

@@ -172,7 +172,8 @@ def test_what_has_no_spirv_or_no_layout_is_not_called_clean(check, kind):
         writer.shader_object(VERTEX, b"blob", code_type=0)
     else:
         writer.graphics(0, writer.stage(VERTEX, 0 if kind == "identifier" else VERTEX_CODE))
-    assert check(writer)[1] == [("not-checked",)]
+    warning = [] if kind == "no layout" else [("nothing-checked",)]
+    assert check(writer)[1] == [*warning, ("not-checked",)]
 
 
 def test_a_pipeline_whose_creation_failed_is_still_checked(check):
