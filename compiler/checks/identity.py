@@ -1,6 +1,7 @@
 """Decides whether declarations in two stages stand for one resource. A name does not settle it."""
 
 import re
+from collections.abc import Hashable
 
 from ..model.declaration import Block
 from ..pipeline import StageResource
@@ -46,6 +47,13 @@ def are_one_resource(first: StageResource, second: StageResource) -> bool:
         and not _names_differ(block, other_block)
         and _start_alike(block, other_block)
     )
+
+
+def identity_of(member: StageResource) -> Hashable:
+    """Return all that `are_one_resource` looks at. Members with equal results get equal answers."""
+    resource = member.resource
+    names = resource.known_as, resource.type.hlsl, member.declaration.block
+    return member.trace.target, role(member), resource.set, resource.binding, names
 
 
 def _names_differ(block: Block, other: Block) -> bool:

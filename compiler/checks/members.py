@@ -1,7 +1,7 @@
 """Names, locates and groups the resources that a finding concerns."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from operator import attrgetter
 
@@ -10,6 +10,7 @@ from ..model.place import Place
 from ..model.resource_type import UNKNOWN_TYPE
 from ..model.target import SPIRV
 from ..pipeline import StageResource
+from ..prose import listed
 from .finding import Location
 
 SHOWN = 12
@@ -42,6 +43,14 @@ def mention(member: StageResource, statements: Iterable[tuple[int, str]]) -> lis
 
 def labels(members: Iterable[StageResource]) -> list[str]:
     return list(dict.fromkeys(map(attrgetter("resource.label"), members)))
+
+
+def listed_names(members: Sequence[StageResource]) -> str:
+    """Name several resources in a sentence. A binary keeps no namespaces, so names may repeat."""
+    names = labels(members)
+    if len(names) == 1 < len(members):
+        return f"{len(members)} resources named {names[0]}"
+    return listed(names)
 
 
 def categories(members: Iterable[StageResource]) -> list[str]:

@@ -1,6 +1,7 @@
 """Indices into arrays and heaps: those that vary without a mark, and those read as two types."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from ...dataflow.lookups import Lookup, lookups_in
 from ...dataflow.node import Node, Op
@@ -37,12 +38,13 @@ _BETWEEN = {"hull", "domain", "geometry", "mesh"}
 
 
 def check_indices(pipeline: Pipeline) -> Iterator[Finding]:
+    producer = cache(lambda: _producer(pipeline))
     for stage, trace in pipeline.stages():
         if not trace.lookups or (graph := trace.program.dataflow) is None:
             continue
         lookups = trace.lookups
-        if producer := _producer(pipeline, stage):
-            lookups = lookups_in(graph, Uniformity(graph, trace.numbering.mark_rule, producer))
+        if any(entry.shader_type == "pixel" for entry in trace.program.entries) and producer():
+            lookups = lookups_in(graph, Uniformity(graph, trace.numbering.mark_rule, producer()))
         by_handle = {
             lookup.handle: lookup
             for lookup in lookups
@@ -59,16 +61,15 @@ def check_indices(pipeline: Pipeline) -> Iterator[Finding]:
             yield from _check_constants(pipeline, stage, entry)
 
 
-def _producer(pipeline: Pipeline, stage: int) -> Uniformity | None:
+def _producer(pipeline: Pipeline) -> Uniformity | None:
     """Return the analysis of the vertex shader that feeds a pixel shader, if one clearly does."""
-    types = [[entry.shader_type for entry in trace.program.entries] for trace in pipeline.traces]
-    if "pixel" not in types[stage] or any(_BETWEEN.intersection(stages) for stages in types):
+    entries = list(pipeline.entries())
+    vertex_stages = [stage for stage, entry in entries if entry.shader_type == "vertex"]
+    if len(vertex_stages) != 1 or any(entry.shader_type in _BETWEEN for _, entry in entries):
         return None
-    vertex = [pipeline.traces[other] for other, stages in enumerate(types) if "vertex" in stages]
-    if sum(stages.count("vertex") for stages in types) != 1:
-        return None
-    graph = vertex[0].program.dataflow
-    return Uniformity(graph, vertex[0].numbering.mark_rule) if graph else None
+    vertex = pipeline.traces[vertex_stages[0]]
+    graph = vertex.program.dataflow
+    return Uniformity(graph, vertex.numbering.mark_rule) if graph else None
 
 
 def _check_marks(pipeline: Pipeline, stage: int, lookups: Sequence[Lookup]) -> Iterator[Finding]:

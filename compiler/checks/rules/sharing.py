@@ -14,7 +14,7 @@ from ..causes import placement_causes, why_shifts_cannot_help
 from ..finding import Finding, Location, Rule, Severity
 from ..goals import Separate
 from ..identity import COMBINABLE, are_image_and_sampler
-from ..members import SHOWN, by_slot, categories, known, labels, locate
+from ..members import SHOWN, by_slot, categories, known, labels, listed_names, locate
 from ..pairs import Pairs
 
 TYPE_COLLISION = Rule(
@@ -122,7 +122,7 @@ def _type_collision(pipeline: Pipeline, members: list[StageResource]) -> Finding
         causes.append("Vulkan keeps only a register's number: t0, u0, b0 and s0 are all binding 0.")
     return Finding(
         TYPE_COLLISION,
-        f"{place} holds {len(types)} descriptor types, for {listed(names)}",
+        f"{place} holds {len(types)} descriptor types, for {listed_names(members)}",
         names,
         [locate(member) for member in members],
         [*causes, *why_shifts_cannot_help(members)],
@@ -143,7 +143,7 @@ def _one_descriptor(pipeline: Pipeline, members: list[StageResource]) -> Finding
     accesses = [location for member in members[:SHOWN] for location in _first_accesses(member)]
     return Finding(
         SHARED_DESCRIPTOR,
-        f"{listed(names)} are one {type} at {place}, written through {listed(written)}",
+        f"{listed_names(members)} are one {type} at {place}, written through {listed(written)}",
         names,
         [*map(locate, members), *accesses],
         [
@@ -183,7 +183,7 @@ def compatible_alias(pipeline: Pipeline, members: list[StageResource], kind: str
         causes.append("A binding holds one descriptor, so every name reads the same resource.")
     return Finding(
         COMPATIBLE_ALIAS,
-        f"{listed(names)} are {kind} views of the {categories(members)[0]} at {place}",
+        f"{listed_names(members)} are {kind} views of the {categories(members)[0]} at {place}",
         names,
         [locate(member) for member in members],
         causes,
@@ -202,9 +202,9 @@ def image_and_sampler(pipeline: Pipeline, pairs: Pairs, members: list[StageResou
         if are_image_and_sampler(*pair)
     )
     if is_meant:
-        summary = f"{listed(names)} share {place} as an image and its sampler"
+        summary = f"{listed_names(members)} share {place} as an image and its sampler"
     else:
-        summary = f"{listed(names)} share {place}, though the sampler serves other images"
+        summary = f"{listed_names(members)} share {place}, though the sampler serves other images"
         causes.append("That is legal as a combined image sampler; Direct3D binds them apart.")
     return Finding(
         COMBINED_IMAGE_SAMPLER,
@@ -222,7 +222,8 @@ def mixed_bindless(pipeline: Pipeline, members: list[StageResource]) -> Finding:
     place, names, types = members[0].resource.place, labels(members), categories(members)
     return Finding(
         MIXED_BINDLESS,
-        f"{place} holds unbounded arrays of {len(types)} descriptor types, for {listed(names)}",
+        f"{place} holds unbounded arrays of {len(types)} descriptor types, for"
+        f" {listed_names(members)}",
         names,
         [locate(member) for member in members],
         [

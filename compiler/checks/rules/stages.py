@@ -1,7 +1,7 @@
 """Rules about stages that disagree. Each stage is numbered alone, yet they share one layout."""
 
-from collections.abc import Callable, Iterator
-from itertools import combinations, permutations
+from collections.abc import Callable, Hashable, Iterator
+from itertools import islice, permutations
 
 from ...model.declaration import Origin
 from ...model.place import Place
@@ -10,7 +10,7 @@ from ...prose import listed
 from ..causes import placement_causes, why_shifts_cannot_help
 from ..finding import Finding, Rule, Severity
 from ..goals import Separate, Unite
-from ..identity import COMBINABLE, are_one_resource, role
+from ..identity import COMBINABLE, are_one_resource, identity_of, role
 from ..members import MOST_ON_A_SLOT, SHOWN, by_slot, categories, known, labels, locate
 from ..pairs import Pairs
 from ..visibility import are_apart, could_be_apart, is_hidden
@@ -34,6 +34,9 @@ STAGE_MISMATCH = Rule(
 )
 RULES = STAGE_COLLISION, STAGE_ALIAS, STAGE_MISMATCH
 
+MOST_STAGES_COMPARED = 16
+"""How many other stages one stage is compared with on a slot. Equal stages count as one."""
+
 Members = list[StageResource]
 
 
@@ -43,6 +46,11 @@ def check_stages(pipeline: Pipeline) -> Iterator[Finding]:
 
 
 class _StageComparison:
+    """Compares the stages of a pipeline, first slot by slot and then name by name.
+
+    A *side* is the list of one stage's members on a slot, or of one name.
+    """
+
     def __init__(self, pipeline: Pipeline):
         self._pipeline = pipeline
         self._pairs = Pairs(pipeline)
@@ -59,20 +67,27 @@ class _StageComparison:
             for slot, occupants in by_slot(known(members)).items():
                 if len(occupants) > 1:
                     yield from self._shared_slot(slot, self._meeting_on(slot, occupants))
-            for name, declared in _declarations_by_resource(
-                members if self._compares_names else []
-            ):
-                starts = [set(map(_start, side)) for side in _by_stage(declared)]
-                if any(other != starts[0] for other in starts) and not self._bound_apart(declared):
-                    yield self._mismatch(name, declared)
+            if self._compares_names:
+                yield from self._mismatches(members)
+
+    def _mismatches(self, members: Members) -> Iterator[Finding]:
+        for name, declared in _declarations_by_resource(members):
+            starts = [set(map(_start, side)) for side in _by_stage(declared)]
+            if any(other != starts[0] for other in starts) and not self._bound_apart(declared):
+                yield self._mismatch(name, declared)
 
     def _meeting_on(self, slot: Place, members: Members) -> Members:
         """Return the members that share a slot, less the stages with a separate root parameter."""
         if slot.register_class is None or not self._pipeline.applications:
             return members
-        pairs = combinations({member.stage for member in members}, 2)
+        stages = {member.stage for member in members}
         meeting = {
-            stage for pair in pairs if not are_apart(self._pipeline, slot, *pair) for stage in pair
+            stage
+            for stage in stages
+            if any(
+                other != stage and not are_apart(self._pipeline, slot, stage, other)
+                for other in stages
+            )
         }
         return [member for member in members if member.stage in meeting]
 
@@ -86,6 +101,7 @@ class _StageComparison:
         )
 
     def _shared_slot(self, slot: Place, members: Members) -> Iterator[Finding]:
+        """Judge a slot on which several stages have a resource."""
         pipeline, sides = self._pipeline, _by_stage(members)
         if len(sides) < 2:
             return
@@ -130,6 +146,7 @@ class _StageComparison:
     def _clash(
         self, rule: Rule, summary: str, slot: Place, members: Members, effects: list[str]
     ) -> Finding:
+        """Build a finding whose fix must separate the members. `effects` say what goes wrong."""
         causes = [*self._causes(members), *effects, *why_shifts_cannot_help(members)]
         advice = []
         stages = {member.stage for member in members}
@@ -237,14 +254,23 @@ def _strangers(members: Members) -> Members:
 
 
 def _agreements(members: Members) -> Iterator[bool]:
-    """For each two stages, say whether they mean the same resource.
+    """Compare each stage with the earlier stages, and yield whether they mean the same resource.
 
-    In Vulkan, several names in one stage are views of one resource, so one common name settles it.
+    Stages that declare the slot alike agree, and the first of them stands for them all. In Vulkan,
+    several names in one stage are views of one resource, so one common name settles it.
     """
     settles = all if members[0].resource.register_class else any
-    for sides in combinations(_by_stage(members), 2):
-        few, many = sorted((side[:MOST_ON_A_SLOT] for side in sides), key=len)
-        yield settles(any(are_one_resource(member, other) for other in many) for member in few)
+    distinct: dict[Hashable, Members] = {}
+    for side in _by_stage(members):
+        declared = tuple(map(identity_of, side))
+        if declared in distinct:
+            yield True
+            continue
+        side = side[:MOST_ON_A_SLOT]
+        for earlier in islice(distinct.values(), MOST_STAGES_COMPARED):
+            few, many = sorted((earlier, side), key=len)
+            yield settles(any(are_one_resource(member, other) for other in many) for member in few)
+        distinct[declared] = side
 
 
 def _kind_of_meant_alias(members: Members, strangers: Members) -> str:

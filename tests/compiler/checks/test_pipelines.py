@@ -1,23 +1,36 @@
 """What is an error, what a warning and what only a note, among the stages of real binaries."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from bindscope import check
+from bindscope.compiler.checks.rules import stages
+from bindscope.compiler.pipeline import Pipeline
 
 from modules import RO, SAMPLER, TEXELS, TEXTURE, build, faults
 
 SAMPLERLESS = "#extension GL_EXT_samplerless_texture_functions : require\n"
 
 
+@pytest.fixture(scope="module")
+def compiled():
+    """The stages that earlier tests have compiled, since glslang is slow to start."""
+    return {}
+
+
 @pytest.fixture
-def stage(glsl):
+def stage(glsl, compiled):
     def stage(kind, declarations, value, *flags):
         body = {
             "frag": f"layout(location=0) out vec4 o; void main() {{ o = {value}; }}",
             "tese": f"layout(triangles) in; void main() {{ gl_Position = {value}; }}",
             "comp": f"shared vec4 o; void main() {{ o = {value}; }}",
         }.get(kind, f"void main() {{ gl_Position = {value}; }}")
-        return glsl(kind, f"{SAMPLERLESS}{declarations}\n{body}", *flags)
+        arguments = kind, f"{SAMPLERLESS}{declarations}\n{body}", *flags
+        if arguments not in compiled:
+            compiled[arguments] = glsl(*arguments)
+        return compiled[arguments]
 
     return stage
 
@@ -148,3 +161,36 @@ def test_vulkans_minimums(stage, declarations, value, least, limit):
     )
     assert check(fits) == []
     assert [limit in finding.summary for finding in check(over)] == [True]
+
+
+def test_two_variables_of_a_binary_that_have_one_name_are_counted(spirv_as):
+    trace = spirv_as("""
+        OpEntryPoint GLCompute %main "main" %A %B
+        OpName %A "O" OpName %B "O" OpDecorate %A Binding 0 OpDecorate %B Binding 0
+        %void = OpTypeVoid  %fn = OpTypeFunction %void  %int = OpTypeInt 32 0  %S = OpTypeStruct %int
+        %u = OpTypePointer Uniform %S  %A = OpVariable %u Uniform  %B = OpVariable %u Uniform
+        %main = OpFunction %void None %fn  %start = OpLabel  OpReturn  OpFunctionEnd""")
+    (finding,) = check(trace)
+    assert finding.summary == "2 resources named O are read-only views of the UNIFORM_BUFFER at 0:0"
+
+
+@pytest.mark.parametrize(
+    ("names_in", "expected", "comparisons_per_stage"),
+    [
+        (lambda stage: ["Scene"], [], 1),
+        (lambda stage: [f"Own{stage}"], ["stage-alias"], 1 + stages.MOST_STAGES_COMPARED),
+        (lambda stage: ["Scene", f"Own{stage}"], [], 1 + stages.MOST_STAGES_COMPARED),
+    ],
+    ids=["all alike", "all different", "one name in common"],
+)
+def test_the_comparisons_grow_only_in_step_with_the_stages(
+    monkeypatch, names_in, expected, comparisons_per_stage
+):
+    traces = [
+        build(*(("read", "explicit", name, 0, 0, RO) for name in names_in(stage)))[0]
+        for stage in range(80)
+    ]
+    compare = Mock(side_effect=stages.are_one_resource)
+    monkeypatch.setattr(stages, "are_one_resource", compare)
+    assert [finding.code for finding in stages.check_stages(Pipeline(traces))] == expected
+    assert compare.call_count <= comparisons_per_stage * len(traces)
