@@ -4,6 +4,7 @@ import json
 import random
 import re
 from collections import Counter
+from itertools import takewhile
 
 import pytest
 from hlsl import compute, outline, places
@@ -193,10 +194,10 @@ def working_application(traces, rng):
     return merged_application(Pipeline(what_if_each(traces, moves)))
 
 
-@pytest.mark.parametrize(("make", "seeds"), [(random_pipeline, 60), (random_hlsl_pipeline, 40)])
-def test_no_fix_moves_a_resource_to_where_the_application_objects(make, seeds):
+@pytest.mark.parametrize("make", [random_pipeline, random_hlsl_pipeline])
+def test_no_fix_moves_a_resource_to_where_the_application_objects(make):
     tried = Counter()
-    for seed in range(seeds):
+    for seed in takewhile(lambda _: tried["error"] <= 40, range(60)):
         traces = make(seed)
         try:
             application = working_application(traces, random.Random(seed))

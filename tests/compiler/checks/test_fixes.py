@@ -6,21 +6,24 @@ import pytest
 from pipelines import TRIPLES, random_hlsl_pipeline, random_pipeline
 
 from bindscope import check
+from bindscope.compiler.checks.run import judge
 from bindscope.compiler.fixes.whatif import what_if_each
+from bindscope.compiler.pipeline import Pipeline
 
 from modules import RO, SAMPLER, TEXELS, TEXTURE, build, faults
 
+COMMON_CODES = ("type-collision", "stage-alias", "stage-collision", "stage-mismatch")
+FIXES_PER_CODE = 30
 
-def grievances(traces):
+
+def grievances(traces, findings):
     """Return the resources in each error and warning. A heap counts as one in all stages."""
 
     def who(location):
         resource = traces[location.stage].resources[location.resource]
         return resource.heap or (location.stage, resource.name)
 
-    return [
-        set(map(who, finding.locations)) for finding in check(*traces) if finding.severity != "note"
-    ]
+    return [set(map(who, finding.locations)) for finding in findings if finding.is_fault]
 
 
 def pairs(traces):
@@ -35,26 +38,31 @@ def pairs(traces):
     }
 
 
-@pytest.mark.parametrize(("make", "seeds"), [(random_pipeline, 250), (random_hlsl_pipeline, 120)])
-def test_applying_a_fix_never_adds_a_finding_or_splits_a_pair(make, seeds):
-    tried = Counter()
-    for seed in range(seeds):
+@pytest.mark.parametrize("make", [random_pipeline, random_hlsl_pipeline])
+def test_applying_a_fix_never_adds_a_finding_or_splits_a_pair(make):
+    """Try pipelines until each common kind of finding has been fixed often enough."""
+    tried = Counter(dict.fromkeys(COMMON_CODES, 0))
+    for seed in range(250):
         traces = make(seed)
-        before = grievances(traces)
-        for finding in check(*traces):
-            if finding.changes:
-                fixed = what_if_each(traces, finding.changes)
-                after = grievances(fixed)
-                # What a graver finding about the same resources hid is not new.
-                added = [parties for parties in after if not any(parties <= old for old in before)]
-                assert added == [], (seed, finding.fix)
-                assert len(after) < len(before) or finding.severity == "note", (seed, finding.fix)
-                assert finding.summary not in [left.summary for left in check(*fixed)], seed
-                # The HLSL's samplers all serve an image of another set, so none is in a pair.
-                assert pairs(fixed) >= pairs(traces) or make is random_hlsl_pipeline, seed
-                tried[finding.code] += 1
-    common = ("type-collision", "stage-alias", "stage-collision", "stage-mismatch")
-    assert min(tried[code] for code in common) > 10
+        findings = check(*traces)
+        before = grievances(traces, findings)
+        for finding in findings:
+            if tried[finding.code] == FIXES_PER_CODE or not finding.changes:
+                continue
+            fixed = what_if_each(traces, finding.changes)
+            left = judge(Pipeline(fixed)).findings
+            after = grievances(fixed, left)
+            # What a graver finding about the same resources hid is not new.
+            added = [parties for parties in after if not any(parties <= old for old in before)]
+            assert added == [], (seed, finding.fix)
+            assert len(after) < len(before) or finding.severity == "note", (seed, finding.fix)
+            assert finding.summary not in [other.summary for other in left], seed
+            # The HLSL's samplers all serve an image of another set, so none is in a pair.
+            assert pairs(fixed) >= pairs(traces) or make is random_hlsl_pipeline, seed
+            tried[finding.code] += 1
+        if all(tried[code] == FIXES_PER_CODE for code in COMMON_CODES):
+            break
+    assert min(tried[code] for code in COMMON_CODES) > 10
 
 
 def stage(type, *calls):

@@ -13,6 +13,7 @@ from bindscope.compiler.compilers.clang.record import CLANG
 from bindscope.compiler.fixes import project, trial
 from bindscope.compiler.fixes.review import JudgedPipeline, check, with_fixes
 from bindscope.compiler.fixes.whatif import what_if_each, with_fix
+from bindscope.compiler.limits import U32
 from bindscope.compiler.model.change import Bind
 from bindscope.compiler.model.declaration import Origin
 from bindscope.compiler.model.options import Options
@@ -20,7 +21,7 @@ from bindscope.compiler.pipeline import Pipeline
 from bindscope.compiler.readers.application.read import application_in
 from bindscope.compiler.readers.file import InputFile
 
-from modules import RO, TEXELS, build, sample
+from modules import DXIL, RO, SRV, TEXELS, build, sample
 
 PUSH = compute(
     "struct P { float4 a, b, c; }; [[vk::push_constant]] P push; RWBuffer<float4> Out;",
@@ -225,3 +226,12 @@ def test_a_trial_gives_the_places_and_the_new_faults_that_editing_the_ir_gives(m
         assert tried.gained == everywhere, seed
         harmful += bool(everywhere)
     assert harmful > 10
+
+
+def test_an_unbounded_array_is_not_moved_below_even_the_last_register():
+    calls = ("read", "explicit", "Top", 0, U32, SRV), ("read", "implicit", "All", 0, 0, SRV, 0)
+    (finding,) = check(Pipeline(build(*calls, triple=DXIL)))
+    assert (finding.code, finding.fix) == (
+        "register-exhausted",
+        "declare All : register(t0, space1)",
+    )

@@ -119,3 +119,23 @@ def test_the_users_llc_is_compared_by_its_table_of_registers(run, tmp_path, regi
     path.write_text(shader.text)
     listing = f"; Resource Bindings:\n; B texture struct r/o T0 {register} 1\n; A UAV f32 buf U0 u5,space2 1"
     assert llc_part(run, path, stand_in_for_llc(tmp_path, listing)) == expected
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for llc is a script")
+def test_a_variable_with_another_name_on_the_same_binding_is_a_disagreement(run, tmp_path):
+    shader = Shader()
+    shader.write(shader.explicit("A", 2, 5))
+    path = tmp_path / "a.ll"
+    path.write_text(shader.text)
+    listing = """
+        OpName %3 "B"
+        OpDecorate %3 DescriptorSet 2
+        OpDecorate %3 Binding 5
+        %1 = OpTypeStruct
+        %2 = OpTypePointer StorageBuffer %1
+        %3 = OpVariable %2 StorageBuffer"""
+    assert llc_part(run, path, stand_in_for_llc(tmp_path, listing)) == (
+        1,
+        "disagrees",
+        "only here: A at 2:5; only in llc: B at 2:5",
+    )

@@ -79,6 +79,17 @@ def test_a_register_that_a_macro_writes_is_left(patched):
     assert "a macro writes the register of A" in patched(source, flags="--compiler dxc")
 
 
+@pytest.mark.parametrize(
+    ("start", "end"), [(b"Buffer<float4> A : register(t0", b");"), (b"Buffer<float4> A[1", b"];")]
+)
+def test_a_declaration_that_ends_in_a_header_is_left(patched, tmp_path, start, end):
+    (tmp_path / "end.hlsli").write_bytes(end)
+    source = start + b'\n#include "end.hlsli"' + MAIN.replace(b"A[0]", b"A[0][0]")
+    assert (
+        patched(source, flags="--compiler dxc") == "the declaration of A is spread over two files"
+    )
+
+
 def test_a_file_that_changed_after_it_was_read_is_left(patched):
     source = b"Buffer<float4> A;" + MAIN
     assert "has changed since it was read" in patched(source, saved_later=b"  " + source)
