@@ -118,6 +118,7 @@ def _after(pins: Sequence[_Twins], reference: Trace, follower: Trace) -> list[_T
 def _tell_reference(
     reference: Trace, follower: Trace, resource: Resource, in_follower: Resource
 ) -> Advice:
+    """Advise moving a resource in the reference to the place that the follower gives it."""
     place = in_follower.place
     assert place, "only placed resources are compared"
     if resource.is_counter:
@@ -136,6 +137,7 @@ def _tell_reference(
 
 
 def _unmatched(reference: Trace, follower: Trace) -> list[Advice]:
+    """Name the elements of flattened arrays, which only the reference has."""
     followers = _by_name(follower)
     flattened = [name for name in _by_name(reference) if "[" in name and name not in followers]
     if not flattened:

@@ -9,30 +9,28 @@ from ..model.place import NumberSpace
 from ..model.resource import Resource
 from ..prose import listed
 from ..trace import Trace
-from .matching import Pair, start_of
+from .matching import ResourcePair, start_of
 
 _MOST_ROOTS = 64
 """How many changes in its number space are examined for each resource that moved."""
 
 
 class Causes:
+    """Explains the differences between two layouts that follow the same compiler's rules."""
+
     def __init__(
         self,
-        pairs: Sequence[Pair],
+        pairs: Sequence[ResourcePair],
         before: Sequence[Resource],
         after: Sequence[Resource],
         trace: Trace | None = None,
     ):
-        """`pairs` has the resources that differ. `trace` is the new module, unless that is a lock
-        file.
-        """
-        self._before, self._after = (
-            {resource.name for resource in before},
-            {resource.name for resource in after},
-        )
+        """`pairs` has the resources that differ. `trace` is None if the new side is a lock file."""
+        self._old_names = {resource.name for resource in before}
+        self._new_names = {resource.name for resource in after}
         self._trace = trace
         self._held = {other.place for other in after if other.place}
-        self._roots: dict[NumberSpace, list[Pair]] = {}
+        self._roots: dict[NumberSpace, list[ResourcePair]] = {}
         """For each number space, the changes that other changes did not cause."""
         for old, new in pairs:
             if old and new and (_is_pushed(old, new) or _extent(old) == _extent(new)):
@@ -41,6 +39,7 @@ class Causes:
                 self._roots.setdefault(space, []).append((old, new))
 
     def came_or_went(self, old: Resource | None, new: Resource | None) -> str:
+        """Return the reason for a resource that is on one side only."""
         either = old or new
         assert either, "a pair has at least one side"
         verb = "took" if new else "left" if self._is_still_held(either) else "freed"
@@ -58,13 +57,14 @@ class Causes:
         if old and new:
             return f"{new.label} went from {old.where} to {new.where}"
         if new:
-            woke = new.counter_of and new.counter_of in self._before
+            woke = new.counter_of and new.counter_of in self._old_names
             return f"{new.label} became live" if woke else f"{new.label} was added"
         assert old, "a pair has at least one side"
-        idle = old.counter_of and old.counter_of in self._after
+        idle = old.counter_of and old.counter_of in self._new_names
         return f"{old.label} is no longer used" if idle else f"{old.label} was removed"
 
     def _trigger(self, added: Resource | None) -> str:
+        """Return a clause that points at the statement which makes an added counter live."""
         trace = self._trace
         if not (trace and trace.code and added and added.counter_of and added.used):
             return ""
@@ -74,6 +74,7 @@ class Causes:
         return f": see the {name_effect(trace, update)} at {span.file}:{span.line}"
 
     def why_moved(self, old: Resource, new: Resource) -> str:
+        """Return why a resource has another place, as a clause that can follow `because`."""
         if self._trace and self._trace.code is None and self._trace.is_rebound(new):
             return "a what-if put it there"
         if new.origin == Origin.EXPLICIT:
@@ -101,8 +102,9 @@ class Causes:
 
 
 class SavedCompilerCauses(Causes):
-    """The causes when a lock file was made by another compiler. The file says only whose rules it
-    follows.
+    """The causes when a lock file follows another compiler's rules.
+
+    The file has no steps, so a reason can only name the two compilers.
     """
 
     def __init__(self, old: Compiler, new: Compiler, after: Sequence[Resource]):
@@ -146,9 +148,7 @@ class CompilerCauses(Causes):
 
     @staticmethod
     def _extra_below(here: tuple[Trace, Resource], there: tuple[Trace, Resource]) -> list[str]:
-        """Name the resources that one compiler puts below an implicit resource and the other does
-        not.
-        """
+        """Name what only one of the two compilers puts below an implicit resource."""
         trace, resource = here
         if Origin.EXPLICIT in (resource.origin, there[1].origin):
             return []
@@ -170,6 +170,7 @@ def _below(trace: Trace, resource: Resource) -> list[Resource]:
 
 
 def _is_pushed(old: Resource, new: Resource) -> bool:
+    """Say whether a resource can have moved only because other resources changed."""
     same_span = _slots(old) == _slots(new)
     return Origin.EXPLICIT not in (old.origin, new.origin) and old.set == new.set and same_span
 

@@ -13,7 +13,7 @@ from ..model.word import Word
 from ..prose import listed
 from ..trace import Trace
 from .causes import Causes, CompilerCauses, SavedCompilerCauses
-from .matching import Pair, match, start_of
+from .matching import ResourcePair, match, start_of
 
 Side = Trace | Snapshot
 """One side of a diff: a module, or a layout from a lock file."""
@@ -31,6 +31,8 @@ class ChangeKind(Word):
 
 @dataclass(frozen=True, slots=True)
 class Difference:
+    """One change between two layouts. `reason` is a whole clause that names the resource."""
+
     name: str
     change: ChangeKind
     reason: str
@@ -57,10 +59,10 @@ def diff(old: Side | Sequence[Resource], new: Side | Sequence[Resource]) -> list
         before, after = (list(map(_as_declared, side)) for side in (before, after))
     if isinstance(old, Trace) and isinstance(new, Trace):
         before = _with_names_of_what_if(before, old, new)
-    differences, pairs = list(_push_changes(first, second)), list[Pair]()
+    use_changes, pairs = list(_push_changes(first, second)), list[ResourcePair]()
     for old_resource, new_resource in match(before, after, other_rules):
         if old_resource and new_resource and _same(old_resource, new_resource):
-            differences += _use_change(old_resource, new_resource, first, second)
+            use_changes += _use_change(old_resource, new_resource, first, second)
         else:
             pairs.append((old_resource, new_resource))
     if other_rules and isinstance(old, Trace) and isinstance(new, Trace):
@@ -69,9 +71,7 @@ def diff(old: Side | Sequence[Resource], new: Side | Sequence[Resource]) -> list
         causes = SavedCompilerCauses(first.compiler, second.compiler, after)
     else:
         causes = Causes(pairs, before, after, new if isinstance(new, Trace) else None)
-    differences = [
-        _describe(old_resource, new_resource, causes) for old_resource, new_resource in pairs
-    ] + differences
+    differences = [*(_describe(*pair, causes) for pair in pairs), *use_changes]
     return sorted(differences, key=lambda difference: list(ChangeKind).index(difference.change))
 
 
@@ -91,15 +91,14 @@ def _with_names_of_what_if(before: list[Resource], old: Trace, new: Trace) -> li
         for resource in new.resources.values()
         if resource.label not in old_labels and new.code and new.code.calls(resource.id)
     }
-    return [
-        replace(resource, name=twin.name, label=twin.label, counter_of=twin.counter_of)
-        if renamed
-        and old.code
-        and old.code.calls(resource.id)
-        and (twin := renamed.get(old_ir.line_as_read(resource.id)))
-        else resource
-        for resource in before
-    ]
+
+    def with_new_name(resource: Resource) -> Resource:
+        has_call = old.code and old.code.calls(resource.id)
+        if has_call and (twin := renamed.get(old_ir.line_as_read(resource.id))):
+            return replace(resource, name=twin.name, label=twin.label, counter_of=twin.counter_of)
+        return resource
+
+    return list(map(with_new_name, before)) if renamed else before
 
 
 def _snapshot(side: Side | Sequence[Resource]) -> Snapshot:
@@ -121,15 +120,12 @@ def _as_declared(resource: Resource) -> Resource:
     return replace(resource, type=resource.type._replace(ir=resource.type.hlsl))
 
 
-def _same_type(old_resource: Resource, new_resource: Resource) -> bool:
-    if (old_resource.type.category, old_resource.count) != (
-        new_resource.type.category,
-        new_resource.count,
-    ):
+def _same_type(old: Resource, new: Resource) -> bool:
+    if (old.type.category, old.count) != (new.type.category, new.count):
         return False
-    if old_resource.type.ir and new_resource.type.ir:
-        return old_resource.type.ir == new_resource.type.ir
-    return len({_shape(old_resource), _shape(new_resource)} - {""}) < 2
+    if old.type.ir and new.type.ir:
+        return old.type.ir == new.type.ir
+    return len({_shape(old), _shape(new)} - {""}) < 2
 
 
 def _shape(resource: Resource) -> str:
@@ -142,50 +138,31 @@ def _shape(resource: Resource) -> str:
     return shape[0] if not is_block and (shape := _SHAPE.search(name)) else ""
 
 
-def _same(old_resource: Resource, new_resource: Resource) -> bool:
-    return start_of(old_resource) == start_of(new_resource) and _same_type(
-        old_resource, new_resource
-    )
+def _same(old: Resource, new: Resource) -> bool:
+    return start_of(old) == start_of(new) and _same_type(old, new)
 
 
 def _use_change(
-    old_resource: Resource, new_resource: Resource, old: Snapshot, new: Snapshot
+    old: Resource, new: Resource, old_side: Snapshot, new_side: Snapshot
 ) -> Iterator[Difference]:
     """Yield a change in which stages use a resource that has kept its place and its type."""
-    before, after = (
-        old.stages.get(old_resource.id, frozenset()),
-        new.stages.get(new_resource.id, frozenset()),
-    )
-    if old_resource.used == new_resource.used and not (
-        before and after and before | after <= EVERY_STAGE
-    ):
+    before = old_side.stages.get(old.id, frozenset())
+    after = new_side.stages.get(new.id, frozenset())
+    are_stages_known = before and after and before | after <= EVERY_STAGE
+    if old.used == new.used and not are_stages_known:
         return
     gained, lost = (
         f" by the {listed(sorted(types))} shader" if types and types <= EVERY_STAGE else ""
         for types in (after - before, before - after)
     )
-    subject = (
-        f"{new_resource.label} at {new_resource.where}"
-        if new_resource.place
-        else new_resource.label
-    )
-    if gained or new_resource.used > old_resource.used:
+    subject = f"{new.label} at {new.where}" if new.place else new.label
+    if gained or new.used > old.used:
         also = f", and no longer{lost}" if lost else ""
-        yield Difference(
-            new_resource.label,
-            ChangeKind.ADDED,
-            f"{subject} is now used{gained}{also}",
-            old_resource,
-            new_resource,
-        )
-    elif lost or old_resource.used > new_resource.used:
-        yield Difference(
-            new_resource.label,
-            ChangeKind.REMOVED,
-            f"{subject} is no longer used{lost}",
-            old_resource,
-            new_resource,
-        )
+        reason = f"{subject} is now used{gained}{also}"
+        yield Difference(new.label, ChangeKind.ADDED, reason, old, new)
+    elif lost or old.used > new.used:
+        reason = f"{subject} is no longer used{lost}"
+        yield Difference(new.label, ChangeKind.REMOVED, reason, old, new)
 
 
 def _push_changes(old: Snapshot, new: Snapshot) -> Iterator[Difference]:
@@ -200,57 +177,36 @@ def _push_changes(old: Snapshot, new: Snapshot) -> Iterator[Difference]:
     come = [block for extent, block in after.items() if extent not in before]
     for old_block, new_block in zip_longest(gone, come):
         if old_block and new_block:
-            change, event = (
-                ChangeKind.RETYPED,
-                f"went from {old_block.extent} to {new_block.extent}",
-            )
+            change = ChangeKind.RETYPED
+            event = f"went from {old_block.extent} to {new_block.extent}"
         elif new_block:
-            change, event = ChangeKind.ADDED, f"are now used, and take {new_block.extent}"
+            change = ChangeKind.ADDED
+            event = f"are now used, and take {new_block.extent}"
         else:
-            change, event = (
-                ChangeKind.REMOVED,
-                f"are no longer used, which frees {old_block.extent}",
-            )
+            change = ChangeKind.REMOVED
+            event = f"are no longer used, which frees {old_block.extent}"
         label = (new_block or old_block).label
         yield Difference(label, change, f"the push constants {label} {event}", None, None)
 
 
-def _describe(
-    old_resource: Resource | None, new_resource: Resource | None, causes: Causes
-) -> Difference:
-    if old_resource and new_resource and start_of(old_resource) != start_of(new_resource):
-        move = f"{new_resource.label} moved from {old_resource.where} to {new_resource.where}"
-        reason = f"{move} because {causes.why_moved(old_resource, new_resource)}"
-        also = (
-            ""
-            if _same_type(old_resource, new_resource)
-            else f"; it also {_retyped(old_resource, new_resource)}"
-        )
-        return Difference(
-            new_resource.label, ChangeKind.MOVED, reason + also, old_resource, new_resource
-        )
-    if old_resource and new_resource:
-        reason = (
-            f"{new_resource.label} at {new_resource.where} {_retyped(old_resource, new_resource)}"
-        )
-        return Difference(
-            new_resource.label, ChangeKind.RETYPED, reason, old_resource, new_resource
-        )
-    either = old_resource or new_resource
+def _describe(old: Resource | None, new: Resource | None, causes: Causes) -> Difference:
+    if old and new and start_of(old) != start_of(new):
+        move = f"{new.label} moved from {old.where} to {new.where}"
+        reason = f"{move} because {causes.why_moved(old, new)}"
+        if not _same_type(old, new):
+            reason += f"; it also {_retyped(old, new)}"
+        return Difference(new.label, ChangeKind.MOVED, reason, old, new)
+    if old and new:
+        reason = f"{new.label} at {new.where} {_retyped(old, new)}"
+        return Difference(new.label, ChangeKind.RETYPED, reason, old, new)
+    either = old or new
     assert either, "a pair has at least one side"
-    change = ChangeKind.ADDED if new_resource else ChangeKind.REMOVED
-    return Difference(
-        either.label,
-        change,
-        causes.came_or_went(old_resource, new_resource),
-        old_resource,
-        new_resource,
-    )
+    change = ChangeKind.ADDED if new else ChangeKind.REMOVED
+    return Difference(either.label, change, causes.came_or_went(old, new), old, new)
 
 
-def _retyped(old_resource: Resource, new_resource: Resource) -> str:
-    old, new = (
-        f"{resource.hlsl_type} ({resource.type.category})".strip()
-        for resource in (old_resource, new_resource)
+def _retyped(old: Resource, new: Resource) -> str:
+    before, after = (
+        f"{resource.hlsl_type} ({resource.type.category})".strip() for resource in (old, new)
     )
-    return f"changed from {old} to {new}"
+    return f"changed from {before} to {after}"

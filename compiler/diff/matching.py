@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..model.resource import Resource, common_name
 
-Pair = tuple[Resource | None, Resource | None]
+ResourcePair = tuple[Resource | None, Resource | None]
 
 
 def start_of(resource: Resource) -> tuple[int | None, int | None]:
@@ -23,7 +23,7 @@ _AMONG_NAMESAKES: tuple[_Key, ...] = (
 
 def match(
     before: list[Resource], after: list[Resource], is_one_source: bool = False
-) -> Iterator[Pair]:
+) -> Iterator[ResourcePair]:
     """Yield each old resource with its new self, and then the resources that are only new.
 
     Resources match by name. Among namesakes, equal resources match first, then those of one type,
@@ -61,6 +61,8 @@ def match(
 
 
 class _Matches:
+    """Pairs the resources of two layouts in rounds, each round by another key."""
+
     def __init__(self, before: list[Resource], after: list[Resource]):
         self.olds, self.news = before, after
         """The resources of each side that have no partner yet."""

@@ -11,6 +11,8 @@ from .layouts import Difference, Side, diff
 
 
 class ProjectModule(NamedTuple):
+    """One module of a project or of a lock file, with what identifies it there."""
+
     pipeline: str
     """The name of the module's pipeline, or "" outside a project."""
     file: str
@@ -72,6 +74,7 @@ def pair_modules(olds: Sequence[ProjectModule], news: Sequence[ProjectModule]) -
 
 
 def _name_if_unique(modules: Sequence[ProjectModule]) -> Callable[[ProjectModule], object]:
+    """Return a key that pairs by file name alone, where only one of the modules has that name."""
     paths: dict[str, set[str]] = {}
     for module in modules:
         paths.setdefault(_name(module), set()).add(_path(module))

@@ -48,6 +48,7 @@ def indices_into(trace: Trace, resource: Resource) -> str:
 
 
 def why_alive(trace: Trace, resource: Resource) -> str:
+    """Return sentences on what keeps a resource alive, or on why nothing does."""
     if not resource.used:
         return _why_unused(trace, resource)
     graph = trace.graph
@@ -114,6 +115,5 @@ def name_effect(trace: Trace, effect: Node) -> str:
 def _where(span: Span | None) -> str:
     if span is None or not span.line:
         return ""
-    return f" on line {span.line}" + (
-        f" of {os.path.basename(span.file)}" if span.included_at else ""
-    )
+    header = f" of {os.path.basename(span.file)}" if span.included_at else ""
+    return f" on line {span.line}{header}"

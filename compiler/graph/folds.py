@@ -15,6 +15,8 @@ _PASSES = 3
 
 
 class Folding(NamedTuple):
+    """How the nodes of a slice are grouped for drawing."""
+
     members: dict[Node, tuple[Node, ...]]
     """For each node that is drawn, the nodes that it stands for. It is itself the last of them."""
     drawn_as: dict[Node, Node]
@@ -45,9 +47,8 @@ def fold(graph: Dataflow, nodes: Sequence[Node], apart: Collection[Node] = ()) -
 
     hidden = [node for node in reversed(nodes) if weights[node] is Weight.PLUMBING]
     for node in list(members):
-        if weights[node] is Weight.ARITHMETIC and _reads_best_inline(
-            graph, members[node], sinks[node], apart
-        ):
+        is_arithmetic = weights[node] is Weight.ARITHMETIC
+        if is_arithmetic and _reads_best_inline(graph, members[node], sinks[node], apart):
             (sink,) = sinks[node]
             drawn_as |= dict.fromkeys(members[node], sink)
             hidden += members.pop(node)
@@ -96,8 +97,10 @@ def _reads_best_inline(
     (sink,) = sinks
     if sink in run or sink in apart or sink.op in HANDLES:
         return False
-    if any(node.name or node.quote or node.op is Op.JOIN and "?" not in node.form for node in run):
+    if any(node.name or node.quote for node in run):
         return False
+    if any(node.op is Op.JOIN and "?" not in node.form for node in run):
+        return False  # Of the joins, only a select can be written as an expression.
     users = {user for node in run for user in graph.users(node)}.difference(run)
     if len(users) != 1:
         return False

@@ -137,5 +137,6 @@ class Labels:
 
 
 def _some(names: Iterable[str], most: int) -> str:
+    """Join the distinct names with commas, and cut the list short if there are more than `most`."""
     distinct = list(dict.fromkeys(filter(None, names)))
     return ", ".join(distinct if len(distinct) <= most else [*distinct[: most - 1], ELSEWHERE])

@@ -60,7 +60,7 @@ def lookup_groups(trace: Trace) -> list[LookupGroup]:
             alike = folds.setdefault(resource.id, {}).setdefault(type, {})
             alike.setdefault(_identity(lookup), []).append(lookup)
 
-    def turn(resource: Resource) -> tuple[object, ...]:
+    def sort_key(resource: Resource) -> tuple[object, ...]:
         rows = sum(map(len, folds.get(resource.id, {}).values()))
         if resource.heap:
             placed_at = trace.layouts.placed_at.get(resource.id, 0)
@@ -73,7 +73,7 @@ def lookup_groups(trace: Trace) -> list[LookupGroup]:
         for resource in trace.resources.values()
         if resource.id in folds or (resource.heap and resource.heap != Heap.COUNTER)
     )
-    for resource in sorted(arrays, key=turn):
+    for resource in sorted(arrays, key=sort_key):
         group = groups.setdefault(
             resource.heap or resource.place or resource.id, LookupGroup(resource.heap, [])
         )
@@ -83,6 +83,7 @@ def lookup_groups(trace: Trace) -> list[LookupGroup]:
 
 
 def _identity(lookup: Lookup) -> object:
+    """Return a key that two lookups share if one row can show them both."""
     handle = lookup.handle
     if handle.index:
         return lookup.index, lookup.span, lookup.judgement.kind
@@ -93,11 +94,9 @@ def lookup_title(trace: Trace, lookup: Lookup) -> str:
     """Return the index of a lookup. A constant says little, so the handle's variable is added."""
     handle = lookup.handle
     has_variable = handle.name and handle_name(trace.program, handle) == handle.name
-    return (
-        f"{lookup.index} ({handle.name})"
-        if handle.number is not None and has_variable
-        else lookup.index
-    )
+    if handle.number is not None and has_variable:
+        return f"{lookup.index} ({handle.name})"
+    return lookup.index
 
 
 def actions_of(fold: Sequence[Lookup]) -> list[Action]:
@@ -111,18 +110,9 @@ def origin_of(lookup: Lookup) -> list[Node]:
     For an index that varies, this is the way to the cause. Otherwise it follows each value's first
     operand, and leaves out what a wrapper only does to the caller's index.
     """
-    if not (chain := lookup.judgement.path[::-1]):
-        node = next(iter(lookup.handle.operands), None)
-        while node and node not in chain and len(chain) < 4 * _LONGEST_ORIGIN:
-            chain.append(node)
-            inputs = list(node.inputs())
-            data = (value for value in inputs if value.op is not Op.HANDLE)
-            node = next(data, None) or next((value for value in inputs if value.is_element), None)
-    wrappers = (
-        lookup.handle.calls[: len(lookup.handle.calls) - len(lookup.via) + 1]
-        if lookup.via
-        else None
-    )
+    chain = lookup.judgement.path[::-1] or _first_operands(lookup.handle)
+    calls = lookup.handle.calls
+    wrappers = calls[: len(calls) - len(lookup.via) + 1] if lookup.via else None
     chain = [
         node
         for node in chain
@@ -136,3 +126,15 @@ def origin_of(lookup: Lookup) -> list[Node]:
         if not (user and user.name and not node.name and node.calls and node.op is Op.READ)
     ]
     return chain if len(chain) <= _LONGEST_ORIGIN else [*chain[: _LONGEST_ORIGIN - 2], *chain[-2:]]
+
+
+def _first_operands(handle: Node) -> list[Node]:
+    """Follow a handle's index back through each value's first input, preferring data to handles."""
+    chain: list[Node] = []
+    node = next(iter(handle.operands), None)
+    while node and node not in chain and len(chain) < 4 * _LONGEST_ORIGIN:
+        chain.append(node)
+        inputs = list(node.inputs())
+        data = (value for value in inputs if value.op is not Op.HANDLE)
+        node = next(data, None) or next((value for value in inputs if value.is_element), None)
+    return chain

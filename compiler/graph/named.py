@@ -9,6 +9,8 @@ from .wording import handle_name
 
 
 class Named(NamedTuple):
+    """What a name selects: a resource, and perhaps one of its lookups."""
+
     resource: Resource
     handle: int | None = None
     """The id of the handle's node, if the name is that of one lookup."""

@@ -17,8 +17,11 @@ if TYPE_CHECKING:
     Picture = nx.DiGraph[Node]
 else:
     Picture = nx.DiGraph
-"""Edges run from a value to its user. An edge's `operand` is False if it passes through a call or
-memory. A node's `text` is its statement at the step, or empty if it has no statement."""
+"""A graph whose edges run from a value to its user.
+
+An edge's `operand` is False if the edge passes through a call or memory. A node's `text` is its
+statement at the step, or empty if it has no statement.
+"""
 
 
 class AddedNode(Node):
@@ -49,10 +52,7 @@ class Pictures:
         self._edited_at = sorted({step for node in self._unedited for step in self._steps_of(node)})
 
     def at(self, step: int) -> Picture:
-        """Return the picture as it is after `step`.
-
-        Steps that do not edit the slice share one picture.
-        """
+        """Return the picture after `step`. Steps that do not edit the slice share one picture."""
         step = max((edited for edited in self._edited_at if edited <= step), default=0)
         if step not in self._pictures:
             picture = self._pictures[step] = self._unedited.copy()
@@ -71,6 +71,7 @@ class Pictures:
         )
 
     def _steps_of(self, node: Node) -> Iterator[int]:
+        """Yield the steps that edit a node's statements, or a new global that they name."""
         for statement in self._statements_of(node):
             assert self._history, "only IR has statements that passes edit"
             for step, text in self._history.versions.get(statement, ()):
@@ -149,6 +150,7 @@ def _folded(folding: Folding) -> Picture:
 
 
 def _visible_inputs(node: Node, folding: Folding) -> Iterator[tuple[Node, bool]]:
+    """Yield the nearest inputs that are not hidden, and whether each is a direct operand."""
     pending = [node]
     for user in pending:
         for value in user.inputs():
@@ -192,12 +194,12 @@ def drawing_order(graph: Dataflow, pictures: Iterable[Picture]) -> list[Node]:
     def needs(node: Node) -> Iterator[Node]:
         return iter(sorted(values[node], key=lambda value: (not values[value], ranks[value])))
 
-    def turn(end: Node) -> tuple[object, ...]:
-        """Return the sort key of `end`. An unused handle comes last in its function."""
+    def sort_key(end: Node) -> tuple[object, ...]:
+        """Order the nodes that nothing uses. An unused handle comes last in its function."""
         return function_ranks[functions[end]], not values[end], ranks[end]
 
     order: dict[Node, None] = {}
-    for end in sorted((node for node, users in union.succ.items() if not users), key=turn):
+    for end in sorted((node for node, users in union.succ.items() if not users), key=sort_key):
         path = [(end, needs(end))]
         while path:
             if value := next((value for value in path[-1][1] if value not in order), None):

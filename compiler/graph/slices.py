@@ -31,12 +31,8 @@ def weight_of(node: Node) -> Weight:
     if node.op is Op.ADDRESS or (node.op is Op.OUTPUT and not node.has_effect):
         return Weight.PLUMBING
     if node.op is Op.JOIN:
-        joins_data = node.operands or node.quote
-        return (
-            Weight.ARITHMETIC
-            if joins_data and not (node.type or node.has_effect)
-            else Weight.LANDMARK
-        )
+        joins_data = (node.operands or node.quote) and not (node.type or node.has_effect)
+        return Weight.ARITHMETIC if joins_data else Weight.LANDMARK
     return Weight.ARITHMETIC if node.op in (Op.ARITHMETIC, Op.WAVE) else Weight.LANDMARK
 
 
@@ -70,6 +66,8 @@ def _inputs(node: Node) -> Sequence[Node]:
 
 
 class _GrowingSlice:
+    """A set of nodes that grows by one level of landmarks at a time, until it is full."""
+
     def __init__(self, seeds: Iterable[Node], most: int | None):
         self.nodes = dict.fromkeys(seeds)
         self._room = most - len(self.nodes) if most else inf
@@ -113,6 +111,7 @@ class _GrowingSlice:
         return landmarks
 
     def bring_handles(self, access: Node) -> None:
+        """Add the handles of an access, with the addresses that lead to them."""
         if not (handles := accessed_by(access)):
             return
         pending = [access]
