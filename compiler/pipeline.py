@@ -175,9 +175,8 @@ class Pipeline:
 
     def layouts(self) -> Iterator[list[StageResource]]:
         """For each kind of pipeline among the stages, yield the live resources of its layout."""
-        for kind in sorted({kind for kinds in self._kinds for kind in kinds if kind}) or [
-            _ANY_KIND
-        ]:
+        named_kinds = {kind for kinds in self._kinds for kind in kinds} - {_ANY_KIND}
+        for kind in sorted(named_kinds) or [_ANY_KIND]:
             members = {
                 member.key: member
                 for stage, entry in self.distinct_entries()
@@ -218,6 +217,7 @@ class Pipeline:
 
 
 def _other_api(application: Application, trace: Trace) -> InputError:
+    """Return the error for a layout that is given to DirectX code, or the other way round."""
     flags = (
         "-spirv or --triple spirv"
         if application.target == SPIRV

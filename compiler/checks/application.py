@@ -40,6 +40,7 @@ class Misfit(Word):
 def demands_by_application(
     pipeline: Pipeline, target: Target | None = None
 ) -> dict[Application, list[Demand]]:
+    """Return the resources that each layout or root signature of a pipeline must bind."""
     demands: dict[Application, dict[tuple[int, int, str], Demand]] = {}
     entries = dict.fromkeys(
         (pipeline.application_of(stage, entry), stage, entry.shader_type, entry.resources)
@@ -65,6 +66,7 @@ def meets(application: Application, demand: Demand, place: Place) -> bool:
 
 
 def misfits(slot: Slot | None, demand: Demand) -> list[Misfit]:
+    """Return each way in which a Vulkan binding fails a demand. `slot` is None if it is missing."""
     if slot is None:
         return [Misfit.MISSING]
     resource = demand.member.resource

@@ -9,10 +9,11 @@ from ..model.hlsl import GLOBALS
 from ..model.target import DIRECTX, SPIRV
 from ..pipeline import Pipeline, StageResource
 from ..prose import listed
-from .members import SHOWN, annotations_of, labels, placing_register
+from .members import SHOWN, labels, placing_register
 
 
 def placement_causes(pipeline: Pipeline, members: Sequence[StageResource]) -> list[str]:
+    """Return sentences on how the members of a finding got their places."""
     spans_stages = len({member.stage for member in members}) > 1
     place, names = members[0].resource.place, labels(members)
     all_ask_for_it = all(
@@ -75,6 +76,7 @@ def unused_holders(member: StageResource) -> list[str]:
 
 
 def _root_causes(member: StageResource) -> Iterator[str]:
+    """Yield the flags and the declarations that put a resource where it may not be expected."""
     label, written = member.resource.label, member.declaration.written
     if shift := skipped_shift(member):
         yield (
@@ -106,7 +108,8 @@ def _takes_shifts(member: StageResource) -> bool:
 
 
 def _shift_of_another_space(member: StageResource) -> Shift | None:
-    flags, letter = member.trace.program.options.dxc, annotations_of(member).letter
+    """Return a shift of the resource's letter that misses it by naming another space."""
+    flags, letter = member.trace.program.options.dxc, member.declaration.annotations.shift_letter
     if not (flags.shifts and _takes_shifts(member) and placing_register(member)):
         return None
     if flags.shift(letter, member.resource.set or 0):

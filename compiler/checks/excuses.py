@@ -39,6 +39,7 @@ def _excuses(file: str, text: str, first_line: int) -> Iterator[Excuse]:
 
 
 def excused_locations(finding: Finding) -> list[Location]:
+    """Return the locations of a finding whose lines have a comment that excuses it."""
     return [
         location
         for location in finding.locations

@@ -82,7 +82,7 @@ class Finding:
     is_about_a_path: bool = False
     """Whether the def-use graph shows the cause best."""
     root: Span | None = None
-    """The one place at which the fault lies, if the locations only lead there from this shader."""
+    """Where the fault must be mended. Shaders that include one faulty header have the same root."""
     place: Place | None = None
     """The binding that a note is about, if the same note may be made of other bindings."""
     comparison: SideBySide | None = None

@@ -10,6 +10,7 @@ from .members import SHOWN
 
 
 def folded(findings: Iterable[Finding]) -> list[Finding]:
+    """Fold the notes that have one topic. Errors and warnings always stay apart."""
     groups: dict[object, list[Finding]] = {}
     for number, finding in enumerate(findings):
         topic = finding.code, "" if finding.rule.plural else finding.summary, finding.goal is None

@@ -4,10 +4,9 @@ import re
 from collections.abc import Hashable
 
 from ..model.declaration import Block
+from ..model.vulkan import COMBINED
 from ..pipeline import StageResource
 
-COMBINABLE = {"SAMPLER", "SAMPLED_IMAGE", "COMBINED_IMAGE_SAMPLER"}
-"""The descriptor types that one combined image sampler can serve together."""
 _SHAPE = re.compile(r"(?:RW)?(Texture\w+)|ConstantBuffer<(.+)>")
 _NO_BLOCK = Block("", ())
 
@@ -15,7 +14,7 @@ _NO_BLOCK = Block("", ())
 def role(member: StageResource) -> str:
     """Return the descriptor type or class. A combined image sampler counts as its image."""
     category = member.resource.type.category
-    return "SAMPLED_IMAGE" if category == "COMBINED_IMAGE_SAMPLER" else category
+    return "SAMPLED_IMAGE" if category == COMBINED else category
 
 
 def are_image_and_sampler(first: StageResource, second: StageResource) -> bool:

@@ -12,6 +12,8 @@ Check = Callable[[Pipeline], Iterable[Finding]]
 
 
 class Ignore(NamedTuple):
+    """A request to leave out the findings of one code."""
+
     code: str
     resource: str = ""
     """The resource to ignore the code for. It is empty to ignore the code for every resource."""

@@ -68,14 +68,9 @@ def known(members: Iterable[StageResource]) -> list[StageResource]:
     ]
 
 
-def annotations_of(member: StageResource) -> Annotations:
-    written = member.declaration.written
-    return written.annotations if written else Annotations()
-
-
 def placing_register(member: StageResource) -> Annotations | None:
     """Return the annotations of a resource, if its register is what gives it its Vulkan binding."""
-    program, annotations = member.trace.program, annotations_of(member)
+    program, annotations = member.trace.program, member.declaration.annotations
     is_rebound = program.is_edited and member.declaration.asked
     if member.resource.is_counter or program.target != SPIRV or is_rebound:
         return None

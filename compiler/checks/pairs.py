@@ -4,13 +4,14 @@ Vulkan puts t0 and s0 on one binding. Some authors count on that, and a port fro
 """
 
 from ..dataflow.accesses import accesses_to
-from ..model.vulkan import COMBINED
+from ..model.vulkan import COMBINABLE, COMBINED
 from ..pipeline import Pipeline, StageResource
-from .identity import COMBINABLE, are_image_and_sampler, role
-from .members import annotations_of
+from .identity import are_image_and_sampler, role
 
 
 class Pairs:
+    """Judges the images and samplers of one pipeline, and remembers how each stage uses them."""
+
     def __init__(self, pipeline: Pipeline):
         self._pipeline = pipeline
         self._strays: dict[int, set[str]] = {}
@@ -23,7 +24,7 @@ class Pairs:
         if not are_image_and_sampler(first, second):
             return False
         sampler = first if role(first) == "SAMPLER" else second
-        both = annotations_of(first), annotations_of(second)
+        both = first.declaration.annotations, second.declaration.annotations
         if any(annotations.combined for annotations in both):
             return True
         if (combines := self._layout_combines(sampler)) is not None:

@@ -41,7 +41,7 @@ def default_compiler(dxc: DxcFlags, triple: str | None) -> Compiler | None:
 def prefers_directx(chosen: Sequence[Compiler | None], dxc: DxcFlags) -> bool:
     """Return whether HLSL is for DirectX when no triple is given.
 
-    Either side of a diff can decide.
+    `chosen` has the compiler of each side of a diff, and either side can decide.
     """
     targets = [compiler.default_target for compiler in chosen if compiler]
     return DIRECTX in targets and not dxc.spirv

@@ -30,6 +30,7 @@ def changes_to_bind(
 
 
 def _change_binding(layout: Application, place: Place, demands: Sequence[Demand]) -> Fix:
+    """Build the fix that adds a binding to a Vulkan layout, or changes the one that is there."""
     needed = needed_slot(place, [(member.resource, shader_type) for member, shader_type in demands])
     old = [slot for slot in layout.slots if slot.place == place]
     if (slot := layout.bindings.get(place)) is None:
@@ -69,6 +70,7 @@ def _end_variable_count(layout: Application, last: Slot, added: Slot, addition: 
 def _change_parameters(
     signature: Application, place: Place, demands: Sequence[Demand]
 ) -> Iterator[Fix]:
+    """Yield the changes that make a root signature cover a place, the smallest first."""
     stages, needed = {demand.shader_type for demand in demands}, needed_registers(place)
     seen = [slot for slot in signature.slots if any(map(slot.is_visible_to, stages))]
     covering = signature.covering(place)
@@ -114,6 +116,7 @@ def _table(signature: Application, place: Place, stages: Collection[str]) -> Slo
 def _with_slot(
     instructions: Sequence[str], application: Application, new: Slot, old: Collection[Slot] = ()
 ) -> Fix:
+    """Build the fix that puts the slot `new` in place of the slots `old`."""
     slots = [*(slot for slot in application.slots if slot not in old), new]
     return Fix(instructions, applications={application: replace(application, slots=slots)})
 
@@ -129,6 +132,7 @@ def _is_within_budget(fix: Fix) -> bool:
 
 
 def _dwords(signature: Application) -> int:
+    """Return the size of a root signature. The ranges of one table share a name, and count once."""
     costs: dict[str, int] = {RootKind.TABLE: 1, RootKind.DESCRIPTOR: 2, RootKind.SAMPLER: 0}
     return sum({slot.name: costs.get(slot.kind, slot.length) for slot in signature.slots}.values())
 

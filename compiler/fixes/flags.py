@@ -143,6 +143,7 @@ class FlagFinder:
         return [other.name for other in harmed if other is not checked]
 
     def _instruction(self, checked: CheckedPipeline, change: FlagChange) -> str:
+        """Word a change of flags. If it would harm another pipeline, it is for this one alone."""
         harmed = self._others_harmed(checked, change)
         why = f"(they do not suit {listed(harmed, 3)})"
         if self._under_dxc(checked) is not checked:
@@ -203,13 +204,12 @@ def _left_to_do(trial: Trial) -> list[str] | None:
         registers = [written.register_name for written in map(placing_register, members) if written]
         implicit = [member for member in members if member.resource.origin != Origin.EXPLICIT]
         is_between_resources = not fault.rule.judges_application
+        have_one_register = len(registers) == len(members) and len(set(registers)) == 1
         if has_several_letters(members):
             return None
         if is_between_resources and implicit:
             loose += labels(implicit)
-        elif (
-            isinstance(goal, Separate) and len(registers) == len(members) and len({*registers}) == 1
-        ):
+        elif isinstance(goal, Separate) and have_one_register:
             crowded.append(f"{registers[0]} ({listed(labels(members))})")
         elif registers or fault in trial.gained:
             return None

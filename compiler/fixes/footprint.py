@@ -14,6 +14,8 @@ from .trial import is_numbered
 
 
 class Footprint(NamedTuple):
+    """What the search for fixes must know of a pipeline before it opens the pipeline."""
+
     sites: Collection[Site]
     """The declarations whose change could affect the pipeline."""
     has_application: bool

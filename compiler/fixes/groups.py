@@ -11,6 +11,8 @@ Group = list[StageResource]
 
 
 class MoveGroups:
+    """Partitions the resources of a pipeline into groups, each of which moves as a whole."""
+
     def __init__(self, pipeline: Pipeline):
         self._pipeline = pipeline
         self.pairs = Pairs(pipeline)
@@ -42,6 +44,7 @@ class MoveGroups:
         return self._groups[member.key]
 
     def _tied_to(self, member: StageResource) -> list[StageResource]:
+        """Return the same resource in the other stages, and its image or sampler in this one."""
         neighbours = self.neighbours(member)
         same_resource = [
             other

@@ -33,6 +33,8 @@ _MOST_STAYERS = 4
 
 
 class _Move(NamedTuple):
+    """A resource, with the place that its declaration is changed to ask for."""
+
     member: StageResource
     request: PlaceRequest
     remark: str = ""
@@ -40,6 +42,8 @@ class _Move(NamedTuple):
 
 
 class _Proposal(NamedTuple):
+    """Which resources are to move. Their places are chosen afterwards."""
+
     leavers: Sequence[StageResource]
     """A member of each group that moves."""
     sliders: Collection[ResourceKey] = ()
@@ -47,6 +51,8 @@ class _Proposal(NamedTuple):
 
 
 class MoveFinder:
+    """Searches one pipeline for moves that reach a goal and harm no pipeline of the project."""
+
     def __init__(self, project: Project, checked: CheckedPipeline, places: Places):
         self._project = project
         self._checked = checked
@@ -89,6 +95,7 @@ class MoveFinder:
         )
 
     def _proposals(self, goal: MoveGoal) -> Iterator[_Proposal]:
+        """Yield the choices of what to move, the least disturbing first."""
         if isinstance(goal, Separate):
             parties = self._parties(goal.members)
             stayers = sorted(parties, key=self._readiness_to_move)[:_MOST_STAYERS]
@@ -119,9 +126,7 @@ class MoveFinder:
         return [parties[key] for key in sorted(parties)]
 
     def _readiness_to_move(self, member: StageResource) -> tuple[object, ...]:
-        """Return a resource's sort key for the trials, so that the least disturbing move comes
-        first.
-        """
+        """Return a sort key that is lowest for the resource with the best claim to stay."""
         group = self._checked.groups.group_of(member)
         return (
             not self._places.fits(member, member.resource.place),

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from ..checks.application import Demand, demands_by_application, meets
 from ..checks.identity import are_image_and_sampler
-from ..checks.members import annotations_of, placing_register
+from ..checks.members import placing_register
 from ..checks.visibility import are_apart
 from ..limits import U32
 from ..model.application import Application, Slot
@@ -28,6 +28,8 @@ _MOST_PER_RANGE = 100
 
 
 class Places:
+    """Knows which places of one pipeline are free, and which its applications accept."""
+
     def __init__(self, project: Project, checked: CheckedPipeline):
         self._project = project
         self._checked = checked
@@ -146,7 +148,7 @@ class Places:
     def _follows_runtime_array(self, place: Place) -> bool:
         """Say whether a place lies above a runtime array that is last in its Vulkan set.
 
-        A runtime array that is last in its Vulkan set must stay last, for its variable count.
+        Such an array must stay last, or it could not have a variable descriptor count.
         """
         top = self._last_in_set.get(place.set)
         if top is None or place.register_class or top.heap:
@@ -218,20 +220,21 @@ def shift_of(member: StageResource, set: int | None = None) -> int:
     program, written = member.trace.program, placing_register(member)
     if not (written and program.compiler and program.compiler.takes_vulkan_flags):
         return 0
-    letter = "t" if written.combined else written.letter
-    shift = program.options.dxc.shift(letter, member.resource.set or 0 if set is None else set)
+    space = member.resource.set if set is None else set
+    shift = program.options.dxc.shift(written.shift_letter, space or 0)
     return shift.amount if shift else 0
 
 
 def _register_ranges(member: StageResource, sharing: Iterable[CheckedPipeline]) -> set[Place]:
     """Return the registers that are named with this resource's letter, as its shift maps them."""
-    letter, set, shift = annotations_of(member).letter, member.resource.set or 0, shift_of(member)
+    annotations, set = member.declaration.annotations, member.resource.set or 0
+    letter, space, shift = annotations.letter, annotations.space or 0, shift_of(member)
     return {
         Binding(set, written.register + shift, slots=other.resource.count)
         for checked in sharing
         for other in checked.pipeline.all_members
-        if (written := annotations_of(other)).register is not None
-        and (written.letter, written.space or 0) == (letter, annotations_of(member).space or 0)
+        if (written := other.declaration.annotations).register is not None
+        and (written.letter, written.space or 0) == (letter, space)
     }
 
 
@@ -248,6 +251,7 @@ def _lowest_free(wanted: Place, taken: Iterable[Place]) -> Place | None:
 
 
 def _widest(group: Group, start: Place) -> Place:
+    """Return the longest range that any member of the group would take from `start`."""
     places = (member.resource.at(start.set, start.binding) for member in group)
     return max(places, key=attrgetter("last"))
 
@@ -261,9 +265,11 @@ def _may_go_to(member: StageResource, place: Place) -> bool:
 
 
 def _shifted(member: StageResource, amount: int) -> Place:
-    number = (annotations_of(member).register or 0) + amount
+    """Return the binding that a resource's register would give under a shift."""
+    number = (member.declaration.annotations.register or 0) + amount
     return member.resource.at(member.resource.set or 0, number)
 
 
 def _names(slot: Slot, member: StageResource) -> bool:
+    """Say whether a binding of the layout has the name of a resource."""
     return member.resource.label in slot.name.split(", ")

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from ..checks.finding import Finding
 from ..checks.ignoring import Ignore
-from ..checks.members import annotations_of
 from ..errors import InputError
 from ..model.declaration import Declaration, Origin
 from ..model.place import Place
@@ -26,6 +25,8 @@ Site = Hashable
 
 
 class Sites:
+    """Gives each resource the key of its declaration, and caches the real paths of files."""
+
     def __init__(self) -> None:
         self._real_path = cache(os.path.realpath)
 
@@ -171,6 +172,7 @@ class Project:
         return self._agreed.get((self.site(member), member.trace.program.target))
 
     def agree(self, member: StageResource, request: PlaceRequest) -> None:
+        """Record where an accepted fix moves a declaration, unless an earlier fix has moved it."""
         if self.agreed(member) is None:
             site = self.site(member)
             self._agreed[site, member.trace.program.target] = request
@@ -227,7 +229,7 @@ def _redeclared(member: StageResource, request: PlaceRequest) -> Declaration | N
     number, space = register
     if program.target == DIRECTX:
         return _asking_for(declaration, space, number)
-    if annotations_of(member).vk_binding is not None:
+    if member.declaration.annotations.vk_binding is not None:
         return None
     if not (declaration.written and program.compiler and program.compiler.numbers_from_annotations):
         return _asking_for(declaration, space, number)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..checks.members import SHOWN, annotations_of
+from ..checks.members import SHOWN
 from ..model.hlsl import GLOBALS
 from ..model.place import Place, Register, RegisterClass
 from ..numbering.rules import annotation
@@ -18,10 +18,12 @@ def can_be_placed(member: StageResource) -> bool:
 
 
 def instruction(member: StageResource, place: Place, register: tuple[int, int] | None) -> str:
+    """Return the instruction that moves a resource, by `register` if that is given."""
     resource, numbering = member.resource, member.trace.numbering
     if register:
         number, space = register
-        written = Register(space, number, RegisterClass.of_letter(annotations_of(member).letter))
+        register_class = RegisterClass.of_letter(member.declaration.annotations.letter)
+        written = Register(space, number, register_class)
         shifted = f" (shifted to {place})" if number != place.binding else ""
         return f"declare {resource.label} {annotation(written)}{shifted}"
     if numbering.can_pin(resource):

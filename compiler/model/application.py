@@ -30,8 +30,7 @@ class Slot(NamedTuple):
     stages: frozenset[str]
     span: Span
     name: str = ""
-    """The name is shown to the user. It is a binding's name, or says which root parameter this is.
-    """
+    """The name of a binding, or a phrase such as `parameter 2` for a root parameter."""
     mutable_types: tuple[str, ...] = ()
     """The descriptor types that a mutable binding may hold, if the layout lists them."""
     flags: tuple[str, ...] = ()
@@ -53,6 +52,8 @@ class Slot(NamedTuple):
 
 
 class PushRange(NamedTuple):
+    """A range of push constants that a Vulkan layout gives to some stages."""
+
     offset: int
     size: int
     stages: frozenset[str]
@@ -73,6 +74,8 @@ class Flaw(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Application:
+    """A Vulkan pipeline layout or a Direct3D root signature: what a shader is held against."""
+
     target: Target
     span: Span
     slots: Sequence[Slot]
@@ -83,8 +86,7 @@ class Application:
     files: Sequence[str] = ()
     """The files that the application was read from, unless it is part of a shader."""
     name: str = ""
-    """The argument of `--layout` that reads the application again: a path, or `header.hlsli:MACRO`.
-    """
+    """The argument of `--layout` that names the application: a path, or `header.hlsli:MACRO`."""
     calls: "CallHistory | None" = None
     """For a layout from a capture, the recorded calls that made and ran the pipeline."""
 
@@ -93,9 +95,7 @@ class Application:
         return "layout" if self.target == SPIRV else "root signature"
 
     def covering(self, place: Place) -> list[Slot]:
-        """Return the slots that hold all of a place. An unbounded array needs only its first
-        register.
-        """
+        """Return the slots that hold all of a place, or the first register of an unbounded one."""
         if place.register_class is None:
             return [self.bindings[place]] if place in self.bindings else []
         last = place.last if place.slots else place.binding

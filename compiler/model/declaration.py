@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .heap import Heap
-from .hlsl import Variable
+from .hlsl import Annotations, Variable
 from .place import Place, place_of
 from .resource_type import ResourceType
 from .span import Span
@@ -19,53 +19,55 @@ class Origin(Word):
 
 
 class Block(NamedTuple):
-    """What a buffer holds, where the input says."""
+    """The name and the members of a buffer, where the input has them."""
 
     name: str
-    """GLSL's block name, which stages know it by. It may be empty, as may a member's."""
+    """GLSL's block name, by which stages match their blocks. It may be empty."""
     members: tuple[tuple[str, int | None], ...]
-    """Each with its offset, where that is known."""
+    """The name and the offset of each member. Either may be unknown."""
 
 
 class Declaration(NamedTuple):
+    """One resource, with its type and the place that it asks for, if any."""
+
     id: int
-    """The resource's, at every step."""
+    """The id of the resource, which stays the same at every step."""
     name: str | None
     label: str
-    """The name, or what stands in for one."""
+    """The name, or a stand-in for it if the resource has none."""
     type: ResourceType
     length: int
-    """How many descriptors; 0 if unbounded."""
+    """The number of descriptors, or 0 if the array is unbounded."""
     origin: Origin
     set: int | None
     binding: int | None
-    """With `set`, what it asks for."""
+    """The binding or the first register that the resource asks for, within `set`."""
     order: int | None = None
     """LLVM's order ID, for an implicit resource."""
     is_counter: bool = False
     owner: int | None = None
-    """For a counter, its buffer, if that is known."""
+    """For a counter, the id of its buffer, if that is known."""
     counter_of: str | None = None
     heap: Heap | None = None
     symbol: str = ""
-    """What the compiler knows it by. Two resources with one name may differ in this."""
+    """The symbol that identifies the resource in its input. Namesakes may differ in this."""
     block: Block | None = None
     is_aliased: bool = False
-    """Whether it says that other names reach its memory."""
+    """Whether the declaration says that other names reach the same memory."""
     in_vulkan_heap: bool = False
-    """Whether it comes from a heap of VK_EXT_descriptor_heap, which has no binding."""
+    """Whether the resource comes from a heap of VK_EXT_descriptor_heap, which has no binding."""
     counter_order: str | None = None
-    """For an explicit counter, how its call was read."""
+    """For an explicit counter, the order in which its call's set and binding were read."""
     written: Variable | None = None
-    """Its declaration in HLSL, if there is one."""
+    """The declaration in HLSL, if there is one."""
     span: Span | None = None
-    """Where the user's files declare it. A binary tells only in its debug information."""
+    """Where the user's files declare the resource. A binary needs debug information for this."""
     first_lookup: Span | None = None
     """For a view of a heap in source, where a caller first chooses an index into it."""
     label_in_ir: str = ""
-    """For a view of a heap whose label is in the source's terms, the label that orders it."""
+    """For a view of a heap in source, its label in the IR, by which JSON sorts the views."""
     type_reason: str = ""
-    """Why it has its descriptor type, if no source shows that."""
+    """A sentence that explains the descriptor type, if no source shows it."""
     binding_reason: str = ""
     """For compiled code whose source is known, what the source says about the binding."""
     has_counter: bool = False
@@ -76,10 +78,17 @@ class Declaration(NamedTuple):
     """Whether a what-if has given a binary's resource its place. Edited IR records that itself."""
 
     def at(self, set: int, binding: int) -> Place:
+        """Return the place that the resource would take at a set and a binding."""
         return place_of(self.type.register_class, self.length, set, binding)
 
     @property
     def asked(self) -> Place | None:
+        """The place that the declaration asks for, or None if the numbering must choose."""
         if self.set is None or self.binding is None:
             return None
         return self.at(self.set, self.binding)
+
+    @property
+    def annotations(self) -> Annotations:
+        """The annotations in HLSL. They are all empty if the resource has no HLSL."""
+        return self.written.annotations if self.written else Annotations()

@@ -10,7 +10,7 @@ from .span import Span
 from .target import SPIRV, Target
 
 GLOBALS = "$Globals"
-"""This is the name of the constant buffer that holds the global variables outside any `cbuffer`."""
+"""The name of the constant buffer that holds the global variables outside any `cbuffer`."""
 
 
 class Annotations(NamedTuple):
@@ -27,6 +27,11 @@ class Annotations(NamedTuple):
 
     def names_a_place(self, target: Target) -> bool:
         return self.register is not None or (target == SPIRV and self.vk_binding is not None)
+
+    @property
+    def shift_letter(self) -> str:
+        """The letter whose shift the register takes. A combined sampler follows its texture."""
+        return "t" if self.combined and self.letter == "s" else self.letter
 
     @property
     def register_name(self) -> str:
@@ -61,8 +66,7 @@ class Variable(NamedTuple):
     """The names of the variables in a constant buffer."""
     whole: Whole | None = None
     fields: tuple[str, ...] = ()
-    """The same as `members`, unless the buffer holds only a struct: then the struct's field names.
-    """
+    """The same as `members`, but if the buffer holds only a struct, the names of its fields."""
     namespace: str = ""
     """The enclosing namespaces, such as `a::b::`. No compiler keeps them in the resource's name."""
     is_nested_array: bool = False
@@ -97,6 +101,8 @@ class BufferRead(NamedTuple):
 
 
 class Hlsl(NamedTuple):
+    """What the reader of HLSL learns from the source, and the IR does not keep."""
+
     text: str
     """The text of the main file."""
     variables: Sequence[Variable]

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
+    """A source language, with the words that a fix needs in it."""
+
     name: str
     binding: str
     """The template of the annotation that asks for a Vulkan `{set}` and `{binding}`."""

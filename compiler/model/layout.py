@@ -24,8 +24,7 @@ class LayoutHistory:
         self.decided_at: dict[int, int] = {}
         """For each resource, the step that chose its number, or failed to."""
         self.placed_at: dict[int, int] = {}
-        """For each resource, the step at which it gets its place. A heap's arrays follow the heap.
-        """
+        """For each resource, the step that puts it in place. For a heap, that is a later step."""
         self.removed_at: dict[int, int] = {}
         self.failures: dict[int, Step] = {}
         """The steps that stop the compiler, keyed by their numbers."""
@@ -74,7 +73,7 @@ class LayoutHistory:
         return sorted(filter(None, resources), key=self._order)
 
     def _order(self, resource: Resource) -> tuple[object, ...]:
-        """JSON lists the views of a heap in the order of their names in the IR."""
+        """Return the sort key of a resource. The views of a heap go by their names in the IR."""
         is_unbound, rank, label, id = place_order(resource)
         in_ir = self._program.declarations[id].label_in_ir
         return is_unbound, rank, (in_ir or label) if resource.place is None else label, id

@@ -7,7 +7,7 @@ from .place import Place
 from .resource import Resource
 from .root_signature import visibility_of
 from .span import Span
-from .vulkan import COMBINED, MUTABLE
+from .vulkan import COMBINABLE, COMBINED, MUTABLE
 
 UNBOUNDED_COUNT = 1024
 """A runtime array is given this many descriptors, since only the application knows its length."""
@@ -20,13 +20,14 @@ def stages_of(shader_types: Iterable[str]) -> frozenset[str]:
 
 
 def whole_words(size: int) -> int:
+    """Round a number of bytes up to a multiple of four."""
     return -(-size // 4) * 4
 
 
 def needed_slot(place: Place, users: Sequence[tuple[Resource, str]]) -> Slot:
     """Return the Vulkan binding that suits the users, which are resources with shader types."""
     types = sorted({resource.descriptor_type for resource, _ in users if resource.descriptor_type})
-    if len(types) > 1 and {"SAMPLER", "SAMPLED_IMAGE", COMBINED}.issuperset(types):
+    if len(types) > 1 and COMBINABLE.issuperset(types):
         types = [COMBINED]
     return Slot(
         place,
@@ -40,6 +41,7 @@ def needed_slot(place: Place, users: Sequence[tuple[Resource, str]]) -> Slot:
 
 
 def spell_range(place: Place, arguments: Sequence[str] = (), keyword: str | None = None) -> str:
+    """Spell a range of a descriptor table, such as `SRV(t0, numDescriptors = 4)`."""
     assert place.register_class, "a range is of registers"
     parts = [f"{place.register_class.letter}{place.binding}"]
     if place.slots != 1:

@@ -16,6 +16,8 @@ class CounterOrder(Word):
 
 
 class Options(NamedTuple):
+    """The command line's choices for one stage, with the paths of the tools to run."""
+
     ir_compiler: Compiler
     """Whose rules number LLVM IR, and also HLSL when the user has chosen no compiler."""
     triple: str | None = None
@@ -41,8 +43,10 @@ class Options(NamedTuple):
     llc: str | None = None
     """The user's own build of llc, against which `verify` holds the numbers."""
     headers: Mapping[str, bytes] = {}
-    """The text to read in place of some files, keyed by their real paths. A sample's header has no
-    path, so its key is the name by which it is included."""
+    """The text to read in place of some files, keyed by their real paths.
+
+    A sample's header has no path, so its key is the name by which it is included.
+    """
 
     @property
     def hlsl_compiler(self) -> Compiler:

@@ -69,14 +69,14 @@ class Program:
     """
 
     file: str
-    """The name for messages."""
+    """The name of the file, as messages show it."""
     options: Options
     target: Target
     compiler: Compiler | None
     """Whose rules number the program. This is None if it has its numbers already."""
     reader: Reader
     reading: str
-    """How it was read, in a word or two for people."""
+    """How the program was read, in a word or two for people."""
     declarations: Mapping[int, Declaration]
     find_usage: Callable[[], Usage]
 
@@ -90,22 +90,23 @@ class Program:
     shader_model: tuple[int, int] = (6, 6)
     is_library: bool = False
     language: Language = HLSL
-    """The language that its author writes."""
+    """The language of the source, in which fixes are worded."""
     hlsl: Hlsl | None = None
-    """The source that it was made from, or that a sample stands for."""
+    """The HLSL that the program was made from, or that a sample stands for."""
     sources: Mapping[str, str] = field(default_factory=dict)
     """The text of each source file that a span may name, the main file first."""
     headers: Sequence[str] = ()
     application: Application | None = None
-    """What binds a sample."""
+    """The layout or root signature that comes with a sample or a captured shader."""
 
     warnings: str = ""
-    """What a compiler had to say of it."""
+    """The warnings of the compiler that was run on the source."""
     notes: Sequence[str] = ()
     """A message for each thing that the reader had to guess."""
     unread: Sequence[Unread] = ()
-    """What may concern resources, and was not understood."""
+    """The parts of the input that may concern resources, and were not understood."""
     is_edited: bool = False
+    """Whether a what-if has changed the program."""
 
     @property
     def entries(self) -> Sequence[Entry]:
@@ -152,11 +153,9 @@ class Program:
         if self.ir and self.ir.part:
             return f"{self.file} ({self.ir.part})"
         entry = self.options.entry
-        return (
-            f"{self.file} ({entry})"
-            if self.can_be_patched and entry not in (None, "main")
-            else self.file
-        )
+        if self.can_be_patched and entry not in (None, "main"):
+            return f"{self.file} ({entry})"
+        return self.file
 
     @property
     def inputs(self) -> list[str]:

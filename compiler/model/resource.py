@@ -69,10 +69,7 @@ class Resource:
 
     @property
     def subject(self) -> str:
-        """The name of what holds the place, for a sentence.
-
-        For a heap's array, that is the heap.
-        """
+        """What a sentence calls the resource. An array of a heap goes by the heap's name."""
         return f"the {self.heap.noun}" if self.heap else self.label
 
     @property

@@ -43,6 +43,8 @@ class ResourceKind(IntEnum):
 
 
 class ResourceType(NamedTuple):
+    """The type of a resource. It has a descriptor type for Vulkan, or a class for DirectX."""
+
     hlsl: str
     descriptor: str | None = None
     """The name of the VkDescriptorType, without its prefix."""

@@ -41,6 +41,8 @@ _FIRST_RESERVED_SPACE = 0xFFFFFFF0
 
 
 class RootKind(Word):
+    """The ways in which a root signature can bind a register."""
+
     TABLE = "descriptor table"
     DESCRIPTOR = "root descriptor"
     CONSTANTS = "root constants"
@@ -73,7 +75,10 @@ def _arguments(flags: int, offset: int = APPEND) -> tuple[str, ...]:
 
 
 class SignatureBuilder:
-    """The builder takes the parameters in order, whether from text, metadata or a container."""
+    """Builds a root signature from its parameters, and notes each flaw that Direct3D refuses.
+
+    The parameters come in order, whether from text, from metadata or from a container.
+    """
 
     def __init__(self, span: Span):
         self._span = span
@@ -187,6 +192,7 @@ class SignatureBuilder:
             self.add_flaw(span, f"the flags of {place} contradict each other", "keep one of them")
 
     def _count(self, dwords: int) -> None:
+        """Count one more root parameter, which takes this many DWORDs."""
         self._parameters += 1
         self._dwords += dwords
 

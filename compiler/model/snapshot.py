@@ -11,8 +11,9 @@ from .resource import Resource
 
 @dataclass(frozen=True)
 class Snapshot:
-    """One side of a diff. An older lock file has only the resources, and then only they are
-    compared.
+    """One side of a diff.
+
+    An older lock file has only the resources, and then only they are compared.
     """
 
     resources: Sequence[Resource]
@@ -25,6 +26,7 @@ class Snapshot:
 
 
 def stages_by_resource(entries: Iterable[Entry]) -> dict[int, frozenset[str]]:
+    """Return the types of the shaders that use each resource, by the resource's id."""
     stages: dict[int, frozenset[str]] = {}
     for type, resources in {(entry.shader_type, entry.resources) for entry in entries}:
         alone = frozenset({type})

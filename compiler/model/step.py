@@ -20,6 +20,8 @@ class Excerpt(NamedTuple):
 
 
 class Placement(NamedTuple):
+    """The place that a step gives to a resource."""
+
     resource: int
     place: Place
     name: str | None = None
@@ -151,6 +153,7 @@ def _place_evidence(place: Place) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
+    """Convert the value of a step's field to what JSON can hold."""
     if isinstance(value, Word | Mask):
         return str(value)
     if hasattr(value, "_asdict"):

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Target(NamedTuple):
+    """A graphics API. Most fields are words for sentences and headings."""
+
     name: str
     title: str
     layout_title: str

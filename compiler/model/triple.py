@@ -41,6 +41,7 @@ BACKENDS = ("spirv", "dxil")
 
 
 def given_triple(text: str, file: str) -> Triple:
+    """Return the triple that the user gave. Raise `InputError` if it is for another backend."""
     if not text.startswith(BACKENDS):
         raise InputError(file, f"the triple '{text}' starts with neither spirv nor dxil")
     return Triple(text)

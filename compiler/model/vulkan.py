@@ -7,6 +7,8 @@ from .application import EVERY_STAGE, SHADER_TYPES, Slot
 MUTABLE = "MUTABLE_EXT"
 INLINE = "INLINE_UNIFORM_BLOCK"
 COMBINED = "COMBINED_IMAGE_SAMPLER"
+COMBINABLE = frozenset({"SAMPLER", "SAMPLED_IMAGE", COMBINED})
+"""The descriptor types that one combined image sampler can serve together."""
 DESCRIPTOR_TYPES = {
     0: "SAMPLER",
     1: COMBINED,

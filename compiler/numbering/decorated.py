@@ -15,6 +15,8 @@ _HOW_TO_GET_NAMES = (
 
 
 class Decorated(Numbering):
+    """Takes no steps, and words its fixes for whichever compiler made the binary."""
+
     def number(self, declarations: Sequence[Declaration]) -> Iterator[Step]:
         return iter(())
 
@@ -40,8 +42,7 @@ class Decorated(Numbering):
         )
 
     def can_pin(self, resource: Resource) -> bool:
-        """Return True: some annotation or flag can place any resource, whichever
-        compiler made it."""
+        """Return True, since each compiler has an annotation or a flag for every resource."""
         return True
 
     def pin(self, resource: Resource, place: Place) -> str:

@@ -14,23 +14,27 @@ _EVIDENCE = 6
 
 
 class HeldRange(NamedTuple):
+    """The registers that one resource holds, from `first` to `last` inclusive."""
+
     first: int
     last: int
     holder: str
 
 
 class Gap(NamedTuple):
+    """A run of free registers, from `first` to `last` inclusive."""
+
     first: int
     last: int
 
     def holds(self, count: int) -> bool:
-        """Return whether `count` registers fit. An unbounded array needs the gap that reaches the
-        top.
-        """
+        """Say whether `count` registers fit. A count of 0 is unbounded, and needs the top gap."""
         return self.last - self.first + 1 >= count if count else self.first <= self.last == U32
 
 
 class Search(NamedTuple):
+    """The outcome of a search for a gap, with the nearest ranges and gaps that it passed."""
+
     first: int | None
     """The first register that was taken, or None if no gap is large enough."""
     taken: list[HeldRange]
@@ -38,8 +42,9 @@ class Search(NamedTuple):
 
 
 class Registers:
-    """The registers of one class in one space. Call `reserve` for every explicit range before
-    `take`.
+    """The registers of one class in one space.
+
+    Call `reserve` for every explicit range before the first call of `take`.
     """
 
     def __init__(self) -> None:
@@ -51,8 +56,10 @@ class Registers:
         insort(self._held, HeldRange(place.binding, place.last, holder))
 
     def take(self, count: int, holder: str) -> Search:
-        """Take the start of the lowest gap that holds `count` registers
-        (`findAvailableBinding`)."""
+        """Take the start of the lowest gap that holds `count` registers.
+
+        This follows LLVM's `findAvailableBinding`.
+        """
         if self._gaps is None:
             self._gaps = self._find_gaps()
         gaps = self._gaps

@@ -22,6 +22,8 @@ class Quote(NamedTuple):
 
 
 class Numbering(ABC):
+    """One compiler's rules for giving places on one target, applied to one program."""
+
     merges_namesakes: ClassVar[bool] = False
     """Whether resources that have the same name become one variable."""
     numbers_unused: ClassVar[bool] = False
@@ -40,10 +42,7 @@ class Numbering(ABC):
 
     @abstractmethod
     def summary(self, resource: Resource, scope: str = "") -> str:
-        """Return a sentence on how a resource got its place.
-
-        `scope` names its stage in a pipeline.
-        """
+        """Return a sentence on how a resource got its place. `scope` names its stage, if any."""
 
     def correction(self, resource: Resource, guess: Place, earlier: Sequence[Resource]) -> str:
         """Say why a learner's guess at an implicit resource's place, in the right set, is wrong.
@@ -70,18 +69,17 @@ class Numbering(ABC):
         return f"declare {resource.label} {annotation(place)}"
 
     def pin_counter(self, counter: Resource, place: Place) -> str:
-        """Return the advice that moves a counter within its set, or "" if the compiler
-        has no way."""
+        """Return the advice that moves a counter within its set, or "" if there is no way."""
         return ""
 
     def pin_through_buffer(self, counter: Resource) -> str:
-        """Say why moving the buffer to another set moves its counter, or return "" if
-        it does not."""
+        """Say why a counter follows its buffer to another set, or return "" if it does not."""
         return ""
 
     def named_places(self) -> Iterator[Place]:
-        """Yield every place that the source names, since another build may use what this one does
-        not.
+        """Yield every place that the source names, even for an unused resource.
+
+        Another build may use that resource, so a fix keeps clear of these places.
         """
         hlsl, target = self.program.hlsl, self.program.target
         for written in (variable.annotations for variable in hlsl.variables) if hlsl else ():
@@ -101,6 +99,7 @@ class Numbering(ABC):
 
 
 def annotation(place: Place) -> str:
+    """Spell the annotation that asks for a place, as it follows `declare NAME`."""
     if isinstance(place, Register):
         return f": register({place.register_class.letter}{place.binding}, space{place.set})"
     return f"with [[vk::binding({place.binding}, {place.set})]]"

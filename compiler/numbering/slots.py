@@ -1,7 +1,4 @@
-"""The allocator for Vulkan.
-
-All kinds of resource share a set's bindings, and an array takes one.
-"""
+"""The allocator for Vulkan, where all kinds of resource share the bindings of a set."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,15 +18,15 @@ class HeldSlot(NamedTuple):
 
 
 class Slots:
+    """The bindings that are taken in each set, with the first holder of each."""
+
     def __init__(self) -> None:
         self._sets: dict[int, dict[int, HeldSlot]] = {}
         self._lowest: dict[tuple[int, int, int], int] = {}
+        """Where each kind of search last ended. No slot is freed, so the next goes on there."""
 
     def reserve(self, set: int, binding: int, holder: str, origin: Origin) -> str | None:
-        """Reserve a slot.
-
-        Return the name of the resource that already holds it, if there is one.
-        """
+        """Reserve a slot, and return the name of the resource that already holds it, if any."""
         slot = HeldSlot(binding, holder, origin)
         first = self._sets.setdefault(set, {}).setdefault(binding, slot)
         return None if first is slot else first.holder

@@ -27,7 +27,7 @@ def _calls(shader: Shader) -> list[str]:
 def _describe(shader: Shader, handle: Handle) -> str:
     roles = ("order", "set", "binding", "range", "name")
     given = {role: getattr(handle, role) for role in roles if role in handle.operands}
-    # Whose guess the order of a counter's operands is, is not a matter of reading.
+    # Which of a counter's operands is the set may be a guess, so compare them by position.
     if handle.is_counter and "binding" in given:
         given = {"operands": [getattr(handle, role) for role in list(handle.operands)[1:]]}
     operands = ", ".join(f"{role} {value}" for role, value in given.items())

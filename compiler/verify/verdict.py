@@ -12,6 +12,8 @@ class Verdict(Word):
 
 
 class Part(NamedTuple):
+    """The verdict on one aspect of a result, such as the IR's validity or the numbers."""
+
     name: str
     verdict: Verdict
     detail: str

@@ -71,6 +71,8 @@ _descriptor_type_of = attrgetter("resource.type.descriptor")
 
 
 class _Excess(NamedTuple):
+    """How much of a limit one stage needs, where that is more than Vulkan guarantees."""
+
     limit: _Limit
     needed: int
     names: list[str]

@@ -46,9 +46,8 @@ def check_directx(pipeline: Pipeline) -> Iterator[Finding]:
             continue
         views = [member for member in pipeline.members(stage) if member.resource.is_heap_view]
         yield from _two_way_counters(pipeline, stage, shader)
-        if (
-            not trace.program.is_approximate
-        ):  # An optimizer may remove a choice that an outline has.
+        # An optimizer may remove a choice between resources that an outline still has.
+        if not trace.program.is_approximate:
             yield from _ambiguous_resources(pipeline, stage, shader)
         yield from _heaps_before_sm66(views, shader.triple)
         if not trace.program.is_source:  # The rules about HLSL report this in its own terms.
@@ -147,6 +146,7 @@ def _wrong_heap_flags(views: list[StageResource]) -> Iterator[Finding]:
 
 
 def _dead_handles(pipeline: Pipeline, stage: int, shader: Shader) -> Iterator[Finding]:
+    """Report the unused handles, if numbering without them would move another resource."""
     trace = pipeline.traces[stage]
     dead = unused_handles(shader.flow).keys() - shader.skipped
     members = [

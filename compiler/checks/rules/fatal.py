@@ -109,6 +109,8 @@ def check_operands(pipeline: Pipeline) -> Iterator[Finding]:
 
 
 class _UnknownOperand(NamedTuple):
+    """An operand that LLVM must know and does not, in the words of its finding."""
+
     role: str
     requirement: str
     cause: str

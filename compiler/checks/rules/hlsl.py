@@ -16,7 +16,7 @@ from ...trace import Trace
 from ...tracing import trace_source, with_compiler
 from ..causes import placement_causes
 from ..finding import Finding, Location, Rule, Severity
-from ..members import SHOWN, annotations_of, labels, locate
+from ..members import SHOWN, labels, locate
 from .directx import WRONG_HEAP
 
 IGNORED_ATTRIBUTE = Rule(
@@ -98,7 +98,7 @@ def check_counter_attributes(pipeline: Pipeline) -> Iterator[Finding]:
         if compiler is None or compiler.heeds_counter_binding or not trace.program.hlsl:
             continue
         for member in pipeline.live(stage):
-            counter, asked = member.resource, annotations_of(member).counter_binding
+            counter, asked = member.resource, member.declaration.annotations.counter_binding
             is_implicit_counter = counter.is_counter and counter.origin == Origin.IMPLICIT
             if not is_implicit_counter or asked in (None, counter.binding):
                 continue
@@ -118,6 +118,7 @@ def check_counter_attributes(pipeline: Pipeline) -> Iterator[Finding]:
 
 
 def check_other_compiler(pipeline: Pipeline) -> Iterator[Finding]:
+    """If the user chose no compiler, say where another compiler would give other places."""
     for stage, trace in pipeline.stages():
         program = trace.program
         if not program.is_source or program.options.compiler or program.is_edited:

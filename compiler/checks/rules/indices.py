@@ -129,6 +129,7 @@ def _array_name(member: StageResource) -> str:
 
 
 def _chain(trace: Trace, path: Sequence[Node]) -> str:
+    """Spell the values that lead from the source of an index to the index."""
     steps = (node for node in path if node.op is not Op.ADDRESS)
     names = list(dict.fromkeys(filter(None, (value_name(trace.program, node) for node in steps))))
     if len(names) > SHOWN:
@@ -172,6 +173,7 @@ def _place_for_mark(trace: Trace, lookup: Lookup) -> Span | None:
 
 
 def _how_to_mark(trace: Trace, member: StageResource, lookup: Lookup) -> str:
+    """Return the instruction that marks an index, in the user's language and words."""
     array, span = member.resource.heap or member.resource.label, _place_for_mark(trace, lookup)
     if span is None or lookup.handle.index is None:
         index = lookup.index if lookup.index.isidentifier() else "…"

@@ -102,6 +102,7 @@ def _rivals(slot: Slot, higher: Iterable[Slot]) -> Iterator[Slot]:
 
 
 def _wrong_flags(signature: Application, demands: Sequence[Demand]) -> Iterator[Finding]:
+    """Report each flag that denies a stage its resources, and each missing flag for a heap."""
     victims: dict[str, list[StageResource]] = defaultdict(list)
     for member, shader_type in demands:
         heap, denial = member.resource.heap, f"DENY_{shader_type.upper()}_SHADER_ROOT_ACCESS"

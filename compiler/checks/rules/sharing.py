@@ -8,12 +8,13 @@ from ...dataflow.node import Node
 from ...model.declaration import Origin
 from ...model.heap import MUTABLE_EXTENSION
 from ...model.target import SPIRV
+from ...model.vulkan import COMBINABLE
 from ...pipeline import Pipeline, StageResource
 from ...prose import listed
 from ..causes import placement_causes, why_shifts_cannot_help
 from ..finding import Finding, Location, Rule, Severity
 from ..goals import Separate
-from ..identity import COMBINABLE, are_image_and_sampler
+from ..identity import are_image_and_sampler
 from ..members import SHOWN, by_slot, categories, known, labels, listed_names, locate
 from ..pairs import Pairs
 
@@ -194,6 +195,10 @@ def compatible_alias(pipeline: Pipeline, members: list[StageResource], kind: str
 
 
 def image_and_sampler(pipeline: Pipeline, pairs: Pairs, members: list[StageResource]) -> Finding:
+    """Build the note for an image and a sampler on one binding.
+
+    The note has a fix only if the two do not belong together.
+    """
     place, names = members[0].resource.place, labels(members)
     causes = placement_causes(pipeline, members)
     is_meant = all(

@@ -5,12 +5,13 @@ from itertools import islice, permutations
 
 from ...model.declaration import Origin
 from ...model.place import Place
+from ...model.vulkan import COMBINABLE
 from ...pipeline import Pipeline, StageResource
 from ...prose import listed
 from ..causes import placement_causes, why_shifts_cannot_help
 from ..finding import Finding, Rule, Severity
 from ..goals import Separate, Unite
-from ..identity import COMBINABLE, are_one_resource, identity_of, role
+from ..identity import are_one_resource, identity_of, role
 from ..members import MOST_ON_A_SLOT, SHOWN, by_slot, categories, known, labels, locate
 from ..pairs import Pairs
 from ..visibility import are_apart, could_be_apart, is_hidden

@@ -88,8 +88,11 @@ def _misplaced_variable_counts(layout: Application) -> Iterator[Finding]:
 
 
 def _vuid(shader_type: str, number: str) -> str:
-    kind = "Graphics" if shader_type in EVERY_STAGE - {"compute"} else "Compute"
-    kind = "RayTracing" if shader_type in RAY_TRACING else kind
+    """Return the sentence that names a fault as the validation layer does."""
+    if shader_type in RAY_TRACING:
+        kind = "RayTracing"
+    else:
+        kind = "Graphics" if shader_type in EVERY_STAGE - {"compute"} else "Compute"
     prefix = f"VUID-Vk{kind}PipelineCreateInfo{'KHR' if kind == 'RayTracing' else ''}-layout-"
     return (
         f"The validation layer calls this {prefix}{number}; an older one,"
@@ -185,14 +188,12 @@ def _push_finding(
     layout: Application, stage: int, block: PushConstant, shader_type: str
 ) -> Finding:
     visible = visible_ranges(layout, shader_type)
-    shown = (
-        visible
-        or [
-            range
-            for range in layout.push_ranges
-            if range.offset < block.end and block.offset < range.end
-        ][:1]
-    )
+    overlapping = [
+        range
+        for range in layout.push_ranges
+        if range.offset < block.end and block.offset < range.end
+    ]
+    shown = visible or overlapping[:1]
     needs = f"{block.label} needs {block.extent} of push constants"
     in_layout = [Location(range.span, _describe_range(range), stage) for range in shown]
     if shown:

@@ -45,9 +45,7 @@ class LlvmDirectX(LlvmNumbering):
 def _allocate(
     spaces: Mapping[NumberSpace, Registers], order: int, sharing: list[Declaration]
 ) -> Step:
-    """Place the resources that share an order ID. The first decides, and the others reuse its
-    register.
-    """
+    """Place the resources that share an order ID. All get the register that the first finds."""
     first, *others = sharing
     register_class, space = first.type.register_class, first.set or 0
     assert register_class, "every resource of DirectX has a class"

@@ -47,6 +47,7 @@ def _places_part(name: str, verdict: Verdict, detail: str) -> Part:
 
 
 def check_numbers(trace: Trace, shader: Shader, handles: list[Handle]) -> Part:
+    """Run LLVM's own pass on the handle calls, and compare its places with ours."""
     if trace.error and trace.error != OrderConflict.error:
         return _places_part("numbers", Verdict.NOT_CHECKED, trace.error)
     functions: dict[object, list[Handle]] = {}
@@ -80,6 +81,7 @@ def check_numbers(trace: Trace, shader: Shader, handles: list[Handle]) -> Part:
 
 
 def _check_variables(trace: Trace, code: Code) -> Part:
+    """Have clang's backend compile our result, and compare the variables that it emits."""
     if trace.error:
         return Part("variables", Verdict.NOT_CHECKED, "the pass did not finish")
     if trace.program.is_approximate:

@@ -136,6 +136,8 @@ class Assign(Choice):
 
 
 class Claim(NamedTuple):
+    """The set that one of the calls with a shared order ID asks for."""
+
     resource: str
     set: int | None
 

@@ -80,6 +80,7 @@ def _refuse_misspelling(word: str) -> None:
 
 
 def _with_option(flags: DxcFlags, option: Option, joined: str, pending: Iterator[str]) -> DxcFlags:
+    """Return the flags with one more option, whose operands are taken from `pending`."""
     flag = f"-{option.name}"
     if option.role == Role.REFUSED:
         raise FlagError(flag, "this flag of dxc can move a binding, and is not modelled here")

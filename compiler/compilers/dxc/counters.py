@@ -127,9 +127,7 @@ class _Emitter:
                     self._visit(child)
 
     def _visit_if(self, statement: syntax.If) -> None:
-        """Visit an `if` as DXC's emitter does, skipping only arms that a constant condition rules
-        out.
-        """
+        """Visit the arms of an `if`, except those that a constant condition rules out."""
         for condition, arm, _ in statement.arms:
             constant = constant_of(condition)
             if constant is None:
@@ -153,11 +151,13 @@ class _Emitter:
     def _callees(self, call: syntax.Invocation) -> list[Function]:
         """Return the overloads that best fit the arguments whose types are known."""
         overloads: Sequence[Function] = with_definitions(call.overloads)
-        if call.receiver and (receiver := call.owner or self._type_of(call.receiver)):
-            overloads = _methods(receiver, call.name)
-        if call.receiver and not overloads and not (receiver and not receiver.is_parameter):
-            functions = self._unit.functions
-            overloads = [method for method in functions if method.this and method.name == call.name]
+        if call.receiver:
+            if receiver := call.owner or self._type_of(call.receiver):
+                overloads = _methods(receiver, call.name)
+            if not overloads and (not receiver or receiver.is_parameter):
+                # The receiver's type is unknown, so any method of that name may be meant.
+                methods = (function for function in self._unit.functions if function.this)
+                overloads = [method for method in methods if method.name == call.name]
         types = [self._type_of(argument) for argument in call.arguments]
         scores = {
             function: _fit(function, types)

@@ -14,7 +14,7 @@ from ...model.step import Choice, Placement, Step, step_class
 from ...numbering.registers import Gap, HeldRange, NoRoom, Registers, ReserveRange, need, obstacles
 from ...numbering.rules import Quote, why_not_lowest
 from ...prose import listed, sentences
-from .numbering import DxcNumbering, Pinned, RemoveUnused, annotations_of, in_order
+from .numbering import DxcNumbering, Pinned, RemoveUnused, in_order
 
 
 class DxcDirectX(DxcNumbering):
@@ -146,13 +146,16 @@ class DxcDirectX(DxcNumbering):
 
 
 def _asked(declaration: Declaration) -> Place | None:
+    """Return the registers that a what-if or an annotation asks for, if any."""
     if place := declaration.asked:
         return place
-    register = annotations_of(declaration).register
+    register = declaration.annotations.register
     return None if register is None else declaration.at(declaration.set or 0, register)
 
 
 class RemoveFirst(RemoveUnused):
+    """For DXIL, the unused resources go before anything is numbered."""
+
     phase = "Prepare"
 
     @property

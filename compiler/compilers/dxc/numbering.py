@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from ...errors import InputError
 from ...model.declaration import Declaration, Origin
-from ...model.hlsl import Annotations
 from ...model.place import Place
 from ...model.program import Program
 from ...model.step import Decision, Step, step_class
@@ -23,6 +22,7 @@ class DxcNumbering(Numbering):
         ]
 
     def refusal(self, declaration: Declaration, message: str) -> InputError:
+        """Return the error for a declaration that DXC would refuse to compile."""
         file, line, *_ = self.program.span(declaration.id)
         return InputError(file, f"{self.name} refuses this: {message}", line)
 
@@ -33,10 +33,6 @@ def in_order(declarations: Iterable[Declaration]) -> list[Declaration]:
     return sorted(
         named, key=lambda declaration: -1 if declaration.order is None else declaration.order
     )
-
-
-def annotations_of(declaration: Declaration) -> Annotations:
-    return declaration.written.annotations if declaration.written else Annotations()
 
 
 @step_class
@@ -58,6 +54,8 @@ class RemoveUnused(Step):
 
 @step_class
 class Pinned(Decision):
+    """A step that gives a resource the place that a what-if has chosen."""
+
     rule = "reserve"
     phase = "Reserve"
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 
 class Role(Enum):
+    """What bindscope does with an option of dxc."""
+
     PASSED_ON = auto()
     """The option is modelled or cannot move a binding. `verify` gives it to the real dxc."""
     NOT_MODELLED = auto()

@@ -156,6 +156,7 @@ def _in_dxil_order(resources: Sequence[Global]) -> list[Global]:
 
 
 def _dxil_turn(resource: Global) -> str:
+    """Return why DXC serves a resource out of the order of the declarations, or else ""."""
     variable = resource.variable
     if variable.name == GLOBALS:
         return f"DXC serves {GLOBALS} before the other constant buffers."

@@ -112,6 +112,7 @@ def places_in_output(output: bytes, is_spirv: bool) -> Places:
 
 
 def compare_places(trace: Trace, emitted: Places) -> Part:
+    """Compare our places with dxc's. It may lack a resource, which its optimizer has deleted."""
     resources = trace.resources.values()
     predicted = named_places(resources)
     if unexpected := emitted - predicted:

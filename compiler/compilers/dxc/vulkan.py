@@ -17,7 +17,7 @@ from ...model.resource import Resource
 from ...model.step import Placement, Step
 from ...numbering.rules import annotation, why_not_lowest
 from ...numbering.slots import Slots
-from .numbering import DxcNumbering, Pinned, annotations_of, in_order
+from .numbering import DxcNumbering, Pinned, in_order
 from .vulkan_steps import (
     ByAttribute,
     ByMap,
@@ -94,6 +94,7 @@ class DxcVulkan(DxcNumbering):
         return hlsl is not None and any(variable.whole for variable in hlsl.variables)
 
     def _runs(self, declarations: Sequence[Declaration]) -> list[Run]:
+        """Group the declarations into the runs that DXC numbers, keeping their order."""
         runs: dict[object, Run] = {}
         for declaration in declarations:
             key: object = declaration.id
@@ -120,6 +121,7 @@ class DxcVulkan(DxcNumbering):
             yield step(heap.noun, place, heap, resources=ids, placements=placements)
 
     def _by_attribute(self, slots: Slots, run: Run) -> Step | None:
+        """Place a run that a what-if, -fvk-bind-register or an attribute places, or return None."""
         first, written = run.first, run.written
         if place := first.asked:
             _reserve(slots, run, place)
@@ -166,10 +168,11 @@ class DxcVulkan(DxcNumbering):
         return (self.flags.default_set or 0) if written.space is None else written.space
 
     def _by_register(self, slots: Slots, run: Run) -> Step | None:
+        """Place a run at its register plus its shift, or return None if it names no register."""
         first, written = run.first, run.written
         if first.is_counter or written.register is None:
             return None
-        set, letter = first.set or 0, _shift_letter(written)
+        set, letter = first.set or 0, written.shift_letter
         shift = self.flags.shift(letter, set)
         place = Binding(set, written.register + (shift.amount if shift else 0))
         same_letter = (other for other in self.flags.shifts if other.letter == letter)
@@ -262,7 +265,7 @@ class DxcVulkan(DxcNumbering):
             return f"{label} asks for {place} itself{within}."
         if flags.register_map:
             how = "-fvk-bind-register maps to"
-        elif shift := flags.shift(_shift_letter(written), place.set):
+        elif shift := flags.shift(written.shift_letter, place.set):
             how = f"{shift} makes"
         else:
             how = "with no shift is"
@@ -290,7 +293,7 @@ class DxcVulkan(DxcNumbering):
                 return f"put the loose variables in a cbuffer, declared {annotation(place)}"
             unshifted = place.binding - (shift.amount if shift else 0)
             return f"pass -fvk-bind-globals {unshifted} {place.set}"
-        written = annotations_of(self.program.declarations[resource.id])
+        written = self.program.declarations[resource.id].annotations
         if self.flags.register_map:
             register = f"{written.letter}{written.register} {self._space_of(written)}"
             return (
@@ -321,12 +324,7 @@ def _offset(declaration: Declaration) -> int:
 def _written(declaration: Declaration) -> Annotations:
     """Return the annotations that count. A part of a struct or array takes those of the whole."""
     whole = _whole_of(declaration)
-    return whole.annotations if whole else annotations_of(declaration)
-
-
-def _shift_letter(written: Annotations) -> str:
-    """Return the letter whose shift a register takes. A combined sampler follows its texture."""
-    return "t" if written.combined and written.letter == "s" else written.letter
+    return whole.annotations if whole else declaration.annotations
 
 
 def _implicit_letter(declaration: Declaration) -> str:

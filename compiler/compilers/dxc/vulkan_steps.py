@@ -249,6 +249,8 @@ class RealHeaps(Step):
 
 
 class RemoveNumbered(RemoveUnused):
+    """For SPIR-V, the unused resources go only after they have taken their bindings."""
+
     phase = "Clean up"
 
     @property

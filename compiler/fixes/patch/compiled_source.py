@@ -122,7 +122,7 @@ def _layout(
 
 
 def _written_by_macro(text: CompiledSourceText, declared: GlobalName) -> Unpatchable:
-    """The application may share such a macro or constant, so a plain number must not replace it."""
+    """Refuse to put a number in place of a macro or constant, which the application may share."""
     name, line = text.code_in(declared.name), text.line_of(declared.statement.start)
     return Unpatchable(f"a macro or a constant gives the binding of {name} at {text.name}:{line}")
 
@@ -130,6 +130,7 @@ def _written_by_macro(text: CompiledSourceText, declared: GlobalName) -> Unpatch
 def _attribute(
     text: CompiledSourceText, declared: GlobalName, change: Bind
 ) -> Iterator[_Replacement]:
+    """Rewrite Slang's `vk::binding`, or add the attribute."""
     arguments, start = f"{change.binding}, {change.set}", declared.statement.start
     if match := _VK_BINDING.search(text.code, *declared.statement):
         inside = Range(match.end(), text.closers[match.end() - 1])

@@ -79,6 +79,7 @@ def _is_written(tokens: Tokens, opener: int) -> bool:
 
 
 def _require_editable(tokens: Tokens, symbol: VariableSymbol, annotation: str) -> None:
+    """Raise `Unpatchable` unless the annotation can be written into the declaration's own text."""
     assert symbol.statement, "the parser keeps the statement of each resource"
     (first, variables), what = symbol.statement, f"the declaration of {symbol.name}"
     last = max(

@@ -21,6 +21,8 @@ _FileChanges = dict[AnnotationSite | ByteRange, str]
 
 
 class Patch:
+    """The changes to make in each file. Nothing is ever written to the files themselves."""
+
     def __init__(self) -> None:
         self._originals: dict[str, FileBytes] = {}
         self._sources: dict[Trace, ShaderSource | CompiledSource] = {}
@@ -30,11 +32,8 @@ class Patch:
     def copy(self) -> "Patch":
         """Return a patch that can be added to apart from this one. The two share what they read."""
         copy = Patch()
-        copy._originals, copy._sources, copy._changes = (
-            self._originals,
-            self._sources,
-            self._changes,
-        )
+        copy._originals, copy._sources = self._originals, self._sources
+        copy._changes = self._changes  # `add` replaces this dictionary, and never changes it.
         return copy
 
     def add(self, changes: Iterable[tuple[Trace, Change]], overrides: bool = False) -> str:

@@ -1,7 +1,7 @@
 """Writes the fixes of several pipelines as one patch, and checks what the patch leaves."""
 
 import os
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...checks.finding import Finding
@@ -11,7 +11,7 @@ from ...checks.rules.stages import STAGE_COLLISION
 from ...checks.run import judge
 from ...errors import InputError
 from ...model.change import Bind, Change, MarkNonUniform
-from ...pipeline import Pipeline, StageResource
+from ...pipeline import Pipeline
 from ...readers.file import InputFile, quietly, read_file
 from ...readers.hlsl.read import read_hlsl
 from ...readers.read import read_program
@@ -29,6 +29,8 @@ class PipelineToPatch(NamedTuple):
 
 
 class Unpatched(NamedTuple):
+    """A finding that the patch leaves, with the reason."""
+
     finding: Finding
     reason: str
 
@@ -37,6 +39,16 @@ class PatchOutcome(NamedTuple):
     unpatched: list[Unpatched]
     faults_left: list[Finding] | InputError
     """The faults of the pipeline once it is patched. There are none if no file of it changes."""
+
+
+class _SitedChange(NamedTuple):
+    """A change to one shader, with the site in the source at which it is written."""
+
+    trace: Trace
+    change: Change
+    site: Site
+    is_pin: bool
+    """Whether the change only holds a resource at the place that it has already."""
 
 
 class _SourceEdit(NamedTuple):
@@ -67,10 +79,10 @@ def patch_all(pipelines: Sequence[PipelineToPatch]) -> tuple[Patch, list[PatchOu
     unpatched = [
         [
             Unpatched(finding, reason)
-            for finding in _findings_to_patch(listed.findings)
+            for finding in _findings_to_patch(checked.findings)
             if (reason := refusals[id(finding)] if finding.changes else _why_advice(finding))
         ]
-        for listed in pipelines
+        for checked in pipelines
     ]
     return patch, list(map(PatchOutcome, unpatched, faults))
 
@@ -91,6 +103,7 @@ def _findings_to_patch(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _why_advice(finding: Finding) -> str:
+    """Return why a finding has no fix that can be written."""
     obstacle = finding.fixes[0].obstacle if finding.fixes else ""
     return obstacle or "the fix is a choice that only you can make"
 
@@ -102,37 +115,36 @@ def _distinct_edits(pipelines: Sequence[PipelineToPatch]) -> list[_SourceEdit]:
     """
     sites = Sites()
     fixes = [
-        (position, finding, [(listed.pipeline, *change) for change in finding.changes])
-        for position, listed in enumerate(pipelines)
-        for finding in _findings_to_patch(listed.findings)
+        (position, finding, list(_with_sites(checked.pipeline, finding, sites)))
+        for position, checked in enumerate(pipelines)
+        for finding in _findings_to_patch(checked.findings)
         if finding.changes
     ]
-
-    def site_of(pipeline: Pipeline, stage: int, change: Change) -> Site:
-        if isinstance(change, MarkNonUniform):
-            return change.index or (pipeline.traces[stage], change.handle)
-        return sites.of(pipeline.member(stage, change.resource))
-
-    def is_pin(pipeline: Pipeline, stage: int, change: Change) -> bool:
-        return isinstance(change, Bind) and _is_at(pipeline.member(stage, change.resource), change)
-
     moved = {
-        site_of(*step)
-        for _, _, steps in fixes
-        for step in steps
-        if isinstance(step[2], Bind) and not is_pin(*step)
+        sited.site
+        for _, _, changes in fixes
+        for sited in changes
+        if isinstance(sited.change, Bind) and not sited.is_pin
     }
     edits: dict[Hashable, _SourceEdit] = {}
-    for position, finding, steps in fixes:
-        kept = [step for step in steps if not (is_pin(*step) and site_of(*step) in moved)]
-        key = frozenset((site_of(*step), _without_id(step[2])) for step in kept)
-        changes = [(pipeline.traces[stage], change) for pipeline, stage, change in kept]
-        edits.setdefault(key, _SourceEdit(changes, [])).findings.append((position, finding))
+    for position, finding, changes in fixes:
+        kept = [sited for sited in changes if not (sited.is_pin and sited.site in moved)]
+        key = frozenset((sited.site, _without_id(sited.change)) for sited in kept)
+        edit = _SourceEdit([(sited.trace, sited.change) for sited in kept], [])
+        edits.setdefault(key, edit).findings.append((position, finding))
     return list(edits.values())
 
 
-def _is_at(member: StageResource, bind: Bind) -> bool:
-    return (member.resource.set, member.resource.binding) == (bind.set, bind.binding)
+def _with_sites(pipeline: Pipeline, finding: Finding, sites: Sites) -> Iterator[_SitedChange]:
+    for stage, change in finding.changes:
+        trace = pipeline.traces[stage]
+        if isinstance(change, MarkNonUniform):
+            yield _SitedChange(trace, change, change.index or (trace, change.handle), False)
+            continue
+        member = pipeline.member(stage, change.resource)
+        present = member.resource.set, member.resource.binding
+        is_pin = isinstance(change, Bind) and (change.set, change.binding) == present
+        yield _SitedChange(trace, change, sites.of(member), is_pin)
 
 
 def _without_id(change: Change) -> Change | None:
@@ -148,7 +160,7 @@ def _patch_edit_by_edit(
     for edit in edits:
         extended = patch.copy()
         askers = {position for position, _ in edit.findings}
-        others = [listed for position, listed in enumerate(pipelines) if position not in askers]
+        others = [checked for position, checked in enumerate(pipelines) if position not in askers]
         reasons.append(extended.add(edit.changes) or _harm(patch, extended, others))
         if not reasons[-1]:
             patch = extended
@@ -156,25 +168,26 @@ def _patch_edit_by_edit(
 
 
 def _harm(patch: Patch, extended: Patch, pipelines: Sequence[PipelineToPatch]) -> str:
+    """Return the first fault that `extended` gives to a pipeline and `patch` does not, in words."""
     old, new = patch.files(), extended.files()
     changed = {path for path in new if new[path] != old.get(path)}
     old |= {path: read_file(path).data for path in changed - old.keys()}
-    for listed in pipelines:
-        if not any(_reads_any(trace, changed) for trace in listed.pipeline.traces):
+    for checked in pipelines:
+        if not any(_reads_any(trace, changed) for trace in checked.pipeline.traces):
             continue
-        before, after = _faults_with(old, listed), _faults_with(new, listed)
+        before, after = _faults_with(old, checked), _faults_with(new, checked)
         if isinstance(before, InputError):
             continue
         if isinstance(after, InputError):
-            return f"pipeline {listed.name} could then not be read: {after.message}"
+            return f"pipeline {checked.name} could then not be read: {after.message}"
         for fault in _gained(before, after):
-            who = f"pipeline {listed.name} shares the declaration"
+            who = f"pipeline {checked.name} shares the declaration"
             return f"{who}, and would get {describe_fault(fault)}"
     return ""
 
 
-def _is_worse(listed: PipelineToPatch, faults: list[Finding] | InputError) -> bool:
-    return isinstance(faults, InputError) or bool(_gained(listed.findings, faults))
+def _is_worse(checked: PipelineToPatch, faults: list[Finding] | InputError) -> bool:
+    return isinstance(faults, InputError) or bool(_gained(checked.findings, faults))
 
 
 def _gained(before: Sequence[Finding], after: Sequence[Finding]) -> list[Finding]:
@@ -193,16 +206,19 @@ def _faults_of_all(
     patch: Patch, pipelines: Sequence[PipelineToPatch]
 ) -> list[list[Finding] | InputError]:
     files = patch.files()
-    return [_faults_with(files, listed) for listed in pipelines]
+    return [_faults_with(files, checked) for checked in pipelines]
 
 
-def _faults_with(files: Mapping[str, bytes], listed: PipelineToPatch) -> list[Finding] | InputError:
-    pipeline = listed.pipeline
+def _faults_with(
+    files: Mapping[str, bytes], checked: PipelineToPatch
+) -> list[Finding] | InputError:
+    """Return the faults of a pipeline when `files` are read in place of those on disk."""
+    pipeline = checked.pipeline
     if not any(_reads_any(trace, files) for trace in pipeline.traces):
         return []
     try:
         traces = [_reread(trace, files) for trace in pipeline.traces]
-        findings = judge(Pipeline(traces, pipeline.application), listed.ignores).findings
+        findings = judge(Pipeline(traces, pipeline.application), checked.ignores).findings
     except InputError as error:
         return error
     return [finding for finding in findings if finding.is_fault]

@@ -40,6 +40,8 @@ class AnnotationSite(NamedTuple):
 
 
 class SourceChange(NamedTuple):
+    """The text to write at one site of one file."""
+
     real_path: str
     site: AnnotationSite | ByteRange
     text: str
@@ -47,6 +49,8 @@ class SourceChange(NamedTuple):
 
 
 class ShaderSource:
+    """The HLSL of one shader, which is parsed again to find the bytes that a change touches."""
+
     def __init__(self, trace: Trace, read: Callable[[str], FileBytes]):
         """`read` gives the bytes of a file, by the file's real path."""
         self._trace = trace

@@ -52,6 +52,7 @@ def find_conflict(first: PipelineLayout, second: PipelineLayout, number: int) ->
 
 
 def are_alike(first: SetLayout | None, second: SetLayout | None) -> bool:
+    """Say whether two set layouts are identically defined, or are both missing."""
     return (first and first.definition) == (second and second.definition)
 
 
@@ -94,6 +95,8 @@ def after_secondaries(before: BoundSets, call: RecordedCall) -> BoundSets:
 
 
 class Problem(Enum):
+    """The ways in which a set can be unfit for a draw."""
+
     NEVER_BOUND = auto()
     NULL_BOUND = auto()
     DISTURBED = auto()
@@ -158,6 +161,7 @@ def set_faults(layout: PipelineLayout, used: Collection[int], draw: Draw) -> lis
 
 
 def set_fault(layout: PipelineLayout, number: int, sets: BoundSets) -> SetFault | None:
+    """Return why a draw cannot use the set at `number`, or None if it can."""
     if (wanted := layout.set_layout(number)) is None:
         return None
     if (bound := bound_at(sets, number)) is None:

@@ -36,6 +36,8 @@ _FAULTY_DRAWS = 50
 
 @step_class
 class CallStep(Step):
+    """A recorded call, with the sets that are bound before it and after it."""
+
     call: RecordedCall
     before: BoundSets
     after: BoundSets
@@ -102,7 +104,7 @@ class PipelineLayoutCreated(CallStep):
     @property
     def reason(self) -> str:
         layout = self.layout
-        sets = [f"{part.label} is set {n}" for n, part in enumerate(layout.sets) if part]
+        sets = [f"{part.label} is set {number}" for number, part in enumerate(layout.sets) if part]
         return sentences(
             f"{self._call_phrase} numbers the set layouts by their order: {listed(sets)}."
             if sets
@@ -305,6 +307,7 @@ def _examples(history: CallHistory) -> list[Draw]:
 
 
 def _creation(history: CallHistory, draws: Sequence[Draw]) -> Iterator[CallStep]:
+    """Yield the calls that create the pipeline, and every layout that its draws involve."""
     pipeline = history.pipeline
     binds = [change.bind for draw in draws for change in draw.changes if change.bind]
     layouts = dict.fromkeys([history.layout, *(bind.layout for bind in binds)])
@@ -322,6 +325,7 @@ def _creation(history: CallHistory, draws: Sequence[Draw]) -> Iterator[CallStep]
 
 
 def _binding(history: CallHistory, draw: Draw) -> Iterator[CallStep]:
+    """Yield the binds that lead to a draw, and then the draw."""
     steps: list[CallStep] = [
         SetsBound(change.call, change.before, change.after, change.bind) for change in draw.changes
     ]

@@ -217,6 +217,8 @@ class CaptureGap(NamedTuple):
 
 
 class Capture(NamedTuple):
+    """All that replaying a capture has found."""
+
     file: str
     pipelines: Sequence[CapturedPipeline]
     untaken_modules: Sequence[ShaderModule]

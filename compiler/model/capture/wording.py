@@ -34,7 +34,10 @@ def stage_text(stage_flags: int) -> str:
 
 
 def binding_words(binding: LayoutBinding) -> list[str]:
-    words = [binding.kind, *[f"×{binding.length:,}"] * (binding.length != 1)]
+    """Describe a binding as a list of words, so that a comparison can mark those that differ."""
+    words = [binding.kind]
+    if binding.length != 1:
+        words.append(f"×{binding.length:,}")
     if binding.mutable_types:
         words.append(f"({'|'.join(binding.mutable_types)})")
     words += [stage_text(binding.stage_flags), *binding.flags]
@@ -179,8 +182,10 @@ def fault_reason(layout: PipelineLayout, fault: SetFault, draw: Draw) -> str:
 
 
 def repeats(total: int, draw: Draw) -> str:
-    plural = "dispatches" if draw.noun == "dispatch" and total != 1 else ""
-    return f"{total:,} {plural}" if plural else counted(total, draw.noun)
+    """Return a phrase such as `3 draws` or `1 dispatch`."""
+    if draw.noun == "dispatch" and total != 1:
+        return f"{total:,} dispatches"
+    return counted(total, draw.noun)
 
 
 def needed_sets(users: Mapping[int, Sequence[str]]) -> str:

@@ -127,3 +127,14 @@ def test_a_user_of_hlsl_is_shown_no_name_from_the_ir():
     for finding in findings:
         labels = [location.label for location in finding.locations]
         assert "%" not in "".join([finding.message, finding.fix, *labels])
+
+
+def test_a_combined_sampler_is_not_said_to_miss_the_shift_of_samplers():
+    declared = """
+        [[vk::combinedImageSampler]] Texture2D Map : register(t0);
+        [[vk::combinedImageSampler]] SamplerState Wrap : register(s0);
+        RWBuffer<float4> Out : register(u8);"""
+    source = compute(declared, "Out[0] = Map.SampleLevel(Wrap, 0, 0);")
+    (finding,) = check(outline(source, "-fvk-t-shift 8 0 -fvk-s-shift 4 1"))
+    assert finding.code == "type-collision"
+    assert "-fvk-s-shift" not in finding.message
