@@ -9,10 +9,14 @@ from ..view import View
 
 
 def output(view: View, width: int, with_cause: bool = True) -> Content:
+    """Draw the step's excerpt, with the step's own lines marked and scrolled into view.
+
+    `with_cause` puts the IR statement that the excerpt comes from above the excerpt.
+    """
     step = view.current
     excerpt = step.excerpt if step else None
     if step is None or excerpt is None:
-        text = f"This step gives no output.{_others(view.trace.steps)}"
+        text = f"This step gives no output.{_steps_with_output(view.trace.steps)}"
         return Content("Output", paragraph(text, width, "muted"))
     rows: list[Row] = []
     for id in view.subjects[:1] if with_cause else ():
@@ -24,7 +28,8 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
         note: list[Fragment] = [(f"  ; {remark}", "comment")] if remark else []
         padding = column - width_of(fragments) if column + width_of(note) <= width else 0
         lines = wrap([*fragments, (" " * padding if note else "", ""), *note], width, 4)
-        is_decided = code in excerpt.decided
+        # An excerpt that singles out no line has no context, so every line is the step's own.
+        is_decided = code in excerpt.decided or not excerpt.decided
         rows += (
             Row(line, None, "changed-line" if is_decided else "", anchor=is_decided)
             for line in lines
@@ -32,7 +37,7 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
     return Content(excerpt.title, rows)
 
 
-def _others(steps: Sequence[Step]) -> str:
+def _steps_with_output(steps: Sequence[Step]) -> str:
     """Say which steps have output.
 
     The search runs in from both ends, as excerpts are slow to make.
