@@ -29,14 +29,21 @@ class Tutor:
         self.lesson = lesson
         self._settings = settings
         self._workspaces = [open_workspace(traces) for traces in lesson.pipelines]
-        self.number = min(settings.progress(lesson.key)[0], len(lesson.pages) - 1)
         self._solved = settings.solved(lesson.key)
         """The numbers of the pages whose question was answered, or whose goal was reached."""
+        self.number = self._page_to_reopen()
         self._outcomes: dict[int, str] = {}
         self._attempts: dict[int, Workspace] = {}
         """For each page with a goal, the workspace as the learner left it."""
         self.session = Session(self._workspaces[0])
         self._open_page()
+
+    def _page_to_reopen(self) -> int:
+        """Return the page that the learner left, unless that is the end of a finished lesson."""
+        page, is_done = self._settings.progress(self.lesson.key)
+        last = len(self.lesson.pages) - 1
+        is_at_end = page >= last and last not in self._skipped
+        return 0 if is_done and is_at_end else min(page, last)
 
     @property
     def page(self) -> Page:
@@ -138,22 +145,33 @@ class Tutor:
         hides = asking and step <= asking.step and (asking is page or not is_open)
         self.session.conceal({asking.stage: asking.step} if asking and hides else {})
 
+    @property
+    def _skipped(self) -> list[int]:
+        """The numbers of the pages whose question or goal is not solved yet."""
+        return [
+            number
+            for number, page in enumerate(self.lesson.pages)
+            if (page.ask is not None or page.goal) and number not in self._solved
+        ]
+
     def _remember(self, page: int) -> None:
-        self._settings.remember_progress(self.lesson.key, page, False, self._solved)
+        """Store the learner's page and solved tasks, or else that the lesson is finished.
+
+        A lesson is finished once its last page is open and every question and goal is solved, in
+        this run or an earlier one. The learner may then leave by any key.
+        """
+        if self.is_last and not self._skipped:
+            self._settings.remember_progress(self.lesson.key, 0, True)
+        else:
+            self._settings.remember_progress(self.lesson.key, page, False, self._solved)
 
     def finish(self) -> str:
-        """End the lesson, and return the closing message.
-
-        A lesson counts as finished only when every question and goal has been solved, in this run
-        or an earlier one.
-        """
+        """End the lesson, and return the closing message."""
         self._leave_page()
-        pages, title = enumerate(self.lesson.pages), f"“{self.lesson.title}”"
-        tasks = [number for number, page in pages if page.ask is not None or page.goal]
-        if left := [number for number in tasks if number not in self._solved]:
-            self._remember(left[0])
-            return f"You skipped {counted(len(left), 'question')} of {title}. It reopens there."
-        self._settings.remember_progress(self.lesson.key, 0, True)
+        title, skipped = f"“{self.lesson.title}”", self._skipped
+        self._remember(skipped[0] if skipped else 0)
+        if skipped:
+            return f"You skipped {counted(len(skipped), 'question')} of {title}. It reopens there."
         return f"You have finished {title}."
 
     def content(self, width: int, with_reason: bool) -> Content:

@@ -196,3 +196,16 @@ async def test_a_goal_stays_solved_after_leaving_for_the_gallery():
         assert "You solved this earlier. Enter goes on." in user.text
         await user.press("enter enter")
         assert "You have finished" in user.text
+
+
+@pytest.mark.parametrize("leaving", ["enter", "o"])
+async def test_a_finished_lesson_reopens_on_its_first_page(leaving):
+    async with opened("learn", "fix") as user:
+        await user.burst(">", *"0:1", "enter", ">", "a", "enter", "enter")
+        assert "4/4" in user.pane("lesson")
+        await user.press(leaving)
+        await user.burst("ctrl+p", *"lesson 10.", "enter")
+        assert "1/4" in user.pane("lesson")
+        await user.burst(*">>>", "ctrl+p", *"lesson 10.", "enter")
+        assert "1/4" in user.pane("lesson"), "leafing through a finished lesson leaves no bookmark"
+    assert is_done("fix")
