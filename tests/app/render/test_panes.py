@@ -7,7 +7,8 @@ import pytest
 
 from bindscope import legalize
 from bindscope.app.render.panes.lanes import draw_lanes
-from bindscope.app.render.rows import fit, plain, width_of, wrap
+from bindscope.app.render.panes.listing import IrListing
+from bindscope.app.render.rows import Pick, PickKind, fit, plain, width_of, wrap
 from bindscope.app.state.session import Session
 from bindscope.app.state.workspace import open_workspace
 from bindscope.app.tui.pane_kinds import KINDS
@@ -117,3 +118,12 @@ def test_a_step_without_output_names_those_with_some_and_writes_few_of_them(monk
     others = f"Steps from {numbers[0]} to {numbers[-1]} do."
     assert plain(row.fragments) == f"This step gives no output. {others}"
     assert len(written) <= 2 < sum(type(step) is kind for step in trace.steps)
+
+
+def test_the_listing_marks_the_selected_statement_and_no_other():
+    session = Session(open_workspace(sample("counters")))
+    pick = Pick(PickKind.STATEMENT, next(iter(session.trace.code.handles)))
+    session.pick(pick)
+    listing = IrListing(session.view, 100)
+    rows = [row for position in listing.walk(0) for row in listing.rows(position)]
+    assert {row.pick for row in rows if row.selected} == {pick}

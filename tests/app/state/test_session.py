@@ -2,6 +2,7 @@
 
 import pytest
 
+from bindscope.app.render.rows import Pick, PickKind
 from bindscope.app.state.hide_answers import hide_answers
 from bindscope.app.state.session import Session
 from bindscope.app.state.workspace import open_workspace
@@ -113,3 +114,13 @@ def test_stepping_stops_at_the_horizon_until_the_answers_are_shown():
     session.conceal({})
     session.go(9)
     assert (session.view.step, session.workspace) == (9, session.whole)
+
+
+def test_a_selection_brings_only_a_finding_that_is_about_it():
+    session = session_of("type-collision")
+    session.select(find_named(session.trace, "Target"))
+    assert session.finding.code == "type-collision"
+    session.select(find_named(session.trace, "Offsets"))
+    assert session.finding is None
+    session.pick(Pick(PickKind.STATEMENT, 0))
+    assert (session.resource, session.finding) == (None, None)
