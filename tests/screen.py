@@ -1,15 +1,23 @@
 """Opens the real app under Textual's pilot, and reads what is on its screen."""
 
-from contextlib import asynccontextmanager
+import asyncio
+import gc
+import math
+import time
+from contextlib import asynccontextmanager, contextmanager
+from unittest.mock import patch
 
 from textual import events
 
 from bindscope.app.cli.main import parse
 from bindscope.app.course.catalog import Catalog
+from bindscope.app.garbage import collect_as_usual
 from bindscope.app.reading_flags import options_of
 from bindscope.app.render.theme import find_theme
 from bindscope.app.state.settings import Settings, settings_path
 from bindscope.app.tui.application import Bindscope
+from bindscope.app.tui.explorer.verifier import Verifier
+from bindscope.app.tui.pane_kinds import import_graph_pane
 
 SMALL, LARGE = (80, 24), (160, 48)
 NAMES = {":": "colon", "/": "slash", "?": "question_mark", " ": "space", "+": "plus", "-": "minus"}
@@ -41,6 +49,8 @@ def contrast(ink, paper):
 class User:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
+        self.allows_cross_check = False
+        """The cross-check costs a process, so it starts only while `sees` is waiting."""
 
     @property
     def strips(self):
@@ -76,10 +86,13 @@ class User:
 
     async def settle(self):
         """Wait for the screen: a change leads to a layout, then to resizes, and then to a frame."""
-        await self.pilot.pause(0)
+        await _nothing_is_ready()
         await self.app.input.drained()
         for _ in range(3):
-            await self.pilot.pause(0)
+            await _nothing_is_ready()
+            if self.app.screen_stack:
+                self.app.screen._on_timer_update()  # This paints the next frame ahead of its time.
+        await _nothing_is_ready()
 
     async def burst(self, *inputs):
         """Send keys, and clicks as (x, y), as if they arrived in one read."""
@@ -115,25 +128,62 @@ class User:
             await self.press("enter")
 
     async def click(self, words, pane=None, times=1):
-        await self.pilot.click(offset=self.where(words, pane), times=times)
-        await self.settle()
+        await self.click_at(self.where(words, pane), times)
+
+    async def click_at(self, point, times=1):
+        """Make a single or a double click, however much time passes between clicks."""
+        for chain_seconds in (-1, *[math.inf] * (times - 1)):
+            with patch.object(self.app, "CLICK_CHAIN_TIME_THRESHOLD", chain_seconds):
+                await self.burst(point)
 
     async def sees(self, words):
         """Wait until background work has put `words` on the screen."""
-        for _ in range(1500):
-            if words in self.text:
-                return
-            await self.pilot.pause(0.02)
-        raise AssertionError(f"no {words!r} in\n" + "\n".join(self.lines))
+        deadline = time.monotonic() + 60
+        with patch.object(self, "allows_cross_check", True):
+            while words not in self.text:
+                assert time.monotonic() < deadline, f"no {words!r} in\n" + "\n".join(self.lines)
+                await asyncio.sleep(0.02)
+                await self.settle()
+
+
+async def _nothing_is_ready():
+    """Run the event loop until every task waits for a timer, a thread or input.
+
+    The pilot's `pause` sends a message to every widget instead, which takes far longer.
+    """
+    await asyncio.sleep(0)
+    while asyncio.get_running_loop()._ready:
+        await asyncio.sleep(0)
+
+
+@contextmanager
+def _without_collecting_garbage():
+    """Collect the last app's garbage, and then none. Collecting takes a fifth of a test's time."""
+    gc.collect(1)
+    collect_as_usual()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @asynccontextmanager
 async def using(app, size=SMALL):
-    async with app.run_test(size=size) as pilot:
-        user = User(pilot)
-        await user.settle()
-        await user.settle()
-        yield user
+    # The app would import this in a thread, and leave the graph blank for an unknown time.
+    import_graph_pane()
+    user, poll = None, Verifier.poll
+
+    def poll_if_allowed(verifier):
+        if user and user.allows_cross_check:
+            poll(verifier)
+
+    with _without_collecting_garbage(), patch.object(Verifier, "poll", poll_if_allowed):
+        async with app.run_test(size=size) as pilot:
+            user = User(pilot)
+            await user.settle()
+            await user.settle()
+            yield user
 
 
 def opened(*words, size=SMALL, theme="dark"):

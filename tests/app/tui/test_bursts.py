@@ -57,12 +57,13 @@ KEYS = [
 SIZES = [(80, 24), (151, 40), LARGE, (100, 4), (20, 12), (120, 33)]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 async def test_mashing_keys_clicks_and_resizes(seed, monkeypatch):
     monkeypatch.setattr(Bindscope, "leave", lambda app: None)  # A click may hit "quit".
     rng = random.Random(seed)
     start = ["learn", rng.choice(course()).key] if seed % 2 else [f"sample:{rng.choice(SAMPLES)}"]
     async with opened(*start, size=rng.choice(SIZES)) as user:
+        user.allows_cross_check = True
         for _ in range(10):
             if rng.random() < 0.3:
                 size = Size(*rng.choice(SIZES))

@@ -1,7 +1,8 @@
 """Tests that a click moves nothing under the pointer, and that a key after Esc is not lost."""
 
-import time
+import math
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hlsl import compute
@@ -77,8 +78,10 @@ def keys_from(*reads):
     parser, events = XTermParser(), []
     for data in (*reads, None):
         if data is None:
-            time.sleep(0.11)
-        events += parser.tick() if data is None else parser.feed(data)
+            with patch("textual._parser.get_time", return_value=math.inf):
+                events += parser.tick()
+        else:
+            events += parser.feed(data)
     return [event.key for event in events]
 
 

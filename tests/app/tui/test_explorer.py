@@ -1,13 +1,17 @@
 """Tests the explorer by pressing keys and clicking."""
 
+import asyncio
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 from bindscope import load
 from bindscope.app.tui.actions import BY_NAME
+from bindscope.app.tui.explorer import stepper
+from bindscope.app.tui.pane_kinds import import_graph_pane
 
 from benchmarks.generate import generate
 from binaries import assemble, every_kind
@@ -34,13 +38,17 @@ async def test_stepping_forward_and_back_restores_the_screen():
         assert "step 5/11" in user.text
 
 
-async def test_play_and_pause():
+async def test_play_and_pause(monkeypatch):
+    monkeypatch.setattr(stepper, "_PLAY_SECONDS", 0.05)
     async with opened("sample:explicit") as user:
-        await user.press("space")
-        await user.sees("step 2/")
-        await user.press("space")
+        await user.burst("space", "space")
         assert "(playing)" not in user.text
+        await asyncio.sleep(0.1)
         assert not user.app.screen.state.playing
+        assert user.session.view.step < (last := len(user.session.trace.steps))
+        await user.press("space")
+        await user.sees(f"step {last}/")
+        assert "(playing)" not in user.text
 
 
 async def test_one_selection_links_the_panes():
@@ -71,6 +79,13 @@ async def test_the_graph_is_walked_and_widened():
         assert "counterhandlefromimplicitbinding" in user.text
 
 
+async def test_the_graph_is_drawn_once_its_renderer_has_been_imported(monkeypatch):
+    import_graph_pane()
+    monkeypatch.delitem(sys.modules, "networkx")
+    async with opened("sample:counters", size=LARGE) as user:
+        await user.sees("Def-use · depth 2")
+
+
 async def test_the_ir_has_a_diff_labels_search_and_exact_text():
     async with opened("sample:heap-overlap") as user:
         await user.press("n n n n n 5")
@@ -94,7 +109,7 @@ async def test_zoom_help_and_palette():
         await user.press("question_mark")
         assert user.text.index("The Heap pane") < user.text.index("Next step")
         await user.press("escape escape ctrl+p")
-        await user.pilot.press(*"last step")
+        await user.burst(*"last step")
         await user.sees("key: G")
         await user.press("enter")
         await user.sees("step 17/17")
@@ -294,3 +309,21 @@ async def test_every_edited_module_of_a_pipeline_is_saved(tmp_path, monkeypatch)
         {"Morphs": "1:0"},
         {"Swatches": "2:0"},
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "line"),
+    [
+        ("heap-overlap", "requirements", "OpCapability"),
+        ("counters", "increment", "OpAtomicIAdd"),
+        ("dx-ranges", "lower-binding", "word 0 ="),
+        ("dx-model-6-0", "lower-binding", "register ="),
+    ],
+)
+async def test_output_marks_the_steps_own_line(name, rule, line):
+    async with opened(f"sample:{name}") as user:
+        rules = [step.rule for step in user.session.trace.steps]
+        await user.burst(":", *str(rules.index(rule) + 1), "enter", "6")
+        x, y = user.where(line, "output")
+        (segment,) = user.strips[y].crop(x, x + 1)
+        assert segment.style.bgcolor == user.app.palette.roles["changed-line"].bgcolor

@@ -18,14 +18,12 @@ def marked(user):
 
 
 async def test_a_double_click_at_a_panes_edge_keeps_to_its_row():
-    async with opened("sample:heap-counters") as user:
-        await user.pilot.resize_terminal(80, 19)
+    async with opened("sample:heap-counters", size=(80, 19)) as user:
         await user.press("G escape")
         region = user.app.screen.board.panes["sets"].region
         edge = 20, region.bottom - 2
         name = re.search(r"Resource\S+", user.lines[edge[1]])[0]
-        await user.pilot.click(offset=edge, times=2)
-        await user.settle()
+        await user.click_at(edge, times=2)
         assert user.session.resource.label == name
         assert (
             user.session.view.step
@@ -77,7 +75,6 @@ async def test_the_scroll_bar_scrolls_and_selects_nothing(key, pane, last):
         await user.burst((region.right - 1, region.bottom - 2))
         assert last in user.pane(pane)
         user.mouse(events.MouseDown, region.right - 1, region.bottom - 2)
-        await user.pilot.pause()
         await user.settle()
         user.mouse(events.MouseMove, region.right - 9, 0)
         user.mouse(events.MouseUp, region.right - 9, 0)
@@ -93,17 +90,21 @@ async def test_a_click_on_more_turns_the_page():
         assert ("as read" in user.pane("steps"), user.session.view.step) == (False, 0)
 
 
-@pytest.mark.parametrize(
-    ("key", "target"),
-    [("?", "✕"), (":", "go back"), (":", "Set 0"), ("O", "go back"), ("ctrl+p", "go back")],
-)
-async def test_a_dialog_is_closed_by_the_mouse(key, target):
+async def test_a_dialog_is_closed_by_the_mouse():
+    targets = [
+        ("?", "✕"),
+        (":", "go back"),
+        (":", "Set 0"),
+        ("O", "go back"),
+        ("ctrl+p", "go back"),
+    ]
     async with opened("sample:counters") as user:
         explorer = user.app.screen
-        beside = user.where(target) if target == "Set 0" else None
-        await user.burst(key)
-        await user.burst(beside or user.where(target))
-        assert user.app.screen is explorer
+        for key, target in targets:
+            await user.press(key)
+            assert user.app.screen is not explorer
+            await user.click(target)
+            assert user.app.screen is explorer, (key, target)
 
 
 async def test_a_narrow_screen_has_a_way_to_the_gallery_which_keeps_its_cursor():
@@ -148,14 +149,12 @@ async def test_a_click_clears_the_notice():
             assert "nothing to undo" not in user.text
 
 
-@pytest.mark.parametrize(
-    "text", ["binding: 2", "delta: -1", 'name: "Step") : cbuffer', "i32 0, i32 2"]
-)
-async def test_find_reads_what_the_pane_shows(text):
+async def test_find_reads_what_the_pane_shows():
     async with opened("sample:counters", size=(200, 30)) as user:
-        await user.burst("/", *text, "enter")
-        assert "is not in the IR" not in user.text
-        assert text.replace("i32 0, i32 2", "%Survivors") in marked(user)
+        for text in ("binding: 2", "delta: -1", 'name: "Step") : cbuffer', "i32 0, i32 2"):
+            await user.burst("escape", "/", *text, "enter")
+            assert "is not in the IR" not in user.text
+            assert text.replace("i32 0, i32 2", "%Survivors") in marked(user)
 
 
 async def test_the_palette_finds_a_sample_by_its_name():
@@ -164,9 +163,8 @@ async def test_the_palette_finds_a_sample_by_its_name():
         assert user.session.trace.file == "sample:heap-overlap"
 
 
-@pytest.mark.parametrize("name", ["dx-model-6-0"])
-async def test_the_prompt_takes_its_own_example(name):
-    async with opened(f"sample:{name}") as user:
+async def test_the_prompt_takes_its_own_example():
+    async with opened("sample:dx-model-6-0") as user:
         for resource in list(user.session.trace.resources.values()):
             await user.press("down e")
             await user.enter(re.search(r"such as (.*?)\)", user.text)[1])

@@ -48,13 +48,14 @@ def test_the_page_steps_by_arrow_keys_and_asks_for_nothing(run, browser, tmp_pat
 
 
 TEXTS = """() => {
-    const found = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    const found = new Map(), walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
         const parent = walker.currentNode.parentElement, style = getComputedStyle(parent);
         if (walker.currentNode.data.trim() && parent.checkVisibility())
-            found.push([parseFloat(style.fontSize), style.color.match(/\\d+/g).map(Number)]);
+            found.set(style.fontSize + style.color, style);
     }
-    return found;
+    return [...found.values()]
+        .map(style => [parseFloat(style.fontSize), style.color.match(/\\d+/g).map(Number)]);
 }"""
 OVERFLOWING = """() => [document.documentElement, ...document.querySelectorAll(".grid")]
     .filter(element => element.scrollWidth > element.clientWidth + 1).map(element => element.innerText)"""
@@ -145,10 +146,10 @@ def test_the_served_app(browser, served):
     )
 
     def sees(words):
-        for _ in range(600):
+        for _ in range(3000):
             if words.encode() in painted:
                 return painted.clear()
-            page.wait_for_timeout(100)
+            page.wait_for_timeout(20)
         pytest.fail(f"{words!r} was never painted")
 
     page.goto(served)

@@ -4,6 +4,7 @@ import asyncio
 import os
 
 import pytest
+from textual import events
 
 from bindscope.app.cli.commands.serve import guest_catalog
 from bindscope.app.cli.main import parse
@@ -63,7 +64,7 @@ async def test_a_visitor_is_asked_before_the_session_ends(keys):
         await user.press("escape")
         assert ("End your session?" in user.text, user.app.return_code) == (False, None)
         await user.press("q")
-        await user.pilot.press("y")
+        user.app.post_message(events.Key("y", "y"))
         async with asyncio.timeout(30):
             while user.app.return_code is None:
                 await asyncio.sleep(0.01)
