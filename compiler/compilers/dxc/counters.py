@@ -13,6 +13,7 @@ from ...readers.hlsl.outline import Outline
 from ...readers.hlsl.parsing import syntax
 from ...readers.hlsl.parsing.builtin_types import Shape, shape_of
 from ...readers.hlsl.parsing.constants import constant_of
+from ...readers.hlsl.parsing.statements import body_of
 from ...readers.hlsl.parsing.symbols import Function, HlslType, VariableSymbol
 from ...readers.hlsl.parsing.syntax import Expression
 from ...readers.hlsl.resources import Global
@@ -65,7 +66,7 @@ class _Emitter:
                 break
             unvisited.discard(function)
             self._function = function
-            self._visit(self._outline.body_of(function))
+            self._visit(body_of(self._unit, function))
         return self._causes
 
     def _names_a_buffer(self, function: Function) -> bool:

@@ -14,7 +14,7 @@ from ...model.resource import Resource
 from ...model.span import Span
 from ...readers.file import STDIN, InputFile
 from ...readers.hlsl.parse import ParsedSource, parse_source
-from ...readers.hlsl.parsing.statements import parse_body
+from ...readers.hlsl.parsing.statements import body_of
 from ...readers.hlsl.parsing.symbols import VariableSymbol
 from ...readers.hlsl.parsing.syntax import Name
 from ...readers.hlsl.resources import Globals
@@ -165,7 +165,7 @@ class ShaderSource:
         """Yield the tokens that name a global. Functions that are not called must compile too."""
         unit, texts = self._parsed.unit, self._tokens.texts
         pending: list[object] = [
-            parse_body(unit, function)
+            body_of(unit, function)
             for function in unit.functions
             if function.body and symbol.name in texts[function.body.start : function.body.stop]
         ]

@@ -20,9 +20,7 @@ from .following.walk import Walk
 from .packing import Packer, Packing, push_constant_packing
 from .parse import parse_source
 from .parsing.builtin_types import holds_resources, resource_class
-from .parsing.statements import parse_body
 from .parsing.symbols import Function, HlslType
-from .parsing.syntax import Compound
 from .resources import Global, Globals
 
 
@@ -51,19 +49,12 @@ class Outline:
         self.source = parse_source(file, options)
         self.globals = Globals(self.source.unit, self.source.triple)
         self._name_uses = NameUses(self.source.unit)
-        self._bodies: dict[Function, Compound] = {}
         self.entries = [self._follow(*entry) for entry in self.source.entries]
-
-    def body_of(self, function: Function) -> Compound:
-        """Return the syntax tree of a function, which is parsed only once."""
-        if function not in self._bodies:
-            self._bodies[function] = parse_body(self.source.unit, function)
-        return self._bodies[function]
 
     def _follow(self, function: Function, shader_type: str) -> Followed:
         unit = self.source.unit
         short_circuits = self.options.dxc.hlsl_version >= 2021
-        walk = Walk(unit, self.globals, self._name_uses, self.body_of, function, short_circuits)
+        walk = Walk(unit, self.globals, self._name_uses, function, short_circuits)
         walk.initialize_statics()
         walk.enter(function, is_stage=bool(shader_type))
         for name in function.attributes.get("patchconstantfunc", ()):
@@ -71,7 +62,7 @@ class Outline:
                 walk.enter(named[-1], is_stage=True)
             elif isinstance(name, str):
                 what = f"the patch constant function {name} is not declared"
-                unit.doubts.unknown_name(function.at, name, what, unit.scope.names)
+                unit.doubts.unknown_name(function.at, name, what, unit.scope.names.keys)
         nodes = walk.recording.nodes
         _drop_shared_names(nodes)
         live = Liveness(nodes)
@@ -165,7 +156,11 @@ class Outline:
             self.source.files[0].text,
             [resource.variable for resource in self.globals.resources],
             push_constants,
-            [*self.source.unit.doubts.in_order(), *dict.fromkeys(untyped)],
+            [
+                *self.source.preprocessor.unanswered,
+                *self.source.unit.doubts.in_order(tokens),
+                *dict.fromkeys(untyped),
+            ],
             {
                 entry.function.name: partial(self._root_signature, entry.function)
                 for entry in self.entries

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+from ...model.dxc_flags import DxcFlags
 from ...model.options import Options
 from ...model.profile import hlsl_triple
 from ...model.triple import Triple
 from ..file import InputFile
 from .entry_points import EntryFunction, find_entries, type_by_name
 from .packing import Packer, Packing
-from .parsing.declarations import parse_unit
+from .parsing.layers import parse_unit
+from .parsing.symbols import HlslType
 from .parsing.unit import Unit
 from .source.macros import STAGE_MACRO, predefined
 from .source.preprocess import Preprocessor
@@ -29,6 +31,17 @@ class ParsedSource(NamedTuple):
         return [header.name for header in self.files[1:]]
 
 
+class _SizeOf(NamedTuple):
+    """Works out `sizeof`. Shaders can share a parsed header only if these flags are equal."""
+
+    has_16bit_types: bool
+    is_row_major: bool
+
+    def __call__(self, type: HlslType) -> int | None:
+        flags = DxcFlags(has_16bit_types=self.has_16bit_types, is_row_major=self.is_row_major)
+        return Packer(Packing.SCALAR, flags).size_of(type)
+
+
 def parse_source(file: InputFile, options: Options) -> ParsedSource:
     """Parse a shader. Raises `InputError`.
 
@@ -37,7 +50,7 @@ def parse_source(file: InputFile, options: Options) -> ParsedSource:
     """
     main, guess = SourceFile(file), guess_triple(file.name, options)
     preprocessor = new_preprocessor(options, guess)
-    size_of = Packer(Packing.SCALAR, options.dxc).size_of
+    size_of = _SizeOf(options.dxc.has_16bit_types, options.dxc.is_row_major)
     unit = parse_unit(preprocessor.run(main), size_of)
     entries, shader_type = find_entries(unit, file.name, options)
     triple = hlsl_triple(file.name, shader_type, options)
@@ -45,7 +58,6 @@ def parse_source(file: InputFile, options: Options) -> ParsedSource:
         preprocessor = new_preprocessor(options, triple)
         unit = parse_unit(preprocessor.run(main), size_of)
         entries, _ = find_entries(unit, file.name, options)
-    unit.doubts.from_preprocessor += preprocessor.unanswered
     headers = {header.name: header for header in preprocessor.files[1:]}
     return ParsedSource(unit, entries, triple, [main, *headers.values()], preprocessor)
 

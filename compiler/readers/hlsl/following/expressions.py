@@ -297,7 +297,7 @@ class Evaluator:
             return
         if struct.is_complete and not (struct.scope.member(name) or type.member(name)[0]):
             what = f"{type} has no member {name}"
-            self._doubts.unknown_name(at, name, what, struct.scope.names)
+            self._doubts.unknown_name(at, name, what, struct.scope.names.keys)
 
     def variable(self, variable: VariableSymbol, written: TokenRange) -> Reference:
         state, frame = self._state, self._recording.frame

@@ -7,8 +7,9 @@ from itertools import zip_longest
 from ....dataflow.node import Op
 from ....limits import NESTING, OUTLINE_STEPS
 from ..parsing.builtin_types import holds_resources, shape_of
+from ..parsing.statements import body_of
 from ..parsing.symbols import Bindings, Function, HlslType, VariableSymbol, bound_arguments
-from ..parsing.syntax import Compound, Invocation, TokenRange
+from ..parsing.syntax import Invocation, TokenRange
 from ..parsing.unit import Unit
 from ..resources import Globals
 from .expressions import Evaluator
@@ -41,14 +42,12 @@ class Walk:
         unit: Unit,
         globals: Globals,
         name_uses: NameUses,
-        body_of: Callable[[Function], Compound],
         root: Function,
         short_circuits: bool,
     ):
         self.recording = Recording(Frame(unit.tokens, root))
         self._unit = unit
         self._name_uses = name_uses
-        self._body_of = body_of
         self._state = State(self.recording, unit.changing_statics)
         self._access = ResourceAccess(self.recording, globals)
         self._evaluator = Evaluator(
@@ -135,7 +134,8 @@ class Walk:
             on_return,
         )
         call = self.recording.frame.call
-        result = executor.run(self._body_of(function), call.written if call else _name_of(function))
+        body = body_of(self._unit, function)
+        result = executor.run(body, call.written if call else _name_of(function))
         self._calling.pop()
         return result
 
@@ -157,6 +157,7 @@ class Walk:
             bindings = self._bindings(call, function, receiver, arguments, values)
             # HLSL has no recursion, so a function that seems to call itself calls another overload.
             if (function, bindings) in self._calling or self._only_computes(function, values):
+                self._unit.doubts.include(function.parameter_doubts)
                 plain_values = (value for value in values if not choices_in(value))
                 results.append(join(map(data_in, plain_values)))
             else:

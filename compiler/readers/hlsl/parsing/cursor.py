@@ -17,8 +17,16 @@ class SyntaxFault(Exception):
         self.at = at
 
 
+class ReachesBack(SyntaxFault):
+    """A declaration adds to what the token `earlier` declares, in a layer that is finished."""
+
+    def __init__(self, at: int, earlier: int):
+        super().__init__(at, "this declaration cannot stand inside a function")
+        self.earlier = earlier
+
+
 class Cursor:
-    def __init__(self, unit: Unit, scope: Scope, at: int = 0, is_in_body: bool = False):
+    def __init__(self, unit: Unit, scope: Scope, at: int, is_in_body: bool = False):
         self.tokens = unit.tokens
         self.doubts = unit.doubts
         self.size_of = unit.size_of
@@ -76,9 +84,7 @@ class Cursor:
         return text
 
     def path(self) -> list[str]:
-        """Take a name such as `a::b`, and return its parts. After a leading `::`, the first is
-        empty.
-        """
+        """Take a name such as `a::b`, and return its parts. `::a` has an empty first part."""
         parts = [""] if self._texts[self.at] == "::" else [self.identifier()]
         while self._texts[self.at] == "::":
             self.at += 1
@@ -93,22 +99,18 @@ class Cursor:
         # The members of a type are not all known, since it may be a template's parameter.
         owner = self.scope.find(path[:-1]) if path[1:] else self.scope
         if isinstance(owner, Scope) or (path[0] and not self.scope.lookup(path[0])):
-            known = owner.visible_names() if isinstance(owner, Scope) else ()
+            known = owner.visible_names if isinstance(owner, Scope) else tuple
             self.doubts.unknown_name(at, path[-1], f"{'::'.join(path)} is not declared", known)
         return None
 
     def skip_brackets(self) -> range:
-        """Pass the bracket that opens here and its closer, and return the indices of the tokens
-        inside.
-        """
+        """Pass the brackets that open here, and return the indices of the tokens inside them."""
         inside = range(self.at + 1, self.tokens.closer(self.at))
         self.at = inside.stop + 1
         return inside
 
     def skip_until(self, *texts: str) -> None:
-        """Skip to the first of the texts outside any brackets, or to the end of the enclosing
-        bracket.
-        """
+        """Skip to the first of the texts that is outside all brackets, or to a closing bracket."""
         while self.next not in (*texts, ")", "]", "}", END):
             self.at = self.tokens.closer(self.at) + 1
 

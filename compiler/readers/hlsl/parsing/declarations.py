@@ -1,6 +1,6 @@
 """Parses declarations, at file scope and wherever else they may stand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import ClassVar
@@ -9,7 +9,7 @@ from ..source.tokens import END, Tokens
 from .annotations import read_prefix, read_suffix
 from .builtin_types import POINTER, holds_data, holds_resources, is_whole_number
 from .constants import constant_of, convert
-from .cursor import Cursor, SyntaxFault
+from .cursor import Cursor, ReachesBack, SyntaxFault
 from .expressions import ExpressionParser
 from .numbers import Number
 from .symbols import (
@@ -36,18 +36,23 @@ _EFFECTS = ("technique", "technique10", "technique11", "fxgroup")
 _ASSERTIONS = ("static_assert", "_Static_assert")
 
 
-def parse_unit(tokens: Tokens, size_of: Callable[[HlslType], int | None]) -> Unit:
-    unit = Unit(tokens, size_of)
-    cursor = Cursor(unit, unit.scope)
+def parse_declarations(unit: Unit, stop: int) -> None:
+    """Add to a unit the declarations that begin between its start and the token `stop`."""
+    cursor = Cursor(unit, unit.scope, unit.start)
     with _parser(unit, cursor) as parser:
-        while cursor.next != END:
+        while cursor.at < stop:
             parser.global_declaration()
-    return unit
+    unit.stop = cursor.at
 
 
-def _parse_parameters(unit: Unit, scope: Scope, at: int) -> list[VariableSymbol]:
-    with _parser(unit, Cursor(unit, Scope(scope), at)) as parser:
-        return parser.parameters()
+def _parse_parameters(unit: Unit, function: Function, at: int) -> list[VariableSymbol]:
+    local_unit = unit.for_part_of_function(at)
+    local_unit.doubts = function.parameter_doubts
+    try:
+        with _parser(local_unit, Cursor(local_unit, Scope(function.outer), at)) as parser:
+            return parser.parameters()
+    except ReachesBack as fault:
+        raise unit.tokens.error(fault.at, str(fault)) from None
 
 
 @contextmanager
@@ -55,6 +60,8 @@ def _parser(unit: Unit, cursor: Cursor) -> Iterator["DeclarationParser"]:
     """Give a parser for code outside any function's body, where a fault is an `InputError`."""
     try:
         yield DeclarationParser(cursor, ExpressionParser(cursor), unit)
+    except ReachesBack:
+        raise
     except SyntaxFault as fault:
         raise unit.tokens.error(fault.at, str(fault)) from None
     except RecursionError:
@@ -83,9 +90,7 @@ class DeclarationParser:
                 self._unit.globals.append(variable)
 
     def declaration(self, storage: Storage) -> list[VariableSymbol]:
-        """Parse one declaration and return its variables, which have `storage` unless a qualifier
-        differs.
-        """
+        """Parse one declaration and return its variables. A qualifier may override `storage`."""
         cursor = self._cursor
         if cursor.accept(";"):
             return []
@@ -97,12 +102,21 @@ class DeclarationParser:
             return []
         return self._typed(storage, NO_TEMPLATE)
 
+    def _add_to(self, earlier: int | None) -> None:
+        """Raise `ReachesBack` if what the token `earlier` declares may no longer change."""
+        if earlier is not None and earlier < self._unit.start:
+            raise ReachesBack(self._cursor.at, earlier)
+
     def _namespace(self) -> None:
         cursor, scope = self._cursor, self._cursor.scope
         for name in [] if cursor.next == "{" else cursor.path():
             inner = scope.names.get(name)
             if not isinstance(inner, Scope):
-                inner = scope.names[name] = Scope(scope, f"{scope.namespace}{name}::")
+                inner = Scope(scope, f"{scope.namespace}{name}::", cursor.at)
+            elif inner.at < self._unit.start:
+                self._add_to(self._unit.awaited.get(inner.namespace))
+                inner = inner.continued(scope, cursor.at)
+            scope.names[name] = inner
             scope = inner
         cursor.expect("{")
         with cursor.inside(scope):
@@ -114,6 +128,7 @@ class DeclarationParser:
         if cursor.accept("namespace"):
             if namespace := scope_of(scope.find(cursor.path())):
                 scope.also.append(namespace)
+                self._unit.awaited.setdefault(namespace.namespace, cursor.at)
         elif cursor.ahead(1) == "=":
             name = cursor.identifier()
             cursor.take()
@@ -258,7 +273,7 @@ class DeclarationParser:
         underlying = self._expressions.type() if cursor.accept(":") else None
         if not cursor.accept("{"):
             return whole
-        members, values = Scope(cursor.scope), list[Number]()
+        members, values = Scope(cursor.scope, at=cursor.at), list[Number]()
         with cursor.inside(members):
             value: Expression = Literal(0, self._expressions.since(cursor.at - 1))
             while not cursor.accept("}"):
@@ -304,8 +319,10 @@ class DeclarationParser:
             known = None
         struct = known.struct if isinstance(known, HlslType) else None
         if struct is None:
-            struct = Struct(name, cursor.scope, list(template.parameters))
+            struct = Struct(name, cursor.scope, list(template.parameters), cursor.at)
             cursor.scope.names[name] = struct.type
+        if template.defaults or cursor.next in ("{", ":"):
+            self._add_to(struct.scope.at)
         struct.defaults = {**template.defaults, **struct.defaults}
         if cursor.next not in ("{", ":"):
             return struct.type
@@ -390,7 +407,7 @@ class DeclarationParser:
         if owners:
             owner = home.find(owners)
             struct = owner.struct if isinstance(owner, HlslType) else None
-            home = scope_of(owner) or home
+            home = self._owning_scope(owner) or home
         if name == "operator" and cursor.next == "(" and cursor.ahead(1) == ")":
             name += cursor.take() + cursor.take()
         specializes: TemplateArguments | None = None
@@ -410,7 +427,7 @@ class DeclarationParser:
         if struct and "static" not in qualifiers:
             function.this = VariableSymbol("this", struct.type, Storage.LOCAL, at)
             function.outer.names["this"] = function.this
-        function.read_parameters = partial(_parse_parameters, self._unit, function.outer, cursor.at)
+        function.read_parameters = partial(_parse_parameters, self._unit, function, cursor.at)
         cursor.skip_brackets()
         function.returns = self._expressions.with_lengths(returns)
         result = VariableSymbol(name, returns, Storage.LOCAL, at)
@@ -422,8 +439,35 @@ class DeclarationParser:
             self._unit.functions.append(function)
         else:
             cursor.end_statement()
+        if struct is None:
+            self._add_to(self._unit.awaited.get(name))
+        self._note_awaited_names(function)
         overloads = home.names.get(name)
         home.names[name] = [*overloads, function] if isinstance(overloads, list) else [function]
+
+    def _owning_scope(self, owner: Symbol | None) -> Scope | None:
+        """Return the scope of a struct or a namespace, for a member that is defined outside it."""
+        if scope := scope_of(owner):
+            self._add_to(scope.at)
+        return scope
+
+    def _note_awaited_names(self, function: Function) -> None:
+        """Note the names whose functions this one may come to call, though they are declared later.
+
+        A prototype awaits its definition. A template finds overloads where it is instantiated.
+        """
+        names: Sequence[str] = ()
+        if function.body is None:
+            names = () if function.owner else [function.name]
+        elif function.outer.is_in_template:
+            texts = self._cursor.tokens.texts
+            names = [
+                texts[at]
+                for at in function.body
+                if texts[at + 1] in ("(", "<") and texts[at - 1] != "."
+            ]
+        for name in names:
+            self._unit.awaited.setdefault(name, function.at)
 
     def parameters(self) -> list[VariableSymbol]:
         cursor, parameters = self._cursor, []
@@ -480,7 +524,7 @@ class DeclarationParser:
         if is_fixed and not is_parameter:
             variable.constant = convert(constant_of(variable.initializer), variable.type)
             variable.is_dependent = home.is_in_template and variable.initializer is not None
-        owner = scope_of(home.find(path[:-1])) if len(path) > 1 else None
+        owner = self._owning_scope(home.find(path[:-1])) if len(path) > 1 else None
         (owner or home).names[variable.name] = variable
         return variable
 

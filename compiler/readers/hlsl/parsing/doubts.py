@@ -1,6 +1,8 @@
 """Collects warnings about faulty code that is still read, and that may hide a resource's use."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
 
 from ....model.hlsl import Unread
 from ..source.tokens import Tokens
@@ -9,30 +11,33 @@ _MOST_GUESSES = 20
 """A correction is suggested only for this many unknown names, since finding one takes long."""
 
 
+class _Doubt(NamedTuple):
+    what: str
+    consequence: str
+    advice: str
+    unknown_name: str = ""
+    known_names: Callable[[], Iterable[str]] = tuple
+
+
 class Doubts:
-    def __init__(self, tokens: Tokens):
-        self._tokens = tokens
-        self._by_token: dict[int, Unread] = {}
-        self._unknown: set[str] = set()
-        self.from_preprocessor: list[Unread] = []
+    """Keeps each warning by the index of its token, so that shaders can share those of a header."""
+
+    def __init__(self) -> None:
+        self._by_token: dict[int, _Doubt] = {}
 
     def add(self, at: int, what: str, consequence: str, advice: str = "") -> None:
-        span = self._tokens.span(at)
-        self._by_token[at] = Unread(span, what, consequence, advice, may_hide=True)
+        self._by_token[at] = _Doubt(what, consequence, advice)
 
-    def unknown_name(self, at: int, name: str, what: str, known: Iterable[str] = ()) -> None:
-        """Warn once about a name that is not declared, and suggest the closest of the `known`
-        names.
-        """
-        from difflib import get_close_matches
+    def include(self, others: "Doubts") -> None:
+        self._by_token |= others._by_token
 
-        if what in self._unknown:
-            return
-        self._unknown.add(what)
-        meant = get_close_matches(name, known, 1, 0.7) if len(self._unknown) < _MOST_GUESSES else []
+    def unknown_name(
+        self, at: int, name: str, what: str, known_names: Callable[[], Iterable[str]] = tuple
+    ) -> None:
+        """Warn that a name is not declared. The closest of the known names will be suggested."""
         advice = "correct the name, or pass the -D and -I that the compiler is given"
         consequence = "a resource, or a use of one, may be missed"
-        self.add(at, what, consequence, f"write {meant[0]}, if that is meant" if meant else advice)
+        self._by_token[at] = _Doubt(what, consequence, advice, name, known_names)
 
     def assignment_to_uniform(self, at: int, name: str, is_initializer: bool) -> None:
         """Warn that a global resource is given a value, although the application binds it."""
@@ -48,5 +53,21 @@ class Doubts:
         advice = f"declare {name} as static, without a register or a binding"
         self.add(at, what, consequence, advice)
 
-    def in_order(self) -> list[Unread]:
-        return [*self.from_preprocessor, *(self._by_token[at] for at in sorted(self._by_token))]
+    def in_order(self, tokens: Tokens) -> Iterator[Unread]:
+        """Yield the warnings in the order of the text. An unknown name is reported only once."""
+        unknown = set[str]()
+        for at, doubt in sorted(self._by_token.items()):
+            advice = doubt.advice
+            if doubt.unknown_name:
+                if doubt.what in unknown:
+                    continue
+                unknown.add(doubt.what)
+                if len(unknown) < _MOST_GUESSES and (meant := _closest_name(doubt)):
+                    advice = f"write {meant}, if that is meant"
+            yield Unread(tokens.span(at), doubt.what, doubt.consequence, advice, may_hide=True)
+
+
+def _closest_name(doubt: _Doubt) -> str | None:
+    # The name itself is among the known ones if it is declared only after its use.
+    others = (name for name in doubt.known_names() if name != doubt.unknown_name)
+    return next(iter(get_close_matches(doubt.unknown_name, others, 1, 0.7)), None)

@@ -4,7 +4,7 @@ from ..source.tokens import END
 from .cursor import Cursor, SyntaxFault
 from .declarations import DeclarationParser
 from .expressions import ExpressionParser
-from .symbols import Function, HlslType, Scope, Storage, VariableSymbol
+from .symbols import Function, HlslType, ParsedBody, Scope, Storage, VariableSymbol
 from .syntax import (
     NOTHING_TO_DO,
     Arm,
@@ -31,19 +31,24 @@ from .unit import Unit
 _DECLARING = ("struct", "class", "enum", "typedef", "using", "static_assert", "_Static_assert")
 
 
-def parse_body(unit: Unit, function: Function) -> Compound:
+def body_of(unit: Unit, function: Function) -> Compound:
+    """Return the syntax tree of a function, and add the warnings about it to those of the unit."""
     assert function.body is not None, "a prototype has nothing to parse"
-    cursor = Cursor(unit, Scope(function.scope), function.body.start, is_in_body=True)
-    return _StatementParser(cursor, unit).statements()
+    if function.parsed_body is None:
+        local_unit = unit.for_part_of_function(function.body.start)
+        cursor = Cursor(local_unit, Scope(function.scope), local_unit.start, is_in_body=True)
+        statements = _StatementParser(cursor, local_unit).statements()
+        local_unit.doubts.include(function.parameter_doubts)
+        function.parsed_body = ParsedBody(statements, local_unit.doubts)
+    unit.doubts.include(function.parsed_body.doubts)
+    return function.parsed_body.statements
 
 
 class _StatementParser:
     def __init__(self, cursor: Cursor, unit: Unit):
         self._cursor = cursor
         self._expressions = ExpressionParser(cursor)
-        # What a body declares, such as a local struct's methods, is no part of the unit.
-        local_unit = Unit(unit.tokens, unit.size_of)
-        self._declarations = DeclarationParser(cursor, self._expressions, local_unit)
+        self._declarations = DeclarationParser(cursor, self._expressions, unit)
 
     def statements(self, *ends: str) -> Compound:
         statements = []

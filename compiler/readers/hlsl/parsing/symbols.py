@@ -7,8 +7,9 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
+from .doubts import Doubts
 from .numbers import Number, as_index
-from .syntax import Expression
+from .syntax import Compound, Expression
 
 UNBOUNDED = 0
 UNKNOWN_LENGTH = -1
@@ -361,6 +362,11 @@ class VariableSymbol:
         return "out" in self.qualifiers or "inout" in self.qualifiers
 
 
+class ParsedBody(NamedTuple):
+    statements: Compound
+    doubts: Doubts
+
+
 class Function:
     def __init__(self, name: str, returns: HlslType, scope: Scope, at: int):
         self.name = name
@@ -380,9 +386,10 @@ class Function:
         """The struct that has this function as a method, whether static or not."""
         self.this: VariableSymbol | None = None
         self.body: range | None = None
-        """The indices of the body's tokens, or None for a prototype. A body is parsed only if
-        reached.
-        """
+        """The indices of the body's tokens, or None for a prototype."""
+        self.parsed_body: ParsedBody | None = None
+        """A body is only parsed once a shader reaches it."""
+        self.parameter_doubts = Doubts()
 
     def namesakes(self) -> list[Function]:
         """Return all the functions of this name in its scope, even those that come later."""
@@ -391,9 +398,7 @@ class Function:
 
     @cached_property
     def parameters(self) -> list[VariableSymbol]:
-        """The parameters are parsed on first use, since a shader calls few of its headers'
-        functions.
-        """
+        """The parameters, which are parsed on first use, since most functions are never called."""
         return self.read_parameters()
 
     @cached_property
@@ -415,8 +420,8 @@ _NO_BODY = StructBody()
 
 
 class Struct:
-    def __init__(self, name: str, parent: Scope, parameters: Sequence[str]):
-        self.scope = Scope(parent)
+    def __init__(self, name: str, parent: Scope, parameters: Sequence[str], at: int):
+        self.scope = Scope(parent, at=at)
         """The members of the struct itself. Each specialization has a scope of its own."""
         self.parameters = parameters
         self.defaults: Bindings = {}
@@ -436,8 +441,10 @@ class BufferBlock(NamedTuple):
 
 
 class Scope:
-    def __init__(self, parent: Scope | None = None, namespace: str = ""):
+    def __init__(self, parent: Scope | None = None, namespace: str = "", at: int = 0):
         self.parent = parent
+        self.at = at
+        """For a namespace or a struct, the index of a token where the scope was opened."""
         self.namespace = namespace
         """If the scope is a namespace, this is its full name, such as `a::b::`."""
         self.names: dict[str, Symbol] = {}
@@ -446,6 +453,12 @@ class Scope:
         self.brought_in: set[str] = set()
         """The names that a `using` declaration takes from another scope."""
         self.is_in_template: bool = parent is not None and parent.is_in_template
+
+    def continued(self, parent: Scope | None, at: int) -> Scope:
+        """Return a copy of a namespace, to which a later layer can add."""
+        copy = Scope(parent, self.namespace, at)
+        copy.names, copy.also, copy.brought_in = dict(self.names), [*self.also], {*self.brought_in}
+        return copy
 
     def member(self, name: str) -> Symbol | None:
         scopes = [self]
@@ -456,9 +469,7 @@ class Scope:
         return None
 
     def find(self, path: Sequence[str]) -> Symbol | None:
-        """Return the symbol for a name such as `a::b`. An empty first part means the outermost
-        scope.
-        """
+        """Return the symbol for a name such as `a::b`. An empty first part is the global scope."""
         symbol = self.lookup(path[0]) if path[0] else self._outermost()
         for name in path[1:]:
             inner = scope_of(symbol)

@@ -1,8 +1,8 @@
 """Holds the tokens of a preprocessed shader, and says where the user wrote each of them."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -58,6 +58,26 @@ class Tokens:
         self._far_closers: dict[int, int] = {}
         """For each bracket that closes in another passage, the index of its closer."""
         self._match_brackets(unmatched)
+
+    def file_ends(self) -> Iterator[int]:
+        """Yield the index after each run of tokens from one file, unless a bracket is open there."""
+        far_brackets = sorted(self._far_closers.items(), reverse=True)
+        furthest_closer = -1
+        for number, (placed, first) in enumerate(zip(self._passages, self._firsts, strict=True)):
+            stop = first + len(placed.passage.texts)
+            while far_brackets and far_brackets[-1][0] < stop:
+                furthest_closer = max(furthest_closer, far_brackets.pop()[1])
+            is_last = number + 1 == len(self._passages)
+            if furthest_closer < stop and (
+                is_last or self._passages[number + 1].file is not placed.file
+            ):
+                yield stop
+
+    def identity(self, start: int, stop: int) -> Hashable:
+        """Return a key that is equal for two shaders only if they share these whole passages."""
+        numbers = slice(bisect_left(self._firsts, start), bisect_left(self._firsts, stop))
+        passages = tuple((placed.file.name, placed.passage) for placed in self._passages[numbers])
+        return passages, tuple(order for order in self._matrix_orders if order[0] < stop)
 
     def closer(self, at: int) -> int:
         """Return the index of the bracket that closes the token. Other tokens close themselves."""
