@@ -1,7 +1,6 @@
 """Makes the graph of a program that a what-if has changed, from the graph before the change."""
 
 from collections.abc import Callable, Collection, Container, Sequence
-from copy import copy
 
 from .accesses import ACTIONS
 from .graph import Dataflow
@@ -40,7 +39,7 @@ def edited(graph: Dataflow, resources: Container[int], marked: Collection[int]) 
     def replace(node: Node) -> list[Node]:
         if node in gone:
             return []
-        new = copy(node)
+        new = node.copy()
         if node.op in HANDLES and node.id in marked:
             new.is_marked = True
         return [new]

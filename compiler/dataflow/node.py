@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..model.span import Span
 
@@ -122,6 +122,11 @@ class Node:
 
     def __repr__(self) -> str:
         return f"<{self.op.name} {self.id} {self.name}>"
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
 
     def inputs(self) -> Iterator[Node]:
         """Yield the nodes whose values this node takes."""

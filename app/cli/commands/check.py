@@ -52,6 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--jobs", type=int, metavar="N", help="check a project in N processes (default: each core)")
     add_layout(parser)
     add_bind(parser)
+    parser.set_defaults(needs_ir=False)
 
 
 def run(arguments: Namespace) -> int:

@@ -1,7 +1,6 @@
 """Ties the nodes of followed HLSL to the statements of its IR, and gives the program's graph."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
 from itertools import count
 
 from ...dataflow.edits import edited, rewired
@@ -47,7 +46,7 @@ def source_dataflow(outline: Outline, links: Links, ir: ProgramIr) -> Dataflow:
     spare_ids, claimed = count(WITHOUT_STATEMENT), set[int]()
 
     def placed(node: Node, statement: int | None) -> Node:
-        new = copy(node)
+        new = node.copy()
         new.statement = statement
         new.id = next(spare_ids) if statement is None or statement in claimed else statement
         if statement is not None:

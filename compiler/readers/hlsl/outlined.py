@@ -104,9 +104,11 @@ class _WrittenOutline:
             frozenset(handle.resource or 0 for handle in handles) for handles in graph.entries
         ]
         entries = [
-            Entry(entry.name, entry.shader_type, used)
-            for entry, used in zip(ir.shader.entry_points, resources or [frozenset()], strict=True)
-        ]
+            Entry(name, shader_type, used)
+            for (_, name, shader_type), used in zip(
+                ir.shader.entry_functions, resources, strict=True
+            )
+        ] or [Entry("", ir.shader.triple.shader_type, frozenset())]
         return usage_of(
             entries, self._hlsl.push_constants if ir.shader.triple.target == SPIRV else ()
         )

@@ -23,6 +23,7 @@ from ..parsing.syntax import (
     Literal,
     Member,
     Name,
+    NumberTable,
     Operation,
     SizeOf,
     StaticMember,
@@ -133,6 +134,8 @@ class Evaluator:
                 return self._conditional(expression)
             case Initializers(items):
                 return Elements(tuple(map(self.value, items)))
+            case NumberTable():
+                return UNKNOWN
 
     def data(self, expression: Expression) -> Data:
         return self._access.data(self.value(expression), expression.written)

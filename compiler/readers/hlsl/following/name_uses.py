@@ -15,6 +15,7 @@ from ..parsing.syntax import (
     Invocation,
     Literal,
     Name,
+    NumberTable,
     Operation,
     SizeOf,
     Unary,
@@ -145,7 +146,7 @@ def _is_plain_constant(variable: VariableSymbol) -> bool:
 
 def _is_constant(expression: Expression | None) -> bool:
     match expression:
-        case None | Literal() | SizeOf():
+        case None | Literal() | NumberTable() | SizeOf():
             return True
         case Name(variable):
             is_literal = variable.is_static_const and isinstance(variable.initializer, Literal)

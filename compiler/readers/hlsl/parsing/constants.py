@@ -14,6 +14,7 @@ from .syntax import (
     Invocation,
     Literal,
     Name,
+    NumberTable,
     Operation,
     SizeOf,
     StaticMember,
@@ -92,8 +93,11 @@ def table_entry(table: Expression, position: Number | None) -> Number | None:
     if position is None or not (isinstance(table, Name) and table.variable.is_static_const):
         return None
     initializer, type = table.variable.initializer, table.variable.type
-    if not isinstance(initializer, Initializers) or not 0 <= position < len(initializer.items):
+    items = initializer.items if isinstance(initializer, Initializers) else []
+    if isinstance(initializer, NumberTable):
+        items = initializer.read_items()
+    if not 0 <= position < len(items):
         return None
     # An initializer that is a vector gives several elements, and so moves all that follow it.
-    earlier = [constant_of(entry) for entry in initializer.items[: int(position) + 1]]
+    earlier = [constant_of(entry) for entry in items[: int(position) + 1]]
     return None if None in earlier or not type.lengths else convert(earlier[-1], type.element)

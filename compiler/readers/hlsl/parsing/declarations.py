@@ -517,7 +517,7 @@ class DeclarationParser:
             if cursor.accept("sampler_state"):
                 self._skip_effect_syntax()
             else:
-                variable.initializer = self._expressions.assignment()
+                variable.initializer = self._expressions.initializer(type)
         if storage == Storage.UNIFORM and variable.initializer and holds_resources(type):
             cursor.doubts.assignment_to_uniform(at, variable.name, is_initializer=True)
         is_fixed = "const" in qualifiers and storage in (Storage.STATIC, Storage.LOCAL)

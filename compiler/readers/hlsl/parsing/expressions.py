@@ -1,12 +1,13 @@
 """Parses expressions and types, each of which may contain the other."""
 
 from collections.abc import Sequence
-from functools import partial
+from copy import copy
+from functools import cache, partial
 
 from .builtin_names import output_positions
-from .builtin_types import is_builtin_type, is_whole_number
+from .builtin_types import is_builtin_type, is_whole_number, shape_of
 from .constants import constant_of
-from .cursor import Cursor
+from .cursor import Cursor, SyntaxFault
 from .numbers import as_index, number_literal
 from .symbols import (
     UNBOUNDED,
@@ -32,6 +33,7 @@ from .syntax import (
     Literal,
     Member,
     Name,
+    NumberTable,
     Operation,
     SizeOf,
     StaticMember,
@@ -82,6 +84,25 @@ class ExpressionParser:
             self._may_change(left)
             return Assignment(left, self.assignment(), symbol != "=", self.since(start))
         return left
+
+    def initializer(self, type: HlslType) -> Expression:
+        """Parse a variable's initializer. A table of numbers is only parsed if an entry is needed."""
+        cursor, start = self._cursor, self._cursor.at
+        if cursor.next != "{" or not (type.lengths and shape_of(type)):
+            return self.assignment()
+        words = set(cursor.tokens.texts[start : cursor.tokens.closer(start)])
+        if not all(map(is_builtin_type, filter(str.isidentifier, words))):
+            return self.assignment()
+        table = ExpressionParser(copy(cursor))
+        cursor.skip_brackets()
+        return NumberTable(cache(table._entries_of_table), self.since(start))
+
+    def _entries_of_table(self) -> list[Expression]:
+        self._cursor.take()
+        try:
+            return self._list("}")
+        except SyntaxFault:
+            return []  # No entry is then a known constant, and no resource is at stake.
 
     def constant(self) -> int | None:
         """Parse an expression, and return its value if that can be a count or an index."""

@@ -122,9 +122,16 @@ class Initializers(NamedTuple):
     written: TokenRange
 
 
+class NumberTable(NamedTuple):
+    """The initializer of an array that has only numbers in it. It may be long, and is seldom read."""
+
+    read_items: Callable[[], list[Expression]]
+    written: TokenRange
+
+
 Expression = (
     Literal | Name | Builtin | Member | Index | Invocation | Cast | Unary | Operation | Conditional
-) | (Assignment | Initializers | StaticMember | SizeOf)
+) | (Assignment | Initializers | NumberTable | StaticMember | SizeOf)
 
 
 class Declare(NamedTuple):

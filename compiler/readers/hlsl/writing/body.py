@@ -59,16 +59,21 @@ class _OpenLoop(NamedTuple):
     """For each join, the position of its line, and the value that it starts with."""
 
 
-def relevant_nodes(followed: Followed, keeps_heaps: bool) -> set[SourceNode]:
-    """Return the live nodes that feed an index, or that take a value from a resource."""
+def relevant_nodes(followed: Followed, keeps_heaps: bool, with_users: bool) -> set[SourceNode]:
+    """Return the live handles and what feeds their indices.
+
+    With `with_users`, add the live nodes that take a value from a resource.
+    """
     handles = [node for node in followed.needed if node.op in (Op.HANDLE, Op.COUNTER)]
     if keeps_heaps:
         handles += [node for node in followed.nodes if isinstance(node.declared, Heap)]
+    feeding = reachable_from(handles, lambda node: (*node.operands, *node.sources))
+    if not with_users:
+        return feeding
     users: dict[SourceNode, list[SourceNode]] = defaultdict(list)
     for node in followed.needed:
         for value in (*node.operands, *node.sources):
             users[value].append(node)
-    feeding = reachable_from(handles, lambda node: (*node.operands, *node.sources))
     return feeding | reachable_from(handles, users.__getitem__)
 
 

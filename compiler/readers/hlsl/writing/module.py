@@ -30,13 +30,12 @@ def write_module(outline: Outline) -> list[IrLine]:
     triple, options = outline.source.triple, outline.options
     compiler, target = options.hlsl_compiler, triple.target
     requests = compiler.request_handles(outline, target)
-    types, declarations = (
-        TypeWriter(target, options.dxc),
-        Declarations(triple.prefix),
-    )
+    types, declarations = TypeWriter(target, options.dxc), Declarations(triple.prefix)
     functions = [*outline.entries, *outline.kept_functions]
     keeps_heaps = target in compiler.keeps_unused_heap_handles
-    kept = [relevant_nodes(followed, keeps_heaps) for followed in functions]
+    # LLVM's passes ask the IR which handles are live, so they need the users of each handle too.
+    with_users = options.needs_ir or not compiler.numbers_from_annotations
+    kept = [relevant_nodes(followed, keeps_heaps, with_users) for followed in functions]
     unused = _unused(requests, (node for nodes in kept for node in nodes))
     ranks = {resource: rank for rank, resource in enumerate(requests)}
     names, bodies, attributes = Counter[str](), [], []
