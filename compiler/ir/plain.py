@@ -21,6 +21,7 @@ _SPELLING = re.compile(
 )
 _BEFORE_BRACKET = re.compile(rf"({STRING})|(\btarget|\baddrspace|@{NAME}) (?=\()")
 _ALIAS = re.compile(rf"%{NAME} ?= ?type (?!\{{|<\s?\{{|opaque\b)(.+)")
+_STRUCT = re.compile(rf"%{NAME} = type <?\{{")
 _LONGEST_TYPE = 10_000
 
 
@@ -57,6 +58,8 @@ def alias_of(definition: str) -> str | None:
 
     A struct is a type of its own, and no alias.
     """
+    if _STRUCT.match(definition):  # Most definitions are structs, and need not be respelled.
+        return None
     match = _ALIAS.match(plain(definition))
     return match[1] if match else None
 

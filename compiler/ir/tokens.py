@@ -106,6 +106,8 @@ def unescape(body: str) -> str:
 
 
 def escape(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
     plain = range(0x20, 0x7F)
     return "".join(
         chr(byte) if byte in plain and byte not in b'"\\' else f"\\{byte:02X}"

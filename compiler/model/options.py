@@ -33,7 +33,7 @@ class Options(NamedTuple):
     outline: bool = False
     """Whether HLSL is always read as an outline, without running clang."""
     needs_ir: bool = True
-    """Whether anything will show the IR. If not, an outline has little more than its handle calls."""
+    """Whether anything will show the IR. If not, an outline is little but its handle calls."""
     prefers_directx: bool = False
     """Whether HLSL is compiled for DirectX when no triple is given."""
     dxc: DxcFlags = DxcFlags()

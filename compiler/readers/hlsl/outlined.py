@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import groupby
 
 from ...dataflow.graph import Dataflow
 from ...dataflow.node import Node, Op
-from ...ir.analysis.shader import read_shader
+from ...ir.analysis.shader import Shader
+from ...ir.module import Module
 from ...model.declaration import Declaration, Origin
 from ...model.heap import COUNTER_SUFFIX, Heap
 from ...model.hlsl import Hlsl, Variable
@@ -37,7 +39,7 @@ def outline_program(outline: Outline, file: str, fallback: str = "") -> Program:
         counter_order=CounterOrder.SET_BINDING,
         drop_unused=options.drop_unused and not compiler.numbers_from_annotations,
     )
-    shader = read_shader(text, file, as_written)
+    shader = Shader(Module(text, file, _statements(written.lines)), as_written)
     notes = [f"{file}: note: read as an outline, since {fallback}"] if fallback else []
     return program_of(
         ProgramIr(shader, text, written.derive, words_by_line=written.words),
@@ -49,6 +51,15 @@ def outline_program(outline: Outline, file: str, fallback: str = "") -> Program:
         headers=outline.source.headers,
         notes=notes + notes_on_options(file, options, shader.triple.target, hlsl),
     )
+
+
+def _statements(lines: Sequence[IrLine]) -> list[str]:
+    """Return the statements of an outline: each line of code, and each run of other lines."""
+    statements: list[str] = []
+    for is_code, run in groupby(lines, lambda line: line.text[:1] not in ("", ";")):
+        texts = [f"{line.text}\n" for line in run]
+        statements += texts if is_code else ["".join(texts)]
+    return statements
 
 
 class _WrittenOutline:

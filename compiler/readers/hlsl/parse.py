@@ -1,5 +1,6 @@
 """Preprocesses and parses a shader, and finds its entry points."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...model.dxc_flags import DxcFlags
@@ -31,7 +32,8 @@ class ParsedSource(NamedTuple):
         return [header.name for header in self.files[1:]]
 
 
-class _SizeOf(NamedTuple):
+@dataclass(frozen=True)
+class _SizeOf:
     """Works out `sizeof`. Shaders can share a parsed header only if these flags are equal."""
 
     has_16bit_types: bool

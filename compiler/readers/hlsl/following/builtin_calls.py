@@ -10,14 +10,15 @@ from ..parsing.symbols import HlslType
 from ..parsing.syntax import Invocation, TokenRange
 from .intrinsics import COMPONENTWISE, WITH_OUT_ARGUMENTS, has_effect, operation_of
 from .recording import Recording
+from .references import Reference
 from .resource_access import ResourceAccess
 from .state import State
 from .values import (
+    NUMBERS,
     UNKNOWN,
     Data,
     Elements,
     Handles,
-    Reference,
     StructValue,
     Value,
     Vector,
@@ -135,7 +136,7 @@ class BuiltinCalls:
         As that is not certain, each also keeps the value that it had.
         """
         for target in targets:
-            if isinstance(old := target.read(), Data | Vector):
+            if isinstance(old := target.read(), NUMBERS):
                 self._assign(
                     target, join([data_in(old), data]) if old != UNKNOWN else data, written
                 )

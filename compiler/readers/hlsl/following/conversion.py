@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..parsing.builtin_types import holds_resources, resource_class, shape_of
+from ..parsing.instances import fields_of
 from ..parsing.symbols import UNBOUNDED, HlslType
 from ..parsing.syntax import Expression, Literal, TokenRange
 from .recording import SourceNode
@@ -90,7 +91,7 @@ class Converter:
         return Elements((merge(converted),))
 
     def _struct(self, initializers: Elements, type: HlslType, written: TokenRange) -> Value:
-        fields = type.fields()
+        fields = fields_of(type)
         if len(fields) == len(initializers.items):
             members = {
                 field.name: self.convert(item, field_type, written)

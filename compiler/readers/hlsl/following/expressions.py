@@ -6,9 +6,10 @@ from functools import partial
 from ....dataflow.node import Op
 from ....model.heap import Heap
 from ..parsing.builtin_names import is_builtin_name, is_resource_method
-from ..parsing.builtin_types import holds_resources, swizzle_type
+from ..parsing.builtin_types import holds_resources
 from ..parsing.constants import constant_in, constant_of, table_entry
 from ..parsing.doubts import Doubts
+from ..parsing.instances import field_type, methods_named
 from ..parsing.numbers import apply_binary, apply_unary, choose
 from ..parsing.symbols import Function, HlslType, Storage, VariableSymbol, bound_arguments
 from ..parsing.syntax import (
@@ -44,19 +45,26 @@ from .overloads import (
     written_shape,
 )
 from .recording import Recording, SourceNode
+from .references import (
+    CastReference,
+    Contents,
+    ContentsReference,
+    ElementReference,
+    MemberReference,
+    Reference,
+    Update,
+    VariableReference,
+)
 from .resource_access import ResourceAccess
 from .state import State
 from .values import (
     AXES,
     NUMBERS,
     UNKNOWN,
-    Contents,
     Data,
     Elements,
     Handles,
-    Reference,
     StructValue,
-    Update,
     Value,
     Vector,
     by_component,
@@ -66,13 +74,10 @@ from .values import (
     map_data,
     member,
     merge,
-    read_only,
     shaped,
     shortened,
     swizzled,
     value_of,
-    with_element,
-    with_member,
 )
 from .written_index import Subscript
 
@@ -161,13 +166,14 @@ class Evaluator:
                 right = self._value_if(runs, operand)
             else:
                 right = self.value(operand)
-            name = f"operator{symbol}"
             if symbol == ",":
                 left = right
-            elif isinstance(left, StructValue) and (overloads := methods_of(left, name)):
+            elif isinstance(left, Data) and isinstance(right, Data):
+                left = _apply_binary(symbol, left, right)
+            elif overloads := methods_of(left, name := f"operator{symbol}"):
                 receiver = operation.first if count == 1 else None
                 call = Invocation(name, overloads, receiver, (), [operand], written, written.first)
-                left = self._call_overloads(call, overloads, read_only(left), [read_only(right)])
+                left = self._call_overloads(call, overloads, Reference(left), [Reference(right)])
             else:
                 sides = self._numbers(left, written), self._numbers(right, operand.written)
                 left = by_component(sides, partial(_apply_binary, symbol))
@@ -216,10 +222,10 @@ class Evaluator:
 
         `written` is the whole assignment, and `given` its right side if that is all there is.
         """
-        if target.type:
-            value = self.convert(value, target.type, written)
-        if target.name:
-            value = self._named(value, target.name, given or written)
+        if type := target.type:
+            value = self.convert(value, type, written)
+        if name := target.name:
+            value = self._named(value, name, given or written)
         target.update(lambda old: value, written)
         return value
 
@@ -260,23 +266,24 @@ class Evaluator:
 
     def reference(self, expression: Expression) -> Reference:
         match expression:
-            case Name(variable, written):
-                return self.variable(variable, written)
-            case Member(base, name, written):
-                return self._member(self.reference(base), name, written)
+            case Name():
+                return self.variable(expression.variable, expression.written)
+            case Member():
+                base = self.reference(expression.base)
+                return self._member(base, expression.name, expression.written)
             case StaticMember():
                 return self._static_member(expression)
             case Index(Builtin(name), index, written) if name in HEAPS:
                 subscript = Subscript(index, self._recording.frame)
                 value = self.value(index)
-                return read_only(self._access.from_heap(HEAPS[name], value, subscript, written))
+                return Reference(self._access.from_heap(HEAPS[name], value, subscript, written))
             case Index():
                 return self._index(self.reference(expression.base), expression)
             case Cast(type, [Name() | Member() | Index() as inner], written):
-                return self._viewed_as(
-                    self.reference(inner), type.bound(self._state.bindings), written
-                )
-        return read_only(self.value(expression))
+                viewed = self.reference(inner)
+                value = self.convert(viewed.read(), type.bound(self._state.bindings), written)
+                return CastReference(value, viewed)
+        return Reference(self.value(expression))
 
     def _static_member(self, expression: StaticMember) -> Reference:
         state, (owner, name, written) = self._state, expression
@@ -288,8 +295,8 @@ class Evaluator:
             return self.variable(variable, written)
         elif owner.is_concrete:
             with state.instance(holder.bindings):
-                return read_only(self._read(variable, written))
-        return read_only(UNKNOWN)
+                return Reference(self._read(variable, written))
+        return Reference(UNKNOWN)
 
     def _must_have(self, type: HlslType | None, name: str, at: int) -> None:
         """Report a member that a struct does not have, if all of its members are known.
@@ -302,23 +309,20 @@ class Evaluator:
             what = f"{type} has no member {name}"
             self._doubts.unknown_name(at, name, what, struct.scope.names.keys)
 
-    def variable(self, variable: VariableSymbol, written: TokenRange) -> Reference:
-        state, frame = self._state, self._recording.frame
-        read = partial(self._read, variable, written)
+    def variable(self, variable: VariableSymbol, written: TokenRange) -> VariableReference:
+        type = variable.type.bound(self._state.bindings)
+        return VariableReference(variable, type, written, self._read, self._write)
 
-        def update(change: Update, assignment: TokenRange) -> None:
-            if variable.storage == Storage.SHARED:  # Other threads read it, in any order.
-                operands = self._access.operands([change(UNKNOWN)], assignment)
-                self._recording.add(Op.EFFECT, operands, assignment)
-            else:
-                if variable.storage == Storage.UNIFORM and holds_resources(variable.type):
-                    self._doubts.assignment_to_uniform(assignment.first, variable.name, False)
-                frame.reassigned.add(variable)
-                state.set(variable, change(read()))
-
-        is_shared = variable.storage == Storage.SHARED
-        type = variable.type.bound(state.bindings)
-        return Reference(read, update, type, "" if is_shared else variable.name)
+    def _write(self, target: VariableReference, change: Update, assignment: TokenRange) -> None:
+        variable = target.variable
+        if variable.storage is Storage.SHARED:  # Other threads read it, in any order.
+            operands = self._access.operands([change(UNKNOWN)], assignment)
+            self._recording.add(Op.EFFECT, operands, assignment)
+            return
+        if variable.storage is Storage.UNIFORM and holds_resources(variable.type):
+            self._doubts.assignment_to_uniform(assignment.first, variable.name, False)
+        self._recording.frame.reassigned.add(variable)
+        self._state.set(variable, change(target.read()))
 
     def _read(self, variable: VariableSymbol, written: TokenRange) -> Value:
         state = self._state
@@ -352,36 +356,23 @@ class Evaluator:
         return value
 
     def _member(self, base: Reference, name: str, written: TokenRange) -> Reference:
-        self._must_have(base.type, name, written.last)
-        whole = base.read()
-        if isinstance(whole, Handles) and name in ("mips", "sample"):
-            return read_only(whole)
+        whole, struct = base.read(), None
         if isinstance(whole, Handles):
+            if name in ("mips", "sample"):
+                return Reference(whole)
             whole = self._access.read(whole, (), written)
         if isinstance(whole, StructValue):
-            type = whole.type.field(name)
+            struct = whole.type
+            if field_type(struct, name) is None:
+                self._must_have(base.type, name, written.last)
             value = self._access.narrowed(whole, member(whole, name), f".{name}", UNKNOWN, written)
         else:
-            type = swizzle_type(base.type, name) if base.type else None
             value = swizzled(self._numbers(whole, written), name)
-        if base.inside:
-            contents = base.inside._replace(path=f"{base.inside.path}.{name}")
-            return self._inside(contents, value)._replace(type=type)
-
-        def update(change: Update, assignment: TokenRange) -> None:
-            base.update(lambda old: with_member(old, base.type, name, change(value)), assignment)
-
-        full_name = base.name and f"{base.name}.{name}".removeprefix("this.")
-        return Reference(lambda: value, update, type, full_name)
-
-    def _viewed_as(self, base: Reference, type: HlslType, written: TokenRange) -> Reference:
-        """Return a reference to `base` cast to a type. Assigning to the cast changes `base`."""
-        value = self.convert(base.read(), type, written)
-
-        def update(change: Update, assignment: TokenRange) -> None:
-            base.update(lambda old: merge([_flat(old), _flat(change(value))]), assignment)
-
-        return Reference(lambda: value, update, inside=base.inside)
+        reference = MemberReference(value, base, name, struct)
+        if base.inside is None:
+            return reference
+        contents = base.inside._replace(path=f"{base.inside.path}.{name}")
+        return ContentsReference(value, contents, self._access, reference.type)
 
     def _index(self, base: Reference, expression: Index) -> Reference:
         access, written = self._access, expression.written
@@ -389,17 +380,16 @@ class Evaluator:
         if isinstance(whole, Handles):
             subscript = Subscript(expression.subscript, self._recording.frame)
             value = access.subscript(whole, index, subscript, written)
-            is_resource = isinstance(value, Handles)
-            return (
-                read_only(value) if is_resource else self._inside(Contents(whole, [index]), value)
-            )
+            if isinstance(value, Handles):
+                return Reference(value)
+            return ContentsReference(value, Contents(whole, [index]), access)
         if isinstance(whole, StructValue) and (overloads := methods_of(whole, "operator[]")):
             arguments = [expression.subscript]
             call = Invocation(
                 "operator[]", overloads, expression.base, (), arguments, written, written.last
             )
-            return read_only(
-                self._call_overloads(call, overloads, read_only(whole), [read_only(index)])
+            return Reference(
+                self._call_overloads(call, overloads, Reference(whole), [Reference(index)])
             )
         offset = access.data(index, expression.subscript.written)
         if isinstance(whole, Elements):
@@ -413,32 +403,24 @@ class Evaluator:
         step = f"[{'' if offset.position is None else offset.position}]"
         if base.type and base.type.lengths or isinstance(whole, Elements):
             value = access.narrowed(whole, value, step, offset, written)
-        if base.inside:
-            handles, indices, path = base.inside
-            return self._inside(Contents(handles, [*indices, index], path + step), value)
+        if base.inside is None:
+            return ElementReference(value, base, offset)
+        handles, indices, path = base.inside
+        return ContentsReference(value, Contents(handles, [*indices, index], path + step), access)
 
-        def update(change: Update, assignment: TokenRange) -> None:
-            base.update(lambda old: with_element(old, offset, change(value)), assignment)
-
-        type = base.type.element if base.type and base.type.lengths else None
-        return Reference(lambda: value, update, type, base.name)
-
-    def _inside(self, contents: Contents, value: Value) -> Reference:
-        """Return a reference to a place in a resource, whose value has been read already."""
-
-        def update(change: Update, assignment: TokenRange) -> None:
-            operands = [*contents.indices, change(UNKNOWN)]
-            self._access.write(contents.handles, operands, assignment).path = contents.path
-
-        return Reference(lambda: value, update, inside=contents)
+    def _argument(self, expression: Expression) -> Reference:
+        reference = self.reference(expression)
+        if isinstance(reference, VariableReference):
+            reference.read_once()
+        return reference
 
     def call(self, call: Invocation, is_statement: bool = False) -> Value:
         receiver = self.reference(call.receiver) if call.receiver else None
-        arguments = [_read_once(self.reference(argument), argument) for argument in call.arguments]
+        arguments = list(map(self._argument, call.arguments))
         overloads = call.overloads
         if call.owner:
             owner = call.owner.bound(self._state.bindings)
-            call, overloads = call._replace(owner=owner), owner.methods(call.name)
+            call, overloads = call._replace(owner=owner), methods_named(owner, call.name)
             if not overloads:
                 self._must_have(owner, call.name, call.name_at)
                 overloads = self._name_uses.methods(call.name) if owner.is_parameter else []
@@ -449,7 +431,7 @@ class Evaluator:
                 return self._builtins.method(call, target, arguments)
             if isinstance(target, Handles):  # A ConstantBuffer has the methods of its struct.
                 target = self._access.read(target, (), call.written)
-                receiver = read_only(target)
+                receiver = Reference(target)
                 if not methods_of(target, call.name):
                     what = f"this resource has no method {call.name}"
                     self._doubts.unknown_name(call.name_at, call.name, what)
@@ -495,18 +477,3 @@ def _apply_unary(symbol: str, operand: Data) -> Data:
 def _apply_binary(symbol: str, left: Data, right: Data) -> Data:
     constant = apply_binary(symbol, left.constant, right.constant)
     return join([left, right]) if constant is None else Data((), constant)
-
-
-def _flat(value: Value) -> Value:
-    return data_in(value) if isinstance(value, Vector) else value
-
-
-def _read_once(reference: Reference, expression: Expression) -> Reference:
-    """Return a reference that reads a uniform only once, however often it is looked at.
-
-    Each reading of a uniform records a read, and an argument is looked at several times.
-    """
-    if isinstance(expression, Name) and expression.variable.storage == Storage.UNIFORM:
-        value = reference.read()
-        return reference._replace(read=lambda: value)
-    return reference

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ....dataflow.node import Op
 from ..parsing.builtin_types import holds_resources
+from ..parsing.instances import fields_of
 from ..parsing.syntax import TokenRange
 from .recording import LoopEnd, LoopStart, Recording, SourceNode
 from .resource_access import ResourceAccess
@@ -54,10 +55,10 @@ class Carries:
             case Vector(components):
                 pairs = zip(components, AXES, strict=False)
                 return Vector(tuple(self._carry(data, f"{name}.{axis}") for data, axis in pairs))
-            case StructValue(type) if len(self._before) < _MOST_PARTS and type.fields():
+            case StructValue(type) if len(self._before) < _MOST_PARTS and fields_of(type):
                 members = {
                     field.name: self.at_top(member(before, field.name), f"{name}.{field.name}")
-                    for field, _ in type.fields()
+                    for field, _ in fields_of(type)
                 }
                 return StructValue(type, members)
             case Elements([only]) if not isinstance(only, StructValue) or not holds_resources(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ....model.heap import Heap
 from ..parsing.builtin_types import Shape, resource_class, shape_of
+from ..parsing.instances import methods_named
 from ..parsing.symbols import (
     Function,
     HlslType,
@@ -202,4 +203,4 @@ def _may_be_same(given: HlslType, wanted: HlslType) -> bool:
 
 
 def methods_of(value: Value, name: str) -> list[Function]:
-    return value.type.methods(name) if isinstance(value, StructValue) else []
+    return methods_named(value.type, name) if isinstance(value, StructValue) else []

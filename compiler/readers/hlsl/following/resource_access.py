@@ -6,6 +6,7 @@ from functools import partial
 from ....dataflow.node import Op
 from ....model.heap import COUNTER_SUFFIX, Heap
 from ..parsing.builtin_types import holds_resources, resource_class
+from ..parsing.instances import fields_of
 from ..parsing.symbols import HlslType, VariableSymbol
 from ..parsing.syntax import TokenRange
 from ..resources import Global, Globals
@@ -68,7 +69,7 @@ class ResourceAccess:
             return Elements(tuple(items))
         members = {
             field.name: part(field_type, f"{path}.{field.name}")
-            for field, field_type in type.fields()
+            for field, field_type in fields_of(type)
         }
         return StructValue(type, members, data)
 

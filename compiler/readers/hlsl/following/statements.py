@@ -122,7 +122,6 @@ class Executor:
         if variable.storage != Storage.LOCAL:
             return
         target = self._evaluator.variable(variable, TokenRange(variable.at, variable.at))
-        assert target.type, "a variable has a type"
         self._declared_at[variable] = self._state.moment()
         self._state.set(variable, shaped(UNKNOWN, target.type))
         if initializer := variable.initializer:

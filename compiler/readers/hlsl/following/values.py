@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ....dataflow.node import Op
 from ..parsing.builtin_types import holds_resources, resource_class, shape_of
 from ..parsing.constants import convert
+from ..parsing.instances import field_type
 from ..parsing.numbers import Number, as_index
 from ..parsing.symbols import HlslType, Struct
 from ..parsing.syntax import TokenRange
@@ -79,30 +80,6 @@ Value = Data | Vector | Handles | StructValue | Elements
 NUMBERS = Data, Vector
 """The values that can hold no resource. `isinstance` is quicker with a tuple than with a union."""
 UNKNOWN = Data()
-Update = Callable[[Value], Value]
-
-
-class Reference(NamedTuple):
-    """An expression that has been evaluated once, and may now be read or assigned to."""
-
-    read: Callable[[], Value]
-    update: Callable[[Update, TokenRange], object] = lambda change, written: None
-    """Applies a change to the value. The range is that of the assignment."""
-    type: HlslType | None = None
-    name: str = ""
-    inside: Contents | None = None
-
-
-class Contents(NamedTuple):
-    """A place inside a resource."""
-
-    handles: Handles
-    indices: Sequence[Value]
-    path: str = ""
-
-
-def read_only(value: Value) -> Reference:
-    return Reference(lambda: value)
 
 
 def value_of(node: SourceNode) -> Data:
@@ -111,7 +88,9 @@ def value_of(node: SourceNode) -> Data:
 
 def join(values: Iterable[Data]) -> Data:
     """Return data that is computed from all of the values."""
-    sources = [node for value in values for node in value.sources]
+    sources: list[SourceNode] = []
+    for value in values:
+        sources += value.sources
     return Data(tuple(dict.fromkeys(sources) if len(sources) > 1 else sources))
 
 
@@ -162,9 +141,9 @@ def map_data(value: Value, change: Callable[[Data], Data]) -> Value:
 
 def by_component(operands: Sequence[Data | Vector], combine: Callable[..., Data]) -> Data | Vector:
     """Apply an operation to each component. The widest operands are cut to the narrowest vector."""
-    widths = [len(operand.components) for operand in operands if isinstance(operand, Vector)]
-    if not widths:
+    if Vector not in map(type, operands):
         return combine(*operands)
+    widths = [len(operand.components) for operand in operands if isinstance(operand, Vector)]
     columns = (
         operand.components if isinstance(operand, Vector) else (operand,) * min(widths)
         for operand in operands
@@ -248,7 +227,7 @@ def _merge_arrays(values: Sequence[Value], arrays: list[Elements], condition: Da
 
 
 def member(struct: StructValue, name: str) -> Value:
-    type = struct.type.field(name)
+    type = field_type(struct.type, name)
     if name in struct.known:
         value = struct.known[name]
         return shaped(value, type) if type and isinstance(value, Data) else value

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from ....dataflow.node import Op
 from ....limits import NESTING, OUTLINE_STEPS
 from ..parsing.builtin_types import holds_resources, shape_of
+from ..parsing.instances import bindings_of, declaring
 from ..parsing.statements import body_of
 from ..parsing.symbols import Bindings, Function, HlslType, VariableSymbol, bound_arguments
 from ..parsing.syntax import Invocation, TokenRange
@@ -18,16 +19,16 @@ from .interface import stage_input, stage_outputs
 from .name_uses import NameUses
 from .overloads import argument_type, template_bindings
 from .recording import Recording
+from .references import Reference
 from .resource_access import ResourceAccess
 from .state import State
 from .statements import Executor
 from .values import (
+    NUMBERS,
     UNKNOWN,
     Data,
-    Reference,
     StructValue,
     Value,
-    Vector,
     choices_in,
     data_in,
     join,
@@ -177,7 +178,7 @@ class Walk:
             and "int" not in result.scalar
             and function.this is None
             and not any(parameter.is_output for parameter in function.parameters)
-            and all(isinstance(value, Data | Vector) for value in values)
+            and all(isinstance(value, NUMBERS) for value in values)
             and any(data_in(value).constant is None for value in values)
             and self._name_uses.only_computes(function)
         )
@@ -262,7 +263,7 @@ class Walk:
         this = receiver.read() if receiver else UNKNOWN
         named = call.owner or (this.type if isinstance(this, StructValue) else None)
         named = named or self.recording.frame.owner
-        return named.declaring(function) if named else None
+        return declaring(named, function) if named else None
 
     def _bindings(
         self,
@@ -274,7 +275,7 @@ class Walk:
     ) -> Bindings:
         """Return what the parameters of a function template, and of its struct, stand for."""
         instance = self._owner(call, function, receiver)
-        bindings = instance.bindings if instance else {}
+        bindings = bindings_of(instance) if instance else {}
         if not function.template_parameters:
             return bindings
         declared = (argument.type for argument in arguments)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import ClassVar
 
-from ..source.tokens import END, Tokens
+from ..source.tokens import END
 from .annotations import read_prefix, read_suffix
 from .builtin_types import POINTER, holds_data, holds_resources, is_whole_number
 from .constants import constant_of, convert

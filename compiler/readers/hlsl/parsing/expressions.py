@@ -86,7 +86,7 @@ class ExpressionParser:
         return left
 
     def initializer(self, type: HlslType) -> Expression:
-        """Parse a variable's initializer. A table of numbers is only parsed if an entry is needed."""
+        """Parse an initializer. A table of numbers is only parsed once an entry is needed."""
         cursor, start = self._cursor, self._cursor.at
         if cursor.next != "{" or not (type.lengths and shape_of(type)):
             return self.assignment()

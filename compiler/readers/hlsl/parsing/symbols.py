@@ -113,11 +113,6 @@ class HlslType(NamedTuple):
         """Return this type or the base of it that is an instance of `struct`."""
         return next((type for type in self.with_bases() if type.struct is struct), None)
 
-    def declaring(self, method: Function) -> HlslType | None:
-        """Return this type or the base of it that declares a method."""
-        scope = method.outer.parent
-        return next((type for type in self.with_bases() if scope in type.scopes()), None)
-
     def _instance(self) -> tuple[StructBody, Bindings]:
         """Return the body of the struct, or of the specialization that suits the arguments."""
         struct = self.struct

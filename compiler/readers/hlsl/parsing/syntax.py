@@ -123,7 +123,7 @@ class Initializers(NamedTuple):
 
 
 class NumberTable(NamedTuple):
-    """The initializer of an array that has only numbers in it. It may be long, and is seldom read."""
+    """An array's initializer that has only numbers in it. It may be long, and is seldom needed."""
 
     read_items: Callable[[], list[Expression]]
     written: TokenRange

@@ -22,7 +22,7 @@ class Unit:
         self.size_of = size_of
         self.start: int = earlier.stop if earlier else 0
         """The index of the first token that this unit parses. What came before must not change."""
-        self.stop = self.start
+        self.stop: int = self.start
         self.scope: Scope = earlier.scope.continued(None, self.start) if earlier else Scope()
         self.globals: list[VariableSymbol | BufferBlock] = [*earlier.globals] if earlier else []
         self.functions: list[Function] = [*earlier.functions] if earlier else []

@@ -60,7 +60,7 @@ class Tokens:
         self._match_brackets(unmatched)
 
     def file_ends(self) -> Iterator[int]:
-        """Yield the index after each run of tokens from one file, unless a bracket is open there."""
+        """Yield the index after each run of tokens from one file, if no bracket is open there."""
         far_brackets = sorted(self._far_closers.items(), reverse=True)
         furthest_closer = -1
         for number, (placed, first) in enumerate(zip(self._passages, self._firsts, strict=True)):

@@ -9,6 +9,7 @@ from ....model.resource_type import ResourceKind
 from ....model.target import DIRECTX, SPIRV, Target
 from ..packing import Packer, Packing, scalar_bytes
 from ..parsing.builtin_types import ResourceClass, Shape, holds_data, resource_class, shape_of
+from ..parsing.instances import fields_of
 from ..parsing.symbols import HlslType
 from ..resources import Global
 
@@ -105,7 +106,7 @@ class TypeWriter:
         if type.struct:
             if type not in self._names:
                 fields = ", ".join(
-                    self._data(field) for _, field in type.fields() if holds_data(field)
+                    self._data(field) for _, field in fields_of(type) if holds_data(field)
                 )
                 self._define(type, f"struct.{type.name}", f"{{ {fields} }}")
             return self._names[type]
@@ -131,7 +132,7 @@ class TypeWriter:
             members = [(member, member.type) for member in resource.members]
         else:
             contents = type.contents or HlslType("unknown")
-            key, name, members = (contents, "block"), f"class.{contents.name}", contents.fields()
+            key, name, members = (contents, "block"), f"class.{contents.name}", fields_of(contents)
         if key not in self._names:
             self._define(key, name, f"<{{ [{min(self._packer.size(members), U32)} x i8] }}>")
         return self._names[key]
