@@ -13,11 +13,13 @@ from ...errors import InputError
 from ...limits import MIB, SPIRV_BYTES, TYPE_DEPTH
 from ...model import language as languages
 from ..read import SPIRV_MAGIC
-from .grammar import Form, grammar
+from .grammar import grammar
 from .instructions import ARRAYS, UNKNOWN, VARIABLES, Decoration, Instruction, Words
 
 _DEBUG_SETS = ("NonSemantic.", "OpenCL.DebugInfo", "DebugInfo")
-_MAY_BE_DEBUG = {"Line", "NoLine", "ExtInst", "ExtInstWithForwardRefsKHR"}
+_HEADER_WORDS = 5
+_EXTENDED = ("ExtInst", "ExtInstWithForwardRefsKHR")
+_MAY_NOT_BE_CODE = {"FunctionEnd", "Line", "NoLine", *_EXTENDED}
 _WRITES_SECOND = {35, 51}
 """Modf and Frexp, of GLSL.std.450, write a second result through a pointer."""
 _BY_SOURCE = {1: languages.GLSL, 2: languages.GLSL, 10: languages.WGSL}
@@ -34,6 +36,8 @@ _OPAQUE = (
     *("TypeAccelerationStructureKHR", "TypeTensorARM", UNKNOWN),
 )
 _POINTERS = ("TypePointer", "TypeUntypedPointerKHR")
+_new_tuple = tuple.__new__
+"""This makes a named tuple in half the time that the class's own constructor takes."""
 
 
 class EntryPoint(NamedTuple):
@@ -197,7 +201,7 @@ class Binary:
     def _words(self, data: bytes) -> Words:
         if len(data) > SPIRV_BYTES:
             raise InputError(self.file, f"a SPIR-V binary may be {SPIRV_BYTES // MIB} MiB at most")
-        if len(data) % 4 or len(data) < 20 or data[:4] not in SPIRV_MAGIC:
+        if len(data) % 4 or len(data) < 4 * _HEADER_WORDS or data[:4] not in SPIRV_MAGIC:
             raise self.error("it is not a header and whole words; is the file cut short?")
         words = array("I", data)
         if (data[:4] == SPIRV_MAGIC[0]) != (sys.byteorder == "little"):
@@ -206,24 +210,52 @@ class Binary:
         return words
 
     def _read_all(self, words: Words) -> None:
-        forms, at = self._grammar.forms, 5
-        while at < self.length:
+        """Read the instructions that follow the header.
+
+        This loop is most of the time that reading takes, so it decodes an instruction in place.
+        """
+        forms, definitions, length = self._grammar.forms, self.definitions, self.length
+        end = _HEADER_WORDS
+        while (at := end) < length:
             opcode, end = words[at] & 0xFFFF, at + (words[at] >> 16)
-            if not at < end <= self.length:
+            if not at < end <= length:
                 raise self.error(
                     f"the instruction at word {at} has a wrong length; is the file cut short?"
                 )
-            form, operands = forms.get(opcode), words[at + 1 : end]
+            form, operands, function = forms.get(opcode), words[at + 1 : end], self._function
+            if form is None:
+                self._file_away(self._unknown(at, opcode, operands))
+                continue
+            op, has_type, has_result, _, leading_ids, _, written_at = form
             try:
-                if form is None:
-                    self._add(self._unknown(at, opcode, operands))
-                elif form.has_result or self._function:
-                    self._add(self._decode(at, form, operands))
+                if has_type:
+                    type, result, operands = operands[0], operands[1], operands[2:]
+                elif has_result:
+                    type, result, operands = 0, operands[0], operands[1:]
+                elif function:
+                    type = result = 0
                 else:
-                    self._read_annotation(at, form.name, operands)
+                    self._read_annotation(at, op, operands)
+                    continue
+                if has_result and not result:
+                    raise self.error(f"the instruction at word {at} has the id 0")
+                if written_at is not None:
+                    written = operands[written_at]
+                else:
+                    written = self._written_by_extended(operands) if op == "ExtInst" else 0
+                ids: Words = operands if function else ()
+                if len(ids) > leading_ids:
+                    ids = self._grammar.ids(form, operands)
+                fields = at, op, type, result, operands, ids, written, function
+                instruction = _new_tuple(Instruction, fields)
+                if result and definitions.setdefault(result, instruction) is not instruction:
+                    raise self.error(f"%{result} is defined twice")
+                if function and op not in _MAY_NOT_BE_CODE:
+                    self.functions[function].append(instruction)
+                else:
+                    self._file_away(instruction)
             except IndexError:
                 raise self.error(f"the instruction at word {at} lacks operands") from None
-            at = end
 
     def _unknown(self, at: int, opcode: int, words: Words) -> Instruction:
         """Guess at an unknown instruction. Any word may be an id, and a result follows its type."""
@@ -235,43 +267,31 @@ class Binary:
             at, UNKNOWN, type, result, [opcode, *words], words, 0, self._function
         )
         self.unknown.append(instruction)
+        if result:
+            self.definitions[result] = instruction
         return instruction
 
-    def _decode(self, at: int, form: Form, words: Words) -> Instruction:
-        type = result = written = 0
-        if form.has_type:
-            type, result, words = words[0], words[1], words[2:]
-        elif form.has_result:
-            result, words = words[0], words[1:]
-        if form.has_result and not result:
-            raise self.error(f"the instruction at word {at} has the id 0")
-        if form.written is not None:
-            written = words[form.written]
-        elif form.name == "ExtInst" and words[1] in _WRITES_SECOND:
-            written = words[3] if self.imports.get(words[0]) == "GLSL.std.450" else 0
-        ids: Words = ()
-        if self._function:  # Most instructions have only ids, which spares a call.
-            ids = words if len(words) <= form.leading_ids else self._grammar.ids(form, words)
-        return Instruction(at, form.name, type, result, words, ids, written, self._function)
+    def _written_by_extended(self, operands: Words) -> int:
+        """Return the pointer through which an OpExtInst writes a second result, or 0."""
+        if operands[1] in _WRITES_SECOND and self.imports.get(operands[0]) == "GLSL.std.450":
+            return operands[3]
+        return 0
 
-    def _add(self, instruction: Instruction) -> None:
+    def _file_away(self, instruction: Instruction) -> None:
+        """Put an instruction in the table for its kind, and note where functions start and end."""
         op, result = instruction.op, instruction.result
-        if result:
-            if result in self.definitions:
-                raise self.error(f"%{result} is defined twice")
-            self.definitions[result] = instruction
         if op == "FunctionEnd":
             self._function = 0
         elif self._function:
-            if op not in _MAY_BE_DEBUG or not self._is_debug(instruction):
-                self.functions[self._function].append(instruction)
-            else:
+            if op != UNKNOWN and self._is_debug(instruction):
                 self.code_debug.append(instruction)
+            else:
+                self.functions[self._function].append(instruction)
         elif op in VARIABLES and instruction.words:
             self.variables[result] = instruction
             if self._line:
                 self.global_lines[result], self._line = self._line, None
-        elif op in ("ExtInst", "ExtInstWithForwardRefsKHR"):
+        elif op in _EXTENDED:
             self.global_debug.append(instruction)
         elif op == "Function":
             self._function, self.functions[result] = result, []

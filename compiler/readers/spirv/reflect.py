@@ -71,7 +71,7 @@ def program_of(binary: Binary, debug: DebugInfo, options: Options) -> Program:
     def dataflow() -> Dataflow:
         from .dataflow.read import read_dataflow  # Most commands do without the graph.
 
-        return read_dataflow(binary, constants, roots, debug)
+        return read_dataflow(binary, constants, roots, use, debug)
 
     return Program(
         file=binary.file,

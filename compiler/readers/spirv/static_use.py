@@ -4,6 +4,8 @@ An entry point uses every variable in its interface, and every id that its call 
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
+from operator import attrgetter
 
 from ...reach import reachable_from
 from .binary import Binary, EntryPoint
@@ -12,9 +14,9 @@ from .roots import Root
 
 class StaticUse:
     def __init__(self, binary: Binary, roots: Mapping[int, Root]):
-        globals = binary.variables.keys() | binary.functions.keys()
+        global_ids = binary.variables.keys() | binary.functions.keys()
         named = {
-            function: {id for instruction in code for id in instruction.ids if id in globals}
+            function: global_ids.intersection(chain.from_iterable(map(attrgetter("ids"), code)))
             for function, code in binary.functions.items()
         }
         for id, root in roots.items():

@@ -20,10 +20,14 @@ _LIBRARY: list[EntryPoint | None] = [None]
 
 
 def read_dataflow(
-    binary: Binary, constants: Constants, roots: Mapping[int, Root], debug: DebugInfo
+    binary: Binary,
+    constants: Constants,
+    roots: Mapping[int, Root],
+    static_use: StaticUse,
+    debug: DebugInfo,
 ) -> Dataflow:
     """Follow the code of every entry point, expanding each call in place. Raises `InputError`."""
-    builder, static_use = Builder(binary, constants, debug), StaticUse(binary, roots)
+    builder = Builder(binary, constants, debug)
     walker, entries = Walker(builder), []
     try:
         for entry in [*binary.entry_points] or _LIBRARY:
