@@ -9,9 +9,7 @@ from .rewriter import Rewriter
 
 
 def bind_calls(rewriter: Rewriter, step: Step) -> None:
-    """Rewrite the calls of the resources that a step has placed, unless they name that place
-    already.
-    """
+    """Rewrite the calls of the resources that a step has placed, unless they are bound there."""
     shader = rewriter.shader
     calls = {}
     for resource, place, _ in step.placements:
@@ -43,7 +41,6 @@ class DropDeclarations(Step):
 def drop_declarations(
     rewriter: Rewriter, names: Iterable[str], step: type[DropDeclarations] = DropDeclarations
 ) -> Iterator[Step]:
-    """Erase the named declarations that nothing calls any more, and yield a step if
-    there were any."""
+    """Erase the named declarations that nothing calls any more, with a step if there are any."""
     if dead := rewriter.erase_declarations(names):
         yield step([unspell(name) for name in dead], statements=list(dead.values()))

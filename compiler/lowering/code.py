@@ -11,6 +11,8 @@ from ..model.step import Step
 
 
 class Code:
+    """A module as it was read, with the edits that each step makes to it."""
+
     def __init__(self, shader: Shader, edits: Sequence[Sequence[Edit]], unoptimized: str = ""):
         self.shader = shader
         self.unoptimized = unoptimized
@@ -56,6 +58,7 @@ class Code:
         return [handle.id for handle in group.handles] if group else []
 
     def active_calls(self, resource: int) -> list[int]:
+        """Return a resource's handle calls, without those that were dropped or are unreachable."""
         return [id for id in self.calls(resource) if id not in self.shader.skipped]
 
     def is_instruction(self, id: int) -> bool:

@@ -23,6 +23,7 @@ from .spirv.heaps import rewrite_heap
 def edit_ir(
     program: Program, resources: Mapping[int, Resource], changes: Sequence[Change]
 ) -> Program:
+    """Return the program that results from making the changes in a program's IR."""
     ir = program.ir
     assert ir, "only IR can be edited as text"
     rewriter = Rewriter(ir)
@@ -56,6 +57,7 @@ def edit_ir(
 
 
 def _bind(rewriter: Rewriter, change: Bind, bound: set[int]) -> None:
+    """Move a resource. `bound` has every resource that the changes give a place of its own."""
     shader = rewriter.shader
     group = shader.groups[change.resource]
     for handle in group.handles:
@@ -63,27 +65,25 @@ def _bind(rewriter: Rewriter, change: Bind, bound: set[int]) -> None:
     # clang puts an implicit counter in its buffer's set.
     for counter in shader.handles.values():
         counters = shader.group_of[counter.id]
-        if (
-            counter.intrinsic == COUNTER_FROM_IMPLICIT
-            and counters.owner is group
-            and counters.id not in bound
-        ):
+        follows_buffer = counters.owner is group and counters.id not in bound
+        if counter.intrinsic == COUNTER_FROM_IMPLICIT and follows_buffer:
             rewriter.respell(counter, set=i32(change.set))
 
 
 def _bind_heap(rewriter: Rewriter, heap: Heap, arrays: list[int], place: Place) -> None:
+    """Move all the arrays of a heap to one place, and turn its heap calls into bindings."""
     shader = rewriter.shader
     if shader.triple.target.has_heaps:
         message = f"the {heap.noun} of DirectX has no register to change"
         raise InputError(shader.module.file, message)
-    waiting = [id for id in arrays if shader.groups[id].first.origin == Origin.HEAP]
-    for _ in rewrite_heap(rewriter, heap, waiting, place):
+    unrewritten = [id for id in arrays if shader.groups[id].first.origin == Origin.HEAP]
+    for _ in rewrite_heap(rewriter, heap, unrewritten, place):
         pass  # The edits are wanted, not the steps.
     rewriter.erase_declarations(
-        handle.call.callee for id in waiting for handle in shader.groups[id].handles
+        handle.call.callee for id in unrewritten for handle in shader.groups[id].handles
     )
     for id in arrays:
-        if id not in waiting:
+        if id not in unrewritten:
             for handle in shader.groups[id].handles:
                 rewriter.bind(handle, place.set, place.binding)
 
@@ -107,11 +107,11 @@ def _drop(rewriter: Rewriter, resource: int) -> None:
     while pending:
         value = pending.pop()
         rewriter.erase(value)
-        opaque = value in shader.handles or flow.gives_pointer(value)
-        for user in flow.users.get(value, ()) if opaque else ():
+        is_handle_or_pointer = value in shader.handles or flow.gives_pointer(value)
+        for user in flow.users.get(value, ()) if is_handle_or_pointer else ():
             callee = flow.callees.get(user, "")
-            accesses = flow.opcodes[user] in ("load", "store", "atomicrmw", "getelementptr")
-            if user not in erased and (accesses or "llvm." in callee):
+            is_access = flow.opcodes[user] in ("load", "store", "atomicrmw", "getelementptr")
+            if user not in erased and (is_access or "llvm." in callee):
                 erased.add(user)
                 pending.append(user)
     for value in sorted(erased):
@@ -140,6 +140,7 @@ def _rename(rewriter: Rewriter, change: Rename) -> None:
 
 
 def _mark(rewriter: Rewriter, id: int) -> None:
+    """Mark a handle's index as non-uniform, by its flag or else by a call of the intrinsic."""
     handle = rewriter.shader.handles[id]
     if "nonuniform" in handle.operands:
         rewriter.respell(handle, nonuniform="i1 true")

@@ -21,7 +21,7 @@ Select = Callable[[ProgramIr, Mapping[int, Resource]], Iterable[Step]]
 def run_passes(
     program: Program, ir: ProgramIr, numbering: Numbering, lower: Lower
 ) -> tuple[list[Step], Code]:
-    """Return the steps that number and rewrite. After a fatal fault, no more steps follow."""
+    """Return the steps of the numbering and the lowering, and the IR. A fatal fault ends them."""
     rewriter = Rewriter(ir)
     steps: list[Step] = []
     edits: list[list[Edit]] = []

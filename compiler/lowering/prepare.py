@@ -10,14 +10,12 @@ from .rewriter import Rewriter
 
 
 def remove_calls(rewriter: Rewriter) -> Iterator[Step]:
+    """Yield a step for each handle call that is unreachable, or is dropped as unused."""
     shader = rewriter.shader
     skipped: set[int] = set()
 
     def about(call: int, step: Step) -> Step:
-        """Tie a step to a call that drops out.
-
-        A resource is removed together with its last call.
-        """
+        """Tie a step to a call that drops out. A resource is removed with its last call."""
         skipped.add(call)
         group = shader.group_of[call]
         removed = [group.id] if all(handle.id in skipped for handle in group.handles) else []
@@ -33,6 +31,7 @@ def remove_calls(rewriter: Rewriter) -> Iterator[Step]:
 
 
 def first_not_constant(shader: Shader) -> Step | None:
+    """Return the fatal step for the first call whose binding is not constant, if there is one."""
     for handle in shader.active:
         if roles := handle.not_constant:
             group = shader.group_of[handle.id]

@@ -30,6 +30,8 @@ _LOCATION = re.compile(r",\s*!dbg\s+!\d+")
 
 
 class Rewriter:
+    """Edits a module statement by statement. The module itself is never changed."""
+
     def __init__(self, ir: ProgramIr):
         self.ir = ir
         self.shader = shader = ir.shader
@@ -38,12 +40,16 @@ class Rewriter:
         """The function that each remaining handle call now calls."""
         self.declarations = dict(self.module.declarations)
         self._texts: dict[int, str] = {}
+        """The present text of each statement that was changed or inserted."""
         self._anchors: dict[int, int] = {}
+        """For each inserted statement, the original statement that it stands beside."""
         self._pending: list[Edit] = []
-        self._taken: set[tuple[int, str]] = set()
+        self._fresh_names: dict[int, set[str]] = {}
+        """The names that were given to new values, by function."""
         self._explicit: dict[tuple[object, ...], str] = {}
+        """The explicit intrinsic that was declared for each form of handle call."""
         latest = {handle.call.callee: handle for handle in shader.handles.values()}
-        self._meanings = {callee: _meaning(handle) for callee, handle in latest.items()}
+        self._signatures = {callee: _signature(handle) for callee, handle in latest.items()}
 
     def commit(self) -> list[Edit]:
         """Return the edits since the last commit, and start a new list."""
@@ -66,6 +72,7 @@ class Rewriter:
         self.callees.pop(id, None)
 
     def insert(self, code: str, anchor: int, above: bool = False) -> int:
+        """Insert a statement below `anchor`, or above it, and return its new id."""
         id = len(self.module.statements) + len(self._anchors)
         self._anchors[id] = anchor
         self._texts[id] = code + self.module.newline
@@ -89,7 +96,10 @@ class Rewriter:
         """Erase a global that is private to the module and that nothing mentions any more."""
         name = self._variable_name(variable)
         users = self.shader.flow.users.get(variable, [])
-        if not (self.text(variable) and is_local(self.text(variable))) or name in self._pinned:
+        if (
+            not (self.text(variable) and is_local(self.text(variable)))
+            or name in self._mentioned_outside_code
+        ):
             return
         if not any(name in references(self.text(user)) for user in reversed(users)):
             self.erase_value(variable)
@@ -98,7 +108,7 @@ class Rewriter:
         return next(iter(references(self.module.statements[id])), "")
 
     @cached_property
-    def _pinned(self) -> set[str]:
+    def _mentioned_outside_code(self) -> set[str]:
         """The globals that initializers and metadata mention."""
         module = self.module
         names = [references(module.statements[id])[1:] for id in module.variables.values()]
@@ -110,12 +120,11 @@ class Rewriter:
         function = self.module.function_of(near)
         assert function, "values live in functions"
         name, number = spell("%", stem), 0
-        while (
-            name in function.values or name in function.labels or (function.id, name) in self._taken
-        ):
+        taken = self._fresh_names.setdefault(function.id, set())
+        while name in function.values or name in function.labels or name in taken:
             number += 1
             name = spell("%", f"{stem}.{number}")
-        self._taken.add((function.id, name))
+        taken.add(name)
         return name
 
     def add_global(self, code: str) -> int:
@@ -129,6 +138,7 @@ class Rewriter:
         return self.add_global(f"{name} = private unnamed_addr constant {value}, align 1")
 
     def declare(self, name: str, returns: str, parameters: Iterable[str], suffix: str = "") -> None:
+        """Declare a function after the last one, unless the module already declares it."""
         if name not in self.declarations:
             code = f"declare {returns} {name}({', '.join(parameters)}){suffix}"
             ends = [function.end for function in self.module.functions.values()]
@@ -137,7 +147,7 @@ class Rewriter:
 
     def erase_declarations(self, names: Iterable[str]) -> dict[str, int]:
         """Erase the named declarations that no handle call needs. Return their ids by name."""
-        unused = set(names) & self.declarations.keys() - set(self.callees.values())
+        unused = (set(names) & self.declarations.keys()) - set(self.callees.values())
         ordered = sorted(unused, key=self.declarations.__getitem__)
         erased = {name: self.declarations.pop(name) for name in ordered}
         for id in erased.values():
@@ -146,8 +156,10 @@ class Rewriter:
 
     @cached_property
     def _before_functions(self) -> tuple[int, bool]:
+        """The anchor for a new global, and whether the global goes above that anchor."""
         module = self.module
-        first = min([*(f.id for f in module.functions.values()), *module.declarations.values()])
+        definitions = (function.id for function in module.functions.values())
+        first = min([*definitions, *module.declarations.values()])
         earlier = (id for id in reversed(range(first)) if skeleton(module.statements[id]).strip())
         anchor = next(earlier, None)
         return (first, True) if anchor is None else (anchor, False)
@@ -182,8 +194,8 @@ class Rewriter:
                 callee = self.intrinsic(FROM_BINDING, handle.ir_type)
                 parameters = [operand.partition(" ")[0] for operand in operands]
             # Suffixes in hand-written modules are often wrong, so the name may be in other use.
-            meaning = handle.ir_type.text, len(operands)
-            while self._meanings.setdefault(callee, meaning) != meaning:
+            signature = handle.ir_type.text, len(operands)
+            while self._signatures.setdefault(callee, signature) != signature:
                 callee = spell("@", unspell(callee) + ".1")
             self.declare(callee, handle.ir_type.text, parameters)
             self._explicit[form] = callee
@@ -214,9 +226,8 @@ def spell_call(
         bundle = _BUNDLE.search(trailer) if converges else None
         location = _LOCATION.search(skeleton(trailer))
         ending = trailer[len(blank_comments(trailer).rstrip()) :]
-        trailer = (
-            (f" [ {bundle[0]} ]" if bundle else "") + (location[0] if location else "") + ending
-        )
+        trailer = f" [ {bundle[0]} ]" if bundle else ""
+        trailer += (location[0] if location else "") + ending
     start = f"{old.indent}{result} = " if result else old.indent
     return f"{start}call {convention}{returns} {callee}({', '.join(operands)}){trailer}"
 
@@ -227,5 +238,5 @@ def _convention(returns: str) -> str:
     return match[0].strip() + " " if match else ""
 
 
-def _meaning(handle: Handle) -> tuple[str, int]:
+def _signature(handle: Handle) -> tuple[str, int]:
     return handle.ir_type.text, len(handle.operands)

@@ -14,8 +14,7 @@ STDIN = "<stdin>"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 Progress = Callable[[str], None]
-"""A reader calls this with what it is about to do. The function may raise, to cancel the reading.
-"""
+"""A reader calls this with what it is about to do. It may raise, to cancel the reading."""
 
 
 def quietly(activity: str) -> None:
@@ -44,9 +43,8 @@ def read_file(path: str) -> InputFile:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as stream:
             size = os.fstat(stream.fileno()).st_size
             data = b"" if size > FILE_BYTES else stream.read(size + 1)
-            if (
-                len(data) > size
-            ):  # A pipe has no size. Asking every file for the limit would be slow.
+            # A pipe has no size. To ask every file for as many bytes as the limit would be slow.
+            if len(data) > size:
                 data += stream.read(FILE_BYTES)
     except (OSError, ValueError) as error:
         raise InputError(name, f"cannot read it: {_reason(path, error)}") from None
@@ -74,6 +72,7 @@ def _reason(path: str, error: OSError | ValueError) -> str:
 
 
 def decode(file: InputFile) -> str:
+    """Return the text of a file. Raises `InputError` at the first byte that is not UTF-8 text."""
     data = file.data
     try:
         text = data.decode("utf-8-sig")

@@ -73,7 +73,7 @@ _FOREIGN_BINARIES = {
 _WIDE_TEXT = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-def _code(file: InputFile) -> bytes:
+def _without_comments(file: InputFile) -> bytes:
     return _COMMENT.sub(b"", file.data.removeprefix(codecs.BOM_UTF8))
 
 
@@ -97,7 +97,7 @@ def language_of(file: InputFile) -> Language | None:
         return HLSL
     if file.suffix == ".slang":
         return SLANG
-    code = _code(file)
+    code = _without_comments(file)
     if file.suffix == ".glsl" or re.match(_GLSL_VERSION, code.lstrip()):
         return GLSL
     if seems_to_be(file) or file.suffix == ".spvasm" or re.search(_ASSEMBLY, code):
@@ -114,8 +114,9 @@ def language_of(file: InputFile) -> Language | None:
 
 def glsl_stage(file: InputFile) -> str:
     """Return glslang's word for the stage that a file's name or its `#pragma` gives, if any."""
-    pragma = re.findall(rb"(?m)^[ \t]*#[ \t]*pragma[ \t]+shader_stage\s*\(\s*(\w+)", file.data)
-    return next(filter(None, map(_stage_word, map(bytes.decode, pragma))), stage_in_name(file.name))
+    pragmas = re.findall(rb"(?m)^[ \t]*#[ \t]*pragma[ \t]+shader_stage\s*\(\s*(\w+)", file.data)
+    stages = (_stage_word(word.decode()) for word in pragmas)
+    return next(filter(None, stages), stage_in_name(file.name))
 
 
 def stage_in_name(path: str) -> str:
@@ -132,7 +133,7 @@ def _stage_word(word: str) -> str:
 
 def has_entry_point(file: InputFile) -> bool:
     """Say whether GLSL or Slang seems to be a shader, and not a header or a module."""
-    return bool(re.search(rb"\bmain\s*\(|\[\s*(?:shader|numthreads)\s*\(", _code(file)))
+    return bool(re.search(rb"\bmain\s*\(|\[\s*(?:shader|numthreads)\s*\(", _without_comments(file)))
 
 
 def seems_to_be(file: InputFile) -> str:
@@ -140,7 +141,7 @@ def seems_to_be(file: InputFile) -> str:
     if b"\0" in file.data and not file.data.startswith(_WIDE_TEXT):
         kinds = (kind for magic, kind in _FOREIGN_BINARIES.items() if file.data.startswith(magic))
         return next(kinds, "a binary of an unknown kind")
-    code = _code(file)
+    code = _without_comments(file)
     by_words = (name for name, _, words in _FOREIGN if words and re.search(words, code))
     by_suffix = (name for name, suffixes, _ in _FOREIGN if file.suffix in suffixes.split())
     return next(by_suffix, "") or next(by_words, "")
@@ -165,7 +166,9 @@ def why_not_a_layout(file: InputFile) -> str:
     signature = rb"(?i)\b(?:Root(?:Flags|Constants)|CBV|SRV|UAV|DescriptorTable|StaticSampler)\s*\("
     if re.search(signature, file.data):
         return ""
-    kind = seems_to_be(file) or ("source code" if re.search(rb"[;{]", _code(file)) else "")
+    kind = seems_to_be(file) or (
+        "source code" if re.search(rb"[;{]", _without_comments(file)) else ""
+    )
     if not kind:
         return ""
     return (

@@ -26,9 +26,8 @@ def _parse(text: str) -> Any:
 def _machine() -> Any:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    return llvm.Target.from_triple(
-        SPIRV_LIBRARY.text.replace("library", "compute")
-    ).create_target_machine(opt=0, codemodel="default")
+    triple = SPIRV_LIBRARY.text.replace("library", "compute")
+    return llvm.Target.from_triple(triple).create_target_machine(opt=0, codemodel="default")
 
 
 def _complaint(error: RuntimeError) -> str:
@@ -38,6 +37,7 @@ def _complaint(error: RuntimeError) -> str:
 
 
 def verify(*texts: str) -> list[Answer]:
+    """Return an answer for each module: empty if it is valid, and otherwise the complaint."""
     answers: list[Answer] = []
     for text in texts:
         fault = "unreadable"
@@ -71,6 +71,7 @@ def bind(skeleton: str) -> Answer:
 
 
 def optimize(text: str) -> Answer:
+    """Run LLVM's O1 pipeline on a module."""
     copy = Copy(Module(text, ""), optimizable=True)
     try:
         module = _parse(copy.text)
@@ -83,6 +84,7 @@ def optimize(text: str) -> Answer:
 
 
 def disassemble(bitcode: str) -> Answer:
+    """Turn bitcode, which is given in hexadecimal, into text."""
     try:
         return {"text": str(llvm.parse_bitcode(bytes.fromhex(bitcode), llvm.create_context()))}
     except RuntimeError as error:

@@ -39,9 +39,8 @@ class Clang(NamedTuple):
 def find_clang(named: str | None) -> Clang:
     """Return the clang to use. If there is none, raise `Failed` with advice on how to get one."""
     named = named or os.environ.get("BINDSCOPE_CLANG")
-    names = (
-        [named] if named else ["clang", *(f"clang-{n}" for n in range(OLDEST + 8, OLDEST - 1, -1))]
-    )
+    versions = range(OLDEST + 8, OLDEST - 1, -1)
+    names = [named] if named else ["clang", *(f"clang-{version}" for version in versions)]
     problem = f"'{named}' was not found" if named else "there is no clang on PATH"
     for path in filter(None, map(find_program, names)):
         version = re.search(rb"clang version (\d+)", run_capped([path, "--version"]).output)
@@ -77,6 +76,7 @@ def compile_hlsl(clang: Clang, job: Job, options: Options) -> tuple[str, str]:
 
 
 def included_headers(clang: Clang, job: Job, options: Options) -> list[str]:
+    """Return the files that the preprocessor enters for a shader."""
     names = dict.fromkeys(_ENTERED.findall(_run(clang, job, options, "-E").output))
     unescaped = (name.decode("unicode_escape").encode("latin-1") for name in names)
     return [with_slashes(os.path.normpath(os.fsdecode(name))) for name in unescaped]
@@ -99,6 +99,7 @@ def _run(clang: Clang, job: Job, options: Options, *action: str) -> ProcessResul
 
 
 def _headers(clang: str, scratch: Path, macros: Mapping[str, str]) -> list[str]:
+    """Return the flags that include HLSL's built-in header, and then the user's macros."""
     resources = os.fsdecode(run_capped([clang, "-print-resource-dir"]).output).strip()
     include = Path(resources, "include")
     flags = ["-resource-dir", resources, "-internal-isystem", str(include)]

@@ -33,6 +33,11 @@ _PURE = "nounwind willreturn memory(none)"
 
 
 class Copy:
+    """The `text` of a module in a form that LLVM 22 can read.
+
+    An `optimizable` copy also loses `optnone` and `noinline`.
+    """
+
     def __init__(self, module: Module, optimizable: bool = False):
         self._module = module
         self._optimizable = optimizable
@@ -45,8 +50,7 @@ class Copy:
         self.text = "".join([*texts, "\n", *map(self._downgrade, self._declarations)])
 
     def restore(self, text: str) -> str:
-        """Put the module's own intrinsic names and datalayout back into LLVM's print of
-        the copy."""
+        """Put the original intrinsics and datalayout back into text that LLVM has printed."""
         names = {stand_in: callee for (callee, _, _), stand_in in self._stand_ins.items()}
         datalayout = self._module.target.get("datalayout", "")
         declared: set[str] = set()
@@ -57,14 +61,13 @@ class Copy:
                 if callee_of(line) in declared:
                     continue
                 declared.add(callee_of(line))
-            lines.append(
-                _DATALAYOUT.sub(lambda m: m[1] + datalayout, line)
-                if line.startswith("target")
-                else line
-            )
+            elif line.startswith("target"):
+                line = _DATALAYOUT.sub(lambda match: match[1] + datalayout, line)
+            lines.append(line)
         return "\n".join(lines)
 
     def _rename(self, text: str, code: str) -> str:
+        """Return a statement with any call of a shader intrinsic redirected to its stand-in."""
         if not _SHADER_INTRINSIC.search(code):
             return text
         try:
@@ -86,9 +89,7 @@ class Copy:
         return substitute(text, {call.callee: self._stand_ins[key]})
 
     def _attributes(self, call: Call) -> str:
-        """Return a stand-in's attributes. The optimizer deletes an unused handle only if its call
-        is pure.
-        """
+        """Return a stand-in's attributes. An unused handle is deleted only if its call is pure."""
         id = self._module.declarations.get(call.callee)
         declaration = "" if id is None else self._module.code[id]
         if groups := re.findall(r"#\d+", declaration.rpartition(")")[2]):
@@ -96,27 +97,25 @@ class Copy:
         return _PURE if "handlefrom" in call.callee else ""
 
     def _downgrade(self, text: str) -> str:
+        """Remove or respell the syntax that is newer than LLVM 22."""
         if "datalayout" in text and (layout := self._module.target.get("datalayout")):
             text = text.replace(f'"{layout}"', f'"{_older(layout)}"')
         if _HOLDS_NEWER.search(text):
             one_line = plain(text).rstrip() + ("\n" * text.count("\n") or " ")
-            text = _NEWER.sub(lambda m: m[1] or "", one_line)
+            text = _NEWER.sub(lambda match: match[1] or "", one_line)
             text = _ONLY_TARGET_MEMORY.sub("memory(none)", text)
         if self._optimizable and text.startswith("attributes"):
             text = _UNOPTIMIZABLE.sub("nounwind", text)
         if _HOLDS_BYTE_TYPE.search(text):
-            text = _BYTE_TYPE.sub(lambda m: m[1] or f"i{m[2]}", text)
+            text = _BYTE_TYPE.sub(lambda match: match[1] or f"i{match[2]}", text)
         return exact_floats(text) if "float" in text or "half" in text or "double" in text else text
 
 
 def _type_part(argument: str) -> str:
-    """Strip a named value from an argument, so that equal types share an entry in `first_type`'s
-    cache.
-    """
+    """Strip the value's name from an argument, so that `first_type` can cache the type."""
     names = references(argument)
-    return (
-        argument.removesuffix(names[-1]) if names and canonical(argument) != names[-1] else argument
-    )
+    has_named_value = names and canonical(argument) != names[-1]
+    return argument.removesuffix(names[-1]) if has_named_value else argument
 
 
 def _older(datalayout: str) -> str:

@@ -55,8 +55,9 @@ def run_dxc(
 
 
 def _reason(messages: str) -> str:
-    """Return dxc's first error. The validator prints a heading, and then two errors that belong
-    together.
+    """Return dxc's first error.
+
+    The validator prints a heading, and then two errors that belong together.
     """
     errors = [error.strip() for error in re.findall(r"error:? (.*)", messages)]
     if errors[:1] == ["validation errors"]:

@@ -17,10 +17,7 @@ _FORMATS = {"half": ("e", 16, 10), "float": ("f", 32, 23), "double": ("d", 64, 5
 
 
 def exact_floats(statement: str) -> str:
-    """Rewrite a statement's float literals.
-
-    Each literal has the float type last named before it.
-    """
+    """Rewrite a statement's float literals. Each has the float type last named before it."""
     type = ""
 
     def rewrite(match: re.Match[str]) -> str:

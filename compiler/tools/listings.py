@@ -26,15 +26,11 @@ class ListedVariable(NamedTuple):
 def listed_registers(listing: bytes) -> list[tuple[str, Register]]:
     """Return the name and the registers of each row in a DXIL listing's table of bindings."""
     table = listing.decode(errors="replace").partition("; Resource Bindings:")[2]
-    return [
-        (
-            name,
-            Register(
-                int(space or 0), int(first), RegisterClass.of_letter(prefix[-1]), int(count or 0)
-            ),
-        )
-        for name, prefix, first, space, count in _BINDING_ROW.findall(table)
-    ]
+    rows = []
+    for name, prefix, first, space, count in _BINDING_ROW.findall(table):
+        register_class = RegisterClass.of_letter(prefix[-1])
+        rows.append((name, Register(int(space or 0), int(first), register_class, int(count or 0))))
+    return rows
 
 
 def listed_variables(listing: bytes) -> set[ListedVariable]:

@@ -17,7 +17,7 @@ from .. import limits
 
 _running: dict[subprocess.Popen[bytes], int] = {}
 """The running children, each with the id of the thread that waits for it."""
-_WINDOWS_CRASH = 0x80000000
+WINDOWS_CRASH = 0x80000000
 """On Windows, an exit status from this value up is a crash. Elsewhere a crash is negative."""
 
 
@@ -43,10 +43,7 @@ class ProcessResult(NamedTuple):
 
 
 def run_capped(command: Sequence[str], data: bytes = b"") -> ProcessResult:
-    """Run a command with `data` as its input.
-
-    Raise `Failed` if it cannot start, hangs or crashes.
-    """
+    """Run a command with `data` as input. Raise `Failed` if it cannot start, hangs or crashes."""
     pipe = subprocess.PIPE
     try:
         child = subprocess.Popen(
@@ -58,20 +55,24 @@ def run_capped(command: Sequence[str], data: bytes = b"") -> ProcessResult:
     with child:
         try:
             _cap(child.pid)
-            output, raw = child.communicate(data, limits.CHILD_SECONDS)
+            output, error_output = child.communicate(data, limits.CHILD_SECONDS)
         except subprocess.TimeoutExpired:
             raise Failed(f"did not finish in {limits.CHILD_SECONDS} s") from None
         finally:
             _kill(child)
             del _running[child]
-    messages = raw.decode(errors="replace").replace("\r\n", "\n")
-    if not 0 <= child.returncode < _WINDOWS_CRASH:
+    messages = error_output.decode(errors="replace").replace("\r\n", "\n")
+    if not 0 <= child.returncode < WINDOWS_CRASH:
         if "out of memory" in messages or "bad_alloc" in messages:
             raise Failed(f"ran past {limits.CHILD_BYTES // limits.MIB} MiB of memory", messages)
         complaints = [
             line for line in messages.splitlines() if "ERROR" in line or "Assertion" in line
         ]
-        cause = complaints[0].rpartition("): ")[2][:200] if complaints else _death(child.returncode)
+        cause = (
+            complaints[0].rpartition("): ")[2][:200]
+            if complaints
+            else _crash_cause(child.returncode)
+        )
         raise Failed(f"crashed: {cause}", messages)
     return ProcessResult(child.returncode, output, messages)
 
@@ -86,7 +87,7 @@ def run_backend(command: Sequence[str], ir: str) -> bytes:
     return output
 
 
-def _death(status: int) -> str | None:
+def _crash_cause(status: int) -> str | None:
     return signal.strsignal(-status) if status < 0 else f"exception {status:#x}"
 
 
@@ -97,7 +98,8 @@ def ask_llvm(task: str, *arguments: str) -> Any:
     command = [sys.executable, "-P", "-m", f"{__package__}.child"]
     status, output, messages = run_capped(command, json.dumps([task, *arguments]).encode())
     if status:
-        raise Failed(f"stopped: {messages.strip().rpartition(chr(10))[2][:200]}", messages)
+        last_line = messages.strip().rpartition("\n")[2]
+        raise Failed(f"stopped: {last_line[:200]}", messages)
     return json.loads(output)
 
 
@@ -121,7 +123,7 @@ def _cap(pid: int) -> None:
     """Limit a child's memory and processor time. The second limit also ends an orphaned child."""
     if sys.platform != "linux":
         return
-    import resource
+    import resource  # Windows has no such module.
 
     caps = {
         resource.RLIMIT_AS: limits.CHILD_BYTES,

@@ -8,6 +8,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import IO, NamedTuple
 
+from .process import WINDOWS_CRASH
+
 LAYER = "VK_LAYER_LUNARG_gfxreconstruct"
 _DEFAULTS = {
     "GFXRECON_CAPTURE_FILE_FLUSH": "true",  # Otherwise a crash loses the last calls.
@@ -16,7 +18,6 @@ _DEFAULTS = {
 }
 _LOADERS = {"win32": "vulkan-1.dll", "darwin": "libvulkan.1.dylib"}
 _SECONDS_TO_QUIT = 2
-_WINDOWS_CRASH = 0x80000000
 
 
 class RecordedRun(NamedTuple):
@@ -99,6 +100,6 @@ def _stop(application: subprocess.Popen[bytes]) -> None:
 def _ending(status: int) -> str:
     if status < 0:
         return f"was ended by a signal ({signal.strsignal(-status)})"
-    if status >= _WINDOWS_CRASH:
+    if status >= WINDOWS_CRASH:
         return f"crashed with exception {status:#x}"
     return f"exited with status {status}" if status else "exited normally"

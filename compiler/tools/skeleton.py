@@ -24,7 +24,7 @@ _LARGEST_SET, _LARGEST_BINDING = 10**6, 10**8
 def llvm_places(functions: Sequence[Sequence[Handle]]) -> dict[int, tuple[int, int]]:
     """Return LLVM's set and binding for each handle, by id. Raise `Failed` if LLVM cannot say."""
     handles = [handle for function in functions for handle in function]
-    if any((h.set or 0) > _LARGEST_SET or (h.binding or 0) > _LARGEST_BINDING for h in handles):
+    if any(map(_is_too_high, handles)):
         raise Failed("keeps a bit for every lower binding of every lower set, too many here")
     lines = ['target triple = "spirv1.6-unknown-vulkan1.3-compute"']
     lines.append('@name = private constant [2 x i8] c"r\\00"')
@@ -38,13 +38,17 @@ def llvm_places(functions: Sequence[Sequence[Handle]]) -> dict[int, tuple[int, i
     calls = iter(_BOUND.findall(ask_llvm("bind", "\n".join(lines))["text"]))
     places: dict[int, tuple[int, int]] = {}
     for function in functions:
-        next(calls, None)
+        next(calls, None)  # This is the call of `%main`.
         for handle, (counter, first, second) in zip(function, calls, strict=False):
             set, binding = (second, first) if counter else (first, second)
             places[handle.id] = int(set) & U32, int(binding) & U32
     if len(places) != len(handles):
         raise Failed("did not give every call back")
     return places
+
+
+def _is_too_high(handle: Handle) -> bool:
+    return (handle.set or 0) > _LARGEST_SET or (handle.binding or 0) > _LARGEST_BINDING
 
 
 def _call(result: str, handle: Handle, counter: bool) -> str:

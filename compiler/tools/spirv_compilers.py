@@ -53,11 +53,11 @@ class Rejected(Exception):
         errors = [match.groupdict() for match in pattern.finditer(output)]
         located = (parts for parts in errors if parts["file"] or parts["file2"])
         parts = next(located, errors[0] if errors else {})
-        other = (
-            re.findall(r"(?im)error\b[^:\n]*: *(.+)", output) or output.strip().splitlines()[-1:]
-        )
+        unlocated = re.findall(r"(?im)error\b[^:\n]*: *(.+)", output)
+        last_line = output.strip().splitlines()[-1:]
+        fallback = next(iter(unlocated or last_line), "")
         self.output = output
-        self.message = (parts.get("label") or parts.get("message") or next(iter(other), "")).strip()
+        self.message = (parts.get("label") or parts.get("message") or fallback).strip()
         self.file = parts.get("file") or parts.get("file2") or ""
         self.line = int(parts.get("line") or parts.get("line2") or 1)
         self.column = int(parts.get("column") or 1)
@@ -75,12 +75,13 @@ class SourceCompiler(NamedTuple):
         """Return the program's path. If there is none, raise `Failed` with how to get it."""
         flag, variable = f"--{self.programs[0]}", f"BINDSCOPE_{self.programs[0].upper()}"
         named = self.named_in(options) or os.environ.get(variable)
-        if path := next(filter(None, map(find_program, [named] if named else self._usual())), None):
+        names = [named] if named else self._usual_names()
+        if path := next(filter(None, map(find_program, names)), None):
             return path
         problem = f"'{named}' was not found" if named else f"there is no {self.programs[0]} on PATH"
         raise Failed(f"{problem}; {self.how_to_get}, or name it with {flag} or {variable}")
 
-    def _usual(self) -> Iterator[str]:
+    def _usual_names(self) -> Iterator[str]:
         yield from self.programs
         if sdk := os.environ.get("VULKAN_SDK"):
             for folder in ("bin", "Bin"):

@@ -36,6 +36,8 @@ class Cause(NamedTuple):
 
 
 class FlagCauses:
+    """Iterates over everything in a module that sets a resource flag."""
+
     def __init__(self, shader: Shader, records: Records, value_words: ValueWords):
         self._value_words = value_words
         self._shader = shader
@@ -43,9 +45,12 @@ class FlagCauses:
         version = next(iter(named_nodes(shader.module, "!dx.valver")), [])
         self._validator = tuple(integer(value_of(part)) or 0 for part in version) or (0, 0)
         nodes = named_nodes(shader.module, "!llvm.module.flags")
-        self._options = {n[1].strip('!"'): integer(value_of(n[2])) for n in nodes if len(n) == 3}
-        recent = shader.triple.shader_model >= (6, 7)
-        self._no_alias = recent and not self._options.get("dx.resmayalias")
+        module_flags = (node for node in nodes if len(node) == 3)
+        self._options = {
+            name.strip('!"'): integer(value_of(value)) for _, name, value in module_flags
+        }
+        has_alias_flag = shader.triple.shader_model >= (6, 7)
+        self._no_alias = has_alias_flag and not self._options.get("dx.resmayalias")
 
     def __iter__(self) -> Iterator[Cause]:
         yield from self._of_module()
@@ -74,31 +79,34 @@ class FlagCauses:
                 yield Cause("Max64UAVs", f"the UAV ranges hold {sum(sizes)} registers, more than 8")
         elif len(uavs) > 8:
             yield Cause("Max64UAVs", f"the module has {len(uavs)} UAVs, more than 8")
-        stage, old = self._shader.triple.shader_type, self._validator < (1, 8)
-        if uavs and (stage in _EARLY_STAGES or (old and stage in _LATE_STAGES)):
+        stage, is_before_1_8 = self._shader.triple.shader_type, self._validator < (1, 8)
+        if uavs and (stage in _EARLY_STAGES or (is_before_1_8 and stage in _LATE_STAGES)):
             article = "an" if stage.startswith(("a", "i")) else "a"
             yield Cause("UAVsAtEveryStage", f"{article} {stage} shader has a UAV")
-        if uavs and old and self._no_alias:
+        if uavs and is_before_1_8 and self._no_alias:
             yield Cause("ResMayNotAlias", "the module has a UAV, and dx.resmayalias is not set")
         if self._options.get("dx.allresourcesbound"):
             yield Cause("AllResourcesBound", "the module flag dx.allresourcesbound is set")
 
     def _of_handle(self, handle: Handle) -> Iterator[Cause]:
-        group, flag = self._shader.group_of[handle.id], handle.value("sampler")
+        group, sampler_flag = self._shader.group_of[handle.id], handle.value("sampler")
         label = handle.name or self._value_words(handle.id, handle.call.result or "a call")
         if handle.origin != Origin.HEAP:
             if handle.type.kind in (ResourceKind.RawBuffer, ResourceKind.StructuredBuffer):
-                yield Cause(
-                    "EnableRawAndStructuredBuffers", f"{label} is a {handle.type.hlsl}", handle.id
-                )
-        elif not flag or integer(flag) is not None:
+                because = f"{label} is a {handle.type.hlsl}"
+                yield Cause("EnableRawAndStructuredBuffers", because, handle.id)
+        elif not sampler_flag or integer(sampler_flag) is not None:
             heap = "Sampler" if group.heap == Heap.SAMPLER else "Resource"
             because = f"{label} comes from the {heap.lower()} heap"
             yield Cause(f"{heap}DescriptorHeapIndexing", because, handle.id)
-        if self._no_alias and self._validator >= (1, 8) and handle.type.writable and not flag:
-            yield Cause(
-                "ResMayNotAlias", f"{label} is a UAV, and dx.resmayalias is not set", handle.id
-            )
+        if (
+            self._no_alias
+            and self._validator >= (1, 8)
+            and handle.type.writable
+            and not sampler_flag
+        ):
+            because = f"{label} is a UAV, and dx.resmayalias is not set"
+            yield Cause("ResMayNotAlias", because, handle.id)
 
     def _of_operation(self, id: int, operation: str) -> Iterator[Cause]:
         flow, statements = self._shader.flow, self._shader.module.code
@@ -115,9 +123,8 @@ class FlagCauses:
                 yield Cause("TypedUAVLoadAdditionalFormats", because, user)
             atomic = flow.opcodes[user] == "atomicrmw" or operation == "atomic.binop"
             if atomic and components and ir_type.items[0].text == "i64":
-                yield Cause(
-                    "AtomicInt64OnTypedResource", f"a 64-bit atomic works on a {type.hlsl}", user
-                )
+                because = f"a 64-bit atomic works on a {type.hlsl}"
+                yield Cause("AtomicInt64OnTypedResource", because, user)
         if operation in ("load.typedbuffer", "load.rawbuffer"):
             for user in flow.users.get(id, ()):
                 parts = instruction_operands(statements[user])
@@ -129,8 +136,9 @@ class FlagCauses:
                 yield Cause("AdvancedTextureOps", "a texture offset is not a constant", id)
 
     def _through_pointer(self, pointer: int) -> list[int]:
-        """Return the accesses through a `getpointer`, which are intrinsics by the time LLVM sets
-        flags.
+        """Return the accesses through a `getpointer`.
+
+        By the time that LLVM sets the flags, it has turned these accesses into intrinsics.
         """
         flow = self._shader.flow
         accesses = list(flow.users.get(pointer, ()))

@@ -11,6 +11,7 @@ from .records import Records
 
 
 def set_flags(shader: Shader, records: Records, value_words: ValueWords) -> Iterator[Step]:
+    """Yield a step for each flag that a function gains, and a last step for the whole module."""
     masks = dict.fromkeys(shader.module.functions, 0)
     for flag, because, statement in FlagCauses(shader, records, value_words):
         bit = 1 << FLAGS[flag][0]
@@ -39,11 +40,8 @@ def set_flags(shader: Shader, records: Records, value_words: ValueWords) -> Iter
 
 
 def _propagate(shader: Shader, masks: dict[str, int]) -> Iterator[Step]:
-    """Pass flags from callees to callers.
-
-    The functions of a call cycle all get the cycle's union.
-    """
-    import networkx as nx
+    """Pass flags from callees to callers. The functions of a call cycle all get the same flags."""
+    import networkx as nx  # It is slow to import, and most modules have no calls.
 
     cycles = nx.condensation(nx.DiGraph(shader.calls))
     for cycle in reversed(list(nx.topological_sort(cycles))):
@@ -58,7 +56,8 @@ def _propagate(shader: Shader, masks: dict[str, int]) -> Iterator[Step]:
             if gained := union & ~mask:
                 givers = [callee for callee in shader.calls[name] if masks[callee] & gained]
                 function = shader.module.functions[name]
-                sites = [id for g in givers for id in shader.flow.callers[g] if id in function.body]
+                calls = (id for callee in givers for id in shader.flow.callers[callee])
+                sites = [id for id in calls if id in function.body]
                 yield InheritFlags(
                     unspell(name),
                     [unspell(callee) for callee in givers],

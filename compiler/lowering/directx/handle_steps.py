@@ -11,6 +11,8 @@ from .properties import Field
 
 @step_class
 class LowerHandle(Step):
+    """What the steps that lower a bound handle and a heap handle have in common."""
+
     phase = "Lower"
 
     resource: str
@@ -22,9 +24,7 @@ class LowerHandle(Step):
     operation: str
     words: list[int]
     fields: list[Field]
-    """The fields of the ResourceProperties, which `words` encodes. Below shader model 6.6 there are
-    none.
-    """
+    """The fields of the ResourceProperties that `words` encodes, from shader model 6.6 on."""
     cast: bool
 
     @property
@@ -32,16 +32,16 @@ class LowerHandle(Step):
         return self.statements if self.nonuniform else ()
 
     @property
-    def _rest(self) -> str:
+    def _shared_reason(self) -> str:
         summary = ", ".join(field.meaning for field in self.fields if field.word == 0)
         return sentences(
             summary and f"annotateHandle then says what it is: {self.words[0]} is “{summary}”.",
-            self._flag,
+            self._nonuniform_reason,
             self.cast and "A cast stands in for the users that are not lowered here.",
         )
 
     @property
-    def _flag(self) -> str:
+    def _nonuniform_reason(self) -> str:
         if self.nonuniform and self.marked:
             return "Non-uniform is true: the walk back from the index meets nonuniformindex."
         if self.nonuniform:
@@ -57,7 +57,8 @@ class LowerHandle(Step):
         lines = []
         for number, word in enumerate(self.words):
             lines.append((f"word {number} = {word}", f"{word:#010x}"))
-            for _, low, high, value, meaning in (f for f in self.fields if f.word == number):
+            fields = (field for field in self.fields if field.word == number)
+            for _, low, high, value, meaning in fields:
                 bits = f"bit  {low}" if low == high else f"bits {low}-{high}"
                 lines.append((f"  {bits:<10} = {value:<4}", meaning))
         return Excerpt("ResourceProperties", lines)
@@ -85,7 +86,7 @@ class LowerBinding(LowerHandle):
             else "Below shader model 6.6 it becomes createHandle, which names record"
             f" {self.record} of its class.",
             f"The register is absolute: {self.lower} + index {self.index} gives {self.register}.",
-            self._rest,
+            self._shared_reason,
         )
 
     @property
@@ -111,7 +112,7 @@ class LowerHeap(LowerHandle):
         return sentences(
             f"DirectX has real heaps, so {self.value} needs no register. It becomes",
             f"createHandleFromHeap, for descriptor {self.index} of the {self.heap} heap.",
-            self._rest,
+            self._shared_reason,
         )
 
 

@@ -32,6 +32,8 @@ _TYPES = {
 
 
 class HandleLowering:
+    """Lowers the handle calls, then the counter updates, and last the non-uniform marks."""
+
     def __init__(self, rewriter: Rewriter, records: Records):
         self._rewriter = rewriter
         self._shader = rewriter.shader
@@ -42,7 +44,9 @@ class HandleLowering:
         self._lowered: dict[int, str] = {}
         """The DXIL handle that stands for each call."""
         self._casts: dict[int, int] = {}
+        """For each call, the inserted cast that gives its users the old type."""
         self._additions: dict[int, int] = {}
+        """For each call, the inserted `add` that computes its register."""
 
     def run(self) -> Iterator[Step]:
         rewriter, flow = self._rewriter, self._shader.flow
@@ -70,12 +74,14 @@ class HandleLowering:
         return any(callee in references(self._rewriter.text(id)) for id in calls)
 
     def _unused_casts(self) -> set[str]:
+        """Return the declared cast intrinsics that nothing calls."""
         rewriter = self._rewriter
         declared = {name for name in rewriter.declarations if "casthandle" in name}
-        ours = {name for id in self._casts.values() for name in references(rewriter.text(id))}
-        return declared - ours - self._shader.flow.callers.keys()
+        inserted = {name for id in self._casts.values() for name in references(rewriter.text(id))}
+        return declared - inserted - self._shader.flow.callers.keys()
 
     def _lower(self, handle: Handle) -> Step:
+        """Replace one handle call with its DXIL operations, and return the step that says so."""
         call = handle.call
         record, group = self._records.of_handle[handle.id], self._shader.group_of[handle.id]
         stem = unspell(call.result) if call.result else "handle"
@@ -100,7 +106,7 @@ class HandleLowering:
         fields = self._create(handle, record, stem, operation, [*operands, flag])
         if place:
             self._erase_leftovers(handle)
-        cast = self._bridge(handle, self._lowered[handle.id])
+        cast = self._insert_cast(handle, self._lowered[handle.id])
         nonuniform = flag != "i1 false"
         added = self._rewriter.inserted_beside(handle.id)
         return step(
@@ -143,6 +149,7 @@ class HandleLowering:
     def _from_binding(
         self, place: Place, record: ResourceRecord, register: str
     ) -> tuple[str, list[str]]:
+        """Return the operation that creates a bound handle, and its operands before the flag."""
         assert place.register_class, "every resource of DirectX has a class"
         kind = f"i8 {place.register_class.number}"
         if not self._annotates:
@@ -183,10 +190,10 @@ class HandleLowering:
             if value is not None and flow.is_global(value):
                 self._rewriter.erase_if_unused(value)
 
-    def _bridge(self, handle: Handle, value: str) -> bool:
+    def _insert_cast(self, handle: Handle, value: str) -> bool:
         """Insert a cast that takes over the handle's name, since its users expect the old type."""
         if not self._is_used(handle):
-            self._forget(handle)
+            self._poison_debug_uses(handle)
             return False
         callee = self._rewriter.intrinsic("casthandle", handle.ir_type, first_type(HANDLE))
         self._rewriter.declare(callee, handle.ir_type.text, [HANDLE])
@@ -198,15 +205,17 @@ class HandleLowering:
         return True
 
     def _implicit_name(self, handle: Handle) -> str:
+        """Return the number that LLVM gives to the result of a call which names none."""
         function = self._shader.module.function_of(handle.id)
         assert function, "a call stands in a function"
         return next(name for name, id in function.values.items() if id == handle.id)
 
     def _is_used(self, handle: Handle) -> bool:
+        """Say whether a statement that is not lowered still takes the handle."""
         texts = map(self._rewriter.text, reversed(self._shader.flow.users.get(handle.id, [])))
         return any(text and "@dx.op.bufferUpdateCounter(" not in text for text in texts)
 
-    def _forget(self, handle: Handle) -> None:
+    def _poison_debug_uses(self, handle: Handle) -> None:
         if handle.id in self._shader.flow.watchers:
             self._rewriter.replace_uses(handle.id, "poison")
 
@@ -220,7 +229,7 @@ class HandleLowering:
         handle = self._shader.handles[buffer]
         if not self._is_used(handle):
             self._rewriter.erase(self._casts[buffer])
-            self._forget(handle)
+            self._poison_debug_uses(handle)
         group = self._shader.group_of[buffer]
         return LowerCounter(self._label(group), resources=[group.id], statements=[id])
 
@@ -251,23 +260,22 @@ class HandleLowering:
             if type in _TYPES and type not in self._types:
                 self._types.add(type)
                 self._rewriter.add_global(f"{type} = type {_TYPES[type]}")
-        pure = returns == HANDLE and self._annotates
-        self._rewriter.declare(
-            f"@dx.op.{name}", returns, parameters, f" {self._pure}" if pure else " nounwind"
-        )
+        # `createHandle`, which older models use, reads memory, and a counter's update writes it.
+        is_pure = returns == HANDLE and self._annotates
+        attributes = self._pure_attributes if is_pure else "nounwind"
+        self._rewriter.declare(f"@dx.op.{name}", returns, parameters, f" {attributes}")
         return f"@dx.op.{name}", operands
 
     @cached_property
-    def _pure(self) -> str:
-        """Return a new attribute group, avoiding groups that are mentioned but never defined."""
+    def _pure_attributes(self) -> str:
+        """A new attribute group for pure functions, with a number that the text never mentions."""
         module = self._shader.module
         number = len(module.attribute_groups)
         while f"#{number}" in module.text:
             number += 1
         code = f"attributes #{number} = {{ nounwind memory(none) }}"
-        self._rewriter.insert(
-            code, max(module.attribute_groups.values(), default=len(module.statements) - 1)
-        )
+        last = max(module.attribute_groups.values(), default=len(module.statements) - 1)
+        self._rewriter.insert(code, last)
         return f"#{number}"
 
     def _insert_call(

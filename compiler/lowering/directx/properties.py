@@ -31,6 +31,8 @@ _COMPONENT_NAMES = {
 
 
 class Field(NamedTuple):
+    """The bits `low` to `high` of one of the two words, with their value and its meaning."""
+
     word: int
     low: int
     high: int
@@ -86,6 +88,7 @@ def _second_word(type: Type, kind: ResourceKind, layout: DataLayout) -> list[Fie
 
 
 def _texel(type: Type) -> list[Field]:
+    """Return the fields that describe a typed resource's element."""
     element, count = type.items[0], 1
     if element.kind == "vector":
         element, count = element.items[0], element.numbers[0]

@@ -12,6 +12,8 @@ from ...model.place import Place
 
 
 class ResourceRecord:
+    """One resource of DXIL's table, which all handles of one binding and type share."""
+
     def __init__(self, first: Handle, place: Place | None):
         self.first = first
         self.place = place
@@ -59,6 +61,7 @@ def find_records(shader: Shader, places: Mapping[int, Place]) -> Records:
 
 
 def _rank(record: ResourceRecord) -> tuple[int, ...]:
+    """Return the key by which LLVM sorts the records, and so gives them their IDs."""
     type, place = record.first.type, record.place
     where = (place.set, place.binding) if place else (U32 + 1, 0)
     assert type.register_class, "every resource of DirectX has a class"

@@ -65,11 +65,10 @@ def _rewrite_counters(
     for group, handles in calls.items():
         for handle in handles:
             rewriter.bind(handle, place.set, place.binding)
+            buffer = rewriter.shader.indexed_by(handle)
             yield HeapCounterCall(
                 rewriter.ir.value_words(handle.id, handle.call.result or "the call"),
-                rewriter.ir.value_words(
-                    rewriter.shader.indexed_by(handle).id, handle.value("main")
-                ),
+                rewriter.ir.value_words(buffer.id, handle.value("main")),
                 place,
                 resources=[group.id],
                 statements=[handle.id],
@@ -79,11 +78,12 @@ def _rewrite_counters(
 
 def _free_names(module: Module, base: str) -> Iterator[tuple[str, list[str]]]:
     """Yield the free names among `Base`, `Base.1` and so on, each with those skipped for it."""
-    held = {module.string(n) for n, id in module.variables.items() if base in module.code[id]}
+    variables = module.variables.items()
+    strings = {module.string(variable) for variable, id in variables if base in module.code[id]}
     in_use: list[str] = []
     for number in count():
         name = f"{base}.{number}" if number else base
-        if name in held or module.defines(f"@{name}.str"):
+        if name in strings or module.defines(f"@{name}.str"):
             in_use.append(name)
         else:
             yield name, in_use
@@ -96,8 +96,8 @@ def _declaration_rank(module: Module, group: Group) -> tuple[int, bytes, int]:
     Well-mangled declarations keep their position. The parser then appends undeclared intrinsics,
     sorted by their written names, and last declares the ill-mangled ones anew.
     """
-    right = unspell(mangled_name("spv", FROM_HEAP, (group.first.ir_type,)))
-    well_mangled = re.compile(re.escape(right) + (r"(\.\d+)?" if "s_s" in right else ""))
+    mangled = unspell(mangled_name("spv", FROM_HEAP, (group.first.ir_type,)))
+    well_mangled = re.compile(re.escape(mangled) + (r"(\.\d+)?" if "s_s" in mangled else ""))
     ranks = []
     for callee, latest in {handle.call.callee: handle.id for handle in group.handles}.items():
         if callee in module.declarations:

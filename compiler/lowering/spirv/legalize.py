@@ -10,6 +10,7 @@ from .heaps import rewrite_heap
 
 
 def lower_spirv(rewriter: Rewriter, decisions: Iterator[Step]) -> Iterator[Step]:
+    """Yield the numbering's steps, each with its edits made, and the steps that rewrite heaps."""
     for step in decisions:
         if isinstance(step, HeapDecision):
             yield step

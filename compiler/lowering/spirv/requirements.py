@@ -46,6 +46,7 @@ _FORMAT_FEATURES = {
 
 
 def requirements(ir: ProgramIr, resources: Mapping[int, Resource]) -> Requirements:
+    """Return the step that lists what the live handles need of Vulkan."""
     shader = ir.shader
     capabilities: dict[str, str] = {}
     heap_types: dict[str, set[str]] = {}
@@ -81,6 +82,7 @@ def requirements(ir: ProgramIr, resources: Mapping[int, Resource]) -> Requiremen
 
 
 def _format_capabilities(ir: ProgramIr, handle: Handle) -> Iterator[str]:
+    """Yield the capabilities that an image needs for its format, or for having none."""
     number = handle.ir_type.numbers[5]
     format = IMAGE_FORMATS[number] if number < len(IMAGE_FORMATS) else "Unknown"
     if format.startswith("R64"):
@@ -95,6 +97,7 @@ def _format_capabilities(ir: ProgramIr, handle: Handle) -> Iterator[str]:
 
 
 def _capabilities(ir: ProgramIr, handle: Handle, resource: Resource) -> Iterator[str]:
+    """Yield the capabilities that one handle needs, for its type and for its index."""
     shader, type = ir.shader, handle.ir_type
     if type.name.endswith("Image") and type.numbers and type.numbers[0] in _DIMENSION_CAPABILITIES:
         sampled, storage = _DIMENSION_CAPABILITIES[type.numbers[0]]

@@ -132,8 +132,8 @@ class Increment(Step):
         base, lines = spirv_id(self.resource), []
         if (index := self.index) is not None:
             element = spirv_id(index) if index.startswith("%") else f"%uint_{index}"
-            lines.append((f"%own = OpAccessChain %ptr {base} {element}", "the buffer's index"))
-            base = "%own"
+            lines.append((f"%block = OpAccessChain %ptr {base} {element}", "the buffer's index"))
+            base = "%block"
         delta = f"%int_{self.delta}".replace("-", "n")
         lines.append((f"%count = OpAccessChain %ptr_uint {base} %uint_0", "member 0"))
         add = f"%old = OpAtomicIAdd %uint %count %uint_1 %uint_0 {delta}"

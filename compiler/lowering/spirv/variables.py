@@ -23,21 +23,22 @@ def variables(shader: Shader, resources: Mapping[int, Resource]) -> list[list[Re
 
     Resources with one name share a variable, which takes the binding of the first.
     """
+    live_handles = (handle for handle in shader.active if handle.id in shader.live)
     named: dict[str | int, list[Resource]] = {}
-    for group in shader.by_resource(h for h in shader.active if h.id in shader.live):
+    for group in shader.by_resource(live_handles):
         resource = resources[group.id]
         named.setdefault(resource.name or resource.id, []).append(resource)
     return list(named.values())
 
 
 def select(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterator[Step]:
+    """Yield the steps that show what instruction selection makes of the resources."""
     shader = ir.shader
     calls = {group.id: ids for group, ids in shader.by_resource(shader.active).items()}
     live_calls = {id: [call for call in ids if call in shader.live] for id, ids in calls.items()}
     for merged in variables(shader, resources):
-        yield _variable(
-            shader, merged, [id for resource in merged for id in live_calls[resource.id]]
-        )
+        merged_calls = [id for resource in merged for id in live_calls[resource.id]]
+        yield _variable(shader, merged, merged_calls)
     counted = {resources[id].owner for id, ids in live_calls.items() if ids}
     for id, ids in live_calls.items():
         if not ids and (place := resources[id].place):
@@ -49,6 +50,7 @@ def select(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterator[Step]:
 
 
 def _variable(shader: Shader, merged: list[Resource], calls: list[int]) -> Step:
+    """Return the step for one variable, which the resources in `merged` all become."""
     first = merged[0]
     assert first.place, "selection follows a pass that finished"
     group = shader.groups[first.id]
@@ -96,6 +98,7 @@ def _update_counters(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterat
 
 
 def _mark_nonuniform(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterator[Step]:
+    """Yield a step for each live `nonuniformindex`, with the resources whose index it reaches."""
     shader = ir.shader
     marks = [id for id in shader.flow.calls_to("nonuniformindex") if id in shader.live]
     marked = shader.flow.marked
@@ -107,16 +110,15 @@ def _mark_nonuniform(ir: ProgramIr, resources: Mapping[int, Resource]) -> Iterat
             reached[path[0]].append((handle, path))
     for mark, reached_by_mark in reached.items():
         call = parse_call(shader.module.code[mark])
-        hit = {r.id: r for r in (resources[shader.group_of[h.id].id] for h, _ in reached_by_mark)}
-        lit = dict.fromkeys(
-            [mark, *(id for handle, path in reached_by_mark for id in (*path, handle.id))]
-        )
+        ids = dict.fromkeys(shader.group_of[handle.id].id for handle, _ in reached_by_mark)
+        indexed = [resources[id] for id in ids]
+        on_paths = (id for handle, path in reached_by_mark for id in (*path, handle.id))
         operand = value_of(call.arguments[0]) if call and call.arguments else "the index"
         yield DecorateNonUniform(
             ir.index_words(mark, operand),
-            arrays=[resource.label for resource in hit.values() if resource.count != 1],
-            single=[resource.label for resource in hit.values() if resource.count == 1],
+            arrays=[resource.label for resource in indexed if resource.count != 1],
+            single=[resource.label for resource in indexed if resource.count == 1],
             indirect=any(len(path) > 1 for _, path in reached_by_mark),
-            resources=list(hit),
-            statements=list(lit),
+            resources=list(ids),
+            statements=list(dict.fromkeys([mark, *on_paths])),
         )

@@ -25,14 +25,15 @@ def read_application(name: str, options: Options) -> Application:
 
 
 def application_in(file: InputFile, macro: str, options: Options) -> Application:
-    if len(file.data) > LAYOUT_BYTES and not file.data.startswith(b"DXBC"):
-        raise InputError(
-            file.name, f"a layout may have {LAYOUT_BYTES // MIB} MiB, and this has more"
-        )
+    """Read a container, a Vulkan layout or a root signature, which `macro` may define."""
     if file.data.startswith(b"DXBC"):
         application = container_signature(Container(file))
         if application is None:
             raise InputError(file.name, "this container has no root signature in it")
+    elif len(file.data) > LAYOUT_BYTES:
+        raise InputError(
+            file.name, f"a layout may have {LAYOUT_BYTES // MIB} MiB, and this has more"
+        )
     elif is_json(file) or file.suffix == ".json":
         application = read_vulkan_layout(file)
     elif not macro and (refusal := why_not_a_layout(file)):

@@ -52,11 +52,14 @@ def read_signature_file(file: InputFile, macro: str, options: Options) -> Applic
         raise InputError(file.name, "there is no layout or root signature in it")
     literals = _LITERAL.finditer(text)
     pieces = [_piece(literal[0], source, literal.start()) for literal in literals]
-    signature = _parse(pieces or [TextPiece(text, source)], source.span(0, 0), options, False)
+    signature = _parse(
+        pieces or [TextPiece(text, source)], source.span(0, 0), options, is_global=False
+    )
     return replace(signature, files=[file.name])
 
 
 def _only_macro(source: SourceFile) -> str:
+    """Return the one macro of a header that looks like a root signature. Raises `InputError`."""
     definitions = _SIGNATURE_DEFINITION.findall(source.source.without_comments)
     names: list[str] = list(dict.fromkeys(definitions))
     if len(names) != 1:

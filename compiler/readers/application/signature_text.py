@@ -41,7 +41,8 @@ def parse_signature(
 ) -> Application:
     """Parse a root signature. Raises `InputError`.
 
-    The signature of an entry point `is_global`. In version 1.0, no descriptor `has_flags`.
+    `is_global` is true for the signature of an entry point, which may not be a local one.
+    `has_flags` is false for version 1.0, whose descriptors take no flags.
     """
     return _SignatureParser(SignatureWords(pieces, used_at), is_global, has_flags).parse()
 
@@ -135,9 +136,8 @@ class _SignatureParser:
         state = tuple(
             f"{key} = {self._spelled[key]}" for key in values if key not in ("space", "visibility")
         )
-        builder.sampler(
-            register, element.number("space"), element.number("visibility"), span, state
-        )
+        space, visibility = element.number("space"), element.number("visibility")
+        builder.sampler(register, space, visibility, span, state)
         if (anisotropy := element.number("maxAnisotropy")) > _MOST_ANISOTROPY:
             what = f"maxAnisotropy is {anisotropy}, and the limit is {_MOST_ANISOTROPY}"
             builder.add_flaw(span, what, f"use {_MOST_ANISOTROPY} or less")
@@ -171,6 +171,7 @@ class _SignatureParser:
             yield
 
     def _named_argument(self, known: Mapping[str, ReadValue], values: dict[str, float]) -> None:
+        """Parse an argument such as `space = 1`, and add it to `values`."""
         words = self._words
         key = next((key for key in known if key.lower() == words.peek().lower()), None)
         if key is None:
@@ -183,4 +184,4 @@ class _SignatureParser:
         words.expect("=")
         first = words.index
         values[key] = known[key](words)
-        self._spelled[key] = " ".join(map(words.peek, range(first - words.index, 0)))
+        self._spelled[key] = words.taken_since(first)

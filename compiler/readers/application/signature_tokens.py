@@ -44,6 +44,9 @@ class SignatureWords:
         self.index += 1
         return self.peek(-1)
 
+    def taken_since(self, first: int) -> str:
+        return " ".join(word[0] for word in self._words[first : self.index])
+
     def accept(self, word: str) -> bool:
         return self.peek() == word and bool(self.take())
 

@@ -26,7 +26,7 @@ _TYPES = {name: name for name in DESCRIPTOR_TYPES.values()} | {
 }
 
 
-class Record(NamedTuple):
+class _JsonObject(NamedTuple):
     """A JSON object. Its span is the line of its first key."""
 
     fields: dict[str, object]
@@ -46,9 +46,11 @@ class Record(NamedTuple):
             raise self.error(f'"{key}" must be a whole number of 32 bits')
         return value
 
-    def records(self, key: str, default: Sequence[object] | None = None) -> list["Record"]:
+    def records(self, key: str, default: Sequence[object] | None = None) -> list["_JsonObject"]:
         value = self.get(key, default)
-        if not isinstance(value, list) or not all(isinstance(element, Record) for element in value):
+        if not isinstance(value, list) or not all(
+            isinstance(element, _JsonObject) for element in value
+        ):
             raise self.error(f'"{key}" must be a list of objects')
         return value
 
@@ -80,41 +82,42 @@ def _text(file: InputFile) -> str:
     return file.data.decode(encoding, "replace") if "16" in encoding else decode(file)
 
 
-def _parse(text: str, file: str) -> Record:
+def _parse(text: str, file: str) -> _JsonObject:
+    """Parse JSON into objects that know their lines. Raises `InputError`."""
     lines, positions = text.split("\n"), _closing_order(text)
 
-    def record(fields: dict[str, object]) -> Record:
+    def record(fields: dict[str, object]) -> _JsonObject:
         line = next(positions)
-        return Record(fields, Span(file, line, lines[line - 1].rstrip("\r")))
+        return _JsonObject(fields, Span(file, line, lines[line - 1].rstrip("\r")))
 
     try:
         document = json.loads(text, object_hook=record)
     except (ValueError, RecursionError) as error:
         place = getattr(error, "lineno", 1), getattr(error, "colno", 1)
         raise InputError(file, f"not valid JSON: {getattr(error, 'msg', error)}", *place) from None
-    if not isinstance(document, Record):
+    if not isinstance(document, _JsonObject):
         raise InputError(file, 'a layout is an object with "schema" and "sets"')
     return document
 
 
 def _closing_order(text: str) -> Iterator[int]:
     """Yield the line of each object's first key, in the order in which the objects close."""
-    line, open, has_opened = 1, list[int](), False
+    line, open_lines, has_opened = 1, list[int](), False
     for match in _BRACES.finditer(text):
         if match[0] == "\n":
             line += 1
             continue
         if has_opened:
-            open[-1] = line
+            open_lines[-1] = line
         if has_opened := match[0] == "{":
-            open.append(line)
+            open_lines.append(line)
         elif match[0] == "}":
-            yield open.pop()
+            yield open_lines.pop()
 
 
-def _slot(set: int, record: Record) -> Slot:
-    held = record.get("mutableDescriptorTypes", [])
-    if not isinstance(held, list):
+def _slot(set: int, record: _JsonObject) -> Slot:
+    mutable_types = record.get("mutableDescriptorTypes", [])
+    if not isinstance(mutable_types, list):
         raise record.error('"mutableDescriptorTypes" must be a list')
     return Slot(
         Binding(set, record.number("binding")),
@@ -123,12 +126,13 @@ def _slot(set: int, record: Record) -> Slot:
         _stages(record),
         record.span,
         str(record.fields.get("name") or ""),
-        tuple(_type(record, held_type) for held_type in held),
+        tuple(_type(record, name) for name in mutable_types),
         _binding_flags(record),
     )
 
 
-def _binding_flags(record: Record) -> tuple[str, ...]:
+def _binding_flags(record: _JsonObject) -> tuple[str, ...]:
+    """Read flags that are given as a number, as a list of names, or as names joined by `|`."""
     value = record.get("bindingFlags", 0)
     if type(value) is int and 0 <= value <= U32:
         return flag_names(value, BINDING_FLAGS)
@@ -142,7 +146,7 @@ def _binding_flags(record: Record) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _type(record: Record, value: object) -> str:
+def _type(record: _JsonObject, value: object) -> str:
     if type(value) is int and value in DESCRIPTOR_TYPES:
         return DESCRIPTOR_TYPES[value]
     if isinstance(value, str) and (name := _TYPES.get(value.removeprefix("VK_DESCRIPTOR_TYPE_"))):
@@ -150,7 +154,7 @@ def _type(record: Record, value: object) -> str:
     raise record.error(f"{value!r:.60} is not a descriptor type, such as UNIFORM_BUFFER")
 
 
-def _stages(record: Record) -> frozenset[str]:
+def _stages(record: _JsonObject) -> frozenset[str]:
     value = record.get("stageFlags")
     if isinstance(value, str):
         value = value.split("|")
@@ -158,7 +162,7 @@ def _stages(record: Record) -> frozenset[str]:
     return frozenset(type for flag in flags for type in _stage(record, flag))
 
 
-def _stage(record: Record, flag: object) -> Collection[str]:
+def _stage(record: _JsonObject, flag: object) -> Collection[str]:
     if type(flag) is int and 0 <= flag <= U32:
         return [shader_type for bit, shader_type in enumerate(SHADER_TYPES) if flag >> bit & 1]
     name = re.sub(r"^VK_SHADER_STAGE_|(?:_BIT)?(?:_EXT|_KHR|_NV)?$", "", str(flag).strip())

@@ -56,8 +56,10 @@ def _after(before: BoundSets, bind: SetBind | None, number: int) -> BoundSets:
 
 
 def _set_layout_of(content: DescriptorSet | None) -> int | None:
-    """Return None for VK_NULL_HANDLE, and 0 for a set whose layout is not known."""
-    return None if content is None else content.layout.definition if content.layout else 0
+    """Return the definition of a set's layout: 0 if it is not known, and None for no set."""
+    if content is None:
+        return None
+    return content.layout.definition if content.layout else 0
 
 
 def _layouts_of(bound: BoundSet | None) -> Hashable:
@@ -91,13 +93,13 @@ class LayoutStates:
         self._links = 0
 
     def after(self, state: LayoutState, kind: BindKind) -> LayoutState:
+        """Return the state that a bind leads to, and remember it while the limit allows."""
         successor = LayoutState(_after(state.example, kind.bind, 0))
         if self._links >= limits.STATES:
             return self._known.get(successor.key, successor)
         self._links += 1
-        successor = state.successors[kind.layouts] = self._known.setdefault(
-            successor.key, successor
-        )
+        successor = self._known.setdefault(successor.key, successor)
+        state.successors[kind.layouts] = successor
         return successor
 
 
@@ -120,6 +122,7 @@ class BindPoint:
         """The shader objects by stage bit. None stands for one that was not understood."""
 
     def apply(self, kind: BindKind, number: int) -> None:
+        """Replay a bind, which is call `number` of the capture."""
         state = self.state
         self.state = state.successors.get(kind.layouts) or self._states.after(state, kind)
         self._log.append((number, kind))
@@ -137,7 +140,7 @@ class BindPoint:
         return max(self._log[-1][0] if self._log else -1, self.pipeline_bind[0])
 
     def example(self, call: RecordedCall, set_count: int) -> Draw:
-        """Describe a draw that happens now, with a pipeline whose layout has so many sets."""
+        """Describe a draw that happens now, with a pipeline whose layout has `set_count` sets."""
         self._apply_log()
         self._described = call.number
         relevant = _changes_behind(self._sets[:set_count], self._changes)

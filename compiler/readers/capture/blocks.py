@@ -149,6 +149,7 @@ class BlockReader:
         self._note_block(block_type, id)
 
     def _note_block(self, block_type: int, id: int) -> None:
+        """Look at a block that is not replayed, for signs of Direct3D or of an asset file."""
         block_type &= ~_PACKED
         if block_type in (_CALL, _METHOD_CALL) and id in _DIRECT3D_IDS and not self._has_vulkan:
             raise InputError(
@@ -160,6 +161,7 @@ class BlockReader:
             self.asset_block = self.number
 
     def _inflated(self, packed: bytes) -> bytes:
+        """Decompress a call's arguments. Raises `InputError`."""
         try:
             (size,) = _PLAIN_SIZE.unpack_from(packed)
             if size > _SMALL_CALL:
@@ -176,6 +178,7 @@ class BlockReader:
         return arguments
 
     def _allow_inflation(self, size: int) -> None:
+        """Count a large call against the limits, before it is decompressed."""
         if size > limits.CALL_BYTES:
             raise self._false_size(size, limits.CALL_BYTES)
         self._inflation_left -= size
@@ -183,10 +186,9 @@ class BlockReader:
             raise self.damage(f"the calls inflate to over {limits.INFLATION} times the file's size")
 
     def _false_size(self, size: int, most: int) -> InputError:
-        bound = (
-            f"the limit is {most // MIB:,} MiB" if size > _CHUNK else "no such block is so small"
-        )
-        return self.damage(f"it claims {size:,} bytes, and {bound}")
+        if size > _CHUNK:
+            return self.damage(f"it claims {size:,} bytes, and the limit is {most // MIB:,} MiB")
+        return self.damage(f"it claims {size:,} bytes, and no such block is so small")
 
     def damage(self, problem: str) -> InputError:
         """Return the error for a problem in the block that was read last."""

@@ -63,12 +63,14 @@ class CommandBuffers:
             points.pop(arguments[:_HANDLE_BYTES], None)
 
     def execute(self, number: int, arguments: bytes) -> None:
+        """Replay vkCmdExecuteCommands, after which nothing is bound any more."""
         for points in self._points.values():
             if point := points.get(arguments[:_HANDLE_BYTES]):
                 point.apply(SECONDARIES, number)
                 point.pipeline, point.shaders = None, {}
 
     def draw_handler(self, name: str, point_kind: int) -> Handler:
+        """Return the handler for a draw, a dispatch or a ray trace, which counts the call."""
         points = self._points[point_kind]
 
         def count_draw(number: int, arguments: bytes) -> None:
@@ -84,6 +86,7 @@ class CommandBuffers:
         return count_draw
 
     def skip_draw(self, name: str, number: int, arguments: bytes) -> None:
+        """Count a draw that cannot be checked."""
         first, total = self.unchecked or (RecordedCall(number, name), 0)
         self.unchecked = UncheckedDraws(first, total + 1)
 
@@ -102,6 +105,7 @@ class CommandBuffers:
         return pipeline.draws.get(key)
 
     def _bound_elsewhere(self, buffer: bytes, point: BindPoint) -> dict[int, str]:
+        """Return the set numbers that the command buffer has bound at its other bind points."""
         return {
             number: _POINT_NAMES[point_kind]
             for point_kind, points in self._points.items()
@@ -111,11 +115,11 @@ class CommandBuffers:
         }
 
     def _combine_shaders(self, point: BindPoint) -> CapturedPipeline | None:
+        """Return the pipeline that the bound shader objects form, if all of them are known."""
         shaders = tuple(shader for _, shader in sorted(point.shaders.items()) if shader)
         if shaders and len(shaders) == len(point.shaders):
-            point.pipeline = self._pipelines.combination(
-                shaders, RecordedCall(*point.pipeline_bind)
-            )
+            call = RecordedCall(*point.pipeline_bind)
+            point.pipeline = self._pipelines.combination(shaders, call)
         return point.pipeline
 
     def add_missing_draws(self, last_call: int) -> None:
@@ -126,9 +130,8 @@ class CommandBuffers:
         for point_kind, points in self._points.items():
             for buffer, point in points.items():
                 if point.last_call == last_call:
-                    self._example(
-                        buffer, point, RecordedCall(last_call + 1, _DRAW_NAMES[point_kind])
-                    )
+                    draw = RecordedCall(last_call + 1, _DRAW_NAMES[point_kind])
+                    self._example(buffer, point, draw)
 
     # These calls are decoded.
 
@@ -208,6 +211,7 @@ class CommandBuffers:
         return known or DescriptorSet(noun="descriptor set", handle=handle, call=call, layout=None)
 
     def _point_kinds(self, info: Fields) -> Sequence[int]:
+        """Return the bind points to which a call binds its sets."""
         if "stageFlags" in info:
             return _points_of(info["stageFlags"])
         point = info.get("pipelineBindPoint")

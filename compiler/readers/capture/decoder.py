@@ -29,8 +29,8 @@ class Undecodable(Exception):
     """A call is not written as the digest says. The message says how."""
 
 
-class FalseLength(Exception):
-    """An array claims more elements than its call can hold, or than the limit allows."""
+class TooLarge(Exception):
+    """An array claims more elements than its call holds, or the capture passes a limit."""
 
 
 class _Part(NamedTuple):
@@ -51,6 +51,8 @@ class CallForm(NamedTuple):
 
 
 class Registry:
+    """The calls and the structures that the digest describes."""
+
     def __init__(self, digest: str):
         self.calls: dict[int, CallForm] = {}
         self.structure_names: dict[int, str] = {}
@@ -75,7 +77,7 @@ class Registry:
         return self._forms[name]
 
     def decode(self, id: int, arguments: bytes) -> Fields:
-        """Decode the arguments of a call into fields. Raises `Undecodable` or `FalseLength`."""
+        """Decode the arguments of a call into fields. Raises `Undecodable` or `TooLarge`."""
         name, is_whole = self.calls[id]
         cursor = _Cursor(self, arguments)
         try:
@@ -94,6 +96,7 @@ def registry() -> Registry:
 
 
 def _parts(fields: Iterable[Sequence[str]]) -> Iterator[_Part]:
+    """Group the fields of a structure, so that a run of numbers is read at once."""
     for is_scalar, run in groupby(fields, lambda field: len(field[1]) == 1):
         names, kinds = zip(*run, strict=True)
         if is_scalar:
@@ -106,7 +109,7 @@ def _parts(fields: Iterable[Sequence[str]]) -> Iterator[_Part]:
 
 
 class _Cursor:
-    """A position in the arguments of one call."""
+    """Reads the arguments of one call from first to last."""
 
     __slots__ = ("_chain_depth", "_data", "_registry", "_values_left", "position")
 
@@ -146,7 +149,7 @@ class _Cursor:
             if not attributes & _HAS_DATA:
                 length = 0
             elif attributes & _HAS_LENGTH and length * element_bytes > len(data) - position:
-                raise FalseLength(f"an array claims {length:,} elements, more than the call holds")
+                raise TooLarge(f"an array claims {length:,} elements, more than the call holds")
         self.position = position
         if kind == "chain":
             return self._chain() if length else {}
@@ -156,7 +159,7 @@ class _Cursor:
             return contents.decode(errors="replace") if kind == "text" else contents
         self._values_left -= length
         if self._values_left < 0:
-            raise FalseLength(f"its arrays pass the limit of {limits.CALL_VALUES:,} elements")
+            raise TooLarge(f"its arrays pass the limit of {limits.CALL_VALUES:,} elements")
         if len(kind) > 1:
             return [self.structure(kind) for _ in range(length)]
         self.position += length * element_bytes

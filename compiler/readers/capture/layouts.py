@@ -52,10 +52,9 @@ class Layouts:
 
     def create_sampler(self, call: RecordedCall, fields: Fields) -> None:
         for handle in fields["pSampler"]:
-            self._objects.spend(call, 1)
-            self._samplers[handle] = self._first_samplers.setdefault(
-                repr(fields["pCreateInfo"]), handle
-            )
+            self._objects.spend(1)
+            definition = repr(fields["pCreateInfo"])
+            self._samplers[handle] = self._first_samplers.setdefault(definition, handle)
 
     def create_template(self, call: RecordedCall, fields: Fields) -> None:
         for info, handle in _created(fields, "pDescriptorUpdateTemplate"):
@@ -65,7 +64,7 @@ class Layouts:
         for info, handle in _created(fields, "pSetLayout"):
             bindings = tuple(sorted(self._bindings(info)))
             samplers = sum(len(binding.immutable_samplers) for binding in bindings)
-            self._objects.spend(call, len(bindings) + samplers)
+            self._objects.spend(len(bindings) + samplers)
             flags = flag_names(info["flags"], _SET_LAYOUT_FLAGS)
             layout = SetLayout(
                 noun="set layout",
@@ -119,7 +118,7 @@ class Layouts:
         """Read a structure that lists set layouts and push constant ranges."""
         if len(info["pSetLayouts"]) > limits.SETS:
             raise Undecodable(f"it has more than the limit of {limits.SETS} sets")
-        sets = [self._objects.optional(SetLayout, handle) for handle in info["pSetLayouts"]]
+        sets = [self._objects.optional(SetLayout, layout) for layout in info["pSetLayouts"]]
         ranges = [
             ConstantRange(push["offset"], push["size"], push["stageFlags"])
             for push in info["pPushConstantRanges"]
@@ -168,10 +167,9 @@ class Layouts:
                 pool.add(handle)
 
     def free_sets(self, call: RecordedCall, fields: Fields) -> None:
-        self._pools.get(fields["descriptorPool"], set()).difference_update(
-            fields["pDescriptorSets"]
-        )
-        self._objects.forget(fields["pDescriptorSets"])
+        handles = fields["pDescriptorSets"]
+        self._pools.get(fields["descriptorPool"], set()).difference_update(handles)
+        self._objects.forget(handles)
 
     def empty_pool(self, call: RecordedCall, fields: Fields) -> None:
         self._objects.forget(self._pools.pop(fields["descriptorPool"], ()))

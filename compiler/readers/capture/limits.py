@@ -7,8 +7,9 @@ CALL_BYTES = 64 * MIB
 CALL_VALUES = 200_000
 """The elements of all the arrays of one call. Shader code and strings do not count."""
 CHAIN_LENGTH = 100
+"""The structures in one pNext chain."""
 INFLATION = 64
-"""How many times the size of the file the calls that are read may take, beyond `CALL_BYTES`."""
+"""The calls that are read may inflate to this many times the file's size, plus `CALL_BYTES`."""
 SHADER_BYTES = 512 * MIB
 """The code of all distinct shader modules together."""
 OBJECTS = 1_000_000

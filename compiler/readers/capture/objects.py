@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ...model.capture.values import RecordedCall, VulkanObject
 from . import limits
-from .decoder import FalseLength, Fields, Undecodable
+from .decoder import Fields, TooLarge, Undecodable
 
 _LONGEST_NAME = 200
 
@@ -23,15 +23,15 @@ class Objects:
         self._parts = 0
 
     def add(self, created: VulkanObject) -> None:
-        self.spend(created.call, 0)
+        self.spend(0)
         if created.handle:
             self._by_handle[created.handle] = created
 
-    def spend(self, call: RecordedCall, parts: int) -> None:
+    def spend(self, parts: int) -> None:
         """Count bindings, stages and the like, which are kept to the end, against the limit."""
         self._parts += parts
         if self._parts + len(self._by_handle) > limits.OBJECTS:
-            raise FalseLength(f"the capture passes the limit of {limits.OBJECTS:,} objects")
+            raise TooLarge(f"the capture passes the limit of {limits.OBJECTS:,} objects")
 
     def forget(self, handles: Iterable[int]) -> None:
         for handle in handles:

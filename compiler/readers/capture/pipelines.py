@@ -14,7 +14,7 @@ from ...model.capture.values import (
     VulkanObject,
 )
 from . import limits
-from .decoder import FalseLength, Fields, Undecodable
+from .decoder import Fields, TooLarge, Undecodable
 from .layouts import Layouts
 from .objects import Objects
 
@@ -68,7 +68,7 @@ class Pipelines:
             self._code[code] = code
             self._code_bytes += len(code)
             if self._code_bytes > limits.SHADER_BYTES:
-                raise FalseLength(f"the shaders pass the limit of {limits.SHADER_BYTES // MIB} MiB")
+                raise TooLarge(f"the shaders pass the limit of {limits.SHADER_BYTES // MIB} MiB")
         return ShaderModule(noun=noun, handle=handle, call=call, code=self._code[code])
 
     def create_pipelines(self, call: RecordedCall, fields: Fields) -> None:
@@ -96,6 +96,7 @@ class Pipelines:
             raise problems[0]
 
     def _pipeline(self, call: RecordedCall, info: Fields, handle: int) -> CapturedPipeline:
+        # Ray tracing has a field for its libraries, and graphics has a chained structure.
         linked = info.get("pLibraryInfo") or [info["pNext"].get("VkPipelineLibraryCreateInfoKHR")]
         libraries = [
             self._library(library) for part in linked if part for library in part["pLibraries"]
@@ -180,19 +181,11 @@ class Pipelines:
 
     def _fold(self, pipeline: CapturedPipeline) -> CapturedPipeline:
         """Keep a new pipeline, unless an earlier one has the same shaders and layout."""
-        pipeline.stages = sorted(pipeline.stages, key=lambda s: SHADER_TYPES.index(s.shader_type))
+        pipeline.stages = sorted(pipeline.stages, key=_stage_order)
         parts = sum(1 + len(stage.specialization) for stage in pipeline.stages)
-        self._objects.spend(pipeline.call, parts)
+        self._objects.spend(parts)
         self.taken.update(pipeline.libraries)
-        stages = tuple(
-            (
-                stage.module.code,
-                stage.entry,
-                stage.shader_type,
-                *sorted(stage.specialization.items()),
-            )
-            for stage in pipeline.stages
-        )
+        stages = tuple(map(stage_key, pipeline.stages))
         layout = pipeline.layout and pipeline.layout.definition
         first = self._distinct.setdefault((pipeline.noun, stages, layout), pipeline)
         if first is pipeline:
@@ -206,6 +199,15 @@ class Pipelines:
         return first
 
 
+def stage_key(stage: CapturedStage) -> Hashable:
+    """Return a key that is equal for stages that run the same code with the same constants."""
+    return stage.module.code, stage.entry, stage.shader_type, *sorted(stage.specialization.items())
+
+
+def _stage_order(stage: CapturedStage) -> int:
+    return SHADER_TYPES.index(stage.shader_type)
+
+
 def _stage_infos(info: Fields, flags: int, has_libraries: bool) -> Sequence[Fields]:
     """Return the shader stages of a pipeline's create info that Vulkan takes into account.
 
@@ -216,25 +218,20 @@ def _stage_infos(info: Fields, flags: int, has_libraries: bool) -> Sequence[Fiel
     if "renderPass" not in info or not (parts or has_libraries or flags & _IS_LIBRARY):
         return stages
     held = parts["flags"] if parts else 0
-    return [
-        stage
-        for stage in stages
-        if held
-        & (
-            _HAS_FRAGMENT
-            if _SHADER_TYPES.get(stage["stage"]) == "pixel"
-            else _HAS_PRE_RASTERIZATION
-        )
-    ]
+    return [stage for stage in stages if held & _library_part(stage)]
+
+
+def _library_part(stage: Fields) -> int:
+    is_fragment = _SHADER_TYPES.get(stage["stage"]) == "pixel"
+    return _HAS_FRAGMENT if is_fragment else _HAS_PRE_RASTERIZATION
 
 
 def _stage_of(module: ShaderModule, info: Fields) -> CapturedStage:
     if info["stage"] not in _SHADER_TYPES:
         raise Undecodable(f"bindscope does not know the shader stage {info['stage']:#x}")
-    values = {
-        entry["constantID"]: given["pData"][start : start + min(entry["size"], _WIDEST_CONSTANT)]
-        for given in info["pSpecializationInfo"]
-        for entry in given["pMapEntries"]
-        for start in [entry["offset"]]
-    }
+    values = {}
+    for given in info["pSpecializationInfo"]:
+        for entry in given["pMapEntries"]:
+            start, size = entry["offset"], min(entry["size"], _WIDEST_CONSTANT)
+            values[entry["constantID"]] = given["pData"][start : start + size]
     return CapturedStage(module, info["pName"], _SHADER_TYPES[info["stage"]], values)

@@ -26,6 +26,7 @@ from ...model.vulkan import STAGE_NAMES
 from ...prose import listed
 from ..file import InputFile
 from ..spirv.reflect import read_spirv
+from .pipelines import stage_key
 from .specialize import specialized
 
 _GRAPHICS_TYPES = frozenset((*GRAPHICS, "amplification", "mesh"))
@@ -68,7 +69,7 @@ class CaptureReader:
     def _reflect(self, file: str, stage: CapturedStage) -> Program:
         """Read a stage's SPIR-V as a program. The result is cached, as pipelines share shaders."""
         module, entry, shader_type, specialization = stage
-        key = file, module.code, entry, shader_type, *sorted(specialization.items())
+        key = file, stage_key(stage)
         if key not in self._reflected:
             code = specialized(file, module.code, entry, shader_type, specialization)
             program = read_spirv(InputFile(file, code), self._options)
@@ -142,6 +143,7 @@ def _labelled(declaration: Declaration) -> Declaration:
 
 
 def _as_application(history: CallHistory) -> Application:
+    """Describe a recorded pipeline layout in the terms that the checks of layouts use."""
     file, layout = history.file, history.layout
     span = call_span(file, layout.call.number, layout.call_text)
     slots = [
@@ -166,12 +168,13 @@ def _as_application(history: CallHistory) -> Application:
 
 
 def _pipeline_name(pipeline: CapturedPipeline) -> str:
+    """Return a pipeline's debug name, or else make one from its libraries or its shaders."""
     if name := next((made.name for made in (pipeline, *pipeline.copies) if made.name), ""):
         return name
     parts = [library.name for library in pipeline.libraries]
-    names = list(
-        dict.fromkeys(parts if parts and all(parts) else map(_shader_name, pipeline.stages))
-    )
+    if not (parts and all(parts)):
+        parts = [_shader_name(stage) for stage in pipeline.stages]
+    names = list(dict.fromkeys(parts))
     shaders = " + ".join(names) if len(names) <= _SHADERS_IN_A_NAME else listed(names, 2)
     if pipeline.is_guess and pipeline.layout:
         return f"{shaders} with {pipeline.layout.label} (a guess)"

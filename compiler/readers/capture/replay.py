@@ -8,7 +8,7 @@ from typing import BinaryIO
 from ...model.capture.values import Capture, CaptureGap, PipelineLayout, RecordedCall, ShaderModule
 from .blocks import BlockReader, Handler
 from .commands import COMPUTE, GRAPHICS, RAY_TRACING, CommandBuffers, Effect
-from .decoder import FalseLength, Fields, Undecodable, registry
+from .decoder import Fields, TooLarge, Undecodable, registry
 from .layouts import Layouts
 from .objects import Objects
 from .pipelines import Pipelines
@@ -36,6 +36,8 @@ def replay(stream: BinaryIO, file: str) -> Capture:
 
 
 class _Replay:
+    """Sends each call of a capture to the object that replays it, and gathers the result."""
+
     def __init__(self, blocks: BlockReader, file: str):
         self._blocks, self._file = blocks, file
         self._objects = Objects()
@@ -43,20 +45,21 @@ class _Replay:
         self._pipelines = Pipelines(self._objects, self._layouts)
         self._commands = CommandBuffers(self._objects, self._layouts, self._pipelines)
         self._gaps: dict[tuple[str, str], CaptureGap] = {}
-        self._last_sign_of_life = 0
+        self._last_progress = 0
         """The last call that shows the run to be past creating objects: a submit, or a shutdown."""
 
     def run(self) -> Capture:
         handlers = {id: self._handler(id, form.name) for id, form in registry().calls.items()}
         try:
             self._blocks.replay(handlers, registry().newest_call, self._newer_call_handler)
-        except FalseLength as error:
+        except TooLarge as error:
             raise self._blocks.damage(str(error)) from None
         if not self._blocks.is_cut_short:
             self._commands.add_missing_draws(self._blocks.number)
         return self._capture()
 
     def _handler(self, id: int, name: str) -> Handler:
+        """Return the handler for one of the calls that the digest lists."""
         layouts, pipelines, commands = self._layouts, self._pipelines, self._commands
         creators = {
             "vkCreateSampler": layouts.create_sampler,
@@ -97,7 +100,7 @@ class _Replay:
                 return commands.draw_handler(name, point)
         if name.startswith("vkCmd"):
             return self._binder(id, name, binders.get(base, commands.bind_sets))
-        return self._note_life
+        return self._note_progress
 
     def _create(
         self,
@@ -142,17 +145,17 @@ class _Replay:
         """
 
         def handle(number: int, arguments: bytes) -> None:
-            self._skip(
-                RecordedCall(number, f"the call with id {id:#x}"), "it is newer than bindscope"
-            )
+            call = RecordedCall(number, f"the call with id {id:#x}")
+            self._skip(call, "it is newer than bindscope")
             self._commands.end(number, arguments)
 
         return handle
 
-    def _note_life(self, number: int, arguments: bytes) -> None:
-        self._last_sign_of_life = number
+    def _note_progress(self, number: int, arguments: bytes) -> None:
+        self._last_progress = number
 
     def _skip(self, call: RecordedCall, problem: str) -> None:
+        """Count a call that was not understood. Calls of one name and problem make one gap."""
         key = call.name, problem
         if len(self._gaps) >= _MOST_GAPS and key not in self._gaps:
             call, problem = RecordedCall(call.number, "another call"), "it cannot be decoded"
@@ -173,9 +176,8 @@ class _Replay:
             gaps.append(CaptureGap(unchecked.first, problem, unchecked.total))
         if blocks.asset_block is not None:
             problem = "the calls are in an asset file, which bindscope does not open"
-            gaps.append(
-                CaptureGap(RecordedCall(blocks.asset_block, "a reference to other calls"), problem)
-            )
+            call = RecordedCall(blocks.asset_block, "a reference to other calls")
+            gaps.append(CaptureGap(call, problem))
         return Capture(
             file=self._file,
             pipelines=self._pipelines.listed(),
@@ -185,5 +187,5 @@ class _Replay:
             gaps=gaps,
             last_call=blocks.number,
             is_cut_short=blocks.is_cut_short,
-            may_have_crashed=last_creation > self._last_sign_of_life and not blocks.is_cut_short,
+            may_have_crashed=last_creation > self._last_progress and not blocks.is_cut_short,
         )

@@ -5,27 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from ...errors import InputError
 from ...prose import listed
+from ..spirv.instructions import EXECUTION_MODELS
 
 _MAGIC, _HEADER_WORDS = 0x07230203, 5
 _ENTRY_POINT, _FUNCTION, _DECORATE, _SPEC_ID = 15, 54, 71, 1
 _SPEC_TRUE, _SPEC_FALSE, _SPEC_CONSTANT = 48, 49, 50
-_MODELS = {
-    "vertex": (0,),
-    "hull": (1,),
-    "domain": (2,),
-    "geometry": (3,),
-    "pixel": (4,),
-    "compute": (5,),
-    "amplification": (5267, 5364),
-    "mesh": (5268, 5365),
-    "raygeneration": (5313,),
-    "intersection": (5314,),
-    "anyhit": (5315,),
-    "closesthit": (5316,),
-    "miss": (5317,),
-    "callable": (5318,),
-}
-"""The execution models of each type of shader."""
 
 
 def specialized(
@@ -38,13 +22,13 @@ def specialized(
     words = array("I", code[: len(code) // 4 * 4])
     if words[:1].tolist() != [_MAGIC]:
         return code
-    given: dict[int, bytes] = {}
-    others: dict[int, str] = {}
+    given: dict[int, bytes] = {}  # The values, by the ids of their constants.
+    others: dict[int, str] = {}  # The names of the other entry points, by their positions.
     has_entry = False
     for start, opcode, operands in _declarations(words):
         if opcode == _ENTRY_POINT and len(operands) > 2:
             name = operands[2:].tobytes().partition(b"\0")[0].decode(errors="replace")
-            if name == entry and operands[0] in _MODELS[shader_type]:
+            if name == entry and EXECUTION_MODELS.get(operands[0]) == shader_type:
                 has_entry = True
             else:
                 others[start] = name
@@ -73,6 +57,7 @@ def _declarations(words: "array[int]") -> Iterator[tuple[int, int, "array[int]"]
 
 
 def _set_default(words: "array[int]", start: int, value: bytes) -> None:
+    """Overwrite the default of the specialization constant whose instruction is at `start`."""
     length, opcode = divmod(words[start], 1 << 16)
     if opcode == _SPEC_CONSTANT:
         size = 4 * (length - 3)

@@ -7,10 +7,14 @@ from ...errors import InputError
 from ...limits import CONTAINER_RECORDS
 from ..file import InputFile
 
-_HEADER = 32
+_HEADER_BYTES = 32
+_LONGEST_RECORD = 16
+"""No more words than this are read of a record."""
 
 
 class Blob(NamedTuple):
+    """Some bytes of a container, with the name by which an error message calls them."""
+
     file: str
     name: str
     data: memoryview
@@ -35,16 +39,19 @@ class Blob(NamedTuple):
             raise self.error("has records that are too short")
         if count > CONTAINER_RECORDS:
             raise self.error(f"has more than {CONTAINER_RECORDS:,} records, the limit")
-        return [self.words(offset + n * stride, min(stride // 4, 16)) for n in range(count)]
+        length = min(stride // 4, _LONGEST_RECORD)
+        return [self.words(offset + number * stride, length) for number in range(count)]
 
 
 class Container:
+    """A DXIL container. `parts` has each part by its four-letter code, such as `PSV0`."""
+
     def __init__(self, file: InputFile):
         self.file = file.name
         whole = Blob(file.name, "the container", memoryview(file.data))
-        size, count = whole.words(_HEADER - 8, 2)
+        size, count = whole.words(_HEADER_BYTES - 8, 2)
         whole = whole.part(whole.name, 0, size)
         self.parts: dict[str, Blob] = {}
-        for (offset,) in whole.records(_HEADER, count, 4, 1):
+        for (offset,) in whole.records(_HEADER_BYTES, count, 4, 1):
             name = bytes(whole.data[offset : offset + 4]).decode("ascii", "replace")
             self.parts[name] = whole.part(f"its {name} part", offset + 8, whole.word(offset + 4))

@@ -17,18 +17,9 @@ from ...model.target import DIRECTX
 from ..file import InputFile, Progress, quietly
 from .container import Container
 from .signature import container_signature
-from .tables import ContainerResource, library_resources, shader_kind, shader_resources
+from .tables import ContainerResource, kind_name, library_resources, shader_kind, shader_resources
 
 _HEAP_FEATURES = {Heap.RESOURCE: 1 << 25, Heap.SAMPLER: 1 << 26}
-_TYPE_NAMES = {
-    ResourceKind.Invalid: "Texture or Buffer",
-    ResourceKind.TypedBuffer: "Buffer",
-    ResourceKind.RawBuffer: "ByteAddressBuffer",
-    ResourceKind.CBuffer: "cbuffer",
-    ResourceKind.TBuffer: "tbuffer",
-    ResourceKind.Sampler: "SamplerState",
-    ResourceKind.RTAccelerationStructure: "RaytracingAccelerationStructure",
-}
 
 
 def read_dxil(file: InputFile, options: Options, progress: Progress = quietly) -> Program:
@@ -41,7 +32,7 @@ def read_dxil(file: InputFile, options: Options, progress: Progress = quietly) -
         type = shader_kind(parts["DXIL"], parts["DXIL"].word(0) >> 16)
         entries = [Entry("", type, frozenset(range(len(resources))))]
     else:
-        raise InputError(file.name, _why_not(parts))
+        raise InputError(file.name, _why_unreadable(parts))
     variables = {id: _declaration(file.name, id, record) for id, record in enumerate(resources)}
     features = parts["SFI0"].word(0) if "SFI0" in parts else 0
     heaps = [heap for heap, bit in _HEAP_FEATURES.items() if features & bit]
@@ -62,7 +53,7 @@ def read_dxil(file: InputFile, options: Options, progress: Progress = quietly) -
     )
 
 
-def _why_not(parts: Collection[str]) -> str:
+def _why_unreadable(parts: Collection[str]) -> str:
     if "SHEX" in parts or "SHDR" in parts:
         return (
             "this is FXC's bytecode, of shader model 5 or below; open the HLSL, or compile"
@@ -74,12 +65,14 @@ def _why_not(parts: Collection[str]) -> str:
 
 
 def _declaration(file: str, id: int, record: ContainerResource) -> Declaration:
-    if record.upper < record.lower != U32:
-        raise InputError(file, f"the range of resource {id} ends before it starts")
     is_uav, is_bound = record.register_class == RegisterClass.UAV, record.lower != U32
-    name = _TYPE_NAMES.get(record.kind, record.kind.name)
+    if is_bound and record.upper < record.lower:
+        raise InputError(file, f"the range of resource {id} ends before it starts")
+    name = "Texture or Buffer" if record.kind == ResourceKind.Invalid else kind_name(record.kind)
     prefix = "RW" if is_uav and not name.startswith("Feedback") else ""
-    length = 1 if not is_bound else 0 if record.upper == U32 else record.upper - record.lower + 1
+    length = 1
+    if is_bound:
+        length = 0 if record.upper == U32 else record.upper - record.lower + 1
     return Declaration(
         id=id,
         name=record.name,
@@ -96,10 +89,8 @@ def _declaration(file: str, id: int, record: ContainerResource) -> Declaration:
 
 def _heap_view(id: int, heap: Heap) -> Declaration:
     """Return a resource that stands for all uses of a heap, which a container does not list."""
-    is_sampler = heap == Heap.SAMPLER
-    type = (
-        ResourceType("SamplerState", None, RegisterClass.SAMPLER)
-        if is_sampler
-        else ResourceType(UNKNOWN_TYPE, None, RegisterClass.SRV)
-    )
+    if heap == Heap.SAMPLER:
+        type = ResourceType("SamplerState", None, RegisterClass.SAMPLER)
+    else:
+        type = ResourceType(UNKNOWN_TYPE, None, RegisterClass.SRV)
     return Declaration(id, None, heap.value, type, 0, Origin.HEAP, None, None, heap=heap)

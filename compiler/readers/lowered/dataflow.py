@@ -36,6 +36,8 @@ _OPERATIONS = (
 
 
 class LoweredGraphReader(GraphReader):
+    """Reads IR as `GraphReader` does, and also knows what each DXIL operation means."""
+
     def __init__(
         self,
         shader: Shader,
@@ -89,7 +91,7 @@ class LoweredGraphReader(GraphReader):
         operation = operation_of(callee)
         if operation == "bufferUpdateCounter":
             delta = self._argument(node.id, 2)
-            node.number = None if delta is None else (delta & 0x7F) - (delta & 0x80)
+            node.number = None if delta is None else (delta & 0x7F) - (delta & 0x80)  # A signed i8.
         elif operation in _THREAD_IDS:
             entry, axis = self._entry_at(node.id), self._argument(node.id, 1)
             sizes = entry.threads if entry else []
@@ -108,7 +110,8 @@ class LoweredGraphReader(GraphReader):
             if operation_of(callee) == "loadInput" and (entry := self._entry_at(id)):
                 number, column = self._argument(id, 1), self._argument(id, 3) or 0
                 if number is not None and number in entry.inputs:
-                    semantics[id] = entry.inputs[number] + (f".{'xyzw'[column & 3]}" * bool(column))
+                    component = f".{'xyzw'[column & 3]}" if column else ""
+                    semantics[id] = entry.inputs[number] + component
         return semantics
 
     def _entry_at(self, id: int) -> ListedEntry | None:

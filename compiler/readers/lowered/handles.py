@@ -21,6 +21,10 @@ from .metadata import ListedRecord
 from .types import COUNTER_BIT, type_of_properties, type_of_record
 
 _CLASSES = list(RegisterClass)
+_KIND_OF_CLASS = {
+    RegisterClass.CBV: ResourceKind.CBuffer,
+    RegisterClass.SAMPLER: ResourceKind.Sampler,
+}
 _ELEMENT = re.compile(r"@.*, i\d+ 0, i\d+ ([^,)\s]+)")
 """Matches the index of a `getelementptr`, whether it is an instruction or a constant."""
 
@@ -53,6 +57,7 @@ class LoweredHandles:
         self.unplaced: list[int] = []
         """The resources that `createHandle` names by a record which the module lacks."""
         self._ids: dict[object, int] = {}
+        """The id of each resource, by its record or by whatever else identifies it."""
         self._by_number = {
             (record.type.register_class, record.number): record for record in records
         }
@@ -83,6 +88,7 @@ class LoweredHandles:
         return dict(zip(OPERATIONS[operation][1].split(), values, strict=True))
 
     def _from_record(self, id: int, operands: dict[str, str]) -> LoweredHandle:
+        """Read a `createHandle`, which names a record of `!dx.resources` by its number."""
         register_class, number = _CLASSES[int(operands["class"])], int(operands["record"])
         if record := self._by_number.get((register_class, number)):
             return self._element(id, self._declare_record(record, id), record.lower, operands)
@@ -97,6 +103,7 @@ class LoweredHandles:
         return self._element(id, resource, 0, operands)
 
     def _from_binding(self, id: int, operands: dict[str, str]) -> LoweredHandle:
+        """Read a `createHandleFromBinding`, which carries its whole range of registers."""
         lower, upper, space, class_number = _members(operands["binding"], 4)
         register_class, length = _CLASSES[class_number], 0 if upper == U32 else upper - lower + 1
         if upper < lower:
@@ -111,6 +118,7 @@ class LoweredHandles:
         return self._element(id, resource, lower, operands)
 
     def _from_heap(self, id: int, operands: dict[str, str]) -> LoweredHandle:
+        """Read a `createHandleFromHeap`. The handles of one type in one heap are one resource."""
         heap = Heap.SAMPLER if integer(operands["sampler"]) else Heap.RESOURCE
         if (resource := self._ids.setdefault((heap, self._describe(id).type), id)) == id:
             register_class = RegisterClass.SAMPLER if heap == Heap.SAMPLER else RegisterClass.SRV
@@ -127,11 +135,10 @@ class LoweredHandles:
         The call takes an absolute register, so `lower`, the start of the range, is subtracted.
         """
         index = operands["register"]
+        source = self._module.resolve(index, id)
         if (register := integer(index)) is not None:
             index = str((register - lower) & U32)
-        elif (source := self._module.resolve(index, id)) and self._flow.opcodes.get(
-            source
-        ) == "add":
+        elif source and self._flow.opcodes.get(source) == "add":
             terms = list(map(value_of, instruction_operands(self._module.code[source])[:2]))
             if str(lower) in terms:
                 terms.remove(str(lower))
@@ -139,9 +146,7 @@ class LoweredHandles:
         return LoweredHandle(resource, index, operands["nonuniform"] != "false")
 
     def _find_loads(self, record: ListedRecord) -> None:
-        """Record each load from a resource's global as a handle, since that is how a library gets
-        one.
-        """
+        """Record each load from a resource's global as a handle. A library gets handles so."""
         flow, code = self._flow, self._module.code
         variable = self._module.variables.get(record.variable or "")
         for user in flow.users.get(variable, ()) if variable is not None else ():
@@ -187,11 +192,8 @@ class LoweredHandles:
     ) -> Declaration:
         """Declare a resource that has no record, from what the users of its handle say."""
         type, label, has_counter = self._describe(id)
-        kind = {
-            RegisterClass.CBV: ResourceKind.CBuffer,
-            RegisterClass.SAMPLER: ResourceKind.Sampler,
-        }
-        type = type or type_of_record(register_class, kind.get(register_class, ResourceKind(0)), "")
+        kind = _KIND_OF_CLASS.get(register_class, ResourceKind.Invalid)
+        type = type or type_of_record(register_class, kind, "")
         return Declaration(
             id=id,
             name=None,

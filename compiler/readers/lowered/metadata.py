@@ -12,14 +12,11 @@ from ...ir.tokens import references, unescape, unspell
 from ...limits import U32
 from ...model.place import RegisterClass
 from ...model.resource_type import ResourceKind, ResourceType
+from ..dxil.tables import SHADER_KINDS
 from .types import type_of_record
 
-_SHADER_KINDS = (
-    *("pixel", "vertex", "geometry", "hull", "domain", "compute", "library", "raygeneration"),
-    *("intersection", "anyhit", "closesthit", "miss", "callable", "mesh", "amplification", "node"),
-)
 _PROFILES = {"ps": 0, "vs": 1, "gs": 2, "hs": 3, "ds": 4, "cs": 5, "lib": 6, "ms": 13, "as": 14}
-"""For the first word of each profile, its position in `_SHADER_KINDS`."""
+"""For the first word of each profile, its position in `SHADER_KINDS`."""
 _HULL_TAG, _THREADS_TAG, _KIND_TAG, _MESH_TAG, _AMPLIFICATION_TAG = 3, 4, 8, 9, 10
 _TABLE_ROW = re.compile(r"^; (\S+) .*[ a-z](CB|[TUS])(\d+) *(?:cb|[tus])\d", re.MULTILINE)
 """Matches a row of the table of bindings. A full column runs into the next with no space."""
@@ -87,15 +84,15 @@ def _record(
     if kind == ResourceKind.Sampler and _number(detail) == 1:
         type = type._replace(hlsl="SamplerComparisonState")
     return ListedRecord(
-        module.metadata[node],
-        _number(number),
-        _string(name) or names.get(f"{_ID_PREFIXES[register_class]}{_number(number)}"),
-        type,
-        _number(space),
-        _number(lower),
-        0 if _number(size) == U32 else _number(size),
-        next((name for name in symbols if name[0] == "@"), None),
-        register_class == RegisterClass.UAV and bool(_number(rest[1])),
+        statement=module.metadata[node],
+        number=_number(number),
+        name=_string(name) or names.get(f"{_ID_PREFIXES[register_class]}{_number(number)}"),
+        type=type,
+        space=_number(space),
+        lower=_number(lower),
+        length=0 if _number(size) == U32 else _number(size),
+        variable=next((name for name in symbols if name[0] == "@"), None),
+        has_counter=register_class == RegisterClass.UAV and bool(_number(rest[1])),
     )
 
 
@@ -104,7 +101,7 @@ def read_profile(module: Module) -> tuple[str, tuple[int, int]] | None:
     for operands in named_nodes(module, "!dx.shaderModel"):
         with _malformed(module, "!dx.shaderModel", "shader model"):
             profile, major, minor = operands
-            return _SHADER_KINDS[_PROFILES[_string(profile)]], (_number(major), _number(minor))
+            return SHADER_KINDS[_PROFILES[_string(profile)]], (_number(major), _number(minor))
     return None
 
 
@@ -127,7 +124,7 @@ def _entry(module: Module, operands: list[str], shader_type: str) -> ListedEntry
     pairs = node_operands(module, tagged)
     properties = dict(zip(map(_number, pairs[::2]), pairs[1::2], strict=True))
     if _KIND_TAG in properties:
-        shader_type = _SHADER_KINDS[_number(properties[_KIND_TAG])]
+        shader_type = SHADER_KINDS[_number(properties[_KIND_TAG])]
     hull_state = node_operands(module, properties.get(_HULL_TAG, ""))
     symbols = references(" ".join([function, *hull_state[:1]]))
     threads = properties.get(_THREADS_TAG, "")

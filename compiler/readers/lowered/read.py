@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
 
+from ...dataflow.graph import Dataflow
 from ...ir.analysis.shader import IrEntryPoint, Shader
 from ...model.hlsl import Unread
 from ...model.program import Entry, Program, Usage
@@ -16,9 +16,6 @@ from ...reach import reachable_from
 from ..llvm.program import ProgramIr
 from .handles import LoweredHandles
 from .metadata import ListedEntry, read_entries, read_profile, read_records
-
-if TYPE_CHECKING:
-    from ...dataflow.graph import Dataflow
 
 
 def with_lowered_resources(program: Program, ir: ProgramIr) -> Program:
@@ -35,8 +32,8 @@ def with_lowered_resources(program: Program, ir: ProgramIr) -> Program:
     ]
     usage = Usage(entries, set(live.values()))
 
-    def read_dataflow() -> "Dataflow":
-        from .dataflow import LoweredGraphReader
+    def read_dataflow() -> Dataflow:
+        from .dataflow import LoweredGraphReader  # Most commands do without the graph.
 
         return LoweredGraphReader(shader, ir.span, lowered, entry_points, listed_entries).read()
 

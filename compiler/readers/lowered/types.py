@@ -4,6 +4,7 @@ import re
 
 from ...model.place import RegisterClass
 from ...model.resource_type import UNKNOWN_TYPE, ResourceKind, ResourceType
+from ..dxil.tables import kind_name
 
 COUNTER_BIT = 1 << 15
 """In the first word of a UAV's properties, this bit says that the buffer has a counter."""
@@ -12,15 +13,6 @@ _COMPONENTS = (
     *("", "bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half", "float"),
     *("double", "snorm half", "unorm half", "snorm float", "unorm float"),
 )
-_PLAIN_NAMES = {
-    ResourceKind.Invalid: UNKNOWN_TYPE,
-    ResourceKind.TypedBuffer: "Buffer",
-    ResourceKind.RawBuffer: "ByteAddressBuffer",
-    ResourceKind.CBuffer: "cbuffer",
-    ResourceKind.TBuffer: "tbuffer",
-    ResourceKind.Sampler: "SamplerState",
-    ResourceKind.RTAccelerationStructure: "RaytracingAccelerationStructure",
-}
 _CLASS_OF_KIND = {
     ResourceKind.CBuffer: RegisterClass.CBV,
     ResourceKind.Sampler: RegisterClass.SAMPLER,
@@ -50,18 +42,17 @@ def type_of_properties(flags: int, details: int) -> ResourceType:
     prefix = "RasterizerOrdered" if flags & _ORDERED_BIT else "RW" if is_uav else ""
     name = _name_of_kind(kind, prefix)
     component, width = details & 0xFF, details >> 8 & 0xFF
+    is_typed = ResourceKind.Invalid < kind <= ResourceKind.TypedBuffer
     if kind == ResourceKind.StructuredBuffer:
         name += f"<{details} bytes>"
     elif kind == ResourceKind.Sampler and flags & _COMPARISON_BIT:
         name = "SamplerComparisonState"
-    elif ResourceKind.Invalid < kind <= ResourceKind.TypedBuffer and 0 < component < len(
-        _COMPONENTS
-    ):
+    elif is_typed and 0 < component < len(_COMPONENTS):
         name += f"<{_COMPONENTS[component]}{width if width > 1 else ''}>"
     register_class = _CLASS_OF_KIND.get(kind, RegisterClass.UAV if is_uav else RegisterClass.SRV)
     return ResourceType(name, None, register_class, kind, is_uav)
 
 
 def _name_of_kind(kind: ResourceKind, prefix: str) -> str:
-    name = _PLAIN_NAMES.get(kind, kind.name)
+    name = kind_name(kind)
     return name if name.startswith(("Feedback", UNKNOWN_TYPE)) else prefix + name

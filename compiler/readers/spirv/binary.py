@@ -22,12 +22,24 @@ _EXTENDED = ("ExtInst", "ExtInstWithForwardRefsKHR")
 _MAY_NOT_BE_CODE = {"FunctionEnd", "Line", "NoLine", *_EXTENDED}
 _WRITES_SECOND = {35, 51}
 """Modf and Frexp, of GLSL.std.450, write a second result through a pointer."""
-_BY_SOURCE = {1: languages.GLSL, 2: languages.GLSL, 10: languages.WGSL}
-_BY_SOURCE |= {5: languages.HLSL, 11: languages.SLANG}
+_BY_SOURCE = {
+    1: languages.GLSL,
+    2: languages.GLSL,
+    5: languages.HLSL,
+    10: languages.WGSL,
+    11: languages.SLANG,
+}
+"""The language for each value of the first operand of `OpSource`."""
 _GLSLANG, _SHADERC, _DXC, _TINT, _SLANG, _LLVM = 8, 13, 14, 23, 40, 43
-_BY_GENERATOR = {_GLSLANG: languages.GLSL, _SHADERC: languages.GLSL, _TINT: languages.WGSL}
+_BY_GENERATOR = {
+    _GLSLANG: languages.GLSL,
+    _SHADERC: languages.GLSL,
+    _DXC: languages.HLSL,
+    _TINT: languages.WGSL,
+    _SLANG: languages.SLANG,
+    _LLVM: languages.HLSL,
+}
 """The language of a binary that has no `OpSource` is that of the compiler in its header."""
-_BY_GENERATOR |= {_DXC: languages.HLSL, _LLVM: languages.HLSL, _SLANG: languages.SLANG}
 COUNTER_NAME = re.compile(r"counter\.var\.(.+)|(.+)(?:\.counter|@count)")
 """The names that DXC, LLVM and glslang give to a buffer's counter."""
 _INDEXED = ("TypeVector", "TypeMatrix", *ARRAYS)
@@ -49,6 +61,11 @@ class EntryPoint(NamedTuple):
 
 
 class Binary:
+    """A SPIR-V module, with its instructions sorted into tables by id.
+
+    The constructor raises `InputError` if the module is malformed.
+    """
+
     def __init__(self, data: bytes, file: str):
         self.file = file
         self.length = len(data) // 4
@@ -80,12 +97,13 @@ class Binary:
         self.global_lines: dict[int, Instruction] = {}
         """The OpLine that stands before a global variable, by that variable."""
         self._line: Instruction | None = None
+        """The last OpLine outside the functions, until a variable takes it."""
         self._function = 0
+        """The function that is being read, or 0 between functions."""
         self._grammar = grammar()
         self._read_all(self._words(data))
-        if self._function or any(
-            entry.function not in self.functions for entry in self.entry_points
-        ):
+        lacks_function = any(entry.function not in self.functions for entry in self.entry_points)
+        if self._function or lacks_function:
             raise self.error("an entry point's code is missing; is the file cut short?")
         if not (self.definitions or self.entry_points):
             raise self.error("there is nothing after the header; is the file cut short?")
@@ -150,6 +168,7 @@ class Binary:
         return 0
 
     def is_value(self, id: int) -> bool:
+        """Say whether an id is a typed value, and not a type, a label or a function."""
         definition = self.definitions.get(id)
         return definition is not None and definition.type != 0 and definition.op != "Function"
 
@@ -179,6 +198,7 @@ class Binary:
 
     @cached_property
     def users(self) -> dict[int, list[Instruction]]:
+        """For each id, the instructions inside functions that take the id as an operand."""
         users: dict[int, list[Instruction]] = {}
         for code in self.functions.values():
             for instruction in code:
@@ -199,6 +219,7 @@ class Binary:
         return [user for user in self.users.get(function, ()) if user.op == "FunctionCall"]
 
     def _words(self, data: bytes) -> Words:
+        """Check the header, and return the file's words in this machine's byte order."""
         if len(data) > SPIRV_BYTES:
             raise InputError(self.file, f"a SPIR-V binary may be {SPIRV_BYTES // MIB} MiB at most")
         if len(data) % 4 or len(data) < 4 * _HEADER_WORDS or data[:4] not in SPIRV_MAGIC:
@@ -224,7 +245,7 @@ class Binary:
                 )
             form, operands, function = forms.get(opcode), words[at + 1 : end], self._function
             if form is None:
-                self._file_away(self._unknown(at, opcode, operands))
+                self._classify(self._unknown(at, opcode, operands))
                 continue
             op, has_type, has_result, _, leading_ids, _, written_at = form
             try:
@@ -253,7 +274,7 @@ class Binary:
                 if function and op not in _MAY_NOT_BE_CODE:
                     self.functions[function].append(instruction)
                 else:
-                    self._file_away(instruction)
+                    self._classify(instruction)
             except IndexError:
                 raise self.error(f"the instruction at word {at} lacks operands") from None
 
@@ -277,7 +298,7 @@ class Binary:
             return operands[3]
         return 0
 
-    def _file_away(self, instruction: Instruction) -> None:
+    def _classify(self, instruction: Instruction) -> None:
         """Put an instruction in the table for its kind, and note where functions start and end."""
         op, result = instruction.op, instruction.result
         if op == "FunctionEnd":

@@ -93,6 +93,7 @@ class Constants:
         return self.number(id) if self._binary.op(id).startswith("Constant") else None
 
     def signed(self, id: int) -> int | None:
+        """Return the value of a scalar constant as a signed number."""
         number = self.number(id)
         type = self._binary.definitions[id].type
         return None if number is None else _signed(number, self._width(type))
@@ -121,6 +122,7 @@ class Constants:
     def _operation(
         self, name: str, instruction: Instruction, values: dict[int, ConstantValue]
     ) -> ConstantValue:
+        """Evaluate the operation `name` of an `OpSpecConstantOp`."""
         words = instruction.words[1:]
         match name:
             case "CompositeExtract":
@@ -146,10 +148,9 @@ class Constants:
 
         if isinstance(last := operands[-1], int):
             return apply(*operands)
-        columns = (
-            value if isinstance(value, tuple) else (value,) * len(last) for value in operands
-        )
-        return tuple(map(apply, *columns))
+        size = len(last)
+        vectors = (value if isinstance(value, tuple) else (value,) * size for value in operands)
+        return tuple(map(apply, *vectors))
 
     def _width(self, type: int) -> int:
         """Return the number of bits in a scalar, or in each component of a vector."""
@@ -172,6 +173,7 @@ def _parts(value: ConstantValue) -> tuple[ConstantValue, ...]:
 
 
 def _inserted(part: ConstantValue, whole: ConstantValue, path: list[int]) -> ConstantValue:
+    """Return a copy of the composite `whole` that has `part` at `path`."""
     if not path:
         return part
     parts = list(_parts(whole))

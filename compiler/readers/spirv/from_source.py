@@ -31,7 +31,7 @@ def read_glsl(file: InputFile, options: Options, progress: Progress = quietly) -
     asked = asked_shader_type(file.name, options)
     stages = (word for word, type in GLSL_STAGES.items() if type == asked)
     if stage := glsl_stage(file) or next(stages, ""):
-        return _read(file, GLSL, stage, options, progress)
+        return _compile_and_read(file, GLSL, stage, options, progress)
     if not has_entry_point(file):
         raise NoEntryPoint(file.name, "this GLSL has no main; open a shader that includes it")
     raise InputError(
@@ -48,7 +48,9 @@ def read_slang(file: InputFile, options: Options, progress: Progress = quietly) 
         'slangc finds no entry point in it; mark one with [shader("...")], or pass -E and -T',
     )
     try:
-        program = _read(file, SLANG, "" if stage == "library" else stage, options, progress)
+        program = _compile_and_read(
+            file, SLANG, "" if stage == "library" else stage, options, progress
+        )
     except InputError as error:
         raise no_entry_point if "no exported symbols" in error.message else error from None
     if not any(entry.name for entry in program.entries):
@@ -68,7 +70,7 @@ def _is_for_directx(file: str, options: Options) -> bool:
     return bool(options.triple) and given_triple(options.triple or "", file).target == DIRECTX
 
 
-def _read(
+def _compile_and_read(
     file: InputFile, language: Language, stage: str, options: Options, progress: Progress
 ) -> Program:
     if _is_for_directx(file.name, options):
@@ -82,13 +84,17 @@ def _read(
     tool = Path(path).stem
     progress(f"Compiling with {tool}")
     with tempfile.TemporaryDirectory() as scratch:
-        files = _Files(file, options, Path(scratch))
+        files = _CompilerFiles(file, options, Path(scratch))
         data, read_files = _compile(compiler, path, files, stage)
     binary = Binary(data, file.name)
     program = program_of(binary, DebugInfo(binary, files.users_name), options)
     names = dict.fromkeys([*program.sources, *map(files.users_name, read_files)])
     headers = [name for name in names if name != file.name and os.path.isfile(name)]
     main_text = file.data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    declarations = {
+        id: declaration._replace(span=_with_include_line(declaration.span, file.name, main_text))
+        for id, declaration in program.declarations.items()
+    }
     return replace(
         program,
         reader=Reader.GLSL if language == GLSL else Reader.SLANG,
@@ -96,12 +102,7 @@ def _read(
         language=language,
         sources={file.name: main_text, **program.sources},
         headers=headers,
-        declarations={
-            id: declaration._replace(
-                span=_with_include_line(declaration.span, file.name, main_text)
-            )
-            for id, declaration in program.declarations.items()
-        },
+        declarations=declarations,
     )
 
 
@@ -116,8 +117,9 @@ def _with_include_line(span: Span | None, main: str, main_text: str) -> Span | N
 
 
 def _compile(
-    compiler: SourceCompiler, path: str, files: "_Files", stage: str
+    compiler: SourceCompiler, path: str, files: "_CompilerFiles", stage: str
 ) -> tuple[bytes, list[str]]:
+    """Return the binary and the files that the compiler has read. Raises `InputError`."""
     file, tool = files.main, Path(path).stem
     try:
         return compiler.run(path, files.job(stage))
@@ -129,11 +131,11 @@ def _compile(
         raise InputError(where, message, error.line, error.column, error.output) from None
 
 
-class _Files:
-    """The files as the compiler gets them. Text that is not on disk is copied to a scratch folder.
+class _CompilerFiles:
+    """The files of a shader as its compiler gets them.
 
-    That is so for standard input, and for patched files, which `options.headers` then holds along
-    with every file that they include.
+    Text that is not on disk is copied to a scratch folder. Such text is standard input, or patched
+    files, which `options.headers` holds along with every file that they include.
     """
 
     def __init__(self, main: InputFile, options: Options, scratch: Path):

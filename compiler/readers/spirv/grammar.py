@@ -27,6 +27,7 @@ class Form(NamedTuple):
     leading_ids: int
     """How many operands are ids before the first that is not."""
     has_later_ids: bool
+    """Whether an id can follow an operand that is not an id."""
     written: int | None
     """The position of the operand that the instruction writes through."""
 
@@ -41,6 +42,7 @@ class Grammar(NamedTuple):
         return list(self._walk(form, words)) if form.has_later_ids else words[: form.leading_ids]
 
     def _walk(self, form: Form, words: Sequence[int]) -> Iterator[int]:
+        """Yield the ids among operands where a string or a mask decides what follows."""
         pending = list(reversed(form.operands))
         for word in words:
             if not pending:

@@ -29,7 +29,8 @@ class HeapLoad(NamedTuple):
 
 
 def heap_loads(binary: Binary, types: Types, heap: int) -> Iterator[HeapLoad]:
-    derived = reachable(heap, partial(_takers, binary))
+    """Yield each instruction that takes a descriptor, or plain data, from a heap variable."""
+    derived = reachable(heap, partial(_derived_pointers, binary))
     for pointer in sorted(id for id in derived if _points_at_heap(binary, id)):
         for user in binary.users.get(pointer, ()):
             if user.op == "BufferPointerEXT":
@@ -44,7 +45,7 @@ def heap_loads(binary: Binary, types: Types, heap: int) -> Iterator[HeapLoad]:
                 yield HeapLoad(user, _DATA)
 
 
-def _takers(binary: Binary, pointer: int) -> Iterator[int]:
+def _derived_pointers(binary: Binary, pointer: int) -> Iterator[int]:
     """Yield the pointers that are made from a pointer, and the variables that it is stored in."""
     for user in binary.users.get(pointer, ()):
         if user.op == "FunctionCall":

@@ -10,6 +10,25 @@ VARIABLES = ("Variable", "UntypedVariableKHR")
 ARRAYS = ("TypeArray", "TypeRuntimeArray")
 UNKNOWN = "Unknown"
 """The `op` of an instruction that is newer than our grammar."""
+EXECUTION_MODELS = {
+    0: "vertex",
+    1: "hull",
+    2: "domain",
+    3: "geometry",
+    4: "pixel",
+    5: "compute",
+    5267: "amplification",
+    5268: "mesh",
+    5313: "raygeneration",
+    5314: "intersection",
+    5315: "anyhit",
+    5316: "closesthit",
+    5317: "miss",
+    5318: "callable",
+    5364: "amplification",
+    5365: "mesh",
+}
+"""The type of shader for each execution model. Mesh shading has NVIDIA's models and EXT's."""
 
 
 class Decoration(IntEnum):

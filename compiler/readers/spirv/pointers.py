@@ -17,6 +17,7 @@ class AccessChain(NamedTuple):
 
 
 def chain_of(instruction: Instruction) -> AccessChain | None:
+    """Return the operands of an access chain, or None for any other instruction."""
     if "AccessChain" not in instruction.op:
         return None
     words = list(instruction.words)

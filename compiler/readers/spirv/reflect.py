@@ -6,7 +6,6 @@ from math import prod
 
 from ...dataflow.graph import Dataflow
 from ...limits import SPIRV_STEPS, U32
-from ...model.application import GRAPHICS
 from ...model.declaration import Declaration, Origin
 from ...model.heap import Heap, heap_named
 from ...model.hlsl import Unread
@@ -23,17 +22,10 @@ from .constants import Constants
 from .debug.declarations import find_declaration
 from .debug.records import DebugInfo
 from .heaps import HEAPS, HeapLoad, heap_loads
-from .instructions import Decoration, Instruction, StorageClass
-from .roots import Root
-from .static_use import StaticUse
+from .instructions import EXECUTION_MODELS, Decoration, Instruction, StorageClass
+from .static_use import Root, StaticUse
 from .types import Types
 
-_SHADER_TYPES = dict(enumerate((*GRAPHICS, "compute")))
-"""The type of shader for each execution model."""
-_SHADER_TYPES |= dict(
-    enumerate(("raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable"), 5313)
-)
-_SHADER_TYPES |= {5267: "amplification", 5268: "mesh", 5364: "amplification", 5365: "mesh"}
 _COUNTER = ResourceType("counter", "STORAGE_BUFFER", writable=True)
 
 
@@ -43,6 +35,7 @@ def read_spirv(file: InputFile, options: Options, progress: Progress = quietly) 
 
 
 def program_of(binary: Binary, debug: DebugInfo, options: Options) -> Program:
+    """Make a program of a binary. Its dataflow graph is built only when something asks for it."""
     constants = Constants(binary)
     types = Types(binary, constants)
     try:
@@ -63,7 +56,7 @@ def program_of(binary: Binary, debug: DebugInfo, options: Options) -> Program:
     if binary.has_debug_information:
         declarations = {id: _located(declared, debug) for id, declared in declarations.items()}
     entries = [
-        Entry(entry.name, _SHADER_TYPES.get(entry.model, "library"), use.resources(entry))
+        Entry(entry.name, EXECUTION_MODELS.get(entry.model, "library"), use.resources(entry))
         for entry in binary.entry_points
     ]
     usage = usage_of(entries or [Entry("", "library", use.resources(None))], push_constants)
@@ -91,7 +84,7 @@ def program_of(binary: Binary, debug: DebugInfo, options: Options) -> Program:
 
 
 def _located(declaration: Declaration, debug: DebugInfo) -> Declaration:
-    """Add the place in the source. A counter has the place of its buffer."""
+    """Give a declaration its place in the source. A counter has the place of its buffer."""
     name = declaration.counter_of or declaration.name or ""
     declared = find_declaration(debug, declaration.id, name, declaration.binding)
     if declared is None:
@@ -102,6 +95,7 @@ def _located(declaration: Declaration, debug: DebugInfo) -> Declaration:
 
 
 def _variables(binary: Binary, types: Types) -> Iterator[tuple[Declaration, Root]]:
+    """Yield a resource for each global variable that has a Binding decoration."""
     for id, variable in sorted(binary.variables.items()):
         decorations = binary.decorations[id]
         if Decoration.BINDING not in decorations:
@@ -190,6 +184,7 @@ def _not_understood(
 
 
 def _lacks_binding(binary: Binary, variable: Instruction) -> bool:
+    """Say whether a variable is a descriptor, and yet has no Binding decoration."""
     if Decoration.BINDING in binary.decorations[variable.result]:
         return False
     storage = variable.words[0]

@@ -3,16 +3,28 @@
 An entry point uses every variable in its interface, and every id that its call tree names.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from operator import attrgetter
+from typing import NamedTuple
 
 from ...reach import reachable_from
 from .binary import Binary, EntryPoint
-from .roots import Root
+from .instructions import Instruction
+
+
+class Root(NamedTuple):
+    """How a resource enters the code: through its variable, or through loads from a heap."""
+
+    dimensions: int = 0
+    """How many indices it takes to pick one descriptor out of the resource's variable."""
+    heap_loads: Sequence[Instruction] = ()
+    """For a view of a heap, which has no variable, the instructions that take its descriptors."""
 
 
 class StaticUse:
+    """The globals that each function names, and the resources that each entry point reaches."""
+
     def __init__(self, binary: Binary, roots: Mapping[int, Root]):
         global_ids = binary.variables.keys() | binary.functions.keys()
         named = {
@@ -33,6 +45,7 @@ class StaticUse:
         self._masks = self._resource_masks() if self._has_several_entries else {}
 
     def resources(self, entry: EntryPoint | None) -> frozenset[int]:
+        """Return the resources that an entry point uses. None stands for a whole library."""
         if entry is None or not self._has_several_entries:
             return frozenset(self.reached & self._roots.keys())
         called = (self._resources[bit] for bit in _bits(self._masks[entry.function]))
@@ -48,11 +61,14 @@ class StaticUse:
         return sum(lengths[function] for function in self._starts)
 
     def _resource_masks(self) -> dict[int, int]:
-        """Give each function a bit for each resource in its call tree. No helper is rewalked."""
+        """Return a mask for each function, with a bit for each resource in its call tree.
+
+        Masks let many entry points share a function without walking that function again.
+        """
         masks = dict.fromkeys(self._named, 0)
         masks |= {id: 1 << bit for bit, id in enumerate(self._resources)}
         order, before = list(_callees_first(self._named)), None
-        while masks != before:  # Only recursion, which no valid module has, takes more turns.
+        while masks != before:  # Only recursion, which no valid module has, needs another pass.
             before = dict(masks)
             for function in order:
                 for id in self._named[function]:
@@ -61,6 +77,7 @@ class StaticUse:
 
 
 def _callees_first(named: Mapping[int, Collection[int]]) -> Iterator[int]:
+    """Yield the functions in postorder, so that a callee comes before its callers."""
     seen, pending = set(), [(function, False) for function in named]
     while pending:
         function, is_finished = pending.pop()

@@ -53,15 +53,14 @@ class Types:
         return 0 if length >= U32 else length
 
     def opaque(self, type: Instruction) -> DescriptorType:
+        """Classify an image, a sampler or another opaque type, and give the reason."""
         match type.op:
             case "TypeSampler":
-                return DescriptorType(
-                    ResourceType("SamplerState", "SAMPLER"), "It is an OpTypeSampler."
-                )
+                resource_type = ResourceType("SamplerState", "SAMPLER")
+                return DescriptorType(resource_type, "It is an OpTypeSampler.")
             case "TypeAccelerationStructureKHR":
-                resource_type = ResourceType(
-                    "RaytracingAccelerationStructure", "ACCELERATION_STRUCTURE_KHR"
-                )
+                name = "RaytracingAccelerationStructure"
+                resource_type = ResourceType(name, "ACCELERATION_STRUCTURE_KHR")
                 return DescriptorType(resource_type, "It is an OpTypeAccelerationStructureKHR.")
             case "TypeTensorARM":
                 name = f"tensor<{self._name(type.words[0])}>"
@@ -73,12 +72,9 @@ class Types:
                 image = self._image(self._binary.definitions[type.words[0]].words)
                 if image.type.descriptor != "SAMPLED_IMAGE":
                     return image
-                resource_type = ResourceType(
-                    f"{image.type.hlsl} with sampler", "COMBINED_IMAGE_SAMPLER"
-                )
-                return DescriptorType(
-                    resource_type, "It is an OpTypeSampledImage: an image and a sampler in one."
-                )
+                name = f"{image.type.hlsl} with sampler"
+                reason = "It is an OpTypeSampledImage: an image and a sampler in one."
+                return DescriptorType(ResourceType(name, "COMBINED_IMAGE_SAMPLER"), reason)
         reason = f"bindscope knows no descriptor type for {type.spelled}."
         return DescriptorType(ResourceType(f"unknown ({type.spelled})", writable=True), reason)
 
@@ -89,9 +85,8 @@ class Types:
             return DescriptorType(type, "It is an OpTypeImage of Dim SubpassData.")
         shape = "of Dim Buffer " if "TEXEL" in type.category else ""
         meaning = "which means storage" if type.writable else "which means read-only"
-        return DescriptorType(
-            type, f"It is an OpTypeImage {shape}with Sampled {sampled}, {meaning}."
-        )
+        reason = f"It is an OpTypeImage {shape}with Sampled {sampled}, {meaning}."
+        return DescriptorType(type, reason)
 
     def buffer(self, block: Instruction | None, storage: int, variable: int) -> DescriptorType:
         """Classify a block as a uniform buffer or a storage buffer, and give the reason.
@@ -99,9 +94,7 @@ class Types:
         `block` is None where an untyped pointer leaves the contents open.
         """
         binary = self._binary
-        is_legacy = (
-            block is not None and Decoration.BUFFER_BLOCK in binary.decorations[block.result]
-        )
+        is_legacy = block and Decoration.BUFFER_BLOCK in binary.decorations[block.result]
         if storage == StorageClass.UNIFORM and not is_legacy:
             reason = "It is a Block in the Uniform storage class."
             return DescriptorType(ResourceType("cbuffer", "UNIFORM_BUFFER"), reason)
@@ -123,6 +116,7 @@ class Types:
         return DescriptorType(ResourceType(name, "STORAGE_BUFFER", writable=writable), reason)
 
     def _name(self, type: int) -> str:
+        """Return HLSL's name for the element of a buffer or an image."""
         definition, width = self._binary.definitions[type], ""
         if definition.op == "TypeVector":
             width = str(definition.words[1])
@@ -182,14 +176,14 @@ class Types:
                 stride = binary.decorations[type].get(Decoration.ARRAY_STRIDE, (element,))[0]
                 return max(self._length(definition) - 1, 0) * stride + element
             case "TypeStruct":
-                if type not in self._sizes:
-                    ends = (
-                        self._offset(definition, member)
-                        + self._size(
-                            member_type, binary.member_decorations[type, member], depth + 1
-                        )
-                        for member, member_type in enumerate(words)
-                    )
-                    self._sizes[type] = max(ends, default=0)
-                return self._sizes[type]
+                return self._struct_size(definition, depth)
         return 8 if "Pointer" in definition.op else 4
+
+    def _struct_size(self, struct: Instruction, depth: int) -> int:
+        if struct.result not in self._sizes:
+            end = 0
+            for member, type in enumerate(struct.words):
+                layout = self._binary.member_decorations[struct.result, member]
+                end = max(end, self._offset(struct, member) + self._size(type, layout, depth + 1))
+            self._sizes[struct.result] = end
+        return self._sizes[struct.result]

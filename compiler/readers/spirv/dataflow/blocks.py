@@ -15,7 +15,7 @@ _RETURNS = ("Return", "ReturnValue")
 _MERGES = ("SelectionMerge", "LoopMerge")
 
 
-class LoopOfBlocks(NamedTuple):
+class BlockLoop(NamedTuple):
     header: int
     latch: int
     """The block that branches back to the header."""
@@ -24,6 +24,8 @@ class LoopOfBlocks(NamedTuple):
 
 
 class Blocks:
+    """The basic blocks of a function in structured order, with the edges between them."""
+
     def __init__(self, binary: Binary, constants: Constants, function: int):
         self._binary, self._constants = binary, constants
         by_label = _split(binary.functions[function])
@@ -35,7 +37,7 @@ class Blocks:
         self.successors: list[list[int]] = [[] for _ in labels]
         """The later blocks to which each block branches. A block that never runs has none."""
         self.predecessors: list[list[int]] = [[] for _ in range(self.exit + 1)]
-        self.loops: dict[int, LoopOfBlocks] = {}
+        self.loops: dict[int, BlockLoop] = {}
         """The loops that can repeat, by their headers."""
         for block, label in enumerate(labels):
             if block == 0 or self.predecessors[block]:
@@ -43,6 +45,7 @@ class Blocks:
         self._deciders: dict[tuple[int, tuple[int | None, ...]], list[int]] = {}
 
     def _targets(self, terminator: Instruction) -> list[int]:
+        """Return the labels that a terminator can branch to. A constant condition has only one."""
         words = terminator.words
         match terminator.op:
             case "Branch":
@@ -57,6 +60,7 @@ class Blocks:
         return []
 
     def _connect(self, block: int, targets: list[int]) -> None:
+        """Record a block's edges. An edge back to a loop's header records the loop instead."""
         if self.code[block][-1].op in _RETURNS:
             targets = [self.exit]
         for target in dict.fromkeys(targets):
@@ -64,25 +68,25 @@ class Blocks:
                 self.successors[block].append(target)
                 self.predecessors[target].append(block)
             elif merges := _merge_labels(self.code[target]):
-                self.loops[target] = LoopOfBlocks(target, block, self.position[merges[0]])
+                self.loops[target] = BlockLoop(target, block, self.position[merges[0]])
 
     def deciders(self, block: int, outcomes: tuple[int | None, ...]) -> list[int]:
-        """Return the blocks whose branches choose among the ways into `block`.
+        """Return the blocks whose branches choose among the edges into `block`.
 
-        `outcomes` has a number for each predecessor. Ways with equal numbers need no choosing, and
-        a way with None does not count.
+        `outcomes` has a number for each predecessor. A branch that only chooses between edges
+        with equal numbers decides nothing, and an edge with None is ignored.
         """
         if (block, outcomes) not in self._deciders:
             ways = zip(self.predecessors[block], outcomes, strict=True)
             edges = {(source, block): outcome for source, outcome in ways if outcome is not None}
-            for loop in self.loops.values():  # Another turn may lead to any of a loop's ways out.
+            for loop in self.loops.values():  # A further iteration may take any exit of the loop.
                 if loop.merge <= block and any(loop.header <= way < loop.merge for way, _ in edges):
                     edges[loop.latch, loop.header] = len(outcomes)
             self._deciders[block, outcomes] = self._choosing_among(edges, 0)
         return self._deciders[block, outcomes]
 
-    def exits(self, loop: LoopOfBlocks) -> list[int]:
-        """Return the blocks whose branches choose between another turn and the end of a loop."""
+    def exits(self, loop: BlockLoop) -> list[int]:
+        """Return the blocks whose branches choose between iterating again and leaving a loop."""
         edges = {(source, loop.merge): 0 for source in self.predecessors[loop.merge]}
         return self._choosing_among({**edges, (loop.latch, loop.header): 1}, loop.header)
 
@@ -109,7 +113,7 @@ class Blocks:
 
     @cached_property
     def guards(self) -> list[list[int]]:
-        """For each block, the earlier blocks whose branches decide whether it runs."""
+        """For each block, the blocks on whose branches it is control dependent."""
         successors = [list(targets) for targets in self.successors]
         for loop in self.loops.values():
             if loop.merge > loop.latch:
@@ -125,11 +129,11 @@ class Blocks:
             post_dominator[block] = min(ways, default=self.exit)
         return guards
 
-    def body(self, loop: LoopOfBlocks) -> Iterator[Instruction]:
+    def body(self, loop: BlockLoop) -> Iterator[Instruction]:
         for code in self.code[loop.header : loop.merge]:
             yield from code
 
-    def escaping(self, loop: LoopOfBlocks) -> list[int]:
+    def escaping(self, loop: BlockLoop) -> list[int]:
         """Return the ids that a loop computes and that are used after it."""
         results = (instruction.result for instruction in self.body(loop) if instruction.type)
         return [result for result in results if self._last_uses.get(result, 0) >= loop.merge]

@@ -20,8 +20,8 @@ from .values import (
     Index,
     Merge,
     NodePart,
+    PathStep,
     SpirvNode,
-    Step,
     Value,
 )
 
@@ -32,6 +32,8 @@ _STEPS_PER_INSTRUCTION = 4
 
 
 class Builder:
+    """Makes nodes for the instruction that is being followed, within a budget of work."""
+
     call: ExpandedCall
     """The expansion of a function that is being followed."""
 
@@ -42,16 +44,18 @@ class Builder:
         self.instruction = Instruction(0, UNKNOWN, 0, 0, (0,), (), 0, 0)
         """The instruction that is being followed."""
         self.guards: Sequence[SpirvNode] = ()
+        """The branches that decide whether the current instruction runs."""
         self.roots: list[SpirvNode] = []
         """The nodes that belong in the graph even if no other node takes their value."""
         self.decorated: list[Value] = []
         """The values that are decorated as NonUniform."""
         self.node_count = 0
         self._steps_left = _STEPS_PER_INSTRUCTION * (SPIRV_STEPS + binary.length)
-        self._parts: dict[tuple[SpirvNode, Step], SpirvNode] = {}
+        self._parts: dict[tuple[SpirvNode, PathStep], SpirvNode] = {}
         self._any_elements: dict[Composite, Value] = {}
 
     def spend(self, steps: int) -> None:
+        """Count some work against the budget. Raises `InputError` when the budget is used up."""
         self._steps_left -= steps
         if self._steps_left < 0:
             message = "its code has too many variables and branches to follow"
@@ -60,7 +64,7 @@ class Builder:
     def node(self, op: Op, arguments: list[Value], type: int | None = None) -> SpirvNode:
         """Make a node for the current instruction, by default of that instruction's type."""
         type = self.instruction.type if type is None else type
-        node = self.number(SpirvNode(op, arguments, self.instruction, type, self.call))
+        node = self.give_order(SpirvNode(op, arguments, self.instruction, type, self.call))
         if op in _ROOTS:
             self.roots.append(node)
             if node.has_effect or op is Op.BRANCH:
@@ -68,7 +72,8 @@ class Builder:
         return node
 
     def merge(self, choices: list[Value], type: int, variable: int = 0) -> Merge:
-        merge = self.number(Merge(Op.JOIN, choices, self.instruction, type, self.call))
+        """Make a phi node, which has one of `choices` for each edge into the current block."""
+        merge = self.give_order(Merge(Op.JOIN, choices, self.instruction, type, self.call))
         merge.variable = variable
         return merge
 
@@ -78,12 +83,13 @@ class Builder:
         node.is_divisible = True
         return node
 
-    def number(self, node: _AnyNode) -> _AnyNode:
+    def give_order(self, node: _AnyNode) -> _AnyNode:
+        """Record that a node is the latest to be made, and return the node."""
         self.node_count += 1
         node.order = self.node_count
         return node
 
-    def part(self, value: Value, step: Step) -> Value:
+    def part(self, value: Value, step: PathStep) -> Value:
         """Return one part of a composite. Every part of a scalar is the scalar itself."""
         while isinstance(value, Composite):
             if step is None:
@@ -99,13 +105,18 @@ class Builder:
             return NodePart(value, (step,), type)
         if isinstance(value, NodePart) and (type := self.binary.part_type(value.type, step)):
             return NodePart(value.node, (*value.path, step), type)
-        is_listed = isinstance(value, Constant) and self.binary.op(value.id).endswith("Composite")
-        if is_listed and isinstance(value, Constant) and step is not None:
-            members = self.binary.definitions[value.id].words
-            return Constant(members[step]) if step < len(members) else UNDEFINED
+        if isinstance(value, Constant) and step is not None:
+            return self._part_of_constant(value, step)
         return value
 
+    def _part_of_constant(self, constant: Constant, step: int) -> Constant:
+        if not self.binary.op(constant.id).endswith("Composite"):
+            return constant
+        members = self.binary.definitions[constant.id].words
+        return Constant(members[step]) if step < len(members) else UNDEFINED
+
     def _any_element(self, composite: Composite) -> Value:
+        """Return a value that stands for any element of a composite, for an index that varies."""
         if composite not in self._any_elements:
             self.spend(len(composite.parts))
             elements = list(composite.parts.values())
@@ -115,11 +126,11 @@ class Builder:
             self._any_elements[composite] = self.choice(elements, type)
         return self._any_elements[composite]
 
-    def _divide(self, whole: SpirvNode, step: Step, type: int) -> SpirvNode:
+    def _divide(self, whole: SpirvNode, step: PathStep, type: int) -> SpirvNode:
         """Return the node for one part. It gets its arguments last, when all loops are closed."""
         if (whole, step) not in self._parts:
             self.spend(1)
-            part = whole.__class__.__new__(whole.__class__)
+            part = whole.__class__.__new__(whole.__class__)  # `copy.copy` is slower.
             part.__dict__.update(whole.__dict__)
             part.whole, part.path, part.value_type = whole, (*whole.path, step), type
             self._parts[whole, step] = part

@@ -18,9 +18,9 @@ from .values import (
     ExpandedCall,
     Index,
     Merge,
+    PathStep,
     Pointer,
     SpirvNode,
-    Step,
     Value,
     nodes_in,
 )
@@ -35,6 +35,11 @@ _COUNTER_STEPS = {"AtomicIAdd": 1, "AtomicISub": -1, "AtomicIIncrement": 1, "Ato
 
 
 class InstructionEvaluator:
+    """Evaluates one entry point's instructions symbolically, one at a time.
+
+    Control flow is left to the `Walker`, which sets `values` and `memory` for each block.
+    """
+
     def __init__(self, builder: Builder, resources: Resources, stage: Stage):
         self._builder, self._binary = builder, builder.binary
         self._resources, self._stage = resources, stage
@@ -71,6 +76,7 @@ class InstructionEvaluator:
         }
 
     def write_outputs(self) -> None:
+        """Make a node for each output that was stored to, at the place of its last store."""
         builder = self._builder
         current = builder.instruction, builder.call
         for variable, place in self._last_stores.items():
@@ -115,6 +121,7 @@ class InstructionEvaluator:
         return self.value(ids[0]) if ids else UNDEFINED
 
     def _index(self, id: int) -> Index:
+        """Return an index as a number if it is a constant, and otherwise as a value."""
         value = self.value(id)
         number = self._builder.constants.literal(value.id) if isinstance(value, Constant) else None
         return value if number is None else number
@@ -166,13 +173,13 @@ class InstructionEvaluator:
             return self._descriptor(pointer)
         if self._is_heap(pointer):
             pointer = self._descriptor(pointer)
-        elif (
-            isinstance(pointer, Pointer)
-            and pointer.variable
-            and not self._resources.is_array(pointer)
-        ):
+        elif isinstance(pointer, Pointer) and self._is_stage_input(pointer):
             return self._stage.read(pointer, type)
         return self._access(Op.READ, [pointer], type)
+
+    def _is_stage_input(self, pointer: Pointer) -> bool:
+        """Say whether a pointer that is not local leads into a variable that is no resource."""
+        return bool(pointer.variable) and not self._resources.is_array(pointer)
 
     def _store(self, pointer: Value, value: Value) -> None:
         builder = self._builder
@@ -189,11 +196,11 @@ class InstructionEvaluator:
 
     def _copy_memory(self, copy: Instruction) -> None:
         target, source = copy.ids[:2]
-        self._store(
-            self.value(target), self._load(self.value(source), self._binary.pointee(source))
-        )
+        pointer = self.value(target)
+        self._store(pointer, self._load(self.value(source), self._binary.pointee(source)))
 
     def _parts(self, value: Value, type: int, indices: Sequence[Index]) -> Value:
+        """Return the part of a value that some indices lead to."""
         for index in indices:
             type = self._binary.part_type(type, index if isinstance(index, int) else None)
             if isinstance(value, Pointer) and self._resources.is_array(value):
@@ -216,9 +223,10 @@ class InstructionEvaluator:
             parts = [part for id in instruction.ids for part in self._components(id)]
         else:
             parts = [self.value(id) for id in instruction.ids]
-        return Composite(instruction.type, dict[Step, Value](enumerate(parts)))
+        return Composite(instruction.type, dict[PathStep, Value](enumerate(parts)))
 
     def _components(self, id: int) -> list[Value]:
+        """Return the components of a vector. A scalar is its own only component."""
         value, count = self.value(id), self._binary.part_count(self._binary.definitions[id].type)
         return [self._builder.part(value, step) for step in range(min(count, 16))] or [value]
 
@@ -226,7 +234,7 @@ class InstructionEvaluator:
         first, second, *picked = instruction.words
         both = dict(enumerate([*self._components(first), *self._components(second)]))
         parts = (both.get(component, UNDEFINED) for component in picked)
-        return Composite(instruction.type, dict[Step, Value](enumerate(parts)))
+        return Composite(instruction.type, dict[PathStep, Value](enumerate(parts)))
 
     def _bitcast(self, instruction: Instruction) -> Value | None:
         """Evaluate `OpBitcast`. A cast between signed and unsigned is a plain copy."""
@@ -236,6 +244,7 @@ class InstructionEvaluator:
         return self._operation(instruction)
 
     def _operation(self, instruction: Instruction) -> Value | None:
+        """Evaluate an instruction that has no rule of its own, such as arithmetic or a sample."""
         binary, op = self._binary, operation_of(instruction.op)
         ids = [id for id in instruction.ids if binary.is_value(id) and id != instruction.result]
         arguments = [self.value(id) for id in ids]
@@ -261,6 +270,7 @@ class InstructionEvaluator:
         return self._access(op, arguments, instruction.type)
 
     def _has_handle(self, arguments: list[Value]) -> bool:
+        """Say whether some values hold a handle, or a phi that may turn out to be a handle."""
         nodes = nodes_in(arguments)
         return any(node.op is Op.HANDLE or isinstance(node, Merge) for node in nodes)
 
@@ -285,6 +295,7 @@ class InstructionEvaluator:
         return node
 
     def _as_argument(self, value: Value) -> Value:
+        """Replace a pointer to an array of descriptors, or to a local, by what it points at."""
         if isinstance(value, Pointer) and self._resources.is_array(value):
             return self._resources.whole(value.variable)
         if isinstance(value, Pointer) and value.variable in self.memory:
@@ -292,6 +303,7 @@ class InstructionEvaluator:
         return value
 
     def _recognize_count(self, atomic: SpirvNode, handle: Value) -> None:
+        """Turn an atomic that adds a constant to a buffer's counter into a counter operation."""
         sign = _COUNTER_STEPS.get(atomic.origin.op)
         if sign and isinstance(handle, SpirvNode) and handle.resource in self._binary.counters:
             amount = atomic.origin.ids[3:]

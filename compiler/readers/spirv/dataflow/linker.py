@@ -1,4 +1,4 @@
-"""Turns what the walk has made into a graph: divides nodes, drops idle merges, sets operands."""
+"""Turns what the walk has made into a graph: divides nodes, drops trivial phis, sets operands."""
 
 from collections.abc import Callable, Iterable
 from itertools import count
@@ -11,17 +11,19 @@ from .values import UNDEFINED, Composite, Constant, Merge, Pointer, SpirvNode, V
 
 
 class Linker:
+    """Finishes the nodes once the whole walk is over, when every loop has its back edge."""
+
     def __init__(self, builder: Builder):
         self._builder = builder
         self._divided: set[SpirvNode] = set()
         self._replaced: dict[SpirvNode, Value] = {}
-        """The merges that turned out to choose nothing, each with its only value."""
+        """The merges that turned out to be trivial, each with its only value."""
 
     def link(self) -> list[SpirvNode]:
         """Return the accesses, the side effects and the handles, with all that they depend on."""
         roots = self._builder.roots
         reached = _closure(roots, self._divide)
-        self._drop_idle_merges([node for node in reached if isinstance(node, Merge)])
+        self._drop_trivial_merges([node for node in reached if isinstance(node, Merge)])
         nodes = _closure([root for root in roots if root.op is not Op.BRANCH], self._set_operands)
         nodes.sort(key=_position)
         self._number(nodes)
@@ -40,6 +42,7 @@ class Linker:
         return nodes_in(node.arguments)
 
     def _resolve(self, value: Value) -> Value:
+        """Return the value that has replaced a trivial merge, or else the value itself."""
         passed = []
         while isinstance(value, Merge) and value in self._replaced:
             passed.append(value)
@@ -48,24 +51,25 @@ class Linker:
             self._replaced[merge] = value
         return value
 
-    def _drop_idle_merges(self, merges: list[Merge]) -> None:
+    def _drop_trivial_merges(self, merges: list[Merge]) -> None:
         merges.sort(key=_position)
         while True:
-            kept = [merge for merge in merges if not self._drop_if_idle(merge)]
+            kept = [merge for merge in merges if not self._drop_if_trivial(merge)]
             if len(kept) == len(merges):
                 return
             merges = kept
 
-    def _drop_if_idle(self, merge: Merge) -> bool:
+    def _drop_if_trivial(self, merge: Merge) -> bool:
+        """Replace a merge by its only value if it has just one, and say whether it did."""
         self._builder.spend(1)
         choices = set(map(self._resolve, merge.arguments)) - {merge, UNDEFINED}
-        if len(choices) > 1 or (merge.loop_start and self._changes_by_turn(merge)):
+        if len(choices) > 1 or (merge.loop_start and self._changes_by_iteration(merge)):
             return False
         self._replaced[merge] = choices.pop() if choices else UNDEFINED
         return True
 
-    def _changes_by_turn(self, leaving: Merge) -> bool:
-        """Say whether a value that leaves a loop can differ from one turn to the next."""
+    def _changes_by_iteration(self, leaving: Merge) -> bool:
+        """Say whether a value that leaves a loop can differ from one iteration to the next."""
         pending, seen = list(nodes_in(leaving.arguments, self._resolve)), set()
         while pending:
             node = pending.pop()
@@ -79,6 +83,7 @@ class Linker:
         return False
 
     def _conditions(self, node: SpirvNode) -> list[Value]:
+        """Return the conditions of the branches that choose among the values of a merge."""
         if not isinstance(node, Merge) or not node.deciders:
             return []
         choices = [self._resolve(value) for value in node.arguments]

@@ -1,4 +1,4 @@
-"""Finds where the source has the nodes of a binary, when somebody asks."""
+"""Finds the place in the source of each node of a binary. The search is made on demand."""
 
 from functools import cached_property
 
@@ -44,9 +44,8 @@ class Locator:
         for call in node.call.chain():
             assert call.instruction, "every call in a chain has its instruction"
             sites += self._inlined(call.instruction)
-            sites.append(
-                CallSite(self._binary.spell(call.function), self._line_of(call.instruction))
-            )
+            name = self._binary.spell(call.function)
+            sites.append(CallSite(name, self._line_of(call.instruction)))
         return [*sites, *self._inlined(node.origin)]
 
     def _inlined(self, instruction: Instruction) -> list[CallSite]:

@@ -46,6 +46,7 @@ def differs_by_lane(instruction: Instruction) -> bool:
 
 
 def works_by_component(binary: Binary, instruction: Instruction) -> bool:
+    """Say whether each component of a result depends only on that component of the operands."""
     if instruction.op == "ExtInst":
         return _glsl_number(binary, instruction) in _GLSL_BY_COMPONENT
     if instruction.op == "Bitcast":
@@ -64,11 +65,11 @@ def extended_name(binary: Binary, instruction: Instruction) -> str:
     names, number = _GLSL_FUNCTIONS.split(), _glsl_number(binary, instruction)
     if 0 < number <= len(names):
         return names[number - 1]
-    return (
-        "printf" if binary.imports.get(instruction.words[0], "").endswith("Printf") else "ExtInst"
-    )
+    instruction_set = binary.imports.get(instruction.words[0], "")
+    return "printf" if instruction_set.endswith("Printf") else "ExtInst"
 
 
 def _glsl_number(binary: Binary, instruction: Instruction) -> int:
+    """Return the number of a function of GLSL.std.450, or 0 for one of another set."""
     library, number = instruction.words[:2]
     return number if binary.imports.get(library) == "GLSL.std.450" else 0

@@ -6,8 +6,7 @@ from ....dataflow.graph import Dataflow
 from ..binary import Binary, EntryPoint
 from ..constants import Constants
 from ..debug.records import DebugInfo
-from ..roots import Root
-from ..static_use import StaticUse
+from ..static_use import Root, StaticUse
 from .builder import Builder
 from .evaluator import InstructionEvaluator
 from .linker import Linker

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ....dataflow.node import Op
-from ..roots import Root
+from ..static_use import Root
 from .builder import Builder
 from .values import (
     UNDEFINED,
@@ -19,6 +19,8 @@ _DESCRIPTOR_HEAP = 5128
 
 
 class Resources:
+    """Makes the handle nodes of one entry point, as its code reaches each resource."""
+
     def __init__(self, builder: Builder, roots: Mapping[int, Root]):
         self._builder, self._binary = builder, builder.binary
         self._roots = roots
@@ -77,6 +79,7 @@ class Resources:
         return handle
 
     def _flat_index(self, element: Pointer) -> int:
+        """Return the position of an element whose indices are all constants, counted row by row."""
         number, type = 0, element.type
         for index in element.indices:
             assert isinstance(index, int)

@@ -21,14 +21,27 @@ from .values import (
     Pointer,
     SpirvNode,
     Value,
+    variable_indices,
 )
 from .words import GLSL_WORDS, HLSL_WORDS, PREFIX, word_for
 
-_BUILT_INS: dict[int | None, str] = {0: "SV_Position", 7: "SV_PrimitiveID", 15: "SV_Position"}
-_BUILT_INS |= {22: "SV_Depth", 4440: "SV_ViewID"}
-_BUILT_INS |= {26: "SV_GroupID", 27: "SV_GroupThreadID", 28: "SV_DispatchThreadID"}
-_BUILT_INS |= {29: "SV_GroupIndex", 42: "SV_VertexID", 43: "SV_InstanceID"}
-_BUILT_INS |= {5122: "SamplerDescriptorHeap", 5123: "ResourceDescriptorHeap"}
+_BUILT_INS: dict[int | None, str] = {
+    0: "SV_Position",
+    7: "SV_PrimitiveID",
+    15: "SV_Position",
+    22: "SV_Depth",
+    26: "SV_GroupID",
+    27: "SV_GroupThreadID",
+    28: "SV_DispatchThreadID",
+    29: "SV_GroupIndex",
+    42: "SV_VertexID",
+    43: "SV_InstanceID",
+    4440: "SV_ViewID",
+    5122: "SamplerDescriptorHeap",
+    5123: "ResourceDescriptorHeap",
+}
+"""The names for the built-in variables that a binary leaves unnamed, as DXC does."""
+_TEMPORARY_PREFIXES = ("param.var.", "temp.var.", ".", "__")
 _LONGEST = 16
 """A composite or a merge shows this many of its values at most."""
 _DEEPEST = 3
@@ -40,6 +53,8 @@ def _escape(text: str) -> str:
 
 
 class Spelling:
+    """Spells the names, types and constants of a binary in the words of its source language."""
+
     def __init__(self, binary: Binary, constants: Constants):
         self._binary, self._constants = binary, constants
         self.words = GLSL_WORDS if binary.language == GLSL else HLSL_WORDS
@@ -47,15 +62,12 @@ class Spelling:
     def variable_name(self, id: int) -> str:
         """Return the name that the author gave to an id. The compiler's temporaries have none."""
         name = self._binary.names.get(id, "")
-        if (
-            name == "param"
-            or name.startswith(("param.var.", "temp.var.", ".", "__"))
-            or name.isdigit()
-        ):
+        if name == "param" or name.startswith(_TEMPORARY_PREFIXES) or name.isdigit():
             return ""
         return name.removeprefix("in.var.").removeprefix("out.var.").removeprefix("_dbgvar_")
 
     def global_name(self, id: int) -> str:
+        """Return a global's name, or else the name of its built-in, its block or its id."""
         binary = self._binary
         if name := self.variable_name(id) or _BUILT_INS.get(binary.built_in(id)):
             return name
@@ -66,6 +78,7 @@ class Spelling:
         return "push_constants" if is_pushed else block or f"%{id}"
 
     def name(self, node: SpirvNode) -> str:
+        """Return the source's name for a node's value, or an empty string if it has none."""
         if node.op is Op.HANDLE and not node.is_element and node.resource:
             return self.global_name(node.resource)
         if node.op in (Op.INPUT, Op.OUTPUT) and node.pointer:
@@ -81,23 +94,21 @@ class Spelling:
         return name and name + self.steps(whole.value_type, node.path)
 
     def member(self, node: SpirvNode) -> str:
+        """Return the part of a buffer that an access reaches, such as `.color.x`."""
         pointer = node.pointer
         if pointer is None or pointer.variable or not pointer.type:
             return ""
         return re.sub(r"^\[[^]]*]", "", self.steps(pointer.type, pointer.indices))
 
     def steps(self, type: int, steps: Iterable[Index | None], texts: Sequence[str] = ()) -> str:
-        """Spell a way into a composite. `texts` has a text for each index that is no constant."""
+        """Spell a path into a composite. `texts` has a text for each index that is no constant."""
         binary, text, remaining = self._binary, "", iter(texts)
         for step in steps:
             number = step if isinstance(step, int) else None
             if number is None:
                 text += f"[{next(remaining, '')}]"
             elif binary.op(type) == "TypeStruct":
-                name = binary.member_names.get((type, number), "")
-                name = "" if name.startswith("__member") else name  # Slang's wrappers have these.
-                is_wrapper = binary.part_count(type) == 1
-                text += f".{name}" if name else "" if is_wrapper else f".member{number}"
+                text += self._member_suffix(type, number)
             elif binary.op(type) == "TypeVector" and number < 4:
                 text += "." + "xyzw"[number]
             else:
@@ -105,7 +116,15 @@ class Spelling:
             type = binary.part_type(type, number)
         return text
 
+    def _member_suffix(self, struct: int, member: int) -> str:
+        """Spell the access to a member. The only member of a compiler's wrapper is not shown."""
+        name = self._binary.member_names.get((struct, member), "")
+        if name and not name.startswith("__member"):  # Slang's wrappers have such names.
+            return f".{name}"
+        return "" if self._binary.part_count(struct) == 1 else f".member{member}"
+
     def instruction(self, instruction: Instruction) -> str:
+        """Spell an instruction as SPIR-V assembly."""
         binary = self._binary
         words = instruction.words[1:] if instruction.op == UNKNOWN else instruction.words
         operands = (self._id(word) if word in instruction.ids else str(word) for word in words)
@@ -151,6 +170,7 @@ class Spelling:
         return str(number)
 
     def construction(self, type: int, parts: Sequence[str]) -> str:
+        """Spell a composite as a call of its constructor, such as `float2(x, y)`."""
         shown = [*parts[:_LONGEST], "..."] if len(parts) > _LONGEST else parts
         return f"{self.type_name(type).removeprefix('%').lstrip('0123456789')}({', '.join(shown)})"
 
@@ -162,7 +182,10 @@ class Spelling:
 
 
 class _Expression:
-    """Spells one node. No name of a binary can hold the zero byte that encloses a placeholder."""
+    """Spells one node as an expression, with a placeholder for each operand.
+
+    A placeholder is enclosed in zero bytes, which no name in a binary can hold.
+    """
 
     def __init__(
         self, spelling: Spelling, binary: Binary, node: SpirvNode, placeholders: dict[Node, str]
@@ -179,12 +202,10 @@ class _Expression:
             case Op.HANDLE | Op.INPUT if node.pointer:
                 name = self._spelling.global_name(node.pointer.variable)
                 steps = (*node.pointer.indices, *node.path)
-                type = (
-                    0
-                    if self._binary.built_in(node.pointer.variable) in HEAPS
-                    else node.pointer.type
+                is_heap = self._binary.built_in(node.pointer.variable) in HEAPS
+                return name + self._spelling.steps(
+                    0 if is_heap else node.pointer.type, steps, texts
                 )
-                return name + self._spelling.steps(type, steps, texts)
             case Op.HANDLE:
                 return node.name
             case Op.OUTPUT:
@@ -193,7 +214,8 @@ class _Expression:
                 return f"{'switch' if node.origin.op == 'Switch' else 'if'} ({texts[0]})"
             case Op.COUNT:
                 counter = next(iter(self._placeholders.values()))
-                return f"{counter}.{'De' if (node.number or 0) < 0 else 'In'}crementCounter()"
+                method = "DecrementCounter" if (node.number or 0) < 0 else "IncrementCounter"
+                return f"{counter}.{method}()"
             case Op.JOIN | Op.CONSTANT:
                 return self._choice(texts)
         return self._instruction(texts)
@@ -213,7 +235,9 @@ class _Expression:
         if op == "ImageWrite" and self._spelling.words is HLSL_WORDS and len(texts) > 2:
             return "{}[{}] = {}".format(*texts)
         if texts and (method := word_for(self._spelling.words.methods, op)):
-            image, _, sampler = texts[0].partition(", ") if self._is_pair() else (texts[0], "", "")
+            image, _, sampler = (
+                texts[0].partition(", ") if self._has_sampled_image() else (texts[0], "", "")
+            )
             return f"{image}.{method}({', '.join(filter(None, [sampler, *texts[1:]]))})"
         if len(texts) == 2 and (operator := word_for(self._spelling.words.infix, op)):
             return f" {operator} ".join(texts)
@@ -225,7 +249,7 @@ class _Expression:
             del texts[:1]  # The scope.
         return f"{self._function_name(origin)}({', '.join(texts)})"
 
-    def _is_pair(self) -> bool:
+    def _has_sampled_image(self) -> bool:
         first = self._node.arguments[0]
         return isinstance(first, Composite) and self._binary.op(first.type) == "TypeSampledImage"
 
@@ -238,9 +262,8 @@ class _Expression:
         if "Convert" in origin.op or origin.op == "Bitcast":
             type = self._spelling.type_name(self._node.value_type)
             return f"as{type}" if origin.op == "Bitcast" else type
-        return word_for(self._spelling.words.functions, origin.op) or origin.spelled.removeprefix(
-            "Op"
-        )
+        name = word_for(self._spelling.words.functions, origin.op)
+        return name or origin.spelled.removeprefix("Op")
 
     def _value(self, value: Value, depth: int = 0) -> str:
         spelling, value = self._spelling, self._node.resolve(value)
@@ -249,9 +272,8 @@ class _Expression:
         if isinstance(value, Constant):
             return spelling.constant(value.id)
         if isinstance(value, NodePart):
-            return self._placeholders[value.node] + spelling.steps(
-                value.node.value_type, value.path
-            )
+            path = spelling.steps(value.node.value_type, value.path)
+            return self._placeholders[value.node] + path
         if depth > _DEEPEST:
             return "..."
         if isinstance(value, Composite):
@@ -259,9 +281,7 @@ class _Expression:
         return self._pointer(value, depth + 1)
 
     def _pointer(self, pointer: Pointer, depth: int) -> str:
-        indices = [
-            self._value(index, depth) for index in pointer.indices if not isinstance(index, int)
-        ]
+        indices = [self._value(index, depth) for index in variable_indices(pointer.indices)]
         if pointer.variable:
             base = self._spelling.global_name(pointer.variable)
         else:
@@ -276,6 +296,7 @@ class _Expression:
             return f"sampler({', '.join(parts)})" if is_glsl else ", ".join(parts)
         if composite.rest != UNDEFINED:
             parts.insert(0, self._value(composite.rest, depth))
+        # Components that all come from one vector are spelled as a swizzle.
         swizzles = [re.fullmatch(r"(\0\d+\0[\w.]*)\.([xyzw])", part) for part in parts]
         if len(vectors := {match and match[1] for match in swizzles}) == 1 and all(vectors):
             return f"{vectors.pop()}.{''.join(match[2] for match in swizzles if match)}"

@@ -8,7 +8,7 @@ from ....dataflow.node import Op, Variation
 from ..binary import EntryPoint
 from ..instructions import Decoration, StorageClass
 from .builder import Builder
-from .values import UNDEFINED, Index, Pointer, SpirvNode, Step, Value, variable_indices
+from .values import UNDEFINED, Index, PathStep, Pointer, SpirvNode, Value, variable_indices
 
 _UNIFORM_BUILT_INS = {14, 24, 25, 26, 36, 38, 4424, 4425, 4426, 4438, 4440, 5320}
 """These are PatchVertices, the workgroup's ID and sizes, the subgroup's size and count, the draw's
@@ -45,17 +45,19 @@ class Input(SpirvNode):
 
 
 class Stage:
+    """Makes the input and output nodes of one entry point."""
+
     def __init__(self, builder: Builder, entry: EntryPoint | None):
         self._builder, self._binary, self._entry = builder, builder.binary, entry
         self._inputs: dict[Pointer, Input] = {}
 
     def read(self, pointer: Pointer, type: int) -> Value:
+        """Return the node for a load from an input. Loads from one place share their node."""
         if pointer not in self._inputs:
             builder = self._builder
             arguments = variable_indices(pointer.indices)
-            node = builder.number(
-                Input(Op.INPUT, arguments, builder.instruction, type, builder.call)
-            )
+            node = Input(Op.INPUT, arguments, builder.instruction, type, builder.call)
+            builder.give_order(node)
             node.pointer, node.stage = pointer, self
             self._inputs[pointer] = node
         return self._inputs[pointer]
@@ -79,26 +81,22 @@ class Stage:
                     for step in range(count)
                 ]
 
-    def location(self, variable: int, path: Sequence[Index | Step]) -> object:
+    def location(self, variable: int, path: Sequence[Index | PathStep]) -> object:
         """Return the key by which a part of a pixel shader's input meets that of an output."""
         decorations = self._binary.decorations[variable]
         block = self._binary.contents(self._binary.variables[variable])
         if Decoration.LOCATION not in decorations and path and isinstance(path[0], int):
             decorations, path = self._binary.member_decorations[block, path[0]], path[1:]
-        side = (
-            StorageClass.INPUT
-            if self._entry and self._entry.model == _FRAGMENT
-            else StorageClass.OUTPUT
-        )
-        if (
-            self._binary.variables[variable].words[0] != side
-            or Decoration.LOCATION not in decorations
-        ):
+        is_pixel_shader = self._entry and self._entry.model == _FRAGMENT
+        side = StorageClass.INPUT if is_pixel_shader else StorageClass.OUTPUT
+        storage = self._binary.variables[variable].words[0]
+        if storage != side or Decoration.LOCATION not in decorations:
             return None
         component = decorations.get(Decoration.COMPONENT, (0,))
         return (*decorations[Decoration.LOCATION], *component, *path)
 
-    def variation(self, variable: int, path: Sequence[Index | Step]) -> Variation:
+    def variation(self, variable: int, path: Sequence[Index | PathStep]) -> Variation:
+        """Say how a part of an input varies. A thread ID is uniform along an axis of width 1."""
         built_in = self._binary.built_in(variable)
         is_per_lane = self._binary.variables[variable].words[0] in _PER_LANE
         if not is_per_lane or built_in in _UNIFORM_BUILT_INS:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .locating import Locator
     from .spelling import Spelling
 
-Step: TypeAlias = int | None
+PathStep: TypeAlias = int | None
 """The number of a member, an element or a component. None stands for any element."""
 
 
@@ -34,7 +34,7 @@ class NodePart(NamedTuple):
     """A part of a node that cannot be divided, such as one member of a struct that was read."""
 
     node: SpirvNode
-    path: tuple[Step, ...]
+    path: tuple[PathStep, ...]
     type: int
 
 
@@ -43,7 +43,7 @@ class Composite:
 
     __slots__ = ("parts", "rest", "type")
 
-    def __init__(self, type: int, parts: dict[Step, Value], rest: Value = UNDEFINED):
+    def __init__(self, type: int, parts: dict[PathStep, Value], rest: Value = UNDEFINED):
         self.type = type
         self.parts = parts
         """A part under the key None stands for every element."""
@@ -81,18 +81,20 @@ class ExpandedCall(NamedTuple):
 
 
 class SpirvNode(Node):
+    """A node that an instruction of a binary made. Its words and its span are found on demand."""
+
     is_divisible = False
     """Whether each part of the result comes from the same part of each composite argument."""
     whole: SpirvNode | None = None
     """For a node that computes one part, the node that computes the whole composite."""
-    path: tuple[Step, ...] = ()
-    """The way from the instruction's result to the part that this node computes."""
+    path: tuple[PathStep, ...] = ()
+    """The path from the instruction's result to the part that this node computes."""
     pointer: Pointer | None = None
     """For a node that reaches memory or takes a descriptor, the place that it reaches."""
     is_copy = False
     """Whether the node only gives its one argument, which is no node, a place in the graph."""
     resolve: Callable[[Value], Value]
-    """Gives the value that has replaced a merge which turned out to choose nothing."""
+    """Gives the value that has replaced a merge which turned out to be trivial."""
     terms: Sequence[Node] = ()
     """The operands as they were linked. A what-if's copy of the node has other `operands`."""
     variable = 0
@@ -157,13 +159,13 @@ class SpirvNode(Node):
 
 
 class Merge(SpirvNode):
-    """A value that depends on the way by which a block was reached. Each way has an argument."""
+    """A phi, which has an argument for each edge by which its block can be reached."""
 
     is_divisible = True
     deciders: Callable[[tuple[int | None, ...]], Sequence[SpirvNode]] | None = None
-    """Gives the branches that choose among the ways, where equal numbers stand for equal values.
+    """Gives the branches that choose among the edges, where equal numbers stand for equal values.
 
-    The value at the head of a loop has none, since all lanes in the loop are in the same turn.
+    The value at the head of a loop has none, since all lanes in the loop are in one iteration.
     """
     loop_start: int | None = None
     """For a value that leaves a loop, the order of the loop's first node."""

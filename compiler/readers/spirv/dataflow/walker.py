@@ -1,4 +1,4 @@
-"""Follows the blocks and calls of an entry point, and joins values where its ways meet."""
+"""Follows the blocks and calls of an entry point, and joins values where control flow meets."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from ....dataflow.node import Op
 from ....reach import reachable_from
 from ..instructions import Instruction
 from ..pointers import base_of
-from .blocks import Blocks, LoopOfBlocks
+from .blocks import BlockLoop, Blocks
 from .builder import Builder
 from .evaluator import InstructionEvaluator, Memory
 from .values import UNDEFINED, ExpandedCall, Merge, Pointer, SpirvNode, Value
 
 
 class Walker:
-    """What is known of a binary's functions, whichever entry point calls them."""
+    """Walks entry points, and keeps the blocks and the effects of the functions that they share."""
 
     def __init__(self, builder: Builder):
         self.builder, self._binary = builder, builder.binary
@@ -26,14 +26,12 @@ class Walker:
     def walk(self, function: int, name: str, evaluator: InstructionEvaluator) -> None:
         """Follow a function that nothing calls. A stack of our own lets calls nest to any depth."""
         builder = self.builder
-        builder.call, builder.guards = (
-            ExpandedCall(builder.spelling, builder.locator, name, function),
-            (),
-        )
+        builder.call = ExpandedCall(builder.spelling, builder.locator, name, function)
+        builder.guards = ()
         builder.instruction = self._binary.definitions[function]
-        unknown = [builder.node(Op.JOIN, [], 0) for _ in self._binary.parameters[function]]
+        arguments = [builder.node(Op.JOIN, [], 0) for _ in self._binary.parameters[function]]
         evaluator.memory = evaluator.initial_memory()
-        outermost = _Expansion(self, evaluator, builder.call, unknown, set())
+        outermost = _Expansion(self, evaluator, builder.call, arguments, set())
         stack = [outermost.run()]
         while stack:
             if callee := next(stack[-1], None):
@@ -51,6 +49,7 @@ class Walker:
         return written
 
     def _effects(self, code: Iterable[Instruction]) -> tuple[set[int], set[int]]:
+        """Return the variables that some code may store to, and the functions that it calls."""
         pointers, callees = set[int](), set[int]()
         for instruction in code:
             if instruction.written:
@@ -84,7 +83,7 @@ class _Expansion:
         self._memory_after: dict[int, Memory] = {}
         self._branches: dict[int, SpirvNode] = {}
         self._returned: dict[int, Value] = {}
-        self._open_loops: dict[int, tuple[LoopOfBlocks, int, dict[int, Merge]]] = {}
+        self._open_loops: dict[int, tuple[BlockLoop, int, dict[int, Merge]]] = {}
         """By its merge block, each loop with the order of its first node and its variables."""
         self._back_edges: dict[int, list[tuple[Merge, int]]] = {}
         """By latch, the phis at the head of its loop, each with the id that the latch gives."""
@@ -125,6 +124,7 @@ class _Expansion:
         return _Expansion(self._walker, self._evaluator, call, values, self._running)
 
     def _resume(self, block: int) -> None:
+        """Make this expansion the current one again, at the start of a block or after a call."""
         self._builder.call, self._evaluator.values = self._call, self._values
         self._builder.guards = self._branches_of(self._blocks.guards[block]) or self._outer_guards
 
@@ -132,6 +132,7 @@ class _Expansion:
         return [self._branches[block] for block in blocks if block in self._branches]
 
     def _enter(self, block: int) -> None:
+        """Merge the variables and evaluate the phis at the start of a block."""
         code = self._blocks.code[block]
         self._builder.instruction = code[0]
         if block:
@@ -147,6 +148,7 @@ class _Expansion:
             self._phi(block, instruction)
 
     def _leave(self, block: int) -> None:
+        """Record the variables at the end of a block, and its branch or its return value."""
         terminator = self._blocks.code[block][-1]
         self._memory_after[block] = self._evaluator.memory
         for phi, id in self._back_edges.get(block, ()):
@@ -158,6 +160,7 @@ class _Expansion:
             self._branches[block] = self._builder.node(Op.BRANCH, [condition])
 
     def _return(self, outer_variables: list[int]) -> None:
+        """Merge the function's returns, and forget its local variables."""
         exit = self._blocks.exit
         ways = self._blocks.predecessors[exit]
         memory = self._merged_memory(exit) if ways else self._evaluator.memory
@@ -185,6 +188,7 @@ class _Expansion:
         return self._binary.contents(self._binary.definitions[variable])
 
     def _merged(self, block: int, choices: list[Value], type: int, variable: int = 0) -> Value:
+        """Return the value that the edges into a block give, with a phi only if they differ."""
         distinct = set(choices) - {UNDEFINED}
         if len(distinct) <= 1:
             return distinct.pop() if distinct else UNDEFINED
@@ -202,7 +206,7 @@ class _Expansion:
             self._back_edges.setdefault(loop.latch, []).append((value, ids.get(loop.latch, 0)))
         self._evaluator.define(phi.result, value)
 
-    def _loop_variables(self, loop: LoopOfBlocks) -> dict[int, Merge]:
+    def _loop_variables(self, loop: BlockLoop) -> dict[int, Merge]:
         """Give each variable that a loop may change a value that can also come by the back edge."""
         memory = self._evaluator.memory
         written = self._walker.written_by(self._blocks.body(loop))
@@ -215,7 +219,7 @@ class _Expansion:
         memory.update(merges)
         return merges
 
-    def _end_loop(self, loop: LoopOfBlocks, first_order: int, variables: Iterable[int]) -> None:
+    def _end_loop(self, loop: BlockLoop, first_order: int, variables: Iterable[int]) -> None:
         """Make the values that leave a loop depend on the loop's exit conditions.
 
         Lanes may leave in different iterations, and so with different values.
@@ -236,6 +240,7 @@ class _Expansion:
                 self._values[id] = after_loop(self._values[id], self._binary.definitions[id].type)
 
     def _close_loops(self) -> None:
+        """Give the phi of each loop variable the value that comes by the back edge."""
         for loop, _, merges in self._open_loops.values():
             for variable, merge in merges.items():
                 merge.arguments.append(self._memory_after[loop.latch][variable])

@@ -43,11 +43,8 @@ def find_declaration(
         for declared in text.global_names.get(whole, ())
     ]
     if len(candidates) > 1:
-        candidates = [pair for pair in candidates if _is_at(*pair, position)] or [
-            pair
-            for pair in candidates
-            if str(binding) in re.findall(r"\d+", _annotation(*pair))[-2:]
-        ]
+        at_position = [pair for pair in candidates if _is_at(*pair, position)]
+        candidates = at_position or [pair for pair in candidates if _asks_for(*pair, binding)]
     if len(candidates) != 1:
         span = debug.span(position)
         return Declared(span) if span else None
@@ -60,7 +57,13 @@ def _is_at(text: CompiledSourceText, declared: GlobalName, position: Position | 
     return position is not None and position.file == text.name and first <= position.line <= last
 
 
+def _asks_for(text: CompiledSourceText, declared: GlobalName, binding: int | None) -> bool:
+    """Say whether a binding is one of the last two numbers in a declaration's annotation."""
+    return str(binding) in re.findall(r"\d+", _annotation(text, declared))[-2:]
+
+
 def _annotation(text: CompiledSourceText, declared: GlobalName) -> str:
+    """Return the text with which a declaration asks for its binding, or an empty string."""
     code = text.code_in(declared.statement)
     return next((tidy(match[0]) for form in _ANNOTATIONS if (match := form.search(code))), "")
 

@@ -62,7 +62,7 @@ class DebugInfo:
         pieces: dict[str, list[Words]] = {}
         last: list[Words] = []
         for file, text in self._text_records():
-            if file is not None:
+            if file is not None:  # If a file is embedded twice, the second copy is thrown away.
                 last = [] if pieces.get(file) else pieces.setdefault(file, [])
             last += [text] if text else []
         texts = {
@@ -158,6 +158,7 @@ class DebugInfo:
         return None
 
     def _position(self, record: Instruction, source: int, *numbers: int) -> Position | None:
+        """Return the position that a DebugSource, a line and perhaps a column give."""
         kind, operands = self._record(self._binary.definitions.get(source))
         if self._binary.imports[record.words[0]].startswith("NonSemantic"):
             numbers = tuple(map(self._constant, numbers))  # The older sets have literals.
@@ -169,7 +170,10 @@ class DebugInfo:
         return self._binary.definitions[id].words[0] if is_number else 0
 
     def _record(self, instruction: Instruction | None) -> tuple[int | None, Words]:
-        """Return the number and the operands of an instruction of any version of DebugInfo."""
+        """Return the number and the operands of an instruction of any version of DebugInfo.
+
+        The number is -1 for an instruction of another extended set, and None for any other.
+        """
         if instruction is None or not instruction.op.startswith("ExtInst"):
             return None, ()
         words = instruction.words
@@ -188,8 +192,5 @@ class DebugInfo:
 def _in_force(records: Sequence[Instruction], instruction: Instruction) -> Instruction | None:
     """Return the last record before an instruction, if the two are in one function."""
     count = bisect_right(records, instruction.at, key=attrgetter("at"))
-    return (
-        records[count - 1]
-        if count and records[count - 1].function == instruction.function
-        else None
-    )
+    last = records[count - 1] if count else None
+    return last if last and last.function == instruction.function else None

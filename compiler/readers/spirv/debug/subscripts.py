@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 from ....dataflow.node import CallSite, WrittenIndex
@@ -34,6 +35,8 @@ class _Subscript(NamedTuple):
 
 
 class Subscripts:
+    """Matches a binary's access chains with the subscripts in its embedded source."""
+
     def __init__(self, binary: Binary, constants: Constants, debug: DebugInfo):
         self._binary, self._constants, self._debug = binary, constants, debug
 
@@ -41,12 +44,12 @@ class Subscripts:
         self,
         instruction: Instruction,
         names: Sequence[str],
-        dimensions: Sequence[bool],
+        is_computed: Sequence[bool],
         calls: Sequence[CallSite],
     ) -> WrittenLookup | None:
         """Find the subscript of an access chain, to which `calls` lead.
 
-        The array has one of `names`, and `dimensions` says whether each index is computed.
+        The array has one of `names`, and `is_computed` has an entry for each of its indices.
         """
         position = self._debug.position(instruction)
         text = position and self._debug.texts.get(position.file)
@@ -55,14 +58,12 @@ class Subscripts:
         candidates = [
             subscript
             for name in names
-            for subscript in _subscripts_of(text, name, position.line, len(dimensions))
+            for subscript in _subscripts_of(text, name, position.line, len(is_computed))
         ]
         subscript = self._choose(text, candidates, instruction, position)
         if subscript is None:
             return None
-        computed = [
-            index for index, varies in zip(subscript.indices, dimensions, strict=True) if varies
-        ]
+        computed = list(compress(subscript.indices, is_computed))
         whole = Range(subscript.start, subscript.indices[-1].end + 1)
         if len(computed) > 1:  # No single index stands for the lookup.
             return None
@@ -76,7 +77,7 @@ class Subscripts:
         instruction: Instruction,
         position: Position,
     ) -> _Subscript | None:
-        """Of several subscripts in a statement, take the one that the instruction's words fit."""
+        """Choose among a statement's subscripts, by column or else by the words in the index."""
         if len(candidates) < 2:
             return next(iter(candidates), None)
         line_start = text.line_range(position.line).start
@@ -86,9 +87,7 @@ class Subscripts:
                 return candidate
         words = self._words_of(instruction)
         fits = [_likeness(words, _words_in(text, candidate)) for candidate in candidates]
-        best = [
-            candidate for candidate, fit in zip(candidates, fits, strict=True) if fit == max(fits)
-        ]
+        best = list(compress(candidates, (fit == max(fits) for fit in fits)))
         if len(best) == 1:
             return best[0]
         if len({_index_text(text, candidate) for candidate in best}) > 1:
@@ -143,12 +142,8 @@ class Subscripts:
 
         While the index is only a parameter or a member of one, the caller's argument replaces it.
         """
-        subscript, index, members, depth = (
-            text.span(inside),
-            _unmarked(text, inside),
-            "",
-            len(calls),
-        )
+        subscript, index = text.span(inside), _unmarked(text, inside)
+        members, depth = "", len(calls)
         while depth and (use := _PARAMETER_USE.fullmatch(text.code_in(index))):
             number = _parameter_number(text, calls[depth - 1].function, use[1], index.start)
             argument = None if number is None else self._argument(calls[depth - 1], number)
@@ -167,6 +162,7 @@ class Subscripts:
         )
 
     def _argument(self, call: CallSite, number: int) -> tuple[CompiledSourceText, Range] | None:
+        """Return where a call writes an argument, or None if the call cannot be singled out."""
         if not (call.span and (text := self._debug.texts.get(call.span.file))):
             return None
         name = re.split(r"::|\.", call.function)[-1]
@@ -178,6 +174,7 @@ class Subscripts:
 def _subscripts_of(
     text: CompiledSourceText, array: str, line: int, dimensions: int
 ) -> list[_Subscript]:
+    """Return the subscripts of an array in the statements that start on a line."""
     subscripts = []
     for start, first in text.brackets_after(array, "[", text.statement_from(line)):
         indices = [first]
@@ -193,9 +190,8 @@ def _subscripts_of(
 
 
 def _index_text(text: CompiledSourceText, subscript: _Subscript) -> str:
-    return "".join(
-        text.code_in(Range(subscript.indices[0].start, subscript.indices[-1].end)).split()
-    )
+    all_indices = Range(subscript.indices[0].start, subscript.indices[-1].end)
+    return "".join(text.code_in(all_indices).split())
 
 
 def _words_in(text: CompiledSourceText, subscript: _Subscript) -> set[str]:
@@ -203,6 +199,7 @@ def _words_in(text: CompiledSourceText, subscript: _Subscript) -> set[str]:
 
 
 def _likeness(first: set[str], second: set[str]) -> float:
+    """Return the share of all the words that both sets have."""
     return len(first & second) / (len(first | second) or 1)
 
 

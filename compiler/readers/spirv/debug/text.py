@@ -37,6 +37,8 @@ def _blank(match: re.Match[str]) -> str:
 
 
 class CompiledSourceText:
+    """A source file that a compiler embedded in a binary. A `Range` counts its characters."""
+
     def __init__(self, name: str, text: str, binary: str = ""):
         """`binary` names the binary that has the text embedded, if the user opened a binary."""
         self.name, self._binary = name, binary
@@ -61,7 +63,7 @@ class CompiledSourceText:
         return list(accumulate((len(line) + 1 for line in self._lines), initial=0))
 
     def has_line(self, line: int) -> bool:
-        """Say whether a compiler's line number is one of this text's. `#line` breaks the tie."""
+        """Say whether a compiler's line number is a line of this text. With `#line`, none is."""
         return 0 < line <= len(self._lines) and not self._is_renumbered
 
     @cached_property
@@ -151,6 +153,7 @@ class CompiledSourceText:
         return names
 
     def declares_several(self, statement: Range) -> bool:
+        """Say whether a global statement declares more than one name."""
         return "," in re.sub(r"<.*>", "", self._top_level[statement.start : statement.end])
 
     def _statements(self) -> Iterator[Range]:
