@@ -287,6 +287,22 @@ def test_flags_that_instructions_set():
     assert flags_of('target("dx.TypedBuffer", i64, 1, 0, 0)', atomic) == [27]
 
 
+@pytest.mark.parametrize(
+    ("model", "pure"), [("6.5", set()), ("6.6", {"createHandleFromBinding", "annotateHandle"})]
+)
+def test_only_the_handle_operations_of_model_6_6_are_declared_pure(model, pure):
+    """An optimizer may delete a pure call whose result is unused, so a counter must not be one."""
+    shader = Shader(re.sub(r"shadermodel[\d.]+", f"shadermodel{model}", DXIL))
+    shader.count(shader.explicit("Queue", 0, 0, UAV))
+    text = legalize(shader.text).text()
+    groups = dict(re.findall(r"attributes (#\d+) = (.*)", text))
+    declared = dict(re.findall(r"declare \S+ @dx\.op\.(\w+)\(.*\) (.*)", text))
+    assert "bufferUpdateCounter" in declared
+    assert {
+        name for name, group in declared.items() if "memory(none)" in groups.get(group, "")
+    } == pure
+
+
 def test_the_twins_differ_as_the_models_do():
     vulkan, directx = (places(sample(name)[0]) for name in ("implicit-gaps", "dx-implicit-gaps"))
     assert (vulkan["Probes"], vulkan["Frame"]) == ("0:2", "0:4")
