@@ -29,6 +29,9 @@ def build(folder, glslang):
         subprocess.run(
             [glslang, "-V", "--quiet", shader, "-o", Path(folder, f"{shader.name}.spv")], check=True
         )
+    Path(folder, "embedded.comp").write_text(f"#version 450\n{compute_source(1)}\n")
+    with_source = [glslang, "-V", "--quiet", "-gVS", "embedded.comp", "-o", "embedded.comp.spv"]
+    subprocess.run(with_source, cwd=folder, check=True)
     for program in (ROOT / "samples/captures/faulty.c", ROOT / "tests/captures/player.c"):
         subprocess.run(
             ["cc", "-std=c11", program, "-o", Path(folder, program.stem), "-lvulkan"], check=True

@@ -98,8 +98,10 @@ def _by_need(box: Box, names: Sequence[str], needs: PaneNeeds) -> dict[str, int 
 
 
 def _wide(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
+    """Place two columns above a strip that has the IR, or the source if there is no IR."""
+    listing = "ir" if "ir" in needs.offered else "hlsl"
     bottom = 0
-    if "ir" in needs.offered:
+    if listing in needs.offered and not (listing == "hlsl" and _fills_lesson(needs)):
         bottom = max(9, whole.height * (2 if needs.front == "graph" else 3) // 10)
     has_left = "lesson" in needs.offered or "steps" in needs.offered
     left = max(38, min(whole.width * 28 // 100, 60)) if has_left else 0
@@ -113,12 +115,17 @@ def _wide(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
     else:
         boxes = _main(Box(0, 0, whole.width, top), needs, ["why"])
     if bottom:
-        side = needs.side if needs.side not in boxes else None
+        side = needs.side if listing == "ir" and needs.side not in boxes else None
         percent = 58 if needs.front == "heap" else 42  # A lookup is read in the source.
         beside = whole.width * percent // 100 if side else 0
-        boxes["ir"] = Box(0, top, whole.width - beside, bottom)
+        boxes[listing] = Box(0, top, whole.width - beside, bottom)
         boxes |= {side: Box(whole.width - beside, top, beside, bottom)} if side else {}
     return boxes
+
+
+def _fills_lesson(needs: PaneNeeds) -> bool:
+    """Say whether a lesson shows the source or the output in the main column."""
+    return "lesson" in needs.offered and needs.front in ("hlsl", "output") and not needs.reports
 
 
 def _left_column(box: Box, needs: PaneNeeds) -> dict[str, Box]:
@@ -131,7 +138,7 @@ def _left_column(box: Box, needs: PaneNeeds) -> dict[str, Box]:
 
 def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
     """Stack the main column's panes. Each gets the height it needs, and one gets what is left."""
-    if "lesson" in needs.offered and needs.front in ("hlsl", "output") and not needs.reports:
+    if _fills_lesson(needs):
         sets = min(needs.height("sets", box.width), box.height // 2)
         return _stack(box, {needs.front: None, "sets": sets})
     heap = ["heap"] if "heap" in needs.offered and not needs.reports else []

@@ -14,6 +14,7 @@ import recording
 from bindscope.compiler.tools.recorder import LAYER, recording_environment
 
 from benchmarks.terminal import Terminal
+from screen import LARGE, opened
 
 VALIDATION = "VK_LAYER_KHRONOS_validation"
 COMMAND = [sys.executable, "-m", "bindscope.app"]
@@ -114,6 +115,20 @@ def test_graphics_pipelines_and_libraries_are_read_from_the_real_recorder(run, f
     assert [
         (finding["code"], finding["resources"], finding["occurrences"]) for finding in faults(out)
     ] == [("set-not-bound", ["material"], 1)]
+
+
+async def test_source_that_a_module_embeds_is_quoted_and_shown(run, folder):
+    script = "setlayout s 0 0 6 1 32 0\nlayout l 0 s\ncompute work l embedded.comp.spv\n"
+    status, out, _ = run("capture", "-o", "a.gfxr", *play(script))
+    declaration = "layout(set = 0, binding = 0) buffer Block0 { uint v; } Set0;"
+    assert (status, "error[layout-mismatch]" in out) == (1, True)
+    assert f"embedded.comp:2 (in a.gfxr/compute)\n 2 | {declaration}\n" in out
+    async with opened("a.gfxr", size=LARGE) as user:
+        await user.sees("1 pipeline")
+        await user.press("enter")
+        await user.sees("7 GLSL")
+        await user.press("7")
+        assert declaration in user.pane("hlsl") and "void main()" in user.pane("hlsl")
 
 
 @pytest.mark.parametrize("compression", ["NONE", "ZLIB", "ZSTD"])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bindscope.app.tui.arrangement import PaneNeeds, arrange
+
 from binaries import assemble, every_kind
 from screen import SMALL, opened
 
@@ -31,6 +33,17 @@ async def test_a_finding_between_stages_shows_both_parties(size):
             if size == LAPTOP:
                 assert "✗ 0:0 Camera" in user.pane("stages")
             await user.press("enter")
+
+
+@pytest.mark.parametrize("wide", [False, True])
+@pytest.mark.parametrize("reports", [[], ["findings"], ["findings", "stages"]])
+@pytest.mark.parametrize("more", ["", "steps", "steps lesson", "steps ir output"])
+def test_the_pane_in_front_is_on_screen_with_or_without_ir(more, reports, wide):
+    offered = ["sets", "graph", "hlsl", *reports, *more.split()]
+    for front in set(offered) - {"lesson"}:
+        side = "output" if front == "output" else "hlsl"
+        needs = PaneNeeds(front, offered, reports, side, lambda name, width: 6, wide=wide)
+        assert front in arrange(*LAPTOP, needs)
 
 
 async def test_the_graph_grows_when_it_comes_to_the_front():
