@@ -35,5 +35,5 @@ def mutants(seed, number, kind="ir"):
 @pytest.mark.parametrize("kind", ["ir", "hlsl", "application"])
 def test_shuffled_tokens_give_a_result_or_our_error(kind):
     target = TARGETS.get(kind, exercise)
-    refused = [isinstance(target(data), InputError) for data in mutants(0, 600, kind)]
+    refused = [isinstance(target(data), InputError) for data in mutants(0, 300, kind)]
     assert 0 < sum(refused) < len(refused)

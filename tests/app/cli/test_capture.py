@@ -155,9 +155,11 @@ def test_an_interrupted_run_is_stopped_and_checked(folder, number):
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=heeds_interrupts,
+        process_group=0,
     ) as process:
         assert process.stdout.readline() == "ready\n"
-        process.send_signal(number)
+        # A terminal's Ctrl+C reaches the application too. After SIGTERM, bindscope must stop it.
+        (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
         out, err = process.communicate(timeout=60)
     assert (process.returncode, "error[set-not-bound]" in out, "was interrupted" in err) == (
         1,

@@ -102,20 +102,21 @@ def test_a_tensor(glsl):
     assert [(resource.hlsl_type, resource.descriptor_type, resource.used) for resource in trace.layout()] == [("tensor<int>", "TENSOR_ARM", True)]  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    ("length", "count"),
-    [
-        ("N * 2", 40), ("(N + 7) / 8", 3), ("-N / 3 + 10", 4), ("N % 6 << 2", 8), ("(-N >> 1) + 11", 1),
-        ("N > 10 && On ? 5 : 6", 5), ("uint(N) & 6u | 1u", 5), ("ivec2(N, 3).x + 1", 21),
-        ("(ivec2(N, 3) * 2).yx.y", 40), ("gl_WorkGroupSize.y * 2", 8),
-    ],
-)  # fmt: skip
-def test_a_length_from_specialization_constants(glsl, length, count):
+def test_a_length_from_specialization_constants(glsl):
+    counts = {
+        "N * 2": 40, "(N + 7) / 8": 3, "-N / 3 + 10": 4, "N % 6 << 2": 8, "(-N >> 1) + 11": 1,
+        "N > 10 && On ? 5 : 6": 5, "uint(N) & 6u | 1u": 5, "ivec2(N, 3).x + 1": 21,
+        "(ivec2(N, 3) * 2).yx.y": 40, "gl_WorkGroupSize.y * 2": 8,
+    }  # fmt: skip
+    arrays = "".join(
+        f"layout(binding={number}) uniform sampler2D t{number}[{length}];"
+        for number, length in enumerate(counts)
+    )
     trace = glsl("comp", f"""
         layout(local_size_x_id=2, local_size_y=4) in;
         layout(constant_id=0) const int N = 20; layout(constant_id=1) const bool On = true;
-        layout(binding=0) uniform sampler2D t[{length}]; void main() {{}}""")  # fmt: skip
-    assert trace.layout()[0].count == count
+        {arrays} void main() {{}}""")  # fmt: skip
+    assert [resource.count for resource in trace.layout()] == list(counts.values())
 
 
 @pytest.mark.parametrize(
@@ -193,14 +194,18 @@ def test_the_mark_and_its_fix(glsl):
         assert check(glsl("frag", PIXEL.format(marked))) == []
 
 
-@pytest.mark.parametrize(
-    ("value", "codes"),
-    [("gl_VertexIndex", ["missing-nonuniform"]), ("gl_InstanceIndex", ["instance-index"]), ("gl_DrawID", [])],
-)  # fmt: skip
-def test_the_vertex_shader_says_whether_an_input_varies(glsl, value, codes):
-    vertex = glsl("vert", f"layout(location=1) out int sheet; void main() {{ sheet = {value}; }}")
+def test_the_vertex_shader_says_whether_an_input_varies(glsl):
     pixel = glsl("frag", PIXEL.format("sampler2D(sheets[sheet], s)"))
-    assert [finding.code for finding in check(vertex, pixel)] == codes
+    cases = {
+        "gl_VertexIndex": ["missing-nonuniform"],
+        "gl_InstanceIndex": ["instance-index"],
+        "gl_DrawID": [],
+    }
+    for value, codes in cases.items():
+        vertex = glsl(
+            "vert", f"layout(location=1) out int sheet; void main() {{ sheet = {value}; }}"
+        )
+        assert [finding.code for finding in check(vertex, pixel)] == codes, value
 
 
 def test_the_graph_has_each_resources_accesses(glsl):

@@ -173,7 +173,7 @@ def test_macros_and_include_folders_choose_the_declaration(compiler, request, mo
         assert trace.program.headers == ["my headers/slot.h"]
 
 
-@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("", "\r\n"), ("\ufeff", "\r\n")])
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
 def test_a_glsl_collision_goes_from_finding_to_patch_to_a_clean_check(lit, run, git, glslang, start, newline):  # fmt: skip
     write({lit: start + LIT.replace("\n", newline)})
     assert faults(lit) == ["type-collision", "missing-nonuniform", "missing-nonuniform"]

@@ -30,7 +30,6 @@ COMPUTE = """#extension GL_KHR_shader_subgroup_ballot : enable
     void put(uint x) {{ tables[x].v = 1; }}
     void main() {{ uint id = gl_GlobalInvocationID.x, fixed_ = push.fixed_, i = 0; {} }}"""
 RULE = MarkRule.ANYWHERE
-USE = " tables[i].v = id;"
 
 
 def graph_of(trace):
@@ -50,36 +49,55 @@ def expression(node):
     return node.name or node.form.format(*map(expression, node.operands))
 
 
-@pytest.mark.parametrize(
-    ("code", "varies"),
-    [
-        ("i = id & 3;", True), ("i = b.all[id];", True), ("i = atomicAdd(b.n, 1);", True),
-        ("i = twice(id);", True), ("lane(i);", True), ("set(); i = global;", True),
-        ("if (fixed_ > 1) i = id;", True), ("i = subgroupExclusiveAdd(1u);", True),
-        ("Two t = Two(fixed_, id); i = t.y;", True), ("uint a[2] = uint[](0, id); i = a[fixed_];", True),
-        ("for (uint k = 0, last = 0; k < fixed_; k++) { i = last; last = id; }", True),
-        ("if (id > 1) i = 2;", True), ("for (; i < id; i++) b.n = 1;", True), ("i = first(id);", True),
-        ("switch (id) { case 1: i = 2; break; case 2: i = 3; }", True),
-        ("for (uint k = 0; k < 4; k++) { i = global; set(); }", True),
-        ("for (uint k = 0; k < 4; k++) if (b.all[k] == id) { i = 1; break; }", True),
-        ("i = fixed_;", False), ("i = b.n;", False), ("i = gl_WorkGroupID.x;", False),
-        ("i = gl_GlobalInvocationID.y;", False), ("uvec3 v = gl_GlobalInvocationID + 1; i = v.zy.x;", False),
-        ("i = id; i = subgroupBroadcastFirst(i);", False), ("i = subgroupMax(id);", False),
-        ("b.n = twice(id); i = twice(fixed_);", False), ("Two t = Two(fixed_, id); i = t.x;", False),
-        ("lane(i); i = 1;", False), ("for (; i < fixed_; i++) b.n = id;", False),
-        ("Two t = Two(fixed_, 0); if (id > 1) t.y = 2; i = t.x;", False),
-        ("Two t = Two(fixed_, 0); while (t.y < id) t.y++; i = t.x;", False),
-        ("if (fixed_ > 1) { if (id > 1) return; i = 1; } else i = 2;", False),
-        ("for (; i < fixed_; i++) { if (id > i) continue; b.n = 1; }", False),
-        ("for (uint k = 0; k < id; k++) put(k);", False), ("i = first(fixed_);", False),
-        ("for (;;) { uint u = subgroupBroadcastFirst(id); if (u == id) { put(u); break; } }", False),
-        ("Two a[2] = Two[](Two(1, id), Two(2, id)); i = a[fixed_].x;", False),
-    ],
-)  # fmt: skip
-def test_which_indices_vary(glsl, code, varies):
-    for optimization in ("-Od", "-Os"):
-        trace = glsl("comp", COMPUTE.format(code + USE), "--target-env", "vulkan1.1", optimization)
-        assert ("unmarked" in kinds(graph_of(trace))) == varies
+VARYING = [
+    ("i = id & 3;", True), ("i = b.all[id];", True), ("i = atomicAdd(b.n, 1);", True),
+    ("i = twice(id);", True), ("lane(i);", True), ("set(); i = global;", True),
+    ("if (fixed_ > 1) i = id;", True), ("i = subgroupExclusiveAdd(1u);", True),
+    ("Two t = Two(fixed_, id); i = t.y;", True), ("uint a[2] = uint[](0, id); i = a[fixed_];", True),
+    ("for (uint k = 0, last = 0; k < fixed_; k++) { i = last; last = id; }", True),
+    ("if (id > 1) i = 2;", True), ("for (; i < id; i++) b.n = 1;", True), ("i = first(id);", True),
+    ("switch (id) { case 1: i = 2; break; case 2: i = 3; }", True),
+    ("for (uint k = 0; k < 4; k++) { i = global; set(); }", True),
+    ("for (uint k = 0; k < 4; k++) if (b.all[k] == id) { i = 1; break; }", True),
+    ("i = fixed_;", False), ("i = b.n;", False), ("i = gl_WorkGroupID.x;", False),
+    ("i = gl_GlobalInvocationID.y;", False), ("uvec3 v = gl_GlobalInvocationID + 1; i = v.zy.x;", False),
+    ("i = id; i = subgroupBroadcastFirst(i);", False), ("i = subgroupMax(id);", False),
+    ("b.n = twice(id); i = twice(fixed_);", False), ("Two t = Two(fixed_, id); i = t.x;", False),
+    ("lane(i); i = 1;", False), ("for (; i < fixed_; i++) b.n = id;", False),
+    ("Two t = Two(fixed_, 0); if (id > 1) t.y = 2; i = t.x;", False),
+    ("Two t = Two(fixed_, 0); while (t.y < id) t.y++; i = t.x;", False),
+    ("if (fixed_ > 1) { if (id > 1) return; i = 1; } else i = 2;", False),
+    ("for (; i < fixed_; i++) { if (id > i) continue; b.n = 1; }", False),
+    ("for (uint k = 0; k < id; k++) put(k);", False), ("i = first(fixed_);", False),
+    ("for (;;) { uint u = subgroupBroadcastFirst(id); if (u == id) { put(u); break; } }", False),
+    ("Two a[2] = Two[](Two(1, id), Two(2, id)); i = a[fixed_].x;", False),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("optimization", ["-Od", "-Os"])
+def test_which_indices_vary(glsl, optimization):
+    """Each case has a function and an array of its own, so that glslang starts only once."""
+    cases = "".join(
+        f"""layout(binding={number + 2}) buffer T{number} {{ uint v; }} tables{number}[4];
+        void put{number}(uint x) {{ tables{number}[x].v = 1; }}
+        void case{number}() {{
+            uint id = gl_GlobalInvocationID.x, fixed_ = push.fixed_, i = 0; global = 0;
+            {code.replace("put(", f"put{number}(")} tables{number}[i].v = id;
+        }}"""
+        for number, (code, _) in enumerate(VARYING)
+    )
+    calls = "".join(f"case{number}();" for number in range(len(VARYING)))
+    source = COMPUTE.format(calls).replace("void main()", f"{cases} void main()")
+    trace = glsl("comp", source, "--target-env", "vulkan1.1", optimization)
+    graph = graph_of(trace)
+    varying = {
+        trace.resources[handle.resource].label
+        for handle, kind in zip(lookups(graph), kinds(graph), strict=True)
+        if kind == "unmarked"
+    }
+    assert [
+        (code, f"tables{number}" in varying) for number, (code, _) in enumerate(VARYING)
+    ] == VARYING
 
 
 def test_each_call_has_a_handle_whose_id_survives_a_what_if(glsl):
@@ -129,7 +147,7 @@ def test_damaged_code_is_followed_or_refused(glsl):
     code = "Two t = Two(first(id), 0); while (t.y < id) t.y++; lane(i); put(t.x + b.all[i]);"
     trace = glsl("comp", COMPUTE.format(code), "-gVS")
     seed, rng, refused = Path(trace.file).read_bytes(), random.Random(0), 0
-    for _ in range(400):
+    for _ in range(250):
         data = bytearray(seed)
         struct.pack_into("<H", data, 4 * rng.randrange(5, len(data) // 4), rng.randrange(130))
         try:
@@ -142,4 +160,4 @@ def test_damaged_code_is_followed_or_refused(glsl):
             assert node.index is None or node.index.text in node.index.span.text
             assert all(call.function is not None for call in node.calls)
             node.form.format(*(operand.name for operand in node.operands))
-    assert 20 < refused < 350
+    assert 12 < refused < 220

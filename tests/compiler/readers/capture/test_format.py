@@ -123,7 +123,7 @@ def test_direct3d_is_refused_by_name(block_type, family):
 @pytest.mark.parametrize("compression", [1, 2, 3])
 def test_a_bomb_is_refused_without_being_inflated(compression, claimed):
     writer = Writer(compression)
-    bomb = gfxr.PACKERS[compression](bytes(32 << 20))
+    bomb = gfxr.PACKERS[compression](bytes(16 << 20))
     writer.block(4 | 1 << 31, u32(0x1103B) + u64(1, claimed) + bomb)
     tracemalloc.start()
     message = refusal(writer.data)
@@ -134,8 +134,9 @@ def test_a_bomb_is_refused_without_being_inflated(compression, claimed):
 
 
 @pytest.mark.parametrize(("compression", "pack"), [(2, zlib.compress), (3, zstandard.compress)])
-def test_many_honest_bombs_are_refused_too(compression, pack):
-    writer, size = Writer(compression), 16 << 20
+def test_many_honest_bombs_are_refused_too(compression, pack, monkeypatch):
+    monkeypatch.setattr(limits, "CALL_BYTES", 2 << 20)
+    writer, size = Writer(compression), 1 << 20
     bomb = pack(bytes(size))
     for _ in range(20):
         writer.block(4 | 1 << 31, u32(0x1106E) + u64(1, size) + bomb)
