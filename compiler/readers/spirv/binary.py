@@ -135,7 +135,8 @@ class Binary:
         return self.names.get(id, "").partition("(")[0] or f"%{id}"
 
     def built_in(self, id: int) -> int | None:
-        return next(iter(self.decorations[id].get(Decoration.BUILT_IN, ())), None)
+        operands = self.decorations[id].get(Decoration.BUILT_IN)
+        return operands[0] if operands else None
 
     def contents(self, variable: Instruction) -> int:
         """Return the type of what a variable holds."""
