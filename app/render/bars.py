@@ -15,12 +15,16 @@ from .view import MARKS, View
 
 
 class Item(NamedTuple):
+    """A part of a bar, which may be clickable."""
+
     fragments: Fragments
     action: str = ""
     """The Textual action that a click on the item runs."""
 
 
 class Hint(NamedTuple):
+    """A key that the footer offers, with its word and the action that a click runs."""
+
     key: str
     word: str
     action: str
@@ -89,14 +93,8 @@ def _shortenings(
     yield from _names(name, 60, 20)
     if faults:
         counts = Counter(fault.severity for fault in faults)
-        yield (
-            "counts",
-            [
-                (f"{MARKS[severity]}{counts[severity]:,} ", severity)
-                for severity in Severity
-                if counts[severity]
-            ],
-        )
+        present = [severity for severity in Severity if counts[severity]]
+        yield "counts", [(f"{MARKS[level]}{counts[level]:,} ", level) for level in present]
     if role != "error":
         yield "verdict", []
     yield from _names(name, 19, 14)
@@ -111,16 +109,14 @@ def _rules(words: str) -> Fragments:
 
 
 def _names(name: str, longest: int, shortest: int) -> Iterator[tuple[str, Fragments]]:
-    """Yield ever shorter forms of a name.
-
-    The start is cut, since the end tells stages apart.
-    """
+    """Yield ever shorter forms of a name. The start is cut, since the end tells stages apart."""
     for length in range(min(len(name) - 1, longest), shortest - 1, -1):
         yield "name", [(f" …{name[1 - length :]}", "name")]
 
 
 @lru_cache(maxsize=256)
 def _track(done: int, length: int, total: int) -> list[Item]:
+    """Draw the progress through `total` steps in `length` cells. A click on a cell goes there."""
     return [
         Item(
             [("●" if cell == done else "━", "accent" if cell <= done else "border")],

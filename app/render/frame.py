@@ -26,7 +26,7 @@ def framed(
     title: list[Fragment] = [(f" {content.title} ", "focus" if focused else "title")]
     title += [
         (text.replace("─", across), role if role != "border" else border)
-        for text, role in _after(content, width_of(title) - 1)
+        for text, role in _uncovered_heading(content, width_of(title) - 1)
     ]
     lines = [
         tinted(
@@ -55,11 +55,12 @@ def _body(
     edges: tuple[str, str],
     border: str,
 ) -> Line:
+    """Draw one row between the frame's left and right edges."""
     inner = [("▌" if selected else " ", "focus"), *fit(fragments, width - MARGIN), (" ", "")]
     return (edges[0], border, ""), *tinted(inner, tint), (edges[1], border, "")
 
 
-def _after(content: Content, covered: int) -> list[Fragment]:
+def _uncovered_heading(content: Content, covered: int) -> list[Fragment]:
     """Return the part of the heading that the pane's title leaves free.
 
     A column title that is partly covered is dropped whole.

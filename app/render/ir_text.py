@@ -67,6 +67,7 @@ def shortened(text: str, code: Code | None = None) -> tuple[str, tuple[Fragment,
 
 
 def one_line(text: str, code: Code | None = None) -> list[Fragment]:
+    """Return a whole instruction, with its result, shortened to one line."""
     result, rest = shortened(text, code)
     return [*coloured(result), (" = " if result else "", ""), *rest]
 
@@ -109,6 +110,7 @@ def _read(text: str) -> tuple[str, Call | None]:
 
 
 def _bare(constant: str) -> str:
+    """Drop the integer types from the members of a constant struct."""
     return re.sub(r"(?<=[{,] )i(?:32|8) ", "", constant)
 
 

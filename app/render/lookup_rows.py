@@ -1,4 +1,4 @@
-"""The cells that describe a lookup or a use, for the Heap pane, for Why and for `layout`."""
+"""Makes the cells that describe a lookup or a use, for the Heap pane, for Why and for `layout`."""
 
 import os
 from collections.abc import Sequence
@@ -28,12 +28,12 @@ def lookup_cells(trace: Trace, fold: Sequence[Lookup]) -> list[Fragment]:
         (lookup_title(trace, first), "name"),
         (kind, _KIND_ROLES.get(kind, "muted")),
         ((", ".join(actions_of(fold)) or "unused") + times, ""),
-        (place_of(trace, first.span), "muted"),
+        (location_of(trace, first.span), "muted"),
         (via(first.via), "comment"),
     ]
 
 
-def place_of(trace: Trace, span: Span | None) -> str:
+def location_of(trace: Trace, span: Span | None) -> str:
     """Return a span's location as `file:12`, or as `line 12` if the shader is only one file."""
     if span is None or not span.line:
         return ""
@@ -42,6 +42,7 @@ def place_of(trace: Trace, span: Span | None) -> str:
 
 
 def via(calls: Sequence[CallSite]) -> str:
+    """Spell a chain of calls as "via Shade › Get", leaving out the middle of a long chain."""
     names = [call.function for call in calls]
     if len(names) > _MOST_CALLS:
         names[1 : 1 - _MOST_CALLS] = ["⋯"]

@@ -43,6 +43,8 @@ class Pick(NamedTuple):
 
 
 class Row(NamedTuple):
+    """One line of a pane or a report."""
+
     fragments: Fragments = ()
     pick: Pick | None = None
     tint: str = ""
@@ -58,6 +60,8 @@ class Row(NamedTuple):
 
 
 class Content(NamedTuple):
+    """All that a pane holds, of which a screen may show only some rows."""
+
     title: str
     rows: Sequence[Row]
     heading: Fragments = ()
@@ -217,6 +221,7 @@ def window(length: int, centre: int, most: int) -> range:
 
 
 def folded(count: int, noun: str, pick: Pick | None = None) -> Row:
+    """Return a row such as "⋯ 3 more steps", which stands for rows that are left out."""
     return Row([(f"  ⋯ {counted(count, f'more {noun}')}", "muted")], pick)
 
 

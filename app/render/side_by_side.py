@@ -17,7 +17,8 @@ def side_by_side_rows(comparison: SideBySide, width: int, lead: Fragments = ()) 
     If there are too many lines to show, the lines that differ are kept first.
     """
     lines = comparison.lines
-    chosen = sorted(sorted(range(len(lines)), key=lambda n: not lines[n].differs)[:_MOST_LINES])
+    differing_first = sorted(range(len(lines)), key=lambda number: not lines[number].differs)
+    chosen = sorted(differing_first[:_MOST_LINES])
     shown = [lines[number] for number in chosen]
     key_width = widest(line.key for line in shown) + 2
     room = max(width - width_of(lead) - key_width - _MARK, 2)

@@ -17,6 +17,8 @@ _COLORS = ("background", "panel", "text", "accent")
 
 
 class Theme:
+    """The colours of the app, and a style for each role that a fragment of text can have."""
+
     def __init__(self, name: str, dark: bool, colors: dict[str, str], roles: dict[str, Style]):
         self.name = name
         """The name of a built-in theme, or the absolute path of a theme file."""
@@ -26,6 +28,7 @@ class Theme:
         self._styles: dict[tuple[str, str], Style] = {}
 
     def style(self, role: str, tint: str = "") -> Style:
+        """Return the style of a role on a row whose background has the role `tint`."""
         if (role, tint) not in self._styles:
             base = Style(color=self.colors["text"], bgcolor=self.colors["background"])
             self._styles[role, tint] = base + self.roles.get(tint) + self.roles.get(role)
@@ -48,6 +51,7 @@ def _built_in(name: str) -> Theme:
 
 
 def _read(name: str, path: str | Path) -> Theme:
+    """Read a theme file. A user's theme takes whatever it leaves out from a built-in theme."""
     table = read_table(str(path), VERSION)
     table.allow(("version", "extends", "dark", "colors", "roles"))
     usual = "dark" if table.get("dark", bool, True) else "light"

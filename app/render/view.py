@@ -1,4 +1,4 @@
-"""What the renderers are given: a trace at a step, and what is selected in it."""
+"""Defines what the renderers are given: a trace at a step, and what is selected in it."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -32,7 +32,7 @@ class Selection(NamedTuple):
     call: int | None = None
     """For a lookup whose calls are unfolded, how many of them the user has walked down."""
     finding: int | None = None
-    """The position of the finding that was chosen, or else of the gravest one on what was."""
+    """The position of the chosen finding, or else of the gravest finding about the selection."""
     is_of_finding: bool = False
     """Whether the finding was itself chosen, so that `resource` is only its first party."""
 
@@ -42,6 +42,8 @@ class Selection(NamedTuple):
 
 
 class View(NamedTuple):
+    """One stage's trace at a step, with the selection and the settings of the panes."""
+
     trace: Trace
     step: int
     selection: Selection = Selection()
@@ -50,11 +52,13 @@ class View(NamedTuple):
     seeds: Sequence[int] = ()
     """Where the graph is cut from, besides the step's own statements."""
     depth: int = 2
+    """How far the graph reaches from its seeds."""
     opened: frozenset[int] = frozenset()
     """The nodes of arithmetic that the graph does not fold."""
     before: bool = False
     """Whether to show only what was there before the step."""
     exact: bool = False
+    """Whether the listing and the graph show the IR as it is written, instead of shortened."""
     severities: Mapping[int, str] = {}
     """For each resource in an error or a warning, the gravest severity of its findings."""
     search: str = ""
@@ -110,11 +114,12 @@ class View(NamedTuple):
         return self._in_focus(self.subjects, self.selection.statement)
 
     def _in_focus(self, of_step: Sequence[int], selected: int | None) -> int | None:
+        """Choose the step's subject while the panes follow the step, or else the selection."""
         return of_step[0] if of_step and (self.following or self.selection.is_empty) else selected
 
     @property
     def graph_seeds(self) -> tuple[int, ...]:
-        """The step's nodes and the selection, or else the first handles. The graph is cut there."""
+        """The nodes to draw around: the step's and the selection's, or else the first handles."""
         graph, step = self.graph, self.current
         of_step = graph.nodes_for(self.subjects[: 2 * _SEEDS])
         if step and not of_step:

@@ -10,7 +10,6 @@ from string import Template
 
 from ...compiler.errors import InputError
 from ...compiler.graph.lookup_groups import is_bindless
-from ...compiler.pipeline import Pipeline
 from ...compiler.trace import Trace
 from ..render.panes.graph import graph
 from ..render.panes.heap import heap
@@ -25,7 +24,7 @@ from ..render.rows import Content, Row
 from ..render.theme import Theme
 from ..render.view import View
 from ..state.workspace import Workspace, open_workspace
-from .figures import flowing, gridded, text, theme_styles
+from .figures import flowing, gridded, html_text, theme_styles
 
 MOST_STEPS = 300
 _MOST_FINDINGS = 100
@@ -53,7 +52,7 @@ def export_page(traces: Sequence[Trace], steps: Sequence[range], theme: Theme) -
         for step in steps[stage]:
             view = View(trace, step, severities=workspace.severities[stage])
             title = f"{step}. {view.current.title if view.current else 'as read'}"
-            title = text(f"{Path(trace.program.title).name} · {title}" if several else title)
+            title = html_text(f"{Path(trace.program.title).name} · {title}" if several else title)
             address = f"{stage + 1}.{step}" if several else step
             options.append(f"<option>{title}</option>")
             body = "".join(_step_figures(view))
@@ -62,7 +61,7 @@ def export_page(traces: Sequence[Trace], steps: Sequence[range], theme: Theme) -
             )
     script = _page_file("export.js")
     return Template(_page_file("export.html")).substitute(
-        name=text(", ".join(trace.file for trace in traces)),
+        name=html_text(", ".join(trace.file for trace in traces)),
         style=theme_styles(theme) + _page_file("export.css"),
         options="".join(options),
         steps="\n".join(sections),
@@ -90,6 +89,7 @@ def _step_figures(view: View) -> Iterator[str]:
 
 
 def _closing_figures(workspace: Workspace) -> Iterator[str]:
+    """Yield the figures that stand below every step: the findings, the stages and the sources."""
     traces, findings = workspace.traces, workspace.findings
 
     def report(width: int) -> Content:
@@ -102,6 +102,6 @@ def _closing_figures(workspace: Workspace) -> Iterator[str]:
         return content._replace(title=f"{content.title} · {trace.program.title}")
 
     yield flowing(report)
-    if len(traces) > 1 or Pipeline(traces).applications:
-        yield gridded(partial(stages, Pipeline(traces), findings, None, None))
+    if workspace.has_sides:
+        yield gridded(partial(stages, workspace.pipeline, findings, None, None))
     yield from (flowing(partial(source, trace)) for trace in traces if trace.program.hlsl)

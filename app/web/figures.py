@@ -14,7 +14,7 @@ _INK = "#1a1a1a"
 Render = Callable[[int], Content]
 
 
-def text(raw: str) -> str:
+def html_text(raw: str) -> str:
     return escape(visible(raw))
 
 
@@ -37,7 +37,7 @@ def gridded(render: Render) -> str:
 
 
 def _figure(title: str, body: str) -> str:
-    return f"<figure><figcaption>{text(title)}</figcaption>{body}</figure>"
+    return f"<figure><figcaption>{html_text(title)}</figcaption>{body}</figure>"
 
 
 def _rows(rows: Iterable[Row]) -> str:
@@ -48,7 +48,7 @@ def _fragments(fragments: list[Fragment]) -> str:
     while fragments and not fragments[-1][0].strip():
         fragments.pop()
     return "".join(
-        _element("span", role, text(part)) if role and part.strip() else text(part)
+        _element("span", role, html_text(part)) if role and part.strip() else html_text(part)
         for part, role in fragments
     )
 

@@ -50,6 +50,8 @@ class StageMarks(NamedTuple):
 
 
 class _User(NamedTuple):
+    """A resource of one stage that uses a binding."""
+
     stage: int
     resource: Resource
     severity: str
@@ -99,12 +101,12 @@ class _SetTable:
         self._content_width = min(max(widest(contents), len("nothing")) + 6, third)
 
     def _all_users(self) -> list[_User]:
-        return [
-            user for bindings in self._users.values() for on in bindings.values() for user in on
-        ]
+        by_binding = (users for bindings in self._users.values() for users in bindings.values())
+        return [user for users in by_binding for user in users]
 
     @property
     def _is_binding(self) -> bool:
+        """Whether the steps have passed from creating objects to recording commands."""
         return self._step is not None and self._step.phase != "Create"
 
     def heading(self) -> list[Fragment]:
@@ -114,15 +116,14 @@ class _SetTable:
 
     def new_layout_rows(self) -> list[Row]:
         """Draw the set layouts that exist but are in no pipeline layout yet, the newest in full."""
+        if self._is_binding:
+            return []
         rows: list[Row] = []
-        for step in self._done if not self._is_binding else ():
+        for step in self._done:
             if isinstance(step, SetLayoutCreated) and step.layout not in self._numbered:
                 is_new = step is self._step
-                label = (
-                    (f"+ {step.layout.label}", "added")
-                    if is_new
-                    else (f"  {step.layout.label}", "")
-                )
+                sign, role = ("+", "added") if is_new else (" ", "")
+                label = f"{sign} {step.layout.label}", role
                 note = "  has no set number yet", "muted"
                 rows.append(
                     Row([(f"{'set ?':<{_NUMBER - 2}}", "muted"), label, note], anchor=is_new)

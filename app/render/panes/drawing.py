@@ -1,4 +1,4 @@
-"""One def-use graph as lines of text: the lanes, then each value's name and what it does."""
+"""Draws one def-use graph as text: the lanes, then each value's name and what it does."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
@@ -21,11 +21,17 @@ class Marks(NamedTuple):
     changes: dict[Node, Fragment]
     """The sign of each node that the step adds, erases or rewrites."""
     lit: Collection[Node] = ()
+    """The nodes on the path of the step or the selection."""
     subjects: Collection[Node] = ()
+    """The nodes that the step is about."""
 
 
 class Drawing:
-    """One graph along an order of nodes. Where it lacks a node, the row has only its lanes."""
+    """Draws a graph with a row for each node of `order`.
+
+    Two drawings that stand side by side share one order. The row of a node that only the other
+    graph has shows just the lanes that pass it.
+    """
 
     def __init__(
         self, cut: GraphSlice, graph: Picture, order: Sequence[Node], marks: Marks, lanes: int
@@ -130,9 +136,11 @@ class Drawing:
         return [first_line, *([*below, *line] for line in rest)]
 
     def _onward(self, row: int) -> Cells:
+        """Return the lanes that go on from a row into the next."""
         return through(self._lanes[row], self._lanes[row + 1] if row + 1 < len(self.order) else [])
 
     def _shaded(self, cells: Cells, node_role: str, margin: int) -> list[Fragment]:
+        """Give each cell of the lanes its role, and pad the lanes to `margin` cells."""
         lit = self.marks.lit
         shades = (
             (glyph, node_role if glyph == NODE else "path" if owner in lit else "lane")

@@ -9,7 +9,7 @@ from ....compiler.dataflow.node import Node, Op
 from ....compiler.graph.picture import Picture, drawing_order, nodes_between
 from ....compiler.graph.slices import slice_around
 from ..frame import columns
-from ..rows import Content, Fragment, Pick, PickKind, Row, fit, paragraph
+from ..rows import Content, Fragment, Fragments, Pick, PickKind, Row, fit, paragraph
 from ..view import View
 from .drawing import Drawing, Marks
 from .graph_slice import GraphSlice
@@ -22,6 +22,10 @@ _NOTHING = "There is nothing to draw here. Select a handle or an instruction."
 
 
 def graph(view: View, width: int) -> Content:
+    """Draw the pane. If the step changes the graph's shape, draw it before and after the step.
+
+    The two drawings stand side by side if they fit, and otherwise one above the other.
+    """
     title = f"Def-use · {'exact' if view.exact else f'depth {view.depth}'}"
     cut = _cut(view)
     old, new = cut.picture(view.previous), cut.picture(view.step)
@@ -52,7 +56,7 @@ def graph(view: View, width: int) -> Content:
 
 
 def toggle_fold(view: View) -> frozenset[int] | None:
-    """Return what is open once the selected fold is opened or closed, or None if there is none."""
+    """Return `View.opened` with the selected fold toggled, or None if no fold is selected."""
     folding = _cut(view._replace(opened=frozenset())).folding
     node = view.graph.node(view.selection.statement)
     run = folding.members[folding.drawn_as[node]] if node in folding.drawn_as else ()
@@ -100,6 +104,7 @@ def _rule(word: str, width: int) -> Row:
 
 
 def marks_of(view: View, cut: GraphSlice) -> Marks:
+    """Find the nodes that the step changes or is about, and the nodes on the lit path."""
     old, new = cut.picture(view.previous), cut.picture(view.step)
     changes: dict[Node, Fragment] = {}
     for node in (*old, *new) if old is not new else ():
@@ -114,6 +119,7 @@ def marks_of(view: View, cut: GraphSlice) -> Marks:
 
 
 def _drawn(cut: GraphSlice, ids: Iterable[int]) -> set[Node]:
+    """Return the nodes that are drawn for some ids. A folded node is drawn as its fold."""
     drawn_as = cut.folding.drawn_as
     return {drawn_as[node] for node in cut.graph.nodes_for(ids) if node in drawn_as}
 
@@ -145,11 +151,9 @@ def graph_rows(
             yield Row(joined([side.heading(row, starts[row]) for side in sides]))
         elif headings and is_tight and any(side.needs_link(row) for side in sides):
             yield Row(joined([side.link(row) for side in sides]))
-        was = (
-            cut.label(earlier, node).doing
-            if node in marks.changes and earlier and node in earlier
-            else ()
-        )
+        was: Fragments = ()
+        if node in marks.changes and earlier and node in earlier:
+            was = cut.label(earlier, node).doing
         tint = "changed-line" if node in marks.changes or node in marks.subjects else ""
         is_selected = stands_for(node, view.selection.statement)
         anchor = stands_for(node, view.statement_in_focus) or (

@@ -1,4 +1,4 @@
-"""A slice of the dataflow graph, with the picture and the labels that it has at each step."""
+"""Gives a slice of the dataflow graph its picture and its labels at each step."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -24,10 +24,12 @@ _EXPRESSION = re.compile(
     r"(?P<muted>^\d[\d,]* operations.*|⋯)|(?P<keyword>\b(?:if|switch|for|while|return|or|byte)\b)"
     r"|(?P<call>\b[A-Za-z_]\w*(?=\())|(?P<number>(?<![\w.])\d[\w.]*)"
 )
-_STAGES_OF_A_HANDLE = {"createHandle": ".raw", "annotateHandle": ".annotated"}
+_HANDLE_SUFFIXES = {"createHandle": ".raw", "annotateHandle": ".annotated"}
 
 
 class Label(NamedTuple):
+    """The text of a node: its name, its expression or call, and a remark such as its line."""
+
     name: str
     doing: Fragments
     remark: str = ""
@@ -36,7 +38,10 @@ class Label(NamedTuple):
 
 
 class GraphSlice:
-    """The nodes are folded once for all steps, so that before and after have the same nodes."""
+    """Some nodes of a dataflow graph, ready to be drawn at any step.
+
+    The nodes are folded once for all steps, so that before and after have the same nodes.
+    """
 
     def __init__(
         self,
@@ -68,7 +73,7 @@ class GraphSlice:
         return self._labels[key]
 
     def _label(self, picture: Picture, node: Node, text: str) -> Label:
-        """`text` is the node's statement at the picture's step, if the node has a statement."""
+        """Label a node. `text` is its statement at the picture's step, if it has a statement."""
         if isinstance(node, AddedNode) and node.is_global:
             name = references(text)[0]
             return Label("", [(name if self._exact else unspell(name), "string")], "global")
@@ -83,15 +88,10 @@ class GraphSlice:
         elif node.op in HANDLES and not node.quote:
             doing = [(self._trace.resources[node.resource or 0].where, "place")]
         else:
-            is_folded = len(self.folding.members[node]) > 1 and node.op is not Op.OUTPUT
-            sign = (
-                "▸ "
-                if is_folded
-                else "▾ "
-                if node in self._apart and not self._is_edited(node)
-                else ""
-            )
-            doing = [(sign, "accent"), *highlighted(words.doing(node), _EXPRESSION)]
+            doing = [
+                (self._fold_sign(node), "accent"),
+                *highlighted(words.doing(node), _EXPRESSION),
+            ]
         said = name + plain(doing)
         is_unsaid = any(
             resource.removesuffix(".counter") not in said for resource in words.accessed(node)
@@ -101,6 +101,12 @@ class GraphSlice:
             name, doing, " · ".join(filter(None, (place, remark))), is_unsaid and not node.quote
         )
 
+    def _fold_sign(self, node: Node) -> str:
+        """Return the sign of a closed fold, or of a node in a fold that the user has opened."""
+        if len(self.folding.members[node]) > 1 and node.op is not Op.OUTPUT:
+            return "▸ "
+        return "▾ " if node in self._apart and not self._is_edited(node) else ""
+
     def _type_of(self, node: Node) -> str:
         if node.resource is None:
             return ""
@@ -108,13 +114,13 @@ class GraphSlice:
         return node.type if node.type and node.quote else declared.type.hlsl
 
     def _name(self, node: Node, text: str) -> str:
-        """DirectX makes a handle in stages, and each stage is named after the handle."""
+        """Name a node. DirectX makes a handle in two calls, and both are named after the handle."""
         handle = node.beside if isinstance(node, AddedNode) else node
         name = self._words.name(handle)
         if handle.op is Op.HANDLE and handle.is_element and name == index_text(handle):
             return ""  # The call shows the index.
         operation = callee_of(text).removeprefix("@dx.op.").partition("From")[0] if text else ""
-        return name + _STAGES_OF_A_HANDLE.get(operation, "")
+        return name + _HANDLE_SUFFIXES.get(operation, "")
 
     def _is_edited(self, node: Node) -> bool:
         return self._trace.code is not None and node.statement in self._trace.code.history.versions
@@ -127,10 +133,10 @@ class GraphSlice:
         return callee_of(text) != callee_of(code.history.text(node.statement, 0))
 
     def _call(self, picture: Picture, node: Node, text: str) -> list[Fragment]:
-        """A call that the passes deal with stays IR, but its operands get the graph's names."""
+        """Spell a call that the passes deal with as IR, but with the graph's names as operands."""
         subject = node.beside if isinstance(node, AddedNode) else node
         texts = {value: picture.nodes[value]["text"] for value in picture.pred[node]}
-        stages = {
+        added_names = {
             canonical(head(texts[value])[0]): self._name(value, texts[value]) or "handle"
             for value in texts
             if isinstance(value, AddedNode) and not value.is_global
@@ -139,13 +145,13 @@ class GraphSlice:
         if subject.op is Op.HANDLE and subject.index:
             # A handle that has a variable is shown where it is declared, and so in those terms.
             is_local = subject.name and subject.index.via
-            other = tidy(subject.index.subscript.quote) if is_local else subject.index.text
+            operand_name = tidy(subject.index.subscript.quote) if is_local else subject.index.text
+        elif operand and not subject.sources:
+            operand_name = self._words.reference(operand) or ""
         else:
-            other = (
-                (self._words.reference(operand) or "") if operand and not subject.sources else ""
-            )
+            operand_name = ""
 
         def rename(match: re.Match[str]) -> str:
-            return stages.get(canonical(match[0])) or other or match[0]
+            return added_names.get(canonical(match[0])) or operand_name or match[0]
 
         return [(_VALUE.sub(rename, part), role) for part, role in terse(text, self._trace.code)[1]]

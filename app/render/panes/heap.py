@@ -10,7 +10,7 @@ from ....compiler.graph.lookup_groups import LookupGroup, TypedView, lookup_grou
 from ....compiler.model.declaration import Origin
 from ....compiler.model.resource import Resource
 from ....compiler.trace import Trace
-from ..lookup_rows import group_name, lookup_cells, place_of
+from ..lookup_rows import group_name, location_of, lookup_cells
 from ..rows import (
     Content,
     Fragment,
@@ -84,6 +84,8 @@ def _has(fold: Sequence[Lookup], id: int | None) -> bool:
 
 
 class _HeapDrawing:
+    """Draws each heap or array: a heading, then each type with its ruler and its lookups."""
+
     def __init__(self, view: View, width: int):
         self._view, self._trace, self._width = view, view.trace, width
         self._step = view.shown_step
@@ -92,7 +94,7 @@ class _HeapDrawing:
         self._focus = next(iter(node.operands), None) if node and is_counter else node
         """The handle that the step or the selection is about."""
         self._table = lookup_table(view.trace)
-        self._places = self._table.places
+        self._positions = self._table.positions
 
     def group_rows(self, group: LookupGroup) -> Iterator[Row]:
         views = group.views
@@ -113,8 +115,8 @@ class _HeapDrawing:
         yield from below
 
     def is_in_focus(self, typed: TypedView) -> bool:
-        if self._focus in self._places:
-            return self._places[self._focus][0] is typed
+        if self._focus in self._positions:
+            return self._positions[self._focus][0] is typed
         return typed.resource.id == self._view.resource_in_focus
 
     def _heading(self, group: LookupGroup, ticks: list[str], margin: int) -> Iterator[Row]:
@@ -153,7 +155,7 @@ class _HeapDrawing:
     ) -> Iterator[Row]:
         id, selection = typed.resource.id, self._view.selection
         is_selected = id == selection.resource and not self._lookup_is_selected()
-        is_anchor = id == self._view.resource_in_focus and self._focus not in self._places
+        is_anchor = id == self._view.resource_in_focus and self._focus not in self._positions
         tint = "added-line" if self._is_new(typed.resource) else ""
         row = Row(title, Pick(PickKind.RESOURCE, id), tint, is_selected, is_anchor)
         if ticks and (constants := self._table.constants(typed)):
@@ -163,7 +165,7 @@ class _HeapDrawing:
                 fit(title if width_of(title) < margin else [], margin),
                 ticks,
                 constants,
-                self._state,
+                self._rewrite_sign,
             )
             yield row._replace(fragments=fragments, cells=cells)
         else:
@@ -179,16 +181,16 @@ class _HeapDrawing:
 
     def _lookup_is_selected(self) -> bool:
         return (
-            self._focus in self._places
+            self._focus in self._positions
             and not self._view.following
             and self._view.selection.is_direct
         )
 
     def _lookup_rows(self, typed: TypedView) -> Iterator[Row]:
-        place = self._places.get(self._focus) if self._focus else None
-        in_focus = place[1] if place and place[0] is typed else None
+        position = self._positions.get(self._focus) if self._focus else None
+        in_focus = position[1] if position and position[0] is typed else None
         most = _MOST_LISTED
-        if len(self._places) > _MOST_LISTED:
+        if len(self._positions) > _MOST_LISTED:
             most = _NEAR_LOOKUPS if self.is_in_focus(typed) else 1
         shown = window(len(typed.folds), in_focus or 0, most)
         above, below = folds(
@@ -202,11 +204,14 @@ class _HeapDrawing:
             fold = typed.folds[at]
             handle = self._focus if at == in_focus and self._focus else fold[0].handle
             is_unmarked = fold[0].judgement.kind == IndexKind.UNMARKED
-            lead = [("  ! " if is_unmarked else "    ", "warning"), self._state(handle), (" ", "")]
-            depth = (
-                self._view.selection.call if at == in_focus and self._lookup_is_selected() else None
-            )
-            is_selected = at == in_focus and self._lookup_is_selected() and not depth
+            lead = [
+                ("  ! " if is_unmarked else "    ", "warning"),
+                self._rewrite_sign(handle),
+                (" ", ""),
+            ]
+            is_chosen = at == in_focus and self._lookup_is_selected()
+            depth = self._view.selection.call if is_chosen else None
+            is_selected = is_chosen and not depth
             tint = "changed-line" if at == in_focus and self._view.following else ""
             row = Row((), Pick(PickKind.STATEMENT, handle.id), tint, is_selected, at == in_focus)
             first, *rest = self._table.lines(fold, self._width - _LEAD)
@@ -217,7 +222,7 @@ class _HeapDrawing:
         yield from below
 
     def _call_rows(self, handle: Node, selected: int) -> Iterator[Row]:
-        """Yield a row for each function on the way to the indexing, with where it goes on."""
+        """Yield a row for each function on the way to the indexing, with its next call or index."""
         if (index := handle.index) is None:
             return
         spans = [*(call.span for call in index.via[1:]), index.subscript]
@@ -226,19 +231,18 @@ class _HeapDrawing:
             line = [
                 (f"{indent}↳ ", "border"),
                 (call.function, "call"),
-                (f"  {place_of(self._trace, span)}", "muted"),
+                (f"  {location_of(self._trace, span)}", "muted"),
                 (f"  {span.first_line.strip()}" if span else "", "comment"),
             ]
             yield Row(
                 fit(line, self._width), Pick(PickKind.CALL, depth), "", depth == selected, True
             )
 
-    def _state(self, handle: Node) -> Fragment:
+    def _rewrite_sign(self, handle: Node) -> Fragment:
         """Return the sign that says whether the passes have rewritten a handle's call yet."""
         if (rewritten := self._table.rewritten_at.get(handle)) is None:
             return "■", "heap"
         if rewritten > self._step:
             return "□", "warning"
-        return (
-            ("◆", "added") if rewritten == self._step and not self._view.before else ("■", "heap")
-        )
+        is_new = rewritten == self._step and not self._view.before
+        return ("◆", "added") if is_new else ("■", "heap")

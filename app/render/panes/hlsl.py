@@ -43,7 +43,7 @@ def hlsl(view: View, width: int) -> Content:
     program = view.trace.program
     if not program.sources:
         return Content("HLSL", paragraph("This module came without its HLSL.", width, "muted"))
-    main, focus = next(iter(program.sources)), span_in_focus(view)
+    main, focus = next(iter(program.sources)), _span_in_focus(view)
     if focus and focus.file not in program.sources:
         focus = None
     file = focus.file if focus else main
@@ -70,12 +70,12 @@ def hlsl(view: View, width: int) -> Content:
     return Content(" · ".join(title), [row for rows in lines.values() for row in rows])
 
 
-def span_in_focus(view: View) -> Span | None:
+def _span_in_focus(view: View) -> Span | None:
     """Return the place in the source of the lookup, the node or the resource that is in focus."""
     graph = view.trace.graph if view.selection.shown is not None and not view.following else None
     if graph and (related := graph.node(view.selection.shown)):
         return related.span
-    if node := view.node_in_focus if view.selection.is_direct or view.following else None:
+    if (view.selection.is_direct or view.following) and (node := view.node_in_focus):
         if (index := node.index) and (depth := view.selection.call) and not view.following:
             return index.via[depth].span if depth < len(index.via) else index.subscript
         if span := node.index.span if node.index else node.span:
@@ -125,7 +125,7 @@ def _first_declaration(program: Program, file: str) -> int:
 
 @lru_cache(maxsize=32)
 def _lines(trace: Trace, file: str, page: int, width: int) -> dict[int, list[Row]]:
-    """Return the rows of each line. A line picks the lookup or else the resource that it has."""
+    """Return the rows of each line. Choosing a line selects its lookup, or else its resource."""
     program = trace.program
     picks = _declarations(program, file) | {
         lookup.span.line: Pick(PickKind.STATEMENT, lookup.handle.id)
@@ -171,7 +171,7 @@ def _height(number: str, line: str, width: int) -> int:
 def _numbered(
     number: str, line: str, width: int, marked: range | None = None
 ) -> list[list[Fragment]]:
-    """`marked` has the characters to pick out, if this is the line in focus."""
+    """Highlight and wrap a line. If it is the line in focus, `marked` has the span's characters."""
     line = line.rstrip()
     gutter = [(number, "muted"), ("  " if marked is None else "› ", "accent")]
     if marked:

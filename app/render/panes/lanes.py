@@ -82,6 +82,7 @@ def _connect(
     ending: list[int],
     home: int,
 ) -> None:
+    """Draw the line from the `feeding` lanes to the node in lane `home`. Some lanes end there."""
     left, right = min([*feeding, home]), max([*feeding, home])
     for column in range(2 * left, 2 * right + 1):
         at = column // 2

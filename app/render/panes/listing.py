@@ -26,6 +26,7 @@ class IrListing:
         self._width = width
         self._digits = len(str(self.history.module.lines[-1]))
         self._is_steppable = self.history is view.code.history
+        """This is False while the listing shows clang's unoptimized IR, which no step edits."""
         program = view.trace.program
         self._as_read = program.ir.lines if program.ir and self._is_steppable else ()
         self._subjects = set(view.subjects[:200] if self._is_steppable else ())
@@ -62,9 +63,10 @@ class IrListing:
     def rows(self, position: int) -> list[Row]:
         view, id = self.view, self.history.order[position]
         old, new = (self.history.text(id, step) for step in (view.previous, view.step))
-        versions = (
-            [(" ", new)] if old == new else [("-", old), ("+", new)][: 1 if view.before else 2]
-        )
+        if old == new:
+            versions = [(" ", new)]
+        else:
+            versions = [("-", old)] if view.before else [("-", old), ("+", new)]
         line = self.history.module.lines[id] if id == self.history.anchor(id) else None
         pick = Pick(PickKind.STATEMENT, id) if self._is_steppable else None
         selected = self._is_steppable and id == view.selection.statement
@@ -82,10 +84,7 @@ class IrListing:
         return rows
 
     def _number(self, line: int) -> int | str:
-        """Return the line's number in the file as read, which findings cite.
-
-        An added line has none.
-        """
+        """Return a line's number in the file as read, or an empty string for an added line."""
         if not self._as_read:
             return line
         is_added = line > 1 and self._as_read[line - 2] == self._as_read[line - 1]
@@ -96,6 +95,7 @@ class IrListing:
         return self._as_read[-1] if self._as_read else max(self.history.module.lines[-1] - 1, 1)
 
     def statement_at(self, line: int) -> int:
+        """Return the statement on a line of the file as read."""
         starts = self.history.module.lines
         edited_line = bisect_left(self._as_read, line) + 1 if self._as_read else line
         return min(bisect_right(starts, edited_line), len(starts) - 1) - 1
@@ -142,8 +142,7 @@ class IrListing:
             known = (text + (view.code.describe_handle(id) if self._is_steppable else "")).lower()
             if needle in known:
                 return True
-            # Shortening is slow, so it is skipped unless the labels and type names it adds could
-            # match.
+            # Shortening is slow, so first see whether the words that it adds could match.
             added = self._vocabulary if "target(" in text or "dx.op" in text else ""
             is_possible = all(word in known or word in added for word in _words(needle))
             if is_possible and needle in plain(one_line(text, view.code)).lower():

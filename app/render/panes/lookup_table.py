@@ -1,4 +1,4 @@
-"""The parts of the Heap pane that are the same at every step: columns, axes and rulers."""
+"""Lays out the parts of the Heap pane that are the same at every step: columns, axes and rulers."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
@@ -12,16 +12,18 @@ from ..lookup_rows import group_summary, lookup_cells
 from ..rows import Fragment, Pick, PickKind, fit, widest, width_of, window, wrap
 
 _MEASURED = 300
-"""The columns are as wide as the first this many rows need."""
+"""Only this many rows are measured to find the widths of the columns."""
 _GAP = 2
 _LEAST_VIA = 12
 
 
 class LookupTable:
+    """An index of a trace's lookups, which also caches their rows."""
+
     def __init__(self, trace: Trace):
         self._trace = trace
         views = [typed for group in lookup_groups(trace) for typed in group.views]
-        self.places = {
+        self.positions = {
             lookup.handle: (typed, at)
             for typed in views
             for at, fold in enumerate(typed.folds)
@@ -31,7 +33,7 @@ class LookupTable:
         code = trace.code
         self.rewritten_at = {
             handle: versions[0][0]
-            for handle in self.places
+            for handle in self.positions
             if code and handle.statement is not None and code.is_heap_call(handle.statement)
             if (versions := code.history.versions.get(handle.statement))
         }
@@ -59,7 +61,7 @@ class LookupTable:
         return sorted({index for typed in group.views for index in self.constants(typed)})
 
     def lines(self, fold: Sequence[Lookup], width: int) -> list[list[Fragment]]:
-        """Return the lines of one row. An index that is too long for its column gets its own."""
+        """Return the lines of one row. An index too long for its column gets a line of its own."""
         if (fold[0], width) not in self._lines:
             index, *details, calls = lookup_cells(self._trace, fold)
             columns = zip(details, self._widths[1:], strict=False)

@@ -32,7 +32,19 @@ class Waiter(NamedTuple):
     resource: int
 
 
+class ColumnWidths(NamedTuple):
+    """The widest text of each column of the Sets pane, at any step."""
+
+    number: int
+    name: int
+    brief_name: int
+    type: int
+    category: int
+
+
 class Occupancy(NamedTuple):
+    """All that the Sets pane needs to know of a trace, whatever the step."""
+
     occupants: list[Occupant]
     """Every occupant at any step, in the order of their places."""
     arrivals: list[int]
@@ -50,11 +62,8 @@ class Occupancy(NamedTuple):
     registers: dict[int, str]
     """Maps a resource's ID to its register as written, if the numbering reads registers."""
     counters: dict[int, int]
-    number_width: int
-    name_width: int
-    brief_width: int
-    type_width: int
-    category_width: int
+    """Maps a buffer's ID to the ID of its counter."""
+    widths: ColumnWidths
 
     def present(self, first: int, last: int) -> list[int]:
         """Return the positions of the occupants present at any step from `first` to `last`."""
@@ -88,31 +97,7 @@ def occupancy(trace: Trace) -> Occupancy:
     for number, step in enumerate(trace.steps[: layouts.last_step], 1):
         if isinstance(step, HeapDecision):
             occupants.append(Occupant(step.place, number, step.resources[0], heap=step.resource))
-    resources, waiting = trace.resources.values(), [declarations[id] for _, id in waiters]
-    names = [
-        "free",
-        *(resource.label for resource in resources if not resource.is_heap_view),
-        *(occupant.heap for occupant in occupants if occupant.heap),
-    ]
-    names += [
-        f"{declaration.label} space{declaration.set}" if declaration.set else declaration.label
-        for declaration in waiting
-    ]
-    types = {resource.hlsl_type for resource in resources if not resource.is_heap_view}
-    types |= {"↳ counter of 0:00" for resource in resources if resource.counter_of}
-    numbers = ["heap", *(f"D {declaration.order or 0}" for declaration in waiting)]
-    numbers += [
-        resource.place.registers for resource in resources if isinstance(resource.place, Register)
-    ]
-    if not trace.program.target.has_ranges:  # A gap is written as a range.
-        numbers.append(
-            "0" * 2 * len(str(max((occupant.place.binding for occupant in occupants), default=0)))
-        )
     registers = _registers(trace)
-    if trace.program.target.has_ranges:
-        numbers += registers.values()
-    else:
-        numbers += [f"{text} → {trace.resources[id].binding}" for id, text in registers.items()]
     counters = {
         resource.owner: id for id, resource in trace.resources.items() if resource.owner is not None
     }
@@ -130,12 +115,38 @@ def occupancy(trace: Trace) -> Occupancy:
         absent,
         registers,
         counters,
-        widest(numbers),
-        widest(names),
-        widest(map(briefly, names)),
-        widest(types),
-        widest({resource.type.category for resource in trace.resources.values()}),
+        _column_widths(trace, occupants, waiters, registers),
     )
+
+
+def _column_widths(
+    trace: Trace, occupants: list[Occupant], waiters: list[Waiter], registers: dict[int, str]
+) -> ColumnWidths:
+    resources = trace.resources.values()
+    waiting = [trace.program.declarations[id] for _, id in waiters]
+    names = [
+        "free",
+        *(resource.label for resource in resources if not resource.is_heap_view),
+        *(occupant.heap for occupant in occupants if occupant.heap),
+    ]
+    names += [
+        f"{declaration.label} space{declaration.set}" if declaration.set else declaration.label
+        for declaration in waiting
+    ]
+    types = {resource.hlsl_type for resource in resources if not resource.is_heap_view}
+    types |= {"↳ counter of 0:00" for resource in resources if resource.counter_of}
+    numbers = ["heap", *(f"D {declaration.order or 0}" for declaration in waiting)]
+    numbers += [
+        resource.place.registers for resource in resources if isinstance(resource.place, Register)
+    ]
+    if trace.program.target.has_ranges:
+        numbers += registers.values()
+    else:
+        highest = max((occupant.place.binding for occupant in occupants), default=0)
+        numbers.append(f"{highest}{highest}")  # A gap is written as a range of two numbers.
+        numbers += [f"{text} → {trace.resources[id].binding}" for id, text in registers.items()]
+    categories = {resource.type.category for resource in resources}
+    return ColumnWidths(*map(widest, (numbers, names, map(briefly, names), types, categories)))
 
 
 def _registers(trace: Trace) -> dict[int, str]:

@@ -38,10 +38,7 @@ def output(view: View, width: int, with_cause: bool = True) -> Content:
 
 
 def _steps_with_output(steps: Sequence[Step]) -> str:
-    """Say which steps have output.
-
-    The search runs in from both ends, as excerpts are slow to make.
-    """
+    """Say which steps have output. Excerpts are slow to make, so this searches from both ends."""
     numbers = range(1, len(steps) + 1)
     first = next((number for number in numbers if steps[number - 1].excerpt), None)
     last = next((number for number in reversed(numbers) if steps[number - 1].excerpt), None)

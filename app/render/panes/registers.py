@@ -33,6 +33,7 @@ def bar(occupants: Sequence[Occupant], step: int, width: int) -> list[Row]:
 
 
 def _piece(first: int, last: int, holders: list[Occupant], step: int) -> Fragment:
+    """Draw the registers from `first` to `last`, which are free or all have the same holders."""
     length = last - first + 1
     cells = min(length, _LONGEST) * _CELL
     if not holders:

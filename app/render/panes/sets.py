@@ -26,7 +26,7 @@ from ..view import MARKS, View
 from .occupancy import Occupant, Waiter, briefly, occupancy
 from .registers import bar
 
-_MOST = 32
+_MOST_RESOURCES = 32
 _MOST_WAITING = 8
 _NARROWEST_TYPE = 24
 
@@ -44,17 +44,17 @@ def sets(view: View, width: int, stages: Sequence[tuple[Trace, Mapping[int, str]
     title = view.trace.program.target.layout_title
     if not view.trace.program.declarations and not view.trace.program.push_constants:
         return Content(title, paragraph("This module has no resources.", width, "muted"))
-    sheet = _Sheet(view, width)
-    rows = [*sheet.slots(), *sheet.waiting(), *sheet.heap_views(), *sheet.absent()]
-    rows += sheet.push_constants()
-    return Content(title, rows, sheet.heading())
+    table = _SetsTable(view, width)
+    rows = [*table.slots(), *table.waiting(), *table.heap_views(), *table.absent()]
+    rows += table.push_constants()
+    return Content(title, rows, table.heading())
 
 
 def _folds(shown: range, length: int, id_at: Callable[[int], int]) -> tuple[list[Row], list[Row]]:
     return folds(shown, length, "resource", lambda index: Pick(PickKind.RESOURCE, id_at(index)))
 
 
-class _Sheet:
+class _SetsTable:
     """Draws the rows of the Sets pane.
 
     The columns are the number, a name for each step shown, the type, and remarks.
@@ -65,34 +65,35 @@ class _Sheet:
         self._index = index = occupancy(view.trace)
         self._width = width
         self._target = view.trace.program.target
-        self._number = index.number_width + (4 if self._target.has_ranges else 3)
-        name = min(index.name_width + 5, width - self._number)
-        spare = width - self._number - 2 * name - index.type_width - index.category_width
+        self._number_width = index.widths.number + (4 if self._target.has_ranges else 3)
+        name = min(index.widths.name + 5, width - self._number_width)
+        spare = width - self._number_width - 2 * name - index.widths.type - index.widths.category
         if spare >= 24:
             name += 4
-        brief = min(index.brief_width + 5, name)
+        brief = min(index.widths.brief_name + 5, name)
         self._columns = {view.shown_step: name}
         """Maps each step that is shown to the width of its column of names."""
-        room = width - self._number - name - index.type_width
+        room = width - self._number_width - name - index.widths.type
         if room >= brief and view.step and not view.before:
-            roomy = room > name + index.category_width
+            roomy = room > name + index.widths.category
             self._columns = {view.previous: name if roomy else brief} | self._columns
         self._steps = list(self._columns)
-        self._type = self._number + sum(self._columns.values())
-        self._type_fits_beside = width - self._type >= min(index.type_width, _NARROWEST_TYPE)
+        self._type_start = self._number_width + sum(self._columns.values())
+        self._type_fits_beside = width - self._type_start >= min(index.widths.type, _NARROWEST_TYPE)
         """If this is False, each type goes on a row below its name."""
 
     def heading(self) -> list[Fragment]:
         view = self._view
         titles = ["before", "after"][-len(self._steps) :] if view.step else ["name"]
         titles = ["before"] if view.before else titles
-        starts = accumulate(self._columns.values(), initial=self._number + 4)
-        type = [(self._type, "type")] if self._type_fits_beside else []
+        starts = accumulate(self._columns.values(), initial=self._number_width + 4)
+        type = [(self._type_start, "type")] if self._type_fits_beside else []
         return columns(*zip(starts, titles, strict=False), *type)
 
     def _names(self, step: int, fragments: Sequence[Fragment]) -> list[Fragment]:
+        """Fit a name into a step's column, and abbreviate it if that column is narrow."""
         width = self._columns[step]
-        if width < max(self._columns.values()) or width < self._index.name_width + 4:
+        if width < max(self._columns.values()) or width < self._index.widths.name + 4:
             fragments = [(briefly(text), role) for text, role in fragments]
         return fit(fragments, width)
 
@@ -100,6 +101,7 @@ class _Sheet:
         return [fragment for step in self._steps for fragment in self._names(step, fragments)]
 
     def slots(self) -> list[Row]:
+        """Draw the resources that have a place. Of many, draw those near the one in focus."""
         view, last = self._view, self._steps[-1]
         everyone, focus = self._index.occupants, view.resource_in_focus
         present = self._index.present(view.previous, last)
@@ -112,7 +114,7 @@ class _Sheet:
             ),
             0,
         )
-        shown = window(len(present), centre, _MOST)
+        shown = window(len(present), centre, _MOST_RESOURCES)
         above, below = _folds(shown, len(present), lambda index: everyone[present[index]].resource)
         rows: list[Row] = []
         for set, members in groupby(
@@ -126,17 +128,14 @@ class _Sheet:
         return [*above, *rows, *below]
 
     def _run(self, occupants: list[Occupant], free: int) -> list[Row]:
-        """Draw one Vulkan set, or one class of registers in one space.
-
-        `free` is its first number.
-        """
+        """Draw a Vulkan set, or a class of registers in one space, from the number `free` on."""
         as_bar = self._target.has_ranges
         rows = bar(occupants, self._steps[-1], self._width) if as_bar else []
         for binding, members in groupby(occupants, lambda occupant: occupant.place.binding):
             if not as_bar and binding > free:
                 gap = str(free) if binding == free + 1 else f"{free}-{binding - 1}"
                 cells = self._same_names([("    free", "muted")])
-                rows.append(Row([(f"{gap:>{self._number - 2}}  ", "muted"), *cells]))
+                rows.append(Row([(f"{gap:>{self._number_width - 2}}  ", "muted"), *cells]))
             slot = list(members)
             rows += [row for occupant in slot for row in self._occupant(occupant, slot)]
             free = binding + 1
@@ -155,7 +154,10 @@ class _Sheet:
             number = f"{register} → {occupant.place.binding}"
         else:
             number = str(occupant.place.binding) if occupant is slot[0] else ""
-        lead = [(MARKS.get(severity, " "), severity), (f"{number:>{self._number - 3}}  ", "place")]
+        lead = [
+            (MARKS.get(severity, " "), severity),
+            (f"{number:>{self._number_width - 3}}  ", "place"),
+        ]
         cells = [
             fragment
             for step in self._steps
@@ -178,6 +180,7 @@ class _Sheet:
         step: int,
         severity: str,
     ) -> list[Fragment]:
+        """Draw an occupant's name in one step's column, with its bracket and its mark."""
         view, after = self._view, step == self._view.step and not self._view.before
         there = [other for other in slot if other.since <= step < other.until]
         if occupant not in there:
@@ -194,7 +197,7 @@ class _Sheet:
             after
             and view.current
             and not occupant.heap
-            and resource.id in view.current.resources[:_MOST]
+            and resource.id in view.current.resources[:_MOST_RESOURCES]
             and occupant.since < step
         ):
             mark, role = ("✓", "added") if reserved == step else ("›", "accent")
@@ -204,7 +207,8 @@ class _Sheet:
         return self._names(step, [(f"{joint} ", severity or "alias"), (name, role)])
 
     def _rows(self, resource: Resource, lead: list[Fragment], tint: str = "") -> list[Row]:
-        start = self._type if self._type_fits_beside else self._number + 4
+        """Finish a resource's row: after `lead` come its type, its category and any remarks."""
+        start = self._type_start if self._type_fits_beside else self._number_width + 4
         view, room = self._view, self._width - start
         fragments: list[Fragment] = [(resource.hlsl_type, "type")]
         if resource.is_counter:
@@ -215,8 +219,8 @@ class _Sheet:
                 ("↳ counter of ", "counter"),
                 (where, "place") if where else (name, "counter"),
             ]
-        column = self._index.type_width + (2 if room > self._index.type_width + 24 else 1)
-        if room >= column + self._index.category_width and width_of(fragments) < column:
+        column = self._index.widths.type + (2 if room > self._index.widths.type + 24 else 1)
+        if room >= column + self._index.widths.category and width_of(fragments) < column:
             fragments = [*fit(fragments, column), (resource.type.category, "muted")]
         counters = self._index.counters
         counter = view.resource(counters[resource.id]) if resource.id in counters else None
@@ -238,7 +242,7 @@ class _Sheet:
         """List the types that are taken from each heap. The Heap pane has their lookups."""
         view, everyone = self._view, self._index.heap_views
         in_focus = (at for at, typed in enumerate(everyone) if typed.id == view.resource_in_focus)
-        shown = window(len(everyone), next(in_focus, 0), _MOST)
+        shown = window(len(everyone), next(in_focus, 0), _MOST_RESOURCES)
         rows, below = folds(
             shown, len(everyone), "type", lambda at: Pick(PickKind.RESOURCE, everyone[at].id)
         )
@@ -256,17 +260,18 @@ class _Sheet:
         return rows + below
 
     def push_constants(self) -> list[Row]:
-        blocks = self._view.trace.program.push_constants[:_MOST]
+        blocks = self._view.trace.program.push_constants[:_MOST_RESOURCES]
         rows = [Row([("Push constants", "title")])] if blocks else []
         for block in blocks:
             fragments: list[Fragment] = [(block.label, "name"), (f"  {block.extent}", "type")]
             fragments += [] if block.used else [("  unused", "muted")]
-            indent = self._number + 4
+            indent = self._number_width + 4
             lines = wrap(fragments, max(self._width - indent, 12))
             rows += (Row([(" " * indent, ""), *line]) for line in lines)
         return rows
 
     def waiting(self) -> list[Row]:
+        """Draw the resources that have no place yet, in the order in which they will get one."""
         view, waiters = self._view, self._index.waiters
         waiters = waiters[bisect_left(waiters, Waiter(self._steps[0] + 1, -1)) :]
         ids = [] if view.following else [waiter.resource for waiter in waiters]
@@ -278,7 +283,7 @@ class _Sheet:
         for until, id in waiters[shown.start : shown.stop]:
             resource = view.trace.layouts.resource(id, self._steps[0])
             assert resource, "it waits until it is placed or dropped"
-            lead: list[Fragment] = [(f"{self._claim(id):>{self._number - 2}}  ", "muted")]
+            lead: list[Fragment] = [(f"{self._claim(id):>{self._number_width - 2}}  ", "muted")]
             where = f" {self._target.spell_set(resource.set)}" if resource.set else ""
             name = [(f"  ? {resource.label}", "warning"), (where, "muted")]
             for step in self._steps:
@@ -295,13 +300,12 @@ class _Sheet:
         order = program.declarations[id].order
         if order is None:
             return "heap"
-        return (
-            self._index.registers.get(id, "")
-            if program.compiler and program.compiler.numbers_from_annotations
-            else f"ID {order}"
-        )
+        if program.compiler and program.compiler.numbers_from_annotations:
+            return self._index.registers.get(id, "")
+        return f"ID {order}"
 
     def absent(self) -> list[Row]:
+        """Draw the resources that are deleted as unused before the numbering."""
         view, ids = self._view, self._index.absent
         centre = ids.index(view.selection.resource) if view.selection.resource in ids else 0
         shown = window(len(ids), centre, _MOST_WAITING)
@@ -310,5 +314,5 @@ class _Sheet:
         rows = [Row([(title, "title")]), *above] if ids else []
         for resource in map(view.trace.resources.__getitem__, ids[shown.start : shown.stop]):
             cells = self._same_names([(f"    {resource.label}", "muted")])
-            rows += self._rows(resource, [(" " * self._number, ""), *cells])
+            rows += self._rows(resource, [(" " * self._number_width, ""), *cells])
         return rows + below

@@ -56,16 +56,12 @@ def signature_rows(
         spaces[slot.place.number_space][lane].append(RangeBar(slot.place, kind, role, pick))
     for lane, bar in used:
         spaces[bar.place.number_space][lane].append(bar)
-    ordered = sorted(spaces.values(), key=lambda lanes: _any_place(lanes).rank)
-    ordered.sort(
-        key=lambda lanes: all(
-            bar.role != "bar-collision" for lane_bars in lanes.values() for bar in lane_bars
-        )
+    ordered = sorted(
+        spaces.values(), key=lambda lanes: (not _faulty(lanes), _any_place(lanes).rank)
     )
     rows: list[Row] = []
     for lanes in ordered[:_MOST_SPACES]:
-        picks = (bar.pick for bars in lanes.values() for bar in bars if bar.role == "bar-collision")
-        is_sought = selected in picks
+        is_sought = any(bar.pick == selected for bar in _faulty(lanes))
         rows += (row._replace(anchor=is_sought) for row in _space(lanes, width))
     more = [folded(len(ordered) - _MOST_SPACES, "space")] if len(ordered) > _MOST_SPACES else []
     return [Row([("Root signature, over the registers", "title")]), *rows, *more]
@@ -82,11 +78,16 @@ def _resource_bars(pipeline: Pipeline, faults: Faults) -> Iterator[tuple[str, Ra
             yield lane, RangeBar(resource.place, resource.name or "", role, pick)
 
 
+def _faulty(lanes: Mapping[str, Sequence[RangeBar]]) -> list[RangeBar]:
+    return [bar for bars in lanes.values() for bar in bars if bar.role == "bar-collision"]
+
+
 def _any_place(lanes: Mapping[str, Sequence[RangeBar]]) -> Place:
     return next(iter(lanes.values()))[0].place
 
 
 def _space(lanes: Mapping[str, Sequence[RangeBar]], width: int) -> Iterator[Row]:
+    """Draw one class in one space: a ruler that is cut wherever a bar ends, and then its lanes."""
     places = [bar.place for lane_bars in lanes.values() for bar in lane_bars]
     edges = sorted({edge for place in places for edge in (place.binding, place.last + 1)})
     pieces = list(pairwise(edges))

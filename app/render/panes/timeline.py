@@ -10,7 +10,7 @@ from ....compiler.trace import Trace
 from ..rows import Content, Fragment, Pick, PickKind, Row, folds, prose, window, wrap
 from ..view import View
 
-_MOST = 60
+_MOST_STEPS = 60
 _SHORTEST_SERIES = 4
 
 
@@ -58,7 +58,7 @@ def timeline(view: View, width: int) -> Content:
     series = _series(view.trace)
     opened = next((start for start, numbers in series.items() if view.step in numbers), None)
     folded_away = sum(len(numbers) - 1 for numbers in series.values())
-    is_long = len(view.trace.steps) - folded_away > _MOST
+    is_long = len(view.trace.steps) - folded_away > _MOST_STEPS
     for phase, numbers in phases(view.trace):
         here, done = view.step in numbers, view.step >= numbers.stop
         glyph = ("▾", "accent") if here else ("✓", "ok") if done else ("▸", "muted")
@@ -69,7 +69,7 @@ def timeline(view: View, width: int) -> Content:
             continue
         rows.append(Row(heading, pick))
         items = _items(view.trace, numbers, opened if here else None)
-        rows += _entries(view, items, _MOST // 2 if is_long else _MOST, width)
+        rows += _entries(view, items, _MOST_STEPS // 2 if is_long else _MOST_STEPS, width)
     return Content("Steps", rows)
 
 
@@ -83,10 +83,7 @@ def _entries(view: View, items: Sequence[range], most: int, width: int) -> list[
 
 
 def _entry(view: View, number: int, width: int, more: int = 0) -> list[Row]:
-    """Draw the timeline's entry for step `number`.
-
-    `more` counts the further steps that are folded into this entry.
-    """
+    """Draw the entry for step `number`. `more` counts the later steps that are folded into it."""
     here, later = number == view.step, number > view.step
     step = view.trace.steps[number - 1] if number else None
     title = step.title if step else "as edited" if view.trace.program.is_edited else "as read"

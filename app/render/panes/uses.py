@@ -1,4 +1,4 @@
-"""The parts of Why that come from the graph: a lookup's index, and the list of uses."""
+"""Draws the parts of Why that come from the graph: a lookup's index, and the list of uses."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +8,7 @@ from ....compiler.dataflow.node import Node
 from ....compiler.dataflow.uniformity import IndexKind
 from ....compiler.graph.lookup_groups import origin_of
 from ....compiler.graph.wording import brief, value_name
-from ..lookup_rows import place_of, via
+from ..lookup_rows import location_of, via
 from ..rows import Fragment, Pick, PickKind, Row, folded, prose, wrap
 from ..view import View
 
@@ -27,6 +27,7 @@ def answer_rows(question: str, answer: str, width: int) -> list[Row]:
 
 
 def index_rows(view: View, lookup: Lookup, width: int) -> Iterator[Row]:
+    """Yield the verdict on a lookup's index, and then the values from which the index comes."""
     trace, judgement = view.trace, lookup.judgement
     verdict = _VERDICTS[judgement.kind]
     if judgement.is_per_instance:
@@ -58,8 +59,8 @@ def use_rows(view: View, accesses: Sequence[Access], width: int) -> Iterator[Row
 def _node_rows(
     view: View, node: Node, line: list[Fragment], width: int, calls: str = ""
 ) -> Iterator[Row]:
-    place = place_of(view.trace, node.span)
-    line = [*line, (place and f"  {place}", "muted"), (calls and f"  {calls}", "comment")]
+    location = location_of(view.trace, node.span)
+    line = [*line, (location and f"  {location}", "muted"), (calls and f"  {calls}", "comment")]
     is_selected = node.id == view.selection.shown
     for piece in wrap(line, width, 4):
         yield Row(piece, Pick(PickKind.RELATED, node.id), "", is_selected, is_selected)

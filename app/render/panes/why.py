@@ -1,4 +1,4 @@
-"""Draws Why: the reason for the step, and the answers about the selection."""
+"""Draws the Why pane: the reason for the step, and the answers about the selection."""
 
 import os
 from collections.abc import Iterator
@@ -22,6 +22,7 @@ _MOST_PARTIES = 4
 
 
 def introduction(trace: Trace) -> str:
+    """Return the text for step 0, which says what was read and how many steps follow."""
     if (application := trace.program.application) and application.calls:
         steps = counted(len(trace.steps), "step")
         return f"{application.calls.summary} {steps} follow, each a call of the application."
@@ -91,7 +92,8 @@ def _resource_rows(view: View, id: int, width: int) -> list[Row]:
     resource = trace.resources.get(id)
     if resource is None or now is None:
         return []
-    rows, lookup = list[Row](), _selected_lookup(view)
+    rows: list[Row] = []
+    lookup = _selected_lookup(view)
     if lookup:
         name, type = handle_name(trace.program, lookup.handle), lookup.handle.type
         rows += _heading(name, type if lookup.handle.index else resource.type.hlsl, resource, width)
@@ -112,7 +114,7 @@ def _selected_lookup(view: View) -> Lookup | None:
     """
     trace, selection = view.trace, view.selection
     resource = trace.resources[selection.resource or 0]
-    if not (resource.count != 1 and trace.graph) or resource.is_counter:
+    if resource.count == 1 or resource.is_counter or not trace.graph:
         return None
     handle = trace.graph.node(selection.statement)
     is_chosen = selection.is_direct or (
@@ -127,7 +129,10 @@ def _heading(name: str, type: str, resource: Resource, width: int) -> list[Row]:
 
 
 def _answers(view: View, resource: Resource, is_whole: bool) -> Iterator[tuple[str, str]]:
-    """Yield the questions about a resource, each with its answer."""
+    """Yield the questions about a resource, each with its answer.
+
+    `is_whole` is False if only one lookup of the resource is selected.
+    """
     trace, declaration = view.trace, view.trace.program.declarations[resource.id]
     if declaration.written and resource.label == GLOBALS:
         yield (
@@ -138,13 +143,11 @@ def _answers(view: View, resource: Resource, is_whole: bool) -> Iterator[tuple[s
     if decided and decided == view.step:
         yield "Why this number?", "This step decides that."
     else:
-        yield (
-            "Why this number?",
-            (f"Step {decided}: " if decided else "") + why_number(trace, resource),
-        )
+        when = f"Step {decided}: " if decided else ""
+        yield "Why this number?", when + why_number(trace, resource)
     if declaration.type_reason:
         yield "Why this type?", declaration.type_reason
     if is_whole and (indices := indices_into(trace, resource)):
         yield "Which elements?", indices
-    if is_whole or resource.origin == Origin.HEAP and not resource.used:
+    if is_whole or (resource.origin == Origin.HEAP and not resource.used):
         yield "What keeps it alive?", why_alive(trace, resource)

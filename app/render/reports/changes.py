@@ -15,7 +15,7 @@ _SIGNS = {
     ChangeKind.MOVED: ("→", "changed"),
     ChangeKind.RETYPED: ("~", "changed"),
 }
-_MOST = 100
+_MOST_CHANGES = 100
 
 
 def difference_rows(
@@ -23,19 +23,17 @@ def difference_rows(
     width: int,
     stage: int | None = None,
     selected: int | None = None,
-    most: int = _MOST,
+    most: int = _MOST_CHANGES,
 ) -> list[Row]:
     rows = []
     for difference in differences[:most]:
         sign, role = _SIGNS[difference.change]
         lead: list[Fragment] = [(f"{sign} {difference.change:<8}", role)]
         new = difference.new
-        pick, chosen = (
-            new and Pick(PickKind.RESOURCE, new.id, stage),
-            new is not None and new.id == selected,
-        )
+        pick = Pick(PickKind.RESOURCE, new.id, stage) if new else None
+        is_selected = new is not None and new.id == selected
         rows += [
-            Row(row.fragments, pick or None, "", chosen, chosen)
+            Row(row.fragments, pick, "", is_selected, is_selected)
             for row in paragraph(difference.reason, width, "", lead)
         ]
     if len(differences) > most:
@@ -71,18 +69,16 @@ def project_changes_report(
 
 
 def finding_changes(before: Sequence[Finding], after: Sequence[Finding], width: int) -> list[Row]:
+    """List the findings that are gone, and then those that are new or now read differently."""
     old, new = (
         {(finding.code, *sorted(finding.resources)): finding for finding in side}
         for side in (before, after)
     )
-    gone = [finding for key, finding in old.items() if key not in new][:_MOST]
+    gone = [finding for key, finding in old.items() if key not in new][:_MOST_CHANGES]
     entries: list[tuple[Fragment, Finding]] = []
-    for finding in [finding for key, finding in new.items() if key not in old][:_MOST]:
-        if (
-            earlier := next(
-                (candidate for candidate in gone if _persists(candidate, finding)), None
-            )
-        ) is None:
+    for finding in [finding for key, finding in new.items() if key not in old][:_MOST_CHANGES]:
+        earlier = next((candidate for candidate in gone if _persists(candidate, finding)), None)
+        if earlier is None:
             entries.append(((f"{MARKS[finding.severity]} new     ", finding.severity), finding))
             continue
         gone.remove(earlier)
@@ -91,7 +87,7 @@ def finding_changes(before: Sequence[Finding], after: Sequence[Finding], width: 
     entries[:0] = ((("✓ gone    ", "ok"), finding) for finding in gone)
     return [
         row
-        for lead, finding in entries[:_MOST]
+        for lead, finding in entries[:_MOST_CHANGES]
         for row in paragraph(
             f"{finding.severity}[{finding.code}]: {finding.summary}", width, "", [lead]
         )

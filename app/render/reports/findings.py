@@ -25,6 +25,7 @@ _RESOURCE_IR = re.compile(r'@"?(?:llvm|dx\.op)\.|\btarget\("')
 
 
 def tally(findings: Sequence[Finding]) -> list[Fragment]:
+    """Count the findings by severity, as in "1 error · 2 notes"."""
     severities = [finding.severity for finding in findings]
     fragments = [
         fragment

@@ -1,4 +1,4 @@
-"""What `layout` prints."""
+"""Draws the report of `bindscope layout`: a table of the resources, and then the lookups."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -23,20 +23,11 @@ def layout_report(trace: Trace, step: int | None) -> list[Row]:
     resources = trace.layout(step)
     when = "" if step is None else f" · after step {step}"
     is_binary = not (trace.program.compiler or trace.program.is_compiled_source)
-    note = (
-        f" · {'lowered DXIL' if trace.code else 'a binary'}, which has no steps"
-        if is_binary
-        else ""
-    )
-    note += f" · {basis(trace)}" if basis(trace) else ""
-    rows = [
-        Row(
-            [
-                (trace.program.title, "title"),
-                (f" · {trace.program.target.title}{when}{note}", "muted"),
-            ]
-        )
-    ]
+    note = f" · {basis(trace)}" if basis(trace) else ""
+    if is_binary:
+        note = f" · {'lowered DXIL' if trace.code else 'a binary'}, which has no steps{note}"
+    about = f" · {trace.program.target.title}{when}{note}"
+    rows = [Row([(trace.program.title, "title"), (about, "muted")])]
     blocks = trace.program.push_constants
     if not resources and not blocks:
         none = "No resource was found." if trace.program.unread else "This module has no resources."
@@ -73,14 +64,8 @@ def _lookup_rows(trace: Trace) -> Iterator[Row]:
         first = group.views[0].resource
         place = "" if first.is_heap_view else f" {first.where}"
         yield Row()
-        yield Row(
-            [
-                (group_name(group), "title"),
-                (place, "place"),
-                (" · ", "muted"),
-                *group_summary(group),
-            ]
-        )
+        title = [(group_name(group), "title"), (place, "place"), (" · ", "muted")]
+        yield Row([*title, *group_summary(group)])
         for typed in group.views:
             name = f"  {typed.resource.label}" if not group.heap and len(group.views) > 1 else ""
             count = counted(sum(map(len, typed.folds)), "lookup")

@@ -8,10 +8,10 @@ from ....compiler.formats.occurrences import Occurrences, SharedError, SharedFin
 from ....compiler.formats.reported import ReportedPipeline, ReportedProject
 from ....compiler.prose import counted, listed
 from ..rows import Fragment, Row, paragraph, table, wrap
+from ..view import MARKS
 from .findings import finding_rows, tally
 from .layout import layout_report
 
-_MARKS = {"error": "✗ ", "warning": "! ", "note": "· ", "ok": "✓ "}
 _NAMED = 5
 """The most files that a note names. The JSON report names them all."""
 _HINTS = {
@@ -22,10 +22,13 @@ _HINTS = {
 
 
 def mark(loaded: ReportedPipeline) -> Fragment:
+    """Return the glyph that stands before a pipeline in a list, which tells its gravest trouble."""
     if loaded.errors:
         return "? ", "error"
-    role = loaded.findings[0].severity if loaded.findings else "ok"
-    return _MARKS[role], role
+    if not loaded.findings:
+        return "✓ ", "ok"
+    severity = loaded.findings[0].severity
+    return f"{MARKS[severity]} ", severity
 
 
 def verdict(pipelines: Sequence[ReportedPipeline]) -> list[Fragment]:

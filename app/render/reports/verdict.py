@@ -6,12 +6,12 @@ from ....compiler.verify.crosscheck import summary
 from ....compiler.verify.verdict import Part, Verdict
 from ..rows import Fragment, Row, paragraph
 
-VERDICT_ROLES = {Verdict.AGREES: "ok", Verdict.DISAGREES: "error", Verdict.NOT_CHECKED: "muted"}
+_ROLES = {Verdict.AGREES: "ok", Verdict.DISAGREES: "error", Verdict.NOT_CHECKED: "muted"}
 
 
-def verdict_span(parts: list[Part]) -> Fragment:
+def verdict_fragment(parts: list[Part]) -> Fragment:
     verdict, words = summary(parts)
-    return words, VERDICT_ROLES[verdict]
+    return words, _ROLES[verdict]
 
 
 def verdict_rows(parts: Sequence[Part], width: int) -> list[Row]:
@@ -22,6 +22,6 @@ def verdict_rows(parts: Sequence[Part], width: int) -> list[Row]:
             detail,
             width,
             "",
-            [(f"  {name:<11}", "name"), (f"{verdict:<13}", VERDICT_ROLES[verdict])],
+            [(f"  {name:<11}", "name"), (f"{verdict:<13}", _ROLES[verdict])],
         )
     ]
