@@ -1,4 +1,4 @@
-"""The samples and the lessons that ship with bindscope.
+"""Finds the samples and the lessons that ship with bindscope.
 
 A sample is `NAME.ll` with the `NAME.hlsl` that it stands for. A pipeline has a module for each
 stage, such as `NAME.vs.ll` and `NAME.ps.ll`. catalog.toml describes them. A sample for DXC has
@@ -19,6 +19,7 @@ class Sample(NamedTuple):
     title: str
     description: str
     dxc_flags: str = ""
+    """The flags of a sample for DXC. The word `dxc` alone stands for DXC with no flags."""
     is_capture: bool = False
     header: str = ""
     """The name of a header in `dxc/` that the sample includes."""
@@ -30,6 +31,7 @@ class SampleModule(NamedTuple):
     """This is empty in a sample for DXC."""
     hlsl: str
     layout: str
+    """The Vulkan layout as JSON, or an empty string if the sample has none."""
 
 
 def catalog() -> dict[str, Sample]:
@@ -40,13 +42,15 @@ def catalog() -> dict[str, Sample]:
 
 def modules(name: str) -> list[SampleModule]:
     """Return the modules of a sample, the vertex stage first. An unknown name has none."""
-    return [
-        SampleModule(stem, *(_read(folder, file) if file in files else "" for file in _parts(stem)))
-        for folder in _FOLDERS
-        for files in [os.listdir(os.path.join(_ROOT, folder))]
-        for stem in (name, f"{name}.vs", f"{name}.ps")
-        if f"{stem}.hlsl" in files
-    ]
+    found = []
+    for folder in _FOLDERS:
+        files = os.listdir(os.path.join(_ROOT, folder))
+        for stem in (name, f"{name}.vs", f"{name}.ps"):
+            if f"{stem}.hlsl" in files:
+                parts = f"{stem}.ll", f"{stem}.hlsl", f"{stem}.json"
+                texts = (_read(folder, file) if file in files else "" for file in parts)
+                found.append(SampleModule(stem, *texts))
+    return found
 
 
 def headers(sample: Sample) -> dict[str, bytes]:
@@ -60,10 +64,6 @@ def capture(name: str) -> bytes | None:
         return None
     with open(os.path.join(folder, f"{name}.gfxr"), "rb") as stream:
         return stream.read()
-
-
-def _parts(stem: str) -> list[str]:
-    return [f"{stem}.ll", f"{stem}.hlsl", f"{stem}.json"]
 
 
 def declarations(module: str) -> list[tuple[str, str, int, dict[str, Any]]]:

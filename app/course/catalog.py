@@ -20,6 +20,7 @@ class OfferKind(Enum):
     SAMPLE = auto()
     LESSON = auto()
     GIVEN = auto()
+    """Modules that an instructor hands out."""
 
 
 class Offer(NamedTuple):
@@ -37,6 +38,8 @@ class Offer(NamedTuple):
 
 
 class Catalog(NamedTuple):
+    """What a user may open. `traces` and `lessons` are what an instructor gave to `serve`."""
+
     options: Options = Options(CLANG)
     on_host: bool = True
     """This is False for a visitor of `serve`, who may not touch the host's files."""

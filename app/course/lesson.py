@@ -26,7 +26,7 @@ class Page(NamedTuple):
 
     text: str
     pane: str
-    workspace: int
+    pipeline: int
     """The index of the open pipeline in `Lesson.pipelines`."""
     stage: int
     step: int
@@ -110,7 +110,7 @@ def _open(table: Table, options: Options) -> list[Trace]:
         raise problem from None
 
 
-def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) -> Page:
+def _page(table: Table, traces: list[Trace], pipeline: int, last: Page | None) -> Page:
     """Read one page, which inherits its module, step and pane from the page before, `last`."""
     module = table.get("module", int, last.stage + 1 if last else 1) - 1
     if not 0 <= module < len(traces):
@@ -140,7 +140,7 @@ def _page(table: Table, traces: list[Trace], workspace: int, last: Page | None) 
     if "pane" in table.values and lacks.get(pane):
         raise table.error("pane", f"{trace.file} has nothing to show in the pane '{pane}'")
     goal = bool(table.choice("goal", ["no-faults"], ""))
-    return Page(text, pane, workspace, module, step, select, ask, goal)
+    return Page(text, pane, pipeline, module, step, select, ask, goal)
 
 
 def _step_after(page: Page) -> int:

@@ -16,12 +16,16 @@ _RANGE_END = re.compile(r"\+|-[tubs]?([0-9]+)")
 
 
 class Result(Enum):
+    """How the learner came by the answer to a question."""
+
     FIRST_TRY = auto()
     LATER_TRY = auto()
     SHOWN = auto()
 
 
 class Question(NamedTuple):
+    """Asks for the place that a resource of a trace gets."""
+
     trace: Trace
     resource: Resource
 
@@ -55,10 +59,7 @@ class Question(NamedTuple):
         return character in ("tubs" if self.resource.register_class else "0123456789")
 
     def judge(self, guess: Place, text: str) -> str | None:
-        """Return why a guess is wrong, or None if it is right.
-
-        `text` is the guess as it was typed.
-        """
+        """Return why a guess is wrong, or None if it is right. `text` is the guess as typed."""
         resource = self.resource
         if guess.register_class not in (None, resource.register_class):
             if resource.register_class is None:
@@ -118,12 +119,10 @@ class Quiz(NamedTuple):
         return {stage: question.step - 1 for stage, question in enumerate(self.ahead) if question}
 
     def after(self, stage: int, result: Result) -> "Quiz":
-        ahead = [
-            next_question(question.trace, question.step)
-            if question and index == stage
-            else question
-            for index, question in enumerate(self.ahead)
-        ]
+        """Record the result of a stage's question, and go on to that stage's next question."""
+        ahead = list(self.ahead)
+        if question := ahead[stage]:
+            ahead[stage] = next_question(question.trace, question.step)
         return Quiz(ahead, (*self.results, result))
 
     @property

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from ...compiler.checks.finding import Severity
 from ...compiler.graph.named import Named
 from ...compiler.prose import counted, sentences
 from ..render.panes.why import step_rows
@@ -25,6 +24,8 @@ def _resources(workspace: Workspace) -> Counter[tuple[int, str]]:
 
 
 class Tutor:
+    """Sets up the session for each page of a lesson, and records what the learner has solved."""
+
     def __init__(self, lesson: Lesson, settings: Settings):
         self.lesson = lesson
         self._settings = settings
@@ -33,6 +34,7 @@ class Tutor:
         """The numbers of the pages whose question was answered, or whose goal was reached."""
         self.number = self._page_to_reopen()
         self._outcomes: dict[int, str] = {}
+        """For each page whose question is closed, the sentence that gives the verdict."""
         self._attempts: dict[int, Workspace] = {}
         """For each page with a goal, the workspace as the learner left it."""
         self.session = Session(self._workspaces[0])
@@ -63,21 +65,18 @@ class Tutor:
         return None if self.outcome else self._question_of(self.page)
 
     def _question_of(self, page: Page) -> Question | None:
-        trace = self._workspaces[page.workspace].traces[page.stage]
+        trace = self._workspaces[page.pipeline].traces[page.stage]
         return None if page.ask is None else Question(trace, trace.resources[page.ask])
 
     @property
     def unsolved(self) -> str:
-        """Say why the page's goal is not reached yet.
-
-        Return an empty string if nothing is left to do.
-        """
+        """The reason why the page's goal is not reached yet, or else an empty string."""
         if not self.page.goal or self._was_solved_earlier:
             return ""
         now = self.session.whole
-        if _resources(self._workspaces[self.page.workspace]) - _resources(now):
+        if _resources(self._workspaces[self.page.pipeline]) - _resources(now):
             return "The shader needs all its resources, so dropping one is no fix. Press u to undo."
-        if any(finding.severity != Severity.NOTE for finding in now.findings):
+        if any(finding.is_fault for finding in now.findings):
             return "The lesson goes on once no error or warning is left."
         return ""
 
@@ -115,9 +114,9 @@ class Tutor:
     def _open_page(self) -> None:
         """Show the page's modules, with the learner's edits if the page has or follows a goal."""
         page, session, earlier = self.page, self.session, self.number - 1
-        session.restart(self._attempt(self.number) or self._workspaces[page.workspace])
+        session.restart(self._attempt(self.number) or self._workspaces[page.pipeline])
         follows_goal = earlier in self._solved and page.ask is None and not page.goal
-        if follows_goal and self.lesson.pages[earlier].workspace == page.workspace:
+        if follows_goal and self.lesson.pages[earlier].pipeline == page.pipeline:
             session.restart(self._attempt(earlier) or session.whole)
         session.switch(page.stage)
         session.go(page.step + 1 if self.outcome else page.step)
@@ -128,6 +127,7 @@ class Tutor:
             session.select(focus)
 
     def _attempt(self, number: int) -> Workspace | None:
+        """Return the workspace with the learner's edits for a page's goal, if there are any."""
         attempt = self._attempts.get(number)
         return attempt if attempt and attempt.edits else None
 
@@ -139,11 +139,14 @@ class Tutor:
             for number, later in enumerate(self.lesson.pages[self.number :], self.number)
             if later.ask is not None and number not in self._outcomes
         )
-        asking = next((later for later in ahead if later.workspace == page.workspace), None)
-        step = self.session.view.step if asking and asking.stage == page.stage else 0
-        is_open = page.goal or page.pane in ("findings", "stages") or self.session.whole.edits
-        hides = asking and step <= asking.step and (asking is page or not is_open)
-        self.session.conceal({asking.stage: asking.step} if asking and hides else {})
+        asking = next((later for later in ahead if later.pipeline == page.pipeline), None)
+        needs_all = page.goal or page.pane in ("findings", "stages") or self.session.whole.edits
+        if asking is None or (needs_all and asking is not page):
+            self.session.reveal_answers()
+        elif asking.stage == page.stage and self.session.view.step > asking.step:
+            self.session.reveal_answers()  # This page already stands past the answer.
+        else:
+            self.session.hide_steps_after({asking.stage: asking.step})
 
     @property
     def _skipped(self) -> list[int]:
@@ -175,10 +178,7 @@ class Tutor:
         return f"You have finished {title}."
 
     def content(self, width: int, with_reason: bool) -> Content:
-        """Draw the lesson pane.
-
-        `with_reason` adds the step's reason, for when Why is not on screen.
-        """
+        """Draw the lesson pane. `with_reason` adds the step's reason, for a screen without Why."""
         view = self.session.view
         # An answer no longer holds after a what-if, or under another compiler's rules.
         if self.outcome and (self.page.goal or not self.session.whole.comparison):

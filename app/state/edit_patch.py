@@ -30,6 +30,8 @@ def _flag_for(trace: Trace, change: Change) -> str:
     if not resource.heap and resource.label != GLOBALS:
         return ""
     place = resource.at(change.set, change.binding)
-    how = numbering.pin(resource, place) if numbering.can_pin(resource) else ""
-    how = numbering.pin_counter(resource, place) if resource.is_counter else how
+    if resource.is_counter:
+        how = numbering.pin_counter(resource, place)
+    else:
+        how = numbering.pin(resource, place) if numbering.can_pin(resource) else ""
     return f"Instead, {how}." if how else f"{numbering.name} has no way to place it."

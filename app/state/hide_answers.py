@@ -34,7 +34,7 @@ def hide_answers(workspace: Workspace, horizons: Mapping[int, int]) -> Workspace
     if not horizons:
         return workspace
     traces = [
-        _up_to(trace, horizons[stage]) if stage in horizons else trace
+        _hidden_after(trace, horizons[stage]) if stage in horizons else trace
         for stage, trace in enumerate(workspace.traces)
     ]
     return Workspace(
@@ -42,7 +42,7 @@ def hide_answers(workspace: Workspace, horizons: Mapping[int, int]) -> Workspace
     )
 
 
-def _up_to(trace: Trace, horizon: int) -> Trace:
+def _hidden_after(trace: Trace, horizon: int) -> Trace:
     steps = [*trace.steps[:horizon], *map(_hidden, trace.steps[horizon:])]
     layouts = LayoutHistory(trace.program, steps)
     layouts.decided_at = trace.layouts.decided_at
@@ -50,5 +50,6 @@ def _up_to(trace: Trace, horizon: int) -> Trace:
 
 
 def _hidden(step: Step) -> Step:
-    topic = step.question if isinstance(step, Decision) else "?" if step.error else step.title
-    return HiddenStep(phase=step.phase, topic=topic)
+    if isinstance(step, Decision):
+        return HiddenStep(phase=step.phase, topic=step.question)
+    return HiddenStep(phase=step.phase, topic="?" if step.error else step.title)

@@ -19,7 +19,7 @@ _MOST_TESTS = 3
 
 
 class Permutations(NamedTuple):
-    """The permutations in which a build compiles one pipeline, and the one that is meant."""
+    """The permutations in which a build compiles one pipeline, and which of them is open."""
 
     all: Sequence[Permutation] = ((),)
     position: int = 0
@@ -59,7 +59,7 @@ def reused(trace: Trace, options: Options) -> Trace | None:
 
 
 def in_permutation(trace: Trace, permutation: Permutation) -> Trace:
-    """Return a stage as another permutation has it. Raises `InputError`."""
+    """Return a stage's trace under another permutation's macros. Raises `InputError`."""
     options = with_permutation(trace.program.options, permutation)
     return reused(trace, options) or open_names([trace.file], options)[0]
 

@@ -1,4 +1,4 @@
-"""All that changes while a person explores: the modules, the step and the selection."""
+"""A session holds all that changes as a user explores: the modules, step and selection."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,22 +17,28 @@ from .observable import Observable
 from .workspace import Workspace
 
 DEPTHS = range(1, 9)
+"""The depths to which the user can cut the graph."""
 _LONGEST_PATH = 32
 _MOST_SEEDS = 8
 
 
 class Session(Observable):
+    """The open workspace with its history of edits, and the view of one of its stages."""
+
     def __init__(self, workspace: Workspace):
         self.restart(workspace)
 
     def restart(self, workspace: Workspace) -> None:
-        self.whole = self.workspace = workspace
-        """`workspace` is what may be shown: `whole`, less the answers that are concealed."""
+        """Start again at step 0 of a workspace, with nothing selected and nothing hidden."""
+        self.whole = workspace
+        """The workspace with every step and finding."""
+        self.workspace = workspace
+        """The workspace that the panes may show, which lacks the answers to open questions."""
         self.horizons: Mapping[int, int] = {}
         """For each stage with a question ahead, the last step that may be shown."""
         self.stage = 0
         self.view = View(workspace.traces[0], 0, severities=workspace.severities[0])
-        self._steps: dict[int, int] = {}
+        self._step_of_stage: dict[int, int] = {}
         self._undo = [workspace.unedited] if workspace.unedited else []
         self._redo: list[Workspace] = []
 
@@ -67,7 +73,7 @@ class Session(Observable):
     def _within_reach(self, step: int) -> int:
         return max(0, min(step, self.horizons.get(self.stage, len(self.trace.steps))))
 
-    def conceal(self, horizons: Mapping[int, int]) -> None:
+    def hide_steps_after(self, horizons: Mapping[int, int]) -> None:
         """Hide what later steps decide from every pane. With no horizons, show everything."""
         if horizons == self.horizons:
             return
@@ -79,35 +85,48 @@ class Session(Observable):
             selection=self._with_its_finding(self.selection),
         )
 
+    def reveal_answers(self) -> None:
+        self.hide_steps_after({})
+
     def switch(self, stage: int) -> None:
+        """Show another stage, at the step where it was left."""
         if stage == self.stage:
             return
-        self._steps[self.stage], self.stage = self.view.step, stage
+        self._step_of_stage[self.stage], self.stage = self.view.step, stage
         # The stages of a captured pipeline have the same steps.
         is_shared = self.workspace.pipeline.calls is not None
-        self._show(self.view.step if is_shared else self._steps.get(stage, 0), Selection())
+        self._show(self.view.step if is_shared else self._step_of_stage.get(stage, 0), Selection())
 
     def clear(self) -> None:
+        """Clear the selection and the search."""
         self.view = self.view._replace(selection=Selection(), seeds=(), following=True, search="")
 
     def pick(self, pick: Pick, recut: bool = True) -> None:
         """Select something. `recut` is off for a move within the graph, which should hold still."""
-        if pick.kind == PickKind.STEP:
-            self.go(pick.value)
-            return
-        if pick.kind == PickKind.FINDING:
-            self._select_finding(pick.value)
-            return
-        if pick.kind in (PickKind.CALL, PickKind.RELATED):
-            is_call = pick.kind == PickKind.CALL
-            selection = self.view.selection._replace(shown=None if is_call else pick.value)
-            selection = selection._replace(call=pick.value) if is_call else selection
-            self.view = self.view._replace(selection=selection, following=False)
-            return
+        match pick.kind:
+            case PickKind.STEP:
+                self.go(pick.value)
+            case PickKind.FINDING:
+                self._select_finding(pick.value)
+            case PickKind.CALL:
+                self._refine(self.selection._replace(shown=None, call=pick.value))
+            case PickKind.RELATED:
+                self._refine(self.selection._replace(shown=pick.value))
+            case _:
+                self._select_in_stage(pick, recut)
+
+    def _refine(self, selection: Selection) -> None:
+        """Show another part of what is already selected, and leave the graph as it is cut."""
+        self.view = self.view._replace(selection=selection, following=False)
+
+    def _select_in_stage(self, pick: Pick, recut: bool) -> None:
         if pick.stage is not None:
             self.switch(pick.stage)
         is_resource = pick.kind == PickKind.RESOURCE
-        selection = self._resource(pick.value) if is_resource else self._statement(pick.value)
+        if is_resource:
+            selection = self._resource_selection(pick.value)
+        else:
+            selection = self._statement_selection(pick.value)
         seeds = self._seeds(selection, is_resource) if recut else self.view.graph_seeds
         selection = self._with_its_finding(selection)
         self.view = self.view._replace(selection=selection, seeds=seeds, following=False)
@@ -166,7 +185,7 @@ class Session(Observable):
 
     def follow_selection(self) -> None:
         """Go to the step that gave the selected resource its number, or that rewrites the line."""
-        resource, statement, *_ = self.view.selection
+        resource, statement = self.selection.resource, self.selection.statement
         code = self.trace.code
         edits = code.history.versions.get(statement, ()) if code and statement is not None else ()
         step = self.trace.layouts.decided_at.get(resource, 0) if resource is not None else 0
@@ -207,23 +226,23 @@ class Session(Observable):
         selection, node = self.view.selection, self.view._replace(following=False).node_in_focus
         if not (selection.is_direct and node and node.index and node.index.via):
             return False
-        call = 0 if selection.call is None else None
-        self.view = self.view._replace(selection=selection._replace(call=call), following=False)
+        self._refine(selection._replace(call=0 if selection.call is None else None))
         return True
 
     def _graphs(self) -> list[Dataflow]:
-        """Return the graph that is drawn, and first the graph of the source if that is another."""
+        """Return the source's graph, followed by the IR's graph if the exact view draws that."""
         graphs = [self.trace.graph, self.view.graph if self.trace.has_graph else None]
         return list(dict.fromkeys(filter(None, graphs)))
 
-    def _resource(self, id: int) -> Selection:
+    def _resource_selection(self, id: int) -> Selection:
+        """Return the selection of a resource, with its first handle and what keeps it alive."""
         graphs = self._graphs()
         handles = (handle.id for graph in graphs for handle in graph.handles_of(id))
         path = [node.id for graph in graphs for node in lifeline(graph, id)[:_LONGEST_PATH]]
         return Selection(id, next(handles, None), path)
 
-    def _statement(self, id: int) -> Selection:
-        """Select a statement or a node, and the resource whose handle it makes or uses."""
+    def _statement_selection(self, id: int) -> Selection:
+        """Return the selection of a statement or node, with the resource that it makes or uses."""
         ir, code = self.trace.program.ir, self.trace.code
         anchor = code.history.anchor(id) if code else id
         node = self.trace.graph.node(anchor) if self.trace.graph else None
@@ -243,6 +262,7 @@ class Session(Observable):
         )
 
     def _seeds(self, selection: Selection, is_resource: bool) -> Sequence[int]:
+        """Return the nodes around which the graph is cut for a new selection."""
         if is_resource and self.trace.graph and selection.resource is not None:
             handles = self.trace.graph.handles_of(selection.resource)
             return [handle.id for handle in handles[:_MOST_SEEDS]]
@@ -250,6 +270,7 @@ class Session(Observable):
         return () if id is None else (code.history.anchor(id) if code else id,)
 
     def replace(self, workspace: Workspace) -> None:
+        """Adopt a workspace as a change that the user can undo."""
         self._undo.append(self.whole)
         self._redo.clear()
         self.adopt(workspace)
@@ -261,6 +282,7 @@ class Session(Observable):
         return self._travel(self._redo, self._undo)
 
     def _travel(self, source: list[Workspace], other: list[Workspace]) -> bool:
+        """Adopt the top of one stack and push the current workspace on the other, if possible."""
         if not source:
             return False
         other.append(self.whole)
@@ -274,13 +296,11 @@ class Session(Observable):
         self.horizons = {}
         at_end = step > 0 and step == len(old.steps)
         self._show(len(workspace.traces[self.stage].steps) if at_end else step, Selection())
-        twins = [
-            twin
-            for twin in self.trace.resources.values()
-            if selected and twin.label == selected.label
-        ]
-        if selected and twins:
-            self.select(Named(min(twins, key=lambda twin: abs(twin.line - selected.line))))
+        if selected is None:
+            return
+        namesakes = [new for new in self.trace.resources.values() if new.label == selected.label]
+        if namesakes:
+            self.select(Named(min(namesakes, key=lambda new: abs(new.line - selected.line))))
 
     def _show(self, step: int, selection: Selection) -> None:
         trace, severities = self.workspace.traces[self.stage], self.workspace.severities[self.stage]

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from platformdirs import user_data_path
 
@@ -17,6 +17,13 @@ VERSION = 1
 
 def settings_path() -> Path:
     return user_data_path("bindscope", appauthor=False) / "settings.json"
+
+
+class LessonProgress(NamedTuple):
+    page: int
+    """The page that the learner left, counted from 0."""
+    is_done: bool
+    """Whether the lesson was ever finished."""
 
 
 class Settings:
@@ -39,11 +46,11 @@ class Settings:
         self._values = (self._read() or self._values) | {"theme": name}
         self._write()
 
-    def progress(self, lesson: str) -> tuple[int, bool]:
-        """Return the page at which the lesson reopens, and whether the lesson was ever finished."""
+    def progress(self, lesson: str) -> LessonProgress:
         entry = self._entry(lesson)
         page = entry.get("page")
-        return max(page, 0) if isinstance(page, int) else 0, entry.get("done") is True
+        page = max(page, 0) if isinstance(page, int) else 0
+        return LessonProgress(page, entry.get("done") is True)
 
     def solved(self, lesson: str) -> set[int]:
         """Return the pages whose question or goal is solved, until the lesson is finished."""
@@ -56,7 +63,8 @@ class Settings:
         self, lesson: str, page: int, done: bool, solved: Iterable[int] = ()
     ) -> None:
         self._values = self._read() or self._values
-        entry = {"page": page, "done": done or self.progress(lesson)[1], "solved": sorted(solved)}
+        done = done or self.progress(lesson).is_done
+        entry = {"page": page, "done": done, "solved": sorted(solved)}
         self._values["lessons"] = self._lessons() | {lesson: entry}
         self._write()
 

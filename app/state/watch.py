@@ -17,6 +17,8 @@ Stamp = tuple[int, int] | None
 
 
 class Watch:
+    """Watches the files of one pipeline, and keeps the last version of each that could be read."""
+
     def __init__(self, traces: Sequence[Trace], application: Application | None = None):
         self._traces = list(traces)
         self._application = application
@@ -26,8 +28,9 @@ class Watch:
         ]
         """The files of each module, with its headers. The last set has the application's files."""
         self._files.append(set(application.files if application else ()))
-        self._read = self._seen = self._stamps()
+        self._stamps_read = self._stamps_seen = self._stamps()
         self._stale: set[int] = set()
+        """The positions in `_files` of the sets that have changed since they were read."""
 
     def _stamps(self) -> dict[str, Stamp]:
         return {file: stamp_of(file) for files in self._files for file in files}
@@ -38,12 +41,14 @@ class Watch:
         Waiting for one quiet interval avoids reading a file that an editor is still writing.
         """
         now = self._stamps()
-        settled, self._seen = now == self._seen, now
-        if not settled or now == self._read:
+        settled, self._stamps_seen = now == self._stamps_seen, now
+        if not settled or now == self._stamps_read:
             return False
-        changed = {file for file, stamp in now.items() if stamp != self._read.get(file, stamp)}
+        changed = {
+            file for file, stamp in now.items() if stamp != self._stamps_read.get(file, stamp)
+        }
         self._stale |= {index for index, files in enumerate(self._files) if files & changed}
-        self._read = now
+        self._stamps_read = now
         return bool(changed)
 
     def reread(self, options: Sequence[Options] = ()) -> list[Trace]:
@@ -87,7 +92,7 @@ class Watch:
 
     def _watch(self, index: int, files: set[str]) -> None:
         self._files[index] = files
-        self._read = self._stamps() | self._read
+        self._stamps_read = self._stamps() | self._stamps_read
 
 
 def stamp_of(file: str) -> Stamp:

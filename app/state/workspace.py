@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...compiler.checks.finding import Finding, Severity
+from ...compiler.checks.finding import Finding
 from ...compiler.checks.ignoring import Ignore
 from ...compiler.errors import InputError
 from ...compiler.fixes.review import check
@@ -31,6 +31,8 @@ LARGE = 400_000
 
 
 class Comparison(NamedTuple):
+    """An older version of a pipeline, with which the Changes pane compares the workspace."""
+
     title: str
     sides: Sequence["Side | None"]
     """The old version of each stage, or None for a stage that is not compared."""
@@ -41,14 +43,19 @@ class Comparison(NamedTuple):
 
 
 class Workspace(NamedTuple):
+    """A checked pipeline, with the edits that led to it and how it differs from an older one."""
+
     pipeline: Pipeline
     findings: Sequence[Finding]
     severities: Sequence[dict[int, str]]
     """For each stage, maps a resource's ID to its gravest severity, leaving out notes."""
     edits: Sequence[str] = ()
+    """The description of each what-if edit, the oldest first."""
     comparison: Comparison | None = None
     differences: Sequence[Sequence["Difference"]] = ()
+    """For each stage, how its layout differs from that of `comparison`."""
     unedited: "Workspace | None" = None
+    """The workspace before the first edit, or None if there are no edits."""
     advice: Sequence["Advice"] = ()
     """In a comparison between two compilers, what would make them agree."""
     changes: Sequence[Sequence[tuple[Trace, Change]]] = ()
@@ -63,6 +70,11 @@ class Workspace(NamedTuple):
     @property
     def application(self) -> Application | None:
         return self.pipeline.application
+
+    @property
+    def as_read(self) -> "Workspace":
+        """This workspace without its edits."""
+        return self.unedited or self
 
     @property
     def has_sides(self) -> bool:
@@ -81,17 +93,19 @@ class Workspace(NamedTuple):
     @property
     def edited_applications(self) -> list[tuple[Application, Application]]:
         """Each layout or root signature that the edits changed, as it was read and as it is now."""
-        read = (self.unedited or self).pipeline
+        if self.unedited is None:
+            return []
+        read = self.unedited.pipeline
         pairs = (
             (read.application_of(stage, entry), self.pipeline.application_of(stage, entry))
-            for stage, entry in (self.pipeline.entries() if self.unedited else ())
+            for stage, entry in self.pipeline.entries()
         )
         return [(old, new) for old, new in dict.fromkeys(pairs) if old and new and old is not new]
 
     @property
     def edited_flags(self) -> list[str]:
         """Each distinct line of DXC's flags that the edits changed."""
-        pairs = zip((self.unedited or self).traces, self.traces, strict=True)
+        pairs = zip(self.as_read.traces, self.traces, strict=True)
         return list(
             dict.fromkeys(
                 " ".join(words)
@@ -121,6 +135,7 @@ class Workspace(NamedTuple):
         return self._replace(comparison=comparison, differences=differences, advice=advice)
 
     def against(self, stage: int, title: str, side: "Side") -> "Workspace":
+        """Compare one stage with another file or a saved layout, which `title` names."""
         sides = [side if index == stage else None for index in range(len(self.traces))]
         findings = check(Pipeline([side])) if isinstance(side, Trace) and len(sides) == 1 else None
         return self.compared_with(Comparison(f"since {title}", sides, findings))
@@ -134,7 +149,7 @@ class Workspace(NamedTuple):
 
         changes = [(self.traces[stage], change) for stage, change in fix.changes]
         edited = self._after(with_fix(self.pipeline, fix), {"; ".join(fix.instructions): changes})
-        return edited.compared_with(self._as_read("what if"))
+        return edited.compared_with(self._comparison_with_read("what if"))
 
     def agreed(self) -> "Workspace":
         """Follow the advice under both compilers, and compare the two again."""
@@ -164,7 +179,7 @@ class Workspace(NamedTuple):
             permutations=self.permutations,
             edits=(*self.edits, *edits),
             changes=(*self.changes, *edits.values()),
-            unedited=self.unedited or self,
+            unedited=self.as_read,
         )
 
     def rebound(self, requests: Sequence[str]) -> "Workspace":
@@ -178,13 +193,13 @@ class Workspace(NamedTuple):
     def reloaded(
         self, traces: Sequence[Trace], application: Application | None = None
     ) -> "Workspace":
-        return self._with(traces, application).compared_with(
-            self._as_read("since the file changed")
+        return self._reopened(traces, application).compared_with(
+            self._comparison_with_read("since the file changed")
         )
 
     def switched(self, compiler: Compiler, may_run_clang: bool) -> "Workspace":
         """Number every HLSL stage by another compiler's rules. The edits are left out."""
-        read = self.unedited or self
+        read = self.as_read
         traces = list(read.traces)
         for stage, trace in enumerate(traces):
             options = with_compiler(trace.program, compiler)
@@ -193,17 +208,18 @@ class Workspace(NamedTuple):
             traces[stage] = reopen(trace, options) if trace.program.hlsl else trace
         before = next(trace.program for trace in read.traces if trace.program.hlsl).compiler
         title = f"from {before and before.title} to {compiler.title}"
-        return self._with(traces).compared_with(self._as_read(title))
+        return self._reopened(traces).compared_with(self._comparison_with_read(title))
 
     def permuted(self) -> "Workspace":
         """Go to the next permutation that can be read, without the edits. Raises `InputError`."""
-        read, old, skipped = self.unedited or self, self.permutations.current, list[str]()
+        read, old = self.as_read, self.permutations.current
+        skipped: list[str] = []
         errors: list[InputError] = []
         for permutations in read.permutations.later():
             new = permutations.current
             try:
                 traces = [in_permutation(trace, new) for trace in read.traces]
-                workspace = read._with(traces, application_for(read.application, traces[0]))
+                workspace = read._reopened(traces, application_for(read.application, traces[0]))
             except InputError as error:
                 errors.append(error)
                 skipped.append(f"{spell_settings(new)} was skipped: {error}.")
@@ -212,18 +228,20 @@ class Workspace(NamedTuple):
             causes = [*explain_step(old, new, traces), *skipped[:1]]
             if len(skipped) > 1:
                 causes.append(f"In all, {len(skipped):,} permutations were skipped.")
-            comparison = self._as_read(title)._replace(causes=causes)
+            comparison = self._comparison_with_read(title)._replace(causes=causes)
             return workspace._replace(permutations=permutations).compared_with(comparison)
         raise errors[0]
 
-    def _with(self, traces: Sequence[Trace], application: Application | None = None) -> "Workspace":
-        application = application or (self.unedited or self).application
+    def _reopened(
+        self, traces: Sequence[Trace], application: Application | None = None
+    ) -> "Workspace":
+        """Check other traces under this workspace's settings. The result has no edits."""
+        application = application or self.as_read.application
         opened = open_workspace(traces, quietly, application, self.ignores)
         return opened._replace(permutations=self.permutations)
 
-    def _as_read(self, title: str) -> Comparison:
-        read = self.unedited or self
-        return Comparison(title, read.traces, read.findings)
+    def _comparison_with_read(self, title: str) -> Comparison:
+        return Comparison(title, self.as_read.traces, self.as_read.findings)
 
 
 def open_workspace(
@@ -242,13 +260,13 @@ def _checked(pipeline: Pipeline, progress: Progress, ignores: Sequence[Ignore]) 
     findings = check(pipeline, ignores)
     severities: list[dict[int, str]] = [{} for _ in traces]
     for finding in reversed(findings):
-        for location in finding.locations if finding.severity != Severity.NOTE else ():
-            if location.resource is not None:
+        for location in finding.locations:
+            if finding.is_fault and location.resource is not None:
                 severities[location.stage][location.resource] = finding.severity
     progress("Laying out")
     for trace in traces:
-        for index in (phases, sets_height):
-            index(trace)
+        phases(trace)
+        sets_height(trace)
         if trace.code:
             trace.code.build_indexes()
         if is_bindless(trace):

@@ -54,6 +54,8 @@ _WELCOME = (
 
 
 class Bindscope(App[None]):
+    """The app, which gives its screens the `AppServices`. `start` opens the first screen."""
+
     TITLE = "bindscope"
 
     def __init__(
@@ -166,6 +168,7 @@ class Bindscope(App[None]):
             self.report(error)
 
     def report(self, error: InputError) -> None:
+        """Show an error, with its details or with the choice of modules that would resolve it."""
         self._tell(str(error), "error")
         if isinstance(error, NoPartChosen) and os.path.isfile(error.file):
             parts = [
@@ -187,7 +190,7 @@ class Bindscope(App[None]):
         assert isinstance(self.screen, FullScreen)
         self.screen.notice.say(message, role)
 
-    def _show(self, screen: Screen[None]) -> None:
+    def _replace_screens(self, screen: Screen[None]) -> None:
         while len(self.screen_stack) > 1:
             self.pop_screen()
         self.push_screen(screen)
@@ -195,11 +198,11 @@ class Bindscope(App[None]):
     def explore(self, workspace: Workspace, step: int = 0) -> None:
         session = Session(workspace)
         session.go(step)
-        self._show(Explorer(self, session))
+        self._replace_screens(Explorer(self, session))
 
     def teach(self, lesson: Lesson) -> None:
         tutor = Tutor(lesson, self.settings)
-        self._show(Explorer(self, tutor.session, tutor))
+        self._replace_screens(Explorer(self, tutor.session, tutor))
 
     def open_project(self, find: Callable[[], "ProjectPlan"]) -> None:
         from .project_host import ProjectHost
@@ -290,10 +293,7 @@ class Bindscope(App[None]):
         self.push_screen(TextDialog(partial(help_page, lead, keys, GLOSSARY)))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        """List only our commands.
-
-        Textual's own would let a visitor save a screenshot on the host.
-        """
+        """List only our commands, as Textual's own let a visitor save a screenshot on the host."""
         if isinstance(screen, Explorer):
             yield from _explorer_commands(screen)
         for offer in self.catalog.offers():

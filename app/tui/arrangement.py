@@ -55,6 +55,7 @@ def is_tall(height: int) -> bool:
 
 
 def arrange(width: int, height: int, needs: PaneNeeds) -> dict[str, Box]:
+    """Return the box of each pane that is on screen."""
     whole = Box(0, 0, width, height)
     if needs.zoomed:
         return {needs.front: whole}
@@ -64,13 +65,14 @@ def arrange(width: int, height: int, needs: PaneNeeds) -> dict[str, Box]:
 
 
 def _narrow(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
+    """Arrange one column, which has the focused pane above the lesson or Why."""
     text = "lesson" if "lesson" in needs.offered else "why"
     if text == "why" and needs.front == "why":
         return {needs.front: whole}
     if text == "why" and needs.front in REPORTS:
         extras = ["sets", "why", "hlsl"] if needs.tall else []
         return _stack(whole, _by_need(whole, [needs.front, *needs.reports, *extras], needs))
-    least = _LEAST_WHY if text == "why" and needs.front != "graph" else 4
+    least = _LEAST_WHY if text == "why" and needs.front != "graph" else _LEAST_PANE
     below = min(max(needs.height(text, whole.width), least), whole.height // 2)
     names = [needs.front]
     if needs.tall and needs.front in ("sets", "heap"):  # Their heights are the same at every step.
@@ -137,7 +139,10 @@ def _left_column(box: Box, needs: PaneNeeds) -> dict[str, Box]:
 
 
 def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
-    """Stack the main column's panes. Each gets the height it needs, and one gets what is left."""
+    """Stack the main column's panes. Each gets the height it needs, and one gets what is left.
+
+    `last` names the panes that go at the bottom, because there is no left column for them.
+    """
     if _fills_lesson(needs):
         sets = min(needs.height("sets", box.width), box.height // 2)
         return _stack(box, {needs.front: None, "sets": sets})
@@ -171,10 +176,7 @@ def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
 
 
 def _stack(box: Box, heights: dict[str, int | None]) -> dict[str, Box]:
-    """Stack panes from top to bottom.
-
-    The pane whose height is None takes the rows that are left.
-    """
+    """Stack panes from the top. The pane whose height is None takes the rows that are left."""
     rest = box.height - sum(height or 0 for height in heights.values())
     boxes, y = {}, box.y
     for name, height in heights.items():

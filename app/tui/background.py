@@ -21,6 +21,8 @@ class Cancelled(Exception):
 
 
 class BackgroundWork(Generic[T]):
+    """One piece of slow work. Exactly one of `done`, `failed` and `cancelled` ends it."""
+
     def __init__(
         self,
         app: App[None],

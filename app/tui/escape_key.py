@@ -29,10 +29,12 @@ def separate_escape_from_next_key() -> None:
 
 def _feed_separately(parser: XTermParser, data: str) -> Iterable[Message]:
     already_fed = _ESC if parser in _waiting else ""
-    (_waiting.add if data.endswith(_ESC) else _waiting.discard)(parser)
-    return _feed(
-        parser, _LONE_ESC.sub(lambda _: _WHOLE_ESC, already_fed + data)[len(already_fed) :]
-    )
+    if data.endswith(_ESC):
+        _waiting.add(parser)
+    else:
+        _waiting.discard(parser)
+    respelled = _LONE_ESC.sub(lambda _: _WHOLE_ESC, already_fed + data)
+    return _feed(parser, respelled[len(already_fed) :])
 
 
 def _note_timeout(parser: XTermParser) -> Iterable[Message]:

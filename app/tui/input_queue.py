@@ -63,7 +63,7 @@ class InputQueue:
             screen, path = app.screen, self._target(event).ancestors_with_self
             for node in (app, *path):
                 if app.screen_stack[-1:] == [screen]:
-                    await _pass(node)
+                    await _handled(node)
             rounds = rounds - 1 if app.screen_stack[-1:] == [screen] else _ROUNDS
 
     def _target(self, event: events.Event) -> DOMNode:
@@ -73,10 +73,12 @@ class InputQueue:
         return self._app.focused or self._app.screen
 
 
-async def _pass(node: DOMNode) -> None:
+async def _handled(node: DOMNode) -> None:
     """Wait until a node has handled all the messages that are in its queue now."""
     done = asyncio.Event()
-    for _ in range(_MOST_GLANCES if node.call_later(done.set) else 0):
+    if not node.call_later(done.set):
+        return  # The node is closing, and takes no more messages.
+    for _ in range(_MOST_GLANCES):
         with suppress(TimeoutError):
             async with asyncio.timeout(_GLANCE):
                 await done.wait()

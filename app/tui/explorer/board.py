@@ -19,6 +19,9 @@ from ..widgets.listing import ListingPane
 from ..widgets.pane import Clicked, Pane
 from .state import ExplorerState
 
+_BORDER = 2
+"""The rows that a pane's frame takes."""
+
 
 class Board(Container):
     DEFAULT_CSS = "Board { height: 1fr; } Board > Pane { position: absolute; display: none; }"
@@ -45,6 +48,7 @@ class Board(Container):
         return backdrop(self, crop)
 
     def forget(self) -> None:
+        """Discard what every pane has drawn, so that the next paint draws it again."""
         for pane in self.panes.values():
             pane.forget()
 
@@ -111,16 +115,16 @@ class Board(Container):
         if name == "sets" and (calls := self._state.session.workspace.pipeline.calls):
             from ...render.panes.bound_sets import bound_sets_height
 
-            return bound_sets_height(calls) + 2
+            return bound_sets_height(calls) + _BORDER
         if name == "sets":
-            return sets_height(trace) + 2
+            return sets_height(trace) + _BORDER
         if name == "findings":
             session = self._state.session
             findings, selected = session.workspace.findings, session.selection.finding
-            return findings_height(findings, selected, width - MARGIN) + 2
+            return findings_height(findings, selected, width - MARGIN) + _BORDER
         if name == "heap":
-            return heap_height(trace, width - MARGIN) + 2
-        return len(self._content(name, width - MARGIN).rows) + 2
+            return heap_height(trace, width - MARGIN) + _BORDER
+        return len(self._content(name, width - MARGIN).rows) + _BORDER
 
     def _content(self, name: str, width: int) -> Content:
         state = self._state

@@ -22,6 +22,8 @@ from ..widgets.bar import Notice
 from .state import ExplorerState
 from .stepper import Stepper
 
+_EDITS_LEFT_OUT = "Your edits are left out; u brings them back."
+
 
 class Editor:
     def __init__(
@@ -38,14 +40,16 @@ class Editor:
             "bind": self._bind,
             "drop": self._drop,
             "fix": self._fix,
-            "undo": lambda: self._travelled(self._session.undo(), "undo"),
-            "redo": lambda: self._travelled(self._session.redo(), "redo"),
+            "undo": lambda: self._report_history(self._session.undo(), "undo"),
+            "redo": lambda: self._report_history(self._session.redo(), "redo"),
             "compare": self._compare,
             "compiler": self._switch_compiler,
             "permutation": self._next_permutation,
         }
 
-    def _subject(self, resource: Resource | None) -> Resource | None:
+    def _editable_resource(self) -> Resource | None:
+        """Return the selected resource if an edit can act on it, or else tell the user why not."""
+        resource = self._session.resource
         if resource is None:
             self._notice.say("Select a resource first: ↑ and ↓ in the Sets pane.", "warning")
         elif resource.is_absent and self._session.trace.program.is_source:
@@ -84,7 +88,7 @@ class Editor:
         from ....compiler.fixes.whatif import declared_alike
 
         self._session.select_subject()
-        if (resource := self._subject(self._session.resource)) is None:
+        if (resource := self._editable_resource()) is None:
             return
         if resource.is_heap_view:
             self._notice.say("A DirectX heap has no register to change.", "warning")
@@ -94,8 +98,7 @@ class Editor:
 
         def judge(text: str) -> str | None:
             place = parse_place(text)
-            suits = place and place.register_class in (None, resource.register_class)
-            if not place or not suits:
+            if not place or place.register_class not in (None, resource.register_class):
                 return f"Give {form}."
             return wrong_range(resource, resource.at(place.set, place.binding), text)
 
@@ -117,11 +120,10 @@ class Editor:
     def _drop(self) -> None:
         """Drop the selected resource, but never a resource that only the step is about.
 
-        The selection is cleared first, so that it does not pass to another resource of the same
-        name.
+        The selection is cleared first, so that it does not pass to a resource of the same name.
         """
         session = self._session
-        if resource := self._subject(session.resource):
+        if resource := self._editable_resource():
             session.clear()
             changes = [(session.stage, Drop(resource.id))]
             self._try(partial(session.workspace.edited, f"drop {resource.label}", changes))
@@ -161,7 +163,8 @@ class Editor:
             question = f"Which fix should be tried? {finding.summary}."
             self._notice.app.push_screen(ChoiceDialog(question, options), apply)
 
-    def _travelled(self, moved: bool, verb: str) -> None:
+    def _report_history(self, moved: bool, verb: str) -> None:
+        """Tell the user where an undo or a redo has led."""
         workspace, trace = self._session.workspace, self._session.trace
         if not moved:
             self._notice.say(f"There is nothing to {verb}.")
@@ -184,7 +187,7 @@ class Editor:
         def done(switched: Workspace) -> None:
             moved = self._show_result(switched)
             now = f"These are now {session.trace.numbering.name}'s rules; C switches back."
-            left = workspace.edits and "Your edits are left out; u brings them back."
+            left = workspace.edits and _EDITS_LEFT_OUT
             agree = switched.can_agree and "a tries the advice."
             self._notice.say(sentences(now, left, agree, moved), "ok")
 
@@ -206,7 +209,7 @@ class Editor:
                 f"Permutation {permutations.position + 1:,} of {len(permutations.all):,}:"
                 f" {spell_settings(permutations.current)}."
             )
-            left = workspace.edits and "Your edits are left out; u brings them back."
+            left = workspace.edits and _EDITS_LEFT_OUT
             self._notice.say(sentences(now, left), "ok")
 
         self._services.perform("Reading the next permutation", lambda _: workspace.permuted(), done)

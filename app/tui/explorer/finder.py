@@ -62,6 +62,7 @@ class Finder:
         return None
 
     def _find(self, direction: int) -> str | None:
+        """Select the next match of the search. If there is none, return a complaint."""
         if self._is_in_heap:
             return self._find_lookup(direction)
         self._leave_unoptimized()

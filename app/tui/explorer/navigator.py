@@ -18,7 +18,7 @@ class Navigator:
         self._session = state.session
         self._board = board
         self._stepper = stepper
-        self._hit: Pick | None = None
+        self._last_clicked: Pick | None = None
 
     def actions(self) -> Handlers:
         return {
@@ -50,10 +50,10 @@ class Navigator:
         The first click may rearrange the panes, so the second may land on something else.
         """
         if twice:
-            if self._hit:
+            if self._last_clicked:
                 self.follow()
             return
-        self._hit = pick
+        self._last_clicked = pick
         self._pick(pane, pick)
         if pane in self._state.offered:
             self._state.panes = self._state.panes.clicked(pane)
@@ -96,6 +96,7 @@ class Navigator:
                 state.panes = state.panes.for_stepping(sets_in_view=False)
 
     def _open_or_recut(self, statement: int) -> None:
+        """Open or close the selected fold of the graph, or else cut the graph around the node."""
         from ...render.panes.graph import toggle_fold  # It loads networkx.
 
         session = self._session

@@ -19,7 +19,7 @@ class Reloader:
         self._session = state.session
         self._notice = notice
         workspace = state.session.workspace
-        self._watch = Watch((workspace.unedited or workspace).traces, workspace.application)
+        self._watch = Watch(workspace.as_read.traces, workspace.application)
         self._worker: Worker[None] | None = None
 
     def poll(self) -> None:
@@ -30,7 +30,7 @@ class Reloader:
 
     def _reload(self) -> None:
         shown = self._session.workspace
-        options = [trace.program.options for trace in (shown.unedited or shown).traces]
+        options = [trace.program.options for trace in shown.as_read.traces]
         try:
             workspace = shown.reloaded(
                 self._watch.reread(options), self._watch.reread_application()

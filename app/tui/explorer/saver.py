@@ -33,6 +33,7 @@ class Saver:
         self._notice = notice
         self._saved: set[Trace | EditedFile] = set()
         self._warned_of: Workspace | None = None
+        """The workspace whose unsaved edits the user has been told of. A second q then quits."""
 
     def actions(self) -> Handlers:
         return {"save": self._save, "picture": self._save_picture, "leave": self._leave}
@@ -80,10 +81,7 @@ class Saver:
         self._ask(question, trace, ".edited.ll", trace.code.history.module.text, saved)
 
     def _save_patch(self, sources: list[Trace], unsaved: list[Trace]) -> None:
-        """Offer one patch for all the stages that were read from source.
-
-        If no edit can be written there, offer the IR.
-        """
+        """Offer one patch for the stages that have source, or their IR if the patch is empty."""
         from ...state.edit_patch import patch_of
 
         patch, left_out = patch_of(self._session.whole)
@@ -124,6 +122,7 @@ class Saver:
     def _ask(
         self, question: str, trace: Trace, suffix: str, text: str | bytes, saved: Callable[[], None]
     ) -> None:
+        """Ask for a file name, suggesting the trace's with `suffix`, and write `text` there."""
         pipeline = self._session.workspace.pipeline
         inputs = [file for stage in pipeline.traces for file in stage.program.inputs]
         inputs += [file for application in pipeline.applications for file in application.files]

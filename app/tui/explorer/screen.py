@@ -30,7 +30,7 @@ from .stepper import Stepper
 from .teacher import Teacher
 from .verifier import Verifier
 
-_POLL_SECONDS = 0.3
+_VERIFY_SECONDS = 0.3
 
 
 class Explorer(FullScreen):
@@ -52,32 +52,33 @@ class Explorer(FullScreen):
         self.notice = notice = Notice()
         self._services = services
         self._redraw_due = False
-        self._bars = (
-            Bar("header", self._header),
-            Bar("tabs", self._tabs, ""),
-            Bar("footer", self._footer),
-        )
+        self._header_bar = Bar("header", self._header)
+        self._tab_bar = Bar("tabs", self._tabs, "")
+        self._footer_bar = Bar("footer", self._footer)
         on_host = services.catalog.on_host
         self._stepper = stepper = Stepper(state, board)
         self._navigator = Navigator(state, board, stepper)
         self._teacher = Teacher(state, services, notice, stepper, self._navigator)
         self._verifier = Verifier(session, on_host, self, self._show_verdict)
         self._reloader = Reloader(state, notice) if on_host and not tutor else None
+        edits = Editor(state, services, notice, stepper).actions()
         self.handlers: Handlers = {
             **stepper.actions(),
             **self._navigator.actions(),
             **Finder(state, board, notice).actions(),
-            **Editor(state, services, notice, stepper).actions(),
+            **edits,
             **Saver(state, services, notice).actions(),
             **self._teacher.actions(),
             **self._verifier.actions(),
             **services.actions(),
             "help": self._help,
         }
-        self._teacher.guard(self.handlers)
+        # These actions need every step of the trace, so they would reveal a hidden answer.
+        self._teacher.guard(self.handlers, [*edits, "findings", "verdict"])
         state.show(self._first_pane())
 
     def _first_pane(self) -> str:
+        """Choose the pane that opens in front. If there is an error, also go to its step."""
         session, workspace = self.state.session, self.state.session.workspace
         if self.state.tutor:
             return self.state.tutor.page.pane
@@ -93,8 +94,7 @@ class Explorer(FullScreen):
         return "stages" if has_sides and not workspace.pipeline.calls else "sets"
 
     def compose(self) -> ComposeResult:
-        header, tabs, footer = self._bars
-        yield from (header, tabs, self.board, self.notice, footer)
+        yield from (self._header_bar, self._tab_bar, self.board, self.notice, self._footer_bar)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         return backdrop(self, crop)
@@ -103,15 +103,12 @@ class Explorer(FullScreen):
         self.state.on_change = self.state.session.on_change = self._changed
         if self.state.session.trace.program.warnings:
             self.notice.say("clang has warnings for this file: press v to read them.", "warning")
-        self.set_interval(_POLL_SECONDS, self._poll)
+        self.set_interval(_VERIFY_SECONDS, self._poll_verifier)
         if self._reloader:
             self.set_interval(WATCH_SECONDS, self._reloader.poll)
 
-    def _poll(self) -> None:
-        """Start the cross-check when it is due.
-
-        It needs every step, so it waits for hidden answers.
-        """
+    def _poll_verifier(self) -> None:
+        """Start the cross-check, unless answers are hidden: it needs every step of the trace."""
         if not self.state.session.horizons:
             self._verifier.poll()
 
@@ -130,14 +127,14 @@ class Explorer(FullScreen):
         self._redraw_due = False
         if self.state.tutor:
             self.state.tutor.note_goal()
-        self._bars[1].display = not self.state.presenting
+        self._tab_bar.display = not self.state.presenting
         self.board.arrange_panes()
-        for bar in self._bars:
+        for bar in (self._header_bar, self._tab_bar, self._footer_bar):
             bar.forget()
         self.refresh()  # One refresh of the screen is quicker than a message from each widget.
 
     def _show_verdict(self) -> None:
-        self._bars[0].repaint()
+        self._header_bar.repaint()
         if isinstance(self.app.screen, TextDialog):
             self.app.screen.update()
 

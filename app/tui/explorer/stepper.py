@@ -22,7 +22,7 @@ class Stepper:
         self._board = board
         self._player: Timer | None = None
         self.may_pass: Callable[[], bool] = lambda: True
-        """The stepper calls this before it shows a step whose result is hidden."""
+        """Says whether a hidden step may be shown. The teacher sets this, and asks its question."""
 
     def actions(self) -> Handlers:
         return {
@@ -52,9 +52,9 @@ class Stepper:
         if step > self._session.horizons.get(self._session.stage, step) and not self.may_pass():
             self.pause()
         self._session.go(step)
-        self._make_way()
+        self._close_reports()
 
-    def _make_way(self) -> None:
+    def _close_reports(self) -> None:
         self._state.panes = self._state.panes.for_stepping("sets" in self._board.boxes)
 
     def _to_phase(self, direction: int) -> None:
@@ -79,10 +79,7 @@ class Stepper:
         self._board.app.push_screen(Prompt(question, accept), jump)
 
     def _named(self, text: str) -> tuple[int, Named] | None:
-        """Find a resource by name, and its stage.
-
-        Prefer a stage that uses it, then the current stage.
-        """
+        """Find a resource by name, preferring a stage that uses it, and then the current stage."""
         session, name = self._session, text.strip()
         traces = () if name.isdecimal() else session.workspace.traces
         matches = [
@@ -107,7 +104,7 @@ class Stepper:
         self._session.switch(stage)
         self._session.select(named)
         self._session.follow_selection()
-        self._make_way()
+        self._close_reports()
 
     def _play(self) -> None:
         if self._player:

@@ -4,7 +4,7 @@ The session hides the answer to an open question. Before the stepper passes that
 the teacher, who puts the question to the learner.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from ....compiler.model.place import parse_place
@@ -23,8 +23,6 @@ from .stepper import Stepper
 
 _QUIZ = "Quiz: step on with n. You are asked before the compiler chooses a number. Q ends it."
 _SHOW_ME = "?"
-_TELLING = ("bind", "drop", "fix", "undo", "redo", "compare", "compiler", "findings", "verdict")
-"""These actions need every step of the trace, and so would reveal a hidden answer."""
 
 
 class Teacher:
@@ -54,9 +52,9 @@ class Teacher:
             "present": self._toggle_presenting,
         }
 
-    def guard(self, handlers: Handlers) -> None:
-        """Wrap the handlers that would reveal an answer, so that they wait for that answer."""
-        handlers.update({name: partial(self._guarded, handlers[name]) for name in _TELLING})
+    def guard(self, handlers: Handlers, names: Iterable[str]) -> None:
+        """Make the named handlers, which would reveal an answer, refuse while one is hidden."""
+        handlers.update({name: partial(self._guarded, handlers[name]) for name in names})
 
     def _guarded(self, action: Callable[[], object]) -> None:
         if self._state.quiz:
@@ -64,12 +62,11 @@ class Teacher:
         elif self._state.tutor and self._state.tutor.question:
             self._notice.say("That would give the answer away: answer first.", "warning")
         else:
-            self._session.conceal({})
+            self._session.reveal_answers()
             action()
 
     def _may_pass(self) -> bool:
-        """Ask the open question and return False. If no question is open, reveal all and return
-        True.
+        """Say whether the stepper may show a hidden step. If a question is open, ask it instead.
 
         A question on a later page of the lesson does not stop the learner.
         """
@@ -79,7 +76,7 @@ class Teacher:
         elif tutor and tutor.question:
             self._ask(tutor.question, tutor.answered)
         else:
-            self._session.conceal({})
+            self._session.reveal_answers()
             return True
         return False
 
@@ -112,7 +109,7 @@ class Teacher:
 
     def _set_quiz(self, quiz: Quiz | None) -> None:
         self._state.quiz = quiz
-        self._session.conceal(quiz.horizons if quiz else {})
+        self._session.hide_steps_after(quiz.horizons if quiz else {})
 
     def _score(self, outcome: str, result: Result) -> None:
         assert self._state.quiz, "only the quiz keeps a score"
@@ -139,6 +136,7 @@ class Teacher:
     def _ask(
         self, question: Question, done: Callable[[str, Result], None], begun: str = ""
     ) -> None:
+        """Open the prompt for a question. `begun` is what the learner has typed already."""
         session = self._session
         session.switch(session.whole.traces.index(question.trace))
         session.go(question.step - 1)
@@ -163,8 +161,10 @@ class Teacher:
         """Close a question with the accepted answer `text`. None leaves the question open."""
         if text is None:
             return
-        result = Result.LATER_TRY if question in self._missed else Result.FIRST_TRY
-        result = Result.SHOWN if text.strip() == _SHOW_ME else result
+        if text.strip() == _SHOW_ME:
+            result = Result.SHOWN
+        else:
+            result = Result.LATER_TRY if question in self._missed else Result.FIRST_TRY
         verdict = "The answer" if result == Result.SHOWN else "Right"
         done(f"{verdict}: {question.subject} lands on {question.resource.where}.", result)
         self._session.switch(self._session.whole.traces.index(question.trace))

@@ -52,15 +52,16 @@ class Verifier:
 
     @property
     def _asked(self) -> str:
+        """The name of the real compiler that does the checking."""
         compiler = self._session.trace.program.compiler
         return compiler.rules_title if compiler else "LLVM"
 
     def verdict(self) -> Fragment:
         if not (parts := self._parts.get(self._session.trace)):
             return f"asking {self._asked}…", "muted"
-        from ...render.reports.verdict import verdict_span
+        from ...render.reports.verdict import verdict_fragment
 
-        return verdict_span(parts)
+        return verdict_fragment(parts)
 
     def _page(self, width: int) -> Content:
         from ...render.reports.verdict import verdict_rows

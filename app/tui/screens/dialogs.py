@@ -136,7 +136,7 @@ class TextSheet(Canvas):
 
 
 class ChoiceDialog(Dialog[int]):
-    """Asks for one of a few options, by its digit, the arrows or a click. Gives its position."""
+    """Lets the user choose one of a few options. The result is the position of that option."""
 
     DEFAULT_CSS = """
     ChoiceDialog { background: transparent; }

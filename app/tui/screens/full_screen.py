@@ -9,3 +9,12 @@ class FullScreen(Screen[None]):
     """A screen that fills the terminal, and has a line for messages."""
 
     notice: Notice
+
+    @property
+    def covers_a_screen(self) -> bool:
+        return len(self.app.screen_stack) > 2  # Textual's blank default screen is at the bottom.
+
+    def action_back(self) -> None:
+        """Return to the screen below this one, if there is one."""
+        if self.covers_a_screen and self.is_active:
+            self.app.pop_screen()

@@ -3,7 +3,6 @@
 from itertools import groupby
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import OptionList
@@ -14,29 +13,14 @@ from ....compiler.trace import Trace
 from ...course.catalog import Offer, OfferKind
 from ...render.bars import Hint, Item, footer
 from ...render.panes.hlsl import hlsl_fragments
-from ...render.rows import Content, Fragments, Row, paragraph, visible, wrap
+from ...render.rows import Content, Fragments, Row, paragraph, wrap
 from ..services import NOT_FOR_VISITORS, AppServices
 from ..widgets.bar import Bar, Notice
+from ..widgets.offer_list import LIST_HINTS, OfferList
 from ..widgets.pane import Pane
 from .full_screen import FullScreen
 
 _TAGLINE = " Step through LLVM's binding passes, and see why each resource got its number"
-LIST_HINTS = Hint("↑↓", "choose", "focused.cursor_down"), Hint("enter", "open", "focused.select")
-
-
-class OfferList(OptionList):
-    BINDINGS = [("j", "cursor_down"), ("k", "cursor_up"), ("g", "first"), ("G", "last")]
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Turn paging off while the list has no room for a line, because Textual would fail."""
-        return not action.startswith("page_") or self.scrollable_content_region.area > 0
-
-    def on_click(self, event: events.Click) -> None:
-        """Highlight an offer on the first click, and let a second click open it."""
-        clicked = event.style.meta.get("option")
-        if clicked is not None and clicked != self.highlighted:
-            self.highlighted = clicked
-            event.prevent_default()
 
 
 class Gallery(FullScreen):
@@ -90,7 +74,7 @@ class Gallery(FullScreen):
         if self._services.catalog.on_host:
             hints.append(Hint("o", "open a file", "pick_file"))
         hints.append(Hint("t", "theme", "app.next_theme"))
-        if self._covers_a_screen:
+        if self.covers_a_screen:
             hints.append(Hint("esc", "back", "back"))
         return footer([*hints, Hint("?", "help", "app.help"), Hint("q", "quit", "app.quit")], width)
 
@@ -103,10 +87,11 @@ class Gallery(FullScreen):
     def _fill(self) -> None:
         options: list[Option] = []
         for group, members in groupby(enumerate(self._offers), lambda pair: pair[1].group):
-            gap = "\n" if options else ""
-            options.append(Option(self._styled([(gap + group, "title")]), disabled=True))
+            gap = Text("\n" if options else "")
+            options.append(Option(gap + self._list.styled([(group, "title")]), disabled=True))
             options += [
-                Option(self._styled(self._label(offer)), str(index)) for index, offer in members
+                Option(self._list.styled(self._label(offer)), str(index))
+                for index, offer in members
             ]
         self._list.set_options(options)
         self._highlight(self._current)
@@ -117,11 +102,7 @@ class Gallery(FullScreen):
             page, done = self._services.settings.progress(offer.name)
             mark = ("✓ ", "ok") if done else ("◐ ", "changed") if page else mark
         name = f"{offer.name:<23}" if offer.kind == OfferKind.SAMPLE else ""
-        return [mark, (name, "accent"), (visible(offer.title), "")]
-
-    def _styled(self, fragments: Fragments) -> Text:
-        roles = self._services.palette.roles
-        return Text.assemble(*((text, roles.get(role, "")) for text, role in fragments))
+        return [mark, (name, "accent"), (offer.title, "")]
 
     def _highlight(self, offer: Offer) -> None:
         self._list.highlighted = self._list.get_option_index(str(self._offers.index(offer)))
@@ -141,15 +122,7 @@ class Gallery(FullScreen):
     def _first_unfinished_lesson(self) -> Offer:
         lessons = [offer for offer in self._offers if offer.kind == OfferKind.LESSON]
         progress = self._services.settings.progress
-        return next((lesson for lesson in lessons if not progress(lesson.name)[1]), lessons[0])
-
-    @property
-    def _covers_a_screen(self) -> bool:
-        return len(self.app.screen_stack) > 2  # Textual's blank default screen is at the bottom.
-
-    def action_back(self) -> None:
-        if self._covers_a_screen and self.is_active:
-            self.app.pop_screen()
+        return next((lesson for lesson in lessons if not progress(lesson.name).is_done), lessons[0])
 
     def action_lessons(self) -> None:
         self._highlight(self._first_unfinished_lesson())

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import OptionList
@@ -14,13 +13,13 @@ from ...project.query import matches
 from ...render.bars import Hint, Item, footer
 from ...render.reports.basis import basis_rows
 from ...render.reports.project import extent_rows, mark, note_rows, pipeline_rows, verdict
-from ...render.rows import Content, Fragments, Row, fit, paragraph, visible, widest, width_of, wrap
+from ...render.rows import Content, Row, fit, paragraph, widest, width_of, wrap
 from ..services import AppServices
 from ..widgets.bar import Bar, Notice
+from ..widgets.offer_list import LIST_HINTS, OfferList
 from ..widgets.pane import Pane
 from .dialogs import Prompt
 from .full_screen import FullScreen
-from .gallery import LIST_HINTS, OfferList
 
 _HELP = (
     "Project",
@@ -47,6 +46,8 @@ _FRAME = 5
 
 
 class OpenProject(NamedTuple):
+    """A checked project, with the functions through which its list acts on it."""
+
     loaded: LoadedProject
     open: Callable[[LoadedPipeline], None]
     check_again: Callable[[], None]
@@ -137,16 +138,12 @@ class ProjectList(FullScreen):
         longest = min(max(map(width_of, verdicts)), room // 2)
         column = min(widest(loaded.name for loaded in self._pipelines) + 2, room - longest)
         self._list.set_options(
-            self._styled(
+            self._list.styled(
                 [mark(loaded), *fit([(_tail(loaded.name, column - 1), "")], column), *counts]
             )
             for loaded, counts in zip(self._pipelines, verdicts, strict=True)
         )
         self._list.highlighted = self._current
-
-    def _styled(self, fragments: Fragments) -> Text:
-        roles = self._services.palette.roles
-        return Text.assemble(*((visible(text), roles.get(role, "")) for text, role in fragments))
 
     def _describe(self, width: int) -> Content:
         loaded = self._pipelines[self._current]
@@ -204,8 +201,8 @@ class ProjectList(FullScreen):
     def action_back(self) -> None:
         if self._query:
             self._narrow("")
-        elif len(self.app.screen_stack) > 2:
-            self.app.pop_screen()
+        else:
+            super().action_back()
 
     def action_help(self) -> None:
         self._services.show_help(_HELP)

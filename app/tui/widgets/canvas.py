@@ -66,6 +66,7 @@ def backdrop(widget: Widget, crop: Region) -> list[Strip]:
 
 
 def _filtered(widget: Widget, strips: list[Strip]) -> list[Strip]:
+    """Take the colours out under NO_COLOR, as Textual does for the lines that it renders itself."""
     for line_filter in widget.get_line_filters() if widget.app.no_color else ():
         strips = [strip.apply_filter(line_filter, _BLACK) for strip in strips]
     return strips

@@ -10,12 +10,15 @@ from .pane import Clicked, Pane
 
 
 class ListingPane(Pane):
+    """The pane of the IR. Its scroll position, `_top`, counts statements instead of rows."""
+
     def __init__(self, id: str, view: Callable[[], View], clicked: Clicked):
         super().__init__(id, lambda width: Content("", ()), clicked)
         self._view = view
         self._skipped = 0
         """How many rows of the top statement are scrolled out of view."""
         self._revealed: object = None
+        """What was in focus at the last paint. The pane scrolls by itself only if that changes."""
 
     def listing(self) -> IrListing:
         return IrListing(self._view(), max(self.size.width - MARGIN, 16))
@@ -65,16 +68,17 @@ class ListingPane(Pane):
         self._revealed = wanted
 
     def lines(self, width: int, height: int) -> list[Line]:
+        """Draw the statements that fit, and pin below them the step's edits that do not."""
         listing = self.listing()
-        most = min(self.page // 3, 4) if listing.view.following else 0
-        self._reveal_focus(listing, self.page - min(most, max(len(listing.edited) - 1, 0)))
+        most_pinned = min(self.page // 3, 4) if listing.view.following else 0
+        self._reveal_focus(listing, self.page - min(most_pinned, max(len(listing.edited) - 1, 0)))
         rows, shown = self._fill(listing, self.page)
-        if most and listing.elsewhere(shown, most):
-            rows, shown = self._fill(listing, self.page - most)
+        if most_pinned and listing.elsewhere(shown, most_pinned):
+            rows, shown = self._fill(listing, self.page - most_pinned)
             begun = bool(rows) and rows[-1].pick != Pick(
                 PickKind.STATEMENT, listing.history.order[max(shown.stop - 1, 0)]
             )
-            pinned = listing.elsewhere(range(shown.start, shown.stop + begun), most)
+            pinned = listing.elsewhere(range(shown.start, shown.stop + begun), most_pinned)
             rows = self._fill(listing, self.page - len(pinned))[0]
             rows += [Row()] * (self.page - len(rows) - len(pinned)) + pinned
         self._shown = rows

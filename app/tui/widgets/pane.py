@@ -26,6 +26,7 @@ class Pane(Canvas, can_focus=True):
         self._content_width = 0
         self._top = 0
         self._cursor = -1
+        """The row from which an arrow key moves on, since a selection may have several rows."""
         self._shown: Sequence[Row] = ()
         self.holds_still = False
         """Whether the user's last input was a click in this pane, which must then not scroll."""
@@ -34,6 +35,7 @@ class Pane(Canvas, can_focus=True):
 
     @property
     def page(self) -> int:
+        """The number of rows that fit in the frame."""
         return max(self.outer_size.height - 2, 1)
 
     @property
@@ -60,6 +62,7 @@ class Pane(Canvas, can_focus=True):
         self.repaint()
 
     def _reveal(self, rows: Sequence[Row]) -> None:
+        """Scroll as little as brings the anchored rows into view, with a margin if it fits."""
         if self.holds_still:
             return
         anchors = [index for index, row in enumerate(rows) if row.anchor]
@@ -82,6 +85,7 @@ class Pane(Canvas, can_focus=True):
         return framed(content, self._shown, width, height, self.is_in_front, thumb, note)
 
     def _thumb(self, top: int, shown: int, total: int) -> range:
+        """Return the rows of the frame that the scroll bar's thumb covers."""
         if shown >= total:
             return range(0)
         length = max(self.page * shown // total, 1)
@@ -115,6 +119,7 @@ class Pane(Canvas, can_focus=True):
             anchored = (index for index, row in enumerate(rows) if row.anchor and row.pick)
             ahead = range(next(anchored, self._top), len(rows))
         bottom = self._top + self.page
+        # A selection that runs on below the pane is scrolled through before the next is picked.
         unread = direction > 0 and bottom - 1 in selected and bottom in selected
         target = next(
             (index for index in ahead if rows[index].pick and not rows[index].selected), None

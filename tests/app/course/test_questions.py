@@ -102,7 +102,7 @@ def test_no_pane_shows_a_concealed_answer(name):
         step = 0
         while question := next_question(trace, step):
             step = question.step
-            session.conceal({stage: step - 1})
+            session.hide_steps_after({stage: step - 1})
             session.go(len(trace.steps))
             assert session.view.step == step - 1
             assert session.trace.resources[question.resource.id].place is None
@@ -120,7 +120,7 @@ async def test_the_quiz_cannot_be_got_round_and_ends_with_a_score():
         assert "Picked.counter" not in user.pane("stages")
         assert "error" not in user.text
         assert "no findings" not in user.text
-        for key in "f8eaC":
+        for key in "f8eaCM":
             await user.press(key)
             assert "would give the answers away" in user.text
         for keys in (["G"], [":", "5", "enter"], ["g", "n", " "], ["n"]):

@@ -109,9 +109,9 @@ def test_hiding_drops_the_findings_and_leaves_other_stages_alone():
 def test_stepping_stops_at_the_horizon_until_the_answers_are_shown():
     session = session_of("implicit-gaps")
     session.go(9)
-    session.conceal({0: 3})
+    session.hide_steps_after({0: 3})
     assert session.view.step == 3
-    session.conceal({})
+    session.reveal_answers()
     session.go(9)
     assert (session.view.step, session.workspace) == (9, session.whole)
 
