@@ -56,7 +56,7 @@ def load_project(
         loaded = load(project, report_progress, checks, jobs)
     _announce(loaded)
     for note in () if checks else project.notes:
-        complain(f"{path}: note: {note.summary}")
+        complain(f"{path}: {note.severity}: {note.summary}")
     return loaded
 
 

@@ -33,7 +33,7 @@ class Dataflow:
         return self._users.get(node, ())
 
     def rank(self, node: Node) -> int:
-        """Return the position of a node in `nodes`."""
+        """Return a number that orders the nodes as `nodes` does."""
         return self._ranks[node]
 
     @cached_property

@@ -1,5 +1,6 @@
 """Records which statements use which values, for a whole module."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,15 +8,14 @@ from functools import cached_property
 from .blocks import head
 from .calls import callee_of, instruction_operands, parse_call, value_of
 from .module import IrFunction, Module
-from .tokens import canonical, code_tokens, references, value_tokens
+from .tokens import NAME, canonical, code_tokens, references, value_tokens
 
 _DEBUG = "@llvm.dbg."
+_USE_OR_LINE_END = re.compile(rf"[%@\n](?:(?<=\n)|{NAME}(?! *=))")
 
 
 class DefUse:
-    """The uses and users of every value. A value is an instruction, a parameter or a global
-    variable.
-    """
+    """The uses and users of every value: of each instruction, parameter and global variable."""
 
     def __init__(self, module: Module):
         self.module = module
@@ -72,12 +72,10 @@ class DefUse:
         return [value for value in values if value is not None]
 
     def count_uses(self) -> Counter[int]:
-        """Count the uses of each value. Most functions can be counted without reading each
-        instruction.
-        """
+        """Count the uses of each value, where possible without reading each instruction."""
         counts, variables = Counter[int](), self.module.variables
         for function in self.module.functions.values():
-            if function in self._ambiguous or not _mentions_are_uses(function):
+            if not self._is_plain(function):
                 counts.update(value for id in function.body for value in self._uses(function, id))
             else:
                 values, others = function.mentions
@@ -101,12 +99,28 @@ class DefUse:
     @cached_property
     def operands(self) -> dict[int, list[int]]:
         """For each instruction, the distinct values that it uses."""
-        return {
-            id: list(dict.fromkeys(self._uses(function, id)))
-            for function in self.module.functions.values()
-            for id in function.body
-            if id in self.opcodes
-        }
+        operands: dict[int, list[int]] = {}
+        for function in self.module.functions.values():
+            if self._is_plain(function):
+                operands |= self._plain_operands(function)
+            else:
+                operands |= {id: [*dict.fromkeys(self._uses(function, id))] for id in function.body}
+        return {id: operands[id] for id in self.opcodes}
+
+    def _is_plain(self, function: IrFunction) -> bool:
+        """Say whether each name in a function's text is a use, so that one search finds all."""
+        return function not in self._ambiguous and _mentions_are_uses(function)
+
+    def _plain_operands(self, function: IrFunction) -> dict[int, list[int]]:
+        local, variables = function.values, self.module.variables
+        lines: list[list[int]] = [[]]
+        for name in _USE_OR_LINE_END.findall(function.text):
+            if name == "\n":
+                lines.append([])
+            elif (value := local.get(name, variables.get(name))) is not None:
+                lines[-1].append(value)
+        distinct = (line if len(line) < 2 else [*dict.fromkeys(line)] for line in lines)
+        return dict(zip(function.body, distinct, strict=False))
 
     @cached_property
     def users(self) -> dict[int, list[int]]:
@@ -142,9 +156,7 @@ def _mentions_are_uses(function: IrFunction) -> bool:
 
 
 def value_names(text: str) -> list[str]:
-    """Return the names of values in an instruction, without the names of types, which look the
-    same.
-    """
+    """Return the names of values in an instruction, but not those of types, which look alike."""
     return [canonical(token.text) for token in value_tokens(code_tokens(text))]
 
 

@@ -82,6 +82,7 @@ class Unread(NamedTuple):
     advice: str = ""
     may_hide: bool = False
     """Whether a resource, or a use of a resource, may be missing from the layout as a result."""
+    label: str = "not understood"
 
 
 class WrongHeap(NamedTuple):

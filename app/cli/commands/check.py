@@ -84,7 +84,6 @@ def run(arguments: Namespace) -> int:
 
 
 def _run_project(path: str, arguments: Namespace) -> int:
-    from ....compiler.formats.project import project_findings, project_sarif
     from ...render.reports.project import project_report
     from ..projects import load_project
 
@@ -103,8 +102,12 @@ def _run_project(path: str, arguments: Namespace) -> int:
             ]
         )
     elif arguments.format == "json":
+        from ....compiler.formats.project import project_findings
+
         output.show_json(project_findings(project))
     elif arguments.format == "sarif":
+        from ....compiler.formats.project import project_sarif
+
         output.show_json(project_sarif(project.pipelines, version()))
     else:
         # The notes of a single pipeline are few, and those of a capture say what it lacks.

@@ -61,7 +61,7 @@ def _unread(program: Program, stage: int) -> Iterator[Finding]:
             UNREAD_CODE if unread.may_hide and program.is_approximate else NOT_UNDERSTOOD,
             unread.what,
             [],
-            [Location(unread.span, "not understood", stage)],
+            [Location(unread.span, unread.label, stage)],
             [f"So {unread.consequence}."],
             advice=[unread.advice or general_advice],
         )

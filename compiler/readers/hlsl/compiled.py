@@ -72,7 +72,8 @@ def _compiled_program(
             for declaration in program.declarations.values()
         ]
         if outline:
-            declarations += absent_resources(outline, declarations, program.target)
+            called = {declaration.written for declaration in declarations}
+            declarations += absent_resources(outline, called, program.target)
             program = replace(
                 program, read_dataflow=cache(lambda: source_dataflow(outline, links(), ir))
             )

@@ -83,7 +83,8 @@ class _WrittenOutline:
             self._declaration(ir, declaration) for declaration in program.declarations.values()
         ]
         if not self._is_annotated:
-            declarations += absent_resources(self._outline, declarations, program.target)
+            called = {self._variables.get(ir.line_as_read(id)) for id in ir.shader.handles}
+            declarations += absent_resources(self._outline, called, program.target)
         elif program.target not in program.options.hlsl_compiler.keeps_unused_heap_handles:
             declarations += unused_heap_handles(self._outline, program.target)
         dataflow = cache(partial(source_dataflow, self._outline, self._links, ir))

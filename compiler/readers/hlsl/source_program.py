@@ -1,6 +1,6 @@
 """What a program of HLSL has, whether clang compiled its IR or the IR is an outline."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 
@@ -9,7 +9,7 @@ from ...ir.types import first_type
 from ...model.application import Application
 from ...model.declaration import Declaration, Origin
 from ...model.heap import Heap
-from ...model.hlsl import Hlsl
+from ...model.hlsl import Hlsl, Variable
 from ...model.options import Options
 from ...model.program import Program
 from ...model.target import SPIRV, Target
@@ -81,13 +81,10 @@ def unused_heap_handles(outline: Outline, target: Target) -> Iterator[Declaratio
 
 
 def absent_resources(
-    outline: Outline, present: Sequence[Declaration], target: Target
+    outline: Outline, called: Container[Variable | None], target: Target
 ) -> Iterator[Declaration]:
     """Yield the resources that are declared, and for which the compiler makes no call."""
-    types, called = (
-        TypeWriter(target, outline.options.dxc),
-        {declaration.written for declaration in present},
-    )
+    types = TypeWriter(target, outline.options.dxc)
     for number, resource in enumerate(outline.globals.resources):
         if (variable := resource.variable) not in called:
             type = handle_type(

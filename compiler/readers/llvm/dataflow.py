@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from threading import Lock
+from itertools import count
 
 from ...dataflow.graph import Dataflow
 from ...dataflow.node import Node, Op, Variation
@@ -61,10 +61,20 @@ SpanOf = Callable[[int], Span | None]
 
 
 class InstructionNode(Node):
+    """The edges are read on first use, so that a question about one handle reads little else."""
+
     def __init__(self, op: Op, id: int, reader: GraphReader):
-        super().__init__(op, (), id)
-        self.statement = id
+        self.op, self.id, self.statement = op, id, id
+        self.has_effect = False
         self._reader = reader
+
+    @cached_property
+    def operands(self) -> Sequence[Node]:  # type: ignore[override]
+        return self._reader.nodes_for(self._reader.operand_ids(self.id))
+
+    @cached_property
+    def sources(self) -> Sequence[Node]:  # type: ignore[override]
+        return self._reader.nodes_for(self._reader.source_ids.get(self.id, ()))
 
     @cached_property
     def name(self) -> str:
@@ -109,22 +119,36 @@ class InstructionNode(Node):
 
 
 class _InstructionGraph(Dataflow):
-    """The handles and their indices are read at once, and the other nodes when they are needed.
+    """The handles are read at once, and the other nodes when they are needed.
 
     A module whose indices are all constant is therefore checked without reading its instructions.
     """
 
     def __init__(self, reader: GraphReader):
         self._reader = reader
-        self.handles = reader.read_nodes(filter(reader.handles.__contains__, reader.ids_in_order()))
+        self.handles = reader.nodes_for(filter(reader.handles.__contains__, reader.ids_in_order()))
         handle_sets = dict.fromkeys(entry.handles for entry in reader.entry_points)
-        reached = {ids: reader.read_nodes(sorted(ids)) for ids in handle_sets}
+        reached = {ids: reader.nodes_for(sorted(ids)) for ids in handle_sets}
         self.entries = [reached[entry.handles] for entry in reader.entry_points]
         self.has_source = False
+        self._known_users: dict[Node, Sequence[Node]] = {}
 
     @cached_property
     def nodes(self) -> Sequence[Node]:  # type: ignore[override]
-        return self._reader.read_nodes(self._reader.ids_in_order())
+        return self._reader.nodes_for(self._reader.ids_in_order())
+
+    def users(self, node: Node) -> Sequence[Node]:
+        if (users := self._known_users.get(node)) is None:
+            ids = sorted(self._reader.user_ids(node.id), key=self._id_ranks.__getitem__)
+            users = self._known_users[node] = self._reader.nodes_for(ids)
+        return users
+
+    def rank(self, node: Node) -> int:
+        return self._id_ranks[node.id]
+
+    @cached_property
+    def _id_ranks(self) -> dict[int, int]:
+        return dict(zip(self._reader.ids_in_order(), count(), strict=False))
 
 
 class GraphReader:
@@ -135,8 +159,6 @@ class GraphReader:
         self.shader, self.span_of = shader, span_of
         self._flow, self._module = shader.flow, shader.module
         self._nodes: dict[int, Node] = {}
-        self._unfilled: list[Node] = []
-        self._lock = Lock()
 
     @property
     def handles(self) -> Collection[int]:
@@ -169,35 +191,63 @@ class GraphReader:
             yield from function.parameters
             yield from function.body
 
-    def read_nodes(self, ids: Iterable[int]) -> list[Node]:
-        """Return the nodes of some statements, and read all that their values are made from."""
-        with self._lock:  # The screen asks from more than one thread.
-            nodes, handles = self._nodes_for(ids), self.handles
-            while self._unfilled:
-                node = self._unfilled.pop()
-                if node.id < 0:
-                    node.sources = self._nodes_for(self._flow.arguments_for(node.id))
-                elif node.id in handles:
-                    self._fill_handle(node)
-                else:
-                    self._fill_instruction(node)
-        return nodes
-
-    def _nodes_for(self, ids: Iterable[int | None]) -> list[Node]:
-        """Pass over constants and globals. A node that is new waits to be filled."""
+    def nodes_for(self, ids: Iterable[int | None]) -> list[Node]:
+        """Return the nodes of some values, and pass over constants and globals."""
         known = self._nodes
         return [node for id in ids if id is not None and (node := known.get(id) or self._add(id))]
 
+    def operand_ids(self, id: int) -> Sequence[int | None]:
+        if id in self.handles:
+            return [self._handle_operand(id)]
+        return self._flow.operands[id] if id >= 0 else ()
+
+    def user_ids(self, value: int) -> list[int]:
+        """Return the statements and parameters that have a value as an operand or as a source."""
+        users = self._flow.users.get(value, ())
+        direct = [id for id in users if id not in self.handles or value in self.operand_ids(id)]
+        return [*direct, *self._takers.get(value, ())]
+
+    @cached_property
+    def source_ids(self) -> dict[int, Sequence[int | None]]:
+        """For the few values that have any, those that arrive through a call or through memory."""
+        flow, module, shader = self._flow, self._module, self.shader
+        sources: dict[int, Sequence[int | None]] = {
+            id: flow.arguments_for(id) for id in range(-len(module.parameters), 0)
+        }
+        for handle in shader.handles.values():
+            if handle.not_constant:
+                sources[handle.id] = [shader.operand(handle, role) for role in handle.not_constant]
+        # A member of a cbuffer is read through the handle that is stored in the buffer's global.
+        for holder, members in flow.members.items():
+            for id in (id for member in members for id in flow.users.get(member, ())):
+                if not flow.stores_handle(id):
+                    sources[id] = flow.handle_stores.get(holder, [])
+        for id in flow.instructions(["load"]):
+            if "target(" in module.code[id]:
+                sources[id] = flow.stores_for(id)
+        for name, function in module.functions.items():
+            if calls := flow.callers.get(name):
+                returns = [id for id in function.body if flow.opcodes.get(id) == "ret"]
+                sources |= dict.fromkeys(calls, [id for id in returns if flow.operands[id]])
+        return sources
+
+    @cached_property
+    def _takers(self) -> dict[int | None, list[int]]:
+        takers: dict[int | None, list[int]] = {}
+        for id, sources in self.source_ids.items():
+            for source in sources:
+                takers.setdefault(source, []).append(id)
+        return takers
+
     def _add(self, id: int) -> Node | None:
         if id < 0:
-            op: Op | None = Op.JOIN
+            node = InstructionNode(Op.JOIN, id, self)
+        elif (id in self.handles or id in self._flow.opcodes) and (op := self._op(id)):
+            node = InstructionNode(op, id, self)
+            (self._fill_handle if id in self.handles else self._fill_instruction)(node)
         else:
-            op = self._op(id) if id in self.handles or id in self._flow.opcodes else None
-        if op is None:
             return None
-        node = self._nodes[id] = InstructionNode(op, id, self)
-        self._unfilled.append(node)
-        return node
+        return self._nodes.setdefault(id, node)  # The screen asks from more than one thread.
 
     def _op(self, id: int) -> Op | None:
         """Return None for a convergence token, which would only clutter the graph."""
@@ -207,34 +257,28 @@ class GraphReader:
             return _OPCODES.get(self._flow.opcodes[id], Op.ARITHMETIC)
         return Op.CALL if callee in self._module.functions else _op_of_callee(callee)
 
+    def _handle_operand(self, id: int) -> int | None:
+        """Return the value that is a handle's index, or that is a counter's buffer."""
+        handle = self.shader.handles[id]
+        return self.shader.operand(handle, "main" if handle.is_counter else "index")
+
     def _fill_handle(self, node: Node) -> None:
-        shader, handle = self.shader, self.shader.handles[node.id]
-        node.resource = shader.group_of[handle.id].id
-        node.operands = self._nodes_for(
-            [shader.operand(handle, "main" if handle.is_counter else "index")]
-        )
-        node.sources = self._nodes_for(
-            [shader.operand(handle, role) for role in handle.not_constant]
-        )
+        handle = self.shader.handles[node.id]
+        node.resource = self.shader.group_of[handle.id].id
         if not handle.is_counter and handle.count != 1:
             node.is_element, node.number = True, integer(handle.value("index"))
             node.is_marked = handle.value("nonuniform") not in ("", "false", "0")
 
     def _fill_instruction(self, node: Node) -> None:
         flow, id = self._flow, node.id
-        values = flow.operands[id]
-        node.operands = self._nodes_for(values)
-        if len(node.operands) < len(values):
-            for variable in filter(flow.is_global, values):
-                self._use_global(node, variable)
+        for variable in filter(flow.is_global, flow.operands[id]):
+            self._use_global(node, variable)
         if callee := flow.callees.get(id):
             self._fill_call(node, callee)
         elif flow.opcodes[id] in ("load", "store") and "target(" in self._module.code[id]:
             # A handle that is kept in memory is passed on, and its resource is not accessed.
             node.op = Op.ADDRESS if flow.cell(id) in flow.members else Op.JOIN
             node.has_effect = self.shader.live.has_effect(id)
-            if flow.opcodes[id] == "load":
-                node.sources = self._nodes_for(flow.stores_for(id))
         elif flow.opcodes[id] == "bitcast" and " ptr" in self._module.code[id]:
             node.op = Op.ADDRESS
         elif node.op is not Op.ARITHMETIC:
@@ -242,9 +286,7 @@ class GraphReader:
 
     def _use_global(self, node: Node, variable: int) -> None:
         text = self._module.code[variable]
-        if variable in self._parking_stores and not self._flow.stores_handle(node.id):
-            node.sources = self._nodes_for(self._parking_stores[variable])
-        elif space := _ADDRESS_SPACE.search(text):
+        if space := _ADDRESS_SPACE.search(text):
             if space[1] == "8" and node.op is Op.WRITE:
                 node.op = Op.OUTPUT
             elif space[1] == "7":
@@ -252,18 +294,11 @@ class GraphReader:
                 if not _UNIFORM_INPUT.search(references(text)[0]):
                     node.variation = Variation.LANE
 
-    @cached_property
-    def _parking_stores(self) -> dict[int, list[int]]:
-        """For each member of a cbuffer, the stores that put the buffer's handle into its global."""
-        flow = self._flow
-        stores = {holder: flow.handle_stores.get(holder, []) for holder in flow.members}
-        return {member: stores[holder] for holder in stores for member in flow.members[holder]}
-
     def _fill_call(self, node: Node, callee: str) -> None:
         node.has_effect = self.shader.live.has_effect(node.id)
         if node.op is Op.CALL:
-            node.sources = self._returns[callee]
-        elif node.op is Op.ARITHMETIC and node.has_effect:
+            return
+        if node.op is Op.ARITHMETIC and node.has_effect:
             node.op = Op.EFFECT
         elif node.op is Op.COUNT:
             node.number = self._deltas.get(node.id)
@@ -276,14 +311,6 @@ class GraphReader:
     @cached_property
     def _deltas(self) -> dict[int, int | None]:
         return {update.id: update.delta for update in self._flow.counter_updates}
-
-    @cached_property
-    def _returns(self) -> dict[str, list[Node]]:
-        returns: dict[str, list[Node]] = {name: [] for name in self._module.functions}
-        for id in self._flow.instructions(["ret"]):
-            if (function := self._module.function_of(id)) and self._flow.operands[id]:
-                returns[function.name].extend(self._nodes_for([id]))
-        return returns
 
     def _has_several_threads(self, id: int, is_flattened: bool) -> bool:
         """Say whether the workgroup is more than one thread wide on the axis that a call reads."""

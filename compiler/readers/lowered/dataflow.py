@@ -80,9 +80,12 @@ class LoweredGraphReader(GraphReader):
         operation = operation_of(self._flow.callees.get(id, ""))
         return _op_of(operation) if operation else super()._op(id)
 
+    def _handle_operand(self, id: int) -> int | None:
+        _, index, _ = self._lowered.handles[id]
+        return self._module.resolve(index, id)
+
     def _fill_handle(self, node: Node) -> None:
         node.resource, index, is_marked = self._lowered.handles[node.id]
-        node.operands = self._nodes_for([self._module.resolve(index, node.id)])
         if self._declaration(node.id).length != 1:
             node.is_element, node.number, node.is_marked = True, integer(index), is_marked
 

@@ -17,6 +17,7 @@ class _Doubt(NamedTuple):
     advice: str
     unknown_name: str = ""
     known_names: Callable[[], Iterable[str]] = tuple
+    label: str = "not understood"
 
 
 class Doubts:
@@ -51,7 +52,7 @@ class Doubts:
             f"{name} is given a value, but a global that lacks static is bound by the application"
         )
         advice = f"declare {name} as static, without a register or a binding"
-        self.add(at, what, consequence, advice)
+        self._by_token[at] = _Doubt(what, consequence, advice, label="not static")
 
     def in_order(self, tokens: Tokens) -> Iterator[Unread]:
         """Yield the warnings in the order of the text. An unknown name is reported only once."""
@@ -64,7 +65,7 @@ class Doubts:
                 unknown.add(doubt.what)
                 if len(unknown) < _MOST_GUESSES and (meant := _closest_name(doubt)):
                     advice = f"write {meant}, if that is meant"
-            yield Unread(tokens.span(at), doubt.what, doubt.consequence, advice, may_hide=True)
+            yield Unread(tokens.span(at), doubt.what, doubt.consequence, advice, True, doubt.label)
 
 
 def _closest_name(doubt: _Doubt) -> str | None:

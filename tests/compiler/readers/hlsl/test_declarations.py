@@ -154,3 +154,11 @@ def test_a_test_that_only_the_compiler_can_answer_is_a_warning():
     source = compute("#if __has_attribute(noinline) || __has_feature(modules)\n#endif", "")
     (unread,) = outline(source).program.hlsl.unread
     assert (unread.span.quote, unread.may_hide) == ("__has_attribute", True)
+
+
+def test_namesakes_that_llvm_merges_are_not_listed_as_unused():
+    declarations = "".join(
+        f"namespace {name} {{ RWBuffer<float> O : register(u0); }}\n" for name in "AB"
+    )
+    trace = outline(compute(declarations, "A::O[0] = 1; B::O[1] = 2;"))
+    assert [(resource.where, resource.used) for resource in trace.layout()] == [("0:0", True)]
