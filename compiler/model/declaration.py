@@ -1,5 +1,6 @@
 """A resource as its input declares it, before it is numbered."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from .heap import Heap
@@ -62,8 +63,8 @@ class Declaration(NamedTuple):
     """The declaration in HLSL, if there is one."""
     span: Span | None = None
     """Where the user's files declare the resource. A binary needs debug information for this."""
-    first_lookup: Span | None = None
-    """For a view of a heap in source, where a caller first chooses an index into it."""
+    find_first_lookup: Callable[[], Span | None] | None = None
+    """For a view of a heap in source, finds where a caller first chooses an index into it."""
     label_in_ir: str = ""
     """For a view of a heap in source, its label in the IR, by which JSON sorts the views."""
     type_reason: str = ""

@@ -165,7 +165,8 @@ class Program:
     def span(self, resource: int) -> Span:
         """Return where the user's files declare a resource, or first take it from a heap."""
         declaration = self.declarations[resource]
-        return declaration.first_lookup or declaration.span or Span(self.file, 0)
+        first_lookup = declaration.find_first_lookup and declaration.find_first_lookup()
+        return first_lookup or declaration.span or Span(self.file, 0)
 
     def statement_span(self, statement: int) -> Span | None:
         """Return where the user's files have a statement of the IR, or a node of the graph."""

@@ -168,12 +168,8 @@ class _WrittenOutline:
         label = declaration.label
         if declaration.name is None:
             # A variable inside a wrapper says nothing about what the caller takes.
-            is_in_wrapper = first.index and first.index.via
-            label = (
-                first.name
-                if len(handles) == 1 and first.name and not is_in_wrapper
-                else f"{first.declared}<{first.type or type.hlsl}>"
-            )
+            is_named = len(handles) == 1 and first.name and not (first.index and first.index.via)
+            label = first.name if is_named else f"{first.declared}<{first.type or type.hlsl}>"
             label += COUNTER_SUFFIX * declaration.is_counter
         # DXC goes by the heap that is named, even if a descriptor of that type cannot be in it.
         named_heap = first.declared if self._is_annotated and not declaration.is_counter else None
@@ -188,5 +184,5 @@ class _WrittenOutline:
             label_in_ir=declaration.label if declaration.name is None else "",
             heap=heap,
             span=first.span,
-            first_lookup=first.index.span if first.index else None,
+            find_first_lookup=lambda: first.index.span if first.index else None,
         )

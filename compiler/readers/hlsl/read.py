@@ -7,10 +7,15 @@ from ..file import InputFile, Progress
 from .outline import Outline
 from .outlined import outline_program
 from .source.text import SourceFile
+from .stack import with_deep_stack
 
 
 def read_hlsl(file: InputFile, options: Options, progress: Progress) -> Program:
     progress("Reading the HLSL")
+    return with_deep_stack(lambda: _read(file, options, progress))
+
+
+def _read(file: InputFile, options: Options, progress: Progress) -> Program:
     compile_hlsl = options.hlsl_compiler.compile_hlsl
     if options.outline or compile_hlsl is None:
         return outline_program(Outline(file, options), file.name)

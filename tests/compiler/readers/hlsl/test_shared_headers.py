@@ -132,13 +132,13 @@ def test_what_is_used_again_counts_toward_the_limit(slot, tmp_path, monkeypatch)
         slot('#include "costly.h"\n' * 2)
 
 
-def test_the_cache_starts_afresh_when_it_is_full():
+def test_a_full_cache_drops_what_was_used_longest_ago():
     cache = BoundedCache(capacity=10)
     for key, size in (("a", 6), ("b", 4), ("huge", 11)):
         cache.put(key, key, size)
-    assert [cache.get(key) for key in ("a", "b", "huge")] == ["a", "b", None]
+    assert [cache.get(key) for key in ("b", "a", "huge")] == ["b", "a", None]
     cache.put("c", "c", 1)
-    assert [cache.get(key) for key in "abc"] == [None, None, "c"]
+    assert [cache.get(key) for key in "abc"] == ["a", None, "c"]
 
 
 @pytest.mark.parametrize(
