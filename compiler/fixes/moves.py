@@ -27,7 +27,6 @@ from .wording import abridged, can_be_placed, instruction
 
 MoveGoal = Separate | Unite | GivePlaces | FitApplication
 
-_NO_PLACE = "the application has no place for it"
 _MOST_STAYERS = 4
 """How many of the parties to a collision are tried as the party that stays."""
 
@@ -230,9 +229,8 @@ class MoveFinder:
         self, finding: Finding, moves: list[_Move], sliders: Collection[ResourceKey], pins_all: bool
     ) -> Fix:
         """Return the moves as a fix if they pass. Otherwise the fix has at most an obstacle."""
-        is_for_application = finding.rule.judges_application
         if not moves:
-            return Fix([], obstacle=_NO_PLACE if is_for_application else "")
+            return Fix([])
         try:
             pinned, trial = self._with_pins(moves, sliders, pins_all)
         except InputError:
@@ -240,8 +238,8 @@ class MoveFinder:
         if any(_place_in(trial, move.member) != move.request.place for move in pinned):
             return Fix([])
         additions, applications = self._application_changes(trial)
-        if applications and is_for_application:
-            return Fix([], obstacle=_NO_PLACE)
+        if applications and finding.rule.judges_application:
+            return Fix([])  # If the application must change anyway, no resource needs to move.
         requests = self._requests(pinned)
         declarations = self._project.redeclared(self._checked, requests)
         if applications:
@@ -259,7 +257,6 @@ class MoveFinder:
             [*abridged(told), *additions],
             [self._bind(trial, key, requests) for key in declarations],
             applications=applications,
-            obstacle=_NO_PLACE if applications else "",
         )
 
     def _requests(self, moves: Sequence[_Move]) -> dict[Site, PlaceRequest]:

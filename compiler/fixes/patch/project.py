@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from ...checks.finding import Finding
 from ...checks.ignoring import Ignore
+from ...checks.rules.capture import BOUND_SET_MISMATCH, SET_NOT_BOUND
 from ...checks.rules.sharing import COMBINED_IMAGE_SAMPLER, TYPE_COLLISION
 from ...checks.rules.stages import STAGE_COLLISION
 from ...checks.run import judge
 from ...errors import InputError
-from ...model.change import Bind, Change, MarkNonUniform
+from ...model.change import Bind, Change, Fix, MarkNonUniform
 from ...pipeline import Pipeline
 from ...readers.file import InputFile, quietly, read_file
 from ...readers.hlsl.read import read_hlsl
@@ -103,9 +104,19 @@ def _findings_to_patch(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _why_advice(finding: Finding) -> str:
-    """Return why a finding has no fix that can be written."""
-    obstacle = finding.fixes[0].obstacle if finding.fixes else ""
-    return obstacle or "the fix is a choice that only you can make"
+    """Return why a finding has no fix that can be written, as a clause that can follow `since`."""
+    best = finding.fixes[0] if finding.fixes else Fix([])
+    if best.obstacle:
+        return best.obstacle
+    if best.applications:
+        target = f"the {next(iter(best.applications)).noun}"
+    elif best.flags:
+        target = "the compiler's flags"
+    elif finding.rule in (BOUND_SET_MISMATCH, SET_NOT_BOUND):
+        target = "the application's calls"
+    else:
+        return "the fix is a choice that only you can make"
+    return f"the fix changes {target}, which a patch cannot do"
 
 
 def _distinct_edits(pipelines: Sequence[PipelineToPatch]) -> list[_SourceEdit]:

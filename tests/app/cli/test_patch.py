@@ -158,3 +158,16 @@ def test_a_shared_header_breaks_no_other_pipeline_of_a_folder(patch):
     other = FIRST.replace("b0", "b2")
     Path("b.hlsl").write_text(f'{other}#include "h.hlsli"\nBuffer<float4> B;{MAIN}')
     assert patch(".", "-spirv") == ("", 0)
+
+
+@pytest.mark.parametrize(
+    ("capture", "reason"),
+    [
+        ("swapped-sets", "the fix changes the application's calls, which a patch cannot do"),
+        ("disturbed-set", "the fix changes the application's calls, which a patch cannot do"),
+        ("moved-binding", "is a binary; for a patch, check its source"),
+    ],
+)
+def test_a_capture_says_why_it_is_not_patched(run, capture, reason):
+    _, diff, said = run("check", FAULTS.parent / f"captures/{capture}.gfxr", "--patch")
+    assert (diff, reason in said) == ("", True)

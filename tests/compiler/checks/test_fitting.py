@@ -141,7 +141,7 @@ def test_where_the_layout_has_no_place_nothing_is_patched(run, tmp_path):
     (tmp_path / "a.json").write_text('{"schema": 1, "sets": []}')
     words = "check", tmp_path / "a.hlsl", "-spirv", "--layout", tmp_path / "a.json"
     _, patch, said = run(*words, "--patch")
-    assert (patch, "not patched, since the application has no place for it" in said) == ("", True)
+    assert (patch, "not patched, since the fix changes the layout, which" in said) == ("", True)
     report = run(*words)[1]
     assert re.search(r"and: add binding \d \(STORAGE_TEXEL_BUFFER, for COMPUTE\) to set 0", report)
     assert "(no shift flags put every register where the layout has a place for it)" in report

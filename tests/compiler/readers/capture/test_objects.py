@@ -37,6 +37,15 @@ def check(run, tmp_path):
     return check
 
 
+@pytest.mark.parametrize("binding", [(0, UNIFORM, 1, COMPUTE), (0, STORAGE, 1, VERTEX)])
+def test_a_mismatch_is_not_patched_because_its_fix_is_in_the_layout(run, tmp_path, binding):
+    writer, code = Writer(), shader((COMPUTE, "main", ("Lights", 0, 0)))
+    writer.compute(writer.layout(writer.set_layout(binding)), writer.stage(COMPUTE, code))
+    _, patch, said = run("check", writer.save(tmp_path / "a.gfxr"), "--patch")
+    assert (patch, "error[layout-mismatch]" in said) == ("", True)
+    assert "not patched, since the fix changes the layout, which a patch cannot do" in said
+
+
 @pytest.mark.parametrize(
     ("value", "expected"),
     [(None, [("layout-mismatch", "Lights")]), (2, []), (3, [("layout-mismatch", "Lights")])],
