@@ -38,7 +38,8 @@ class Verifier:
 
     def poll(self) -> None:
         trace = self._session.trace
-        if trace not in self._parts and (self._worker is None or self._worker.is_finished):
+        is_idle = self._worker is None or self._worker.is_finished
+        if is_idle and trace.program.compiler and trace not in self._parts:
             self._worker = self._owner.run_worker(partial(self._check, trace), thread=True)
 
     def _check(self, trace: Trace) -> None:
@@ -54,20 +55,26 @@ class Verifier:
     def _asked(self) -> str:
         """The name of the real compiler that does the checking."""
         compiler = self._session.trace.program.compiler
-        return compiler.rules_title if compiler else "LLVM"
+        return compiler.rules_title if compiler else "the compiler"
 
     def verdict(self) -> Fragment:
-        if not (parts := self._parts.get(self._session.trace)):
+        """Return the words for the status line. A binary has none, since no compiler is asked."""
+        trace = self._session.trace
+        if trace.program.compiler is None:
+            return "", ""
+        if not (parts := self._parts.get(trace)):
             return f"asking {self._asked}…", "muted"
         from ...render.reports.verdict import verdict_fragment
 
         return verdict_fragment(parts)
 
     def _page(self, width: int) -> Content:
+        from ....compiler.verify.crosscheck import crosscheck
         from ...render.reports.verdict import verdict_rows
 
         trace = self._session.trace
-        if parts := self._parts.get(trace):
+        # The verdict on a binary takes no time, since no compiler is asked.
+        if parts := self._parts.get(trace) if trace.program.compiler else crosscheck(trace):
             rows = verdict_rows(parts, width)
         else:
             rows = paragraph(f"{self._asked} is still at work.", width, "muted")

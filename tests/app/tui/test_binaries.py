@@ -33,3 +33,13 @@ def test_the_graph_command_takes_a_binary(run, glsl):
     status, out, _ = run("graph", file)
     assert (status, "[2]" in out, ".total = 1" in out) == (0, True, True)
     assert run("legalize", file)[0] == 2
+
+
+async def test_the_status_speaks_of_llvm_only_if_llvm_is_asked(glsl):
+    async with opened(glsl("frag", PIXEL).file, size=LARGE) as user:
+        assert "LLVM" not in user.text
+        await user.press("v")
+        assert "a binary has its numbers already" in user.text
+        assert "LLVM" not in user.text
+    async with opened("sample:counters", size=LARGE) as user:
+        assert "asking LLVM…" in user.text
