@@ -16,6 +16,9 @@ _FILLERS = ("graph", "ir", "hlsl")
 _LEAST_WHY = 7
 """Most reasons fit in this many rows, so the panes do not move from step to step."""
 
+_Heights = dict[str, int | None]
+"""The height of each pane in a column, from the top. None stands for the rows that are left."""
+
 
 class Box(NamedTuple):
     x: int
@@ -81,12 +84,12 @@ def _narrow(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
     return _stack(whole, above | {text: below})
 
 
-def _by_need(box: Box, names: Sequence[str], needs: PaneNeeds) -> dict[str, int | None]:
+def _by_need(box: Box, names: Sequence[str], needs: PaneNeeds) -> _Heights:
     """Give each pane in turn the height that it needs, until the room runs out.
 
     The last pane that gets any room also gets the rows that are left over.
     """
-    heights: dict[str, int | None] = {}
+    heights: _Heights = {}
     room = box.height
     for name in dict.fromkeys(name for name in names if name in needs.offered):
         is_filler = name in _FILLERS
@@ -113,9 +116,9 @@ def _wide(whole: Box, needs: PaneNeeds) -> dict[str, Box]:
     top = whole.height - bottom
     if has_left:
         boxes = _left_column(Box(0, 0, left, top), needs)
-        boxes |= _main(Box(left, 0, whole.width - left, top), needs, [])
+        boxes |= _main(Box(left, 0, whole.width - left, top), needs, has_why=False)
     else:
-        boxes = _main(Box(0, 0, whole.width, top), needs, ["why"])
+        boxes = _main(Box(0, 0, whole.width, top), needs, has_why=True)
     if bottom:
         side = needs.side if listing == "ir" and needs.side not in boxes else None
         percent = 58 if needs.front == "heap" else 42  # A lookup is read in the source.
@@ -138,45 +141,78 @@ def _left_column(box: Box, needs: PaneNeeds) -> dict[str, Box]:
     return _stack(box, {"lesson": lesson, "steps" if needs.front == "steps" else "why": None})
 
 
-def _main(box: Box, needs: PaneNeeds, last: list[str]) -> dict[str, Box]:
-    """Stack the main column's panes. Each gets the height it needs, and one gets what is left.
-
-    `last` names the panes that go at the bottom, because there is no left column for them.
-    """
+def _main(box: Box, needs: PaneNeeds, has_why: bool) -> dict[str, Box]:
+    """Stack the main column's panes. Why goes at the bottom if there is no left column for it."""
     if _fills_lesson(needs):
         sets = min(needs.height("sets", box.width), box.height // 2)
         return _stack(box, {needs.front: None, "sets": sets})
-    heap = ["heap"] if "heap" in needs.offered and not needs.reports else []
-    # A binary has no steps, so its Sets pane would only repeat a column of Stages.
-    repeats = "stages" in needs.reports and "steps" not in needs.offered and needs.front != "sets"
     if needs.front in REPORTS:
-        why = min(needs.height("why", box.width), box.height // 4) if last else 0
-        names = [needs.front, *needs.reports, *([] if repeats else ["sets"]), "graph"]
-        above = _by_need(box._replace(height=box.height - why), names, needs)
-        return _stack(box, above | dict.fromkeys(last, why))
-    tables = [*needs.reports, *([] if repeats else ["sets"]), *heap]
+        return _stack(box, _report_first(box, needs, has_why))
+    if _has_long_heap(box, needs):
+        return _stack(box, _heap_first(box, needs, has_why))
+    return _stack(box, _tables_and_graph(box, needs, has_why))
+
+
+def _tables(needs: PaneNeeds) -> list[str]:
+    """Return the panes that stand above the graph in the main column."""
+    if not needs.reports:
+        return ["sets", "heap"] if "heap" in needs.offered else ["sets"]
+    # A binary has no steps, so its Sets pane would only repeat a column of Stages.
+    if "stages" in needs.reports and "steps" not in needs.offered and needs.front != "sets":
+        return list(needs.reports)
+    return [*needs.reports, "sets"]
+
+
+def _report_first(box: Box, needs: PaneNeeds, has_why: bool) -> _Heights:
+    """Give the focused report the height that it needs, and the other panes what is left."""
+    names = [needs.front, *_tables(needs), "graph"]
+    if not has_why:
+        return _by_need(box, names, needs)
+    why = min(needs.height("why", box.width), box.height // 4)
+    return _by_need(box._replace(height=box.height - why), names, needs) | {"why": why}
+
+
+def _has_long_heap(box: Box, needs: PaneNeeds) -> bool:
+    """Say whether the lookups need more than half of the column, as an engine's do."""
+    is_shown = "heap" in _tables(needs) and needs.front != "graph"
+    return is_shown and needs.height("heap", box.width) > box.height // 2
+
+
+def _heap_first(box: Box, needs: PaneNeeds, has_why: bool) -> _Heights:
+    """Give the lookups all the room that the other panes can spare."""
+    most_sets = _LEAST_PANE if needs.front == "heap" else box.height * 3 // 10
+    heights: _Heights = {"sets": min(needs.height("sets", box.width), most_sets), "heap": None}
+    if "graph" in needs.offered:
+        heights["graph"] = box.height // 4
+    if has_why:
+        heights["why"] = box.height // 4
+    return heights
+
+
+def _tables_and_graph(box: Box, needs: PaneNeeds, has_why: bool) -> _Heights:
+    """Keep some rows for one flexible pane, and share the rest among the others by their needs.
+
+    The flexible pane is the graph. If the graph is not shown, it is the first table.
+    """
+    tables = _tables(needs)
     wishes = {name: needs.height(name, box.width) for name in tables}
-    wishes |= {name: max(needs.height(name, box.width), _LEAST_PANE) for name in last}
+    if has_why:
+        wishes["why"] = max(needs.height("why", box.width), _LEAST_PANE)
     spare = box.height - sum(wishes.values())
-    if heap and needs.front != "graph" and wishes["heap"] > box.height // 2:
-        # An engine's lookups need all the room that the other panes can spare.
-        sets = min(wishes["sets"], _LEAST_PANE if needs.front == "heap" else box.height * 3 // 10)
-        below = ["graph", *last] if "graph" in needs.offered else last
-        return _stack(box, {"sets": sets, "heap": None} | dict.fromkeys(below, box.height // 4))
-    if "graph" in needs.offered and (spare >= _LEAST_GRAPH or not needs.reports):
-        tenths = 6 if needs.front == "graph" else 4
-        flexible, least = "graph", max(spare, 0 if needs.reports else box.height * tenths // 10)
+    if "graph" in needs.offered and not needs.reports:
+        percent = 60 if needs.front == "graph" else 40
+        flexible, kept = "graph", max(spare, box.height * percent // 100)
+    elif "graph" in needs.offered and spare >= _LEAST_GRAPH:
+        flexible, kept = "graph", spare
     else:
-        flexible = next(iter(wishes))
-        least = min(wishes.pop(flexible), box.height * 6 // 10)
-    room = max(box.height - least, _LEAST_PANE * len(wishes))
+        flexible, kept = tables[0], min(wishes.pop(tables[0]), box.height * 60 // 100)
+    room = max(box.height - kept, _LEAST_PANE * len(wishes))
     given = dict(zip(wishes, shares(list(wishes.values()), room), strict=True))
-    order = (*tables, flexible, *last)
-    return _stack(box, {name: given.get(name) for name in order})
+    order = [*tables, flexible, "why"] if has_why else [*tables, flexible]
+    return {name: given.get(name) for name in order}
 
 
-def _stack(box: Box, heights: dict[str, int | None]) -> dict[str, Box]:
-    """Stack panes from the top. The pane whose height is None takes the rows that are left."""
+def _stack(box: Box, heights: _Heights) -> dict[str, Box]:
     rest = box.height - sum(height or 0 for height in heights.values())
     boxes, y = {}, box.y
     for name, height in heights.items():

@@ -52,3 +52,22 @@ async def test_the_graph_grows_when_it_comes_to_the_front():
         beside = board.boxes["graph"].height
         await user.press("4")
         assert board.boxes["graph"].height >= beside + 5
+
+
+@pytest.mark.parametrize(
+    ("front", "reports", "heap", "heights"),
+    [
+        ("sets", [], 6, {"sets": 6, "heap": 6, "graph": 22, "why": 6}),
+        ("graph", [], 30, {"sets": 5, "heap": 6, "graph": 24, "why": 5}),
+        ("heap", [], 30, {"sets": 4, "heap": 16, "graph": 10, "why": 10}),
+        ("stages", ["stages"], 6, {"stages": 6, "graph": 28, "why": 6}),
+        ("sets", ["stages"], 6, {"stages": 6, "sets": 6, "graph": 22, "why": 6}),
+    ],
+)
+def test_the_main_column_is_shared_by_need_and_by_focus(front, reports, heap, heights):
+    def height(name, width):
+        return heap if name == "heap" else 6
+
+    needs = PaneNeeds(front, ["sets", "heap", "graph", *reports], reports, None, height, wide=True)
+    boxes = arrange(*LAPTOP, needs)
+    assert [(name, box.height) for name, box in boxes.items()] == list(heights.items())
