@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from fnmatch import fnmatchcase
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ...compiler.errors import InputError
@@ -143,17 +142,12 @@ def left_out(project_file: str, listed: Collection[str], excludes: Collection[st
 
 
 def _without(files: list[str], patterns: Collection[str]) -> list[str]:
-    """Remove the files that match a pattern, or that lie in a folder that matches a pattern."""
+    return [file for file in files if not any(_excludes(pattern, file) for pattern in patterns)]
 
-    def matches(file: str) -> bool:
-        path = PurePosixPath(file)
-        return any(
-            fnmatchcase(str(ancestor), pattern)
-            for ancestor in (path, *path.parents)
-            for pattern in patterns
-        )
 
-    return [file for file in files if not matches(file)] if patterns else files
+def _excludes(pattern: str, file: str) -> bool:
+    """Say whether a pattern matches a file or a folder above it. A `*` matches slashes too."""
+    return pattern == os.curdir or fnmatchcase(file, pattern) or fnmatchcase(file, f"{pattern}/*")
 
 
 def _paired(groups: _Groups) -> _Groups:

@@ -2,9 +2,9 @@
 
 import os
 import shlex
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NoReturn
 
 from ...compiler.compilers.options import split_flags
@@ -29,8 +29,10 @@ class RaisingParser(ArgumentParser):
     """A parser that raises `ValueError` on a bad flag, where argparse would exit."""
 
     def __init__(self) -> None:
-        # With a usage of its own, argparse does not compose one for every parse.
-        super().__init__(usage="", add_help=False, allow_abbrev=False)
+        # With a usage, argparse does not compose one for every parse. With a width, it does not
+        # import shutil to find one.
+        formatter = partial(HelpFormatter, width=80)
+        super().__init__(usage="", formatter_class=formatter, add_help=False, allow_abbrev=False)
 
     def error(self, message: str) -> NoReturn:
         raise ValueError(message)

@@ -157,6 +157,18 @@ def test_unlisted_shaders_can_be_errors_below_too_unless_they_are_excluded(run):
     assert (status, [skipped["file"] for skipped in document["skipped"]]) == (0, ["in/d.hlsl"])
 
 
+@pytest.mark.parametrize("folder", [".", "p"])
+@pytest.mark.parametrize(
+    ("pattern", "left"),
+    [(".", []), ("w*", ["b"]), ("wip/deep", ["b"]), ("wi", ["b", "c"]), (".*", ["b", "c"])],
+)
+def test_an_exclude_matches_whole_names_of_files_and_folders(run, folder, pattern, left):
+    listing = f"exclude = ['{pattern}']\n{PIPELINE}stages = ['a.hlsl -spirv']"
+    write({f"{folder}/{name}.hlsl": COMPUTE for name in ("a", "b", "wip/deep/c")})
+    write({f"{folder}/bindscope.toml": listing})
+    assert [Path(skip["file"]).stem for skip in checked(run, folder)[1]["skipped"]] == left
+
+
 @pytest.mark.parametrize(("project", "prefix"), [("p", ""), ("p/bindscope.toml", ""), (".", "p/")])
 def test_a_project_file_below_another_is_read_unless_its_shaders_are_listed(run, project, prefix):
     write({"p/bindscope.toml": PIPELINE + "stages = ['a.hlsl -spirv']", "p/a.hlsl": COMPUTE})
@@ -393,3 +405,15 @@ def test_only_a_terminal_gets_a_progress_bar_and_no_screen_is_loaded():
     os.close(ours)
     os.close(theirs)
     assert ("0/1" in shown, "[bold]a" in shown) == (True, True)
+
+
+def test_checking_a_project_does_not_import_the_slow_modules_for_files():
+    listing = f"exclude = ['wip']\n{PIPELINE}stages = ['a.hlsl -spirv']"
+    write({"bindscope.toml": listing, "a.hlsl": COMPUTE, "wip/b.hlsl": COMPUTE})
+    code = """import sys
+before = set(sys.modules)
+from bindscope.app.cli import main
+main(["check", "."])
+sys.exit(str({"pathlib", "shutil"} & (set(sys.modules) - before)))"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stderr == "set()\n"
