@@ -118,8 +118,14 @@ class Places:
         yield from (slot.place for slot in slots if any(_names(slot, member) for member in group))
         if slots and (written := placing_register(first)) and written.letter in self.layout_shifts:
             yield _shifted(first, self.layout_shifts[written.letter])
-        # A sampler or an image alone would waste a combined image sampler.
-        for slot in sorted(slots, key=lambda slot: slot.kind == COMBINED):
+        present = first.resource.place
+        kinds = {slot.kind for slot in demands[0][0].covering(present)} if slots and present else ()
+
+        def unlikeliness(slot: Slot) -> tuple[bool, bool]:
+            # A static sampler should stay one, and a sampler alone would waste a combined slot.
+            return slot.kind == COMBINED, slot.kind not in kinds
+
+        for slot in sorted(slots, key=unlikeliness):
             if (place := slot.place).register_class == first.resource.register_class:
                 last = min(place.last, place.binding + _MOST_PER_RANGE)
                 for number in range(place.binding, last + 1):

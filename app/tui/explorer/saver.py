@@ -128,6 +128,8 @@ class Saver:
         inputs += [file for application in pipeline.applications for file in application.files]
         if trace.file.startswith(SAMPLE):
             stem = trace.file.removeprefix(SAMPLE)
+        elif calls := pipeline.calls:  # A captured shader has no file of its own.
+            stem = os.path.splitext(calls.file)[0]
         else:
             stem = os.path.splitext(trace.file.strip("<>"))[0]
         warned: set[str] = set()

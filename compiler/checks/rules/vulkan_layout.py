@@ -84,7 +84,13 @@ def _misplaced_variable_counts(layout: Application) -> Iterator[Finding]:
                 ["Only a set's highest binding can have a variable descriptor count."],
                 reference=f"The validation layer calls this {_VARIABLE_COUNT_VUID}.",
                 advice=[f"remove {VARIABLE_COUNT} from the flags of {place} in the layout"],
+                step=_step_that_creates(layout, place.set),
             )
+
+
+def _step_that_creates(layout: Application, set: int | None = None) -> int | None:
+    """For a captured layout, return the step of the call that describes a set, or the whole."""
+    return layout.calls.step_of_layout(set) if layout.calls else None
 
 
 def _vuid(shader_type: str, number: str) -> str:
@@ -122,6 +128,7 @@ def _binding_finding(
         causes,
         FitApplication(layout, demands, last_resort),
         reference=_vuid(demands[0].shader_type, _VUIDS[misfit]),
+        step=_step_that_creates(layout, place.set),
     )
 
 
@@ -210,6 +217,7 @@ def _push_finding(
         goal=CoverPushConstants(layout, block, shader_type),
         advice=[f"keep {block.label} within what the layout gives that stage"],
         reference=_vuid(shader_type, _PUSH_BYTES_VUID if visible else _PUSH_STAGE_VUID),
+        step=_step_that_creates(layout),
     )
 
 

@@ -56,6 +56,13 @@ class CallHistory:
         numbers = (number for number, step in enumerate(self.steps, 1) if step.subject is subject)
         return next(numbers, None)
 
+    def step_of_layout(self, set: int | None = None) -> int | None:
+        """Return the step that creates the layout of a set, or else the pipeline's layout."""
+        set_layout = None if set is None else self.layout.set_layout(set)
+        call = (set_layout or self.layout).call
+        numbers = (number for number, step in enumerate(self.steps, 1) if step.call == call)
+        return next(numbers, None)
+
     def step_of_cause(self, draw: Draw, cause: int | None) -> int | None:
         """Return the step of the call numbered `cause` on the way to a draw, or else the draw's."""
         at_draw = self.step_of(draw)

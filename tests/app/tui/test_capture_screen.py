@@ -114,3 +114,22 @@ async def test_every_step_of_every_kind_of_pipeline_is_drawn(tmp_path):
             "bind-sets",
             "draw",
         }
+
+
+async def test_a_layouts_fault_leads_to_its_call_and_the_fix_is_saved_beside_the_capture(tmp_path):
+    scene = Scene()
+    layout = scene.layout(scene.set_layout((0, STORAGE, 1, COMPUTE)))
+    code = shader((COMPUTE, "main", ("Source", 0, 0), ("Target", 0, 1)))
+    scene.compute(layout, scene.stage(COMPUTE, code), "blur")
+    async with opened(scene.save(tmp_path / "app.gfxr")) as user:
+        await user.sees("2 pipelines")
+        await user.press("/")
+        await user.enter("blur")
+        await user.press("enter")
+        await user.sees("not-in-layout")
+        await user.press("enter")
+        assert user.session.view.current.rule == "set-layout"
+        await user.apply_best_fix()
+        await user.press("s enter")
+        await user.sees("Saved")
+    assert '"binding": 1' in (tmp_path / "app.edited.json").read_text()

@@ -216,3 +216,17 @@ def test_no_fix_moves_a_resource_to_where_the_application_objects(make):
                 assert blamed(after, application) <= before - moved, (seed, finding.fix)
                 tried[finding.severity] += 1
     assert tried["error"] > 20
+
+
+def test_a_static_sampler_moves_to_another_static_sampler():
+    source = compute(
+        "Texture2D T : register(t0); RWBuffer<float4> U : register(u0);"
+        "SamplerState Clamp : register(s100); SamplerState Wrap : register(s100);",
+        "U[0] = T.SampleLevel(Clamp, 0, 0) + T.SampleLevel(Wrap, 0, 0);",
+    )
+    application = signature(
+        "DescriptorTable(SRV(t0), UAV(u0)), DescriptorTable(Sampler(s0, numDescriptors = 8)),"
+        " StaticSampler(s100), StaticSampler(s101)"
+    )
+    (finding,) = check(Pipeline([outline(source, "--compiler dxc")], application))
+    assert finding.fix == "declare Wrap : register(s101, space0)"
