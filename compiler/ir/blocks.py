@@ -25,7 +25,7 @@ def head(text: str) -> tuple[str, str]:
 def number_unnamed(module: Module, function: IrFunction) -> None:
     """Give blocks without a label, and results without a name, the numbers that LLVM would."""
     labels = {id: name for name, id in function.labels.items()}
-    number = sum(module.parameters[~p].name[1:].isdigit() for p in function.parameters)
+    number = sum(module.parameters[~id].name[1:].isdigit() for id in function.parameters)
     for id, starts_block in _walk(module, function):
         name = labels.get(id) or head(module.code[id])[0]
         if starts_block and id not in labels:
@@ -40,6 +40,7 @@ def number_unnamed(module: Module, function: IrFunction) -> None:
 
 def unreachable(module: Module, function: IrFunction) -> set[int]:
     """Return the statements of the blocks that no path from the entry block reaches."""
+    # Most functions are one block, and this finds that out without walking them.
     if len(function.labels) <= 1 and len(_ENDS_BLOCK.findall(function.text)) <= 1:
         last = next((id for id in reversed(function.body) if head(module.code[id])[1]), None)
         if last is None or (_ends_block(module, last) and not _ends_block(module, function.id + 1)):
@@ -64,12 +65,12 @@ def _ends_block(module: Module, id: int) -> bool:
 def _walk(module: Module, function: IrFunction) -> Iterator[tuple[int, bool]]:
     """Yield the labels and instructions of a function, each with whether it starts a block."""
     labels = set(function.labels.values())
-    closed = True
+    follows_terminator = True
     for id in function.body:
         opcode = module.opcodes[id]
         if opcode or id in labels:
-            yield id, closed or id in labels
-            closed = opcode in _TERMINATORS
+            yield id, follows_terminator or id in labels
+            follows_terminator = opcode in _TERMINATORS
 
 
 def _has_result(text: str) -> bool:

@@ -15,6 +15,7 @@ _CALLEE = re.compile(rf'[^@"]*+(?:(?:{STRING}|@{NAME})[^@"]*+)*?(@{NAME})(?=\s*\
 RETURNS_VOID = re.compile(r"[^@(]*\bvoid\b")
 """Matches at the start of a call that gives no value."""
 _FLAT = re.compile(r'[^()\[\]{}<>"]*+(?=\))')
+"""Matches a list of operands without brackets or strings, which can be split at every comma."""
 _NESTING = re.compile(rf"{STRING}|[()\[\]{{}}<>,]")
 _ATTRIBUTE = re.compile(
     rf"({STRING})|(?<=\s)(?:noundef|nonnull|signext|zeroext|immarg|noalias|readonly|readnone"
@@ -57,8 +58,10 @@ def callee_of(text: str) -> str:
 
 
 def operand_list(code: str, start: int) -> tuple[list[str], int]:
-    """Return the operands from `start` to their closing bracket, and the offset after
-    that bracket."""
+    """Split a list of operands that begins at `start`, just after its opening bracket.
+
+    Return the operands, and the offset after the closing bracket.
+    """
     if flat := _FLAT.match(code, start):
         parts = list(map(str.strip, flat[0].split(",")))
         return [] if parts == [""] else parts, flat.end() + 1
@@ -89,7 +92,7 @@ def bare(operand: str) -> str:
     """Return an operand's type and value on one line, without its attributes."""
     if operand.count(" ") == 1 and operand.isprintable():
         return operand
-    return _ATTRIBUTE.sub(lambda m: m[1] or (" " if m[2] else ""), operand)
+    return _ATTRIBUTE.sub(lambda match: match[1] or (" " if match[2] else ""), operand)
 
 
 def value_of(operand: str) -> str:
@@ -106,8 +109,7 @@ def value_of(operand: str) -> str:
 
 
 def integer(value: str) -> int | None:
-    """Return a constant as the unsigned 32-bit number that LLVM reads, or None if it is
-    no integer."""
+    """Return an integer constant as an unsigned 32-bit number, or None for any other value."""
     return int(value) & U32 if _INTEGER.fullmatch(value) else _NAMED_INTEGERS.get(value)
 
 

@@ -1,4 +1,4 @@
-"""Sizes and alignments of types, as the module's datalayout sets them."""
+"""Works out the sizes and alignments of types from the module's datalayout."""
 
 import re
 
@@ -17,7 +17,9 @@ class DataLayout:
         entries = module.target.get("datalayout", "").split("-")
         self._vectors_align_as_elements = "ve" in entries
         self._aligns = {("i", 8): 1, ("i", 16): 2, ("i", 32): 4, ("i", 64): 4}
+        """The alignment in bytes, by the letter of a kind of type and by its width in bits."""
         self._pointer = 8, 8
+        """The size and the alignment of a pointer, in bytes."""
         for entry in entries:
             if match := _ENTRY.fullmatch(entry):
                 self._aligns[match[1], int(match[2])] = max(int(match[3]) // 8, 1)
@@ -53,6 +55,7 @@ class DataLayout:
         return members
 
     def _stored(self, type: Type, depth: int) -> tuple[int, int]:
+        """Return a type's size without its trailing padding, and its alignment, in bytes."""
         match type.kind:
             case "named":
                 return self.measure(self._module.struct(type), depth)

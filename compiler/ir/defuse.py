@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from .blocks import head
 from .calls import callee_of, instruction_operands, parse_call, value_of
 from .module import IrFunction, Module
 from .tokens import NAME, canonical, code_tokens, references, value_tokens
@@ -34,20 +33,17 @@ class DefUse:
 
     @cached_property
     def _debug_records(self) -> list[int]:
+        """The `#dbg_` records, and the calls of `llvm.dbg` that older versions of LLVM write."""
         calls = [id for name, ids in self._calls.items() if name.startswith(_DEBUG) for id in ids]
-        return (
-            self.instructions(opcode for opcode in set(self.module.opcodes) if "#" in opcode)
-            + calls
-        )
+        record_opcodes = [opcode for opcode in set(self.module.opcodes) if "#" in opcode]
+        return self.instructions(record_opcodes) + calls
 
     def instructions(self, opcodes: Iterable[str]) -> list[int]:
         """Return the instructions that have one of the opcodes, in the order of the text."""
         wanted = set(opcodes)
-        return (
-            [id for id, opcode in enumerate(self.module.opcodes) if opcode in wanted]
-            if wanted
-            else []
-        )
+        if not wanted:
+            return []
+        return [id for id, opcode in enumerate(self.module.opcodes) if opcode in wanted]
 
     @cached_property
     def _ambiguous(self) -> set[IrFunction]:
@@ -66,8 +62,9 @@ class DefUse:
 
     def _uses(self, function: IrFunction, id: int) -> list[int]:
         code, variables = self.module.code[id], self.module.variables
-        names = value_names(code) if function in self._ambiguous else references(code)
-        names = names[1:] if self.module.leads[id] else names
+        names = _value_names(code) if function in self._ambiguous else references(code)
+        if self.module.leads[id]:  # The first name is the instruction's own result.
+            names = names[1:]
         values = [function.values.get(name, variables.get(name)) for name in names]
         return [value for value in values if value is not None]
 
@@ -94,6 +91,7 @@ class DefUse:
 
     @cached_property
     def callees(self) -> dict[int, str]:
+        """For each call, the function that it calls."""
         return {id: callee for callee, calls in self.callers.items() for id in calls}
 
     @cached_property
@@ -112,6 +110,7 @@ class DefUse:
         return function not in self._ambiguous and _mentions_are_uses(function)
 
     def _plain_operands(self, function: IrFunction) -> dict[int, list[int]]:
+        """Find the operands of all instructions of a function with one search of its text."""
         local, variables = function.values, self.module.variables
         lines: list[list[int]] = [[]]
         for name in _USE_OR_LINE_END.findall(function.text):
@@ -124,6 +123,7 @@ class DefUse:
 
     @cached_property
     def users(self) -> dict[int, list[int]]:
+        """For each value, the instructions that use it, in the order of the text."""
         users: dict[int, list[int]] = {}
         for id, operands in self.operands.items():
             for value in operands:
@@ -135,7 +135,7 @@ class DefUse:
         """For each value, the debug records that mention it. They do not count as users."""
         watchers: dict[int, list[int]] = {}
         for record in sorted(self._debug_records):
-            for name in value_names(self.module.code[record]):
+            for name in _value_names(self.module.code[record]):
                 if (value := self.module.resolve(name, record)) is not None:
                     watchers.setdefault(value, []).append(record)
         return watchers
@@ -155,12 +155,6 @@ def _mentions_are_uses(function: IrFunction) -> bool:
     return "%" not in quoted and "@" not in quoted
 
 
-def value_names(text: str) -> list[str]:
+def _value_names(text: str) -> list[str]:
     """Return the names of values in an instruction, but not those of types, which look alike."""
     return [canonical(token.text) for token in value_tokens(code_tokens(text))]
-
-
-def operand_names(text: str) -> list[str]:
-    """Return the names of the values that an instruction uses, without the name of its result."""
-    names = value_names(text)
-    return names[1:] if head(text)[0] else names

@@ -1,4 +1,4 @@
-"""Edits to a module's statements, and the text of any statement at any step."""
+"""Stores the edits to a module, and gives the text of any statement at any step."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -9,10 +9,10 @@ from .tokens import references
 
 
 class Edit(NamedTuple):
+    """One change to one statement: an insertion, a replacement or an erasure."""
+
     id: int
-    """The id of the statement, which stays the same through every edit. A new statement gets a new
-    id.
-    """
+    """A statement keeps its id through every edit, and a new statement gets a new id."""
     old: str
     """The text before the edit. It is empty for a new statement."""
     new: str
@@ -24,14 +24,12 @@ class Edit(NamedTuple):
 
 
 class History:
-    """The edits that each step makes to a module, which itself never changes.
-
-    Step 0 has no edits.
-    """
+    """The edits that each step from 1 on makes to a module. The module itself never changes."""
 
     def __init__(self, module: Module, steps: Iterable[Iterable[Edit]] = ()):
         self.module = module
         self.versions: dict[int, list[tuple[int, str]]] = {}
+        """For each edited statement, the steps that edit it, each with the text that it leaves."""
         self.inserted: dict[int, list[Edit]] = {}
         """For each anchor, the edits that create the new statements beside it."""
         self._anchors: dict[int, int] = {}
@@ -50,10 +48,12 @@ class History:
         return "" if id in self._anchors else self.module.statements[id]
 
     def anchor(self, id: int) -> int:
+        """Return the original statement beside which a new one stands, or else `id` itself."""
         return self._anchors.get(id, id)
 
     @cached_property
     def new_globals(self) -> dict[str, int]:
+        """The id of each global variable that a step adds, by its name."""
         edits = (edit for edits in self.inserted.values() for edit in edits)
         return {references(edit.new)[0]: edit.id for edit in edits if edit.new.startswith("@")}
 

@@ -17,6 +17,7 @@ def named_nodes(module: Module, name: str) -> list[list[str]]:
 
 
 def string_attributes(module: Module, function: IrFunction) -> dict[str, str]:
+    """Return the `"key"="value"` attributes of a function, with those of its attribute groups."""
     header = module.code[function.id]
     groups = [module.attribute_groups.get(group) for group in re.findall(r"#\d+", header)]
     texts = [header, *(module.code[id] for id in groups if id is not None)]

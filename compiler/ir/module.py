@@ -39,8 +39,7 @@ _ENTITY = re.compile(
 _LEAD = re.compile(rf"{SPACE}(%{NAME}(?={SPACE}=)|{NAME}:|\}}|define\b|declare\b|).*+\n")
 _OPCODE = re.compile(rf"{SPACE}(?:%{NAME}{SPACE}={SPACE})?{TAIL}{OPCODE}.*+\n")
 _PLAIN_STRING = re.compile(r'(@[.\w]+) = [a-z_ ]+\[\d+ x i8\] c"([^"\\]*)\\00"(?:, align 1)?\r?\n')
-"""Matches a string constant in the usual form of a resource's name, which needs no further check.
-"""
+"""Matches the usual constant for a resource's name, which needs no further check."""
 _STRING_CONSTANT = re.compile(r'\]\s*(?:c"([^"]*)"|zeroinitializer)')
 
 
@@ -50,9 +49,12 @@ class UsedNames(NamedTuple):
     values: list[int]
     """The ids of the function's own values that are mentioned."""
     others: list[str]
+    """The names of everything else: globals, types, labels and metadata."""
 
 
 class IrFunction:
+    """A function that has a body. Its id is that of its `define` statement."""
+
     def __init__(self, id: int, name: str):
         self.id = id
         self.name = name
@@ -62,6 +64,7 @@ class IrFunction:
         """The function's body in plain spelling."""
         self.parameters: list[int] = []
         self.values: dict[str, int] = {}
+        """The id of each parameter and of each instruction's result, by its name."""
         self.labels: dict[str, int] = {}
 
     @property
@@ -83,6 +86,8 @@ class Parameter(NamedTuple):
 
 
 class Module:
+    """The statements of a module. Each table maps a name to the statement that defines it."""
+
     def __init__(
         self, text: str, file: str, statements: list[str] | None = None, first_line: int = 1
     ):
@@ -93,6 +98,7 @@ class Module:
         self.text = text
         self.statements = statements or split(text)
         self._breaks = list(map(str.count, self.statements, repeat("\n")))
+        """The number of line breaks in each statement."""
         self.code = plain_statements(text, self.statements, self._breaks)
         self.functions: dict[str, IrFunction] = {}
         self.declarations: dict[str, int] = {}
@@ -101,12 +107,12 @@ class Module:
         self.metadata: dict[str, int] = {}
         self.attribute_groups: dict[str, int] = {}
         self.parameters: list[Parameter] = []
+        """The parameters of all functions. The parameter with a negative `id` is at `~id`."""
         self.target: dict[str, str] = {}
         """The triple and the datalayout, where they are given."""
         self._strings: dict[str, str] = {}
         self.leads: list[str] = _LEAD.findall("".join(self.code))
-        """For each statement, its leading result, label, `}`, `define` or `declare`, if it has one.
-        """
+        """For each statement, the result, label, `}`, `define` or `declare` that starts it."""
         position = 0
         while position < len(self.statements):
             position = self._index_entity(position) + 1
@@ -134,10 +140,7 @@ class Module:
         return list(accumulate(self._breaks, initial=1))
 
     def error(self, id: int, message: str, offset: int | None = None) -> InputError:
-        """Make an error at an offset into a statement.
-
-        The default is the statement's first word.
-        """
+        """Make an error at an offset into a statement, or by default at its first word."""
         text = self.statements[id]
         if offset is None:
             offset = len(text) - len(blank_comments(text).lstrip())
@@ -146,12 +149,13 @@ class Module:
         return InputError(self.file, message, before.count("\n") + self.first_line, column)
 
     def function_of(self, id: int) -> IrFunction | None:
+        """Return the function that holds a statement or a parameter."""
         if id < 0:
             return self.parameters[~id].function
         position = bisect_right(self._starts, id) - 1
-        return (
-            self._ordered[position] if position >= 0 and id <= self._ordered[position].end else None
-        )
+        if position >= 0 and id <= self._ordered[position].end:
+            return self._ordered[position]
+        return None
 
     def resolve(self, name: str, user: int) -> int | None:
         """Return the instruction, parameter or variable that a name in a statement stands for."""
@@ -180,17 +184,16 @@ class Module:
         return first_type(text[equals.start :])
 
     def _expand_aliases(self) -> None:
-        """Write out the type aliases.
-
-        As in LLVM's parser, an alias may use the aliases before it.
-        """
+        """Write out the type aliases. As in LLVM's parser, an alias may use those before it."""
         aliases: dict[str, str] = {}
         id = 0
         try:
             for name, id in self.types.items():
                 if meaning := alias_of(self.code[id]):
                     aliases[name] = without_aliases(meaning, aliases, ())
-            for id, code in enumerate(self.code) if aliases else ():
+            if not aliases:
+                return
+            for id, code in enumerate(self.code):
                 if not aliases.keys().isdisjoint(references(code)):
                     function = self.function_of(id)
                     values = function.values if function else references(code.partition("=")[0])
@@ -199,9 +202,7 @@ class Module:
             raise self.error(id, str(fault)) from None
 
     def _index_entity(self, id: int) -> int:
-        """Record the top-level entity that starts at a statement, and return the id of its last
-        statement.
-        """
+        """Record the top-level entity that starts at `id`, and return its last statement."""
         text = self.code[id]
         if string := _PLAIN_STRING.match(text):
             self._define(self.variables, string[1], id)
@@ -237,6 +238,7 @@ class Module:
         raise self.error(id, "expected a function's name and parameters; is the file cut short?")
 
     def _index_function(self, header: int) -> int:
+        """Record a function with its values and labels, and return the id of its closing brace."""
         function = IrFunction(header, self._function_name(header))
         if self.functions.setdefault(function.name, function) is not function:
             raise self.error(header, f"'{function.name}' is defined twice")
@@ -265,7 +267,7 @@ class Module:
         except Malformed as fault:
             raise self.error(function.id, f"{fault}; is the file cut short?") from None
         number = 0
-        for position, parameter in enumerate(p for p in parameters if p != "..."):
+        for position, parameter in enumerate(text for text in parameters if text != "..."):
             tokens = code_tokens(parameter)
             named = len(tokens) > 1 and tokens[-1].kind == "local"
             value = canonical(tokens[-1].text) if named else f"%{number}"

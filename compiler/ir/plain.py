@@ -11,14 +11,14 @@ from .tokens import NAME, STRING, blank_comments, canonical, code_tokens, value_
 from .types import Malformed
 
 _SIGNS = (";", "/", "\t")
-"""The characters that betray an odd spelling within a line. Finding them is quicker than a pattern.
-"""
+"""A line with one of these may need respelling. Finding them is quicker than a pattern."""
 _SPACED_TARGET = re.compile(r"target [ (]")
 _ESCAPE = re.compile(r"\\(?!00)")
 _ESCAPED_NAME = re.compile(r'[%@]"[^"]*\\')
 _SPELLING = re.compile(
     rf"([%@]{STRING})|({STRING}|[(\[<](?=\s))(?:(?<!\")\s+)?|\s+(?=[,)\]>])|(\s+)"
 )
+"""Matches a quoted name, a string or opening bracket, space to drop, or space to shorten."""
 _BEFORE_BRACKET = re.compile(rf"({STRING})|(\btarget|\baddrspace|@{NAME}) (?=\()")
 _ALIAS = re.compile(rf"%{NAME} ?= ?type (?!\{{|<\s?\{{|opaque\b)(.+)")
 _STRUCT = re.compile(rf"%{NAME} = type <?\{{")
@@ -44,20 +44,19 @@ def plain_statements(text: str, statements: list[str], breaks: list[int]) -> lis
 
 
 def plain(statement: str) -> str:
+    """Return one statement in plain spelling."""
+
     def respelled(match: re.Match[str]) -> str:
         if name := match[1]:
             return canonical(name) if "\\" in name else name
         return match[2] or (" " if match[3] else "")
 
     line = _SPELLING.sub(respelled, blank_comments(statement).strip())
-    return _BEFORE_BRACKET.sub(lambda m: m[1] or m[2], line) + "\n"
+    return _BEFORE_BRACKET.sub(lambda match: match[1] or match[2], line) + "\n"
 
 
 def alias_of(definition: str) -> str | None:
-    """Return what `%name = type ...` is an alias of.
-
-    A struct is a type of its own, and no alias.
-    """
+    """Return what `%name = type ...` is an alias of, or None if it defines a struct."""
     if _STRUCT.match(definition):  # Most definitions are structs, and need not be respelled.
         return None
     match = _ALIAS.match(plain(definition))
@@ -65,10 +64,7 @@ def alias_of(definition: str) -> str | None:
 
 
 def without_aliases(code: str, aliases: Mapping[str, str], values: Collection[str]) -> str:
-    """Write out the aliases in a statement.
-
-    `values` has the names that may also mean values there.
-    """
+    """Write out the aliases in a statement. The names in `values` may also mean values there."""
     tokens = code_tokens(code)
     named = {token: name for token in tokens if (name := canonical(token.text)) in aliases}
     if any(name in values for name in named.values()):

@@ -50,11 +50,13 @@ _LEADS_ON = frozenset({"=", ",", "tail", "musttail", "notail"})
 _CONTINUES = frozenset({"to", "unwind", "cleanup", "catch", "filter", "x"})
 _LITERALS = frozenset({"true", "false", "null", "none", "undef", "poison", "zeroinitializer"})
 _MOST_FLAGS = 12
+"""How many words, such as `nsw`, may stand between an unknown opcode and its first type."""
 _DEFINE = re.compile(r"\s*define\b")
 _NESTS = re.compile(r"\s*(?:!|declare\b)")
 
 
 def split(text: str) -> list[str]:
+    """Return the statements of a module, each with its comments and its line ending."""
     code = blank_comments(text)
     statements = _split(code)
     if code is text:
@@ -63,8 +65,8 @@ def split(text: str) -> list[str]:
 
 
 def _split(text: str) -> list[str]:
-    ended = text.endswith("\n")
-    text += "" if ended else "\n"
+    ends_with_newline = text.endswith("\n")
+    text += "" if ends_with_newline else "\n"
     statements: list[str] = []
     position = 0
     while position < len(text):
@@ -73,15 +75,15 @@ def _split(text: str) -> list[str]:
             position = run.end()
             continue
         chunk = _chunk(text, position)
-        simple = (
+        is_one_statement = (
             chunk.count("\n") <= 1
             and chunk.count("=") <= 1
             and "{" not in chunk
             and "}" not in chunk
         )
-        statements += [chunk] if simple else _cut(chunk)
+        statements += [chunk] if is_one_statement else _cut(chunk)
         position += len(chunk)
-    if not ended:
+    if not ends_with_newline:
         statements[-1] = statements[-1][:-1]
     return statements
 
@@ -103,26 +105,30 @@ def _chunk(text: str, start: int) -> str:
 
 
 def _cut(chunk: str) -> Iterator[str]:
+    """Cut a chunk that may hold several statements, by looking at each of its tokens."""
     if chunk[0] == "!" and chunk.count("\n") == 1:
         yield chunk
         return
     tokens = code_tokens(chunk)
     start = first = depth = 0
-    called = body = False
+    has_global_name = opens_body = False
     for position, token in enumerate(tokens):
-        if position > first and depth <= 0 and (body or _begins(chunk, tokens, first, position)):
+        may_cut = position > first and depth <= 0
+        if may_cut and (opens_body or _begins(chunk, tokens, first, position)):
             gap = tokens[position - 1].start + len(tokens[position - 1].text)
             newline = chunk.find("\n", gap, token.start)
             end = token.start if newline < 0 else newline + 1
             yield chunk[start:end]
-            start, first, depth, called, body = end, position, 0, False, False
-        if token.text == "{" and depth == 0 and called and tokens[first].text == "define":
-            body = True
+            start, first, depth = end, position, 0
+            has_global_name = opens_body = False
+        # A brace before the function's name belongs to its return type.
+        if token.text == "{" and depth == 0 and has_global_name and tokens[first].text == "define":
+            opens_body = True
         elif token.text in OPENERS:
             depth += 1
         elif token.text in CLOSERS:
             depth -= 1
-        called = called or token.kind == "global"
+        has_global_name = has_global_name or token.kind == "global"
     yield chunk[start:]
 
 
@@ -144,8 +150,11 @@ def _begins(chunk: str, tokens: list[IrToken], first: int, position: int) -> boo
         return True
     # An unknown word on a new line, indented no deeper, is an instruction of a newer LLVM, if the
     # statement before may be whole and the word has a typed operand on its line.
-    line = chunk.rfind("\n", previous.start, token.start) + 1
-    if not line or token.start - line > head.start - (chunk.rfind("\n", 0, head.start) + 1):
+    line_start = chunk.rfind("\n", previous.start, token.start) + 1
+    if not line_start:
+        return False
+    head_column = head.start - (chunk.rfind("\n", 0, head.start) + 1)
+    if token.start - line_start > head_column:
         return False
     if starts_type(token) or token.text in _CONTINUES or token.text in _LITERALS:
         return False

@@ -57,9 +57,7 @@ def code_tokens(text: str) -> list[IrToken]:
 
 
 def value_tokens(tokens: list[IrToken]) -> Iterator[IrToken]:
-    """Return the names of values in an instruction, without the names of types, which look the
-    same.
-    """
+    """Yield the names of values in an instruction, but not those of types, which look alike."""
     inside: list[str] = []
     for position, token in enumerate(tokens):
         before = tokens[position - 1].text if position else ""
@@ -83,7 +81,7 @@ def blank_comments(text: str) -> str:
 
 
 def _blanked(text: str) -> str:
-    return _OPAQUE.sub(lambda m: m[0] if m[0][0] == '"' else " " * len(m[0]), text)
+    return _OPAQUE.sub(lambda match: match[0] if match[0][0] == '"' else " " * len(match[0]), text)
 
 
 def skeleton(text: str) -> str:
@@ -101,16 +99,20 @@ def unescape(body: str) -> str:
     """Return the text that the inside of a quoted string stands for."""
     if "\\" not in body:
         return body
-    raw = _ESCAPE.sub(lambda m: m[1] if m[1] == b"\\" else bytes([int(m[1], 16)]), body.encode())
-    return raw.decode(errors="backslashreplace")
+    return _ESCAPE.sub(_escaped_byte, body.encode()).decode(errors="backslashreplace")
+
+
+def _escaped_byte(match: re.Match[bytes]) -> bytes:
+    return match[1] if match[1] == b"\\" else bytes([int(match[1], 16)])
 
 
 def escape(text: str) -> str:
+    """Return the text as LLVM prints it inside quotes."""
     if _PLAIN.fullmatch(text):
         return text
-    plain = range(0x20, 0x7F)
+    printable = range(0x20, 0x7F)
     return "".join(
-        chr(byte) if byte in plain and byte not in b'"\\' else f"\\{byte:02X}"
+        chr(byte) if byte in printable and byte not in b'"\\' else f"\\{byte:02X}"
         for byte in text.encode()
     )
 
@@ -126,14 +128,14 @@ def unspell(name: str) -> str:
 
 
 def canonical(name: str) -> str:
-    """Return the one spelling of a name that is used as a key: `%"x"` and `%x` are the
-    same value."""
+    """Return the spelling of a name that serves as its key, since `%"x"` and `%x` are one value."""
     return spell(name[0], unspell(name)) if name[:2] in ('%"', '@"') else name
 
 
 def references(text: str) -> list[str]:
     """Return every local, type and global name in the text, in order."""
-    return [canonical(n) if n[1] == '"' else n for n in REFERENCE.findall(text) if n[0] in "%@"]
+    matches = REFERENCE.findall(text)
+    return [canonical(name) if name[1] == '"' else name for name in matches if name[0] in "%@"]
 
 
 def mentioned(code: str) -> list[str]:
@@ -146,4 +148,4 @@ def mentioned(code: str) -> list[str]:
 
 def substitute(text: str, values: dict[str, str]) -> str:
     """Return the text with some names replaced by other operands."""
-    return REFERENCE.sub(lambda m: values.get(canonical(m[0]), m[0]), text)
+    return REFERENCE.sub(lambda match: values.get(canonical(match[0]), match[0]), text)

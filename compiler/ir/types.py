@@ -13,10 +13,7 @@ _NUMBER = re.compile(r"[0-9]{1,20}")
 
 
 class Malformed(Exception):
-    """A statement cannot be understood.
-
-    The caller, which knows the line, raises an `InputError`.
-    """
+    """A statement cannot be understood. The caller knows the line, and raises `InputError`."""
 
 
 class Type(NamedTuple):
@@ -26,7 +23,9 @@ class Type(NamedTuple):
     """One of scalar, pointer, array, vector, struct, packed, named and target."""
     name: str = ""
     items: tuple["Type", ...] = ()
+    """The element of an array or a vector, the members of a struct, or a target's parameters."""
     numbers: tuple[int, ...] = ()
+    """The length of an array or a vector, a pointer's address space, or a target's numbers."""
 
     @property
     def is_struct(self) -> bool:
@@ -72,6 +71,8 @@ def mangle(type: Type) -> str:
 
 
 class _Reader:
+    """Parses a type from a list of tokens, by recursive descent."""
+
     def __init__(self, tokens: list[IrToken]):
         self._tokens = tokens
         self._at = 0
@@ -102,6 +103,7 @@ class _Reader:
         return int(text)
 
     def first(self) -> Type:
+        """Skip keywords and attributes, with their arguments, and parse the type after them."""
         while not starts_type(self.peek()):
             if self.take().text == "(":
                 while self.take().text != ")":

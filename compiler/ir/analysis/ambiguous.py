@@ -57,6 +57,7 @@ def _reaching_handles(shader: Shader, places: Mapping[int, Place]) -> dict[int, 
 
 
 def _passes_on(shader: Shader, id: int) -> bool:
+    """Say whether an instruction gives a handle or a pointer that comes from its operands."""
     return shader.flow.opcodes[id] in ("phi", "select") or shader.flow.gives_pointer(id)
 
 

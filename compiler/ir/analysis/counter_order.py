@@ -27,31 +27,33 @@ def settle_order(
         raise ValueError(f"counter_order is 'set-binding' or 'binding-set', not {chosen!r}")
     counters = [handle for handle in handles.values() if handle.intrinsic == COUNTER_FROM_BINDING]
     order = chosen or _stated_order(module, handles)
-    hints = (
-        {}
-        if order
-        else {counter.id: hint for counter in counters if (hint := _hint(module, handles, counter))}
-    )
-    order = order or next(iter(hints.values()), None)
+    hints: dict[int, str] = {}
+    if not order:
+        hints = {
+            counter.id: hint for counter in counters if (hint := _hint(module, handles, counter))
+        }
+        order = next(iter(hints.values()), None)
     for counter in counters:
         if hints.get(counter.id, order) == CounterOrder.BINDING_SET:
-            main, first, second = counter.operands.values()
-            operands = {"main": main, "binding": first, "set": second}
-            numbers = {"set": counter.binding, "binding": counter.set}
-            handles[counter.id] = counter._replace(
-                operands=operands,
-                set=counter.binding,
-                binding=counter.set,
-                not_constant=not_constant(numbers),
-            )
+            handles[counter.id] = _swapped(counter)
     if order:
         return order, []
-    return CounterOrder.SET_BINDING, [
-        counter for counter in counters if counter.set != counter.binding
-    ]
+    guessed = [counter for counter in counters if counter.set != counter.binding]
+    return CounterOrder.SET_BINDING, guessed
+
+
+def _swapped(counter: Handle) -> Handle:
+    main, first, second = counter.operands.values()
+    return counter._replace(
+        operands={"main": main, "binding": first, "set": second},
+        set=counter.binding,
+        binding=counter.set,
+        not_constant=not_constant({"set": counter.binding, "binding": counter.set}),
+    )
 
 
 def _stated_order(module: Module, handles: dict[int, Handle]) -> str | None:
+    """Return the order that the module's version of LLVM implies. Only trunk has heaps."""
     if any(handle.origin == Origin.HEAP for handle in handles.values()):
         return CounterOrder.SET_BINDING
     if any(map(_HEAP_NAME.fullmatch, module.variables)):

@@ -22,21 +22,25 @@ _VOLATILE = re.compile(r"\bload (?:atomic )?volatile\b")
 
 
 class LiveValues:
+    """The values that survive dead code elimination. Ask with `value in live`."""
+
     def __init__(self, flow: Flow):
         self._flow = flow
-        self._special: dict[int, list[int]] = {}
+        self._indirect_needs: dict[int, list[int]] = {}
         """For some values, what they keep alive in place of their operands."""
         for handle in flow.handles.values():
             if handle.is_counter:  # A counter needs its buffer's index, but not the buffer.
                 buffer = flow.module.resolve(handle.value("main"), handle.id)
                 mains = flow.origins(buffer)
-                self._special[handle.id] = [value for main in mains for value in flow.uses(main.id)]
+                self._indirect_needs[handle.id] = [
+                    value for main in mains for value in flow.uses(main.id)
+                ]
         # LLVM reads a cbuffer's members through its handle and erases the store to its global.
-        self._parked: set[int] = set()
+        self._cbuffer_stores: set[int] = set()
         for holder, members in flow.members.items():
             stores = [id for id in flow.users.get(holder, ()) if flow.opcodes[id] == "store"]
-            self._special.update(dict.fromkeys((holder, *members), stores))
-            self._parked.update(stores)
+            self._indirect_needs.update(dict.fromkeys((holder, *members), stores))
+            self._cbuffer_stores.update(stores)
 
     def __contains__(self, value: object) -> bool:
         return value not in self._dead
@@ -48,7 +52,7 @@ class LiveValues:
         Few values are dead, so this counts uses and collects the values that have none.
         """
         module, uses = self._flow.module, self._flow.count_uses()
-        for value, needs in self._special.items():
+        for value, needs in self._indirect_needs.items():
             uses.subtract(self._flow.uses(value))
             uses.update(needs)
         bodies = (function.body for function in module.functions.values())
@@ -69,7 +73,7 @@ class LiveValues:
         """Return the values that only use each other, through a phi or a cbuffer's store."""
         phis = self._flow.instructions(["phi"]) if "phi" in self._flow.module.text else []
         needs = cache(self._needs)
-        suspects = reachable_from({*phis, *self._parked} - dead, needs)
+        suspects = reachable_from({*phis, *self._cbuffer_stores} - dead, needs)
         within = Counter(chain.from_iterable(map(needs, suspects)))
         kept = (
             value for value in suspects if uses[value] > within[value] or self.has_effect(value)
@@ -77,6 +81,7 @@ class LiveValues:
         return suspects - reachable_from(kept, needs)
 
     def has_effect(self, id: int) -> bool:
+        """Say whether an instruction must stay even if nothing uses its result."""
         if id < 0 or id in self._flow.handles:
             return False
         code = self._flow.module.code[id]
@@ -86,10 +91,12 @@ class LiveValues:
             return _call_has_effect(callee_of(code), is_void)
         if opcode == "load":
             return bool(_VOLATILE.search(code))
-        return opcode in _EFFECTS and id not in self._parked
+        return opcode in _EFFECTS and id not in self._cbuffer_stores
 
     def _needs(self, value: int) -> list[int]:
-        return self._special[value] if value in self._special else self._flow.uses(value)
+        return (
+            self._indirect_needs[value] if value in self._indirect_needs else self._flow.uses(value)
+        )
 
 
 @lru_cache(maxsize=4096)

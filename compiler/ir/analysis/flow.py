@@ -1,6 +1,6 @@
 """Follows a handle back to its calls as LLVM's passes do, through phis, calls and memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -19,15 +19,19 @@ _POINTER_INTRINSICS = ("getpointer", "getbasepointer")
 
 
 class CounterUpdate(NamedTuple):
+    """One call of `updatecounter`."""
+
     id: int
     call: Call
     handle: int | None
-    """The value that is counted with."""
+    """The value that holds the handle whose counter moves."""
     delta: int | None
     """The amount by which the counter moves, or None if that is not a constant."""
 
 
 class Flow(DefUse):
+    """The def-use chains of a module, with what is known about its handles and their memory."""
+
     def __init__(self, module: Module, handles: dict[int, Handle]):
         super().__init__(module)
         self.handles = handles
@@ -50,15 +54,15 @@ class Flow(DefUse):
             if call and len(call.arguments) == 2:
                 handle, operand = map(value_of, call.arguments)
                 byte = integer(operand)
-                delta = None if byte is None else (byte & 0x7F) - (byte & 0x80)
+                delta = None if byte is None else (byte & 0x7F) - (byte & 0x80)  # A signed i8.
                 updates.append(CounterUpdate(id, call, self.module.resolve(handle, id), delta))
         return updates
 
     @cached_property
     def marked(self) -> dict[int, int]:
-        """The values from which LLVM's walk back through all operands meets `nonuniformindex`.
+        """The values that derive from a `nonuniformindex` call, through any operands.
 
-        Each leads to the operand that is next on that walk, and a mark leads to itself.
+        Each maps to its operand on the shortest way back to the call, and the call maps to itself.
         """
         return shortest_paths(
             self.calls_to("nonuniformindex"), lambda value: self.users.get(value, ())
@@ -79,7 +83,7 @@ class Flow(DefUse):
             return next(filter(self.is_global, self.operands[access]), None)
         seen = set()
         while self.opcodes.get(pointer) in _OFFSETS and self.operands[pointer]:
-            if pointer in seen:
+            if pointer in seen:  # In an unreachable block, an instruction may use its own result.
                 break
             seen.add(pointer)
             pointer = self.operands[pointer][0]
@@ -98,6 +102,7 @@ class Flow(DefUse):
 
     @cached_property
     def handle_stores(self) -> dict[int | None, list[int]]:
+        """The stores of a handle, by the cell that they go to."""
         stores: dict[int | None, list[int]] = {}
         for id, opcode in self.opcodes.items():
             if opcode == "store" and self.stores_handle(id):
@@ -107,10 +112,11 @@ class Flow(DefUse):
     def gives_pointer(self, id: int) -> bool:
         """Say whether an instruction makes a pointer from a handle, or from another pointer."""
         callee = self.callees.get(id, "")
-        made = (
-            resource_intrinsic(callee)[1] in _POINTER_INTRINSICS or "llvm.structured.gep" in callee
+        return (
+            resource_intrinsic(callee)[1] in _POINTER_INTRINSICS
+            or "llvm.structured.gep" in callee
+            or self.opcodes.get(id) == "getelementptr"
         )
-        return made or self.opcodes.get(id) == "getelementptr"
 
     def arguments_for(self, parameter: int) -> list[int | None]:
         """Return what each call of a function passes for a parameter. A constant is None."""
@@ -128,10 +134,7 @@ class Flow(DefUse):
 
     def origins(self, value: int | None, strict: bool = False) -> list[Handle]:
         """Return the calls that may have made a handle. `strict` stops at a select or a load."""
-        return sorted(self._nearest_origins(value, strict), key=lambda handle: handle.id)
-
-    def _nearest_origins(self, value: int | None, strict: bool = False) -> Iterator[Handle]:
-        """Yield the calls that may have made a handle, the nearest first."""
+        origins: list[Handle] = []
         seen: set[int] = set()
         pending: list[Iterable[int | None]] = [[value]]
         for source in chain.from_iterable(pending):
@@ -139,13 +142,15 @@ class Flow(DefUse):
                 continue
             seen.add(source)
             if source in self.handles:
-                yield self.handles[source]
+                origins.append(self.handles[source])
             elif not (strict and self.opcodes.get(source) in ("select", "load")):
                 if source not in self._sources:
                     self._sources[source] = self._find_sources(source)
                 pending.append(self._sources[source])
+        return sorted(origins, key=lambda handle: handle.id)
 
     def _find_sources(self, value: int) -> Sequence[int | None]:
+        """Return the values that a handle may have been copied from, one step back."""
         opcode = self.opcodes.get(value)
         if value < 0:
             return self.arguments_for(value)

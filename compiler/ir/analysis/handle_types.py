@@ -8,6 +8,7 @@ from ...model.resource_type import UNKNOWN_TYPE, ResourceKind, ResourceType, ima
 from ..types import Malformed, Type
 
 _INTEGERS = {"i1": "bool", "i8": "uint8_t", "i16": "uint16_t", "i32": "uint", "i64": "uint64_t"}
+_UNIFORM_STORAGE_CLASS = 2
 _SHAPES = {
     "spirv.Image": (1, 6),
     "spirv.SignedImage": (1, 6),
@@ -25,6 +26,7 @@ _SHAPES = {
 
 @lru_cache(maxsize=4096)
 def handle_type(type: Type) -> ResourceType:
+    """Return the resource type of a `target(...)` type. Raises `Malformed`."""
     if type.kind != "target":
         raise Malformed(f"a handle has a target type, not '{type.text}'")
     types, numbers = _SHAPES.get(type.name, (0, 0))
@@ -35,6 +37,7 @@ def handle_type(type: Type) -> ResourceType:
 
 
 def element_name(type: Type, signed: bool = False) -> str:
+    """Spell a type as HLSL would. LLVM's integers have no sign, so `signed` gives it."""
     match type.kind:
         case "vector":
             return f"{element_name(type.items[0], signed)}{type.numbers[0]}"
@@ -68,7 +71,7 @@ def _spirv(type: Type) -> ResourceType:
 
 
 def _vulkan_buffer(contents: Type, storage: int, writable: bool) -> ResourceType:
-    if storage == 2:
+    if storage == _UNIFORM_STORAGE_CLASS:
         return ResourceType(_constant_buffer(contents), "UNIFORM_BUFFER")
     if contents.kind == "array":
         name = ("RW" if writable else "") + _raw_buffer(contents.items[0])
@@ -120,7 +123,8 @@ def _directx(type: Type) -> ResourceType:
             name = f"{kind.name}<{element_name(type.items[0], bool(numbers[2]))}>"
         case _:
             raise Malformed(f"'{type.name}' is not a handle type of DirectX")
-    if not numbers[0]:
+    is_writable = numbers[0]
+    if not is_writable:
         return ResourceType(name, None, RegisterClass.SRV, kind)
     prefix = "RasterizerOrdered" if is_rasterizer_ordered(type) else "RW"
     return ResourceType(prefix + name, None, RegisterClass.UAV, kind, True)

@@ -41,6 +41,7 @@ _SIGNATURES = {
     for name, forms in _FORMS.items()
     for form in forms
 }
+"""Maps an intrinsic's name and the types of its operands to the roles of those operands."""
 _ORIGINS = {
     FROM_BINDING: Origin.EXPLICIT,
     FROM_IMPLICIT: Origin.IMPLICIT,
@@ -50,6 +51,7 @@ _ORIGINS = {
     COUNTER_FROM_HEAP: Origin.HEAP,
 }
 CONSTANT_ROLES = ("order", "set", "binding", "range")
+"""LLVM needs these operands to be constants."""
 
 _INTRINSIC = re.compile(r'@"?llvm\.(spv|dx)\.resource\.([a-z]+)')
 
@@ -79,6 +81,7 @@ class Handle(NamedTuple):
     """The operands that LLVM needs to be constants and that are not."""
 
     def value(self, role: str) -> str:
+        """Return the operand in a role without its type, or "" if the call has no such role."""
         return value_of(self.operands[role]) if role in self.operands else ""
 
 
@@ -91,14 +94,17 @@ def resource_intrinsic(callee: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=4096)
 def mangled_name(prefix: str, intrinsic: str, overloads: tuple[Type, ...]) -> str:
+    """Return the symbol of a resource intrinsic that is overloaded on these types."""
     return spell("@", ".".join([f"llvm.{prefix}.resource.{intrinsic}", *map(mangle, overloads)]))
 
 
 def roles_of(intrinsic: str, arguments: list[str]) -> tuple[str, ...] | None:
+    """Return the role of each operand, or None if the intrinsic has no form with these types."""
     return _SIGNATURES.get((intrinsic, *(_operand(argument)[0] for argument in arguments)))
 
 
 def find_handles(module: Module) -> dict[int, Handle]:
+    """Return every call that creates a handle, by its id. Raises `InputError`."""
     handles: dict[int, Handle] = {}
     code = module.code
     for function in module.functions.values():
@@ -111,7 +117,7 @@ def find_handles(module: Module) -> dict[int, Handle]:
     return handles
 
 
-def _in_place_of(call: Call, module: Module, id: int) -> Call:
+def _as_written(call: Call, module: Module, id: int) -> Call:
     """Return the call with the user's own indent, spelling of the result and comment."""
     text = module.statements[id]
     code = blank_comments(text)
@@ -123,6 +129,7 @@ def _in_place_of(call: Call, module: Module, id: int) -> Call:
 
 
 def _decode(module: Module, id: int) -> Handle | None:
+    """Decode a statement as a handle call, or return None if it is not one. Raises `Malformed`."""
     call = parse_call(module.code[id])
     if call is None:
         if any(resource_intrinsic(name)[1] in _FORMS for name in references(module.code[id])):
@@ -138,16 +145,18 @@ def _decode(module: Module, id: int) -> Handle | None:
     if "" in texts:
         raise Malformed(f"the {roles[texts.index('')]} operand has no value")
     if main := operands.get("main"):
-        first_type(main.rpartition(" ")[0])
+        first_type(main.rpartition(" ")[0])  # This raises if the buffer's type is malformed.
     name = None
     if pointer := operands.get("name"):
-        plain = pointer[4:] in module.variables
-        name = module.string(pointer[4:] if plain else next(reversed(references(pointer)), ""))
+        symbol = pointer.removeprefix("ptr ")
+        if symbol not in module.variables:  # The operand may be a constant expression.
+            symbol = next(reversed(references(pointer)), "")
+        name = module.string(symbol)
     length = numbers.get("range")
     is_unbounded = intrinsic == FROM_HEAP or length == U32  # clang 22 writes -1.
     return Handle(
         id,
-        call if module.code[id] is module.statements[id] else _in_place_of(call, module, id),
+        call if module.code[id] is module.statements[id] else _as_written(call, module, id),
         prefix,
         intrinsic,
         _ORIGINS[intrinsic],
@@ -173,7 +182,7 @@ def not_constant(numbers: dict[str, int | None]) -> tuple[str, ...]:
 def _operand(argument: str) -> tuple[str, str, int | None]:
     """Return the first word of an operand's type, the operand without attributes, and its number.
 
-    The second is empty if the operand has no value.
+    The text is empty if the operand has no value, and the number is None unless it is an `i32`.
     """
     text = bare(argument)
     kind, _, value = text.partition(" ")
@@ -189,7 +198,8 @@ def _form(
     prefix, intrinsic = resource_intrinsic(callee)
     roles = _SIGNATURES.get((intrinsic, *kinds))
     if roles is None or ("sampler" in roles and prefix == "spv"):
-        form = ", ".join(f"{_ROLE_TYPES.get(r, 'i32')} {r}" for r in _FORMS[intrinsic][0].split())
+        newest = _FORMS[intrinsic][0].split()
+        form = ", ".join(f"{_ROLE_TYPES.get(role, 'i32')} {role}" for role in newest)
         raise Malformed(f"{intrinsic} takes ({form})")
     ir_type = first_type(returns)
     type = handle_type(ir_type)

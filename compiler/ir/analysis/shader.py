@@ -41,6 +41,7 @@ class Group:
         self.first = first
         self.handles = [first]
         self.owner = owner
+        """For a counter, the group of its buffer."""
 
     @property
     def name(self) -> str | None:
@@ -82,6 +83,8 @@ def read_shader(text: str, file: str, options: Options) -> "Shader":
 
 
 class Shader:
+    """A module with its triple, and with its handle calls decoded and grouped by resource."""
+
     def __init__(self, module: Module, options: Options, default_triples: Sequence[str] = ()):
         """`default_triples` are those to choose from if the module has no triple of its own."""
         self.module = module
@@ -97,10 +100,13 @@ class Shader:
             module, self.handles, options.counter_order
         )
         self.groups: dict[int, Group] = {}
+        """The resources, by their ids."""
         self.group_of: dict[int, Group] = {}
+        """The resource of each handle call."""
         self._group()
 
     def _group(self) -> None:
+        """Group the calls by resource. Counters come last, so that their buffers have a group."""
         groups: dict[tuple[object, ...], Group] = {}
         for handle in sorted(self.handles.values(), key=attrgetter("is_counter")):
             main = self.main_of(handle) if handle.is_counter else None
@@ -173,11 +179,12 @@ class Shader:
 
     @cached_property
     def dropped(self) -> dict[int, list[int]]:
-        """The calls that --drop-unused deletes, each with its idle stores."""
+        """The calls that --drop-unused deletes, each with the stores of it that nothing reads."""
         return unused_handles(self.flow) if self._options.drop_unused else {}
 
     @cached_property
     def skipped(self) -> set[int]:
+        """The calls that are deleted before numbering begins."""
         return {*self.unreachable, *self.dropped}
 
     @cached_property
@@ -186,6 +193,7 @@ class Shader:
         return [handle for handle in self.handles.values() if handle.id not in self.skipped]
 
     def by_resource(self, handles: Iterable[Handle]) -> dict[Group, list[int]]:
+        """Group the ids of some handle calls by their resource."""
         groups: dict[Group, list[int]] = {}
         for handle in handles:
             groups.setdefault(self.group_of[handle.id], []).append(handle.id)
@@ -196,6 +204,7 @@ class Shader:
         return self.module.resolve(handle.value(role), handle.id)
 
     def main_of(self, counter: Handle) -> Handle | None:
+        """Return the call that makes the handle of a counter's buffer, if it can be found."""
         source = self.operand(counter, "main")
         if source is not None and source in self.handles:
             return self.handles[source]

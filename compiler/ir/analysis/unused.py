@@ -18,10 +18,12 @@ def unused_handles(flow: Flow) -> dict[int, list[int]]:
 
 
 def is_local(variable: str) -> bool:
+    """Say whether the definition of a global variable has private or internal linkage."""
     return re.search(r"=\s*(?:private|internal)\b", skeleton(variable)) is not None
 
 
 def _is_idle_store(flow: Flow, id: int) -> bool:
+    """Say whether an instruction is a store to a local global that nothing reads."""
     cell = flow.global_cell(id) if flow.opcodes[id] == "store" else None
     if cell is None:
         return False

@@ -18,7 +18,7 @@ from ...ir.module import IrFunction
 from ...ir.tokens import references, unspell
 from ...model.span import Span
 from . import words
-from .forms import form_of
+from .forms import escape_braces, form_of
 
 _OPCODES = {
     **dict.fromkeys(("phi", "select", "freeze", "insertvalue", "extractvalue"), Op.JOIN),
@@ -46,13 +46,15 @@ _INTRINSICS = (
         r"|\.outline\.wave",
     ),
 )
+"""The operation of an intrinsic is the first whose pattern is found in its name."""
 _THREAD_ID = re.compile(r"llvm\.(?:spv|dx)\.(flattened\.)?thread\.id")
 _PER_LANE = re.compile(
     r"llvm\.(?:spv|dx)\.(?:wave\.(?:getlaneindex|prefix|is\.first)|subgroup\.local\.invocation"
     r"|subgroup\.prefix|load\.input)|llvm\.outline\.input"
 )
-_ADDRESS_SPACE = re.compile(r"addrspace *\( *([78]) *\)")
-"""Vulkan's inputs are in address space 7, and its outputs in 8."""
+_INPUT_SPACE, _OUTPUT_SPACE = "7", "8"
+"""The address spaces of the inputs and the outputs of a Vulkan shader."""
+_ADDRESS_SPACE = re.compile(rf"addrspace *\( *({_INPUT_SPACE}|{_OUTPUT_SPACE}) *\)")
 _UNIFORM_INPUT = re.compile(r"GroupID|WorkgroupId|NumWorkgroups|WorkgroupSize|ViewID|DrawIndex")
 
 _HAS_HANDLE = re.compile(r"target\(|= (?:call|phi) %dx\.types\.Handle ")
@@ -61,7 +63,10 @@ SpanOf = Callable[[int], Span | None]
 
 
 class InstructionNode(Node):
-    """The edges are read on first use, so that a question about one handle reads little else."""
+    """The node of an instruction or a parameter.
+
+    Its edges are read on first use, so that a question about one handle reads little else.
+    """
 
     def __init__(self, op: Op, id: int, reader: GraphReader):
         self.op, self.id, self.statement = op, id, id
@@ -96,7 +101,7 @@ class InstructionNode(Node):
             return ""
         module = self._reader.shader.module
         if self.op in (Op.HANDLE, Op.COUNTER):
-            name = self._reader.handle_name(self.id).replace("{", "{{").replace("}", "}}")
+            name = escape_braces(self._reader.handle_name(self.id))
             index = "{0}" if self.operands else self.number
             return f"{name}[{index}]" if self.is_element else name
         slots = {operand.id: slot for slot, operand in enumerate(self.operands)}
@@ -119,7 +124,7 @@ class InstructionNode(Node):
 
 
 class _InstructionGraph(Dataflow):
-    """The handles are read at once, and the other nodes when they are needed.
+    """A graph that reads its handles at once, and its other nodes when they are needed.
 
     A module whose indices are all constant is therefore checked without reading its instructions.
     """
@@ -177,6 +182,7 @@ class GraphReader:
         return self.shader.handles[id].type.hlsl
 
     def value_name(self, id: int) -> str:
+        """Return the name that a value has in the source, or "" if the compiler made it up."""
         if id >= 0:
             return words.written_name(*head(self._module.code[id]))
         _, position, name = self._module.parameters[~id]
@@ -205,11 +211,11 @@ class GraphReader:
         """Return the statements and parameters that have a value as an operand or as a source."""
         users = self._flow.users.get(value, ())
         direct = [id for id in users if id not in self.handles or value in self.operand_ids(id)]
-        return [*direct, *self._takers.get(value, ())]
+        return [*direct, *self._receivers.get(value, ())]
 
     @cached_property
     def source_ids(self) -> dict[int, Sequence[int | None]]:
-        """For the few values that have any, those that arrive through a call or through memory."""
+        """Maps a value to the values that reach it through a call or through memory, if any do."""
         flow, module, shader = self._flow, self._module, self.shader
         sources: dict[int, Sequence[int | None]] = {
             id: flow.arguments_for(id) for id in range(-len(module.parameters), 0)
@@ -232,14 +238,16 @@ class GraphReader:
         return sources
 
     @cached_property
-    def _takers(self) -> dict[int | None, list[int]]:
-        takers: dict[int | None, list[int]] = {}
+    def _receivers(self) -> dict[int | None, list[int]]:
+        """For each value, the values that have it among their sources."""
+        receivers: dict[int | None, list[int]] = {}
         for id, sources in self.source_ids.items():
             for source in sources:
-                takers.setdefault(source, []).append(id)
-        return takers
+                receivers.setdefault(source, []).append(id)
+        return receivers
 
     def _add(self, id: int) -> Node | None:
+        """Make the node of a value, or return None if the graph leaves the value out."""
         if id < 0:
             node = InstructionNode(Op.JOIN, id, self)
         elif (id in self.handles or id in self._flow.opcodes) and (op := self._op(id)):
@@ -250,7 +258,7 @@ class GraphReader:
         return self._nodes.setdefault(id, node)  # The screen asks from more than one thread.
 
     def _op(self, id: int) -> Op | None:
-        """Return None for a convergence token, which would only clutter the graph."""
+        """Return an instruction's operation, or None if it would only clutter the graph."""
         if handle := self.shader.handles.get(id):
             return Op.COUNTER if handle.is_counter else Op.HANDLE
         if (callee := self._flow.callees.get(id)) is None:
@@ -285,11 +293,12 @@ class GraphReader:
             node.has_effect = self.shader.live.has_effect(id)
 
     def _use_global(self, node: Node, variable: int) -> None:
+        """Make a node an input or an output, if the global that it uses is one."""
         text = self._module.code[variable]
         if space := _ADDRESS_SPACE.search(text):
-            if space[1] == "8" and node.op is Op.WRITE:
+            if space[1] == _OUTPUT_SPACE and node.op is Op.WRITE:
                 node.op = Op.OUTPUT
-            elif space[1] == "7":
+            elif space[1] == _INPUT_SPACE:
                 node.op = Op.INPUT if node.op is Op.READ else node.op
                 if not _UNIFORM_INPUT.search(references(text)[0]):
                     node.variation = Variation.LANE
@@ -332,9 +341,8 @@ def _op_of_callee(callee: str) -> Op | None:
     if "llvm.experimental.convergence" in callee or "llvm.lifetime." in callee:
         return None
     # The rest of a mangled name spells types, in which any word may stand.
-    name = (
-        f"llvm.spv.resource.{intrinsic}" if (intrinsic := resource_intrinsic(callee)[1]) else callee
-    )
+    intrinsic = resource_intrinsic(callee)[1]
+    name = f"llvm.spv.resource.{intrinsic}" if intrinsic else callee
     return next((op for op, pattern in _INTRINSICS if re.search(pattern, name)), Op.ARITHMETIC)
 
 

@@ -43,22 +43,24 @@ def form_of(text: str, op: Op, name: str, slot_of: Callable[[str], int | None]) 
     return _operation(opcode, terms, text) if terms else opcode
 
 
-def _escaped(text: str) -> str:
+def escape_braces(text: str) -> str:
+    """Escape literal text for a `str.format` template."""
     return text.replace("{", "{{").replace("}", "}}")
 
 
 def _term(value: str, slot_of: Callable[[str], int | None]) -> str:
+    """Spell one operand: a local value as its slot, and a global or a constant as itself."""
     if value.startswith("%"):
         slot = slot_of(value)
         return ELSEWHERE if slot is None else f"{{{slot}}}"
     if value.startswith("@"):
         name = words.demangled(value)
-        return f"variable{name}" if name.isdigit() else _escaped(name)
+        return f"variable{name}" if name.isdigit() else escape_braces(name)
     if "@" in value and (variables := references(value)):
         offset = _CONSTANT_OFFSET.search(value)
         place = f"byte {offset[1]}" if offset else ELSEWHERE
-        return _escaped(f"{words.demangled(variables[-1])}[{place}]")
-    return _escaped(words.constant(value)) if len(value) < _LONGEST_CONSTANT else ELSEWHERE
+        return escape_braces(f"{words.demangled(variables[-1])}[{place}]")
+    return escape_braces(words.constant(value)) if len(value) < _LONGEST_CONSTANT else ELSEWHERE
 
 
 def _subscripts(indices: list[str]) -> str:
@@ -66,20 +68,22 @@ def _subscripts(indices: list[str]) -> str:
 
 
 def _member(text: str, name: str, terms: list[str]) -> str:
+    """Spell a `getelementptr` as a member access if it has a name, or else as subscripts."""
     base, *indices = terms
     if name:
-        return f"{base}.{_escaped(name.rpartition('.')[2])}"
+        return f"{base}.{escape_braces(name.rpartition('.')[2])}"
     if _BY_BYTES.search(text):
         return f"{base}[byte {', '.join(indices)}]"
     return base + _subscripts(indices[1:] if indices[:1] == ["0"] else indices)
 
 
 def _call(callee: str, op: Op, name: str, values: list[str], terms: list[str]) -> str:
+    """Spell a call as a system value, a subscript, a method of a resource or a function."""
     intrinsic = words.short_name(callee)
     if intrinsic in words.SYSTEM_VALUES:
         return words.SYSTEM_VALUES[intrinsic] + "".join(map(words.swizzle, terms))
     if intrinsic == "load.input":
-        return _escaped(name) or "input"
+        return escape_braces(name) or "input"
     if terms and intrinsic == "store.output":
         return f"output = {terms[-1]}"
     if terms and op is Op.ADDRESS:
@@ -87,10 +91,10 @@ def _call(callee: str, op: Op, name: str, values: list[str], terms: list[str]) -
     if terms and op is Op.COUNT:
         return _counter_update(terms)
     if terms and ".resource." in callee and op not in (Op.MARK, Op.JOIN):
-        has_idle_offset = values[-1] == "zeroinitializer" and len(terms) > 3
-        arguments = terms[1 : -1 if has_idle_offset else None]
+        has_zero_offset = values[-1] == "zeroinitializer" and len(terms) > 3
+        arguments = terms[1 : -1 if has_zero_offset else None]
         return f"{terms[0]}.{words.method_word(callee)}({', '.join(arguments)})"
-    return f"{_escaped(words.function_word(callee))}({', '.join(terms)})"
+    return f"{escape_braces(words.function_word(callee))}({', '.join(terms)})"
 
 
 def _dxil_operation(operation: str, op: Op, name: str, terms: list[str]) -> str:
@@ -102,7 +106,7 @@ def _dxil_operation(operation: str, op: Op, name: str, terms: list[str]) -> str:
     if operation in words.SYSTEM_VALUES:
         return words.SYSTEM_VALUES[operation] + "".join(map(words.swizzle, terms))
     if operation == "loadInput":
-        return _escaped(name) or "input"
+        return escape_braces(name) or "input"
     if terms and op is Op.ADDRESS:
         return terms[0]
     if terms and op is Op.OUTPUT:
@@ -112,12 +116,13 @@ def _dxil_operation(operation: str, op: Op, name: str, terms: list[str]) -> str:
     if terms and operation.startswith("cbufferLoad"):
         return terms[0] + _subscripts(terms[1:2])
     if terms and op in ACTIONS and op is not Op.EFFECT:
-        return f"{terms[0]}.{_escaped(operation)}({', '.join(terms[1:])})"
-    return f"{_escaped(operation)}({', '.join(terms)})"
+        return f"{terms[0]}.{escape_braces(operation)}({', '.join(terms[1:])})"
+    return f"{escape_braces(operation)}({', '.join(terms)})"
 
 
 def _counter_update(terms: list[str]) -> str:
-    return f"{terms[0]}.{'De' if terms[-1].startswith('-') else 'In'}crementCounter()"
+    method = "DecrementCounter" if terms[-1].startswith("-") else "IncrementCounter"
+    return f"{terms[0]}.{method}()"
 
 
 def _operation(opcode: str, terms: list[str], text: str) -> str:
@@ -139,7 +144,7 @@ def _operation(opcode: str, terms: list[str], text: str) -> str:
         case "atomicrmw", [target, value, *_]:
             operation = text.partition("atomicrmw")[2].replace("volatile", "").split()[0]
             word = operation.removeprefix("u").replace("xchg", "exchange").title()
-            return f"Interlocked{_escaped(word)}({target}, {value})"
+            return f"Interlocked{escape_braces(word)}({target}, {value})"
         case "select", [condition, if_true, if_false]:
             return f"{condition} ? {if_true} : {if_false}"
         case "extractelement", [vector, index]:
@@ -164,10 +169,11 @@ def _operation(opcode: str, terms: list[str], text: str) -> str:
             return f"either({', '.join(dict.fromkeys(terms))})"
         case "phi", _:
             return " or ".join(dict.fromkeys(terms))
-    return f"{_escaped(opcode)}({', '.join(terms)})"
+    return f"{escape_braces(opcode)}({', '.join(terms)})"
 
 
 def _parts(text: str) -> _Parts:
+    """Split an instruction into its opcode, its callee and the values of its operands."""
     line = " ".join(blank_comments(text).split())
     if call := parse_call(line):
         return _Parts("call", call.callee, list(map(value_of, call.arguments)))
@@ -181,7 +187,8 @@ def _parts(text: str) -> _Parts:
         operands = [operand.partition(" to ")[0] for operand in operands]
     if opcode in ("atomicrmw", "cmpxchg"):
         operands = [_ORDERING.sub("", operand) for operand in operands]
-    operands = operands[1:] if opcode in ("load", "getelementptr") else operands
+    if opcode in ("load", "getelementptr"):  # These name a type before their first operand.
+        operands = operands[1:]
     return _Parts(opcode, "", list(map(_value, operands)))
 
 

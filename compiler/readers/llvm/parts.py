@@ -55,6 +55,7 @@ def choose_part(text: str, file: str, choice: str | None) -> ModulePart:
 
 
 def _matching(numbered: dict[str, ModulePart], choice: str) -> dict[str, ModulePart]:
+    """Return the parts with that number, or with that name, or else with it in their names."""
     if choice.isdigit():
         return {number: part for number, part in numbered.items() if number == choice}
     exact = {number: part for number, part in numbered.items() if part.name == choice}
@@ -84,6 +85,7 @@ def _find_parts(text: str) -> list[ModulePart]:
 def run_line_triples(text: str, part: ModulePart) -> list[str]:
     """Return the triples that a test's RUN lines pass, those for the given part first."""
     commands = _RUN_LINE.findall(text) if "RUN:" in text else []
-    commands.sort(key=lambda command: f"/{part.name}" not in command if part.name else False)
+    if part.name:
+        commands.sort(key=lambda command: f"/{part.name}" not in command)
     triples = (triple for command in commands for triple in _TRIPLE_FLAG.findall(command))
     return list(dict.fromkeys(triples))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
@@ -47,19 +48,20 @@ class ProgramIr:
     unoptimized: str = ""
     """The file's own text, if `text` is an optimized copy."""
     words_by_line: Callable[[int], SourceWords | None] = lambda line: None
+    """Gives the source's words for the statement on a line of `text`."""
     lines: Sequence[int] = ()
-    """For each line of edited IR, or of one part of a file, the line of `text` that it comes from.
-    """
+    """If the module is edited or is a part of the file, this maps its lines to those of `text`."""
     part: str = ""
     """The name of the module, if the file has several."""
     notes: Sequence[str] = ()
-    """A message for each thing that the reader has taken from outside the module."""
+    """Notes for the user on what was taken from outside the module, such as a RUN line's triple."""
     pinned_lines: frozenset[int] = frozenset()
     """The lines of `text` whose handle calls a what-if has bound."""
     marked_lines: frozenset[int] = frozenset()
     """The lines of `text` whose handle calls a what-if has marked as non-uniform."""
 
     def line_as_read(self, statement: int) -> int:
+        """Return the line of `text` that a statement comes from."""
         line = self.shader.module.lines[statement]
         return self.lines[line - 1] if self.lines else line
 
@@ -83,6 +85,10 @@ class ProgramIr:
             return Span(self.shader.module.file, line, " ".join(blank_comments(whole).split()))
         start, end = len(text) - len(text.lstrip()), len(text.rstrip())
         return Span(self.shader.module.file, line, text, 0, start + 1, line, end + 1)
+
+    def span_or_file(self, statement: int) -> Span:
+        """Return the location of a statement, or the file's first line if it has none."""
+        return self.span(statement) or Span(self.shader.module.file, 1)
 
     def _first_line(self, statement: int) -> str:
         """Return the line of `text` on which a statement starts. Most statements are that line."""
@@ -220,17 +226,17 @@ def _span_of_name(ir: ProgramIr, group: Group) -> Span:
 
 
 def usage_in_ir(ir: ProgramIr) -> Usage:
+    """Work out which resources and push constants each entry point uses."""
     shader = ir.shader
     group_of = shader.group_of
     resources = {
         handles: frozenset(group_of[id].id for id in handles)
         for handles in {entry.handles for entry in shader.entry_points}
     }
+    blocks = push_constant_globals(shader) if shader.triple.target == SPIRV else ()
     push_constants = [
-        PushConstant(name, 0, size, is_used, ir.span(id) or Span(shader.module.file, 1))
-        for id, name, size, is_used in (
-            push_constant_globals(shader) if shader.triple.target == SPIRV else ()
-        )
+        PushConstant(name, 0, size, is_used, ir.span_or_file(id))
+        for id, name, size, is_used in blocks
     ]
     return Usage(
         [Entry(name, type, resources[handles]) for name, type, handles in shader.entry_points],
@@ -240,12 +246,11 @@ def usage_in_ir(ir: ProgramIr) -> Usage:
 
 
 def _root_signatures(ir: ProgramIr) -> Mapping[str, Application]:
-    module = ir.shader.module
     if ir.shader.triple.target == SPIRV:
         return {}
     from .signatures import read_signatures
 
-    return read_signatures(module, lambda id: ir.span(id) or Span(module.file, 1))
+    return read_signatures(ir.shader.module, ir.span_or_file)
 
 
 def _notes(program: Program, ir: ProgramIr) -> Sequence[str]:
@@ -254,26 +259,29 @@ def _notes(program: Program, ir: ProgramIr) -> Sequence[str]:
     if (chosen := program.options.hlsl_compiler) is not program.compiler:
         note = f"this is LLVM IR, so LLVM's rules number it, not {chosen.title}'s"
         return [f"{program.file}: note: {note}"]
-    return [
-        f"{program.file}:{ir.line_as_read(ir.shader.group_of[counter.id].id)}:1: warning: nothing"
-        " says which operand is the set; reading set first (see --counter-order)"
-        for counter in ir.shader.guessed_counters[:1]
-    ]
+    if not (guessed := ir.shader.guessed_counters):
+        return []
+    line = ir.line_as_read(ir.shader.group_of[guessed[0].id].id)
+    warning = "nothing says which operand is the set; reading set first (see --counter-order)"
+    return [f"{program.file}:{line}:1: warning: {warning}"]
 
 
 def variables_by_line(shader: Shader, variables: Collection[Variable]) -> dict[int, Variable]:
-    """Match the handle calls that a compiler made to the HLSL: by name, and namesakes in order."""
+    """Map the line of each handle call to the HLSL variable that it stands for.
+
+    Calls and variables are matched by name. Those that share a name are matched in order.
+    """
     named: dict[str, list[Variable]] = {}
     for variable in variables:
         named.setdefault(variable.name, []).append(variable)
     matched: dict[int, Variable] = {}
-    seen: dict[str, int] = {}
+    seen = Counter[str]()
     for group in shader.groups.values():
         name = group.name or ""
-        if group.owner is None and (
-            namesakes := named.get(name) or named.get(name.rpartition(".")[2])
-        ):
-            count = seen[name] = seen.get(name, -1) + 1
+        namesakes = named.get(name) or named.get(name.rpartition(".")[2])
+        if namesakes and group.owner is None:
+            variable = namesakes[min(seen[name], len(namesakes) - 1)]
+            seen[name] += 1
             for handle in group.handles:
-                matched[shader.module.lines[handle.id]] = namesakes[min(count, len(namesakes) - 1)]
+                matched[shader.module.lines[handle.id]] = variable
     return matched

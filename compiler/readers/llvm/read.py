@@ -13,7 +13,6 @@ from ...ir.parse import parse
 from ...model.hlsl import Hlsl, Unread
 from ...model.options import Options
 from ...model.program import Program
-from ...model.span import Span
 from ...prose import counted
 from ...shell import command_line
 from ..file import InputFile, Progress, decode, quietly
@@ -65,6 +64,7 @@ def _with_source(program: Program, original: ProgramIr, hlsl: Hlsl, options: Opt
 
 
 def read_ir_text(text: str, name: str, options: Options, progress: Progress = quietly) -> Program:
+    """Read the chosen module of a text, as lowered DXIL or as IR for the passes to bind."""
     progress("Reading the IR")
     part = choose_part(text, name, options.part)
     run_triples = run_line_triples(text, part)
@@ -86,6 +86,7 @@ def read_ir_text(text: str, name: str, options: Options, progress: Progress = qu
 
 
 def _parse_part(part: ModulePart, file: str) -> Module:
+    """Parse a module. For a dump of only one function, the error says how to dump them all."""
     try:
         return parse(part.text, file, part.first_line)
     except InputError as error:
@@ -108,16 +109,16 @@ def _triple_notes(shader: Shader, options: Options, run_triples: Sequence[str]) 
 
 def _half_lowered(ir: ProgramIr) -> list[Unread]:
     """Report the DXIL operations in a module that has handles of LLVM's too."""
-    calls = ir.shader.lowered_handles
+    if not (calls := ir.shader.lowered_handles):
+        return []
     return [
         Unread(
-            ir.span(first) or Span(ir.shader.module.file, 1),
+            ir.span_or_file(calls[0]),
             f"this module is partly lowered: dx.op calls make {counted(len(calls), 'handle')}",
             "those resources are not listed, and their registers were not checked",
             "open the module as it was before the lowering, or after it",
             may_hide=True,
         )
-        for first in calls[:1]
     ]
 
 
@@ -147,12 +148,13 @@ def _optimized(shader: Shader) -> Shader | None:
     if text is None:
         return None
     optimized = shader.for_optimized(parse(text, module.file, module.first_line))
-    # A compiler's module may well have only unused resources, but a person meant their calls.
+    # If every handle is gone, keep the calls of a handwritten module, which has no `llvm.ident`.
     is_emptied = not optimized.handles and "!llvm.ident" not in optimized.module.metadata
     return None if is_emptied or optimized.is_unoptimized else optimized
 
 
 def read_bitcode(file: InputFile, options: Options, progress: Progress) -> Program:
+    """Have LLVM disassemble bitcode, and read the text."""
     from ...tools.process import Failed, NoLlvm, ask_llvm
 
     command = command_line(["llvm-dis", file.name, "-o", os.path.splitext(file.name)[0] + ".ll"])

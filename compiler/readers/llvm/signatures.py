@@ -15,6 +15,8 @@ _CLASSES = {register_class.value: register_class for register_class in RegisterC
 
 
 class _Node(NamedTuple):
+    """The operands of a metadata node, with its place in the file."""
+
     words: list[str]
     span: Span
 
@@ -34,9 +36,8 @@ def read_signatures(module: Module, span_of: Callable[[int], Span]) -> dict[str,
         return {}
     signatures = {}
     try:
-        for function, elements, *_ in (
-            node(name).words for name in node("!dx.rootsignatures").words
-        ):
+        for entry in node("!dx.rootsignatures").words:
+            function, elements, *_ = node(entry).words
             builder = SignatureBuilder(node(elements).span)
             for name in node(elements).words:
                 _add(builder, node(name), node)
@@ -47,6 +48,7 @@ def read_signatures(module: Module, span_of: Callable[[int], Span]) -> dict[str,
 
 
 def _add(builder: SignatureBuilder, element: _Node, node: Callable[[str], _Node]) -> None:
+    """Add one element of a root signature. `node` looks up a metadata node by its name."""
     span = element.span
     match element.words[0].strip('!"'):
         case "RootFlags":

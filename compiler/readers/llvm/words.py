@@ -48,6 +48,7 @@ _TEMPORARY = re.compile(
     r"|lcssa|cbuf\w*|bf|narrow|reass|factor|invariant|op|this|mat"
     r"|compute|load|sample|query|atomic|input|uniform|wave|effect|again|nonuniform)\d*"
 )
+"""Matches the names that clang, LLVM's passes and our outline make up for values."""
 _INLINED = re.compile(r"\.(?:i\d*|lcssa)(?:\.|$)")
 _MANGLED = re.compile(r"_Z[A-Z]*(?=\d)")
 _LENGTH = re.compile(r"[0-9]{1,3}")
@@ -66,6 +67,7 @@ def short_name(callee: str) -> str:
 
 
 def function_word(callee: str) -> str:
+    """Return what HLSL calls an intrinsic or a function: `@llvm.fabs.f32` gives `abs`."""
     name = short_name(callee)
     return demangled(name) if name.startswith("@") else _FUNCTIONS.get(name, name)
 
@@ -102,6 +104,7 @@ def written_name(result: str, opcode: str = "") -> str:
 
 
 def constant(value: str) -> str:
+    """Spell a constant as HLSL would, with a float cut to four significant digits."""
     if value.startswith(("splat (", "<")):
         inner = value.removeprefix("splat ")[1:-1]
         elements = [constant(value_of(element)) for element in instruction_operands(inner)]
