@@ -13,6 +13,7 @@ atexit.register(gc.freeze)  # The last collection, at exit, would find nothing e
 
 
 def collect_rarely() -> None:
+    """Raise the thresholds so far that a command seldom collects at all."""
     gc.set_threshold(2_000_000, 20, 20)
 
 

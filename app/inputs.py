@@ -33,6 +33,7 @@ def read_inputs(stages: Iterable[tuple[str, Options]]) -> list[StageInput]:
 
 
 def trace_inputs(inputs: Iterable[StageInput], progress: Progress = quietly) -> list[Trace]:
+    """Read each input as a program and run the passes. A capture gives each of its stages."""
     traces: list[Trace] = []
     for file, options in inputs:
         if file.data.startswith(CAPTURE_MAGIC):
@@ -47,6 +48,7 @@ def trace_inputs(inputs: Iterable[StageInput], progress: Progress = quietly) -> 
 
 
 def open_names(names: Iterable[str], options: Options, progress: Progress = quietly) -> list[Trace]:
+    """Read and trace the named files and samples, all with the same options."""
     return trace_inputs(read_inputs((name, options) for name in names), progress)
 
 
@@ -58,8 +60,13 @@ def reopen(trace: Trace, options: Options) -> Trace:
 
 
 def _read(name: str, options: Options) -> list[StageInput]:
-    if not name.startswith(SAMPLE):
-        return [StageInput(read_file(name), options)]
+    if name.startswith(SAMPLE):
+        return _read_sample(name, options)
+    return [StageInput(read_file(name), options)]
+
+
+def _read_sample(name: str, options: Options) -> list[StageInput]:
+    """Read a sample, which is a capture, modules of IR with their HLSL, or only HLSL for DXC."""
     from .. import samples
 
     sample = name.removeprefix(SAMPLE)
@@ -69,15 +76,11 @@ def _read(name: str, options: Options) -> list[StageInput]:
     if not modules:
         raise InputError(name, f"there is no such sample; there are {', '.join(samples.catalog())}")
     if modules[0].ir:
-        return [
-            StageInput(
-                InputFile(
-                    SAMPLE + module.name, module.ir.encode(), _source(module.name, module.hlsl)
-                ),
-                options,
-            )
+        files = (
+            InputFile(SAMPLE + module.name, module.ir.encode(), _source(module.name, module.hlsl))
             for module in modules
-        ]
+        )
+        return [StageInput(file, options) for file in files]
     described = samples.catalog()[sample]
     sample_flags, _ = split_dxc_flags(described.dxc_flags.split())
     options = options._replace(
@@ -87,12 +90,12 @@ def _read(name: str, options: Options) -> list[StageInput]:
         headers=samples.headers(described),
         prefers_directx=not (sample_flags.spirv or options.dxc.spirv),
     )
-    return [
-        StageInput(InputFile(name, modules[0].hlsl.encode(), layout=modules[0].layout), options)
-    ]
+    file = InputFile(name, modules[0].hlsl.encode(), layout=modules[0].layout)
+    return [StageInput(file, options)]
 
 
 def _source(module: str, text: str) -> Hlsl:
+    """Return a sample's HLSL with its stored declarations, which saves parsing it."""
     from .. import samples
 
     lines = text.split("\n")
@@ -113,11 +116,13 @@ def read_side(name: str, other: str, options: Options) -> "Trace | Snapshot":
     if not is_json(file):
         return trace_program(read_program(file, options))
     modules = read_layout(file.data, file.name)
-    alike = [module for module in modules if os.path.basename(module) == os.path.basename(other)]
     if len(modules) == 1:
         return next(iter(modules.values()))
-    if other in modules or len(alike) == 1:
-        return modules[other if other in modules else alike[0]]
+    if other in modules:
+        return modules[other]
+    namesakes = [path for path in modules if os.path.basename(path) == os.path.basename(other)]
+    if len(namesakes) == 1:
+        return modules[namesakes[0]]
     listing = listed(modules) or "no modules"
     raise InputError(file.name, f"this layout has {listing}, and none is clearly {other}")
 

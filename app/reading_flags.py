@@ -1,4 +1,4 @@
-"""The flags that say how to read a shader. The command line and project files share them."""
+"""Defines the flags that say how to read a shader, on the command line or in a project file."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -52,9 +52,8 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     repeated("-E", dest="entries", metavar="NAME", help=entry)
     repeated("-D", dest="defines", metavar="NAME[=VALUE]", help="define a macro")
     repeated("-I", dest="includes", metavar="FOLDER", help="search for includes there")
-    add = parser.add_argument_group(
-        "reading GLSL and Slang", "-D, -I, -T and -E apply too."
-    ).add_argument
+    shared = "-D, -I, -T and -E apply too."
+    add = parser.add_argument_group("reading GLSL and Slang", shared).add_argument
     where = "(else BINDSCOPE_{}, PATH, or the Vulkan SDK)"
     add("--glslang", metavar="PATH", help=f"glslang or glslc {where.format('GLSLANG')}")
     add("--slangc", metavar="PATH", help=f"slangc {where.format('SLANGC')}")
@@ -103,7 +102,7 @@ def stages_of(arguments: Namespace, files: Sequence[str]) -> list[tuple[str, Opt
             files[0], "give FILE, -E, -T, --compiler and --part each once, or once for every module"
         )
     options = options_of(arguments)
-    stages = islice(zip(*map(cycle, columns), strict=False), length)
+    stages = zip(*(islice(cycle(column), length) for column in columns), strict=True)
     return [
         (file, options._replace(entry=entry, profile=profile, compiler=compiler, part=part))
         for file, entry, profile, compiler, part in stages

@@ -29,9 +29,12 @@ class Table:
         self._start = start
 
     def error(self, key: str, message: str, item: str = "") -> InputError:
-        """Make an error at the line of `key`, or at the table's first line if the key is absent.
+        return InputError(self.file, message, self.line_of(key, item))
 
-        If `item` is given, the error points at that string within the key's list.
+    def line_of(self, key: str, item: str = "") -> int:
+        """Return the line of `key`, or the table's first line if the key is absent.
+
+        If `item` is given, return the line of that string within the key's list.
         """
         setting = re.compile(rf"""\s*\[*["']?{re.escape(key)}["']?\s*[=\]]""")
         key_lines = (
@@ -44,7 +47,7 @@ class Table:
         item_lines = (
             index for index in range(start, len(self._lines)) if quoted.search(self._lines[index])
         )
-        return InputError(self.file, message, (next(item_lines, start) if item else start) + 1)
+        return (next(item_lines, start) if item else start) + 1
 
     def allow(self, keys: Iterable[str]) -> None:
         """Raise an error if the table has a key that is not among `keys`."""
@@ -54,10 +57,7 @@ class Table:
                 raise self.error(key, f"unknown key '{key}'; the keys are {listed(known, 50)}")
 
     def get(self, key: str, kind: type[T], default: T | None = None) -> T:
-        """Return the value of a key, which must be of type `kind`.
-
-        A key with no default is required.
-        """
+        """Return the value of a key, which must be a `kind`. A key with no default is required."""
         value = self.values.get(key, default)
         if value is None:
             raise self.error(key, f"'{key}' is missing")
@@ -66,13 +66,15 @@ class Table:
         return value
 
     def choice(self, key: str, choices: Iterable[str], default: str) -> str:
+        """Return the value of a key, which must be among `choices` if it is given."""
         value, known = self.get(key, str, default), list(choices)
         if key in self.values and value not in known:
             raise self.error(key, f"'{key}' cannot be '{value}'; choose among {listed(known, 50)}")
         return value
 
     def table(self, key: str) -> "Table":
-        return Table(self.file, self._lines, self.get(key, dict, {}), self.error(key, "").line - 1)
+        """Return the table under a key. It is empty if the key is absent."""
+        return Table(self.file, self._lines, self.get(key, dict, {}), self.line_of(key) - 1)
 
     def tables(self, key: str) -> list["Table"]:
         """Return the tables under the headings `[[key]]`. There must be at least one."""
@@ -89,6 +91,7 @@ class Table:
 
 
 def read_table(path: str, version: int) -> Table:
+    """Read a TOML file, whose `version` key must have the given value. Raises `InputError`."""
     file = read_file(path)
     text = decode(file)
     try:

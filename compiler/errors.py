@@ -1,4 +1,4 @@
-"""The exceptions for input that cannot be used."""
+"""Defines the exceptions for input that cannot be used."""
 
 
 class InputError(Exception):

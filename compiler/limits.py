@@ -1,4 +1,4 @@
-"""The sizes past which input is refused, and the caps on child processes."""
+"""Sets the sizes past which input is refused, and the caps on child processes."""
 
 MIB = 1 << 20
 
@@ -28,9 +28,9 @@ STRUCT_RESOURCES = 4096
 """How many resources one global struct, or one flattened array, may hold."""
 
 PERMUTATIONS = 1024
-"""Of one pipeline."""
+"""How many permutations one pipeline may have."""
 PROJECT_PIPELINES = 100_000
-"""In a project with permutations, each permutation counted as a pipeline."""
+"""How many pipelines a project with permutations may have. Each permutation counts as one."""
 
 LAYOUT_BYTES = 1 * MIB
 """The size of a Vulkan layout, or of the text of a root signature."""

@@ -52,7 +52,7 @@ def _require_type_and_place(member: StageResource) -> None:
     raise InputError(span.file, message, span.line or 1)
 
 
-def merges(pipeline: Pipeline) -> Iterator[tuple[Span, str]]:
+def merged_samplers(pipeline: Pipeline) -> Iterator[tuple[Span, str]]:
     """Yield a remark for each sampler that is declared apart from an image, and merged with it."""
     places: dict[Place | None, list[StageResource]] = defaultdict(list)
     for stage, _ in pipeline.stages(SPIRV):
@@ -115,6 +115,7 @@ class _UsedRange(NamedTuple):
 
 
 def _signature(uses: Sequence[tuple[Resource, str]]) -> Application:
+    """Build the root signature that serves all of `uses`, with a table range for each cluster."""
     ranges = [
         _UsedRange(resource.place, resource.name or "", shader_type)
         for resource, shader_type in uses
@@ -153,6 +154,7 @@ def _clusters(ranges: Sequence[_UsedRange]) -> list[list[_UsedRange]]:
 
 
 def _table_range(cluster: Sequence[_UsedRange]) -> Slot:
+    """Return the one range of a descriptor table that covers a cluster."""
     first, last = cluster[0].place, max(used.place.last for used in cluster)
     place = replace(first, slots=0 if last == U32 else last - first.binding + 1)
     names = ", ".join(dict.fromkeys(used.name for used in cluster if used.name))

@@ -1,4 +1,4 @@
-"""A pipeline: the shader stages that share one layout or root signature."""
+"""Joins the shader stages that share one layout or root signature into a pipeline."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -83,7 +83,7 @@ class Pipeline:
 
     @cached_property
     def titles(self) -> list[str]:
-        """What a sentence calls each stage: the shortest kind of name that tells them apart."""
+        """The name of each stage in a sentence, in the shortest style that tells them all apart."""
         entries = [trace.program.entries[0] for trace in self.traces]
         paths = [trace.file for trace in self.traces]
         names = list(map(os.path.basename, paths))
@@ -100,6 +100,7 @@ class Pipeline:
         return next((titles for titles in choices if len(set(titles)) == len(titles)), choices[-1])
 
     def stages(self, target: Target | None = None) -> Iterator[tuple[int, Trace]]:
+        """Yield each stage with its trace. With `target`, yield only the stages for that API."""
         for stage, trace in enumerate(self.traces):
             if target in (None, trace.program.target):
                 yield stage, trace
@@ -108,6 +109,7 @@ class Pipeline:
         return ((stage, trace, trace.code) for stage, trace in self.stages(target) if trace.code)
 
     def entries(self, target: Target | None = None) -> Iterator[tuple[int, Entry]]:
+        """Yield each entry point with its stage."""
         for stage, trace in self.stages(target):
             yield from ((stage, entry) for entry in trace.program.entries)
 
@@ -120,6 +122,7 @@ class Pipeline:
 
     @cached_property
     def _kinds(self) -> list[set[str]]:
+        """For each stage, the kinds of pipeline in which its entry points go."""
         programs = (trace.program for trace in self.traces)
         return [{kind_of(entry.shader_type) for entry in program.entries} for program in programs]
 
@@ -165,6 +168,7 @@ class Pipeline:
 
     @cached_property
     def applications(self) -> list[Application]:
+        """The distinct layouts and root signatures that bind the stages."""
         return list(dict.fromkeys(filter(None, self._bound_by.values())))
 
     @property
@@ -216,18 +220,17 @@ class Pipeline:
         return self._live[stage, entry]
 
 
+def flags_for(target: Target) -> str:
+    """Return the flags that make HLSL compile for a target, as advice for a message."""
+    return "-spirv or --triple spirv" if target == SPIRV else "--compiler dxc or --triple dxil"
+
+
 def _other_api(application: Application, trace: Trace) -> InputError:
     """Return the error for a layout that is given to DirectX code, or the other way round."""
-    flags = (
-        "-spirv or --triple spirv"
-        if application.target == SPIRV
-        else "--compiler dxc or --triple dxil"
-    )
     message = (
         f"a {application.noun} is for {application.target.title}, and {trace.file} is for"
         f" {trace.program.target.title}"
     )
-    return InputError(
-        application.span.file,
-        f"{message}; pass {flags}" if trace.program.is_source else message,
-    )
+    if trace.program.is_source:
+        message += f"; pass {flags_for(application.target)}"
+    return InputError(application.span.file, message)

@@ -1,4 +1,4 @@
-"""Lists and counts in English, for reasons and findings."""
+"""Spells lists and counts in English, for reasons and findings."""
 
 from collections.abc import Iterable
 

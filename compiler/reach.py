@@ -1,4 +1,4 @@
-"""Graph searches for the code that every command runs, where importing networkx is too slow."""
+"""Searches graphs for the code that every command runs, where networkx is too slow to import."""
 
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -13,6 +13,7 @@ def reachable(root: T, successors: Callable[[T], Iterable[T]]) -> set[T]:
 
 
 def reachable_from(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -> set[T]:
+    """Return the roots and every node that they lead to."""
     reached = fresh = set(roots)
     while fresh := set(chain.from_iterable(map(successors, fresh))) - reached:
         reached |= fresh

@@ -1,4 +1,4 @@
-"""A trace: one program and every step that its compiler takes with its resources."""
+"""Holds one program with every step that its compiler takes with its resources."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -18,10 +18,10 @@ from .numbering.rules import Numbering
 
 
 class Trace:
-    """Public: `file`, `target`, `steps`, `error`, `layout()` and `text()`.
+    """A program and its steps, as `tracing.trace_program` records them.
 
     Steps count from 1. Step N means "after N steps", so step 0 is the module as it was read.
-    `tracing.trace_program` makes a trace.
+    The public API is `file`, `target`, `steps`, `error`, `layout()` and `text()`.
     """
 
     def __init__(
@@ -79,11 +79,11 @@ class Trace:
         """Return a sentence on how a resource got its place. `scope` names its stage."""
         if not self.is_rebound(resource):
             return self.numbering.summary(resource, scope)
-        return (
-            f"A what-if has put {resource.subject} at {resource.where}{scope and f' in {scope}'}."
-        )
+        in_scope = f" in {scope}" if scope else ""
+        return f"A what-if has put {resource.subject} at {resource.where}{in_scope}."
 
     def require_step(self, step: int | None) -> int:
+        """Return the step, or the last for None. Raises `IndexError` if there is no such step."""
         if step is None:
             return self.layouts.last_step
         if step < 0 or (step > self.layouts.last_step and step > len(self.steps)):
@@ -113,11 +113,9 @@ class Trace:
     @cached_property
     def shown_lookups(self) -> Sequence[Lookup]:
         """The lookups of the graph that is shown."""
-        return (
-            self._lookups_in(lambda: self.graph)
-            if self.program.read_source_dataflow
-            else self.lookups
-        )
+        if self.program.read_source_dataflow:
+            return self._lookups_in(lambda: self.graph)
+        return self.lookups
 
     def lookup_of(self, handle: Node) -> Lookup | None:
         """Return the lookup whose handle is a node of the graph that is shown."""
@@ -155,7 +153,7 @@ class Trace:
         return any(action == Action.COUNT for _, action in accesses_to(graph, resource))
 
     def span_of(self, step: Step) -> Span:
-        """Return the place in the user's files that a step is last about."""
+        """Return the place in the user's files of the last statement or resource of a step."""
         statement = max(self.code.subjects(step), default=None) if self.code else None
         span = None if statement is None else self.program.statement_span(statement)
         return span or self.program.span(step.resources[-1])

@@ -17,6 +17,7 @@ from .trace import Trace
 
 
 def trace_program(program: Program) -> Trace:
+    """Number and lower a program. A binary has its numbers already, so no pass runs on it."""
     if program.ir is None or program.compiler is None:
         # The steps of a captured pipeline are the application's calls.
         calls = program.application and program.application.calls
@@ -49,6 +50,7 @@ def trace_source(program: Program, options: Options) -> Trace:
 def _with_selection(
     steps: list[Step], select: Select | None, ir: ProgramIr, layouts: LayoutHistory
 ) -> list[Step]:
+    """Append the steps of instruction selection, unless an earlier pass has failed."""
     if select is None or layouts.failures:
         return steps
     return [*steps, *select(ir, layouts.final)]

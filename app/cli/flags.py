@@ -25,6 +25,7 @@ def add_files(parser: ArgumentParser, how_many: int | str, help: str = FILE_HELP
 
 
 def add_build(parser: ArgumentParser) -> None:
+    """Add --permute and --commands, with which a command takes all that a build compiles."""
     help = "take every combination of these values of a macro; an empty value leaves it undefined"
     parser.add_argument("--permute", action="append", default=[], metavar="NAME=A,B", help=help)
     help = "take the shaders from the dxc commands in a build log or a script; nothing is run"
@@ -62,7 +63,7 @@ def add_layout(parser: ArgumentParser) -> None:
 
 def application_of(arguments: Namespace) -> Application | None:
     """Read the Vulkan layout or root signature that `--layout` names, if the flag is given."""
-    if not getattr(arguments, "layout", None):
+    if not arguments.layout:
         return None
     from ...compiler.readers.application.read import read_application
 
@@ -70,6 +71,7 @@ def application_of(arguments: Namespace) -> Application | None:
 
 
 def is_project(name: str) -> bool:
+    """Say whether a name is a folder, a project file, a ShaderMake list or a capture."""
     suffixes = ".toml", SHADERMAKE_SUFFIX, CAPTURE_SUFFIX
     return name != "-" and (os.path.isdir(name) or name.lower().endswith(suffixes))
 
@@ -79,9 +81,9 @@ def is_capture(name: str) -> bool:
 
 
 def project_of(arguments: Namespace) -> str | None:
-    """Return what holds the command's pipelines, or None if it names just one pipeline's files.
+    """Return the path of the command's project, or None if it names the files of one pipeline.
 
-    With --permute those files make several pipelines, and the first file is returned.
+    With --permute those files make a project of several pipelines, and the first file is returned.
     """
     if commands := arguments.commands:
         if arguments.files:

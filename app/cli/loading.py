@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from itertools import islice
 
 from ...compiler.errors import InputError
 from ...compiler.trace import Trace
@@ -13,6 +12,7 @@ from .output import complain
 
 
 def read_stages(arguments: Namespace) -> list[StageInput]:
+    """Read the files that the command names, each with its options. A project is refused."""
     if project := next(filter(is_project, arguments.files), None):
         advice = f"name the files of one pipeline. `bindscope layout {project}` lists a project's"
         raise InputError(project, f"this command takes no folder, project or lesson; {advice}")
@@ -66,9 +66,9 @@ def exit_status(traces: Sequence[Trace], step: int | None = None) -> int:
     """Print the error of each trace whose pass failed by `step`. Return 1 if any did, or else 0."""
     status = 0
     for trace in traces:
-        for number, failure in islice(trace.layouts.failures.items(), 1):
-            if step is None or number <= step:
-                span = trace.span_of(failure)
-                complain(f"{span.file}:{span.line}:1: error: {failure.error}")
-                status = 1
+        number, failure = next(iter(trace.layouts.failures.items()), (0, None))
+        if failure and (step is None or number <= step):
+            span = trace.span_of(failure)
+            complain(f"{span.file}:{span.line}:1: error: {failure.error}")
+            status = 1
     return status

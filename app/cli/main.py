@@ -62,6 +62,7 @@ class _CommandParser(ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
     use_utf8_for_messages()
     try:
         with on_termination():
@@ -137,13 +138,23 @@ def command_module(name: str) -> Command:
 def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
     """Parse a command line. If the first word is not a command, the screen is meant."""
     name = argv[0] if argv and argv[0] in COMMANDS else ""
-    command, summary = command_module(name), COMMANDS.get(name, _SUMMARY)
+    command = command_module(name)
+    words = _disguised(argv[1:] if name else argv, operands_are_files=name != "capture")
+    dxc, others = split_flags(words)
+    parser = _parser(name, command)
+    arguments, extra = parser.parse_known_intermixed_args(others)
+    if extra:
+        parser.error(f"unrecognized arguments: {' '.join(_undisguised(extra))}")
+    values = {key: _undisguised(value) for key, value in vars(arguments).items()}
+    return command, Namespace(**values, dxc=dxc)
+
+
+def _parser(name: str, command: Command) -> ArgumentParser:
+    summary = COMMANDS.get(name, _SUMMARY)
     examples = "".join(f"  bindscope {example}".rstrip() + "\n" for example in command.EXAMPLES)
     epilog = f"examples:\n{examples}\n{_EXITS}"
     if not name:
-        listing = "".join(
-            f"  {command_name:<10}{does}\n" for command_name, does in COMMANDS.items()
-        )
+        listing = "".join(f"  {word:<10}{purpose}\n" for word, purpose in COMMANDS.items())
         epilog = f"commands:\n{listing}\n{epilog}"
     parser = _CommandParser(
         prog=f"bindscope {name}".strip(),
@@ -154,17 +165,12 @@ def parse(argv: Sequence[str]) -> tuple[Command, Namespace]:
         formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=help_width()),
         allow_abbrev=False,
     )
-    dxc, others = split_flags(_disguised(argv[1:] if name else argv, name != "capture"))
-    parser.set_defaults(bind=[], ignore=[], permute=[], commands=None, step=None, dxc=dxc)
-    parser.set_defaults(jobs=None, notes=False)
+    # Shared code reads these values even for a command that lacks their flags.
+    parser.set_defaults(bind=[], ignore=[], permute=[], commands=None, step=None)
+    parser.set_defaults(layout=None, present=False)
     command.add_arguments(parser)
     add_reading_flags(parser)
-    arguments, extra = parser.parse_known_intermixed_args(others)
-    if extra:
-        parser.error(f"unrecognized arguments: {' '.join(_undisguised(extra))}")
-    return command, Namespace(
-        **{key: _undisguised(value) for key, value in vars(arguments).items()}
-    )
+    return parser
 
 
 def _disguised(words: Sequence[str], operands_are_files: bool) -> list[str]:

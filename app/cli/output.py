@@ -63,10 +63,7 @@ def use_utf8_for_messages() -> None:
 
 
 def width() -> int:
-    """Return the width for reports.
-
-    A pipe gets unwrapped lines, so that grep finds whole messages.
-    """
+    """Return the width for reports. A pipe gets whole lines, so that grep finds whole messages."""
     return min(_columns(sys.stdout) or 80, 140) if is_terminal() else _UNWRAPPED
 
 
@@ -76,6 +73,7 @@ def help_width() -> int:
 
 
 def show(rows: Iterable[Row]) -> None:
+    """Print rows to standard output, in colour if that is a terminal."""
     if not is_terminal():
         write("".join(plain(row.fragments).rstrip() + "\n" for row in rows))
         return

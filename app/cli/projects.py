@@ -25,7 +25,7 @@ def open_project(path: str, arguments: Namespace, side: int | None = None) -> Pr
             raise FlagError(
                 flag, "this flag applies to one pipeline; name its files, not a project"
             )
-    layout, ignores = getattr(arguments, "layout", None), ignores_of(arguments)
+    layout, ignores = arguments.layout, ignores_of(arguments)
     if arguments.commands:
         from ..project.builds import plan_commands
 
@@ -55,8 +55,9 @@ def load_project(
     with _progress_bar(len(project.plans)) as report_progress:
         loaded = load(project, report_progress, checks, jobs)
     _announce(loaded)
-    for note in () if checks else project.notes:
-        complain(f"{path}: {note.severity}: {note.summary}")
+    if not checks:  # A check reports these among its findings.
+        for note in project.notes:
+            complain(f"{path}: {note.severity}: {note.summary}")
     return loaded
 
 
@@ -65,10 +66,9 @@ def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequ
     project = open_project(path, arguments)
     # In a folder, some pipelines get their names only when their files are read.
     plans = [plan for plan in project.plans if plan.name == name] or project.plans
+    project = project._replace(plans=plans, notes=())
     with _progress_bar(len(plans)) as report_progress:
-        pipelines = load(
-            project._replace(plans=plans, notes=()), report_progress, checks=False
-        ).pipelines
+        pipelines = load(project, report_progress, checks=False).pipelines
     chosen = [loaded for loaded in pipelines if name in (None, loaded.name)]
     if len(chosen) != 1:
         problem = f"no pipeline is named '{name}'" if name else "a layout is for one pipeline"
@@ -81,6 +81,7 @@ def load_one_pipeline(path: str, arguments: Namespace, name: str | None) -> Sequ
 
 
 def _announce(loaded: LoadedProject) -> None:
+    """Print each of the readers' warnings once, and the error of each unreadable file."""
     stages = (stage for pipeline in loaded.pipelines for stage in pipeline.stages)
     for message in dict.fromkeys(message for stage in stages for message in stage.messages):
         complain(*message.split("\n", 1))
@@ -90,6 +91,7 @@ def _announce(loaded: LoadedProject) -> None:
 
 @contextmanager
 def _progress_bar(total: int) -> Iterator[ReportProgress]:
+    """Show a bar on standard error if that is a terminal, and yield the function that moves it."""
     if not messages_go_to_terminal():
         yield lambda done, name: None
         return

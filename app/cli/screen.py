@@ -31,6 +31,7 @@ _GRACE_SECONDS = 2
 
 
 def open_screen(arguments: Namespace, start: Start) -> int:
+    """Run the Textual app until the user quits, and return its exit status."""
     from ..course.catalog import Catalog
     from ..state.settings import Settings, settings_path
     from ..tui.application import Bindscope
@@ -42,14 +43,14 @@ def open_screen(arguments: Namespace, start: Start) -> int:
     except OSError:
         raise InputError("<stdin>", "the screen needs a terminal for its keys") from None
     settings = Settings(settings_path())
-    theme, present = _theme(arguments.theme, settings), getattr(arguments, "present", False)
+    theme = _theme(arguments.theme, settings)
 
     def begin(app: Bindscope) -> None:
         start(app)
         threading.Thread(target=_exit_without_terminal, args=[app], daemon=True).start()
         app.set_timer(0.5, collect_as_usual)  # The first frame is drawn by then.
 
-    app = Bindscope(begin, Catalog(options_of(arguments)), settings, theme, present)
+    app = Bindscope(begin, Catalog(options_of(arguments)), settings, theme, arguments.present)
     if sys.stderr and not messages_go_to_terminal():  # Textual draws on standard error.
         os.dup2(sys.stdout.fileno(), 2)
     with on_termination(partial(_leave, app)):
@@ -100,5 +101,5 @@ def _theme(name: str | None, settings: "Settings") -> "Theme":
     try:
         return find_theme(settings.theme)
     except InputError as error:
-        complain(f"{error}".replace(": error: ", ": warning: ", 1))
+        complain(str(error).replace(": error: ", ": warning: ", 1))
         return find_theme("dark")

@@ -18,6 +18,7 @@ from .shadermake import read_shadermake
 def plan_commands(
     path: str, flags: Namespace, ignores: Sequence[Ignore], layout: str | None
 ) -> ProjectPlan:
+    """Plan a pipeline for each dxc command in a build log or a script."""
     commands = CommandList(path)
     if not (commands.compilations or commands.errors):
         others = f"; passed over {passed_over(commands.skipped)}" if commands.skipped else ""
@@ -30,6 +31,7 @@ def plan_commands(
 def plan_shadermake(
     path: str, flags: Namespace, ignores: Sequence[Ignore], layout: str | None, side: int | None
 ) -> ProjectPlan:
+    """Plan a pipeline for each permutation of each line of a ShaderMake list."""
     project = _plan(path, read_shadermake(path, options_of(flags)), flags, ignores, layout, side)
     if not (project.plans or project.errors):
         raise InputError(path, "no line of this ShaderMake list names a shader")

@@ -17,6 +17,7 @@ from .plan import Plan, ProjectPlan
 def capture_project(
     path: str, options: Options, ignores: Sequence[Ignore], layout: str | None
 ) -> ProjectPlan:
+    """Replay a capture, and plan each of its pipelines. Their shaders are read when they load."""
     capture = _replayed(path, stamp_of(path))
     reader = CaptureReader(capture, options)
     notes = list(check_capture(capture))

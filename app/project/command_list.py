@@ -18,10 +18,12 @@ _OTHER_COMPILERS = ("fxc", "glslc", "glslang", "glslangvalidator", "slangc")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".bat", ".cmd", ".ps1")
 _PRINTS_OR_COMMENTS = re.compile(r"(?i)@?(?:echo|printf|rem|write-host)$|::|#")
 _MAY_MATTER = re.compile(r"(?i)[df]xc|glsl|slang|\bcd\b|pushd|popd|-location|[=$%]")
+"""A line without a match names no compiler, folder or variable, and is not even split."""
 _DIRECTORY = re.compile(r"(?:make|ninja)(?:\[\d+\])?: (Entering|Leaving) directory [`'\"](.*)['\"]")
 _SCRIPT_FOLDER = re.compile(
     r"""\$\(dirname "?\$(?:0|\{0\}|\{BASH_SOURCE(?:\[0\])?\})"?\)|%~dp0|\$PSScriptRoot"""
 )
+"""Matches the ways in which a script names its own folder."""
 _ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
 _PROFILE = re.compile(r"[-/]T(?:[a-z]+_\d\w*)?$")
 _LOG_PREFIX = re.compile(r"\[[^]]*\]|\++|\$|\d+>|\d{4}-\d\d-\d\dT[\d:.]+Z")
@@ -66,12 +68,16 @@ class CommandList:
             self._folders = folders
 
     def _follow_command(self, number: int, words: Sequence[str]) -> None:
+        """Change the folder, set a variable or record a compilation, as one command asks."""
         first = words[0].lower().removeprefix("@")
-        statement = words[1:] if first in ("set", "export") else words if len(words) == 1 else []
+        # An assignment in front of a command, as in `LANG=C dxc`, does not last.
+        may_assign = " ".join(words[1:]) if first in ("set", "export") else ""
+        if len(words) == 1:
+            may_assign = words[0]
         if first in ("cd", "chdir", "set-location", "pushd", "popd", "(", ")"):
             operands = [word for word in words[1:] if word.lower() not in ("/d", "--")]
             self._change_folder(first, " ".join(operands))
-        elif assignment := _ASSIGNMENT.fullmatch(" ".join(statement)):
+        elif assignment := _ASSIGNMENT.fullmatch(may_assign):
             self._variables[assignment[1]] = assignment[2]
         elif not _PRINTS_OR_COMMENTS.match(first):
             self._find_compiler(number, words)
@@ -96,6 +102,7 @@ class CommandList:
                 return
 
     def _add(self, number: int, words: Sequence[str]) -> None:
+        """Record a compilation, or an error if some of its flags cannot be known from the text."""
         folder = self._folders[-1]
         for word in (folder, *words):
             if word.startswith("@"):
@@ -117,8 +124,7 @@ def _program_name(word: str) -> str:
 
 
 def _may_give_a_profile(word: str) -> bool:
-    """Say whether an argument is a shader profile, or a response file or variable that may hold
-    one.
+    """Say whether an argument is a `-T`, or a response file or variable that may hold a `-T`.
 
     A command without a profile compiles nothing.
     """
@@ -126,6 +132,7 @@ def _may_give_a_profile(word: str) -> bool:
 
 
 def _profiles(words: Sequence[str]) -> list[str]:
+    """Return the profile that each `-T` gives, in the same word or in the next."""
     return [
         word[2:] or following
         for word, following in zip(words, [*words[1:], ""], strict=True)

@@ -35,18 +35,17 @@ def plan_compilations(
     taken in every combination of `axes`.
     """
     families: dict[tuple[object, ...], list[Stage]] = {}
-    errors: dict[int, InputError] = {}
+    problems: dict[int, str] = {}
     for count, compilation in enumerate(compilations, 1):
         if count * count_permutations(axes) > PROJECT_PIPELINES:
             problem = f"the list makes more than the limit of {PROJECT_PIPELINES:,} pipelines"
             raise InputError(list_file, problem, compilation.line)
         try:
             file, options = stage = _stage(compilation, stages_of)
-        except (InputError, ValueError) as error:
-            problem = (
-                f"{error.file}: {error.message}" if isinstance(error, InputError) else str(error)
-            )
-            errors.setdefault(compilation.line, InputError(list_file, problem, compilation.line))
+        except InputError as error:
+            problems.setdefault(compilation.line, f"{error.file}: {error.message}")
+        except ValueError as error:
+            problems.setdefault(compilation.line, str(error))
         else:
             key = file, options.entry, options.profile, options.compiler, *options.dxc.words
             families.setdefault((*key, *options.includes), []).append(stage)
@@ -59,10 +58,14 @@ def plan_compilations(
             plans += _family(name if names[name] == 1 else f"{name} #{names[name]}", stages, axes)
         except ValueError as error:
             raise InputError(list_file, f"{name}: {error}") from None
-    return plans, list(errors.values())
+    return plans, [InputError(list_file, problem, line) for line, problem in problems.items()]
 
 
 def _stage(compilation: Compilation, stages_of: StagesOf) -> Stage:
+    """Return the file that a compilation reads, with its options.
+
+    Raises `ValueError` or `InputError`.
+    """
     flags = parse_stage_flags(compilation.words, compilation.folder)
     if len(flags.files) != 1:
         files = f": {', '.join(flags.files)}" if flags.files else ""
@@ -72,9 +75,9 @@ def _stage(compilation: Compilation, stages_of: StagesOf) -> Stage:
     file = find_include(path, [""])
     if file is None:
         raise ValueError(f"there is no file {path}")
-    (stage,) = stages_of(
-        os.path.join(os.curdir, file) if file.startswith(SAMPLE) else file, [flags]
-    )
+    if file.startswith(SAMPLE):  # A list names only real files.
+        file = os.path.join(os.curdir, file)
+    (stage,) = stages_of(file, [flags])
     return stage
 
 

@@ -82,7 +82,8 @@ def plan_files(flags: Namespace, ignores: Sequence[Ignore], layout: str | None) 
 
 
 def axes_of(flags: Namespace) -> Axes:
-    return parse_permute(getattr(flags, "permute", ()))
+    """Return the macros that --permute varies, each with its values."""
+    return parse_permute(flags.permute)
 
 
 def with_command_line(
@@ -109,7 +110,10 @@ def _can_compile(language: Language, options: Options) -> bool:
 def stages_with(
     command_line: Namespace, side: int | None, file: str, layers: Sequence[Namespace]
 ) -> list[Stage]:
-    """Give a file its options. The command line overrides the flags of a project file."""
+    """Give a file its options from `layers` of flags and from the command line, which wins.
+
+    In a diff, `side` chooses among the flags that are given once for each side.
+    """
     merged = merge_flags([*layers, command_line])
     return stages_of(merged, [file]) if side is None else [stages_of(merged, [file, file])[side]]
 
@@ -140,4 +144,5 @@ def _contributions(
 
 
 def _is_among(plan: Plan, files: frozenset[str]) -> bool:
+    """Say whether all shaders of a plan are among `files`, which are real paths."""
     return bool(files) and all(os.path.realpath(shader) in files for shader, _ in plan.stages)

@@ -34,16 +34,17 @@ def load(
             report_progress(done, plan.name)
             pipelines += next(results)
     if checks:
-        pipelines = _with_idle_excuses_settled(_with_fixes(pipelines))
+        pipelines = _without_notes_on_needed_excuses(_with_fixes(pipelines))
     headers = {name for loaded in pipelines for stage in loaded.stages for name in stage.headers}
     included = set(map(os.path.realpath, headers))
-    kept = [loaded for loaded in pipelines if not _is_header(loaded, included)]
-    passed_headers = dict.fromkeys(
-        Skipped(loaded.files[0], Skip.HEADER)
-        for loaded in pipelines
-        if _is_header(loaded, included)
-    )
-    skipped = [*_without_loaded_files(project.skipped, pipelines, included), *passed_headers]
+    kept, header_files = [], []
+    for loaded in pipelines:
+        if _is_header(loaded, included):
+            header_files.append(loaded.files[0])
+        else:
+            kept.append(loaded)
+    skipped = _without_loaded_files(project.skipped, pipelines, included)
+    skipped += [Skipped(file, Skip.HEADER) for file in dict.fromkeys(header_files)]
     if project.notes and (checks or not kept):
         kept.append(_project_notes(project))
     if not kept:
@@ -67,7 +68,7 @@ def _load_in_order(
     done = needing_trials = 0
     jobs = min(jobs, len(plans) // _PLANS_PER_JOB)
     if checks and jobs > 1 and not plans[0].read_captured:
-        from .pool import check_in_pool
+        from .pool import check_in_pool  # It imports `multiprocessing`.
 
         with closing(check_in_pool(plans, jobs)) as results:
             for pipelines in results:
@@ -100,7 +101,7 @@ def _with_fixes(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
     ]
 
 
-def _with_idle_excuses_settled(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
+def _without_notes_on_needed_excuses(pipelines: Sequence[LoadedPipeline]) -> list[LoadedPipeline]:
     """Drop the note on a `bindscope: ignore` comment that another pipeline needs."""
     real_path = cache(os.path.realpath)
 
@@ -163,6 +164,7 @@ def _idle_ignores(pipelines: Sequence[LoadedPipeline]) -> list[Ignore]:
 
 
 def no_shaders(path: str, skipped: Sequence[Skipped]) -> InputError:
+    """Return the error for a folder without shaders, which names what was passed over."""
     others = f"; passed over {passed_over(skipped)}" if skipped else ""
     return InputError(path, f"there is no shader in this folder that can be read{others}")
 

@@ -42,6 +42,7 @@ class LoadedPipeline(NamedTuple):
 
     @property
     def name(self) -> str:
+        """The name of the pipeline, with the values of its permutation."""
         values = spell_settings(self.permutation)
         return f"{self.family} [{values}]" if values else self.family
 
@@ -79,9 +80,8 @@ class LoadedProject(NamedTuple):
     @property
     def errors(self) -> list[InputError]:
         """Return each error once, even if several pipelines share the unreadable file."""
-        return list(
-            {str(error): error for loaded in self.pipelines for error in loaded.errors}.values()
-        )
+        by_text = {str(error): error for loaded in self.pipelines for error in loaded.errors}
+        return list(by_text.values())
 
     @property
     def unpaired(self) -> list[str]:
@@ -102,7 +102,7 @@ class LoadedProject(NamedTuple):
         consulted = {
             name for loaded in self.pipelines for stage in loaded.stages for name in stage.consulted
         }
-        consulted.update(
+        consulted.update(  # A shader that could not be read may consult any macro.
             name for loaded in self.pipelines if loaded.errors for name, _ in loaded.permutation
         )
         return [name for name in dict.fromkeys(permuted) if name not in consulted]

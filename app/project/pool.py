@@ -83,6 +83,7 @@ def _check_batch(plans: Sequence[Plan]) -> list[list[LoadedPipeline]]:
 
 
 def _detached(loaded: LoadedPipeline) -> LoadedPipeline:
+    """Replace what cannot be sent to the main process with a footprint for finding fixes."""
     return loaded._replace(
         get_pipeline=no_stages,
         findings=list(map(detach, loaded.findings)),
@@ -92,6 +93,7 @@ def _detached(loaded: LoadedPipeline) -> LoadedPipeline:
 
 
 def _attached(loaded: LoadedPipeline) -> LoadedPipeline:
+    """Let a worker's result read its pipeline again, when that is first asked for."""
     return loaded._replace(get_pipeline=cache(partial(_read_again, loaded)))
 
 

@@ -51,6 +51,7 @@ def read_project_file(path: str, stages_of: StagesOf) -> ProjectFile:
 
 
 def _texts(table: Table, key: str, default: list[str] | None) -> list[str]:
+    """Return the list of strings under a key. A key with no default is required."""
     values = table.get(key, list, default)
     if not all(isinstance(value, str) for value in values):
         raise table.error(key, f"each of '{key}' must be text in quotes")
@@ -61,7 +62,7 @@ def _ignores(table: Table) -> list[Ignore]:
     ignores = []
     for text in _texts(table, "ignore", []):
         try:
-            origin = f"{table.file}:{table.error('ignore', '', text).line}"
+            origin = f"{table.file}:{table.line_of('ignore', text)}"
             ignores.append(parse_ignore(text)._replace(origin=origin))
         except ValueError as error:
             raise table.error("ignore", str(error), text) from None
@@ -69,6 +70,7 @@ def _ignores(table: Table) -> list[Ignore]:
 
 
 def _shared_flags(table: Table, folder: str) -> Namespace:
+    """Parse the `flags` key, which applies to all stages below it and so may name no file."""
     flags = _flags(table, "flags", table.get("flags", str, ""), folder)
     if flags.files:
         raise table.error("flags", f"'{flags.files[0]}' is not a flag; files go in 'stages'")
@@ -78,15 +80,15 @@ def _shared_flags(table: Table, folder: str) -> Namespace:
 def _stage(
     table: Table, text: str, folder: str, layers: Sequence[Namespace], stages_of: StagesOf
 ) -> list[Stage]:
+    """Parse one entry of `stages`, whose own flags override the `layers` of shared flags."""
     flags = _flags(table, "stages", text, folder)
     if len(flags.files) != 1:
         problem = f"a stage is one file and its flags, and '{text}' has {len(flags.files)} files"
         raise table.error("stages", problem, text)
     (file,) = flags.files
+    path = file if file.startswith(SAMPLE) else path_from(folder, file)
     try:
-        return stages_of(
-            file if file.startswith(SAMPLE) else path_from(folder, file), [*layers, flags]
-        )
+        return stages_of(path, [*layers, flags])
     except InputError as error:
         raise table.error("stages", f"{error.file}: {error.message}", text) from None
 

@@ -30,6 +30,7 @@ def matches(loaded: LoadedPipeline, query: str) -> bool:
 
 
 def _texts(loaded: LoadedPipeline) -> Iterator[str]:
+    """Yield each text of a pipeline in which a query may be found."""
     yield loaded.name
     for finding in loaded.findings:
         yield from (finding.code, finding.message)

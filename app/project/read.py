@@ -34,6 +34,7 @@ def load_plans(plans: Iterable[Plan], checks: bool) -> Iterator[list[LoadedPipel
 
 
 def read_plan(plan: Plan, cache: TraceCache | None = None) -> LoadedPipeline:
+    """Read the stages of a plan, but not its layout, and run no checks."""
     if plan.read_captured:
         programs, errors = plan.read_captured()
         return _loaded(plan, list(map(trace_program, programs)))._replace(errors=errors)
@@ -48,10 +49,10 @@ def with_layout(loaded: LoadedPipeline) -> LoadedPipeline:
         return loaded
     from ...compiler.readers.application.read import read_application
 
+    _, options = plan.stages[0]
     try:
-        pipeline = Pipeline(
-            loaded.pipeline.traces, read_application(plan.layout, plan.stages[0][1])
-        )
+        application = read_application(plan.layout, options)
+        pipeline = Pipeline(loaded.pipeline.traces, application)
     except InputError as error:
         return loaded._replace(errors=[*loaded.errors, error])
     return loaded._replace(get_pipeline=lambda: pipeline)
@@ -76,6 +77,7 @@ def _read(stage: Stage, cache: TraceCache) -> list[_StageResult]:
 
 
 def _as_pipeline(plan: Plan, results: Sequence[_StageResult]) -> LoadedPipeline:
+    """Make one pipeline of the stages that could be read, and keep the errors of the others."""
     traces, errors, stopped = [], [], dict[str, list[str]]()
     for (file, _), outcome in results:
         if isinstance(outcome, Trace):
@@ -115,17 +117,28 @@ def _regrouped(plan: Plan, cache: TraceCache) -> Iterator[LoadedPipeline]:
     types = [_shader_type(result) or result.stage[0] for result in graphics]
     rays = [result for result in results if _kind(result) == "ray tracing"]
     together = graphics if graphics and len(set(types)) == len(types) else rays
-    parts = [(plan.name, together or results)] if together or len(results) == 1 else []
+    if len(results) == 1:
+        together = results
+    if together:
+        yield _part_of(plan, plan.name, together)
+    placed = list(together)
     for result in results:
-        if not any(result in members for _, members in parts):
-            file, options = result.stage
-            folder, entry = plan.name.rpartition("/")[0], options.entry and f" ({options.entry})"
-            name = f"{folder}{folder and '/'}{os.path.basename(file)}{entry or ''}"
-            parts.append((name, [result]))
-    for name, members in parts:
-        yield _as_pipeline(
-            plan._replace(name=name, stages=[member.stage for member in members]), members
-        )
+        if result not in placed:  # -E may name one entry point twice.
+            placed.append(result)
+            yield _part_of(plan, _name_alone(plan, result.stage), [result])
+
+
+def _part_of(plan: Plan, name: str, results: Sequence[_StageResult]) -> LoadedPipeline:
+    stages = [result.stage for result in results]
+    return _as_pipeline(plan._replace(name=name, stages=stages), results)
+
+
+def _name_alone(plan: Plan, stage: Stage) -> str:
+    """Name the pipeline of a stage that stands alone, after its file and its entry point."""
+    file, options = stage
+    folder, slash, _ = plan.name.rpartition("/")
+    name = folder + slash + os.path.basename(file)
+    return f"{name} ({options.entry})" if options.entry else name
 
 
 def _each_entry(stage: Stage, cache: TraceCache) -> list[_StageResult]:
@@ -153,4 +166,5 @@ def guess_shader_type(stage: Stage) -> str:
 
 
 def _kind(result: _StageResult) -> str:
+    """Return the kind of pipeline in which a stage goes. It is empty if that is not known."""
     return kind_of(_shader_type(result) or "library")

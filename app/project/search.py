@@ -117,20 +117,21 @@ def _has_binary(source: str, binaries: dict[str, set[str]]) -> bool:
 
     `sky.frag` goes with `sky.frag.spv` or `sky.spv`, and `sky.slang` with either of these.
     """
-    stages, stage = binaries.get(_STAGE_AT_END.sub("", _stem(source)), set()), stage_in_name(source)
-    return stage in stages or "" in stages or bool(stages and not stage)
+    stages = binaries.get(_STAGE_AT_END.sub("", _stem(source)), set())
+    stage = stage_in_name(source)
+    return bool(stages) and (not stage or stage in stages or "" in stages)
 
 
 class Unlisted(NamedTuple):
     """The files in and below a project file's folder that the project file does not name."""
 
     shaders: list[str]
-    """Only shaders in a listed language count, so listing binaries does not demand their sources.
-    """
+    """Only the listed languages count, so a list of binaries does not demand their sources."""
     projects: list[str]
 
 
 def left_out(project_file: str, listed: Collection[str], excludes: Collection[str]) -> Unlisted:
+    """Search a project file's folder for what the file neither lists nor excludes."""
     result = search(os.path.dirname(project_file) or os.curdir, lambda _: False, is_project=True)
     languages = {result.languages.get(file) or _language(file) for file in listed}
     shaders = [
@@ -168,6 +169,7 @@ def _path(folder: str, name: str) -> str:
 
 
 def _language(path: str) -> str:
+    """Guess the language of a listed file that the search has not seen, from its suffix."""
     return _LANGUAGES.get(os.path.splitext(path)[1].lower(), "HLSL")
 
 

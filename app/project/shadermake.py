@@ -34,7 +34,7 @@ def read_shadermake(path: str, command_line: Options) -> Iterator[Compilation]:
 
 
 def _active_lines(path: str, command_line: Options) -> Iterator[tuple[int, str]]:
-    """Yield the lines that are no comments, and that the conditionals let through."""
+    """Yield the lines that the conditionals let through, with their numbers."""
     macros = macros_of(command_line)
     conditionals: list[tuple[int, bool]] = []
     for number, line in enumerate(map(str.strip, decode(read_file(path)).split("\n")), 1):
@@ -48,7 +48,8 @@ def _active_lines(path: str, command_line: Options) -> Iterator[tuple[int, str]]
                 raise InputError(path, f"this #{name} has no #if", number)
             else:
                 start, is_taken = conditionals.pop()
-                conditionals += [(start, not is_taken)] if name == "else" else []
+                if name == "else":
+                    conditionals.append((start, not is_taken))
         elif line and not line.startswith(("//", "#")) and all(taken for _, taken in conditionals):
             yield number, line
     if conditionals:
@@ -69,6 +70,7 @@ def _variants(line: str) -> Iterator[str]:
 
 
 def _dxc_words(line: str, command_line: Options) -> list[str]:
+    """Translate one line without braces into the flags that ShaderMake would pass to dxc."""
     # The value of --compilerOptions is itself a flag, which argparse takes only after an `=`.
     line = re.sub(r"(--compilerOptions\w+)\s+", r"\1=", line)
     given = _line_parser().parse_args(split_words(line))

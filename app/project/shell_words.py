@@ -54,7 +54,10 @@ def split_commands(line: str, variables: Mapping[str, str]) -> Iterator[list[str
             parts = [part[0] for part in _TOKEN.finditer(expanded)]
             words += (_QUOTED.sub(_unquoted, part) for part in parts)
         elif token.lastgroup == "operator":
-            yield from filter(None, [words, [token[0]] if token[0] in "()" else []])
+            if words:
+                yield words
+            if token[0] in ("(", ")"):
+                yield [token[0]]
             words = []
     if words:
         yield words

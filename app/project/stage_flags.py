@@ -23,6 +23,7 @@ _PROGRAM_FLAGS = {
     "--slangc": "slangc",
     "--llc": "llc",
 }
+"""The flags that name a program to run, each with the attribute in which argparse stores it."""
 
 
 class RaisingParser(ArgumentParser):

@@ -7,6 +7,8 @@ from .loaded import LoadedProject
 
 
 class ProjectWatch:
+    """Compares the files of a project with their stamps from the time when they were read."""
+
     def __init__(self) -> None:
         self._read: dict[str, Stamp] = {}
         self._seen: dict[str, Stamp] = {}
@@ -20,9 +22,12 @@ class ProjectWatch:
         self._read = self._stamps(files) | self._read
 
     def has_changed(self) -> bool:
-        """Return whether a file changed after loading, but not since the last call."""
+        """Return whether a file differs from what was read, and is unchanged since the last call.
+
+        Waiting for one quiet interval avoids reading a file that an editor is still writing.
+        """
         before, self._seen = self._seen, self._stamps(self._read)
-        return before == self._seen != self._read
+        return self._seen == before and self._seen != self._read
 
     def _stamps(self, files: Iterable[str]) -> dict[str, Stamp]:
         return {file: stamp_of(file) for file in files}

@@ -1,1 +1,1 @@
-"""The documents that bindscope writes and reads back: JSON and SARIF."""
+"""Writes results as JSON, SARIF, C and HLSL, and reads a saved layout back."""

@@ -15,9 +15,11 @@ from ..model.root_signature import ROOT_FLAGS, RootKind, visibility_of
 from ..model.vulkan import STAGE_NAMES, stage_names
 
 _MOST_SETS = 64
+_KEYWORDS: dict[str, str] = {RootKind.CONSTANTS: "RootConstants", RootKind.SAMPLER: "StaticSampler"}
 
 
 def application_document(layout: Application) -> dict[str, Any]:
+    """Write a Vulkan layout as the JSON that `--layout` reads."""
     in_order = sorted(layout.slots, key=lambda slot: slot.place.rank)
     sets = [
         {"set": set, "bindings": list(map(_binding, slots))}
@@ -84,6 +86,7 @@ def exact_signature_macro(signature: Application) -> str:
 
 
 def _parameter(slots: Sequence[Slot]) -> str:
+    """Spell one root parameter. Only a descriptor table has several slots."""
     first, visibility = slots[0], visibility_of(slots[0].stages)
     visible = [] if visibility.endswith("_ALL") else [f"visibility = {visibility}"]
     if first.kind == RootKind.TABLE:
@@ -92,11 +95,7 @@ def _parameter(slots: Sequence[Slot]) -> str:
     arguments = [*(first.arguments or ()), *visible]
     if first.kind == RootKind.CONSTANTS:
         arguments.insert(0, f"num32BitConstants = {first.length}")
-    keywords: dict[str, str] = {
-        RootKind.CONSTANTS: "RootConstants",
-        RootKind.SAMPLER: "StaticSampler",
-    }
-    return spell_range(first.place, arguments, keywords.get(first.kind))
+    return spell_range(first.place, arguments, _KEYWORDS.get(first.kind))
 
 
 def _macro(parts: Sequence[str]) -> str:
@@ -107,6 +106,7 @@ def _macro(parts: Sequence[str]) -> str:
 
 
 def layout_in_c(layout: Application) -> str:
+    """Write a C function that creates the set layouts and the pipeline layout."""
     count = max((slot.place.set + 1 for slot in layout.slots), default=0)
     if count > _MOST_SETS:
         raise FlagError("--format c", f"set {count - 1} is beyond what any device has")
@@ -144,6 +144,7 @@ def layout_in_c(layout: Application) -> str:
 
 
 def _set_in_c(set: int, slots: Sequence[Slot]) -> list[str]:
+    """Write the block that creates the layout of one set."""
     indent = " " * 8
     rows = [
         f"{{{slot.place.binding}, VK_DESCRIPTOR_TYPE_{slot.kind}, {slot.length},"
@@ -167,6 +168,7 @@ def _set_in_c(set: int, slots: Sequence[Slot]) -> list[str]:
 
 
 def _mutable_in_c(indent: str, slots: Sequence[Slot]) -> list[str]:
+    """Write the lists of types that a set with a mutable binding chains to its create info."""
     lines, lists = [f"{indent}/* Needs {MUTABLE_EXTENSION}. */"], []
     for slot in slots:
         name = f"types{slot.place.binding}"

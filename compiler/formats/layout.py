@@ -27,34 +27,15 @@ def layout_document(traces: Sequence[Trace], step: int | None = None) -> dict[st
 
 
 def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
-    rows: dict[tuple[object, ...], dict[str, Any]] = {}
+    """Describe one module as it is after a step, by default the last."""
     types = sorted({entry.shader_type for entry in trace.program.entries})
-    stages = stages_by_resource(trace.program.entries) if len(types) > 1 else {}
-    declarations = trace.program.declarations
-    for resource in trace.layout(step):
-        ir = resource.type.ir
-        waiting = resource.id if resource.binding is None and resource.name is None else None
-        key = (
-            resource.name,
-            resource.set,
-            resource.binding,
-            resource.count,
-            ir or resource.id,
-            waiting,
-        )
-        row = rows.setdefault(key, _row(resource, ir))
-        row["used"] |= resource.used
-        if stages:
-            row["stages"] = sorted({*row.get("stages", ()), *stages.get(resource.id, ())})
-        if resource.name == GLOBALS and (written := declarations[resource.id].written):
-            row["members"] = list(written.members)
     entry: dict[str, Any] = {
         "file": trace.file,
         "target": trace.target,
         "reader": trace.program.reader,
         "compiler": trace.program.compiler and trace.program.compiler.name,
         "stages": types,
-        "resources": list(rows.values()),
+        "resources": _rows(trace, step, with_stages=len(types) > 1),
         "push_constants": list(map(_push_constant, trace.program.push_constants)),
         "lookups": [
             _lookup(trace, lookup) for lookup in trace.lookups if lookup.resource in trace.resources
@@ -66,6 +47,26 @@ def layout_entry(trace: Trace, step: int | None = None) -> dict[str, Any]:
     if trace.error:
         entry["error"] = trace.error
     return entry
+
+
+def _rows(trace: Trace, step: int | None, with_stages: bool) -> list[dict[str, Any]]:
+    """Describe the resources. Those with the same name, place, size and IR type share a row."""
+    rows: dict[tuple[object, ...], dict[str, Any]] = {}
+    stages = stages_by_resource(trace.program.entries) if with_stages else {}
+    declarations = trace.program.declarations
+    for resource in trace.layout(step):
+        name, binding = resource.name, resource.binding
+        # Only its id tells apart a resource that has neither a name nor a binding yet.
+        anonymous = resource.id if binding is None and name is None else None
+        type = resource.type.ir or resource.id
+        key = name, resource.set, binding, resource.count, type, anonymous
+        row = rows.setdefault(key, _row(resource))
+        row["used"] |= resource.used
+        if stages:
+            row["stages"] = sorted({*row.get("stages", ()), *stages.get(resource.id, ())})
+        if name == GLOBALS and (written := declarations[resource.id].written):
+            row["members"] = list(written.members)
+    return list(rows.values())
 
 
 def _lookup(trace: Trace, lookup: Lookup) -> dict[str, Any]:
@@ -96,7 +97,7 @@ def _push_constant(block: PushConstant) -> dict[str, Any]:
     }
 
 
-def _row(resource: Resource, ir: str | None) -> dict[str, Any]:
+def _row(resource: Resource) -> dict[str, Any]:
     return {
         "name": resource.name,
         "set": resource.set,
@@ -109,7 +110,7 @@ def _row(resource: Resource, ir: str | None) -> dict[str, Any]:
         "used": resource.used,
         "line": resource.line or None,
         "type": resource.type.hlsl,
-        "ir_type": ir,
+        "ir_type": resource.type.ir,
     }
 
 
@@ -155,7 +156,7 @@ def read_modules(text: str | bytes, file: str) -> list[tuple[str, Snapshot]]:
 
 def _snapshot(module: dict[str, Any], file: str) -> Snapshot:
     rows, blocks = module["resources"], module.get("push_constants")
-    resources = [_saved(row, id) for id, row in enumerate(rows)]
+    resources = [_saved_resource(row, id) for id, row in enumerate(rows)]
     types, compiler = module.get("stages") or (), module.get("compiler")
     if compiler and compiler not in COMPILERS:
         message = f"the layout was made with the compiler '{compiler}', which is not known"
@@ -182,7 +183,7 @@ def _saved_block(row: dict[str, Any]) -> PushConstant:
     return PushConstant(name, row["offset"], row["size"], used, Span("", 0))
 
 
-def _saved(row: dict[str, Any], id: int) -> Resource:
+def _saved_resource(row: dict[str, Any], id: int) -> Resource:
     given: dict[str, Any] = {}
     for key, (kind, default) in _FIELDS.items():
         value = row[key] if key == "binding" else row.get(key)

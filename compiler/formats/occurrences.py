@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..checks.finding import Finding
@@ -14,7 +15,7 @@ from ..prose import counted, listed
 from .reported import ReportedPipeline
 
 _MOST_FAMILIES = 3
-"""A condition is spelled out for this many pipelines."""
+"""This many conditions are spelled out, and the others are counted."""
 
 
 class SharedFinding(NamedTuple):
@@ -32,9 +33,12 @@ class SharedError(NamedTuple):
     files: Sequence[str]
     """The shaders that were not read, or else the unreadable files themselves."""
     condition: str
+    """The permutations in which the errors arise, in words. It is empty if nothing is permuted."""
 
 
 class Occurrences:
+    """Groups a project's findings and errors, so that a report gives each only once."""
+
     def __init__(self, pipelines: Sequence[ReportedPipeline]):
         self._pipelines = pipelines
         self._real_path = cache(os.path.realpath)
@@ -45,9 +49,7 @@ class Occurrences:
     def findings(
         self,
         across_pipelines: bool,
-        findings_of: Callable[[ReportedPipeline], Sequence[Finding]] = lambda loaded: (
-            loaded.findings
-        ),
+        findings_of: Callable[[ReportedPipeline], Sequence[Finding]] = attrgetter("findings"),
     ) -> list[SharedFinding]:
         """Give each finding once for all permutations and, if asked, once for all pipelines.
 
@@ -70,12 +72,12 @@ class Occurrences:
                         key = (key,)
                     seen.add(key)
                 groups.setdefault(key, []).append((loaded, finding))
-        return list(map(self._shared, groups.values()))
+        return list(map(self._shared_finding, groups.values()))
 
     def _position(self, span: Span) -> tuple[str, int, int]:
         return self._real_path(span.file), span.line, span.column
 
-    def _shared(self, group: Sequence[tuple[ReportedPipeline, Finding]]) -> SharedFinding:
+    def _shared_finding(self, group: Sequence[tuple[ReportedPipeline, Finding]]) -> SharedFinding:
         pipelines, first = [loaded for loaded, _ in group], group[0][1]
         shaders = {
             loaded.stages[location.stage].title: None
@@ -96,20 +98,21 @@ class Occurrences:
         for loaded in self._pipelines:
             for error in loaded.errors:
                 groups.setdefault(error.message, []).append((loaded, error))
-        return [
-            SharedError(
-                list({str(error): error for _, error in group}.values()),
-                pipelines := [loaded for loaded, _ in group],
-                unread_files(group),
-                self._condition(pipelines, lambda _: True),
-            )
-            for group in groups.values()
-        ]
+        return list(map(self._shared_error, groups.values()))
+
+    def _shared_error(self, group: Sequence[tuple[ReportedPipeline, InputError]]) -> SharedError:
+        errors = {str(error): error for _, error in group}
+        pipelines = [loaded for loaded, _ in group]
+        condition = self._condition(pipelines, lambda _: True)
+        return SharedError(list(errors.values()), pipelines, unread_files(group), condition)
 
     def _condition(
         self, pipelines: Sequence[ReportedPipeline], is_known: Callable[[ReportedPipeline], bool]
     ) -> str:
-        """Say which values set these permutations apart from the others of their pipelines."""
+        """Say which values set these permutations apart from the others of their pipelines.
+
+        Another permutation counts only if `is_known` says that its outcome is known.
+        """
         chosen: dict[str, list[ReportedPipeline]] = {}
         for loaded in pipelines:
             if loaded.permutation:

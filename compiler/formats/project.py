@@ -1,4 +1,4 @@
-"""Writes the JSON and SARIF of a project: the entries of one pipeline, plus its name."""
+"""Writes the JSON and SARIF of a project, in which each entry also names its pipeline."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -7,32 +7,32 @@ from ..diff.projects import ModuleChanges, ProjectModule
 from .layout import SCHEMA, layout_entry, read_modules
 from .occurrences import Occurrences, SharedFinding
 from .reported import ReportedPipeline, ReportedProject
-from .reports import Document, diff_document, findings_document
+from .reports import Document, diff_document, finding_entry
 from .sarif import notification, sarif_document
 
 
 def pipelines_entry(pipelines: Iterable[ReportedPipeline]) -> list[Document]:
-    return [
-        {
-            "name": result.name,
-            "files": result.files,
-            "error": "\n".join(map(str, result.errors)) or None,
-        }
-        | ({"permutation": dict(result.permutation)} if result.permutation else {})
-        for result in pipelines
-    ]
+    return list(map(_pipeline, pipelines))
+
+
+def _pipeline(loaded: ReportedPipeline) -> Document:
+    error = "\n".join(map(str, loaded.errors)) or None
+    entry: Document = {"name": loaded.name, "files": loaded.files, "error": error}
+    if loaded.permutation:
+        entry["permutation"] = dict(loaded.permutation)
+    return entry
 
 
 def _where(shared: SharedFinding) -> Document:
     """Name the pipeline of a finding, and each permutation of that pipeline that has it."""
-    permutations = [dict(result.permutation) for result in shared.pipelines if result.permutation]
+    permutations = [dict(loaded.permutation) for loaded in shared.pipelines if loaded.permutation]
     where: Document = {"pipeline": shared.pipelines[0].name}
     return where | {"permutations": permutations} if permutations else where
 
 
 def project_findings(project: ReportedProject) -> Document:
     findings = [
-        findings_document([shared.finding])["findings"][0] | _where(shared)
+        finding_entry(shared.finding) | _where(shared)
         for shared in Occurrences(project.pipelines).findings(across_pipelines=False)
     ]
     return {
@@ -54,9 +54,9 @@ def project_sarif(pipelines: Sequence[ReportedPipeline], version: str) -> Docume
     findings = Occurrences(pipelines).findings(across_pipelines=False)
     document = sarif_document([shared.finding for shared in findings], version)
     (run,) = document["runs"]
-    for entry, shared in zip(run["results"], findings, strict=True):
-        entry["properties"] = _where(shared)
-    errors = {(result.family, str(error)): error for result in pipelines for error in result.errors}
+    for result, shared in zip(run["results"], findings, strict=True):
+        result["properties"] = _where(shared)
+    errors = {(loaded.family, str(error)): error for loaded in pipelines for error in loaded.errors}
     failures = list(map(notification, errors.values()))
     run["invocations"] = [
         {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
@@ -66,9 +66,9 @@ def project_sarif(pipelines: Sequence[ReportedPipeline], version: str) -> Docume
 
 def project_layout(pipelines: Sequence[ReportedPipeline]) -> Document:
     modules = [
-        {"pipeline": result.name, "entry": trace.program.options.entry} | layout_entry(trace)
-        for result in pipelines
-        for trace in result.pipeline.traces
+        {"pipeline": loaded.name, "entry": trace.program.options.entry} | layout_entry(trace)
+        for loaded in pipelines
+        for trace in loaded.pipeline.traces
     ]
     return {"schema": SCHEMA, "modules": modules, "pipelines": pipelines_entry(pipelines)}
 

@@ -58,19 +58,19 @@ def _output(step: Step) -> list[str]:
 
 
 def findings_document(findings: Sequence[Finding]) -> Document:
-    entries = [
-        {
-            "code": finding.code,
-            "severity": finding.severity,
-            "message": finding.message,
-            "resources": list(finding.resources),
-            "locations": list(map(_location, finding.locations)),
-            "fix": finding.fix,
-            **_recorded_facts(finding),
-        }
-        for finding in findings
-    ]
-    return {"schema": SCHEMA, "findings": entries}
+    return {"schema": SCHEMA, "findings": list(map(finding_entry, findings))}
+
+
+def finding_entry(finding: Finding) -> Document:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "message": finding.message,
+        "resources": list(finding.resources),
+        "locations": list(map(_location, finding.locations)),
+        "fix": finding.fix,
+        **_recorded_facts(finding),
+    }
 
 
 def _recorded_facts(finding: Finding) -> Document:
@@ -92,7 +92,7 @@ def _recorded_facts(finding: Finding) -> Document:
 
 
 def _location(location: Location) -> Document:
-    """A place in a binary's embedded source stands under `source`, and the file is the binary."""
+    """Describe a location. In a binary's embedded source, the position goes under `source`."""
     span = location.span
     if span.binary:
         return {**_place(Span(span.binary, 0)), "label": location.label, "source": _place(span)}

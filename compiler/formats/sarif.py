@@ -13,7 +13,7 @@ from ..model.span import Span
 from ..prose import listed, sentences
 from .reports import Document
 
-_WEIGHTS = {
+_CONSEQUENCES = {
     Severity.ERROR: "As it is, the shader cannot work.",
     Severity.WARNING: "The shader may run, but there is evidence of a mistake.",
     Severity.NOTE: "This is legal, and may well be meant.",
@@ -38,7 +38,7 @@ def sarif_document(findings: Sequence[Finding], version: str) -> Document:
 
 def _rule(rule: Rule) -> Document:
     code, severity, meaning = rule.code, rule.severity, rule.meaning
-    described = f"{meaning} {_WEIGHTS[severity]}"
+    described = f"{meaning} {_CONSEQUENCES[severity]}"
     advice = (
         "The alert names each resource concerned, says how it got its number, and gives a fix."
         f" If this is meant, run `bindscope check --ignore {code}`."
@@ -54,10 +54,7 @@ def _rule(rule: Rule) -> Document:
 
 
 def _result(finding: Finding) -> Document:
-    """Convert a finding to a SARIF result.
-
-    GitHub shows a related location only if the message links to it.
-    """
+    """Convert a finding. Its message links to each related location, or GitHub hides those."""
     related = list(enumerate(finding.locations[1 : _MOST_RELATED + 1], 1))
     links = listed((_link(location.label, id) for id, location in related), SHOWN)
     instructions = "; ".join(finding.fix.splitlines())

@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--strict", action="store_true", help="exit 1 on a warning too")
     add("--ignore", action="append", default=[], metavar="CODE", help="as for `check`")
     add_theme(parser)
-    parser.set_defaults(patch=False, layout=None, present=False)
+    parser.set_defaults(patch=False, jobs=None, notes=False)  # `check.run` reads these.
 
 
 def run(arguments: Namespace) -> int:
@@ -63,6 +63,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _destination(program: str, given: str | None, may_replace: bool) -> str:
+    """Return the path for the capture, or raise if the path that -o gives cannot be used."""
     if given is None:
         stem = os.path.splitext(os.path.basename(program))[0] or "capture"
         return stem + CAPTURE_SUFFIX if may_replace else next(_free_names(stem + CAPTURE_SUFFIX))

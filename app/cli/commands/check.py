@@ -88,9 +88,8 @@ def _run_project(path: str, arguments: Namespace) -> int:
     from ..projects import load_project
 
     # A patch is written from the traces, which a worker does not send back.
-    project = load_project(
-        path, arguments, jobs=1 if arguments.patch else arguments.jobs or _cores()
-    )
+    jobs = 1 if arguments.patch else arguments.jobs or _cores()
+    project = load_project(path, arguments, jobs=jobs)
     if arguments.patch:
         from ....compiler.fixes.patch.project import PipelineToPatch
         from ..patching import print_patch

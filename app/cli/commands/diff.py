@@ -28,10 +28,9 @@ EXAMPLES = (
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("old", metavar="OLD", help="a module, a project or a saved layout")
-    parser.add_argument(
-        "new", nargs="?", metavar="NEW", help="a module, a project or a saved layout"
-    )
+    help = "a module, a project or a saved layout"
+    parser.add_argument("old", metavar="OLD", help=help)
+    parser.add_argument("new", nargs="?", metavar="NEW", help=help)
     help = "more stages, if OLD is a saved layout"
     parser.add_argument("more", nargs="*", default=[], metavar="STAGE", help=help)
     add_build(parser)
@@ -60,18 +59,14 @@ def run(arguments: Namespace) -> int:
         output.show_json(diff_document(differences, annotations))
     else:
         rows = difference_rows(differences, width, most=len(differences))
-        output.show(
-            [
-                *basis_rows(traces),
-                *(rows or [Row([("no changes", "ok")])]),
-                *agreement_rows(annotations, width),
-            ]
-        )
+        rows = rows or [Row([("no changes", "ok")])]
+        output.show([*basis_rows(traces), *rows, *agreement_rows(annotations, width)])
     stopped = exit_status(traces)
     return 1 if stopped or differences else 0
 
 
 def start(arguments: Namespace) -> Start:
+    """Read both sides, and return the function that shows NEW against OLD on the screen."""
     from ...state.workspace import open_workspace
 
     old, new = _load_sides(arguments)

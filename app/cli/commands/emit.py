@@ -7,10 +7,11 @@ from ....compiler.checks.finding import Severity
 from ....compiler.checks.run import judge
 from ....compiler.errors import FlagError
 from ....compiler.formats.application import application_document, layout_in_c, signature_macro
-from ....compiler.merge import merged_application, merges
+from ....compiler.merge import merged_application, merged_samplers
 from ....compiler.model.application import Application
-from ....compiler.model.target import DIRECTX
-from ....compiler.pipeline import Pipeline
+from ....compiler.model.program import Program
+from ....compiler.model.target import DIRECTX, SPIRV
+from ....compiler.pipeline import Pipeline, flags_for
 from ....compiler.trace import Trace
 from ...state.saving import save
 from .. import output
@@ -38,12 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     traces = _load(arguments)
-    is_directx = traces[0].program.target == DIRECTX
-    if arguments.format and (arguments.format == "root-signature") != is_directx:
-        advice = "-spirv or --triple spirv" if is_directx else "--compiler dxc or --triple dxil"
-        target = traces[0].program.target.title
-        hint = f"; for HLSL, pass {advice}" if traces[0].program.is_source else ""
-        raise FlagError(f"--format {arguments.format}", f"these modules are for {target}{hint}")
+    _require_format_for(traces[0].program, arguments.format)
     pipeline = Pipeline(traces)
     # A layout that does not fit is the reason to emit a new layout, so its errors do not count.
     errors = [
@@ -59,7 +55,7 @@ def run(arguments: Namespace) -> int:
     if errors:
         return 1
     merged = merged_application(pipeline)
-    for (file, line, *_), remark in merges(pipeline):
+    for (file, line, *_), remark in merged_samplers(pipeline):
         output.complain(f"{file}:{line or 1}:1: note: {remark}")
     text = _text(pipeline, merged, arguments.format)
     if arguments.output in (None, "-"):
@@ -79,9 +75,16 @@ def _load(arguments: Namespace) -> Sequence[Trace]:
     return load_pipeline(arguments)
 
 
+def _require_format_for(program: Program, format: str | None) -> None:
+    """Refuse a root signature for SPIR-V, and a Vulkan layout for DirectX."""
+    wanted = DIRECTX if format == "root-signature" else SPIRV
+    if format and program.target != wanted:
+        hint = f"; for HLSL, pass {flags_for(wanted)}" if program.is_source else ""
+        raise FlagError(f"--format {format}", f"these modules are for {program.target.title}{hint}")
+
+
 def _text(pipeline: Pipeline, merged: Application, format: str | None) -> str:
     if merged.target == DIRECTX:
-        return signature_macro(
-            merged, any(entry.shader_type == "vertex" for _, entry in pipeline.entries())
-        )
+        has_vertex_stage = any(entry.shader_type == "vertex" for _, entry in pipeline.entries())
+        return signature_macro(merged, has_vertex_stage)
     return layout_in_c(merged) if format == "c" else output.json_text(application_document(merged))

@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_present(parser)
     add_layout(parser)
     add_bind(parser)
-    parser.set_defaults(json=False)
+    parser.set_defaults(json=False)  # `layout.run` reads this.
 
 
 def run(arguments: Namespace) -> int:
@@ -79,6 +79,7 @@ def _list_project(path: str, arguments: Namespace) -> int:
 
 
 def _ask_for_part(error: NoPartChosen, app: "Bindscope") -> None:
+    """Open the gallery, and let the user choose among the modules of a file that has several."""
     app.show_gallery()
     app.report(error)
 

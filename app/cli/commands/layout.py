@@ -43,7 +43,8 @@ def run(arguments: Namespace) -> int:
 
         output.show_json(layout_document(traces, step))
     else:
-        output.show([row for trace in traces for row in (Row(), *layout_report(trace, step))][1:])
+        rows = [row for trace in traces for row in (Row(), *layout_report(trace, step))]
+        output.show(rows[1:])  # A blank row stands only between two modules.
     return exit_status(traces, step)
 
 

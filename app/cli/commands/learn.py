@@ -37,6 +37,7 @@ def run(arguments: Namespace) -> int:
 
 
 def start(arguments: Namespace) -> Start:
+    """Read the lesson, if one is named, and return the function that shows the first screen."""
     if not arguments.lesson:
         return lambda app: app.show_gallery(at_lessons=True)
     lesson = find_lesson(arguments.lesson, options_of(arguments))

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from ....compiler.errors import FlagError
 from ....compiler.formats.reports import steps_document
 from ....compiler.pipeline import Pipeline
-from ....compiler.readers.read import CAPTURE_SUFFIX
 from ....compiler.trace import Trace
 from ...render.reports.basis import basis_rows
 from ...render.reports.steps import step_report
 from .. import output
-from ..flags import add_bind, add_files, add_json
+from ..flags import add_bind, add_files, add_json, is_capture
 from ..loading import exit_status, load_pipeline, only_stage
 
 EXAMPLES = ("steps sample:heap-counters", "steps shader.ll --json")
@@ -19,7 +18,8 @@ EXAMPLES = ("steps sample:heap-counters", "steps shader.ll --json")
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_files(parser, 1)
-    parser.add_argument("--pipeline", metavar="NAME", help="which one, if a capture has several")
+    help = "the pipeline to step through, if a capture has several"
+    parser.add_argument("--pipeline", metavar="NAME", help=help)
     add_json(parser)
     add_bind(parser)
 
@@ -36,10 +36,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _load(arguments: Namespace) -> Sequence[Trace]:
-    if (path := arguments.files[0]).lower().endswith(CAPTURE_SUFFIX):
+    if is_capture(path := arguments.files[0]):
         from ..projects import load_one_pipeline
 
         return load_one_pipeline(path, arguments, arguments.pipeline)
     if arguments.pipeline:
-        raise FlagError("--pipeline", "it chooses among those of a capture")
+        raise FlagError("--pipeline", "this flag chooses among the pipelines of a capture")
     return load_pipeline(arguments)

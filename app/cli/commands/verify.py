@@ -42,7 +42,8 @@ def _run_project(path: str, arguments: Namespace) -> int:
     from ...render.reports.project import heading, scope_rows
     from ..projects import load_project
 
-    project, results, modules = load_project(path, arguments, checks=False), [], []
+    project = load_project(path, arguments, checks=False)
+    results, modules = [], []
     for loaded in project.pipelines:
         if not arguments.json:
             output.show([heading(loaded.name)])
