@@ -148,7 +148,7 @@ def _decode(module: Module, id: int) -> Handle | None:
         first_type(main.rpartition(" ")[0])  # This raises if the buffer's type is malformed.
     name = None
     if pointer := operands.get("name"):
-        symbol = pointer.removeprefix("ptr ")
+        symbol = pointer[4:]  # This skips "ptr ".
         if symbol not in module.variables:  # The operand may be a constant expression.
             symbol = next(reversed(references(pointer)), "")
         name = module.string(symbol)

@@ -1,4 +1,4 @@
-"""Takes a project's shaders from its build: from command lines, or from a ShaderMake list."""
+"""Tests taking a project's shaders from its build: from command lines or a ShaderMake list."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`bindscope capture`, with the real recorder, a software device and Khronos' validation layer."""
+"""Tests `capture` with the real recorder, a software device and Khronos' validation layer."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""What `check` prints, and what `--ignore` leaves."""
+"""Tests what `check` prints, and which findings `--ignore` leaves."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""GLSL and Slang in folders and project files."""
+"""Tests GLSL and Slang in folders and project files."""
 
 import json
 import subprocess

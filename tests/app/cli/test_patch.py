@@ -1,4 +1,4 @@
-"""`check --patch`: git applies what it prints, and the result checks clean."""
+"""Tests that git applies what `check --patch` prints, and that the result checks clean."""
 
 import shutil
 import subprocess

@@ -1,4 +1,4 @@
-"""Checks shaders in every permutation, by --permute and by a project file's table."""
+"""Tests checking every permutation of a shader, by --permute and by a project file's table."""
 
 import json
 from itertools import combinations as subsets

@@ -1,4 +1,4 @@
-"""Reading IR: nothing is lost, odd layouts load, and faults have a place."""
+"""Tests that parsing IR loses nothing, takes any spacing, and gives each error a place."""
 
 import re
 from pathlib import Path
@@ -35,7 +35,9 @@ def test_any_layout_of_the_text_loads_and_is_rewritten(body):
     trace = bindscope.legalize(text)
     assert places(trace) == {"A": "2:0"}
     again = bindscope.legalize(trace.text())
-    assert [(r.where, r.origin) for r in again.layout()] == [("2:0", "explicit")]
+    assert [(resource.where, resource.origin) for resource in again.layout()] == [
+        ("2:0", "explicit")
+    ]
     assert trace.text().count("frobnicate") == text.count("frobnicate")
 
 
@@ -100,7 +102,10 @@ def test_a_value_may_share_its_name_with_a_type():
     )
     shader.write(shader.explicit("Live", 0, 1, type))
     layout = bindscope.legalize("%S = type { i32 }\n" + shader.text).layout()
-    assert [(r.name, r.used) for r in layout] == [("Dead", False), ("Live", True)]
+    assert [(resource.name, resource.used) for resource in layout] == [
+        ("Dead", False),
+        ("Live", True),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,8 @@ def respelled(text, seed):
     rng = random.Random(seed)
     rate = rng.choice([0.02, 0.1, 0.5])
     code = "".join(
-        " " * len(t) if t.startswith(";") else t for t in re.split(r'("[^"]*"|;.*)', text)
+        " " * len(piece) if piece.startswith(";") else piece
+        for piece in re.split(r'("[^"]*"|;.*)', text)
     )
     code = with_aliases(code, rng)
 
@@ -61,11 +62,27 @@ def respelled(text, seed):
 
 def verdict(trace):
     layout = [
-        (r.name, r.where, r.count, r.type.ir, r.origin, r.counter_of, r.used)
-        for r in trace.layout()
+        (
+            resource.name,
+            resource.where,
+            resource.count,
+            resource.type.ir,
+            resource.origin,
+            resource.counter_of,
+            resource.used,
+        )
+        for resource in trace.layout()
     ]
-    entries = [(e.name, e.shader_type, len(e.resources)) for e in trace.program.entries]
-    return layout, entries, trace.layouts.flags, trace.error, [f.code for f in check(trace)]
+    entries = [
+        (entry.name, entry.shader_type, len(entry.resources)) for entry in trace.program.entries
+    ]
+    return (
+        layout,
+        entries,
+        trace.layouts.flags,
+        trace.error,
+        [finding.code for finding in check(trace)],
+    )
 
 
 @pytest.mark.parametrize("source", [*SAMPLES, *range(30)])

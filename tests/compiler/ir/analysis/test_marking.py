@@ -1,4 +1,4 @@
-"""Liveness finds the dead values by counting uses. Here it is held against plain marking."""
+"""Compares the dead-code analysis, which counts uses, with plain marking from the stores."""
 
 import random
 
