@@ -20,7 +20,8 @@ from .following.walk import Walk
 from .packing import Packer, Packing, push_constant_packing
 from .parse import parse_source
 from .parsing.builtin_types import holds_resources, resource_class
-from .parsing.symbols import Function, HlslType
+from .parsing.symbols import Function
+from .parsing.types import HlslType
 from .resources import Global, Globals
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ...model.dxc_flags import DxcFlags
 from .parsing.builtin_types import POINTER, Shape, shape_of
 from .parsing.numbers import Unsigned
-from .parsing.symbols import HlslType, Storage, VariableSymbol, whole_argument
+from .parsing.symbols import Storage, VariableSymbol, whole_argument
+from .parsing.types import HlslType
 
 _ROW = 16
 

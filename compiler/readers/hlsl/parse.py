@@ -11,7 +11,7 @@ from ..file import InputFile
 from .entry_points import EntryFunction, find_entries, type_by_name
 from .packing import Packer, Packing
 from .parsing.layers import parse_unit
-from .parsing.symbols import HlslType
+from .parsing.types import HlslType
 from .parsing.unit import Unit
 from .source.macros import STAGE_MACRO, predefined
 from .source.preprocess import Preprocessor

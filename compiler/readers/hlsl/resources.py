@@ -19,15 +19,8 @@ from .parsing.builtin_types import (
     resource_class,
     shape_of,
 )
-from .parsing.symbols import (
-    UNKNOWN_LENGTH,
-    BufferBlock,
-    HlslType,
-    Storage,
-    VariableSymbol,
-    WrittenRegister,
-    whole_argument,
-)
+from .parsing.symbols import BufferBlock, Storage, VariableSymbol, WrittenRegister, whole_argument
+from .parsing.types import UNKNOWN_LENGTH, HlslType
 from .parsing.unit import Unit
 
 _LOOKS_LIKE_A_RESOURCE = re.compile(r"(?i)texture|buffer|sampler")

@@ -6,8 +6,8 @@ from ....dataflow.node import Op, Variation
 from ..parsing.builtin_names import output_positions
 from ..parsing.builtin_types import is_whole_number
 from ..parsing.numbers import apply_binary, choose
-from ..parsing.symbols import HlslType
 from ..parsing.syntax import Invocation, TokenRange
+from ..parsing.types import HlslType
 from .intrinsics import COMPONENTWISE, WITH_OUT_ARGUMENTS, has_effect, operation_of
 from .recording import Recording
 from .references import Reference

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ..parsing.builtin_types import holds_resources, resource_class, shape_of
 from ..parsing.instances import fields_of
-from ..parsing.symbols import UNBOUNDED, HlslType
 from ..parsing.syntax import Expression, Literal, TokenRange
+from ..parsing.types import UNBOUNDED, HlslType
 from .recording import SourceNode
 from .resource_access import ResourceAccess
 from .values import (

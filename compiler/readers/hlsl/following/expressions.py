@@ -11,7 +11,7 @@ from ..parsing.constants import constant_in, constant_of, table_entry
 from ..parsing.doubts import Doubts
 from ..parsing.instances import field_type, methods_named
 from ..parsing.numbers import apply_binary, apply_unary, choose
-from ..parsing.symbols import Function, HlslType, Storage, VariableSymbol, bound_arguments
+from ..parsing.symbols import Function, Storage, VariableSymbol
 from ..parsing.syntax import (
     Assignment,
     Builtin,
@@ -31,6 +31,7 @@ from ..parsing.syntax import (
     TokenRange,
     Unary,
 )
+from ..parsing.types import HlslType, bound_arguments
 from .builtin_calls import BuiltinCalls
 from .conversion import Converter
 from .intrinsics import HEAPS, has_effect

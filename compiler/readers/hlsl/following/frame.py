@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from ....dataflow.node import CallSite
-from ..parsing.symbols import Function, HlslType, VariableSymbol
+from ..parsing.symbols import Function, VariableSymbol
 from ..parsing.syntax import Expression, Invocation
+from ..parsing.types import HlslType
 from ..source.tokens import Tokens
 
 

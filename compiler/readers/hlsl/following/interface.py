@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ....dataflow.node import Op, Variation
 from ..parsing.builtin_types import shape_of
-from ..parsing.symbols import Function, HlslType, VariableSymbol
+from ..parsing.symbols import Function, VariableSymbol
+from ..parsing.types import HlslType
 from .recording import FLATTENED, Recording
 from .values import AXES, Data, StructValue, Value, Vector, member, shaped, value_of
 

@@ -7,7 +7,8 @@ from collections import defaultdict
 
 from ....reach import reachable
 from ..parsing.builtin_names import is_builtin_name
-from ..parsing.symbols import BufferBlock, Function, HlslType, Scope, Struct, Symbol, VariableSymbol
+from ..parsing.scopes import Scope
+from ..parsing.symbols import BufferBlock, Function, Symbol, VariableSymbol
 from ..parsing.syntax import (
     Cast,
     Expression,
@@ -20,6 +21,7 @@ from ..parsing.syntax import (
     SizeOf,
     Unary,
 )
+from ..parsing.types import HlslType, Struct
 from ..parsing.unit import Unit
 from .intrinsics import is_impure
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from ....model.heap import Heap
 from ..parsing.builtin_types import Shape, resource_class, shape_of
 from ..parsing.instances import methods_named
-from ..parsing.symbols import (
-    Function,
+from ..parsing.symbols import Function
+from ..parsing.syntax import Cast, Expression, Literal
+from ..parsing.types import (
     HlslType,
     TemplateArgument,
     TemplateArguments,
@@ -15,7 +16,6 @@ from ..parsing.symbols import (
     bound_arguments,
     deduce,
 )
-from ..parsing.syntax import Cast, Expression, Literal
 from .recording import SourceNode
 from .values import Elements, Handles, StructValue, SubArray, Value
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from ....dataflow.node import CallSite, Node, Op, WrittenIndex
 from ....model.heap import Heap
 from ....model.span import Span, tidy
-from ..parsing.symbols import HlslType, VariableSymbol
+from ..parsing.symbols import VariableSymbol
 from ..parsing.syntax import TokenRange
+from ..parsing.types import HlslType
 from ..resources import Global
 from .frame import Frame
 from .written_index import Subscript, written_index

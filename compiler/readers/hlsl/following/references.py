@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ..parsing.builtin_types import swizzle_type
 from ..parsing.instances import field_type
-from ..parsing.symbols import HlslType, Storage, VariableSymbol
+from ..parsing.symbols import Storage, VariableSymbol
 from ..parsing.syntax import TokenRange
+from ..parsing.types import HlslType
 from .resource_access import ResourceAccess
 from .values import (
     UNKNOWN,

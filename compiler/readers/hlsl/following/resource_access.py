@@ -7,8 +7,9 @@ from ....dataflow.node import Op
 from ....model.heap import COUNTER_SUFFIX, Heap
 from ..parsing.builtin_types import holds_resources, resource_class
 from ..parsing.instances import fields_of
-from ..parsing.symbols import HlslType, VariableSymbol
+from ..parsing.symbols import VariableSymbol
 from ..parsing.syntax import TokenRange
+from ..parsing.types import HlslType
 from ..resources import Global, Globals
 from .recording import Recording, SourceNode
 from .values import (

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ..parsing.symbols import Bindings, Storage, VariableSymbol
+from ..parsing.symbols import Storage, VariableSymbol
 from ..parsing.syntax import TokenRange
+from ..parsing.types import Bindings
 from .recording import Recording
 from .values import UNKNOWN, Data, Value, merge, shortened
 

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from ....dataflow.node import Op
 from ..parsing.constants import constant_of, convert
 from ..parsing.numbers import Number
-from ..parsing.symbols import HlslType, Storage, VariableSymbol
+from ..parsing.symbols import Storage, VariableSymbol
 from ..parsing.syntax import (
     Builtin,
     Case,
@@ -25,6 +25,7 @@ from ..parsing.syntax import (
     Switch,
     TokenRange,
 )
+from ..parsing.types import HlslType
 from .expressions import Evaluator
 from .intrinsics import HEAPS
 from .loops import Carries

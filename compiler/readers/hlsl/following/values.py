@@ -11,8 +11,8 @@ from ..parsing.builtin_types import holds_resources, resource_class, shape_of
 from ..parsing.constants import convert
 from ..parsing.instances import field_type
 from ..parsing.numbers import Number, as_index
-from ..parsing.symbols import HlslType, Struct
 from ..parsing.syntax import TokenRange
+from ..parsing.types import HlslType, Struct
 from ..resources import Global
 from .recording import Recording, SourceNode
 from .written_index import Subscript

@@ -9,8 +9,9 @@ from ....limits import NESTING, OUTLINE_STEPS
 from ..parsing.builtin_types import holds_resources, shape_of
 from ..parsing.instances import bindings_of, declaring
 from ..parsing.statements import body_of
-from ..parsing.symbols import Bindings, Function, HlslType, VariableSymbol, bound_arguments
+from ..parsing.symbols import Function, VariableSymbol
 from ..parsing.syntax import Invocation, TokenRange
+from ..parsing.types import Bindings, HlslType, bound_arguments
 from ..parsing.unit import Unit
 from ..resources import Globals
 from .expressions import Evaluator

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ....model.resource_type import ResourceKind
-from .symbols import HlslType
+from .types import HlslType
 
 _NUMERIC = re.compile(
     r"(bool|int|uint|dword|half|float|double|min1[026](?:float|int|uint)"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from .numbers import Number, apply_binary, apply_unary, as_scalar, choose
-from .symbols import Bindings, HlslType, VariableSymbol
+from .symbols import VariableSymbol
 from .syntax import (
     Cast,
     Conditional,
@@ -20,6 +20,7 @@ from .syntax import (
     StaticMember,
     Unary,
 )
+from .types import Bindings, HlslType
 
 ValueOf = Callable[[VariableSymbol], Number | None]
 

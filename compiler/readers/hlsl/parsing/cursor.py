@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ....errors import InputError
 from ..source.tokens import END
 from .builtin_names import is_builtin_name
-from .symbols import Scope, Symbol
+from .scopes import Scope, scope_of
+from .symbols import Symbol
 from .unit import Unit
 
 
@@ -26,10 +28,12 @@ class ReachesBack(SyntaxFault):
 
 
 class Cursor:
+    """A position among the tokens of a unit. `next` is the token that is to be read next."""
+
     def __init__(self, unit: Unit, scope: Scope, at: int, is_in_body: bool = False):
+        self.unit = unit
         self.tokens = unit.tokens
         self.doubts = unit.doubts
-        self.size_of = unit.size_of
         self.scope = scope
         self.at = at
         self._texts = unit.tokens.texts
@@ -103,6 +107,17 @@ class Cursor:
             self.doubts.unknown_name(at, path[-1], f"{'::'.join(path)} is not declared", known)
         return None
 
+    def add_to(self, earlier: int | None) -> None:
+        """Raise `ReachesBack` if what the token `earlier` declares may no longer change."""
+        if earlier is not None and earlier < self.unit.start:
+            raise ReachesBack(self.at, earlier)
+
+    def scope_to_add_to(self, owner: Symbol | None) -> Scope | None:
+        """Return the scope of a struct or a namespace, for a member that is defined outside it."""
+        if scope := scope_of(owner):
+            self.add_to(scope.at)
+        return scope
+
     def skip_brackets(self) -> range:
         """Pass the brackets that open here, and return the indices of the tokens inside them."""
         inside = range(self.at + 1, self.tokens.closer(self.at))
@@ -117,6 +132,12 @@ class Cursor:
     def fault(self, expected: str) -> SyntaxFault:
         shown = f"'{self.next}'" if self.next else "the end of the file"
         return SyntaxFault(self.at, f"expected {expected}, found {shown}")
+
+    def error(self, fault: SyntaxFault | RecursionError) -> InputError:
+        """Return the error for a fault outside any function's body, where none is tolerated."""
+        if isinstance(fault, SyntaxFault):
+            return self.tokens.error(fault.at, str(fault))
+        return self.tokens.error(self.at, "this declaration is nested too deeply")
 
     @contextmanager
     def inside(self, scope: Scope) -> Iterator[None]:

@@ -9,18 +9,7 @@ from .builtin_types import is_builtin_type, is_whole_number, shape_of
 from .constants import constant_of
 from .cursor import Cursor, SyntaxFault
 from .numbers import as_index, number_literal
-from .symbols import (
-    UNBOUNDED,
-    UNKNOWN_LENGTH,
-    DependentValue,
-    Function,
-    HlslType,
-    Storage,
-    Symbol,
-    TemplateArgument,
-    TemplateArguments,
-    VariableSymbol,
-)
+from .symbols import Function, Storage, Symbol, VariableSymbol
 from .syntax import (
     Assignment,
     Builtin,
@@ -39,6 +28,14 @@ from .syntax import (
     StaticMember,
     TokenRange,
     Unary,
+)
+from .types import (
+    UNBOUNDED,
+    UNKNOWN_LENGTH,
+    DependentValue,
+    HlslType,
+    TemplateArgument,
+    TemplateArguments,
 )
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
@@ -257,7 +254,7 @@ class ExpressionParser:
         if type is None:
             type = _declared_type(self._unary())
         written = self.since(start)
-        return SizeOf(type, cursor.size_of, written) if type else Literal(None, written)
+        return SizeOf(type, cursor.unit.size_of, written) if type else Literal(None, written)
 
     def _named(self) -> Expression:
         """Parse what starts with a name: a variable, a call, or a type's constructor."""

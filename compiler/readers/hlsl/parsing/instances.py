@@ -5,7 +5,8 @@ The parser must not use these, because a struct may still gain members or specia
 
 from functools import lru_cache
 
-from .symbols import Bindings, Function, HlslType, VariableSymbol
+from .symbols import Function, VariableSymbol
+from .types import Bindings, HlslType
 
 _MOST_KEPT = 4096
 

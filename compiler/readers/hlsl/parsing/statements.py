@@ -4,7 +4,8 @@ from ..source.tokens import END
 from .cursor import Cursor, SyntaxFault
 from .declarations import DeclarationParser
 from .expressions import ExpressionParser
-from .symbols import Function, HlslType, ParsedBody, Scope, Storage, VariableSymbol
+from .scopes import Scope
+from .symbols import Function, ParsedBody, Storage, VariableSymbol
 from .syntax import (
     NOTHING_TO_DO,
     Arm,
@@ -26,6 +27,7 @@ from .syntax import (
     Switch,
     TokenRange,
 )
+from .types import HlslType
 from .unit import Unit
 
 _DECLARING = ("struct", "class", "enum", "typedef", "using", "static_assert", "_Static_assert")
@@ -37,7 +39,7 @@ def body_of(unit: Unit, function: Function) -> Compound:
     if function.parsed_body is None:
         local_unit = unit.for_part_of_function(function.body.start)
         cursor = Cursor(local_unit, Scope(function.scope), local_unit.start, is_in_body=True)
-        statements = _StatementParser(cursor, local_unit).statements()
+        statements = _StatementParser(cursor).statements()
         local_unit.doubts.include(function.parameter_doubts)
         function.parsed_body = ParsedBody(statements, local_unit.doubts)
     unit.doubts.include(function.parsed_body.doubts)
@@ -45,10 +47,10 @@ def body_of(unit: Unit, function: Function) -> Compound:
 
 
 class _StatementParser:
-    def __init__(self, cursor: Cursor, unit: Unit):
+    def __init__(self, cursor: Cursor):
         self._cursor = cursor
         self._expressions = ExpressionParser(cursor)
-        self._declarations = DeclarationParser(cursor, self._expressions, unit)
+        self._declarations = DeclarationParser(cursor, self._expressions)
 
     def statements(self, *ends: str) -> Compound:
         statements = []

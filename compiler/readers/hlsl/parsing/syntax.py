@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from .numbers import Number
 
 if TYPE_CHECKING:
-    from .symbols import Function, HlslType, TemplateArguments, VariableSymbol
+    from .symbols import Function, VariableSymbol
+    from .types import HlslType, TemplateArguments
 
 
 class TokenRange(NamedTuple):

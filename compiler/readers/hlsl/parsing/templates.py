@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from .cursor import Cursor
 from .expressions import ExpressionParser
-from .symbols import Bindings, HlslType, Scope, Storage, Symbol, TemplateArgument, VariableSymbol
+from .scopes import Scope
+from .symbols import Storage, Symbol, VariableSymbol
+from .types import Bindings, HlslType, TemplateArgument
 
 
 class TemplateHead(NamedTuple):
@@ -28,6 +30,14 @@ def read_template_head(cursor: Cursor, parser: ExpressionParser) -> TemplateHead
             if cursor.next != ">":
                 cursor.expect(",")
     return TemplateHead(scope.names, defaults)
+
+
+def read_type_under(template: TemplateHead, cursor: Cursor, parser: ExpressionParser) -> HlslType:
+    """Read a type that may name the parameters of a template."""
+    parameters = Scope(cursor.scope)
+    parameters.names |= template.parameters
+    with cursor.inside(parameters):
+        return parser.type()
 
 
 def _read_parameter(cursor: Cursor, name_if_unnamed: str) -> HlslType | VariableSymbol:

@@ -7,7 +7,9 @@ from functools import cached_property
 
 from ..source.tokens import Tokens
 from .doubts import Doubts
-from .symbols import BufferBlock, Function, HlslType, Scope, Storage, VariableSymbol
+from .scopes import Scope
+from .symbols import BufferBlock, Function, Storage, VariableSymbol
+from .types import HlslType
 
 MeasureType = Callable[[HlslType], int | None]
 """This gives the value of `sizeof`, which depends on the compiler's flags."""

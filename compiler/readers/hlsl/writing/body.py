@@ -20,7 +20,7 @@ from ....model.heap import COUNTER_SUFFIX, Heap
 from ....reach import reachable_from
 from ..following.recording import FLATTENED, LoopEnd, LoopStart, SourceNode
 from ..outline import Followed
-from ..parsing.symbols import HlslType
+from ..parsing.types import HlslType
 from ..resources import Global
 from .listing import Declarations, IrLine
 from .requests import Request, Requests

@@ -10,7 +10,7 @@ from ....model.target import DIRECTX, SPIRV, Target
 from ..packing import Packer, Packing, scalar_bytes
 from ..parsing.builtin_types import ResourceClass, Shape, holds_data, resource_class, shape_of
 from ..parsing.instances import fields_of
-from ..parsing.symbols import HlslType
+from ..parsing.types import HlslType
 from ..resources import Global
 
 UNKNOWN_TYPES = {SPIRV: 'target("spirv.Unknown")', DIRECTX: 'target("dx.Unknown")'}
