@@ -39,6 +39,7 @@ from .name_uses import NameUses
 from .overloads import (
     argument_type,
     closest,
+    found_by_arguments,
     methods_of,
     specialized,
     suitable,
@@ -439,7 +440,18 @@ class Evaluator:
             overloads = methods_of(target, call.name) or overloads
             if not overloads and not (receiver.type and receiver.type.name[:1].isupper()):
                 overloads = self._name_uses.methods(call.name)  # The object's type is not known.
+        elif call.name in self._name_uses.in_namespaces:
+            overloads = [*overloads, *self._found_by_arguments(call, arguments)]
         return self._call_overloads(call, overloads, receiver, arguments, is_statement)
+
+    def _found_by_arguments(self, call: Invocation, arguments: list[Reference]) -> list[Function]:
+        """Return what a call of a bare name finds in the namespaces of its arguments' types."""
+        if call.written.first != call.name_at:
+            return []
+        values = [argument.read() for argument in arguments]
+        if found := found_by_arguments(self._name_uses.in_namespaces[call.name], values):
+            self._doubts.withdraw(call.name_at)  # The parser may have found no such name.
+        return found
 
     def _call_overloads(
         self,

@@ -30,8 +30,12 @@ class NameUses:
     def __init__(self, unit: Unit):
         self._texts = unit.tokens.texts
         self._functions: dict[str, list[Function]] = defaultdict(list)
+        self.in_namespaces: dict[str, list[Function]] = defaultdict(list)
+        """The functions that a namespace holds directly, by their names."""
         for function in unit.functions:
             self._functions[function.name].append(function)
+            if function.outer.parent and function.outer.parent.namespace:
+                self.in_namespaces[function.name].append(function)
         self._operators = [name for name in self._functions if name.startswith("operator")]
         self._operator_owners = {
             function.owner for name in self._operators for function in self._functions[name]

@@ -48,6 +48,23 @@ def suitable(
     return fitting if fitting or must_fit else defined
 
 
+def found_by_arguments(
+    candidates: Sequence[Function], arguments: Sequence[Value]
+) -> list[Function]:
+    """Return the candidates that share a namespace with the struct of some argument.
+
+    This is C++'s argument-dependent lookup, for which bases and template arguments count too.
+    """
+    types = [argument.type for argument in arguments if isinstance(argument, StructValue)]
+    for type in types:
+        related = (*type.bases(), *type.arguments)
+        types += [other for other in related if isinstance(other, HlslType) and other not in types]
+    namespaces = {type.struct.scope.enclosing_namespace() for type in types if type.struct}
+    return [
+        function for function in candidates if function.outer.enclosing_namespace() in namespaces
+    ]
+
+
 def with_definitions(overloads: Sequence[Function]) -> list[Function]:
     """Add the definitions of prototypes, which a static's initializer has not yet seen."""
     prototypes = [function for function in overloads if function.body is None]

@@ -8,6 +8,7 @@ from ..source.tokens import END
 from .builtin_names import is_builtin_name
 from .scopes import Scope, scope_of
 from .symbols import Symbol
+from .types import HlslType
 from .unit import Unit
 
 
@@ -116,7 +117,7 @@ class Cursor:
         """Return the scope of a struct or a namespace, for a member that is defined outside it."""
         if scope := scope_of(owner):
             self.add_to(scope.at)
-        return scope
+        return owner.scope if isinstance(owner, HlslType) else scope
 
     def skip_brackets(self) -> range:
         """Pass the brackets that open here, and return the indices of the tokens inside them."""

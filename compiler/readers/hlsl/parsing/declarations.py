@@ -93,7 +93,7 @@ class DeclarationParser:
         if cursor.accept("namespace"):
             if namespace := scope_of(scope.find(cursor.path())):
                 scope.also.append(namespace)
-                self._unit.awaited.setdefault(namespace.namespace, cursor.at)
+                self._unit.awaited.setdefault(namespace.namespace, namespace.at)
         elif cursor.ahead(1) == "=":
             name = cursor.identifier()
             cursor.take()
@@ -163,8 +163,6 @@ class DeclarationParser:
         if cursor.accept("using"):
             self._using(template)
             return []
-        if cursor.next == "template":
-            return self.declaration(storage)
         return self._typed(storage, template)
 
     def _typed(self, storage: Storage, template: TemplateHead) -> list[VariableSymbol]:

@@ -25,12 +25,17 @@ class Doubts:
 
     def __init__(self) -> None:
         self._by_token: dict[int, _Doubt] = {}
+        self._withdrawn: set[int] = set()
 
     def add(self, at: int, what: str, consequence: str, advice: str = "") -> None:
         self._by_token[at] = _Doubt(what, consequence, advice)
 
     def include(self, others: "Doubts") -> None:
         self._by_token |= others._by_token
+
+    def withdraw(self, at: int) -> None:
+        """Take back the warning about a token, even if it is included again later."""
+        self._withdrawn.add(at)
 
     def unknown_name(
         self, at: int, name: str, what: str, known_names: Callable[[], Iterable[str]] = tuple
@@ -58,6 +63,8 @@ class Doubts:
         """Yield the warnings in the order of the text. An unknown name is reported only once."""
         unknown = set[str]()
         for at, doubt in sorted(self._by_token.items()):
+            if at in self._withdrawn:
+                continue
             advice = doubt.advice
             if doubt.unknown_name:
                 if doubt.what in unknown:

@@ -206,7 +206,7 @@ class ExpressionParser:
         owner: HlslType | None = None,
     ) -> Expression:
         name_at = self._cursor.at - 1
-        type_arguments = self._type_arguments() if self._cursor.next == "<" else ()
+        type_arguments = self.type_arguments() if self._cursor.next == "<" else ()
         self._cursor.expect("(")
         arguments = self._list(")")
         for position, argument in enumerate(arguments):
@@ -236,7 +236,7 @@ class ExpressionParser:
             return Literal(None, self.since(start))
         if text in _CASTS:
             cursor.take()
-            type = HlslType("", self._type_arguments()).contents or HlslType("auto")
+            type = HlslType("", self.type_arguments()).contents or HlslType("auto")
             return Cast(type, [self._primary()], self.since(start))
         if text.isidentifier() or text == "::":
             return self._named()
@@ -269,7 +269,7 @@ class ExpressionParser:
             cursor.expect("(")
             return Cast(type, self._list(")"), self.since(start))
         if isinstance(symbol, VariableSymbol) and "template" in symbol.qualifiers:
-            self._type_arguments()
+            self.type_arguments()
             return Literal(None, self.since(start))
         if isinstance(symbol, VariableSymbol):
             return self.variable(symbol, self.since(start))
@@ -347,20 +347,20 @@ class ExpressionParser:
         symbol = cursor.resolve(path, at)
         type = symbol if isinstance(symbol, HlslType) else HlslType("::".join(path))
         if cursor.next == "<" and not (type.is_parameter or (is_whole_number(type) and not symbol)):
-            type = type.with_arguments(self._type_arguments())
+            type = type.with_arguments(self.type_arguments())
         while cursor.next == "::" and (has_typename or self._names_inner_type(type)):
             cursor.take()
             cursor.accept("template")
             type = type.inner_type(cursor.identifier())
             if cursor.next == "<":
-                type = type.with_arguments(self._type_arguments())
+                type = type.with_arguments(self.type_arguments())
         return type
 
     def _names_inner_type(self, owner: HlslType) -> bool:
         """Say whether the name after the `::` at the cursor is a type that is a member."""
         return isinstance(owner.member(self._cursor.ahead(1))[0], HlslType)
 
-    def _type_arguments(self) -> TemplateArguments:
+    def type_arguments(self) -> TemplateArguments:
         cursor = self._cursor
         cursor.expect("<")
         arguments = []

@@ -19,7 +19,7 @@ from .declarations import parse_declarations
 from .unit import MeasureType, Unit
 
 _GROWTH = 32
-"""A layer has at least this fraction of the tokens before it, since it copies all earlier names."""
+"""A layer copies all earlier names, so at most this many times its tokens may come before it."""
 _LEAST_COST = 1000
 """In the cache, a unit costs this much, and one more for each token up to its end."""
 
@@ -52,13 +52,16 @@ def parse_unit(tokens: Tokens, size_of: MeasureType) -> Unit:
 
 
 def _layer_ends(tokens: Tokens) -> Iterator[int]:
+    """Yield the index after each layer, which is the end of a file and likely of a declaration."""
     start = 0
     for stop in tokens.file_ends():
         if tokens.texts[stop - 1] in (";", "}") and (stop - start) * _GROWTH >= start:
-            yield (start := stop)
+            yield stop
+            start = stop
 
 
 def _shared_layer(tokens: Tokens, size_of: MeasureType, earlier: Unit | None, stop: int) -> Unit:
+    """Return the unit for the layer that follows `earlier`, and parse it if no shader has yet."""
     key = earlier, size_of, tokens.identity(earlier.stop if earlier else 0, stop)
     if (unit := _shared.cache.get(key)) is None:
         unit = Unit(tokens, size_of, earlier)

@@ -38,9 +38,21 @@ class Scope:
         scopes = [self]
         for scope in scopes:
             if name in scope.names:
-                return scope.names[name]
+                symbol = scope.names[name]
+                is_used = scope is not self and scope.namespace and isinstance(symbol, list)
+                return self._overloads_in_used_namespaces(name) if is_used else symbol
             scopes += [other for other in scope.also if other not in scopes]
         return None
+
+    def _overloads_in_used_namespaces(self, name: str) -> list[Function]:
+        """Return the functions that `using namespace` makes visible. None of them hides another."""
+        overloads: list[Function] = []
+        scopes = [self]
+        for scope in scopes:
+            scopes += [other for other in scope.also if other.namespace and other not in scopes]
+            if scope is not self and isinstance(symbol := scope.names.get(name), list):
+                overloads += symbol
+        return overloads
 
     def find(self, path: Sequence[str]) -> Symbol | None:
         """Return the symbol for a name such as `a::b`. An empty first part is the global scope."""
@@ -58,10 +70,16 @@ class Scope:
             symbol = scope.member(name) if scope.also else scope.names.get(name)
             if isinstance(symbol, list):
                 overloads += symbol
+                if scope.also and name in scope.names:
+                    overloads += scope._overloads_in_used_namespaces(name)
             elif symbol is not None and not overloads:
                 return symbol
             scope = scope.parent
         return overloads or None
+
+    def enclosing_namespace(self) -> str:
+        """Return the full name of the innermost namespace that holds this scope, if any does."""
+        return self.namespace or (self.parent.enclosing_namespace() if self.parent else "")
 
     def visible_names(self) -> Iterator[str]:
         scope: Scope | None = self

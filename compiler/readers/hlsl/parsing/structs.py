@@ -21,16 +21,18 @@ def read_struct(
     """Read from the word `struct` on, which may declare a struct, define it or only name it."""
     cursor.take()
     read_prefix(cursor, parser)
-    name = cursor.take() if cursor.next.isidentifier() else ""
-    known = cursor.scope.lookup(name) if name else None
+    at = cursor.at
+    path = cursor.path() if cursor.next.isidentifier() else [""]
+    name = path[-1]
+    known = cursor.scope.find(path) if name else None
     pattern: TemplateArguments = ()
     if cursor.next == "<" and name:
-        cursor.at -= 1
+        cursor.at = at
         pattern = read_type_under(template, cursor, parser).arguments
         if cursor.next.isidentifier() and isinstance(known, HlslType):
             return known._replace(arguments=pattern)  # This declares a variable.
-    elif cursor.next in ("{", ":") and name not in cursor.scope.names:
-        known = None
+    elif cursor.next in ("{", ":") and len(path) == 1 and name not in cursor.scope.names:
+        known = None  # The definition hides any struct of this name in an outer scope.
     struct = known.struct if isinstance(known, HlslType) else None
     if struct is None:
         struct = Struct(name, Scope(cursor.scope, at=cursor.at), list(template.parameters))

@@ -122,6 +122,8 @@ class Function:
         """For `template <> void f<uint>()`, the arguments that this definition is for."""
         self.owner: Struct | None = None
         """The struct that has this function as a method, whether static or not."""
+        self.instance: HlslType | None = None
+        """For `template <> void Table<uint>::Load()`, the one instance that has this method."""
         self.this: VariableSymbol | None = None
         self.body: range | None = None
         """The indices of the body's tokens, or None for a prototype."""
@@ -130,9 +132,14 @@ class Function:
         self.parameter_doubts = Doubts()
 
     def namesakes(self) -> list[Function]:
-        """Return all the functions of this name in its scope, even those that come later."""
+        """Return the functions of this name in its scope, even those that come later.
+
+        A method that only one instance of a struct template has is left out.
+        """
         overloads = self.outer.parent.names.get(self.name) if self.outer.parent else None
-        return overloads if isinstance(overloads, list) else [self]
+        if not isinstance(overloads, list):
+            return [self]
+        return [function for function in overloads if function.instance is None]
 
     @cached_property
     def parameters(self) -> list[VariableSymbol]:

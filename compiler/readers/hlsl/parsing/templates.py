@@ -18,17 +18,15 @@ NO_TEMPLATE = TemplateHead({}, {})
 
 
 def read_template_head(cursor: Cursor, parser: ExpressionParser) -> TemplateHead:
-    """Read what follows the word `template`."""
+    """Read what follows the word `template`.
+
+    A method template of a struct template has two heads outside its struct. They are read as one.
+    """
     scope, defaults = Scope(cursor.scope), dict[str, TemplateArgument]()
-    cursor.expect("<")
     with cursor.inside(scope):
-        while not cursor.accept(">"):
-            parameter = _read_parameter(cursor, f"unnamed {len(scope.names)}")
-            if cursor.accept("="):
-                defaults[parameter.name] = parser.template_argument()
-            scope.names[parameter.name] = parameter
-            if cursor.next != ">":
-                cursor.expect(",")
+        _read_parameters(cursor, parser, defaults)
+        while cursor.accept("template"):
+            _read_parameters(cursor, parser, defaults)
     return TemplateHead(scope.names, defaults)
 
 
@@ -38,6 +36,21 @@ def read_type_under(template: TemplateHead, cursor: Cursor, parser: ExpressionPa
     parameters.names |= template.parameters
     with cursor.inside(parameters):
         return parser.type()
+
+
+def _read_parameters(
+    cursor: Cursor, parser: ExpressionParser, defaults: dict[str, TemplateArgument]
+) -> None:
+    """Read one `<...>`. Declare its parameters in the cursor's scope, and add to `defaults`."""
+    names = cursor.scope.names
+    cursor.expect("<")
+    while not cursor.accept(">"):
+        parameter = _read_parameter(cursor, f"unnamed {len(names)}")
+        if cursor.accept("="):
+            defaults[parameter.name] = parser.template_argument()
+        names[parameter.name] = parameter
+        if cursor.next != ">":
+            cursor.expect(",")
 
 
 def _read_parameter(cursor: Cursor, name_if_unnamed: str) -> HlslType | VariableSymbol:

@@ -103,11 +103,17 @@ class HlslType(NamedTuple):
             for scope in scopes
             if isinstance(overloads := scope.names.get(name), list)
             for method in overloads
+            if method.instance is None or self._may_be(method.instance)
         ]
         declared = [method for method in visible if method.outer.parent in scopes]
         if declared and not any(name in scope.brought_in for scope in scopes):
             return declared
         return declared + [method for base in self.bases() for method in base.methods(name)]
+
+    def _may_be(self, instance: HlslType) -> bool:
+        """Say whether this type may be a given instance of its struct template."""
+        ours, theirs = tuple(self.bindings.values()), tuple(instance.bindings.values())
+        return not (ours and are_concrete(ours)) or are_alike(ours, theirs)
 
     def with_bases(self) -> Iterator[HlslType]:
         """Yield this type and then all of its bases, the nearest first."""

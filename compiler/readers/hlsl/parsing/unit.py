@@ -31,8 +31,8 @@ class Unit:
         self.awaited: dict[str, int] = dict(earlier.awaited) if earlier else {}
         """The names that a later function or namespace may give more meaning to.
 
-        A name is awaited from the token that has its prototype, its use in a template, or a `using
-        namespace` for it.
+        Each maps to the token from which the shader must then be parsed as one: that of the name's
+        prototype, of a template that uses it, or of a namespace that `using namespace` refers to.
         """
         self.doubts = Doubts()
         """The warnings about a function are added when the function is reached."""

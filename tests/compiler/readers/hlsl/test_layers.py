@@ -1,7 +1,10 @@
 """Shaders share the parsing of their headers, and a later file can still add to an earlier one."""
 
+import random
+from itertools import pairwise
+
 import pytest
-from hlsl import options, read
+from hlsl import options, places, read
 
 from bindscope import check
 from bindscope.compiler.readers.hlsl.parsing import layers
@@ -45,6 +48,7 @@ def used(trace):
         ("namespace n { uint one() { return 1; } }", "namespace n { uint f() { return @[one()]; } }", "n::f() + n::one()"),
         ("namespace n { namespace m {} }", "namespace n { namespace m { uint f() { return @[0]; } } }", "n::m::f()"),
         ("namespace n {} using namespace n;", "namespace n { uint f() { return @[0]; } }", "f()"),
+        ("namespace n {}", "using namespace n; namespace n { uint f() { return @[0]; } }", "f()"),
         ("namespace n { uint f(); uint g() { return f(); } }", "uint n::f() { return @[0]; }", "n::g()"),
         ("struct S { static const uint n; };", "const uint S::n = @[0];", "S::n"),
         ("uint f(float2 x) { return 0; }", "uint f(uint x) { return @[x]; }", "f(1u)"),
@@ -58,6 +62,43 @@ def test_what_one_shader_adds_to_a_header_does_not_reach_the_next(
         assert used(shader(header, later.replace("@", buffer), expression)) - {"$Globals"} == {
             buffer
         }
+
+
+# Each row is some declarations in order, and an expression that reads the buffer `@` through them.
+# `#` makes the names of a row its own.
+FEATURES = [
+    ("namespace n# {} | using namespace n#; | namespace n# { uint f#() { return @[0]; } }", "f#()"),
+    ("namespace n# { uint f#(); } | namespace m# { using namespace n#; } | uint n#::f#() { return @[0]; }", "m#::f#()"),
+    ("uint f#(uint i = 0); | uint g#() { return f#(); } | uint f#(uint i) { return @[i]; }", "g#()"),
+    ("struct S#; | struct S# { static uint get(); }; | typedef S# T#; | uint T#::get() { return @[0]; }", "S#::get()"),
+    ("template <class T> struct S# { static T get(); }; | template <class U> U S#<U>::get() { return @[0]; }", "S#<uint>::get()"),
+    ("template <class T> uint f#() { return 0; } | template <class T> uint g#() { return f#<T>(); } | template <> uint f#<int>() { return @[0]; }", "g#<int>()"),
+    ("namespace n# { struct S {}; } | template <class T> uint g#(T t) { return f#(t); } | namespace n# { uint f#(S s) { return @[0]; } } | static n#::S s#;", "g#(s#)"),
+    ("static const uint table#[] = { 0, 1 } | ; | uint f#() { return table#[1] ? @[0] : Out[0]; }", "f#()"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_shader_reads_the_same_wherever_it_is_cut_into_files(seed, monkeypatch):
+    monkeypatch.setattr(layers, "_GROWTH", 1 << 20)
+    chance, lines, terms = random.Random(seed), [RESOURCES], []
+    for number, (declarations, expression) in enumerate(chance.sample(FEATURES, 4)):
+        text = f"Buffer<uint> R#; | {declarations}".replace("@", "R#").replace("#", str(number))
+        lines += text.split("|")
+        terms.append(expression.replace("#", str(number)))
+    main = f"[numthreads(1, 1, 1)] void main() {{ Out[0] = {' + '.join(terms)}; }}"
+    whole = read("\n".join([*lines, main]), options("--compiler dxc"))
+    assert used(whole) == {"R0", "R1", "R2", "R3"}
+
+    cuts = [0, *sorted(chance.sample(range(1, len(lines)), 8)), len(lines)]
+    headers = {f"{start}.h": "\n".join(lines[start:stop]) for start, stop in pairwise(cuts)}
+    with_headers = options("--compiler dxc")._replace(
+        headers={name: text.encode() for name, text in headers.items()}
+    )
+    includes, texts = [f'#include "{name}"' for name in headers], list(headers.values())
+    for count in (8, 2, 9, 5, 9):  # The first meets a cold cache, and the others share its layers.
+        cut = read("\n".join([*includes[:count], *texts[count:], main]), with_headers)
+        assert (used(cut), places(cut)) == (used(whole), places(whole))
 
 
 def test_a_shared_header_is_parsed_once(shader, monkeypatch):
