@@ -1,6 +1,7 @@
 """HLSL for tests: reads it from a string, and makes shaders at random."""
 
 import random
+import re
 from functools import cache
 
 from bindscope.app.cli.main import parse
@@ -8,6 +9,8 @@ from bindscope.app.reading_flags import options_of
 from bindscope.compiler.readers.file import InputFile, quietly
 from bindscope.compiler.readers.hlsl.read import read_hlsl
 from bindscope.compiler.tracing import trace_program
+
+_NEEDLESS_SPACE = re.compile(r"(?<=[.(\[!~]) | (?=[.,)\]])|(?<=[\w\]]) (?=[(\[])|(?<=::) | (?=::)")
 
 
 @cache
@@ -26,6 +29,11 @@ def outline(source, flags="", name="a.hlsl"):
 
 def compute(declarations, body):
     return f"{declarations}\n[numthreads(8, 1, 1)]\nvoid main(uint3 tid : SV_DispatchThreadID) {{\n{body}\n}}\n"
+
+
+def spelling(tokens, first, last):
+    """Return preprocessed tokens as tidy text."""
+    return _NEEDLESS_SPACE.sub("", " ".join(tokens.texts[first : last + 1]))
 
 
 def places(trace):

@@ -79,6 +79,8 @@ def handles_behind(node: Node) -> Iterator[Node]:
 
 
 def _carries(user: Node, value: Node) -> bool:
+    """Say whether a descriptor passes from `value` through `user` to the users of that node."""
+    # A join carries all of its inputs, and may have too many to search.
     return user.op == Op.JOIN or value in _carried(user)
 
 

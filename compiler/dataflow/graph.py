@@ -15,7 +15,7 @@ class Dataflow:
         self, nodes: Sequence[Node], entries: Sequence[Collection[Node]], has_source: bool = False
     ):
         self.nodes = nodes
-        """Function by function, callers first, and each in an order in which it could run."""
+        """The nodes of callers come first. A function's are in an order in which they could run."""
         self.entries = entries
         """For each entry point, the live handles that it reaches."""
         self.has_source = has_source

@@ -7,6 +7,8 @@ from .node import Node, Op
 
 
 class Liveness:
+    """The nodes that some side effect depends on. Ask with `node in liveness`."""
+
     def __init__(self, nodes: Iterable[Node]):
         effects = (node for node in nodes if node.has_effect)
         self._toward_effect = shortest_paths(effects, _needs)
@@ -20,6 +22,7 @@ class Liveness:
 
 
 def _needs(node: Node) -> Sequence[Node]:
+    """Return the nodes that are live if this node is."""
     if node.op == Op.COUNTER:  # A counter needs the index of its buffer, but not the buffer.
         return [*_past_handles(node.operands), *node.guards]
     return (*node.operands, *node.sources, *node.guards)

@@ -85,7 +85,7 @@ class WrittenIndex(NamedTuple):
 
 
 class Node:
-    """Readers follow struct members and vector components separately, and give each its node.
+    """One operation. Struct members and vector components each have their own nodes.
 
     What only people need, such as the name and the span, is a property. A reader's subclass works
     it out when it is asked for, since most nodes are never shown.
@@ -155,7 +155,7 @@ class Node:
 
     @property
     def quote(self) -> str:
-        """The source text of the operation, which is the text at `span`. Else it is empty."""
+        """The source text of the operation, which is the text at `span`, or an empty string."""
         return ""
 
     @property

@@ -34,9 +34,8 @@ def spell(node: Node, refer: Callable[[Node], str | None], depth: int = 0) -> st
         operand = node.operands[int(field)]
         term = refer(operand) or spell(operand, refer, depth + 1)
         after = pieces[count][0] if count < len(pieces) else ""
-        stands_alone = (not text or text.endswith(_OPENERS)) and (
-            not after or after.startswith(_CLOSERS)
-        )
+        is_first = not text or text.endswith(_OPENERS)
+        stands_alone = is_first and (not after or after.startswith(_CLOSERS))
         text += f"({term})" if _OPERATOR.search(term) and not stands_alone else term
     return text
 
@@ -51,6 +50,7 @@ def index_text(handle: Node) -> str:
 
 
 def _computed(index: Node) -> str:
+    """Spell how an index is computed. If that is long or incomplete, name its instruction."""
     while index.op is Op.MARK and index.operands:
         index = index.operands[0]
     budget = _LONGEST_INDEX  # Shared operands would otherwise make the spelling grow exponentially.
@@ -58,11 +58,8 @@ def _computed(index: Node) -> str:
     def refer(node: Node) -> str | None:
         nonlocal budget
         budget -= 1
-        return node.name or (
-            ELSEWHERE
-            if budget < 0 or not node.form or node.sources and node.op is Op.JOIN
-            else None
-        )
+        is_opaque = not node.form or (node.sources and node.op is Op.JOIN)
+        return node.name or (ELSEWHERE if budget < 0 or is_opaque else None)
 
     text = refer(index) or spell(index, refer)
     is_clear = ELSEWHERE not in text and len(text) <= _LONGEST_INDEX
@@ -70,7 +67,7 @@ def _computed(index: Node) -> str:
 
 
 def has_several_subscripts(index: str) -> bool:
-    """The index into an array of arrays keeps its brackets, as in `[1][row]`."""
+    """Say whether an index is into an array of arrays. It then has brackets, as in `[1][row]`."""
     return index.startswith("[")
 
 

@@ -13,7 +13,7 @@ from .graph import Dataflow
 from .node import Node, Op, Variation
 
 _OPAQUE = frozenset({Op.WAVE, Op.EFFECT})
-"""A wave operation evens its operands out, and of an unknown function's result nothing is known."""
+"""Variation stops here: a wave operation's result is uniform, and an effect's is unknown."""
 
 
 class IndexKind(Word):
@@ -69,11 +69,9 @@ class Uniformity:
     def variation_of_output(self, location: object) -> Variation:
         """Say how the output at a location varies. An unknown output is taken to vary by lane."""
         outputs = self._outputs.get(location, [])
-        # Where several statements write the output, the choice among them matters too.
-        causes = [
-            *outputs,
-            *(guard for node in outputs[1:] + outputs[:-1] for guard in node.guards),
-        ]
+        causes = list(outputs)
+        if len(outputs) > 1:  # The choice among the statements that write the output matters too.
+            causes += [guard for output in outputs for guard in output.guards]
         if not outputs or any(node in self._per_lane for node in causes):
             return Variation.LANE
         is_per_instance = any(node in self._per_instance for node in causes)
@@ -100,9 +98,7 @@ class Uniformity:
 
     @cached_property
     def _past_marks(self) -> dict[Node, Node]:
-        """The marked values, and the values that vary because they are computed from a marked
-        value.
-        """
+        """The marked values, and those that vary because they are computed from one."""
         return shortest_paths(self._marks, self._takers)
 
     @cached_property

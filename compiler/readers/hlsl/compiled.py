@@ -1,4 +1,4 @@
-"""HLSL whose IR clang made. The outline, if there is one, supplies what compiling loses."""
+"""Builds a program of HLSL from clang's IR. The outline, if any, supplies what compiling loses."""
 
 from dataclasses import replace
 from functools import cache, partial
@@ -7,7 +7,6 @@ from ...errors import InputError
 from ...ir.analysis.shader import read_shader
 from ...model.hlsl import Hlsl
 from ...model.options import Options
-from ...model.profile import hlsl_triple
 from ...model.program import Program, Reader, Usage, usage_of
 from ...model.span import Span
 from ...model.target import SPIRV
@@ -15,9 +14,9 @@ from ...tools.clang import Clang, Job, compile_hlsl, find_clang, included_header
 from ...tools.process import Failed
 from ..file import InputFile, Progress
 from ..llvm.program import ProgramIr, derive_from_ir, program_of, usage_in_ir, variables_by_line
-from .entry_points import type_by_name
 from .linking import links_by_resource, source_dataflow
 from .outline import Outline
+from .parse import guess_triple
 from .source.macros import user_defined
 from .source.text import SourceFile
 from .source_program import absent_resources, notes_on_options, with_source
@@ -26,6 +25,7 @@ from .source_program import absent_resources, notes_on_options, with_source
 def compile_with_clang(
     file: InputFile, options: Options, progress: Progress, outline: Outline | None
 ) -> Program:
+    """Find clang and compile the file. Raises `InputError` if clang is missing or refuses it."""
     try:
         clang = find_clang(options.clang)
     except Failed as failure:
@@ -39,24 +39,11 @@ def _compiled_program(
     file: InputFile, options: Options, clang: Clang, outline: Outline | None
 ) -> Program:
     """Compile the file. Raises `InputError` if clang refuses it."""
-    if outline:
-        triple = outline.source.triple
-        entry = next(
-            (
-                followed.function.name
-                for followed in outline.entries[:1]
-                if triple.shader_type != "library"
-            ),
-            "",
-        )
-    else:
-        entry = ""
-        triple = hlsl_triple(
-            file.name, type_by_name(file.name, options.entry or "") or "compute", options
-        )
-    job = Job(
-        file.name, file.data, triple.text, options.entry or entry or "main", user_defined(options)
-    )
+    triple = outline.source.triple if outline else guess_triple(file.name, options)
+    entry = options.entry or "main"
+    if not options.entry and outline and outline.entries and triple.shader_type != "library":
+        entry = outline.entries[0].function.name
+    job = Job(file.name, file.data, triple.text, entry, user_defined(options))
     text, warnings = compile_hlsl(clang, job, options)
     shader = read_shader(text, file.name, options._replace(triple=None))
     hlsl = outline.hlsl() if outline else Hlsl(SourceFile(file).text, [])

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...errors import NoEntryPoint
@@ -56,9 +55,7 @@ def find_entries(unit: Unit, file: str, options: Options) -> tuple[list[EntryFun
         elif library and all(entry.shader_type not in PIPELINE_TYPES for entry in library):
             return library, "library"
     if function is None:
-        error = NoEntryPoint(file, _no_entry(options.entry or "main", _candidates(unit)))
-        error.candidates = tuple(dict.fromkeys(candidate.name for candidate in _candidates(unit)))
-        raise error
+        raise _no_entry_point(unit, file, options.entry or "main")
     type = _declared_type(function) or asked or _inferred_type(unit, function, file)
     return [EntryFunction(function, type)], type if type in PIPELINE_TYPES else "library"
 
@@ -72,18 +69,15 @@ def type_by_name(file: str, entry: str) -> str | None:
 
 
 def _named(unit: Unit, name: str) -> Function | None:
+    """Return the definition of the function with a name such as `main` or `sky::main`."""
     overloads = unit.scope.find(name.split("::"))
-    return (
-        next((function for function in overloads if function.body is not None), None)
-        if isinstance(overloads, list)
-        else None
-    )
+    if not isinstance(overloads, list):
+        return None
+    return next((function for function in overloads if function.body is not None), None)
 
 
 def _is_exported(function: Function, options: Options) -> bool:
-    """Say whether a library exports a function. `lib_6_x` exports every function that is not
-    static.
-    """
+    """Say whether a library exports a function. `lib_6_x` exports all that are not static."""
     is_plain = function.this is None and not function.template_parameters
     is_offline = options.profile == "lib_6_x" and is_plain and "static" not in function.qualifiers
     return is_offline or "export" in function.qualifiers
@@ -95,6 +89,7 @@ def _main_of_library(unit: Unit, file: str) -> list[EntryFunction]:
 
 
 def _declared_type(function: Function) -> str:
+    """Return the stage that `[shader("...")]` names, or an empty string."""
     if "shader" not in function.attributes:
         return ""
     name = next(iter(function.attributes["shader"]), "")
@@ -113,26 +108,27 @@ def _candidates(unit: Unit) -> list[Function]:
         if function.body
         for text in texts[function.body.start : function.body.stop]
     }
-    return [
-        function
-        for function in unit.functions
-        if _declared_type(function)
-        or _type_by_attributes(function)
-        or (
-            function.name not in named
-            and any(_BY_OUTPUT.get(name) for name in _semantics(function, True))
-        )
-    ]
+
+    def is_candidate(function: Function) -> bool:
+        if _declared_type(function) or _type_by_attributes(function):
+            return True
+        if function.name in named:
+            return False
+        return not _BY_OUTPUT.keys().isdisjoint(_semantics(function, of_outputs=True))
+
+    return list(filter(is_candidate, unit.functions))
 
 
-def _no_entry(name: str, candidates: Sequence[Function]) -> str:
-    if not candidates:
-        return (
-            f"there is no entry point '{name}' in it, nor a function that looks like one;"
-            " name one with -E"
-        )
-    names = listed(dict.fromkeys(candidate.name for candidate in candidates), 20)
-    return f"there is no entry point '{name}' in it; name one with -E: it has {names}"
+def _no_entry_point(unit: Unit, file: str, name: str) -> NoEntryPoint:
+    candidates = tuple(dict.fromkeys(candidate.name for candidate in _candidates(unit)))
+    message = f"there is no entry point '{name}' in it"
+    if candidates:
+        message += f"; name one with -E: it has {listed(candidates, 20)}"
+    else:
+        message += ", nor a function that looks like one; name one with -E"
+    error = NoEntryPoint(file, message)
+    error.candidates = candidates
+    return error
 
 
 def _type_by_attributes(function: Function) -> str | None:
@@ -143,11 +139,12 @@ def _type_by_attributes(function: Function) -> str | None:
 
 
 def _inferred_type(unit: Unit, function: Function, file: str) -> str:
+    """Guess the stage of an entry point from its attributes, its semantics and its name."""
     type = _type_by_attributes(function)
     if type == "compute" and function.body:
         body = unit.tokens.texts[function.body.start : function.body.stop]
         return "amplification" if "DispatchMesh" in body else type
-    outputs, inputs = (_semantics(function, is_output) for is_output in (True, False))
+    outputs, inputs = _semantics(function, of_outputs=True), _semantics(function, of_outputs=False)
     clues = (
         type,
         *(_BY_OUTPUT.get(name) for name in outputs),

@@ -15,7 +15,7 @@ from ...model.heap import Heap
 from ...model.target import DIRECTX
 from ..llvm.program import ProgramIr, variables_by_line
 from .following.recording import SourceNode
-from .outline import Outline
+from .outline import Followed, Outline
 from .resources import Global
 
 Links = Mapping[Node, Sequence[int]]
@@ -68,19 +68,10 @@ def source_dataflow(outline: Outline, links: Links, ir: ProgramIr) -> Dataflow:
         node for followed in functions for node in followed.nodes if node in needed or node in links
     ]
     replacements = rewired(kept, copies)
-    nodes = [new for news in replacements.values() for new in news]
+    nodes = [new for new_nodes in replacements.values() for new in new_nodes]
     if shader.triple.target == DIRECTX:
         nodes = _without_counters(nodes)
-    entries = [
-        [
-            new
-            for node in entry.needed
-            if node.op in HANDLES
-            for new in replacements[node]
-            if new.resource is not None
-        ]
-        for entry in outline.entries
-    ]
+    entries = [_live_handles(entry, replacements) for entry in outline.entries]
     graph = Dataflow(
         [*nodes, *_handles_without_use(shader, nodes, claimed)], entries, has_source=True
     )
@@ -91,6 +82,12 @@ def source_dataflow(outline: Outline, links: Links, ir: ProgramIr) -> Dataflow:
         [handle for handle in entry if handle in graph.liveness] for entry in graph.entries
     ]
     return graph
+
+
+def _live_handles(entry: Followed, replacements: Mapping[Node, Sequence[Node]]) -> list[Node]:
+    """Return the copies of an entry point's live handles that have a resource in the IR."""
+    copies = (new for node in entry.needed if node.op in HANDLES for new in replacements[node])
+    return [new for new in copies if new.resource is not None]
 
 
 def _statements_by_line(ir: ProgramIr) -> dict[int, int]:
@@ -117,6 +114,7 @@ def _without_counters(nodes: Sequence[Node]) -> list[Node]:
 def _handles_without_use(
     shader: Shader, nodes: Sequence[Node], claimed: set[int]
 ) -> Iterator[Node]:
+    """Yield a node for each handle call of the IR that no node of the source has claimed."""
     by_statement = {node.id: node for node in nodes}
     for call in shader.handles.values():
         if call.id not in claimed:
@@ -168,10 +166,6 @@ def _paired(nodes: Sequence[Node], calls: Sequence[Handle]) -> list[Sequence[Han
         node.number in (None, index) for node, index in zip(nodes, indices, strict=True)
     ):
         return [[call] for call in calls]
-    return [
-        (
-            [call for call, index in zip(calls, indices, strict=True) if index == node.number]
-            or calls
-        )[:1]
-        for node in nodes
-    ]
+    # Of the calls with one index, the first is taken.
+    by_index = dict(zip(reversed(indices), reversed(calls), strict=True))
+    return [[by_index[node.number]] if node.number in by_index else calls[:1] for node in nodes]

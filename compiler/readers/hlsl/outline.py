@@ -1,4 +1,4 @@
-"""A shader's outline: its resources, and what each entry point does with them."""
+"""Builds a shader's outline: its resources, and what each entry point does with them."""
 
 import re
 from collections import Counter
@@ -45,6 +45,8 @@ class Followed(NamedTuple):
 
 
 class Outline:
+    """A parsed shader, in which each entry point has been followed. Raises `InputError`."""
+
     def __init__(self, file: InputFile, options: Options):
         self.options = options
         self.source = parse_source(file, options)
@@ -85,11 +87,9 @@ class Outline:
         counters = {buffer for entry in self.entries for buffer in entry.counters()}
         kept = []
         for function in self.source.unit.functions:
-            if (
-                function in entries
-                or _is_discardable(function)
-                or self._name_uses.only_computes(function)
-            ):
+            if function in entries or _is_discardable(function):
+                continue
+            if self._name_uses.only_computes(function):
                 continue
             if self._may_use_more(function, resources, counters):
                 followed = self._follow(function, "")
@@ -125,53 +125,51 @@ class Outline:
         return {static.name for static in self.source.unit.statics if holds_resources(static.type)}
 
     def hlsl(self) -> Hlsl:
-        tokens = self.source.unit.tokens
-        packer = Packer(push_constant_packing(self.options.dxc), self.options.dxc)
+        """Return what the checks and the screen need to know of the source."""
+        source, flags = self.source, self.options.dxc
         needed = [node for entry in self.entries for node in entry.needed]
-        read = {node.declared for node in needed}
-        push_constants = [
-            PushConstant(
-                block.name,
-                *packer.range(_block_type(block.type)),
-                block in read,
-                tokens.span(block.at),
-            )
-            for block in self.globals.push_constants
-        ]
         from_heaps = [(node, node.declared) for node in needed if isinstance(node.declared, Heap)]
-        untyped = (
-            Unread(
-                node.span,
-                f"the type that is taken from {heap} here is not known",
-                "it is listed as an unknown type, and checks by type leave it out",
-            )
-            for node, heap in from_heaps
-            if node.hlsl_type is None
-        )
+        untyped = (_untyped_handle(node) for node, _ in from_heaps if node.hlsl_type is None)
+        unread = [
+            *source.preprocessor.unanswered,
+            *source.unit.doubts.in_order(source.unit.tokens),
+            *dict.fromkeys(untyped),
+        ]
+        root_signatures = {
+            entry.function.name: partial(self._root_signature, entry.function)
+            for entry in self.entries
+            if "rootsignature" in entry.function.attributes or flags.signature_macro
+        }
         wrong_heaps = (
             WrongHeap(node.span, node.type, heap)
             for node, heap in from_heaps
             if _is_from_the_wrong_heap(node)
         )
         return Hlsl(
-            self.source.files[0].text,
+            source.files[0].text,
             [resource.variable for resource in self.globals.resources],
-            push_constants,
-            [
-                *self.source.preprocessor.unanswered,
-                *self.source.unit.doubts.in_order(tokens),
-                *dict.fromkeys(untyped),
-            ],
-            {
-                entry.function.name: partial(self._root_signature, entry.function)
-                for entry in self.entries
-                if "rootsignature" in entry.function.attributes or self.options.dxc.signature_macro
-            },
+            self._push_constants(needed),
+            unread,
+            root_signatures,
             list(dict.fromkeys(wrong_heaps)),
-            partial(_furthest_read, needed, self.options.dxc),
+            partial(_furthest_read, needed, flags),
         )
 
+    def _push_constants(self, needed: list[SourceNode]) -> list[PushConstant]:
+        packer = Packer(push_constant_packing(self.options.dxc), self.options.dxc)
+        read = {node.declared for node in needed}
+        return [
+            PushConstant(
+                block.name,
+                *packer.range(_block_type(block.type)),
+                block in read,
+                self.source.unit.tokens.span(block.at),
+            )
+            for block in self.globals.push_constants
+        ]
+
     def _root_signature(self, function: Function) -> Application:
+        # Most shaders have no root signature, and need not load its reader.
         from ..application.signature_source import signature_of_entry
 
         return signature_of_entry(self.source, function, self.options)
@@ -180,6 +178,7 @@ class Outline:
 def _furthest_read(
     needed: list[SourceNode], flags: DxcFlags, buffer: Variable
 ) -> BufferRead | None:
+    """Return the live read that reaches furthest into a constant buffer."""
     packer, reads = Packer(Packing.CBUFFER, flags), []
     for node in needed:
         source = node.operands[0].declared if node.op is Op.READ and node.operands else None
@@ -193,6 +192,12 @@ def _furthest_read(
         if end:
             reads.append(BufferRead(end, node.span))
     return max(reads, key=lambda read: read.end, default=None)
+
+
+def _untyped_handle(handle: SourceNode) -> Unread:
+    what = f"the type that is taken from {handle.declared} here is not known"
+    consequence = "it is listed as an unknown type, and checks by type leave it out"
+    return Unread(handle.span, what, consequence)
 
 
 def _drop_shared_names(nodes: list[SourceNode]) -> None:
@@ -213,6 +218,7 @@ def _block_type(type: HlslType) -> HlslType:
 
 
 def _is_discardable(function: Function) -> bool:
+    """Say whether clang leaves a function out of its module when nothing calls it."""
     is_inline = not {"static", "inline"}.isdisjoint(function.qualifiers)
     return is_inline or function.this is not None or bool(function.template_parameters)
 

@@ -1,4 +1,4 @@
-"""A program of HLSL whose IR is its outline, so that each statement has its place in the source."""
+"""Builds a program of HLSL whose IR is its outline, with a source location for each statement."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -78,6 +78,7 @@ class _WrittenOutline:
                 self._links.setdefault(node, []).append(number)
 
     def derive(self, program: Program, ir: ProgramIr) -> Program:
+        """Fill a program in from the IR, which a what-if may have changed, and from the source."""
         program = derive_from_ir(program, ir, self._variables)
         declarations = [
             self._declaration(ir, declaration) for declaration in program.declarations.values()
@@ -96,6 +97,7 @@ class _WrittenOutline:
         )
 
     def words(self, line: int) -> SourceWords | None:
+        """Return what the source calls the value on a line of the IR, and its index."""
         node = next(iter(self.lines[line - 1].nodes), None)
         if node is None:
             return None
@@ -112,20 +114,16 @@ class _WrittenOutline:
         return SourceWords(name + COUNTER_SUFFIX if node.op is Op.COUNTER else name, index)
 
     def _usage(self, ir: ProgramIr, graph: Dataflow) -> Usage:
-        resources = [
-            frozenset(handle.resource or 0 for handle in handles) for handles in graph.entries
-        ]
+        triple, functions = ir.shader.triple, ir.shader.entry_functions
         entries = [
-            Entry(name, shader_type, used)
-            for (_, name, shader_type), used in zip(
-                ir.shader.entry_functions, resources, strict=True
-            )
-        ] or [Entry("", ir.shader.triple.shader_type, frozenset())]
-        return usage_of(
-            entries, self._hlsl.push_constants if ir.shader.triple.target == SPIRV else ()
-        )
+            Entry(name, shader_type, frozenset(handle.resource or 0 for handle in handles))
+            for (_, name, shader_type), handles in zip(functions, graph.entries, strict=True)
+        ]
+        push_constants = self._hlsl.push_constants if triple.target == SPIRV else ()
+        return usage_of(entries or [Entry("", triple.shader_type, frozenset())], push_constants)
 
     def _declaration(self, ir: ProgramIr, declaration: Declaration) -> Declaration:
+        """Add what the source says of a resource to the declaration that the IR gives."""
         # clang may spell an element type otherwise, which is no change of type.
         declaration = declaration._replace(type=declaration.type._replace(ir=None))
         if (written := declaration.written) is None:
@@ -171,13 +169,11 @@ class _WrittenOutline:
             is_named = len(handles) == 1 and first.name and not (first.index and first.index.via)
             label = first.name if is_named else f"{first.declared}<{first.type or type.hlsl}>"
             label += COUNTER_SUFFIX * declaration.is_counter
+        heap = declaration.heap
         # DXC goes by the heap that is named, even if a descriptor of that type cannot be in it.
-        named_heap = first.declared if self._is_annotated and not declaration.is_counter else None
-        heap = (
-            named_heap
-            if isinstance(named_heap, Heap) and not type.register_class
-            else declaration.heap
-        )
+        goes_by_name = self._is_annotated and not (declaration.is_counter or type.register_class)
+        if goes_by_name and isinstance(first.declared, Heap):
+            heap = first.declared
         return declaration._replace(
             type=type,
             label=label,

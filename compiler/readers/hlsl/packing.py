@@ -17,9 +17,7 @@ Member = tuple[VariableSymbol, HlslType]
 
 class Packing(Enum):
     CBUFFER = auto()
-    """In Direct3D's rules, no vector crosses a row of 16 bytes, and an array or a struct starts a
-    row.
-    """
+    """In Direct3D's rules, no vector crosses a 16-byte row, and arrays and structs start a row."""
     STD430 = auto()
     """In GLSL's rules, a vector is aligned to its size, and three components count as four."""
     RELAXED = auto()
@@ -33,8 +31,7 @@ class _Extent(NamedTuple):
     """The next member can start this many bytes after the start of this member."""
     alignment: int
     end: int
-    """The offset after the last scalar. A range of push constants need not cover padding after it.
-    """
+    """The offset after the last scalar. A push constant range need not cover later padding."""
 
 
 def push_constant_packing(flags: DxcFlags) -> Packing:
@@ -56,6 +53,8 @@ def scalar_bytes(scalar: str, has_16bit_types: bool) -> int:
 
 
 class Packer:
+    """Lays types out by one set of packing rules."""
+
     def __init__(self, packing: Packing, flags: DxcFlags):
         self._packing = packing
         self._flags = flags
@@ -77,9 +76,7 @@ class Packer:
         return self._shape(type) is not None
 
     def range(self, block: HlslType) -> tuple[int, int]:
-        """Return the offset of a struct's first member, and the bytes from there to the end of its
-        last.
-        """
+        """Return the offset and the size of the bytes that the members of a struct cover."""
         offsets = [self._written_offset(member) for member, _ in _members(block)]
         written = [offset for offset in offsets if offset is not None]
         start = min(written) if offsets and offsets[0] is not None else 0
@@ -104,7 +101,8 @@ class Packer:
     def end_within(self, type: HlslType, path: Sequence[str]) -> int | None:
         """Return the end offset of the part that `path` reaches within a value of `type`."""
         if path and type.lengths:
-            element, skipped = self._measure(type.element), int(path[0]) if path[0].isdigit() else 0
+            element = self._measure(type.element)
+            skipped = int(path[0]) if path[0].isdigit() else 0
             start = self._repeated(element, skipped + 1).end - element.end
             end = self.end_within(type.element, path[1:])
             return end and start + end
@@ -129,6 +127,7 @@ class Packer:
             yield (member, type), start, extent
 
     def _start(self, free: int, type: HlslType, extent: _Extent) -> int:
+        """Return the offset of a member that is placed at the offset `free` or after it."""
         shape = None if type.lengths else self._shape(type)
         if not shape or shape.columns or self._packing in (Packing.STD430, Packing.SCALAR):
             return _round_up(free, extent.alignment)
@@ -180,6 +179,7 @@ class Packer:
         return _Extent(scalar * width, scalar * aligned_as, scalar * width)
 
     def _repeated(self, element: _Extent, count: int) -> _Extent:
+        """Return the extent of an array, or of a matrix as an array of vectors."""
         is_cbuffer = self._packing == Packing.CBUFFER
         alignment = _ROW if is_cbuffer else element.alignment
         stride = _round_up(element.size, alignment)

@@ -19,7 +19,7 @@ def _read(file: InputFile, options: Options, progress: Progress) -> Program:
     compile_hlsl = options.hlsl_compiler.compile_hlsl
     if options.outline or compile_hlsl is None:
         return outline_program(Outline(file, options), file.name)
-    SourceFile(file)  # What is not text is refused here, in our words.
+    SourceFile(file)  # This refuses a file that is not text, more clearly than clang would.
     outline, refusal = None, None
     try:
         outline = Outline(file, options)

@@ -61,20 +61,20 @@ def _innermost(fields: list[tuple[VariableSymbol, HlslType]]) -> tuple[str, ...]
 
 
 class Globals:
+    """The resources and the push constants of a shader. Raises `InputError`."""
+
     def __init__(self, unit: Unit, triple: Triple):
         self._tokens = unit.tokens
         self._target = triple.target
         self.resources: list[Global] = []
-        """The resources are in the order of the text. `$Globals` stands where its first member
-        does.
-        """
+        """The resources in the order of the text. `$Globals` stands where its first member does."""
         self.by_path: dict[tuple[VariableSymbol, str], Global] = {}
-        """The key is a global and a path within that global, which is empty or like
-        `.layers.0.image`.
-        """
+        """Each resource by its global and its path in that global, such as `.layers.0.image`."""
         self.buffer_of: dict[VariableSymbol, Global] = {}
+        """The `cbuffer`, the `tbuffer` or the `$Globals` that holds each variable of plain data."""
         self.push_constants: list[VariableSymbol] = []
         self._globals_buffer: Global | None = None
+        self._globals_members: list[VariableSymbol] = []
         for declared in unit.globals:
             if isinstance(declared, BufferBlock):
                 self._add_block(declared)
@@ -85,6 +85,7 @@ class Globals:
             self._globals_buffer.variable = self._globals_buffer.variable._replace(members=names)
 
     def _is_unbound(self, symbol: VariableSymbol) -> bool:
+        """Say whether an attribute such as `vk::push_constant` leaves a global with no binding."""
         return self._target == SPIRV and not symbol.attributes.keys().isdisjoint(_UNBOUND_ON_VULKAN)
 
     def _add_block(self, block: BufferBlock) -> None:
@@ -93,11 +94,9 @@ class Globals:
             return
         buffer = self._add(symbol, "", symbol.type, self._annotations(symbol, symbol.type))
         buffer.members = members
-        names, fields = (
-            tuple(member.name for member in members),
-            [(member, member.type) for member in members],
-        )
-        buffer.variable = buffer.variable._replace(members=names, fields=_innermost(fields))
+        names = tuple(member.name for member in members)
+        fields = _innermost([(member, member.type) for member in members])
+        buffer.variable = buffer.variable._replace(members=names, fields=fields)
         self.buffer_of |= dict.fromkeys(members, buffer)
 
     def _add_uniform(self, symbol: VariableSymbol) -> None:
@@ -117,9 +116,7 @@ class Globals:
             self._add_to_globals(symbol)
 
     def _is_data(self, symbol: VariableSymbol) -> bool:
-        """Say whether a global of an unknown type is data. Refuse the global if it looks like a
-        resource.
-        """
+        """Say whether a global of an unknown type is data. Raise if it looks like a resource."""
         name = symbol.type.name
         if is_without_data(name):
             return False
@@ -133,7 +130,7 @@ class Globals:
         if self._globals_buffer is None:
             variable = Variable(GLOBALS, "cbuffer", self._tokens.span(symbol.at), letter="b")
             self._globals_buffer = Global(variable, HlslType("cbuffer"), symbol)
-            self._globals_buffer.members = self._globals_members = list[VariableSymbol]()
+            self._globals_buffer.members = self._globals_members
             self.resources.append(self._globals_buffer)
         self._globals_members.append(symbol)
         self.buffer_of[symbol] = self._globals_buffer
@@ -142,9 +139,8 @@ class Globals:
         self, symbol: VariableSymbol, path: str, type: HlslType, annotations: Annotations
     ) -> Global:
         if UNKNOWN_LENGTH in type.lengths or prod(type.lengths) > U32:
-            raise self._tokens.error(
-                symbol.at, f"cannot work out the length of {symbol.name}{path}"
-            )
+            message = f"cannot work out the length of {symbol.name}{path}"
+            raise self._tokens.error(symbol.at, message)
         span, letter = self._tokens.span(symbol.at), RESOURCE_CLASSES[type.name].letter
         variable = Variable(symbol.name + path, str(type), span, annotations, letter)
         variable = variable._replace(
@@ -171,10 +167,8 @@ class Globals:
         whole = Whole(symbol.name, self._annotations(symbol, None), 0, total, span)
         used: dict[str, int] = defaultdict(int)
         for path, type in leaves:
-            annotations, letter = (
-                self._annotations(symbol, type),
-                RESOURCE_CLASSES[type.name].letter,
-            )
+            annotations = self._annotations(symbol, type)
+            letter = RESOURCE_CLASSES[type.name].letter
             if annotations.register is not None:
                 is_its_class = annotations.letter == letter
                 annotations = annotations._replace(
@@ -190,6 +184,7 @@ class Globals:
     def _leaves(
         self, symbol: VariableSymbol, type: HlslType, path: str
     ) -> Iterator[tuple[str, HlslType]]:
+        """Yield the path and the type of each resource within a value of `type`."""
         if resource_class(type):
             yield path, type
         elif not holds_resources(type):

@@ -1,4 +1,4 @@
-"""What a program of HLSL has, whether clang compiled its IR or the IR is an outline."""
+"""Adds to a program what only its HLSL can say, whether its IR is clang's or an outline."""
 
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
@@ -24,14 +24,14 @@ _ABSENT = 1 << 40
 def with_source(program: Program, hlsl: Hlsl, outline: Outline | None) -> Program:
     """Return the program with its HLSL's text, unread parts and root signatures added."""
     files = outline.source.files if outline else ()
-    has_signatures = hlsl.root_signatures and program.target != SPIRV
+    read_root_signatures = program.read_root_signatures
+    if hlsl.root_signatures and program.target != SPIRV:
+        read_root_signatures = cache(partial(_root_signatures, hlsl))
     return replace(
         program,
         sources={file.name: file.text for file in files} or {program.file: hlsl.text},
         unread=hlsl.unread,
-        read_root_signatures=cache(partial(_root_signatures, hlsl))
-        if has_signatures
-        else program.read_root_signatures,
+        read_root_signatures=read_root_signatures,
     )
 
 
@@ -87,9 +87,8 @@ def absent_resources(
     types = TypeWriter(target, outline.options.dxc)
     for number, resource in enumerate(outline.globals.resources):
         if (variable := resource.variable) not in called:
-            type = handle_type(
-                first_type(types.handle(resource.type._replace(lengths=()), resource))
-            )
+            element = resource.type._replace(lengths=())
+            type = handle_type(first_type(types.handle(element, resource)))
             is_explicit = variable.annotations.names_a_place(target)
             yield Declaration(
                 id=_ABSENT + number,

@@ -15,6 +15,7 @@ _SLOTS = 33_000
 
 
 def with_deep_stack(work: Callable[[], T]) -> T:
+    """Call `work` from a frame so large that all the frames below it fit into its chunk."""
     return work()
 
 

@@ -84,9 +84,8 @@ class BuiltinCalls:
         target, written = arguments[0], call.written
         values = [argument.read() for argument in arguments[1:]]
         if inside := target.inside:
-            node = self._access.write(
-                inside.handles, [*inside.indices, *values], written, Op.ATOMIC
-            )
+            indices_and_values = [*inside.indices, *values]
+            node = self._access.write(inside.handles, indices_and_values, written, Op.ATOMIC)
             node.path = inside.path
         else:  # The target is groupshared memory.
             operands = self._access.operands([target.read(), *values], written)
@@ -95,6 +94,7 @@ class BuiltinCalls:
         return value_of(node)
 
     def _across_lanes(self, op: Op, call: Invocation, values: list[Value]) -> Value:
+        """Follow a mark, a wave operation, or an intrinsic whose result differs in each lane."""
         if op is not Op.MARK:
             operands = self._access.operands(values, call.written)
         elif values and data_in(values[0]).constant is None:
@@ -108,6 +108,8 @@ class BuiltinCalls:
         return value_of(node)
 
     def _computed(self, name: str, values: list[Value], written: TokenRange) -> Value:
+        """Follow an intrinsic that only computes, and fold it if its arguments are constants."""
+
         def apply(*operands: Data) -> Data:
             constants = [operand.constant for operand in operands]
             if name == "select" and len(operands) == 3 and constants[0] is not None:
@@ -137,9 +139,8 @@ class BuiltinCalls:
         """
         for target in targets:
             if isinstance(old := target.read(), NUMBERS):
-                self._assign(
-                    target, join([data_in(old), data]) if old != UNKNOWN else data, written
-                )
+                new = data if old == UNKNOWN else join([data_in(old), data])
+                self._assign(target, new, written)
             elif isinstance(old, StructValue | Elements):
                 self._assign(target, depending_on(old, data), written)
 

@@ -70,6 +70,7 @@ class Converter:
         return Vector(tuple(components))
 
     def _resource(self, value: Value, type: HlslType) -> Value:
+        """Convert a value to a resource type, and give that type to each handle that has none."""
         if not (choices := choices_in(value)):
             return value if isinstance(value, StructValue) else shaped(data_in(value), type)
         for choice in choices:
@@ -91,6 +92,7 @@ class Converter:
         return Elements((merge(converted),))
 
     def _struct(self, initializers: Elements, type: HlslType, written: TokenRange) -> Value:
+        """Convert a list of initializers to a struct, field by field if they are as many."""
         fields = fields_of(type)
         if len(fields) == len(initializers.items):
             members = {

@@ -84,12 +84,14 @@ from .values import (
 from .written_index import Subscript
 
 _LONG_CHAIN = 32
-"""A chain of fewer operators than this is not worth shortening."""
+"""In a chain of operators, the list of sources is shortened after each run of this many."""
 
 CallFunction = Callable[[Invocation, Sequence[Function], Reference | None, list[Reference]], Value]
 
 
 class Evaluator:
+    """Follows expressions. It leaves a call of a defined function to `call_function`."""
+
     def __init__(
         self,
         recording: Recording,
@@ -151,6 +153,7 @@ class Evaluator:
         return value if isinstance(value, NUMBERS) else self._access.data(value, written)
 
     def _builtin(self, name: str, written: TokenRange) -> Value:
+        """Follow a name that the shader does not declare, and that is not called or indexed."""
         if name in HEAPS:
             what = f"{name} is used without an index"
             self._doubts.add(written.first, what, "that use is left out")
@@ -241,12 +244,10 @@ class Evaluator:
                 letters: dict[Data, str] = {}
                 for letter, component in zip(AXES, components, strict=False):
                     letters[component] = letters.get(component, "") + letter
-                named = {
-                    data: self._named_data(
-                        data, f"{name}.{axes}" if len(letters) > 1 else name, written
-                    )
-                    for data, axes in letters.items()
-                }
+                named = {}
+                for data, axes in letters.items():
+                    part = f"{name}.{axes}" if len(letters) > 1 else name
+                    named[data] = self._named_data(data, part, written)
                 return Vector(tuple(named[component] for component in components))
             case StructValue(known=known) if not known:
                 return value._replace(rest=self._named_data(value.rest, name, written))
@@ -255,6 +256,7 @@ class Evaluator:
         return value
 
     def _named_data(self, data: Data, name: str, written: TokenRange) -> Data:
+        """Give the name to the node of the expression at `written`, or else to a new node."""
         if not data.sources:
             return data
         node, frame = data.sources[0], self._recording.frame
@@ -267,6 +269,7 @@ class Evaluator:
         return value_of(node)
 
     def reference(self, expression: Expression) -> Reference:
+        """Follow an expression that may be assigned to."""
         match expression:
             case Name():
                 return self.variable(expression.variable, expression.written)
@@ -322,7 +325,9 @@ class Evaluator:
             self._recording.add(Op.EFFECT, operands, assignment)
             return
         if variable.storage is Storage.UNIFORM and holds_resources(variable.type):
-            self._doubts.assignment_to_uniform(assignment.first, variable.name, False)
+            self._doubts.assignment_to_uniform(
+                assignment.first, variable.name, is_initializer=False
+            )
         self._recording.frame.reassigned.add(variable)
         self._state.set(variable, change(target.read()))
 
@@ -403,7 +408,7 @@ class Evaluator:
         else:
             value = join([data_in(whole), offset])
         step = f"[{'' if offset.position is None else offset.position}]"
-        if base.type and base.type.lengths or isinstance(whole, Elements):
+        if (base.type and base.type.lengths) or isinstance(whole, Elements):
             value = access.narrowed(whole, value, step, offset, written)
         if base.inside is None:
             return ElementReference(value, base, offset)
@@ -417,6 +422,7 @@ class Evaluator:
         return reference
 
     def call(self, call: Invocation, is_statement: bool = False) -> Value:
+        """Follow a call. `is_statement` says that its result is not used."""
         receiver = self.reference(call.receiver) if call.receiver else None
         arguments = list(map(self._argument, call.arguments))
         overloads = call.overloads

@@ -1,4 +1,4 @@
-"""One followed call of a function: who called it, and with which expressions."""
+"""Describes one followed call of a function: who called it, and with which expressions."""
 
 from __future__ import annotations
 
@@ -52,10 +52,8 @@ class Frame:
         if self.caller is None or self.call is None:
             return ()
         name, owner = self.function.name, self.function.owner
-        site = CallSite(
-            f"{owner.type.name}::{name}" if owner else name, self.tokens.span(*self.call.written)
-        )
-        return (*self.caller.calls, site)
+        full_name = f"{owner.type.name}::{name}" if owner else name
+        return (*self.caller.calls, CallSite(full_name, self.tokens.span(*self.call.written)))
 
     @property
     def entry(self) -> Frame:

@@ -61,10 +61,9 @@ class Carries:
                     for field, _ in fields_of(type)
                 }
                 return StructValue(type, members)
-            case Elements([only]) if not isinstance(only, StructValue) or not holds_resources(
-                only.type
-            ):
-                return Elements((self.at_top(only, name),))
+            case Elements([only]):
+                if not (isinstance(only, StructValue) and holds_resources(only.type)):
+                    return Elements((self.at_top(only, name),))
         return depending_on(before, self._carry(UNKNOWN, name))
 
     def _carry(self, before: Data, name: str) -> Data:
@@ -107,9 +106,9 @@ class Carries:
 
         def restored(data: Data) -> Data:
             join = data.sources[0] if data.is_copy else None
-            return (
-                self._before[join] if join in self._before and join not in self._changed else data
-            )
+            if join in self._before and join not in self._changed:
+                return self._before[join]
+            return data
 
         return map_data(value, restored)
 
@@ -122,20 +121,16 @@ class Carries:
             join.op = Op.ARITHMETIC  # It stays only where an index needs a node of its own.
 
         def bypassed(values: Sequence[SourceNode], is_index: bool) -> list[SourceNode]:
-            stays = (
-                value not in unchanged or is_index and not unchanged[value].is_copy
-                for value in values
-            )
-            return [
-                node
-                for value, is_kept in zip(values, stays, strict=True)
-                for node in ([value] if is_kept else unchanged[value].sources)
-            ]
+            nodes: list[SourceNode] = []
+            for value in values:
+                stays = value not in unchanged or (is_index and not unchanged[value].is_copy)
+                nodes += [value] if stays else unchanged[value].sources
+            return nodes
 
         for node in self._recording.events[self._first_event :] if unchanged else ():
             if isinstance(node, SourceNode) and node not in unchanged:
                 if not unchanged.keys().isdisjoint(node.operands):
                     node.operands = bypassed(node.operands, node.op in (Op.HANDLE, Op.MARK))
                 if node.sources:
-                    node.sources = bypassed(node.sources, False)
+                    node.sources = bypassed(node.sources, is_index=False)
         self._recording.events.append(LoopEnd())

@@ -27,6 +27,8 @@ from .intrinsics import is_impure
 
 
 class NameUses:
+    """Answers questions about functions from the words in them, without parsing their bodies."""
+
     def __init__(self, unit: Unit):
         self._texts = unit.tokens.texts
         self._functions: dict[str, list[Function]] = defaultdict(list)
@@ -101,6 +103,7 @@ class NameUses:
         return any(map(self._leads_to_operators, filter(None, symbols)))
 
     def _leads_to_operators(self, symbol: Symbol) -> bool:
+        """Say whether naming a symbol can give a value of a struct that overloads an operator."""
         if isinstance(symbol, list):
             return any(self._has_operators(function.returns) for function in symbol)
         if isinstance(symbol, Scope):
@@ -134,7 +137,10 @@ class NameUses:
         return not self._may_be_misspelt(function)
 
     def _may_be_misspelt(self, function: Function) -> bool:
-        """Say whether an unknown name is first seen where it is no member and no new variable."""
+        """Say whether a function may use an undeclared name, and so must be parsed for a warning.
+
+        An unknown name counts unless its first use follows a `.`, or a word that may be its type.
+        """
         assert function.body is not None, "only definitions are looked at"
         texts = self._texts[function.body.start - 1 : function.body.stop]
         before_first_use = dict(zip(texts[:0:-1], texts[-2::-1], strict=True))

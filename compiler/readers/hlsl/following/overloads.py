@@ -26,7 +26,7 @@ def suitable(
     """Return the definitions that a call may mean.
 
     If no overload fits the arguments, our idea of them may be wrong, and so all are returned that
-    take as many. Not so if `must_fit` is set, because an intrinsic has the same name.
+    take as many. `must_fit` turns that off, for a name that an intrinsic has too.
     """
     overloads = with_definitions(overloads)
     # Default arguments may stand on a prototype.
@@ -187,11 +187,13 @@ def _shape(type: HlslType | None) -> Shape | None:
 
 
 def _takes(function: Function, count: int) -> bool:
+    """Say whether a function can be called with `count` arguments."""
     required = sum(parameter.initializer is None for parameter in function.parameters)
     return required <= count <= len(function.parameters)
 
 
 def _fits(value: Value, type: HlslType) -> bool:
+    """Say whether a value may be passed to a parameter of a type."""
     if type.is_parameter:
         return True
     if isinstance(value, Handles):
@@ -203,6 +205,7 @@ def _fits(value: Value, type: HlslType) -> bool:
 
 
 def _is_of(choice: SourceNode | SubArray, wanted: HlslType) -> bool:
+    """Say whether a resource may be passed to a parameter of the type `wanted`."""
     given = choice.declared.type if isinstance(choice, SubArray) else choice.hlsl_type
     if given is None:  # The handle is fresh from a heap.
         kind = resource_class(wanted)

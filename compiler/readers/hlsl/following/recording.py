@@ -21,6 +21,8 @@ FLATTENED = 3
 
 
 class SourceNode(Node):
+    """A node of HLSL, which knows its tokens and the followed call that it belongs to."""
+
     operands: Sequence[SourceNode]
     sources: Sequence[SourceNode]
     guards: Sequence[SourceNode]

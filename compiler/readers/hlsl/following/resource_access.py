@@ -104,6 +104,7 @@ class ResourceAccess:
         subscripts: Sequence[Subscript],
         written: TokenRange,
     ) -> SourceNode:
+        """Record the taking of one descriptor from an array or a heap."""
         handle = self._recording.add(Op.HANDLE, indices, written)
         handle.declared, handle.subscripts, handle.is_element = declared, subscripts, True
         handle.has_mark_in_brackets = any(
@@ -197,6 +198,7 @@ class ResourceAccess:
     def method(
         self, resource: Handles, name: str, arguments: Sequence[Value], written: TokenRange
     ) -> Value:
+        """Record what a resource's method does, and return its result."""
         if name in _COUNTS:
             slot = self._count(resource, _COUNTS[name], written)
             if name == "Append":
@@ -212,6 +214,7 @@ class ResourceAccess:
         return self.read(resource, arguments, written, op)
 
     def _count(self, buffer: Handles, delta: int, written: TokenRange) -> Data:
+        """Record that a buffer's counter moves by `delta`, and return the slot that it gives."""
         if buffer.condition.sources:
             self._recording.add(Op.EFFECT, buffer.condition.sources, written)
         slots = []
@@ -224,10 +227,9 @@ class ResourceAccess:
     def _counter(self, handle: SourceNode, written: TokenRange) -> SourceNode:
         if handle not in self._counters:
             name = handle.variable and handle.variable + COUNTER_SUFFIX
-            counter = self._counters[handle] = self._recording.add(
-                Op.COUNTER, [handle], written, name
-            )
+            counter = self._recording.add(Op.COUNTER, [handle], written, name)
             counter.is_declaration = True
+            self._counters[handle] = counter
         return self._counters[handle]
 
 

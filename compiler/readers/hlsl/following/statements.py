@@ -80,6 +80,7 @@ class Executor:
         """For each local variable, the state's moment at its declaration."""
 
     def run(self, body: Compound, written: TokenRange) -> Value:
+        """Follow the body, and return a value that is any one of its results."""
         state, start = self._state, self._state.moment()
         self._execute(body)
         del self._recording.guards[self._outer_guards :]
@@ -171,6 +172,7 @@ class Executor:
 
     @contextmanager
     def _catching(self, *keywords: str) -> Iterator[list[Exits]]:
+        """Collect the paths that leave the `with` block by each keyword, such as `break`."""
         outer = self._exits
         self._exits = outer | {keyword: Exits() for keyword in keywords}
         yield [self._exits[keyword] for keyword in keywords]
@@ -198,20 +200,22 @@ class Executor:
         state.meet(paths, join([selector, breaks.condition]), self._outliving(start), head)
 
     def _loop(self, loop: Loop) -> None:
+        """Follow one turn of a loop, with a join at the top for each variable that may change."""
         state, head = self._state, loop.head
         if loop.tests_first and self._constant(loop.condition) == 0:
             return
-        befores = {
+        before_loop = {
             variable: self._evaluator.variable(variable, head).read()
             for variable in [*loop.changes, *state.statics]
             if variable.storage == Storage.STATIC or variable in (state.variables or ())
             if "const" not in variable.qualifiers
         }
         carries = Carries(self._recording, self._access, head)
-        tops = {
-            variable: carries.at_top(value, variable.name) for variable, value in befores.items()
+        at_top = {
+            variable: carries.at_top(value, variable.name)
+            for variable, value in before_loop.items()
         }
-        for variable, value in tops.items():
+        for variable, value in at_top.items():
             state.set(variable, value)
         top = state.moment()
         with self._region(head), self._catching("break", "continue") as (breaks, continues):
@@ -226,14 +230,14 @@ class Executor:
             if not loop.tests_first and state.variables is not None:
                 condition = self._evaluator.data(loop.condition)
                 again.guards.append(self._recording.add(Op.BRANCH, condition.sources, head))
-            for variable, value in tops.items() if state.variables is not None else ():
+            for variable, value in at_top.items() if state.variables is not None else ():
                 carries.close(value, state.get(variable) or UNKNOWN)
         carries.end()
         paths = [skipping, state.variables, *(path.variables for path in breaks.paths)]
         state.meet(paths, join([condition, breaks.condition]), state.assigned_since(top), head)
-        for variable, value in tops.items():
+        for variable, value in at_top.items():
             if (left := state.get(variable)) is not None:
-                state.set(variable, befores[variable] if left is value else carries.after(left))
+                state.set(variable, before_loop[variable] if left is value else carries.after(left))
 
     def _constant(self, expression: Expression | None) -> Number | None:
         """Return the value that an expression has at this point, without following it."""

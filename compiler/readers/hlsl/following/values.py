@@ -22,6 +22,7 @@ _COMPONENTS = {letter: at for letters in (AXES, "rgba") for at, letter in enumer
 _MOST_ELEMENTS = 64
 """A longer local array is followed as one value."""
 _MOST_SOURCES = 64
+"""A value with more sources than this is given a node of its own."""
 
 
 class Data(NamedTuple):
@@ -95,6 +96,7 @@ def join(values: Iterable[Data]) -> Data:
 
 
 def leaves(value: Value) -> Sequence[Data | Handles]:
+    """Return the parts of a value that have no members, elements or components of their own."""
     if isinstance(value, Data):
         return [value]
     if isinstance(value, Vector):
@@ -126,6 +128,7 @@ def data_in(value: Value) -> Data:
 
 
 def map_data(value: Value, change: Callable[[Data], Data]) -> Value:
+    """Return a value of the same shape, with `change` applied to all the plain data in it."""
     match value:
         case Data():
             return change(value)
@@ -164,6 +167,7 @@ def shortened(value: Value, recording: Recording, written: TokenRange) -> Value:
 
 
 def depending_on(value: Value, data: Data) -> Value:
+    """Return a value of which every part also depends on `data`."""
     return map_data(value, lambda leaf: join([leaf, data])) if data.sources else value
 
 
@@ -277,12 +281,14 @@ def with_member(whole: Value, type: HlslType | None, name: str, value: Value) ->
 
 
 def element(array: Elements, subscript: Data) -> Value:
+    """Return the element at a constant subscript, or else a value that is any element."""
     if subscript.position is not None and subscript.position < len(array.items):
         return map_data(array.items[subscript.position], _distinct)
     return map_data(depending_on(merge(array.items or [UNKNOWN]), subscript), _distinct)
 
 
 def with_element(array: Value, subscript: Data, value: Value) -> Value:
+    """Return an array after a store. A subscript that is not constant may hit any element."""
     if not isinstance(array, Elements):
         return join([data_in(array), data_in(value), subscript])
     items = list(array.items)

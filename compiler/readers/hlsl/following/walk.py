@@ -1,4 +1,4 @@
-"""One walk through the code: from a function, and into each function that it calls."""
+"""Walks from one function into each function that it calls."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -90,6 +90,7 @@ class Walk:
             self._output(variable, value, _name_of(variable))
 
     def _first_value(self, parameter: VariableSymbol, is_stage: bool) -> Value:
+        """Return what a parameter holds when its function is entered from outside."""
         if is_stage and holds_resources(parameter.type):
             message = (
                 f"{parameter.name} is a resource that is passed to an entry point, which the"
@@ -122,6 +123,7 @@ class Walk:
     def _run(
         self, function: Function, on_return: Callable[[Value, TokenRange], None] | None = None
     ) -> Value:
+        """Follow the body of a function whose parameters have their values."""
         if len(self._calling) >= NESTING:
             raise self._unit.tokens.error(function.at, f"calls are nested more than {NESTING} deep")
         self._calling.append((function, self._state.bindings))
@@ -193,6 +195,7 @@ class Walk:
         arguments: list[Reference],
         values: list[Value],
     ) -> Value:
+        """Follow a call into one function, and copy its `out` parameters and `this` back."""
         state, caller = self._state, self.recording.frame
         self._count_step()
         this = receiver.read() if receiver else UNKNOWN
@@ -202,11 +205,10 @@ class Walk:
         callers_locals, start = state.locals() if is_reentered else {}, state.moment()
         with state.instance(bindings):
             if function.this:
-                this = (
-                    this._replace(type=owner or this.type)
-                    if isinstance(this, StructValue)
-                    else shaped(data_in(this), function.this.type)
-                )
+                if isinstance(this, StructValue):
+                    this = this._replace(type=owner or this.type)
+                else:
+                    this = shaped(data_in(this), function.this.type)
                 state.set(function.this, this)
             passed = self._pass_arguments(call, function, values)
             callee = Frame(self._unit.tokens, function, caller, call, owner)
@@ -238,10 +240,8 @@ class Walk:
         self, call: Invocation, function: Function, values: list[Value]
     ) -> list[Value]:
         """Give each parameter its first value, and return those values."""
-        state, passed = self._state, []
-        for parameter, value in zip_longest(
-            function.parameters, values[: len(function.parameters)]
-        ):
+        state, parameters, passed = self._state, function.parameters, []
+        for parameter, value in zip_longest(parameters, values[: len(parameters)]):
             if value is None:
                 default = parameter.initializer
                 value = UNKNOWN if default is None else self._evaluator.value(default)

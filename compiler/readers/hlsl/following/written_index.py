@@ -132,7 +132,7 @@ def _wrapped_by(expression: Expression) -> Expression | None:
 
 
 def _in_caller(expression: Expression, frame: Frame) -> _Traced | None:
-    """Return None if no caller of `frame` supplies any part of the expression."""
+    """Return an expression in the terms of a caller, or None if no caller supplies any of it."""
     if frame.caller is None:
         return None
     match expression:
@@ -164,6 +164,7 @@ def _is_computed_here(variable: VariableSymbol, frame: Frame) -> bool:
 
 
 def _leaving(frame: Frame, traced: _Traced) -> _Traced | None:
+    """Return a traced expression only if it lies in some caller of `frame`."""
     return traced if len(traced.frame.calls) < len(frame.calls) else None
 
 

@@ -22,6 +22,7 @@ _UNEVALUATED = ("clipplanes", "maxrecordssharedwith", "rootsignature")
 
 
 def read_prefix(cursor: Cursor, parser: ExpressionParser) -> tuple[Attributes, set[str]]:
+    """Read the attributes and the qualifiers that stand before a type, in any order."""
     attributes, qualifiers = NO_ATTRIBUTES, set[str]()
     while True:
         if (text := cursor.next) == "[":

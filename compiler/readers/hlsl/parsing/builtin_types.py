@@ -39,6 +39,8 @@ class Shape(NamedTuple):
 
 
 class ResourceClass(NamedTuple):
+    """What the name of a resource type says: its kind, its register letter and its counter."""
+
     kind: ResourceKind
     letter: str
     is_ordered: bool = False
@@ -63,9 +65,8 @@ def _resource_classes() -> dict[str, ResourceClass]:
         classes[f"RW{name}"] = ResourceClass(readable_kind, "u", has_counter=counts)
         classes[f"RasterizerOrdered{name}"] = ResourceClass(readable_kind, "u", True, counts)
         if name.startswith("Texture"):
-            classes[f"vk::Sampled{name.replace('Cube', 'CUBE')}"] = ResourceClass(
-                readable_kind, "t"
-            )
+            sampled = f"vk::Sampled{name.replace('Cube', 'CUBE')}"
+            classes[sampled] = ResourceClass(readable_kind, "t")
     queue = ResourceClass(kind.StructuredBuffer, "u", has_counter=True, always_counts=True)
     for names, shared_class in {
         "AppendStructuredBuffer ConsumeStructuredBuffer": queue,
@@ -115,11 +116,8 @@ def is_whole_number(type: HlslType) -> bool:
 def shape_of(type: HlslType) -> Shape | None:
     if type.name in ("vector", "matrix"):
         scalar = shape_of(type.contents) if type.contents else None
-        rows, columns, *_ = (
-            *(argument for argument in type.arguments if isinstance(argument, int)),
-            4,
-            4,
-        )
+        sizes = [argument for argument in type.arguments if isinstance(argument, int)]
+        rows, columns, *_ = *sizes, 4, 4  # A size that is left out is 4.
         name = scalar.scalar if scalar else "float"
         return Shape(name, max(rows, 1), max(columns, 1) if type.name == "matrix" else 0)
     return _shape_named(type.name)

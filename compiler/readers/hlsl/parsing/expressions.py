@@ -114,6 +114,7 @@ class ExpressionParser:
         return items
 
     def _operator(self) -> str:
+        """Return the operator at the cursor. The lexer leaves `>>` and `>>=` as two tokens."""
         text = self._cursor.next
         if text == ">" and self._cursor.ahead(1) in (">", ">="):
             return ">" + self._cursor.ahead(1)
@@ -156,12 +157,14 @@ class ExpressionParser:
         return Assignment(target, Literal(None, written), True, written)
 
     def _may_change(self, target: Expression) -> None:
+        """Note that the variable which `target` is a part of may be assigned to."""
         while isinstance(target, Member | Index):
             target = target.base
         if isinstance(target, Name):
             self.changed.append(target.variable)
 
     def _cast_type(self) -> HlslType | None:
+        """Parse `(type)` if that is what follows, and else leave the cursor where it is."""
         cursor, start = self._cursor, self._cursor.at
         cursor.take()
         if self.starts_type():
@@ -400,7 +403,10 @@ class ExpressionParser:
         while cursor.next == "[" and cursor.ahead(1) != "[":
             cursor.take()
             length = None if cursor.next == "]" else self.assignment()
-            lengths.append(as_index(constant_of(length)) or UNKNOWN_LENGTH if length else UNBOUNDED)
+            if length is None:
+                lengths.append(UNBOUNDED)
+            else:
+                lengths.append(as_index(constant_of(length)) or UNKNOWN_LENGTH)
             dependent.append(_dependent(length) if length and lengths[-1] < 0 else None)
             cursor.expect("]")
         if any(dependent):
@@ -410,8 +416,8 @@ class ExpressionParser:
 
 
 def _dependent(value: Expression) -> DependentValue:
-    is_parameter = isinstance(value, Name) and not value.variable.initializer
-    name = value.variable.name if isinstance(value, Name) and is_parameter else ""
+    """Return a value that is worked out once a template's arguments are known."""
+    name = value.variable.name if isinstance(value, Name) and not value.variable.initializer else ""
     return DependentValue(partial(constant_of, value), name)
 
 
@@ -431,9 +437,9 @@ def _may_be_output(
     name: str, overloads: list[Function], position: int, arguments: Sequence[Expression]
 ) -> bool:
     """Say whether a function may change the argument at a position."""
-    parameters = (function.parameters[position : position + 1] for function in overloads)
-    if any(parameter.is_output for one in parameters for parameter in one):
-        return True
+    for function in overloads:
+        if position < len(function.parameters) and function.parameters[position].is_output:
+            return True
     return position in output_positions(name, len(arguments))
 
 

@@ -13,6 +13,7 @@ _MOST_KEPT = 4096
 
 @lru_cache(_MOST_KEPT)
 def fields_of(type: HlslType) -> list[tuple[VariableSymbol, HlslType]]:
+    """Return `type.fields()`. Like every result here, the list is shared and must not change."""
     return type.fields()
 
 

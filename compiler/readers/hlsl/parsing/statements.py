@@ -86,7 +86,7 @@ class _StatementParser:
             elif path[-1].isidentifier():
                 names.append(Builtin(path[-1], written))
                 if symbol is None and cursor.tokens.texts[at + 1] in ("=", ";"):
-                    # It may be declared here, and its uses would each be a doubt.
+                    # The name may be declared here, and each later use would then be a warning.
                     local = VariableSymbol(path[-1], HlslType("auto"), Storage.LOCAL, at)
                     cursor.scope.names[local.name] = local
         return NotUnderstood(names, self._expressions.since(start))
@@ -131,6 +131,7 @@ class _StatementParser:
         return loop
 
     def _simple(self) -> Statement:
+        """Parse a declaration or an expression, with its `;`."""
         if self._starts_declaration():
             return Declare(self._declarations.declaration(Storage.LOCAL))
         expression = self._expressions.expression()

@@ -89,6 +89,8 @@ class _Use:
 
 
 class Expander:
+    """Expands the macros of one shader, and counts the work against the limits."""
+
     def __init__(self, macros: Mapping[str, Macro], compute_builtin: ComputeBuiltin):
         self.consulted: set[str] = set()
         """The expander adds each name that it looks up, whether or not that is a macro."""

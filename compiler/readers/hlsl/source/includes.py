@@ -16,6 +16,7 @@ def find_include(name: str, folders: Iterable[str]) -> str | None:
 
 
 def _in_any_case(path: str) -> str | None:
+    """Return the file whose path differs from `path` only in case, if there is one."""
     missing: list[str] = []
     while not os.path.isdir(path or "."):
         path, name = os.path.split(path)
@@ -24,9 +25,7 @@ def _in_any_case(path: str) -> str | None:
         missing.append(name.lower())
     for name in reversed(missing):
         try:
-            alike = [
-                entry_name for entry_name in os.listdir(path or ".") if entry_name.lower() == name
-            ]
+            alike = [entry for entry in os.listdir(path or ".") if entry.lower() == name]
         except OSError:
             return None
         if not alike:

@@ -35,7 +35,7 @@ _BUILTINS = {
     },
 }
 _MOST_VARIANTS = 16
-"""So many results are kept for one piece of code, each for other definitions of its macros."""
+"""At most this many results are kept for a piece of code, each for different macros."""
 
 
 class _Result(NamedTuple, Generic[T]):

@@ -105,7 +105,7 @@ class Passage:
                 unmatched.append(index)
 
     def extent(self, first: int, last: int) -> Extent:
-        """Return the least extent that holds the tokens `first` to `last`, whole calls aside."""
+        """Return the least extent that holds the tokens `first` to `last`. It may cut a call."""
         return Extent(min(self.starts[first : last + 1]), max(self.ends[first : last + 1]))
 
     def expansion_at(self, index: int) -> Expansion | None:

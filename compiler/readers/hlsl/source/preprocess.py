@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -94,11 +94,8 @@ class Preprocessor:
             self._open.pop()
         return Tokens([PlacedPassage(use, passage, macros)], use, [], self._defining_files)
 
-    def consulted_names(self) -> Set[str]:
-        """Return each name that was looked up as a macro. No other `-D` can change the tokens."""
-        return set[str]().union(*self._macros.consulted)
-
     def has_consulted(self, name: str) -> bool:
+        """Say whether a name was looked up as a macro. No other `-D` can change the tokens."""
         return any(name in names for names in self._macros.consulted)
 
     def read(self, file: SourceFile) -> None:
@@ -131,9 +128,8 @@ class Preprocessor:
                     yield section
             elif section.name in _OPENS_CONDITIONAL:
                 is_taken = is_active and self._holds(section)
-                conditionals.append(
-                    _Conditional(section.start, is_taken, is_taken or not is_active)
-                )
+                is_decided = is_taken or not is_active
+                conditionals.append(_Conditional(section.start, is_taken, is_decided))
             elif section.name in _CONTINUES_CONDITIONAL or section.name == "endif":
                 self._end_branch(section, conditionals)
             elif is_active:
@@ -155,6 +151,7 @@ class Preprocessor:
             conditional.is_decided |= conditional.is_active
 
     def _holds(self, directive: Directive) -> bool:
+        """Say whether the condition of an `#if`, an `#ifdef`, an `#else` or the like is true."""
         if not directive.name.endswith("def"):
             return directive.name == "else" or self._macros.is_true(directive)
         is_defined = self._macros.is_defined(macro_name(directive.operands, directive.name))
@@ -177,9 +174,8 @@ class Preprocessor:
             message = file.source.joined[operands.start : operands.start + len(operands.text)]
             raise PreprocessingError(start, f"#error {' '.join(message.split())}".strip())
         elif name != "warning" and (name or operands.lexed.texts):
-            raise PreprocessingError(
-                start, f"#{name or operands.lexed.texts[0]} is not a directive"
-            )
+            word = name or operands.lexed.texts[0]
+            raise PreprocessingError(start, f"#{word} is not a directive")
 
     def _follow_pragma(self, text: str, next_token: int) -> None:
         if text == "once":
@@ -219,6 +215,7 @@ class Preprocessor:
         self.read(SourceFile(header, included_at))
 
     def _limit_passed_by(self, name: str, header: InputFile) -> str | None:
+        """Return the message for a limit that including the header would pass, if there is one."""
         if len(self._open) > INCLUDE_DEPTH:
             return (
                 f"includes are nested more than {INCLUDE_DEPTH} deep; does '{name}' include itself?"
@@ -263,6 +260,7 @@ class Preprocessor:
         return "1" if self._has_feature(name, spell(argument)) else "0"
 
     def _has_feature(self, test: Token, feature: str) -> bool:
+        """Answer a test such as `__has_feature`, and warn if only the compiler could."""
         if test.text in ("__has_feature", "__has_extension"):
             return feature == "hlsl_vk_buffer_pointer" and self._macros.is_defined("__spirv__")
         if test.text != "__has_warning":

@@ -1,6 +1,5 @@
 """Holds the tokens of a preprocessed shader, and says where the user wrote each of them."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from operator import itemgetter
@@ -10,13 +9,11 @@ from ....errors import InputError
 from ....limits import NESTING
 from ....model.span import Span
 from .definitions import Macro
-from .lexing import token_texts
 from .passage import CLOSERS, STRAY, Extent, MacroCall, Passage
 from .text import SourceFile
 
 END = ""
 """This token follows the last token of the shader."""
-_NEEDLESS_SPACE = re.compile(r"(?<=[.(\[!~]) | (?=[.,)\]])|(?<=[\w\]]) (?=[(\[])|(?<=::) | (?=::)")
 
 
 class PlacedPassage(NamedTuple):
@@ -97,25 +94,6 @@ class Tokens:
             return self._main.span(0, 0)
         file, extent = self._extent(first, first if last is None else last)
         return file.span(*extent)
-
-    def spelling(self, first: int, last: int) -> str:
-        """Return the tokens as tidy text, with their macros expanded."""
-        return _NEEDLESS_SPACE.sub("", " ".join(self.texts[first : last + 1]))
-
-    def bracketed(self, at: int) -> str:
-        """Return the spelling of what is in the brackets that open at a token, or just after it."""
-        opener = at if self.texts[at] in (*CLOSERS, END) else at + 1
-        return self.spelling(opener + 1, self.closer(opener) - 1)
-
-    def is_verbatim(self, first: int, last: int | None = None) -> bool:
-        """Say whether the text at the tokens' span is these very tokens, with no macro in it."""
-        last = first if last is None else last
-        if END in (self.texts[first], self.texts[last]):
-            return False
-        file, (start, end) = self._extent(first, last)
-        written = token_texts(file.source.without_comments[start:end])
-        is_produced = any(map(self.is_from_macro_body, range(first, last + 1)))
-        return written == self.texts[first : last + 1] and not is_produced
 
     def is_from_macro_body(self, at: int) -> bool:
         placed, index = self._locate(at)

@@ -47,7 +47,7 @@ class _Written(NamedTuple):
 
     operand: str
     nodes: list[SourceNode]
-    """The list of its line, to which each further node that shares the call is added."""
+    """The nodes of the call's line. Each further node that shares the call is added to them."""
 
 
 class _OpenLoop(NamedTuple):
@@ -78,6 +78,8 @@ def relevant_nodes(followed: Followed, keeps_heaps: bool, with_users: bool) -> s
 
 
 class BodyWriter:
+    """Writes the body of one function."""
+
     def __init__(
         self,
         requests: Requests,
@@ -134,6 +136,7 @@ class BodyWriter:
                         self._counter(handle.operand)
 
     def _write(self, node: SourceNode) -> list[str]:
+        """Write the code for a node, and return the operands by which its users refer to it."""
         declarations, prefix = self._declarations, self._declarations.prefix
         operands = [text for operand in node.operands for text in self._spell(operand)]
         stem = _OPAQUE_CALLS.get(node.op, "")
@@ -175,12 +178,14 @@ class BodyWriter:
         return self._operands.get(node, [])
 
     def _one_value(self, operands: list[str], stem: str) -> str:
+        """Return one operand that depends on all of `operands`."""
         if len(operands) == 1:
             return operands[0]
         call = self._declarations.opaque("@llvm.outline.compute", "i32", operands)
         return f"i32 {self._assign(stem, call, [])}"
 
     def _fresh(self, stem: str) -> str:
+        """Return a local name that starts with `stem` and is not yet taken."""
         name = stem
         while self._names[name]:
             name = f"{stem}.{self._names[stem]}"
@@ -204,9 +209,13 @@ class BodyWriter:
     def _declared_handles(
         self, node: SourceNode, resource: Global, subscripts: list[str]
     ) -> list[_Written]:
+        """Return the calls that a handle of a declared resource stands for."""
         requests = self._requests[resource]
-        index = (node.number & U32 if node.number is not None else None) if node.is_element else 0
-        if len(requests) > 1 or requests[0].variable.whole and requests[0].length == 1:
+        index: int | None = 0
+        if node.is_element:
+            index = None if node.number is None else node.number & U32
+        is_flattened = len(requests) > 1 or (requests[0].variable.whole and requests[0].length == 1)
+        if is_flattened:
             chosen = requests if index is None else requests[index : index + 1] or requests
             return [self._requested(request, i32(0)) for request in chosen]
         if index is not None:
@@ -215,6 +224,7 @@ class BodyWriter:
         return [self._requested(requests[0], self._one_value(subscripts, "index"), node)]
 
     def _requested(self, request: Request, index: str, only_for: object = None) -> _Written:
+        """Return the call for a request and an index. It is shared unless `only_for` is given."""
         key = id(request), index, only_for
         if key in self._handles:
             return self._handles[key]
@@ -223,10 +233,8 @@ class BodyWriter:
         place = (set, binding) if binding is not None else (order or 0, set)
         operands = [*map(i32, place), i32(length), index, self._declarations.string(variable.name)]
         intrinsic = FROM_IMPLICIT if binding is None else FROM_BINDING
-        call, nodes = (
-            self._declarations.intrinsic(intrinsic, type, operands, type),
-            list[SourceNode](),
-        )
+        call = self._declarations.intrinsic(intrinsic, type, operands, type)
+        nodes: list[SourceNode] = []
         handle = f"{type} {self._assign(variable.name, call, nodes, request)}"
         self._handles[key] = _Written(handle, nodes)
         counter_place = [i32(request.counter_order or 0), i32(set)]
@@ -252,9 +260,8 @@ class BodyWriter:
             overloads, nodes = (COUNTER_TYPE, first_type(handle).text), list[SourceNode]()
             operands = [handle, *place]
             call = self._declarations.intrinsic(intrinsic, COUNTER_TYPE, operands, *overloads)
-            return _Written(
-                f"{COUNTER_TYPE} {self._assign(name + COUNTER_SUFFIX, call, nodes)}", nodes
-            )
+            counter = self._assign(name + COUNTER_SUFFIX, call, nodes)
+            return _Written(f"{COUNTER_TYPE} {counter}", nodes)
 
         self._counter_writers[handle] = write_counter
 
@@ -271,10 +278,7 @@ class BodyWriter:
         return f"i32 {self._assign(node.name or 'slot', call, [node])}"
 
     def _open_loop(self, joins: list[SourceNode]) -> None:
-        """Start a loop, with a phi for each join that has sources.
-
-        Without such a join, write nothing.
-        """
+        """Start a loop, with a phi for each join that has sources. Without any, write nothing."""
         if not (joins := [join for join in joins if join.sources]):
             self._loops.append(None)
             return
@@ -297,12 +301,12 @@ class BodyWriter:
             incoming = f"[ {start}, {loop.before} ], [ {left}, {self._block} ]"
             line = self._lines[position]
             self._lines[position] = line._replace(text=f"{line.text}phi i32 {incoming}")
-        again = self._assign(
-            "again", self._declarations.opaque("@llvm.outline.again", "i1", []), []
-        )
+        condition = self._declarations.opaque("@llvm.outline.again", "i1", [])
+        again = self._assign("again", condition, [])
         self._go_to(self._fresh("after"), f"br i1 {again}, label {loop.label}, label {{}}")
 
     def _go_to(self, label: str, branch: str) -> str:
+        """End the block with `branch`, in which `{}` stands for `label`, and start that block."""
         self._lines += [IrLine(f"  {branch.format(label)}"), IrLine(f"{label[1:]}:")]
         self._block = label
         return label

@@ -1,4 +1,4 @@
-"""The lines of an outline's IR as they are written, each with the HLSL that it comes from."""
+"""Holds the lines of an outline's IR, each with its HLSL, and the declarations that they need."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -37,10 +37,12 @@ class Declarations:
         return f"call {returns} {callee}({', '.join(operands)})"
 
     def opaque(self, callee: str, returns: str, operands: Iterable[str]) -> str:
+        """Return a call of a variadic function that stands for code which the outline omits."""
         self.functions.setdefault(callee, f"declare {returns} {callee}(...)")
         return f"call {returns} (...) {callee}({', '.join(operands)})"
 
     def string(self, text: str) -> str:
+        """Return an operand that points to a constant string."""
         name = spell("@", f"{text}.str")
         value = f'[{len(text.encode()) + 1} x i8] c"{escape(text)}\\00"'
         self.strings.setdefault(name, f"{name} = private unnamed_addr constant {value}, align 1")

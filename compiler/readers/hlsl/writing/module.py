@@ -39,9 +39,9 @@ def write_module(outline: Outline) -> list[IrLine]:
     unused = _unused(requests, (node for nodes in kept for node in nodes))
     ranks = {resource: rank for rank, resource in enumerate(requests)}
     names, bodies, attributes = Counter[str](), [], []
-    for position, (followed, nodes) in enumerate(
-        zip_longest(functions, kept or [set[SourceNode]()])
-    ):
+    # A library without functions still gets one, to hold the calls for its unused resources.
+    to_write = zip_longest(functions, kept or [set[SourceNode]()])
+    for position, (followed, nodes) in enumerate(to_write):
         name = followed.function.name if followed else "resources"
         names[name] += 1
         spelled = spell("@", name if names[name] == 1 else f"{name}.{names[name]}")

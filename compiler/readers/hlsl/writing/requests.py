@@ -26,4 +26,4 @@ class Request(NamedTuple):
 
 
 Requests = dict[Global, list[Request]]
-"""An array that is flattened has one for each element."""
+"""The requests of each resource. An array that is flattened has a request for each element."""

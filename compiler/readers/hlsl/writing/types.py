@@ -39,6 +39,7 @@ class TypeWriter:
         """The named types that have been used."""
 
     def handle(self, type: HlslType | None, resource: Global | None = None) -> str:
+        """Return the type of a handle. A `cbuffer` also needs `resource`, which has its members."""
         traits = resource_class(type) if type else None
         if type is None or traits is None:
             return UNKNOWN_TYPES[self._target]
@@ -85,11 +86,14 @@ class TypeWriter:
         dimension = next(number for word, number in _DIMENSIONS.items() if word in shape)
         is_storage = is_writable or type.name.startswith("Subpass")
         format = _FORMATS.get(texel.scalar, (0,) * 4)[min(texel.rows, 4) - 1] if is_writable else 0
-        name = "Sampled" if type.name.startswith("vk::") else "Signed" if _is_signed(texel) else ""
+        name = "Signed" if _is_signed(texel) else ""
+        if type.name.startswith("vk::"):
+            name = "Sampled"
         operands = dimension, 2, int("Array" in shape), int("MS" in shape), 1 + is_storage, format
         return _target(f"spirv.{name}Image", self._scalar(texel.scalar), *operands)
 
     def _texel(self, type: HlslType) -> Shape:
+        """Return the shape of the element of a texture or a typed buffer, as it is stored."""
         shape = (shape_of(type.contents) if type.contents else None) or _FLOAT4
         scalar = re.sub(r"^min1\d", "", shape.scalar)
         is_wide_half = scalar == "half" and not self._has_16bit_types

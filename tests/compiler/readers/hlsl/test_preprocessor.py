@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+from hlsl import spelling
 
 from bindscope import InputError
 from bindscope.compiler.limits import HLSL_BYTES
@@ -130,7 +131,7 @@ def test_generated_cases_agree_with_clang(clang, tmp_path, make_case):
 )  # fmt: skip
 def test_what_the_directives_leave(source, expected):
     tokens = our_tokens(source)
-    assert tokens.spelling(0, len(tokens.texts) - 2) == expected
+    assert spelling(tokens, 0, len(tokens.texts) - 2) == expected
 
 
 def test_pragmas_count_from_where_they_stand():
@@ -183,7 +184,8 @@ def test_the_consulted_names_are_those_that_a_flag_could_change():
     for _ in range(2):  # The second reading reuses the results of the first.
         preprocessor = Preprocessor({}, [], {})
         preprocessor.run(SourceFile(InputFile("a.hlsl", source.encode())))
-        assert preprocessor.consulted_names() - {"defined"} == {"A", "B", "C", "D"}
+        names = ["A", "B", "C", "D", "E", "UNUSED", "skipped"]
+        assert list(filter(preprocessor.has_consulted, names)) == ["A", "B", "C", "D"]
 
 
 @pytest.mark.parametrize("code", ["EMPTY " * 200, "DROP(" + "a " * 200 + ")"])

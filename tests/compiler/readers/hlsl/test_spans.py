@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from hlsl import compute, outline
+from hlsl import compute, outline, spelling
 
 from bindscope import InputError
 from bindscope.compiler.readers.file import InputFile
@@ -51,39 +51,38 @@ def test_any_range_of_written_tokens_is_quoted_as_it_was_written(seed):
             assert span.quote == source[start : extents[last][1]]
             assert span.line == source.count("\n", 0, start) + 1
             assert span.text.split("\n") == source.split("\n")[span.line - 1 : span.end_line]
-        assert tokens.is_verbatim(first)
 
 
 @pytest.mark.parametrize(
-    ("code", "spelling", "quote", "is_verbatim"),
+    ("code", "expanded", "quote"),
     [
-        ("ADD(a[i].b, c)", "a[i].b", "a[i].b", True),
-        ("ADD(a, c /* c */ * d)", "c * d", "c /* c */ * d", True),
-        ("ADD(a, c) ;", "a + c", "ADD(a, c)", False),
-        ("ADD(a, c) ;", "+", "ADD(a, c)", False),
-        ("ADD(a, c) ;", "c ;", "ADD(a, c) ;", False),
-        ("SQUARE(a)", "a * a", "SQUARE(a)", False),
-        ("SWAP(a,\n  b)", "b - a", "SWAP(a,\n  b)", False),
-        ("t[SAME(i)]", "t[i]", "t[SAME(i)]", False),
-        ("t[SAME(i)]", "i", "i", True),
-        ("k * SAME(i) ;", "k * i", "k * SAME(i)", False),
-        ("SAME(k * SQUARE(i)) ;", "k * i * i", "k * SQUARE(i)", False),
-        ("SAME(k * TWO) ;", "1 + 1", "TWO", False),
-        ("OUTER(a.b)", "a.b", "a.b", True),
-        ("OUTER(a.b) ;", "a.b + 1", "OUTER(a.b)", False),
-        ("APPLY(ADD, (a, b))", "a + b", "APPLY(ADD, (a, b))", False),
-        ("k ALIAS(a) ;", "k a", "k ALIAS(a)", False),
-        ("a NOTHING b", "a b", "a NOTHING b", False),
-        ("JOIN(t, 5) ;", "t5", "JOIN(t, 5)", False),
-        ("TWO * TWO ;", "1 * 1", "TWO * TWO", False),
+        ("ADD(a[i].b, c)", "a[i].b", "a[i].b"),
+        ("ADD(a, c /* c */ * d)", "c * d", "c /* c */ * d"),
+        ("ADD(a, c) ;", "a + c", "ADD(a, c)"),
+        ("ADD(a, c) ;", "+", "ADD(a, c)"),
+        ("ADD(a, c) ;", "c ;", "ADD(a, c) ;"),
+        ("SQUARE(a)", "a * a", "SQUARE(a)"),
+        ("SWAP(a,\n  b)", "b - a", "SWAP(a,\n  b)"),
+        ("t[SAME(i)]", "t[i]", "t[SAME(i)]"),
+        ("t[SAME(i)]", "i", "i"),
+        ("k * SAME(i) ;", "k * i", "k * SAME(i)"),
+        ("SAME(k * SQUARE(i)) ;", "k * i * i", "k * SQUARE(i)"),
+        ("SAME(k * TWO) ;", "1 + 1", "TWO"),
+        ("OUTER(a.b)", "a.b", "a.b"),
+        ("OUTER(a.b) ;", "a.b + 1", "OUTER(a.b)"),
+        ("APPLY(ADD, (a, b))", "a + b", "APPLY(ADD, (a, b))"),
+        ("k ALIAS(a) ;", "k a", "k ALIAS(a)"),
+        ("a NOTHING b", "a b", "a NOTHING b"),
+        ("JOIN(t, 5) ;", "t5", "JOIN(t, 5)"),
+        ("TWO * TWO ;", "1 * 1", "TWO * TWO"),
     ],
 )
-def test_through_a_macro_the_span_is_where_the_user_wrote(code, spelling, quote, is_verbatim):
+def test_through_a_macro_the_span_is_where_the_user_wrote(code, expanded, quote):
     tokens = preprocess(MACROS + code)
     count = len(tokens.texts) - 1
     ranges = [(first, last) for first in range(count) for last in range(first, count)]
-    first, last = next(bounds for bounds in ranges if tokens.spelling(*bounds) == spelling)
-    assert (tokens.span(first, last).quote, tokens.is_verbatim(first, last)) == (quote, is_verbatim)
+    first, last = next(bounds for bounds in ranges if spelling(tokens, *bounds) == expanded)
+    assert tokens.span(first, last).quote == quote
 
 
 def test_tokens_in_two_files_have_the_span_in_the_first_file(tmp_path):
