@@ -60,7 +60,7 @@ def test_the_wheel_holds_every_source_file_and_nothing_else(wheel):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git_url"])
-def test_an_install_opens_a_heap_shader_with_no_compiler(source, request, tmp_path):
+def test_an_install_opens_a_heap_shader_and_a_capture_with_no_compiler(source, request, tmp_path):
     """The dependencies are this environment's, so that nothing is downloaded."""
     site = tmp_path / "site"
     pip = [sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-deps", "--no-compile"]
@@ -80,6 +80,11 @@ def test_an_install_opens_a_heap_shader_with_no_compiler(source, request, tmp_pa
     (module,) = json.loads(output(command, "layout", "heap.hlsl", "--json"))["modules"]
     origins = [resource["origin"] for resource in module["resources"]]
     assert (module["reader"], origins.count("heap")) == ("outline", 2)
+    shutil.copy(ROOT / "samples/captures/swapped-sets.gfxr", tmp_path / "app.gfxr")
+    checked = subprocess.run(
+        [command, "check", "app.gfxr"], cwd=tmp_path, env=environment, stdout=subprocess.PIPE
+    )
+    assert checked.returncode == 1 and b"error[bound-set-mismatch]" in checked.stdout
     output(command, "export", "sample:counters", "-o", "a.html")
     assert "Survivors.counter" in (tmp_path / "a.html").read_text("utf-8")
     assert Path(output(sys.executable, "-c", OPEN_THE_SCREEN).strip()).is_relative_to(site)

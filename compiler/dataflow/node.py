@@ -110,6 +110,8 @@ class Node:
     """Whether a handle is flagged or decorated as non-uniform, whatever its index is."""
     has_mark_in_brackets = False
     """Whether a handle's subscript itself has a mark, with only operators and casts around it."""
+    is_loop_variable = False
+    """Whether a join stands for a variable at the top of a loop, so that it quotes the loop."""
     copies_mark = False
     """Whether the value is a mark's, or on some path an unchanged copy of a mark's."""
 

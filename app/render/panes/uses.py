@@ -38,7 +38,8 @@ def index_rows(view: View, lookup: Lookup, width: int) -> Iterator[Row]:
     for node in origin_of(lookup):
         name = value_name(trace.program, node)
         quote = brief(node.quote) if node.name else ""
-        line = [("  ← ", "border"), (name, "name"), (quote and f" = {quote}", "")]
+        link = ", in each turn of " if node.is_loop_variable else " = "
+        line = [("  ← ", "border"), (name, "name"), (quote and f"{link}{quote}", "")]
         yield from _node_rows(view, node, line, width)
 
 

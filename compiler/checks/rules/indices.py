@@ -179,9 +179,11 @@ def _how_to_mark(trace: Trace, member: StageResource, lookup: Lookup) -> str:
         index = lookup.index if lookup.index.isidentifier() else "…"
         return trace.program.language.nonuniform.format(array=array, index=index)
     written = lookup.handle.index
-    mark = f"{trace.program.language.mark}({written.in_macros.get(span) or tidy(span.quote)})"
-    if span in written.in_macros:
-        return f"write {mark} in the macro {span.quote.partition('(')[0].strip()}"
+    function = trace.program.language.mark
+    if index_in_macro := written.in_macros.get(span):
+        macro = span.quote.partition("(")[0].strip()
+        return f"in the macro {macro}, put {function} around what becomes {index_in_macro}"
+    mark = f"{function}({tidy(span.quote)})"
     if span != written.subscript:
         return f"pass {mark}"
     if written.via:

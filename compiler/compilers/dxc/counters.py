@@ -14,8 +14,9 @@ from ...readers.hlsl.parsing import syntax
 from ...readers.hlsl.parsing.builtin_types import Shape, shape_of
 from ...readers.hlsl.parsing.constants import constant_of
 from ...readers.hlsl.parsing.statements import body_of
-from ...readers.hlsl.parsing.symbols import Function, HlslType, VariableSymbol
+from ...readers.hlsl.parsing.symbols import Function, VariableSymbol
 from ...readers.hlsl.parsing.syntax import Expression
+from ...readers.hlsl.parsing.types import HlslType
 from ...readers.hlsl.resources import Global
 
 _COUNTER_METHODS = ("IncrementCounter", "DecrementCounter")

@@ -154,3 +154,14 @@ async def test_a_lesson_selects_a_handle_and_asks_about_the_counter_heap():
         assert "Right: the counter heap lands on 0:3." in user.text
         await user.press("enter")
         assert user.session.resource.subject == "the counter heap"
+
+
+async def test_a_loops_variable_is_not_shown_as_assigned_its_condition():
+    Path("a.hlsl").write_text("""float4 main(uint bits : BITS) : SV_Target {
+  float4 sum = 0;
+  while (bits) { Buffer<float4> part = ResourceDescriptorHeap[bits & 7]; sum += part[0]; bits >>= 3; }
+  return sum;
+}""")
+    async with opened("a.hlsl", *DIRECTX, size=LARGE) as user:
+        await go_to(user, "part")
+        assert "← bits, in each turn of while (bits) line 3" in user.pane("why")

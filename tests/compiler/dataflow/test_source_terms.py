@@ -85,10 +85,19 @@ def test_a_subscript_in_a_macro_is_marked_there_and_not_around_the_macro(run, tm
     declared = "Buffer<uint> Tiles[8]; RWBuffer<uint> Out;\n#define TILE(at) Tiles[at + 1][0]\n"
     source = compute(declared, "Out[0] = TILE(tid.x);")
     (finding,) = check(outline(source, "-spirv"))
-    assert finding.fix == "write NonUniformResourceIndex(tid.x + 1) in the macro TILE"
+    assert (
+        finding.fix
+        == "in the macro TILE, put NonUniformResourceIndex around what becomes tid.x + 1"
+    )
     (tmp_path / "a.hlsl").write_text(source)
     patch = run("check", tmp_path / "a.hlsl", "-spirv", "--patch")[1]
     assert "NonUniformResourceIndex(TILE" not in patch
+
+
+def test_a_macro_that_is_the_whole_subscript_is_marked_where_it_is_used():
+    declared = "Buffer<uint> Tiles[8]; RWBuffer<uint> Out;\n#define SAFE(at) (max(0, at))\n"
+    (finding,) = check(outline(compute(declared, "Out[0] = Tiles[SAFE(tid.x)][0];"), "-spirv"))
+    assert finding.fix == "write Tiles[NonUniformResourceIndex(SAFE(tid.x))]"
 
 
 @pytest.mark.parametrize(("written", "warnings"), [("slot", 0), ("vertex", 1)])

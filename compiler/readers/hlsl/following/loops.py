@@ -69,6 +69,7 @@ class Carries:
     def _carry(self, before: Data, name: str) -> Data:
         join = self._recording.add(Op.JOIN, before.sources, self._head, name)
         self._start.carries.append(join)
+        join.is_loop_variable = True
         join.copies_mark = before.copies_mark
         self._before[join] = before
         return value_of(join)

@@ -58,7 +58,7 @@ def written_index(subscripts: Sequence[Subscript]) -> WrittenIndex:
     (expression, frame), (_, span, outermost) = subscripts[chosen], traced[chosen]
     argument = _outermost_copy(expression, frame)
     spelled = {
-        _span(part, within): _as_written(within.tokens, part.written)
+        _span(part, within): _as_written(within.tokens, _with_brackets(within.tokens, part.written))
         for part, within in ((expression, frame), argument)
     }
     return WrittenIndex(
@@ -104,6 +104,20 @@ def _as_written(tokens: Tokens, written: TokenRange) -> str:
     if not is_exact and any(span.offset_of(neighbour) is not None for neighbour in neighbours):
         return _spaced(tokens.texts[first : last + 1])
     return tidy(span.quote)
+
+
+def _with_brackets(tokens: Tokens, written: TokenRange) -> TokenRange:
+    """Take in the brackets that a macro puts around its whole value, as in `(max(0, x))`."""
+    first, last = written
+    while (
+        tokens.texts[first - 1] == "("
+        and tokens.closer(first - 1) == last + 1
+        and tokens.is_from_macro_body(first - 1)
+    ):
+        first, last = first - 1, last + 1
+    widened = TokenRange(first, last)
+    is_whole_macro = _as_written(tokens, widened) == tidy(tokens.span(*written).quote)
+    return widened if is_whole_macro else written
 
 
 def _spaced(pieces: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from ....errors import InputError
 from ..source.tokens import END
@@ -104,7 +105,8 @@ class Cursor:
         # The members of a type are not all known, since it may be a template's parameter.
         owner = self.scope.find(path[:-1]) if path[1:] else self.scope
         if isinstance(owner, Scope) or (path[0] and not self.scope.lookup(path[0])):
-            known = owner.visible_names if isinstance(owner, Scope) else tuple
+            may_be_call = self.next in ("(", "<")
+            known = partial(owner.visible_names, may_be_call) if isinstance(owner, Scope) else tuple
             self.doubts.unknown_name(at, path[-1], f"{'::'.join(path)} is not declared", known)
         return None
 

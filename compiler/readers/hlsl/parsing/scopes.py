@@ -81,10 +81,12 @@ class Scope:
         """Return the full name of the innermost namespace that holds this scope, if any does."""
         return self.namespace or (self.parent.enclosing_namespace() if self.parent else "")
 
-    def visible_names(self) -> Iterator[str]:
+    def visible_names(self, with_functions: bool) -> Iterator[str]:
         scope: Scope | None = self
         while scope:
-            yield from scope.names
+            for name, symbol in scope.names.items():
+                if with_functions or not isinstance(symbol, list):
+                    yield name
             scope = scope.parent
 
     def _outermost(self) -> Scope:

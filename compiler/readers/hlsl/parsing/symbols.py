@@ -11,8 +11,7 @@ from .doubts import Doubts
 from .numbers import Number
 from .scopes import Scope
 from .syntax import Compound, Expression
-from .types import Bindings, Struct, TemplateArguments
-from .types import HlslType as HlslType
+from .types import Bindings, HlslType, Struct, TemplateArguments
 
 AttributeArgument = int | str | None
 """An argument is a number or a string, or None if its value is not known."""

@@ -122,3 +122,8 @@ def test_a_descriptor_from_the_wrong_heap(flags, heap, type, right):
 def test_a_heap_chooses_among_overloads():
     helpers = "float4 f(Texture2D t) { return t[uint2(0, 0)]; } float4 f(SamplerState s) { return Albedo.SampleLevel(s, 0, 0); }"
     assert findings("Out[0] = f(SamplerDescriptorHeap[0]);", helpers) == []
+
+
+def test_a_function_is_not_suggested_for_a_variable():
+    (finding,) = findings("Out[0] = Fetc;")
+    assert finding.advice == ["correct the name, or pass the -D and -I that the compiler is given"]
