@@ -8,7 +8,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
@@ -24,8 +24,8 @@ from .loaded import LoadedPipeline, no_stages
 from .plan import Plan
 from .read import load_plans, read_plan, with_layout
 
-_BATCHES_PER_JOB = 6
-"""More batches even out the workers' loads. Fewer let more permutations share a reading."""
+_BATCHES_PER_JOB = 3
+"""A batch is as large as if the plans that are left were cut into this many for each worker."""
 _LARGEST_BATCH = 64
 
 _stop: Event | None = None
@@ -42,18 +42,28 @@ copyreg.pickle(Compiler, lambda compiler: (_compiler_named, (compiler.name,)))
 
 def check_in_pool(plans: Sequence[Plan], jobs: int) -> Generator[list[LoadedPipeline], None, None]:
     """Yield what `load_plans` would, in the same order. Closing the generator ends the workers."""
-    size = min(max(len(plans) // (jobs * _BATCHES_PER_JOB), 1), _LARGEST_BATCH)
-    batches = [plans[start : start + size] for start in range(0, len(plans), size)]
     stop = multiprocessing.Event()
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(stop,))
     try:
-        for results in pool.map(_check_batch, batches):
+        for results in pool.map(_check_batch, _batches(plans, jobs)):
             yield from ([_attached(loaded) for loaded in pipelines] for pipelines in results)
     except BrokenProcessPool:
         raise FlagError("--jobs", "a worker was killed, perhaps for memory; try fewer") from None
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+def _batches(plans: Sequence[Plan], jobs: int) -> Iterator[Sequence[Plan]]:
+    """Cut the plans into ever smaller batches.
+
+    In a large batch, neighbours share their reading. Small ones let the workers finish together.
+    """
+    start = 0
+    while left := len(plans) - start:
+        size = min(max(left // (jobs * _BATCHES_PER_JOB), 1), _LARGEST_BATCH)
+        yield plans[start : start + size]
+        start += size
 
 
 def _start_worker(stop: Event) -> None:

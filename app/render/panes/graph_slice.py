@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ....compiler.dataflow.graph import Dataflow
@@ -61,10 +62,12 @@ class GraphSlice:
 
     def heading(self, function: str) -> tuple[str, str]:
         """Return a function's name, and its stage if it is an entry point."""
-        stages = (
-            entry.shader_type for entry in self._trace.program.entries if entry.name == function
-        )
-        return f"{function}()", next((f"{stage} shader" for stage in stages), "")
+        return f"{function}()", self._stages.get(function, "")
+
+    @cached_property
+    def _stages(self) -> dict[str, str]:
+        entries = reversed(self._trace.program.entries)
+        return {entry.name: f"{entry.shader_type} shader" for entry in entries}
 
     def label(self, picture: Picture, node: Node) -> Label:
         key = node, picture.nodes[node]["text"]
