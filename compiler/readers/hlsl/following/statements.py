@@ -85,9 +85,12 @@ class Executor:
         self._execute(body)
         del self._recording.guards[self._outer_guards :]
         returns = self._exits["return"]
-        paths = [*(path.variables for path in returns.paths), state.variables]
-        state.meet(paths, returns.condition, self._outliving(start), written)
-        return merge([path.value for path in returns.paths] or [UNKNOWN], returns.condition)
+        if len(returns.paths) == 1 and state.variables is None:  # Most functions have one way out.
+            state.variables, result = returns.paths[0]
+            return result
+        paths, condition = [path.variables for path in returns.paths], returns.condition
+        state.meet([*paths, state.variables], condition, self._outliving(start), written)
+        return merge([path.value for path in returns.paths] or [UNKNOWN], condition)
 
     def _outliving(self, start: int) -> Iterator[VariableSymbol]:
         """Yield the variables that a scope has assigned to, less those that end with the scope."""

@@ -151,35 +151,46 @@ class Walk:
         arguments: list[Reference],
     ) -> Value:
         """Follow a call into each overload that it may mean, and merge the results."""
-        state, results, paths = self._state, list[Value](), []
-        before, start = state.variables, state.moment()
+        state, before = self._state, self._state.variables
         if before is None:
             return UNKNOWN
         values = [argument.read() for argument in arguments]
+        if len(overloads) == 1:
+            return self._call_one(call, overloads[0], receiver, arguments, values)
+        results, paths, start = [], [], state.moment()
         for function in overloads:
-            state.variables = dict(before) if len(overloads) > 1 else before
-            bindings = self._bindings(call, function, receiver, arguments, values)
-            # HLSL has no recursion, so a function that seems to call itself calls another overload.
-            if (function, bindings) in self._calling or self._only_computes(function, values):
-                self._unit.doubts.include(function.parameter_doubts)
-                plain_values = (value for value in values if not choices_in(value))
-                results.append(join(map(data_in, plain_values)))
-            else:
-                results.append(self._inline(call, function, bindings, receiver, arguments, values))
+            state.variables = dict(before)
+            results.append(self._call_one(call, function, receiver, arguments, values))
             paths.append(state.variables)
         state.meet(paths, UNKNOWN, state.assigned_since(start), call.written)
         return merge(results)
+
+    def _call_one(
+        self,
+        call: Invocation,
+        function: Function,
+        receiver: Reference | None,
+        arguments: list[Reference],
+        values: list[Value],
+    ) -> Value:
+        owner = self._owner(call, function, receiver)
+        bindings = self._bindings(call, function, owner, arguments, values)
+        # HLSL has no recursion, so a function that seems to call itself calls another overload.
+        if (function, bindings) in self._calling or self._only_computes(function, values):
+            self._unit.doubts.include(function.parameter_doubts)
+            return join(data_in(value) for value in values if not choices_in(value))
+        callee = Frame(self._unit.tokens, function, self.recording.frame, call, owner)
+        return self._inline(call, callee, bindings, receiver, arguments, values)
 
     def _only_computes(self, function: Function, values: Sequence[Value]) -> bool:
         """Say whether it is enough to know that a function's result depends on its arguments.
 
         A function that returns whole numbers is always followed, since they may become an index.
         """
-        result = shape_of(function.returns)
         return (
-            result is not None
+            function.this is None
+            and (result := shape_of(function.returns)) is not None
             and "int" not in result.scalar
-            and function.this is None
             and not any(parameter.is_output for parameter in function.parameters)
             and all(isinstance(value, NUMBERS) for value in values)
             and any(data_in(value).constant is None for value in values)
@@ -189,29 +200,27 @@ class Walk:
     def _inline(
         self,
         call: Invocation,
-        function: Function,
+        callee: Frame,
         bindings: Bindings,
         receiver: Reference | None,
         arguments: list[Reference],
         values: list[Value],
     ) -> Value:
         """Follow a call into one function, and copy its `out` parameters and `this` back."""
-        state, caller = self._state, self.recording.frame
+        state, caller, function = self._state, self.recording.frame, callee.function
         self._count_step()
         this = receiver.read() if receiver else UNKNOWN
-        owner = self._owner(call, function, receiver)
         # Two instances of a template share their variables' symbols, and one may call the other.
         is_reentered = any(function is active for active, _ in self._calling)
         callers_locals, start = state.locals() if is_reentered else {}, state.moment()
         with state.instance(bindings):
             if function.this:
                 if isinstance(this, StructValue):
-                    this = this._replace(type=owner or this.type)
+                    this = StructValue(callee.owner or this.type, this.known, this.rest)
                 else:
                     this = shaped(data_in(this), function.this.type)
                 state.set(function.this, this)
             passed = self._pass_arguments(call, function, values)
-            callee = Frame(self._unit.tokens, function, caller, call, owner)
             self.recording.frame = caller.callees[call.name_at] = callee
             result = self._run(function)
             self.recording.frame = caller
@@ -270,13 +279,12 @@ class Walk:
         self,
         call: Invocation,
         function: Function,
-        receiver: Reference | None,
+        owner: HlslType | None,
         arguments: list[Reference],
         values: list[Value],
     ) -> Bindings:
         """Return what the parameters of a function template, and of its struct, stand for."""
-        instance = self._owner(call, function, receiver)
-        bindings = bindings_of(instance) if instance else {}
+        bindings = bindings_of(owner) if owner else {}
         if not function.template_parameters:
             return bindings
         declared = (argument.type for argument in arguments)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 # `>>` is two tokens, since it may close two template argument lists.
 _TOKEN = re.compile(
-    r"""([^\W\d]\w*|[(),;\[\]{}]|\.?\d(?>(?:[eEpP][-+]|\#INF|[\w.])*)"""
+    r"""(?=\S)([^\W\d]\w*|[(),;\[\]{}]|\.?\d(?>(?:[eEpP][-+]|\#INF|[\w.])*)"""
     r"""|"(?>(?:[^"\\\n]|\\.)*)"|'(?>(?:[^'\\\n]|\\.)*)'"""
     r"|<<=?|::|\+\+|--|&&|\|\||\#\#|\.\.\.|[-+*/%&|^<>=!]=|\S)"
 )
