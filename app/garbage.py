@@ -6,6 +6,8 @@ would waste about a third of the time.
 
 import atexit
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _USUAL = gc.get_threshold()
 
@@ -26,3 +28,13 @@ def collect_as_usual() -> None:
     gc.freeze()
     gc.unfreeze()
     gc.set_threshold(*_USUAL)
+
+
+@contextmanager
+def while_loading() -> Iterator[None]:
+    """Collect rarely while the screen loads something."""
+    collect_rarely()
+    try:
+        yield
+    finally:
+        collect_as_usual()

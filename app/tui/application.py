@@ -35,7 +35,6 @@ from .explorer.screen import Explorer
 from .input_queue import InputQueue
 from .pane_kinds import KINDS
 from .screens.dialogs import Confirm, TextDialog
-from .screens.files import FilePicker
 from .screens.full_screen import FullScreen
 from .screens.gallery import Gallery
 from .screens.palette import Palette
@@ -271,6 +270,8 @@ class Bindscope(App[None]):
             self.show_gallery(in_lesson)
 
     def _pick_file(self) -> None:
+        from .screens.files import FilePicker  # Textual's tree would slow the first frame.
+
         self.push_screen(FilePicker(), self._open_path)
 
     def show_gallery(self, at_lessons: bool = False, message: str = "") -> None:

@@ -10,7 +10,7 @@ from textual.app import App
 from ...compiler.errors import InputError
 from ...compiler.readers.file import Progress
 from ...compiler.tools.process import stop_children
-from ..garbage import collect_as_usual, collect_rarely
+from ..garbage import while_loading
 from .screens.dialogs import Busy
 
 T = TypeVar("T")
@@ -41,17 +41,15 @@ class BackgroundWork(Generic[T]):
         self._app.push_screen(self._busy)
         self._app.run_worker(partial(self._run, work), thread=True)
 
+    @while_loading()
     def _run(self, work: Callable[[Progress], T]) -> None:
         self._thread = threading.get_ident()
-        collect_rarely()
         try:
             self._app.call_later(self._finish, partial(self._done, work(self._progress)))
         except InputError as error:
             self._app.call_later(self._finish, partial(self._failed, error))
         except Cancelled:
             pass
-        finally:
-            collect_as_usual()
 
     def _progress(self, activity: str) -> None:
         if self._over.is_set():

@@ -37,6 +37,7 @@ class LookupGroup:
         return [lookup for view in self.views for fold in view.folds for lookup in fold]
 
 
+@lru_cache(maxsize=16)
 def is_bindless(trace: Trace) -> bool:
     """Say whether a shader uses a heap, an unbounded array, or arrays that share a binding."""
     arrays = [resource for resource in trace.resources.values() if resource.count != 1]

@@ -210,7 +210,7 @@ def main():
     compileall.compile_dir(ROOT, maxlevels=0, quiet=1)
     print("| Work | Ours | Beside | Theirs | Ratio | Target | |\n|---|--:|---|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        for name in names:
+        for name in dict.fromkeys(names):
             BENCHMARKS[name](scratch)
 
 

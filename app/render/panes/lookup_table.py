@@ -108,13 +108,15 @@ def ruler(
 ) -> tuple[list[Fragment], list[tuple[range, Pick]]]:
     """Return a type's ruler over its heap's axis, and the columns that pick each handle on it."""
     fragments, cells = [*title, ("├", "border")], []
+    column = width_of(fragments)
     for tick in ticks:
+        start, column = column, column + len(tick)
         if tick == "⋯":
             fragments.append(("┄", "border"))
             continue
-        handle, start = handles.get(int(tick)), width_of(fragments)
+        handle = handles.get(int(tick))
         sign = sign_of(handle) if handle else ("┼", "border")
         fragments += [("─" * (len(tick) - 2), "border"), sign, ("─", "border")]
         if handle:
-            cells.append((range(start, start + len(tick)), Pick(PickKind.STATEMENT, handle.id)))
+            cells.append((range(start, column), Pick(PickKind.STATEMENT, handle.id)))
     return [*fragments, ("▸", "border")], cells

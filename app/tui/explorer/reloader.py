@@ -4,6 +4,7 @@ from textual.worker import Worker
 
 from ....compiler.errors import InputError
 from ....compiler.prose import counted, sentences
+from ...garbage import while_loading
 from ...state.watch import Watch
 from ...state.workspace import Workspace
 from ..widgets.bar import Notice
@@ -28,6 +29,7 @@ class Reloader:
         if is_idle and not self._session.horizons and self._watch.has_changed():
             self._worker = self._notice.run_worker(self._reload, thread=True)
 
+    @while_loading()
     def _reload(self) -> None:
         shown = self._session.workspace
         options = [trace.program.options for trace in shown.as_read.traces]

@@ -9,7 +9,6 @@ all from that earlier layer on is parsed as one. The layers depend only on the s
 what has been parsed before.
 """
 
-import threading
 from collections.abc import Iterator
 
 from ..source.cache import BoundedCache
@@ -22,16 +21,7 @@ _GROWTH = 32
 """A layer copies all earlier names, so at most this many times its tokens may come before it."""
 _LEAST_COST = 1000
 """In the cache, a unit costs this much, and one more for each token up to its end."""
-
-
-class _SharedUnits(threading.local):
-    """Each thread has its own cache, because a function's body is only parsed on first use."""
-
-    def __init__(self) -> None:
-        self.cache = BoundedCache[Unit](capacity=8_000_000)
-
-
-_shared = _SharedUnits()
+_shared_layers = BoundedCache[Unit](capacity=8_000_000)
 
 
 def parse_unit(tokens: Tokens, size_of: MeasureType) -> Unit:
@@ -63,10 +53,10 @@ def _layer_ends(tokens: Tokens) -> Iterator[int]:
 def _shared_layer(tokens: Tokens, size_of: MeasureType, earlier: Unit | None, stop: int) -> Unit:
     """Return the unit for the layer that follows `earlier`, and parse it if no shader has yet."""
     key = earlier, size_of, tokens.identity(earlier.stop if earlier else 0, stop)
-    if (unit := _shared.cache.get(key)) is None:
+    if (unit := _shared_layers.get(key)) is None:
         unit = Unit(tokens, size_of, earlier)
         parse_declarations(unit, stop)
         if unit.stop != stop:
             raise ReachesBack(stop, earlier=unit.start)  # A declaration goes on in the next file.
-        _shared.cache.put(key, unit, stop + _LEAST_COST)
+        _shared_layers.put(key, unit, stop + _LEAST_COST)
     return unit

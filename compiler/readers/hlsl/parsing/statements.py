@@ -41,7 +41,8 @@ def body_of(unit: Unit, function: Function) -> Compound:
         cursor = Cursor(local_unit, Scope(function.scope), local_unit.start, is_in_body=True)
         statements = _StatementParser(cursor).statements()
         local_unit.doubts.include(function.parameter_doubts)
-        function.parsed_body = ParsedBody(statements, local_unit.doubts)
+        # Another thread may have parsed the body in the meantime.
+        function.parsed_body = function.parsed_body or ParsedBody(statements, local_unit.doubts)
     unit.doubts.include(function.parsed_body.doubts)
     return function.parsed_body.statements
 

@@ -143,7 +143,9 @@ class Function:
     @cached_property
     def parameters(self) -> list[VariableSymbol]:
         """The parameters, which are parsed on first use, since most functions are never called."""
-        return self.read_parameters()
+        # Shaders in two threads may share this function, and must then agree on its symbols.
+        first: list[VariableSymbol] = vars(self).setdefault("parameters", self.read_parameters())
+        return first
 
     @cached_property
     def scope(self) -> Scope:
