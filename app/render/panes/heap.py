@@ -47,8 +47,7 @@ def heap(view: View, width: int) -> Content:
         nothing = "This module takes nothing from a heap or an array."
         return Content("Heap", paragraph(nothing, width, "muted"))
     drawing = _HeapDrawing(view, width)
-    in_focus = (at for at, group in enumerate(groups) if any(map(drawing.is_in_focus, group.views)))
-    shown = window(len(groups), next(in_focus, 0), _MOST_GROUPS)
+    shown = window(len(groups), drawing.group_in_focus, _MOST_GROUPS)
     rows, below = folds(
         shown,
         len(groups),
@@ -95,10 +94,13 @@ class _HeapDrawing:
         """The handle that the step or the selection is about."""
         self._table = lookup_table(view.trace)
         self._positions = self._table.positions
+        is_lookup = self._focus in self._positions
+        resource = self._focus.resource if self._focus and is_lookup else view.resource_in_focus
+        self.group_in_focus = self._table.group_positions.get(resource, 0)
 
     def group_rows(self, group: LookupGroup) -> Iterator[Row]:
         views = group.views
-        in_focus = (at for at, typed in enumerate(views) if self.is_in_focus(typed))
+        in_focus = (at for at, typed in enumerate(views) if self._is_in_focus(typed))
         shown = window(len(views), next(in_focus, 0), _MOST_VIEWS)
         titles = {at: self._type_title(group, views[at]) for at in shown}
         margin = min(max(max(map(width_of, titles.values())) + 1, 24), self._width * 3 // 5)
@@ -114,7 +116,7 @@ class _HeapDrawing:
             yield from self._lookup_rows(views[at])
         yield from below
 
-    def is_in_focus(self, typed: TypedView) -> bool:
+    def _is_in_focus(self, typed: TypedView) -> bool:
         if self._focus in self._positions:
             return self._positions[self._focus][0] is typed
         return typed.resource.id == self._view.resource_in_focus
@@ -191,7 +193,7 @@ class _HeapDrawing:
         in_focus = position[1] if position and position[0] is typed else None
         most = _MOST_LISTED
         if len(self._positions) > _MOST_LISTED:
-            most = _NEAR_LOOKUPS if self.is_in_focus(typed) else 1
+            most = _NEAR_LOOKUPS if self._is_in_focus(typed) else 1
         shown = window(len(typed.folds), in_focus or 0, most)
         above, below = folds(
             shown,

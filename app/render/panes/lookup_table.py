@@ -30,6 +30,12 @@ class LookupTable:
             for lookup in fold
         }
         """For each handle, its type and the position of its row there."""
+        self.group_positions: dict[int | None, int] = {
+            typed.resource.id: at
+            for at, group in enumerate(lookup_groups(trace))
+            for typed in group.views
+        }
+        """For each resource, the position of its group."""
         code = trace.code
         self.rewritten_at = {
             handle: versions[0][0]
