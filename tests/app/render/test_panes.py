@@ -4,6 +4,7 @@ import random
 
 import networkx as nx
 import pytest
+from hlsl import compute, outline
 
 from bindscope import legalize
 from bindscope.app.render.panes.lanes import draw_lanes
@@ -127,3 +128,21 @@ def test_the_listing_marks_the_selected_statement_and_no_other():
     listing = IrListing(session.view, 100)
     rows = [row for position in listing.walk(0) for row in listing.rows(position)]
     assert {row.pick for row in rows if row.selected} == {pick}
+
+
+def test_sets_names_one_free_binding_and_a_run_of_them():
+    declared = "".join(f"[[vk::binding({at})]] RWBuffer<uint> B{at};" for at in (0, 2, 6))
+    session = Session(
+        open_workspace([outline(compute(declared, "B0[0] = B2[0] + B6[0];"), "-spirv")])
+    )
+    session.go(len(session.trace.steps))
+    lines = [plain(row.fragments).split() for row in KINDS["sets"].render(session, 80).rows]
+    assert [words[0] for words in lines if words[-1:] == ["free"]] == ["1", "3-5"]
+
+
+def test_each_line_of_stages_picks_the_resource_that_it_shows():
+    declared = "[[vk::binding(0)]] RWBuffer<uint> First; [[vk::binding(0)]] RWBuffer<uint> Second;"
+    both, one = (outline(compute(declared, body), "-spirv") for body in ("First[0] = Second[0];", "First[0] = 1;"))  # fmt: skip
+    rows = KINDS["stages"].render(Session(open_workspace([both, one])), 100).rows
+    picked = [both.resources[row.pick.value].label for row in rows if row.pick]
+    assert list(dict.fromkeys(picked)) == ["First", "Second"]

@@ -3,6 +3,7 @@
 import pytest
 
 from bindscope.app.tui.arrangement import PaneNeeds, arrange
+from bindscope.app.tui.explorer.pane_state import PaneState
 
 from binaries import assemble, every_kind
 from screen import SMALL, opened
@@ -71,3 +72,11 @@ def test_the_main_column_is_shared_by_need_and_by_focus(front, reports, heap, he
     needs = PaneNeeds(front, ["sets", "heap", "graph", *reports], reports, None, height, wide=True)
     boxes = arrange(*LAPTOP, needs)
     assert [(name, box.height) for name, box in boxes.items()] == list(heights.items())
+
+
+@pytest.mark.parametrize(
+    ("name", "in_lesson", "report"),
+    [("graph", False, None), ("hlsl", True, None), ("hlsl", False, "findings"), ("sets", True, "findings")],
+)  # fmt: skip
+def test_only_a_pane_that_needs_the_room_closes_the_open_report(name, in_lesson, report):
+    assert PaneState().showing("findings").showing(name, in_lesson).report == report

@@ -3,6 +3,7 @@
 from unittest.mock import Mock
 
 import pytest
+from hlsl import compute, outline
 
 from bindscope import check
 from bindscope.compiler.checks.rules import stages
@@ -194,3 +195,23 @@ def test_the_comparisons_grow_only_in_step_with_the_stages(
     monkeypatch.setattr(stages, "are_one_resource", compare)
     assert [finding.code for finding in stages.check_stages(Pipeline(traces))] == expected
     assert compare.call_count <= comparisons_per_stage * len(traces)
+
+
+def test_a_mismatch_says_which_unused_resource_moved_the_others_down():
+    declared = "Texture2D A; Texture2D B; static const uint2 at = 0;"
+    vertex, pixel = (
+        outline(f"{declared} float4 main() : {output} {{ return {value}; }}", f"--compiler dxc -T {profile}")
+        for output, value, profile in (("SV_Position", "A[at] + B[at]", "vs_6_0"), ("SV_Target", "B[at]", "ps_6_0"))
+    )  # fmt: skip
+    (mismatch,) = (finding for finding in check(vertex, pixel) if finding.code == "stage-mismatch")
+    assert mismatch.causes[-1] == (
+        "In the pixel shader DXC removed the unused A first, so later resources moved down."
+    )
+
+
+def test_of_two_ranges_from_one_register_the_unbounded_is_recorded_last():
+    declared = (
+        "Buffer<uint> Many[] : register(t0); Buffer<uint> One : register(t0); RWBuffer<uint> O;"
+    )
+    (overlap,) = check(outline(compute(declared, "O[0] = Many[0][0] + One[0];"), "--compiler dxc"))
+    assert overlap.summary == "One and Many overlap at t0"

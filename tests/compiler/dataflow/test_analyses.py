@@ -6,6 +6,7 @@ from bindscope.compiler.dataflow.accesses import Action, accesses_through, handl
 from bindscope.compiler.dataflow.edits import edited
 from bindscope.compiler.dataflow.graph import Dataflow
 from bindscope.compiler.dataflow.node import Node, Op
+from bindscope.compiler.dataflow.spelling import index_text
 
 
 class Builder:
@@ -52,3 +53,10 @@ def test_an_edit_marks_only_the_chosen_handle_and_drops_a_resource_with_its_acce
         (kept_read.id, False),
     ]
     assert not chosen.is_marked, "the graph before the edit stays as it was"
+
+
+def test_an_index_that_cannot_be_spelled_goes_by_its_instruction():
+    class Unspelled(Node):
+        instruction = "OpPhi %uint %a %b"
+
+    assert index_text(Node(Op.HANDLE, [Unspelled(Op.ARITHMETIC, ())])) == "OpPhi"

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from bindscope import InputError, check, diff, legalize, load
+from bindscope.compiler.readers.lowered.types import type_of_properties
 
 from modules import DXIL, UAV, Shader, faults, sample
 from screen import LARGE, opened
@@ -187,3 +188,9 @@ async def test_the_screen_shows_reasons_and_the_heap(tmp_path):
         assert "Record 0 of the UAVs in !dx.resources says u4+ space2." in user.pane("why")
         await user.press("4")
         assert "bufferStore" in user.pane("graph")
+
+
+@pytest.mark.parametrize(("width", "name"), [(1, "Buffer<float>"), (2, "Buffer<float2>")])
+def test_a_texel_of_one_component_is_a_scalar(width, name):
+    typed_buffer, float32 = 10, 9
+    assert type_of_properties(typed_buffer, float32 | width << 8).hlsl == name
