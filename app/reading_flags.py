@@ -74,7 +74,7 @@ def options_of(arguments: Namespace) -> Options:
         includes=arguments.includes,
         compiler=compilers[0],
         outline=arguments.outline,
-        needs_ir=getattr(arguments, "needs_ir", True),
+        needs_ir=arguments.needs_ir,
         prefers_directx=prefers_directx(compilers, arguments.dxc),
         dxc=arguments.dxc,
         dxc_path=arguments.dxc_path,
@@ -115,7 +115,6 @@ def merge_flags(layers: Sequence[Namespace]) -> Namespace:
     for key in _LAST_ONE_WINS:
         given = (getattr(layer, key) for layer in reversed(layers))
         setattr(merged, key, next(filter(None, given), getattr(merged, key)))
-    merged.needs_ir = all(getattr(layer, "needs_ir", True) for layer in layers)
     merged.defines = [define for layer in layers for define in layer.defines]
     merged.includes = [folder for layer in reversed(layers) for folder in layer.includes]
     dxc, _ = split_flags([word for layer in layers for word in layer.dxc.words])

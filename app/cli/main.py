@@ -167,7 +167,7 @@ def _parser(name: str, command: Command) -> ArgumentParser:
     )
     # Shared code reads these values even for a command that lacks their flags.
     parser.set_defaults(bind=[], ignore=[], permute=[], commands=None, step=None)
-    parser.set_defaults(layout=None, present=False)
+    parser.set_defaults(layout=None, present=False, needs_ir=True)
     command.add_arguments(parser)
     add_reading_flags(parser)
     return parser

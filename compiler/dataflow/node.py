@@ -126,6 +126,7 @@ class Node:
         return f"<{self.op.name} {self.id} {self.name}>"
 
     def copy(self) -> Self:
+        """Return a shallow copy. This is quicker than `copy.copy`."""
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
         return twin

@@ -73,3 +73,8 @@ def has_several_subscripts(index: str) -> bool:
 
 def element_text(array: str, index: str) -> str:
     return array + (index if has_several_subscripts(index) else f"[{index}]")
+
+
+def escape_braces(text: str) -> str:
+    """Escape literal text for a node's `form`, which is a template for `str.format`."""
+    return text.replace("{", "{{").replace("}", "}}")

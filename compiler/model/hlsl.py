@@ -11,6 +11,7 @@ from .target import SPIRV, Target
 
 GLOBALS = "$Globals"
 """The name of the constant buffer that holds the global variables outside any `cbuffer`."""
+NOT_UNDERSTOOD = "not understood"
 
 
 class Annotations(NamedTuple):
@@ -82,7 +83,8 @@ class Unread(NamedTuple):
     advice: str = ""
     may_hide: bool = False
     """Whether a resource, or a use of a resource, may be missing from the layout as a result."""
-    label: str = "not understood"
+    label: str = NOT_UNDERSTOOD
+    """The words that a report puts under the span."""
 
 
 class WrongHeap(NamedTuple):

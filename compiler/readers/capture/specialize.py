@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from ...errors import InputError
 from ...prose import listed
-from ..spirv.instructions import EXECUTION_MODELS
+from ..spirv.instructions import EXECUTION_MODELS, HEADER_WORDS
 
-_MAGIC, _HEADER_WORDS = 0x07230203, 5
+_MAGIC = 0x07230203
 _ENTRY_POINT, _FUNCTION, _DECORATE, _SPEC_ID = 15, 54, 71, 1
 _SPEC_TRUE, _SPEC_FALSE, _SPEC_CONSTANT = 48, 49, 50
 
@@ -47,7 +47,7 @@ def specialized(
 
 def _declarations(words: "array[int]") -> Iterator[tuple[int, int, "array[int]"]]:
     """Yield the start, the opcode and the operands of each instruction before the functions."""
-    start = _HEADER_WORDS
+    start = HEADER_WORDS
     while start < len(words):
         length, opcode = divmod(words[start], 1 << 16)
         if opcode == _FUNCTION or not 0 < length <= len(words) - start:

@@ -9,6 +9,7 @@ from itertools import count
 
 from ...dataflow.graph import Dataflow
 from ...dataflow.node import Node, Op, Variation
+from ...dataflow.spelling import escape_braces
 from ...ir.analysis.intrinsics import resource_intrinsic
 from ...ir.analysis.shader import IrEntryPoint, Shader
 from ...ir.blocks import head
@@ -18,7 +19,7 @@ from ...ir.module import IrFunction
 from ...ir.tokens import references, unspell
 from ...model.span import Span
 from . import words
-from .forms import escape_braces, form_of
+from .forms import form_of
 
 _OPCODES = {
     **dict.fromkeys(("phi", "select", "freeze", "insertvalue", "extractvalue"), Op.JOIN),

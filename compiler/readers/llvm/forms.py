@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...dataflow.accesses import ACTIONS
 from ...dataflow.node import Op
-from ...dataflow.spelling import ELSEWHERE
+from ...dataflow.spelling import ELSEWHERE, escape_braces
 from ...ir.analysis.dxil_operations import operation_of
 from ...ir.blocks import head
 from ...ir.calls import instruction_operands, parse_call, value_of
@@ -41,11 +41,6 @@ def form_of(text: str, op: Op, name: str, slot_of: Callable[[str], int | None]) 
     if opcode == "getelementptr" and terms:
         return _member(text, name, terms)
     return _operation(opcode, terms, text) if terms else opcode
-
-
-def escape_braces(text: str) -> str:
-    """Escape literal text for a `str.format` template."""
-    return text.replace("{", "{{").replace("}", "}}")
 
 
 def _term(value: str, slot_of: Callable[[str], int | None]) -> str:

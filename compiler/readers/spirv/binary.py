@@ -14,10 +14,9 @@ from ...limits import MIB, SPIRV_BYTES, TYPE_DEPTH
 from ...model import language as languages
 from ..read import SPIRV_MAGIC
 from .grammar import grammar
-from .instructions import ARRAYS, UNKNOWN, VARIABLES, Decoration, Instruction, Words
+from .instructions import ARRAYS, HEADER_WORDS, UNKNOWN, VARIABLES, Decoration, Instruction, Words
 
 _DEBUG_SETS = ("NonSemantic.", "OpenCL.DebugInfo", "DebugInfo")
-_HEADER_WORDS = 5
 _EXTENDED = ("ExtInst", "ExtInstWithForwardRefsKHR")
 _MAY_NOT_BE_CODE = {"FunctionEnd", "Line", "NoLine", *_EXTENDED}
 _WRITES_SECOND = {35, 51}
@@ -223,7 +222,7 @@ class Binary:
         """Check the header, and return the file's words in this machine's byte order."""
         if len(data) > SPIRV_BYTES:
             raise InputError(self.file, f"a SPIR-V binary may be {SPIRV_BYTES // MIB} MiB at most")
-        if len(data) % 4 or len(data) < 4 * _HEADER_WORDS or data[:4] not in SPIRV_MAGIC:
+        if len(data) % 4 or len(data) < 4 * HEADER_WORDS or data[:4] not in SPIRV_MAGIC:
             raise self.error("it is not a header and whole words; is the file cut short?")
         words = array("I", data)
         if (data[:4] == SPIRV_MAGIC[0]) != (sys.byteorder == "little"):
@@ -237,7 +236,7 @@ class Binary:
         This loop is most of the time that reading takes, so it decodes an instruction in place.
         """
         forms, definitions, length = self._grammar.forms, self.definitions, self.length
-        end = _HEADER_WORDS
+        end = HEADER_WORDS
         while (at := end) < length:
             opcode, end = words[at] & 0xFFFF, at + (words[at] >> 16)
             if not at < end <= length:

@@ -8,6 +8,7 @@ Words = Sequence[int]
 
 VARIABLES = ("Variable", "UntypedVariableKHR")
 ARRAYS = ("TypeArray", "TypeRuntimeArray")
+HEADER_WORDS = 5
 UNKNOWN = "Unknown"
 """The `op` of an instruction that is newer than our grammar."""
 EXECUTION_MODELS = {

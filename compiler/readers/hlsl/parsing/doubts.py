@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from ....model.hlsl import Unread
+from ....model.hlsl import NOT_UNDERSTOOD, Unread
 from ..source.tokens import Tokens
 
 _MOST_GUESSES = 20
@@ -17,7 +17,7 @@ class _Doubt(NamedTuple):
     advice: str
     unknown_name: str = ""
     known_names: Callable[[], Iterable[str]] = tuple
-    label: str = "not understood"
+    label: str = NOT_UNDERSTOOD
 
 
 class Doubts:

@@ -130,8 +130,7 @@ class Builder:
         """Return the node for one part. It gets its arguments last, when all loops are closed."""
         if (whole, step) not in self._parts:
             self.spend(1)
-            part = whole.__class__.__new__(whole.__class__)  # `copy.copy` is slower.
-            part.__dict__.update(whole.__dict__)
+            part = whole.copy()
             part.whole, part.path, part.value_type = whole, (*whole.path, step), type
             self._parts[whole, step] = part
         return self._parts[whole, step]

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterable, Sequence
 
 from ....dataflow.node import Node, Op
+from ....dataflow.spelling import escape_braces
 from ....model.language import GLSL
 from ..binary import Binary
 from ..constants import Constants
@@ -46,10 +47,6 @@ _LONGEST = 16
 """A composite or a merge shows this many of its values at most."""
 _DEEPEST = 3
 """How deep composites are spelled out within one another."""
-
-
-def _escape(text: str) -> str:
-    return text.replace("{", "{{").replace("}", "}}")
 
 
 class Spelling:
@@ -178,7 +175,7 @@ class Spelling:
         """Return the node's operation as a template over its operands."""
         placeholders = {operand: f"\0{number}\0" for number, operand in enumerate(node.terms)}
         text = _Expression(self, self._binary, node, placeholders).operation()
-        return re.sub(r"\0(\d+)\0", r"{\1}", _escape(text))
+        return re.sub(r"\0(\d+)\0", r"{\1}", escape_braces(text))
 
 
 class _Expression:
